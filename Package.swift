@@ -1,0 +1,32 @@
+// swift-tools-version: 6.0
+import PackageDescription
+
+let package = Package(
+  name: "Transit",
+  platforms: [.macOS(.v15)],
+  products: [
+    .library(name: "TransitKit", targets: ["TransitKit"]),
+    .executable(name: "transit", targets: ["transit"]),
+  ],
+  targets: [
+    .systemLibrary(name: "CSystem"),
+    .systemLibrary(name: "CLibgit2", pkgConfig: "libgit2", providers: [.apt(["libgit2-dev"]), .brew(["libgit2"])]),
+    .systemLibrary(name: "CSQLite", pkgConfig: "sqlite3", providers: [.apt(["libsqlite3-dev"]), .brew(["sqlite"])]),
+    .target(name: "TransitSystem", dependencies: ["CSystem"]),
+    .target(name: "TransitCore"),
+    .target(name: "Git", dependencies: ["CLibgit2", "TransitSystem"]),
+    .target(name: "TransitKit", dependencies: ["TransitCore", "Git", "CSQLite", "TransitSystem"]),
+    .target(name: "Terminal", dependencies: ["TransitCore", "TransitSystem"]),
+    .target(name: "TransitIntents", dependencies: ["TransitKit"]),
+    .target(
+      name: "TransitPage", dependencies: ["TransitBoard", "TransitIntents", "TransitKit"],
+      resources: ["board.css", "board.js", "page.js", "app.js"].map { .embedInCode("Assets/" + $0) }),
+    .target(name: "TransitBoard", dependencies: ["Terminal", "TransitKit", "TransitSystem"]),
+    .target(name: "TransitMCP", dependencies: ["TransitIntents", "TransitKit", "TransitPage", "TransitSystem"]),
+    .target(name: "TransitImport", dependencies: ["TransitIntents", "TransitKit", "TransitSystem"]),
+    .target(
+      name: "TransitCLI",
+      dependencies: ["Terminal", "TransitBoard", "TransitImport", "TransitIntents", "TransitKit", "TransitMCP", "TransitPage", "TransitSystem"]),
+    .executableTarget(name: "transit", dependencies: ["TransitCLI", "TransitSystem"]),
+  ]
+)

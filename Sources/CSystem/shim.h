@@ -1,0 +1,47 @@
+// The few POSIX calls that Swift cannot import: macros, variadic functions and GNU extensions.
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#ifdef __linux__
+extern int pipe2(int descriptors[2], int flags);
+extern char **environ;
+static inline char **transit_environment(void) { return environ; }
+static inline int transit_pipe(int descriptors[2]) { return pipe2(descriptors, O_CLOEXEC); }
+static inline int transit_socket_pair(int descriptors[2]) {
+  return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, descriptors);
+}
+static inline short transit_spawn_new_session(void) { return 0x80; }
+static inline struct timespec transit_modified(const struct stat *status) { return status->st_mtim; }
+static inline struct timespec transit_changed(const struct stat *status) { return status->st_ctim; }
+#else
+#include <crt_externs.h>
+static inline char **transit_environment(void) { return *_NSGetEnviron(); }
+static inline int transit_close_on_exec(int result, int descriptors[2]) {
+  if (result != 0) return result;
+  fcntl(descriptors[0], F_SETFD, FD_CLOEXEC);
+  fcntl(descriptors[1], F_SETFD, FD_CLOEXEC);
+  return 0;
+}
+static inline int transit_pipe(int descriptors[2]) { return transit_close_on_exec(pipe(descriptors), descriptors); }
+static inline int transit_socket_pair(int descriptors[2]) {
+  return transit_close_on_exec(socketpair(AF_UNIX, SOCK_STREAM, 0, descriptors), descriptors);
+}
+static inline short transit_spawn_new_session(void) { return POSIX_SPAWN_SETSID; }
+static inline struct timespec transit_modified(const struct stat *status) { return status->st_mtimespec; }
+static inline struct timespec transit_changed(const struct stat *status) { return status->st_ctimespec; }
+#endif
+
+/// A wait status as a shell reports it: the exit code, or 128 plus the signal.
+static inline int transit_exit_code(int status) {
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+static inline int transit_window_size(int descriptor, struct winsize *size) {
+  return ioctl(descriptor, TIOCGWINSZ, size);
+}

@@ -1,0 +1,47 @@
+/// A commit and the files that it changed, from `git log --raw`.
+package struct LogEntry: Sendable {
+  package struct File: Sendable {
+    package let path: String
+    /// The blob in each parent; nil where the parent has no such file.
+    package let old: [ObjectID?]
+    package let new: ObjectID?
+  }
+
+  package let commit: ObjectID
+  package let parents: [ObjectID]
+  package let author: Signature
+  package let subject: String
+  package var files: [File] = []
+}
+
+extension Repository {
+  /// Runs `git log` with more arguments, which must end in `--` and any paths. A merge lists the files that differ
+  /// from all of its parents.
+  package func log(_ arguments: [String]) throws -> [LogEntry] {
+    let fixed = [
+      "-c", "log.follow=false", "-c", "log.showRoot=true", "log", "--no-show-signature", "--no-renames", "--no-notes",
+      "--no-color", "--no-abbrev", "--encoding=UTF-8", "--raw", "-c", "-z", "--format=%x01%H %P%n%aN <%aE> %at +0000%n%s",
+    ]
+    var entries: [LogEntry] = []
+    var fields = try git.output(fixed + arguments).split(separator: 0)[...]
+    while let field = fields.popFirst()?.drop(while: { $0 == 10 }) {
+      if field.first == 1 {
+        let lines = field.dropFirst().split(separator: 10, omittingEmptySubsequences: false)
+          .map { String(decoding: $0, as: UTF8.self) }
+        let ids = lines[0].split(separator: " ").compactMap { ObjectID($0) }
+        guard lines.count >= 3, let commit = ids.first, let author = Signature(lines[1]) else {
+          throw GitError("read the log", "its output is malformed")
+        }
+        entries.append(LogEntry(commit: commit, parents: Array(ids.dropFirst()), author: author, subject: lines[2]))
+      } else if field.first == 58, !entries.isEmpty, let path = fields.popFirst() {
+        // One colon for each parent; then a mode and a blob for each parent and for the result.
+        let sides = field.prefix { $0 == 58 }.count + 1
+        let words = String(decoding: field.dropFirst(sides - 1), as: UTF8.self).split(separator: " ")
+        let blobs = zip(words, words.dropFirst(sides)).prefix(sides).map { $0.hasPrefix("100") ? ObjectID($1) : nil }
+        let file = LogEntry.File(path: String(decoding: path, as: UTF8.self), old: blobs.dropLast(), new: blobs.last ?? nil)
+        entries[entries.count - 1].files.append(file)
+      }
+    }
+    return entries
+  }
+}

@@ -1,0 +1,75 @@
+import TransitSystem
+
+/// Runs the git executable on one repository, whatever repository the environment points at.
+package struct GitCommand: Sendable {
+  package let directory: String
+  package var variables: [String: String]
+
+  /// Variables that would send a child git to another repository or index, as they do inside a hook.
+  private static let redirections = [
+    "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_IMPLICIT_WORK_TREE", "GIT_CONFIG",
+    "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_REFLOG_ACTION",
+  ]
+
+  package init(directory: String, variables: [String: String]) {
+    self.directory = directory
+    self.variables = variables.filter { !Self.redirections.contains($0.key) }
+    // Messages are parsed, so they must be git's own English.
+    self.variables["LANGUAGE"] = "C"
+    self.variables["GIT_TERMINAL_PROMPT"] = "0"
+  }
+
+  /// The same command with more environment variables.
+  package func setting(_ more: [String: String]) -> GitCommand {
+    var copy = self
+    copy.variables.merge(more) { $1 }
+    return copy
+  }
+
+  /// A local command. It runs no hook, takes no optional lock, starts no housekeeping and reads paths literally.
+  package func process(_ arguments: [String]) -> Subprocess {
+    let options = [
+      "--no-optional-locks", "--literal-pathspecs", "-c", "core.hooksPath=/dev/null", "-c", "maintenance.auto=false",
+      "-c", "gc.auto=0",
+    ]
+    return plainProcess(options + arguments)
+  }
+
+  /// A command with the user's configuration as it is.
+  package func plainProcess(_ arguments: [String]) -> Subprocess {
+    Subprocess("git", ["-C", directory] + arguments, variables: variables)
+  }
+
+  /// The output of a local command that must succeed.
+  @discardableResult
+  package func output(_ arguments: [String], input: [UInt8] = []) throws -> [UInt8] {
+    let result = try process(arguments).run(input: input)
+    guard result.succeeded else { throw Self.failure(arguments, result) }
+    return result.output
+  }
+
+  package func lines(_ arguments: [String], input: [UInt8] = []) throws -> [String] {
+    try output(arguments, input: input).split(separator: 10).map { String(decoding: $0, as: UTF8.self) }
+  }
+
+  /// The NUL-separated fields of a command's output.
+  package func fields(_ arguments: [String]) throws -> [String] {
+    try output(arguments).split(separator: 0).map { String(decoding: $0, as: UTF8.self) }
+  }
+
+  /// The lines from a command that exits with 1 to say "no" or "none"; nil in that case.
+  package func optionalLines(_ arguments: [String]) throws -> [String]? {
+    let result = try process(arguments).run()
+    if result.status == 1 { return nil }
+    guard result.succeeded else { throw Self.failure(arguments, result) }
+    return result.text.split(separator: "\n").map(String.init)
+  }
+
+  package func optionalLine(_ arguments: [String]) throws -> String? { try optionalLines(arguments)?.first }
+
+  static func failure(_ arguments: [String], _ result: Subprocess.Result) -> GitError {
+    let verb = arguments.first { !$0.hasPrefix("-") && !$0.contains("=") } ?? "git"
+    return GitError("run git \(verb)", result.errors.isEmpty ? "it exited with status \(result.status)" : result.errorText)
+  }
+}

@@ -1,0 +1,107 @@
+import TransitSystem
+
+/// One repository for the length of one operation. It starts git and libgit2 only when first asked something.
+package final class Repository {
+  package let layout: RepositoryLayout
+  package let git: GitCommand
+  /// Whether a signer or a network command may ask questions on the terminal.
+  package let mayPrompt: Bool
+  private let clock: () -> Int64
+  private var knownConfig: GitConfig?
+  private var knownObjects: (any ObjectStore)?
+  private var knownIdentity: (author: Signature, committer: Signature)?
+
+  /// - Parameter clock: Seconds since 1970, for the commits that are made.
+  package init(_ layout: RepositoryLayout, variables: [String: String], mayPrompt: Bool, clock: @escaping () -> Int64) {
+    self.layout = layout
+    git = GitCommand(directory: layout.workTree, variables: variables)
+    self.mayPrompt = mayPrompt
+    self.clock = clock
+  }
+
+  package var config: GitConfig {
+    get throws {
+      let config = try knownConfig ?? GitConfig(reading: git)
+      // Git leaves out the repository's own settings, without a word, when it does not trust the folder.
+      if knownConfig == nil, config["core.repositoryFormatVersion"] == nil { try git.output(["rev-parse", "--git-dir"]) }
+      knownConfig = config
+      return config
+    }
+  }
+
+  /// Sets a key in the repository's own configuration, or removes it.
+  package func configure(_ key: String, _ value: String?) throws {
+    let arguments = ["config", "--local"] + (value.map { ["--replace-all", "--", key, $0] } ?? ["--unset-all", "--", key])
+    let result = try git.process(arguments).run()
+    guard result.succeeded || (value == nil && result.status == 5) else { throw GitCommand.failure(arguments, result) }
+    knownConfig = nil
+  }
+
+  /// libgit2 where it can do the job, and git's plumbing elsewhere.
+  package var objects: any ObjectStore {
+    get throws {
+      if let knownObjects { return knownObjects }
+      // libgit2 opens these, but does not fetch missing objects or give new files the group's permissions.
+      let isShared = try config["core.sharedRepository"].map { GitConfig.flag(from: $0) != false && $0 != "umask" } ?? false
+      let needsGit = try config.isPartialClone || isShared
+      let store: any ObjectStore =
+        (needsGit ? nil : try? Libgit2Store(gitDirectory: layout.gitDirectory))
+        ?? PlumbingStore(git: git, scratchFolder: layout.gitDirectory + "/transit/scratch")
+      knownObjects = store
+      return store
+    }
+  }
+
+  /// The author and committer of a commit made now, as git would choose them.
+  package func identity() throws -> (author: Signature, committer: Signature) {
+    var (author, committer) = try knownIdentity ?? readIdentity()
+    knownIdentity = (author, committer)
+    if git.variables["GIT_AUTHOR_DATE"] == nil { author.seconds = max(0, clock()) }
+    if git.variables["GIT_COMMITTER_DATE"] == nil { committer.seconds = max(0, clock()) }
+    return (author, committer)
+  }
+
+  private func readIdentity() throws -> (Signature, Signature) {
+    let processes = try ["AUTHOR", "COMMITTER"].map { try git.plainProcess(["var", "GIT_\($0)_IDENT"]).start() }
+    let signatures = try processes.map { process in
+      let result = try process.finish()
+      guard result.succeeded, let signature = Signature(result.text) else {
+        let cause = result.errorText.split(separator: "\n").last ?? "it gave no identity"
+        throw GitError(
+          "tell who you are",
+          "\(cause). Run: git config --global user.name \"Your Name\" && git config --global user.email you@example.com")
+      }
+      return signature
+    }
+    return (signatures[0], signatures[1])
+  }
+
+  /// Writes a commit with the user's identity, signed if the user's commits are.
+  package func writeCommit(tree: ObjectID, parents: [ObjectID], message: String) throws -> ObjectID {
+    let (author, committer) = try identity()
+    guard try config.flag("commit.gpgSign") == true else {
+      let headers = ["tree \(tree)"] + parents.map { "parent \($0)" } + ["author \(author)", "committer \(committer)"]
+      return try objects.write(.commit, Array("\(headers.joined(separator: "\n"))\n\n\(message)\n".utf8))
+    }
+    let dates = [
+      "GIT_AUTHOR_DATE": "@\(author.seconds) \(author.zone)", "GIT_COMMITTER_DATE": "@\(committer.seconds) \(committer.zone)",
+    ]
+    let arguments = ["-c", "i18n.commitEncoding=UTF-8", "commit-tree", "-S", "\(tree)"] + parents.flatMap { ["-p", "\($0)"] }
+    var process = git.setting(dates).process(arguments)
+    process.attachment = mayPrompt ? .prompting : .detached
+    process.isInterruptible = true
+    let result = try process.run(input: Array("\(message)\n".utf8))
+    guard result.succeeded, let id = ObjectID(result.text.prefix { !$0.isNewline }) else {
+      throw GitError("sign the commit", result.errorText + "\nMend the signing set-up, or turn off commit.gpgSign.")
+    }
+    return id
+  }
+
+  /// Now and then lets `git gc --auto` pack loose objects in the background; libgit2 never does.
+  package func keepHouse(after commit: ObjectID, writing count: Int) {
+    // A commit's name is as good as a die, so no count of commits has to be stored.
+    guard Int(commit.bytes[0]) < 4 * count, (try? config.flag("maintenance.auto")) != false else { return }
+    let script = "git -C \"$1\" gc --auto --quiet </dev/null >/dev/null 2>&1 &"
+    _ = try? Subprocess("sh", ["-c", script, "sh", layout.workTree], variables: git.variables).run()
+  }
+}

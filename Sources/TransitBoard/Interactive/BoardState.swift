@@ -1,0 +1,168 @@
+import Terminal
+import TransitKit
+
+/// All that the interactive board knows. It changes only by `handle`, and draws by `frame`; neither does any I/O.
+package struct BoardState: Sendable {
+  /// A view that lies over the board.
+  enum Panel: Sendable {
+    case menu(Menu)
+    case detail(RecordID, scroll: Int)
+    case form(Form)
+    /// The edit form, until its task has been read.
+    case opening(RecordID)
+  }
+
+  let palette: Palette
+  let version: String
+  var width: Int
+  var height: Int
+  var loaded = Loaded(BoardContent())
+  var sync = SyncState.idle
+  var message: (text: String, isError: Bool)?
+  var panels: [Panel] = []
+  /// Keys that were typed while a form was opening or saving.
+  var typedAhead: [InputEvent] = []
+
+  var filter: Set<RecordID>
+  var showsBranches: Bool
+  var search = TextField()
+  var isTypingSearch = false
+
+  /// The tasks of each column that pass the filter and the search.
+  private(set) var columns: [[TaskSummary]] = Array(repeating: [], count: 5)
+  var column = 0
+  /// Each column's selected card, and its first visible one.
+  var rows = Array(repeating: 0, count: 5)
+  var tops = Array(repeating: 0, count: 5)
+  var firstColumn = 0
+  /// The card that the mouse holds, and the column that it is over.
+  var drag: (task: RecordID, over: Int, hasMoved: Bool)?
+  /// How many changes are on their way to the store. Until they arrive, what it says is out of date.
+  var pendingChanges = 0
+  /// A task to select as soon as it is on the board.
+  var awaited: RecordID?
+  /// Whether to open the add form as soon as the first project is there.
+  var isAddAwaited = false
+
+  package init(_ loaded: Loaded, width: Int, height: Int, palette: Palette, version: String, filter: Set<RecordID> = []) {
+    (self.loaded, self.width, self.height, self.palette, self.version, self.filter) = (loaded, width, height, palette, version, filter)
+    showsBranches = loaded.needs.showsBranches
+    regroup()
+    firstColumn = [0, 3, 2, 1, 0, 0][visibleColumns]
+    let visible = firstColumn..<firstColumn + visibleColumns
+    column = visible.first { !columns[$0].isEmpty } ?? firstColumn
+  }
+
+  var content: BoardContent { loaded.content }
+  package var selected: TaskSummary? { columns[column].indices.contains(rows[column]) ? columns[column][rows[column]] : nil }
+
+  /// What to read from the store. When this changes, the runtime reads it.
+  package var needs: Needs {
+    var needs = Needs(showsBranches: showsBranches, search: search.text.trimmed)
+    for panel in panels {
+      switch panel {
+      case .detail(let id, _), .opening(let id): needs.task = id
+      case .menu(let menu) where menu.kind == .archive: needs.archive = true
+      default: break
+      }
+    }
+    return needs
+  }
+
+  package mutating func handle(_ event: Event) -> [Effect] {
+    var effects: [Effect] = []
+    switch event {
+    case .input(let input): effects = receive(input)
+    case .resized(let newWidth, let newHeight): (width, height) = (newWidth, newHeight)
+    case .loaded(let new): if pendingChanges == 0 { take(new) }
+    case .finished(let text, let task):
+      pendingChanges -= 1
+      (message, awaited) = (message?.isError == true ? message : (text, false), task)
+      finishForm(failure: nil)
+    case .refused(let hint):
+      pendingChanges -= 1
+      if !finishForm(failure: hint) { message = (hint, true) }
+    case .noticed(let text): message = (text, true)
+    case .informed(let text): if message?.isError != true { message = (text, false) }
+    case .unreadable(let hint):
+      (message, awaited, isAddAwaited) = ((hint, true), nil, false)
+      if case .opening = panels.last { panels.removeLast() }
+    case .syncChanged(let state): sync = state
+    case .edited(let text): updateForm { $0.replaceText(text) }
+    }
+    while !isWaiting, !typedAhead.isEmpty { effects += receive(typedAhead.removeFirst()) }
+    revealSelection()
+    return effects
+  }
+
+  /// Whether a key would go to a view that is about to be replaced.
+  private var isWaiting: Bool {
+    switch panels.last {
+    case .opening: true
+    case .form(let form): form.isSaving
+    default: awaited != nil || isAddAwaited
+    }
+  }
+
+  private mutating func receive(_ input: InputEvent) -> [Effect] {
+    if input == .key(.control("c")) { return [.quit] }
+    if input == .key(.control("z")) { return [.suspend] }
+    guard !isWaiting else {
+      typedAhead.append(input)
+      return []
+    }
+    let effects: [Effect]
+    switch input {
+    case .key(let key):
+      message = nil
+      effects = press(key)
+    case .mouse(let mouse): effects = point(mouse)
+    case .paste(let text):
+      if isTypingSearch { search.insert(text) } else { updateForm { $0.paste(text) } }
+      effects = []
+    }
+    pendingChanges += effects.count { if case .change = $0 { true } else { false } }
+    return effects
+  }
+
+  private mutating func take(_ new: Loaded) {
+    let previous = loaded
+    loaded = new
+    if new.history == nil, new.needs.task == previous.needs.task { loaded.history = previous.history }
+    regroup(selecting: awaited)
+    if isAddAwaited { panels.append(.form(addForm)) }
+    (awaited, isAddAwaited) = (nil, false)
+    guard case .opening(let id) = panels.last, new.needs.task == id else { return }
+    panels.removeLast()
+    if let sheet = new.sheet { panels.append(.form(Form(editing: sheet))) }
+  }
+
+  /// Sorts the tasks into columns again. The selection stays on its task, wherever that has gone.
+  mutating func regroup(selecting wanted: RecordID? = nil) {
+    let kept = columns.indices.map { index in columns[index].dropFirst(rows[index]).first?.id }
+    let target = wanted ?? kept[column]
+    columns = Array(repeating: [], count: 5)
+    for task in content.tasks where (filter.isEmpty || filter.contains(task.projectID)) && loaded.matches?.contains(task.id) != false {
+      columns[BoardColumn(task.status).rawValue].append(task)
+    }
+    for index in columns.indices {
+      let found = columns[index].firstIndex { $0.id == target }
+      if found != nil { column = index }
+      rows[index] = found ?? columns[index].firstIndex { $0.id == kept[index] } ?? min(rows[index], max(0, columns[index].count - 1))
+      tops[index] = min(tops[index], max(0, columns[index].count - 1))
+    }
+    if columns[column].isEmpty, loaded.matches != nil { column = columns.firstIndex { !$0.isEmpty } ?? column }
+  }
+
+  /// Moves a task, and shows it in its new place at once.
+  mutating func move(_ task: TaskSummary, to status: TaskStatus) -> [Effect] {
+    guard status != task.status else { return [] }
+    if let index = content.tasks.firstIndex(where: { $0.id == task.id }) {
+      let latest = content.tasks.reduce(task.lastStatusChangeDate) { max($0, $1.lastStatusChangeDate) }
+      loaded.content.tasks[index] = task.moved(to: status, at: latest.adding(seconds: 1))
+      loaded.content.tasks = TaskOrder.board.sorted(content.tasks)
+      regroup(selecting: task.id)
+    }
+    return [.change(.move(task.id, from: task.status, to: status))]
+  }
+}

@@ -1,0 +1,141 @@
+import Dispatch
+import Synchronization
+import Terminal
+import TransitKit
+import TransitSystem
+
+/// Does the board's slow work on three queues, so that no key waits for it and a sync holds up no read or write.
+final class BoardWorker: Sendable {
+  private struct Shared {
+    var events: [Event] = []
+    var needs = Needs()
+    var isLoadQueued = false
+    var queuedSync: SyncOptions?
+    var status = StoreStatus()
+    var isWatching = true
+  }
+
+  let watcher = FolderWatcher()
+  private let store: TaskStore
+  private let shared = Mutex(Shared())
+  private let reads = DispatchQueue(label: "transit.reads")
+  private let writes = DispatchQueue(label: "transit.writes")
+  private let syncs = DispatchQueue(label: "transit.syncs")
+
+  init(_ store: TaskStore) {
+    self.store = store
+  }
+
+  /// Whether changes to the files announce themselves. If not, the caller must poll.
+  var isWatching: Bool { shared.withLock { $0.isWatching } }
+
+  /// What has happened since the last call.
+  func takeEvents() -> [Event] { shared.withLock { shared in defer { shared.events = [] }; return shared.events } }
+
+  /// The store, with its notices going to the board. Nothing may prompt on a terminal that the board has.
+  private var quietStore: TaskStore {
+    var store = store
+    store.options.allowsPrompts = false
+    store.options.onNotice = { [self] in if $0.isWarning { post(.noticed($0.description)) } }
+    return store
+  }
+
+  func loadNow(_ needs: Needs) throws -> Loaded {
+    let isWatching = watcher.watch(store.foldersToWatch())
+    var loaded = try quietStore.load(needs)
+    // Files outside a repository, or a remote that is not settled, still make a board.
+    loaded.status = (try? store.branchStatus()) ?? StoreStatus()
+    loaded.status.branch = loaded.status.branch ?? store.branchHint
+    shared.withLock { ($0.status, $0.isWatching) = (loaded.status, isWatching) }
+    return loaded
+  }
+
+  /// Reads the store again. Requests that pile up become one.
+  func load(_ needs: Needs? = nil) {
+    let isQueued = shared.withLock { shared in
+      defer { (shared.needs, shared.isLoadQueued) = (needs ?? shared.needs, true) }
+      return shared.isLoadQueued
+    }
+    if !isQueued { reads.async { self.reload() } }
+  }
+
+  func apply(_ change: Change) {
+    writes.async { [self] in
+      let outcome: Event
+      do {
+        let (message, task) = try quietStore.apply(change)
+        outcome = .finished(message, task: task)
+      } catch {
+        outcome = .refused(TransitError(wrapping: error).hint)
+      }
+      // Reporting from the reading queue puts the outcome after every reading that is older than the change.
+      reads.sync {
+        post(outcome)
+        reload()
+      }
+      if case .finished = outcome { syncUnasked(publishing: true) }
+    }
+  }
+
+  /// Syncs if the settings allow, without committing anyone's pending edits or bringing in code.
+  func syncUnasked(publishing: Bool) {
+    let status = shared.withLock { $0.status }
+    guard status.remote != nil, status.syncsAutomatically, !store.options.isOffline, store.options.commits != false else { return }
+    sync(SyncOptions { ($0.isAutomatic, $0.publishes) = (true, publishing) })
+  }
+
+  func sync(_ options: SyncOptions) {
+    let isQueued = shared.withLock { shared in
+      let queued = shared.queuedSync
+      shared.queuedSync = SyncOptions {
+        ($0.isAutomatic, $0.publishes) = (options.isAutomatic && queued?.isAutomatic != false, options.publishes || queued?.publishes == true)
+      }
+      return queued != nil
+    }
+    guard !isQueued else { return }
+    syncs.async { [self] in
+      guard let options = shared.withLock({ $0.queuedSync.take() }) else { return }
+      if options.publishes { post(.syncChanged(.running)) }
+      do {
+        let report = try quietStore.sync(options)
+        post(.syncChanged(.idle))
+        if !options.isAutomatic { post(.informed(report.summary)) }
+      } catch {
+        post(.syncChanged(.failed(TransitError(wrapping: error))))
+        if !options.isAutomatic { post(.noticed(TransitError(wrapping: error).hint)) }
+      }
+      load()
+    }
+  }
+
+  /// Waits for the changes that were asked for, and a short while for their sync. Returns the changes that failed.
+  func finish() -> [String] {
+    writes.sync {}
+    let done = DispatchSemaphore(value: 0)
+    syncs.async { done.signal() }
+    _ = done.wait(timeout: .now() + 2)
+    return takeEvents().compactMap { if case .refused(let hint) = $0 { hint } else { nil } }
+  }
+
+  private func reload() {
+    let needs = shared.withLock { shared in
+      shared.isLoadQueued = false
+      return shared.needs
+    }
+    do {
+      var loaded = try loadNow(needs)
+      post(.loaded(loaded))
+      guard let id = loaded.sheet?.detail.task.id, !shared.withLock({ $0.isLoadQueued }) else { return }
+      // A task that is only on another branch has no history here.
+      loaded.history = (try? store.log(of: .id(id), limit: nil)) ?? []
+      post(.loaded(loaded))
+    } catch {
+      post(.unreadable(TransitError(wrapping: error).hint))
+    }
+  }
+
+  private func post(_ event: Event) {
+    shared.withLock { $0.events.append(event) }
+    Screen.wake()
+  }
+}

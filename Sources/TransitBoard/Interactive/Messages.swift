@@ -1,0 +1,106 @@
+import Terminal
+import TransitKit
+
+/// Something that happens to the board.
+package enum Event: Sendable {
+  case input(InputEvent)
+  case resized(width: Int, height: Int)
+  case loaded(Loaded)
+  /// A change that the board asked for has been made. `task` is one to select.
+  case finished(String, task: RecordID?)
+  case refused(String)
+  case noticed(String)
+  case informed(String)
+  /// The store could not be read, so nothing that waits for a reading should wait longer.
+  case unreadable(String)
+  case syncChanged(SyncState)
+  /// The external editor has returned with this text.
+  case edited(String)
+}
+
+/// What the board needs from the store for what it is showing.
+package struct Needs: Sendable, Equatable {
+  package var showsBranches = false
+  package var search = ""
+  package var task: RecordID?
+  package var archive = false
+}
+
+/// The store's answer to some `Needs`.
+package struct Loaded: Sendable {
+  package var needs: Needs
+  package var content: BoardContent
+  package var status = StoreStatus()
+  package var matches: Set<RecordID>?
+  package var sheet: TaskSheet?
+  /// Nil until it has been read, which can take a while.
+  package var history: [HistoryEntry]?
+  package var archive: [TaskSummary] = []
+  package var activeCounts: [RecordID: Int] = [:]
+
+  package init(_ content: BoardContent, for needs: Needs = Needs()) {
+    self.content = content
+    self.needs = needs
+  }
+}
+
+package enum SyncState: Sendable, Equatable {
+  case idle, running
+  case failed(TransitError)
+}
+
+/// A change to the store.
+package enum Change: Sendable, Equatable {
+  /// `from` is the status that the user saw, so that a move never undoes one made meanwhile.
+  case move(RecordID, from: TaskStatus, to: TaskStatus)
+  case restore(RecordID)
+  case add(name: String, TaskEdit)
+  case edit(RecordID, TaskEdit)
+  case comment(RecordID, String)
+  /// A new project if there is no id.
+  case project(RecordID?, ProjectEdit)
+  case setSync(Bool)
+  case undo
+}
+
+/// What the board asks of the world.
+package enum Effect: Sendable, Equatable {
+  case change(Change)
+  case sync
+  case openEditor(String)
+  case suspend
+  case quit
+}
+
+/// What a key or a click means.
+enum Action: Equatable {
+  /// The same as pressing a key.
+  case key(Key)
+  case card(column: Int, row: Int)
+  case column(Int)
+  /// A row of the top panel.
+  case row(Int)
+  /// One option of a form's picker.
+  case option(row: Int, Int)
+}
+
+/// One drawn screen, with what a click on each part of it does.
+package struct Frame {
+  package var lines: [Line] = []
+  package var cursor: (x: Int, y: Int)?
+  /// Later targets lie over earlier ones.
+  var targets: [(x: Range<Int>, y: Range<Int>, action: Action)] = []
+
+  func action(x: Int, y: Int) -> Action? { targets.last { $0.x.contains(x) && $0.y.contains(y) }?.action }
+
+  /// Lays labels side by side on a row, each a target, and returns them as one line.
+  mutating func buttons(_ items: [(Line, Action?)], x: Int, y: Int, gap: Int = 2) -> Line {
+    var line = Line()
+    for (label, action) in items {
+      if line.width > 0 { line += .spaces(gap) }
+      if let action { targets.append((x + line.width..<x + line.width + label.width, y..<y + 1, action)) }
+      line += label
+    }
+    return line
+  }
+}

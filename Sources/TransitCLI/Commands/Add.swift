@@ -1,0 +1,36 @@
+import Terminal
+import TransitIntents
+import TransitKit
+
+extension Command {
+  static let add = Command(
+    name: "add", summary: "Add a task",
+    details: "It starts in idea. The type defaults to feature. The project defaults to transit.project, the only one, "
+      + "or the one whose repository is a remote of the current folder.",
+    operands: [Operand(name: "NAME")], options: Option.ofTasks, writes: true, example: "add \"Fix login redirect\" -t bug -p Website --priority high"
+  ) { call in
+    let edit = try call.taskEdit()
+    try call.changeTask("Added") { transaction in
+      let project = try edit.project ?? transaction.defaultProject(workingIn: ".")
+      return try transaction.addTask(call.operands[0], in: project, details: edit)
+    }
+  }
+
+  static let comment = Command(
+    name: "comment", summary: "Add a note to a task", details: "A text of - reads standard input.",
+    operands: [Operand(name: "TASK", kind: .task), Operand(name: "TEXT")], writes: true, example: "comment T-1 \"Only Safari is affected\""
+  ) { call in
+    let (task, text) = (try call.task, try call.text(call.operands[1], as: "comment"))
+    try call.changeTask("Commented on") { try $0.comment(on: task, text).taskID }
+  }
+}
+
+extension Invocation {
+  /// Changes one task, and prints it.
+  func changeTask(_ report: String, unchanged: String? = nil, _ body: (Transaction) throws -> RecordID) throws {
+    try store.write(body) { id, transaction in
+      let verb = transaction.hasChanged(id) ? report : unchanged ?? report
+      try console.print(json: transaction.view.json(of: id), text: [Line(verb + " ") + transaction.task(id).headline])
+    }
+  }
+}

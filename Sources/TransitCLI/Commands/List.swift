@@ -1,0 +1,30 @@
+import TransitKit
+
+extension Command {
+  static let list = Command(
+    name: "list", summary: "List the active tasks, in board order",
+    details: "Repeats of one filter are alternatives; different filters all apply.", options: Filters.options + [.at, .branches],
+    example: "list -p Website --type bug --sort priority"
+  ) { call in
+    let query = try Filters.query(call)
+    try call.read { view in
+      let advice =
+        query != TaskQuery() && query != .all
+        ? "No task matches."
+        : view.projects.all.isEmpty
+          ? "There are no tasks, and no project to put one in. \(view.projects.choices)"
+          : "There are no \(query.includesAll ? "" : "active ")tasks. Add one with: transit add \"Its name\""
+      try call.console.print(view.tasks(matching: query), in: view, whenEmpty: advice)
+    }
+  }
+
+  static let search = Command(
+    name: "search", summary: "Find tasks by their words, best match first",
+    details: "It looks in the names, descriptions, labels, metadata and comments of all tasks, ended ones too. "
+      + "Every word must start a word there; case and accents do not count.",
+    operands: [Operand(name: "WORDS", count: 1...Int.max)], options: Filters.options, example: "search login redirect"
+  ) { call in
+    let (words, query) = (call.operands.joined(separator: " "), try Filters.query(call, includingAll: true))
+    try call.read { try call.console.print($0.search(words, within: query), in: $0, whenEmpty: "No task matches \(words.quoted).") }
+  }
+}

@@ -1,0 +1,40 @@
+import Terminal
+import TransitIntents
+import TransitKit
+
+extension Command {
+  static let status = Command(
+    name: "status", summary: "Show what is unpushed, uncommitted or unnumbered",
+    details: "It uses no network, so it knows the remote as of the last fetch.", example: "status"
+  ) { call in
+    let store = try call.store
+    let status = try store.status()
+    try call.console.print(
+      json: [
+        "branch": JSON(status.branch), "remote": JSON(status.remote), "published": .bool(status.isPublished), "unpushed": JSON(status.unpushed),
+        "unmerged": JSON(status.unmerged), "uncommitted": JSON(status.uncommitted), "unnumbered": store.read { $0.json(status.unnumbered) },
+      ], text: status.lines)
+  }
+}
+
+extension StoreStatus {
+  fileprivate var lines: [Line] {
+    var pending: [Line] = []
+    func add(_ count: Int, _ noun: String, _ rest: String, items: [String] = []) {
+      guard count > 0 else { return }
+      pending.append(Line(count.counted(noun), .bold) + Line(" " + rest + (items.isEmpty ? "" : ":")))
+      pending += (items.prefix(20) + (items.count > 20 ? ["… and \(items.count - 20) more"] : [])).map { Line("  " + $0, .dim) }
+    }
+    add(unpushed, "task commit", "not pushed")
+    add(unmerged, "task commit", "fetched but not merged")
+    add(uncommitted.count, "file", "with uncommitted edits", items: uncommitted)
+    add(unnumbered.count, "task", "without a number", items: unnumbered.map { "\($0.handle) \($0.name)" })
+    if hasUnpublishedCounter { pending.append("The task numbers given in this clone are not published yet.") }
+    let place = branch.map { "On branch \($0)" } ?? "On a detached HEAD"
+    guard let remote else { return [Line(place + ", with no remote.")] + pending + [pending.isEmpty ? "Everything is committed." : "Run: transit sync"] }
+    guard isPublished || branch == nil else {
+      return [Line("\(place), which \(remote) does not have yet.")] + pending + [Line("Run \"git push -u \(remote) \(branch ?? "")\", then \"transit sync\".")]
+    }
+    return [Line("\(place), syncing with \(remote).")] + pending + [pending.isEmpty ? "Nothing is waiting to be synced." : "Run: transit sync"]
+  }
+}

@@ -1,0 +1,76 @@
+import Terminal
+import TransitKit
+import TransitSystem
+
+/// The standard streams. Results go to standard output; warnings and progress to standard error.
+struct Console: Sendable {
+  let variables: [String: String]
+  var isJSON: Bool
+  let isPlain: Bool
+
+  var palette: Palette { palette(of: .output) }
+
+  /// The width to fit: `COLUMNS`, else the terminal's. Nil if there is neither.
+  var width: Int? {
+    variables["COLUMNS"].flatMap { Int($0) }.flatMap { (1...10000).contains($0) ? $0 : nil } ?? Host.windowSize(of: .output)?.columns
+  }
+
+  /// The width to wrap or cut text at; nil if a program is reading, which wants it whole.
+  var terminalWidth: Int? { Descriptor.output.isTerminal ? width : nil }
+
+  var isInteractive: Bool { Descriptor.input.isTerminal && Descriptor.output.isTerminal && variables["TERM"] != "dumb" }
+
+  /// Prints a result: as JSON if that was asked for, else as text.
+  func print(json: @autoclosure () throws -> JSON, text: @autoclosure () throws -> [Line]) throws {
+    if isJSON { try print(json()) } else { try print(text()) }
+  }
+
+  func print(_ json: JSON) throws { try write(json.line(Descriptor.output.isTerminal ? .block(depth: 0) : .compact)) }
+
+  func print(_ lines: [Line]) throws {
+    var printer = Printer(palette)
+    printer.put(lines: lines)
+    try write(printer.bytes)
+  }
+
+  /// Prints text in another format, which has done its own escaping. With `--json` it is one JSON string.
+  func print(document: String) throws { if isJSON { try print(JSON.string(document)) } else { try write(document.bytes) } }
+
+  func write(_ bytes: [UInt8]) throws { try Descriptor.output.write(bytes) }
+
+  /// Tells the user something that is not the result.
+  func note(_ text: String) { say(Line(text)) }
+
+  func report(_ notice: Notice) { say((notice.isWarning ? Line("warning: ", Style(.bold, color: .amber)) : "") + Line(notice.description)) }
+
+  func report(_ error: TransitError, advice: String? = nil) {
+    if isJSON, (try? print(error.json)) != nil { return }
+    say(Line("error: ", Style(.bold, color: .red)) + Line(error.hint))
+    if let advice { note(advice) }
+  }
+
+  /// All of standard input, which must be UTF-8.
+  func readText(as what: String) throws -> String {
+    guard let text = String(validating: try readInput(as: what, limit: Limits.textBytes), as: UTF8.self) else {
+      throw TransitError.invalid("The \(what) on standard input is not UTF-8 text. Convert it, for example with iconv.")
+    }
+    return text
+  }
+
+  func readInput(as what: String, limit: Int) throws -> [UInt8] {
+    if Descriptor.input.isTerminal { note("Type the \(what), then press Ctrl-D.") }
+    do { return try Descriptor.input.readAll(limit: limit) } catch {
+      guard error.code == EFBIG else { throw error }
+      throw TransitError.invalid("The \(what) is larger than the limit of \(limit >> 20) MiB.")
+    }
+  }
+
+  private func say(_ line: Line) {
+    var printer = Printer(palette(of: .errors))
+    printer.put(lines: [line])
+    // With standard error gone there is nobody left to tell.
+    try? Descriptor.errors.write(printer.bytes)
+  }
+
+  private func palette(of stream: Descriptor) -> Palette { isPlain ? .none : Palette(isTerminal: stream.isTerminal, variables: variables) }
+}

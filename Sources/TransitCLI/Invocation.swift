@@ -1,0 +1,95 @@
+import Terminal
+import TransitKit
+import TransitSystem
+
+/// One run of a command: its arguments, its streams and its store.
+struct Invocation {
+  let arguments: Arguments
+  let console: Console
+  let options: StoreOptions
+
+  init(_ arguments: Arguments, console: Console, adjust: (inout StoreOptions) -> Void) {
+    self.arguments = arguments
+    self.console = console
+    options = StoreOptions(environment: console.variables) { options in
+      options.onNotice = { console.report($0) }
+      options.commits = arguments.has(.noCommit) ? false : nil
+      options.isOffline = arguments.has(.offline)
+      options.actor = arguments[.actor]
+      if arguments.command.writes {
+        options.allowsPrompts = Descriptor.input.isTerminal && Descriptor.errors.isTerminal && console.variables["GIT_TERMINAL_PROMPT"] != "0"
+        options.mergeDriver = Host.executable(variables: console.variables)
+      }
+      adjust(&options)
+    }
+  }
+
+  var operands: [String] { arguments.operands }
+  var now: Timestamp { options.now() }
+
+  /// The folder that `-C` or `TRANSIT_DIR` names.
+  var namedFolder: String? { arguments[.directory] ?? console.variables["TRANSIT_DIR"]?.nonEmpty }
+
+  var store: TaskStore { get throws { try Self.store(in: namedFolder, options: options) } }
+
+  static func store(in folder: String?, options: StoreOptions) throws -> TaskStore {
+    try folder.map { try TaskStore(at: $0, options: options) } ?? TaskStore(near: ".", options: options)
+  }
+
+  func has(_ option: Option) -> Bool { arguments.has(option) }
+  subscript(option: Option) -> String? { arguments[option] }
+
+  /// The task that the first operand names.
+  var task: TaskReference { get throws { try TaskReference(parsing: operands[0]) } }
+
+  func word<Word: Vocabulary>(_ option: Option) throws -> Word? { try self[option].map { try Word(parsing: $0) } }
+
+  /// Every value of an option that repeats. One value can also list several, with commas.
+  func words<Word: Vocabulary>(_ option: Option) throws -> [Word] {
+    try arguments.all(option).flatMap { $0.pieces(separatedBy: 44) }.map { try Word(parsing: $0) }
+  }
+
+  /// Text, or standard input exactly if the text is `-`.
+  func text(_ given: String, as what: String) throws -> String { given == "-" ? try console.readText(as: what) : given }
+
+  func pairs(_ option: Option) throws -> [(key: String, value: String)] {
+    try arguments.all(option).map { text in
+      guard let (key, value) = text.cut(at: "=") else { throw arguments.failure("--\(option.name) \(text.quoted) has no \"=\". Expected KEY=VALUE.") }
+      return (key, value)
+    }
+  }
+
+  func count(_ option: Option) throws -> Int? {
+    try self[option].map { text in
+      guard let count = Int(text), count >= 0 else { throw arguments.failure("--\(option.name) is \(text.quoted). Expected a whole number.") }
+      return count
+    }
+  }
+
+  func date(_ option: Option) throws -> Timestamp? { try self[option].map { try Timestamp(parsing: $0, now: now) } }
+
+  /// The value of an option that takes one of a few words.
+  func choice(_ option: Option) throws -> String? {
+    guard let value = self[option]?.lowercased() else { return nil }
+    guard option.choices.contains(value) else {
+      let suggestion = Suggestion.sentence(for: value, among: option.choices)
+      throw arguments.failure("--\(option.name) is \(value.quoted).\(suggestion) Expected one of: \(option.choices.joined(separator: ", ")).")
+    }
+    return value
+  }
+
+  /// Answers a request from the working files, or from what `--at` and `--branches` ask for.
+  func read<Value>(_ body: (StoreView) throws -> Value) throws -> Value {
+    // A commit's short name can be all digits, or digits and a "d", so a date needs its dashes or a short age.
+    let moment = self[.at].map { text in
+      (text.contains("-") || text.count <= 4 || !text.utf8.contains(where: \.isDigit) ? Timestamp(typed: text, now: now, dayEnds: true) : nil)
+        .map(Moment.date) ?? .revision(text)
+    }
+    return try store.read(at: moment, branches: has(.branches), body)
+  }
+
+  func showHelp() throws {
+    let lines = arguments.namesCommand ? Help.lines(for: arguments.command, width: console.width ?? 100) : Help.overview()
+    try console.print(json: .string(lines.map(\.text).joined(separator: "\n")), text: lines)
+  }
+}

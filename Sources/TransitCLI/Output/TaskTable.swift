@@ -1,0 +1,67 @@
+import Terminal
+import TransitBoard
+import TransitIntents
+import TransitKit
+
+extension Console {
+  /// Prints tasks as a list, one a line. It writes straight to a buffer, because a list can have 100,000 rows.
+  ///
+  /// - Parameter whenEmpty: What to tell a person if there are none.
+  func print(_ tasks: [TaskSummary], in view: StoreView, whenEmpty: @autoclosure () -> String) throws {
+    guard !isJSON else { return try printJSON(tasks, in: view) }
+    guard !tasks.isEmpty else { return note(whenEmpty()) }
+    let waiting = try view.waiting(among: tasks)
+    var projects: [RecordID: (name: String, style: Style)] = [:]
+    var (numberWidth, statusWidth, typeWidth, projectWidth) = (0, 0, 0, 0)
+    for task in tasks {
+      numberWidth = max(numberWidth, task.number.map { $0 } ?? .max)
+      statusWidth = max(statusWidth, task.status.rawValue.utf8.count + 2)
+      typeWidth = max(typeWidth, task.type.rawValue.utf8.count + 2)
+      guard projects[task.projectID] == nil else { continue }
+      let name = view.projects.name(of: task.projectID).printable.clipped(to: terminalWidth == nil ? 200 : 28)
+      projects[task.projectID] = (name, Theme.style(of: view.projects.color(of: task.projectID)))
+      projectWidth = max(projectWidth, name.cells + 2)
+    }
+    numberWidth = numberWidth == .max ? 14 : String(numberWidth).count + 4
+    let room = terminalWidth.map { max(20, $0 - numberWidth - statusWidth - typeWidth - projectWidth) }
+    var printer = Printer(palette)
+    for task in tasks {
+      let number = Theme.number(task)
+      printer.put(number.text, number.style, width: numberWidth)
+      printer.put(task.status.rawValue, Theme.style(of: task.status), width: statusWidth)
+      printer.put(task.type.rawValue, Style(color: .rgb(Theme.color(of: task.type))), width: typeWidth)
+      if let project = projects[task.projectID] { printer.put(project.name, project.style, width: projectWidth) }
+      let style = task.status == .abandoned ? Style([.dim, .struck]) : .plain
+      let extras = Theme.extras(of: task, waiting: waiting[task.id], branch: view.branches[task.id])
+      if room == nil && extras.isEmpty {
+        printer.put(task.name, style)
+      } else {
+        let tail = extras.reduce(Line()) { $0 + "  " + $1 }.clipped(to: room.map { max($0 / 2, $0 - task.name.cells) } ?? .max)
+        printer.put(Line(task.name, style).clipped(to: room.map { $0 - tail.width } ?? .max) + tail)
+      }
+      printer.endLine()
+    }
+    try write(printer.bytes)
+  }
+
+  private func printJSON(_ tasks: [TaskSummary], in view: StoreView) throws {
+    guard tasks.count > 500 else { return try print(view.json(tasks)) }
+    for start in stride(from: 0, to: tasks.count, by: 500) {
+      var writer = JSONWriter()
+      for index in start..<min(start + 500, tasks.count) {
+        writer.raw(index == 0 ? "[" : ",")
+        writer.write(view.json(tasks[index]), .compact)
+      }
+      try write(writer.bytes)
+    }
+    try write("]\n".bytes)
+  }
+}
+
+extension TaskRecord {
+  /// The number and name, for a line that reports on the task.
+  var headline: Line {
+    let (text, style) = Theme.number(summary)
+    return Line(text, style) + " " + Line(name)
+  }
+}

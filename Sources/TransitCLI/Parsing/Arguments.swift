@@ -1,0 +1,102 @@
+import TransitKit
+
+/// A command line that does not make sense. It ends the program with status 2.
+struct UsageError: Error {
+  let message: String
+  var command: String?
+
+  init(_ message: String, command: String? = nil) {
+    self.message = message
+    self.command = command
+  }
+}
+
+/// A command line, matched against the command table.
+struct Arguments {
+  let command: Command
+  /// Whether a command was typed, as opposed to a bare `transit`.
+  let namesCommand: Bool
+  private(set) var operands: [String] = []
+  private var values: [String: [String]] = [:]
+
+  init(_ words: [String]) throws(UsageError) {
+    let positions = Self.commandPositions(in: words)
+    let isVersion = positions.isEmpty && words.contains("--version")
+    let (command, length) = positions.isEmpty ? (isVersion ? .version : .board, 0) : try CommandTable.find(positions.map { words[$0] })
+    self.command = command
+    namesCommand = length > 0 || isVersion
+    var rest = words.indices.filter { !positions.prefix(length).contains($0) && !(isVersion && words[$0] == "--version") }.map { words[$0] }[...]
+    while let word = rest.popFirst() {
+      if word == "--" {
+        operands += rest
+        break
+      }
+      // A word with a space before any "=" is text, such as "- a list item", and a digit starts a number.
+      let isOption = word.utf8.first == 45 && word.utf8.count > 1 && !word.utf8.prefix(3).contains(32) && word.utf8.dropFirst().first?.isDigit == false
+      if isOption { try take(word, from: &rest) } else { operands.append(word) }
+    }
+    if !has(.help) { try verifyOperands() }
+  }
+
+  func has(_ option: Option) -> Bool { values[option.name] != nil }
+  subscript(option: Option) -> String? { values[option.name]?.last }
+  func all(_ option: Option) -> [String] { values[option.name] ?? [] }
+
+  /// The positions of the one or two words that may name a command, among any options that every command takes.
+  static func commandPositions(in words: [String]) -> [Int] {
+    var (positions, index): ([Int], Int) = ([], 0)
+    while index < words.count, positions.count < 2 {
+      if words[index].utf8.first == 45 {
+        let (name, value) = split(words[index])
+        guard let option = (Option.global + Option.ofWrites).first(where: { $0.answers(to: name) }) else { break }
+        if option.value != nil, value == nil { index += 1 }
+      } else {
+        positions.append(index)
+      }
+      index += 1
+    }
+    return positions
+  }
+
+  /// `--name=value` and `-nvalue` in their two parts.
+  private static func split(_ word: String) -> (name: String, value: String?) {
+    if word.hasPrefix("--") { return word.cut(at: "=").map { ($0, $1) } ?? (word, nil) }
+    let attached = String(word.unicodeScalars.dropFirst(2))
+    return (String(word.unicodeScalars.prefix(2)), attached.isEmpty ? nil : attached.removingPrefix("=") ?? attached)
+  }
+
+  private mutating func take(_ word: String, from rest: inout ArraySlice<String>) throws(UsageError) {
+    let (name, attached) = Self.split(word)
+    // The options of writes are harmless elsewhere, so that a script can pass them to every command.
+    guard let option = (command.allOptions + Option.ofWrites).first(where: { $0.answers(to: name) }) else {
+      let suggestion = Suggestion.sentence(for: name, among: command.allOptions.map { "--" + $0.name })
+      let advice = suggestion.isEmpty && !command.operands.isEmpty ? " Put -- before text that starts with a dash." : suggestion
+      throw failure("\(command.name) has no option \(name.quoted).\(advice)")
+    }
+    guard let valueName = option.value else {
+      guard attached == nil else { throw failure("--\(option.name) takes no value.") }
+      return values[option.name, default: []].append("")
+    }
+    guard let value = attached ?? rest.popFirst() else { throw failure("\(name) needs a value: --\(option.name) \(valueName)") }
+    guard option.repeats || option.name == Option.directory.name || !has(option) else { throw failure("--\(option.name) can be given only once.") }
+    values[option.name, default: []].append(value)
+  }
+
+  private func verifyOperands() throws(UsageError) {
+    var available = operands.count
+    for operand in command.operands {
+      guard available >= operand.count.lowerBound else { throw failure("\(operand.name) is missing. Usage: \(command.usage)") }
+      available -= operand.count.lowerBound
+    }
+    let most = command.operands.reduce(0) { $0 + min($1.count.upperBound, 1 << 30) }
+    guard operands.count > most else { return }
+    let advice = most == 0 ? "" : " Put quotes around text that has spaces."
+    throw failure("Unexpected argument \(operands[most].quoted).\(advice) Usage: \(command.usage)")
+  }
+
+  func failure(_ message: String) -> UsageError { UsageError(message, command: namesCommand ? command.name : nil) }
+}
+
+extension Option {
+  func answers(to word: String) -> Bool { word == "--" + name || short.map { word == "-\($0)" } == true }
+}

@@ -1,0 +1,72 @@
+/// What a value can be, for shell completion.
+enum ValueKind: String, Sendable {
+  case text, task, project, status, type, priority, order, label, color, branch, setting, intent, shell, command, file, folder
+  /// A task, or after one, a status.
+  case taskOrStatus
+}
+
+/// A flag, or an option with a value.
+struct Option: Sendable {
+  let name: String
+  var short: Character?
+  /// What the help calls its value; nil for a flag.
+  var value: String?
+  var kind = ValueKind.text
+  /// The values to complete, if they are a fixed few.
+  var choices: [String] = []
+  var repeats = false
+  let help: String
+
+  init(
+    _ name: String, short: Character? = nil, value: String? = nil, kind: ValueKind = .text, choices: [String] = [],
+    repeats: Bool = false, _ help: String
+  ) {
+    (self.name, self.short, self.value, self.kind, self.choices, self.repeats, self.help) = (name, short, value, kind, choices, repeats, help)
+  }
+
+  /// The option as the help shows it: `-p, --project PROJECT`.
+  var synopsis: String { (short.map { "-\($0), " } ?? "") + "--" + name + (value.map { " " + $0 } ?? "") }
+}
+
+/// A word that follows a command.
+struct Operand: Sendable {
+  let name: String
+  var kind = ValueKind.text
+  var count: ClosedRange<Int> = 1...1
+
+  var synopsis: String {
+    let word = name + (count.upperBound > 1 ? "…" : "")
+    return count.lowerBound == 0 ? "[\(word)]" : word
+  }
+}
+
+/// One command. This one description feeds parsing, help, completions, the man page and the reference.
+struct Command: Sendable {
+  /// One word, or two for a subcommand.
+  let name: String
+  let summary: String
+  var details: String?
+  var operands: [Operand] = []
+  var options: [Option] = []
+  /// Whether it changes the store, and so takes the options of writes.
+  var writes = false
+  /// A command line that shows a typical use, without the leading `transit`.
+  let example: String
+  let run: @Sendable (Invocation) throws -> Void
+
+  var allOptions: [Option] { options + (writes ? Option.ofWrites : []) + Option.global }
+  var usage: String { (["transit", name] + operands.map(\.synopsis) + (options.isEmpty ? [] : ["[OPTIONS]"])).joined(separator: " ") }
+}
+
+extension Option {
+  static let directory = Option("directory", short: "C", value: "DIR", kind: .folder, "Use the store in DIR; else TRANSIT_DIR, else the one around you")
+  static let json = Option("json", "Print exactly one JSON value, for an error too")
+  static let noColor = Option("no-color", "Print no colour; NO_COLOR does the same")
+  static let help = Option("help", short: "h", "Show help")
+  static let global = [directory, json, noColor, help]
+
+  static let noCommit = Option("no-commit", "Write and stage only, so the change can ride in your next commit")
+  static let offline = Option("offline", "Stay off the network; a new task gets its number at the next sync")
+  static let actor = Option("as", value: "NAME", "Who comments or claims; else TRANSIT_ACTOR, else git's user")
+  static let ofWrites = [noCommit, offline, actor]
+}

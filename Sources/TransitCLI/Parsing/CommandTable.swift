@@ -1,0 +1,42 @@
+import TransitKit
+
+/// Every command, in the groups that the help shows.
+enum CommandTable {
+  static let groups: [(title: String, commands: [Command])] = [
+    ("Start", [.initialize, .projectAdd, .projectList, .projectShow, .projectEdit, .projectArchive, .projectUnarchive]),
+    ("Tasks", [.add, .list, .show, .edit, .move, .done, .abandon, .restore, .comment, .next, .search, .board]),
+    ("Sharing", [.sync, .status, .commit, .resolve]),
+    ("History and review", [.log, .diff, .undo, .report, .check]),
+    ("Programs and agents", [.intent, .mcp, .agentGuide, .import, .export]),
+    ("Set-up", [.config, .doctor, .completions, .help, .version]),
+  ]
+
+  /// Commands that git, a shell or the build calls. They are no promise.
+  static let hidden: [Command] = [.mergeDriver, .complete, .manual]
+
+  static var listed: [Command] { groups.flatMap(\.commands) }
+
+  /// The command that some words start with, and how many of them name it.
+  static func find(_ words: [String]) throws(UsageError) -> (command: Command, length: Int) {
+    let all = listed + hidden
+    for length in [1, 2] where words.count >= length {
+      let name = words.prefix(length).joined(separator: " ")
+      if let command = all.first(where: { $0.name == name }) { return (command, length) }
+    }
+    let first = words.first ?? ""
+    let subcommands = all.compactMap { $0.name.removingPrefix(first + " ") }
+    guard subcommands.isEmpty else {
+      guard words.count > 1 else { return (.projectList, 1) }
+      let suggestion = Suggestion.sentence(for: words[1], among: subcommands)
+      throw UsageError("\(words[1].quoted) is not a \(first) command.\(suggestion) Expected one of: \(subcommands.joined(separator: ", ")).")
+    }
+    let habits = [
+      "rm": "abandon", "delete": "abandon", "remove": "abandon", "ls": "list", "new": "add", "create": "add", "close": "done",
+      "update": "edit", "pull": "sync", "push": "sync", "start": "move", "claim": "next",
+    ]
+    let suggestion = habits[first].map { " Did you mean \($0.quoted)?" } ?? Suggestion.sentence(for: first, among: firstWords)
+    throw UsageError("\(first.quoted) is not a command.\(suggestion)")
+  }
+
+  static var firstWords: [String] { listed.map { $0.name.cut(at: " ")?.before ?? $0.name }.sortedSet }
+}

@@ -1,0 +1,40 @@
+import Terminal
+import TransitKit
+import TransitSystem
+
+/// The `transit` command line.
+package enum Program {
+  package static let version = "1.0.0"
+
+  /// Runs one command line and returns the exit status. This is the one place where errors become messages.
+  ///
+  /// - Parameter adjust: Changes the store's options, so that a test can fix the clock or inject a fault.
+  package static func main(_ words: [String], adjust: (inout StoreOptions) -> Void = { _ in }) -> Int32 {
+    signal(SIGPIPE, SIG_IGN)
+    signal(SIGXFSZ, SIG_IGN)
+    Interruption.install()
+    let flags = words.prefix { $0 != "--" }
+    var console = Console(variables: Host.variables, isJSON: flags.contains("--json"), isPlain: flags.contains("--no-color"))
+    do {
+      let arguments = try Arguments(words)
+      console.isJSON = arguments.has(.json) || arguments.command.name == Command.intent.name
+      let invocation = Invocation(arguments, console: console, adjust: adjust)
+      if arguments.has(.help) { try invocation.showHelp() } else { try arguments.command.run(invocation) }
+      return 0
+    } catch let error as UsageError {
+      let help = ["transit", error.command, "--help"].compactMap { $0 }.joined(separator: " ")
+      console.report(TransitError.invalid(error.message), advice: "For help, run: \(help)")
+      return 2
+    } catch let error as SystemError where error.code == EPIPE {
+      return 0
+    } catch is QuietFailure {
+      return 1
+    } catch {
+      console.report(TransitError(wrapping: error))
+      return 1
+    }
+  }
+}
+
+/// Ends the program with status 1, when the result that was printed already says why.
+struct QuietFailure: Error {}

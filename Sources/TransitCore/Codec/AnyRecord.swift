@@ -1,0 +1,50 @@
+/// A task, project or comment, for code that handles a store's files alike.
+package enum AnyRecord: Sendable, Equatable {
+  case task(TaskRecord)
+  case project(Project)
+  case comment(TaskComment)
+
+  package init(_ kind: StorePath.Kind, reading reader: inout RecordReader) throws(ParseError) {
+    switch kind {
+    case .task: self = .task(try TaskRecord(reading: &reader))
+    case .project: self = .project(try Project(reading: &reader))
+    case .comment: self = .comment(try TaskComment(reading: &reader))
+    }
+  }
+
+  package init(_ kind: StorePath.Kind, file bytes: [UInt8]) throws(ParseError) {
+    var reader = try RecordReader(file: bytes)
+    try self.init(kind, reading: &reader)
+  }
+
+  package var record: any StoredRecord {
+    switch self {
+    case .task(let task): task
+    case .project(let project): project
+    case .comment(let comment): comment
+    }
+  }
+
+  package var id: RecordID { record.id }
+  package var task: TaskRecord? { if case .task(let task) = self { task } else { nil } }
+  package var project: Project? { if case .project(let project) = self { project } else { nil } }
+  package var comment: TaskComment? { if case .comment(let comment) = self { comment } else { nil } }
+
+  /// How a message names the record.
+  package var title: String {
+    switch self {
+    case .task(let task): task.handle
+    case .project(let project): "project \(project.name.quoted)"
+    case .comment(let comment): "comment \(comment.id.short)"
+    }
+  }
+
+  /// A path for the record that no other record can have.
+  package var uniquePath: String {
+    switch self {
+    case .task(let task): StorePath.of(task, inFull: true)
+    case .project(let project): StorePath.of(project, inFull: true)
+    case .comment(let comment): StorePath.of(comment, taskPath: "task.json", inFull: true)
+    }
+  }
+}

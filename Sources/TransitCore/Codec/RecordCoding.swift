@@ -1,0 +1,91 @@
+extension TaskRecord: StoredRecord {
+  package init(reading reader: inout RecordReader) throws(ParseError) {
+    let changed = try reader.optional("lastStatusChangeDate", keepingLosers: false, StoredValue.date)
+    let (id, name) = (try reader.id(), try reader.required("name", StoredValue.string))
+    guard let created = try reader.optional("creationDate", keepingLosers: false, StoredValue.date) ?? changed else {
+      throw ParseError(line: 1, "\"creationDate\" is missing")
+    }
+    self.init(
+      id: id, name: name, type: try reader.optional("type", StoredValue.word) ?? .feature,
+      projectID: try reader.required("projectId", StoredValue.id), creationDate: created)
+    status = try reader.optional("status", keepingLosers: false, StoredValue.word) ?? .idea
+    lastStatusChangeDate = changed ?? created
+    let completed = try reader.optional("completionDate", keepingLosers: false, StoredValue.date)
+    completionDate = status.isTerminal ? completed : nil
+    priority = try reader.optional("priority", StoredValue.word)
+    assignee = try reader.optional("assignee", StoredValue.nonEmptyString)
+    labels = try reader.optional("labels", StoredValue.strings)?.sortedSet ?? []
+    blockedBy = Set(try reader.optional("blockedBy", StoredValue.ids) ?? []).sorted()
+    description = try reader.optional("description", StoredValue.text)
+    metadata = try reader.metadata()
+    formerNumbers = Set(try reader.each("formerDisplayIds", StoredValue.numbers).joined()).sorted()
+    for number in try reader.each("displayId", StoredValue.number) { renumber(number) }
+    (superseded, unknown) = try reader.remainder()
+  }
+
+  package var stored: JSONObject {
+    var object: JSONObject = [
+      "displayId": JSON(number), "name": .string(name), "status": .string(status.rawValue),
+      "lastStatusChangeDate": JSON(lastStatusChangeDate), "completionDate": JSON(completionDate),
+      "type": .string(type.rawValue), "priority": JSON(priority?.rawValue), "assignee": JSON(assignee),
+      "labels": JSON(labels), "projectId": JSON(projectID), "blockedBy": .array(blockedBy.map { JSON($0) }),
+      "description": JSON(lines: description), "metadata": JSON(metadata.mapValues(JSON.string)), "id": JSON(id),
+    ]
+    if !formerNumbers.isEmpty { object["formerDisplayIds"] = .array(formerNumbers.map { JSON($0) }) }
+    object.append(superseded: superseded, unknown: unknown)
+    object["creationDate"] = JSON(creationDate)
+    return object
+  }
+
+  package static var defaults: JSONObject {
+    ["displayId": .null, "priority": .null, "assignee": .null, "description": []]
+  }
+}
+
+extension Project: StoredRecord {
+  package init(reading reader: inout RecordReader) throws(ParseError) {
+    self.init(
+      id: try reader.id(), name: try reader.required("name", StoredValue.string),
+      description: try reader.optional("description", StoredValue.text) ?? "",
+      color: try reader.optional("color", StoredValue.color) ?? .neutral,
+      creationDate: try reader.optional("creationDate", keepingLosers: false, StoredValue.date)
+        ?? Timestamp(milliseconds: 0))
+    gitRepo = try reader.optional("gitRepo", StoredValue.nonEmptyString)
+    isArchived = try reader.optional("archived", StoredValue.flag) ?? false
+    (superseded, unknown) = try reader.remainder()
+  }
+
+  package var stored: JSONObject {
+    var object: JSONObject = [
+      "name": .string(name), "description": JSON(lines: description), "color": .string(color.description),
+      "gitRepo": JSON(gitRepo), "archived": .bool(isArchived), "id": JSON(id),
+    ]
+    object.append(superseded: superseded, unknown: unknown)
+    object["creationDate"] = JSON(creationDate)
+    return object
+  }
+
+  package static var defaults: JSONObject { ["description": [], "gitRepo": .null, "archived": false] }
+}
+
+extension TaskComment: StoredRecord {
+  package init(reading reader: inout RecordReader) throws(ParseError) {
+    self.init(
+      id: try reader.id(), taskID: try reader.required("taskId", StoredValue.id),
+      author: try reader.optional("author", StoredValue.string) ?? "",
+      creationDate: try reader.required("creationDate", StoredValue.date),
+      text: try reader.optional("text", StoredValue.text) ?? "")
+    (superseded, unknown) = try reader.remainder()
+  }
+
+  package var stored: JSONObject {
+    var object: JSONObject = [
+      "id": JSON(id), "taskId": JSON(taskID), "author": .string(author), "creationDate": JSON(creationDate),
+      "text": JSON(lines: text),
+    ]
+    object.append(superseded: superseded, unknown: unknown)
+    return object
+  }
+
+  package static var defaults: JSONObject { ["text": []] }
+}

@@ -1,0 +1,96 @@
+/// Takes typed values out of a stored object, leniently, and says on which line one is wrong.
+package struct RecordReader {
+  private var members: [JSONObject.Member?]
+  private var losers: [String: [String]] = [:]
+  /// The keys that occur more than once, each with the line of a repeat.
+  package private(set) var repeats: [(key: String, line: Int)] = []
+
+  package init(_ object: JSONObject) { members = object.members }
+
+  package init(file bytes: [UInt8]) throws(ParseError) {
+    guard bytes.count <= Limits.fileBytes else { throw ParseError(line: 1, "larger than the limit of 8 MiB") }
+    let json = try JSON(parsing: TextEncoding.utf8(bytes))
+    guard let object = json.object else { throw ParseError(line: 1, "expected an object, found \(json.kindName)") }
+    self.init(object)
+  }
+
+  /// Removes every occurrence of a key.
+  mutating func takeAll(_ key: String) -> [JSONObject.Member] {
+    var found: [JSONObject.Member] = []
+    for index in members.indices where members[index]?.key == key {
+      if let member = members[index].take() { found.append(member) }
+    }
+    if found.count > 1 { repeats.append((key, found[1].line)) }
+    return found
+  }
+
+  /// The last value of a key, or nil if it is missing or null. Earlier values become superseded.
+  mutating func optional<Value>(
+    _ key: String, keepingLosers: Bool = true, _ read: (JSON) throws(Mismatch) -> Value?
+  ) throws(ParseError) -> Value? {
+    let all = takeAll(key)
+    guard let last = all.last else { return nil }
+    if keepingLosers { for earlier in all.dropLast() where earlier.value != last.value { lose(earlier.value, of: key) } }
+    return try Self.value(of: last, read)
+  }
+
+  mutating func required<Value>(_ key: String, _ read: (JSON) throws(Mismatch) -> Value?) throws(ParseError) -> Value {
+    guard let value = try optional(key, read) else { throw ParseError(line: 1, "\(key.quoted) is missing") }
+    return value
+  }
+
+  mutating func id() throws(ParseError) -> RecordID {
+    let all = takeAll("id")
+    let ids = try all.map { member throws(ParseError) in try Self.value(of: member, StoredValue.id) }
+    guard let id = ids.first ?? nil else { throw ParseError(line: 1, "\"id\" is missing") }
+    guard ids.allSatisfy({ $0 == id }) else { throw ParseError(line: all[1].line, "two different values of \"id\"") }
+    return id
+  }
+
+  /// Every value of a key, in order, without nulls.
+  mutating func each<Value>(_ key: String, _ read: (JSON) throws(Mismatch) -> Value?) throws(ParseError) -> [Value] {
+    try takeAll(key).map { member throws(ParseError) in try Self.value(of: member, read) }.compactMap { $0 }
+  }
+
+  mutating func metadata() throws(ParseError) -> [String: String] {
+    var pairs: [String: String] = [:]
+    for member in try each("metadata", StoredValue.object).flatMap(\.members) {
+      guard let value = try Self.value(of: member, StoredValue.scalar) else { continue }
+      guard let earlier = pairs.updateValue(value, forKey: member.key) else { continue }
+      repeats.append(("metadata." + member.key, member.line))
+      if earlier != value { lose(.string(earlier), of: "metadata." + member.key) }
+    }
+    return pairs
+  }
+
+  /// The superseded values and the unknown keys. Call it after every known key has been taken.
+  mutating func remainder() throws(ParseError) -> (superseded: [String: [String]], unknown: [String: JSON]) {
+    for member in try each("superseded", StoredValue.object).flatMap(\.members) {
+      losers[member.key, default: []] += try Self.value(of: member, StoredValue.strings) ?? []
+    }
+    var unknown: [String: JSON] = [:]
+    for case let member? in members {
+      let value = member.value.normalized
+      guard let earlier = unknown.updateValue(value, forKey: member.key) else { continue }
+      repeats.append((member.key, member.line))
+      if earlier != value { lose(earlier, of: member.key) }
+    }
+    return (losers.filter { !$0.value.isEmpty }.mapValues(\.sortedSet), unknown)
+  }
+
+  private mutating func lose(_ value: JSON, of field: String) {
+    if let text = StoredField(field).text(of: value) { losers[field, default: []].append(text) }
+  }
+
+  private static func value<Value>(
+    of member: JSONObject.Member, _ read: (JSON) throws(Mismatch) -> Value?
+  ) throws(ParseError) -> Value? {
+    if case .null = member.value { return nil }
+    do {
+      return try read(member.value)
+    } catch {
+      let found = member.value.string?.quoted ?? member.value.compactText.shortened(to: 40)
+      throw ParseError(line: max(1, member.line), "\(member.key.quoted) is \(found); expected \(error.expected)")
+    }
+  }
+}

@@ -1,0 +1,58 @@
+/// A record that is stored as one JSON file: a task, a project or a comment.
+package protocol StoredRecord: Sendable, Equatable {
+  var id: RecordID { get }
+  /// Every stored key with its value, in the canonical order.
+  var stored: JSONObject { get }
+  /// What a merge takes as the common ancestor of two files that were added independently.
+  static var defaults: JSONObject { get }
+
+  init(reading reader: inout RecordReader) throws(ParseError)
+}
+
+extension StoredRecord {
+  /// Reads a file leniently.
+  package init(file bytes: [UInt8]) throws(ParseError) {
+    var reader = try RecordReader(file: bytes)
+    try self.init(reading: &reader)
+  }
+
+  package init(stored: JSONObject) throws(ParseError) {
+    var reader = RecordReader(stored)
+    try self.init(reading: &reader)
+  }
+
+  /// The canonical bytes: the same record always gives the same file.
+  ///
+  /// Git's text merge conflicts on neighbouring lines, so a blank line separates every two fields that can change
+  /// independently. The status and its dates touch, so that they only ever merge as a unit.
+  package var file: [UInt8] {
+    var writer = JSONWriter()
+    var isPastID = false
+    writer.raw("{\n")
+    for (index, member) in stored.members.enumerated() {
+      let touches = isPastID || member.key == "lastStatusChangeDate" || member.key == "completionDate"
+      if index > 0 { writer.raw(touches ? ",\n" : ",\n\n") }
+      writer.raw("  ")
+      writer.string(member.key)
+      writer.raw(": ")
+      let isList = member.key == "labels" || member.key == "blockedBy" || member.key == "formerDisplayIds"
+      writer.write(member.value, isList ? .inline : .block(depth: 1))
+      isPastID = isPastID || member.key == "id"
+    }
+    writer.raw("\n}\n")
+    return writer.bytes
+  }
+}
+
+extension JSON {
+  /// Text as it is stored: an array of its lines.
+  package init(lines text: String?) { self.init(text?.nonEmpty?.lines ?? []) }
+}
+
+extension JSONObject {
+  /// Adds the keys that only some records have.
+  mutating func append(superseded: [String: [String]], unknown: [String: JSON]) {
+    if !superseded.isEmpty { members.append(Member("superseded", JSON(superseded.mapValues { JSON($0) }))) }
+    members += JSON(unknown).object?.members ?? []
+  }
+}

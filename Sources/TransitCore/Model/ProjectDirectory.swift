@@ -1,0 +1,62 @@
+/// The projects of a store, and the rules for finding one.
+package struct ProjectDirectory: Sendable, Equatable {
+  /// Every project, by name.
+  package let all: [Project]
+  private let byID: [RecordID: Project]
+
+  package init(_ projects: some Sequence<Project>) {
+    all = projects.sorted { ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id) }
+    byID = Dictionary(all.map { ($0.id, $0) }) { first, _ in first }
+  }
+
+  package var current: [Project] { all.filter { !$0.isArchived } }
+
+  package subscript(id: RecordID) -> Project? { byID[id] }
+
+  /// The name of a project, or a stand-in if its file is missing.
+  package func name(of id: RecordID) -> String { byID[id]?.name ?? "(missing project \(id.short))" }
+
+  package func color(of id: RecordID) -> ProjectColor { byID[id]?.color ?? .neutral }
+
+  package func find(_ reference: ProjectReference) throws(TransitError) -> Project {
+    let text = reference.description
+    var matches = IDPrefix(text.trimmed).map { prefix in all.filter { prefix.matches($0.id) } } ?? []
+    if matches.isEmpty && !reference.isID { matches = all.filter { $0.isNamed(text) } }
+    guard let match = matches.first else {
+      let suggestion = Suggestion.sentence(for: text, among: all.map(\.name))
+      throw TransitError(.projectNotFound, "There is no project \(text.quoted).\(suggestion) \(choices)")
+    }
+    guard matches.count == 1 else {
+      let ids = matches.map(\.id.description).joined(separator: ", ")
+      throw TransitError(
+        .ambiguousProject,
+        "\(matches.count) projects match \(text.quoted): \(ids). Name one by its id, and rename the other.")
+    }
+    return match
+  }
+
+  /// A sentence that lists the projects, or says how to make the first.
+  package var choices: String {
+    guard !current.isEmpty else { return "Create one with: transit project add NAME -d \"What it is about\"" }
+    let names = current.prefix(12).map(\.name.quoted).joined(separator: ", ")
+    return "The projects are: \(names)\(current.count > 12 ? " and others" : "")."
+  }
+
+  /// The current projects whose repository is one of `remotes`, however each URL is spelled.
+  package func projects(about remotes: [String]) -> [Project] {
+    let places = Set(remotes.map(Self.place))
+    return current.filter { $0.gitRepo.map { places.contains(Self.place($0)) } ?? false }
+  }
+
+  /// A URL without its scheme, user, port and `.git`, so that the SSH and HTTPS forms of one repository are equal.
+  private static func place(_ url: String) -> String {
+    var rest = url.trimmed.lowercased()
+    let scheme = rest.firstRange(of: "://")
+    if let scheme { rest = String(rest[scheme.upperBound...]) }
+    var (host, path) = rest.cut(at: scheme == nil && rest.contains(":") ? ":" : "/") ?? (rest, "")
+    host = host.cut(at: "@")?.after ?? host
+    host = host.cut(at: ":")?.before ?? host
+    path = path.split(separator: "/").joined(separator: "/")
+    return host + "/" + (path.removingSuffix(".git") ?? path)
+  }
+}

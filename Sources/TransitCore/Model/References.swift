@@ -1,0 +1,98 @@
+/// A way to name a task.
+public struct TaskReference: Sendable, Hashable, CustomStringConvertible {
+  package enum Key: Sendable, Hashable {
+    case number(Int)
+    case id(RecordID)
+    case prefix(IDPrefix)
+  }
+
+  package let key: Key
+
+  private init(key: Key) { self.key = key }
+
+  /// The task with a number: `.number(42)` for T-42.
+  public static func number(_ number: Int) -> TaskReference { TaskReference(key: .number(number)) }
+
+  /// The task with an id.
+  public static func id(_ id: RecordID) -> TaskReference { TaskReference(key: .id(id)) }
+
+  /// Reads `T-42`, `t-42`, `42`, an id, or eight or more leading characters of one. Eight digits are an id.
+  public init(parsing text: String) throws(TransitError) {
+    let word = text.trimmed.lowercased()
+    let digits = word.removingPrefix("t-") ?? word.removingPrefix("t") ?? word.removingPrefix("#") ?? word
+    if let id = RecordID(word) {
+      key = .id(id)
+    } else if let prefix = IDPrefix(word) {
+      key = .prefix(prefix)
+    } else if digits.utf8.allSatisfy(\.isDigit), let number = Int(digits) {
+      key = .number(number)
+    } else {
+      throw TransitError(
+        .taskNotFound,
+        "\(text.quoted) does not name a task. Expected a number such as T-42, or 8 or more characters of a task's id.")
+    }
+  }
+
+  /// The reference as a person would type it.
+  public var description: String {
+    switch key {
+    case .number(let number): "T-\(number)"
+    case .id(let id): id.description
+    case .prefix(let prefix): prefix.digits
+    }
+  }
+
+  package func matches(id: RecordID, number: Int?) -> Bool {
+    switch key {
+    case .number(let wanted): number == wanted
+    case .id(let wanted): id == wanted
+    case .prefix(let prefix): prefix.matches(id)
+    }
+  }
+}
+
+/// Anything that names a task: a ``TaskReference``, a ``RecordID`` or a task itself.
+public protocol TaskNaming: Sendable {
+  /// The reference that it stands for.
+  var taskReference: TaskReference { get }
+}
+
+extension TaskNaming where Self == TaskReference {
+  /// The task with a number, where any ``TaskNaming`` is expected: `.task(42)` for T-42.
+  public static func task(_ number: Int) -> TaskReference { .number(number) }
+}
+
+extension TaskReference: TaskNaming {
+  /// The reference itself.
+  public var taskReference: TaskReference { self }
+}
+
+extension RecordID: TaskNaming {
+  /// The task with this id.
+  public var taskReference: TaskReference { .id(self) }
+}
+
+extension TaskRecord: TaskNaming {
+  /// This task, by its id.
+  public var taskReference: TaskReference { .id(id) }
+}
+
+extension TaskSummary: TaskNaming {
+  /// This task, by its id.
+  public var taskReference: TaskReference { .id(id) }
+}
+
+/// A way to name a project.
+public struct ProjectReference: Sendable, Hashable, CustomStringConvertible {
+  /// The name or id.
+  public let description: String
+  package let isID: Bool
+
+  /// The project with a name, trimmed and without case; or else with eight or more leading characters of its id.
+  public static func named(_ name: String) -> ProjectReference { ProjectReference(description: name, isID: false) }
+
+  /// The project with an id.
+  public static func id(_ id: RecordID) -> ProjectReference { .idText(id.description) }
+
+  package static func idText(_ text: String) -> ProjectReference { ProjectReference(description: text, isID: true) }
+}

@@ -1,0 +1,23 @@
+/// A note on a task.
+public struct TaskComment: Sendable, Equatable, Identifiable {
+  /// The comment's own identity.
+  public package(set) var id: RecordID
+  /// The task that it is about.
+  public package(set) var taskID: RecordID
+  /// Who wrote it.
+  public package(set) var author: String
+  /// When it was written.
+  public package(set) var creationDate: Timestamp
+  /// What it says.
+  public package(set) var text: String
+  package var superseded: [String: [String]] = [:]
+  package var unknown: [String: JSON] = [:]
+
+  package init(id: RecordID, taskID: RecordID, author: String, creationDate: Timestamp, text: String) {
+    self.id = id
+    self.taskID = taskID
+    self.author = author
+    self.creationDate = creationDate
+    self.text = text
+  }
+}

@@ -1,0 +1,58 @@
+import TransitKit
+
+/// Comma-separated values, with any one-byte separator and any line ends.
+package enum CSV {
+  package struct Row: Equatable {
+    package let line: Int
+    package let cells: [String]
+  }
+
+  /// The rows that are not blank, up to a limit.
+  package static func rows(_ bytes: [UInt8], separator: UInt8, limit: Int = .max) throws(ParseError) -> [Row] {
+    var (rows, cells, cell): ([Row], [String], [UInt8]) = ([], [], [])
+    var (index, line, rowLine) = (0, 1, 1)
+    while index <= bytes.count, rows.count < limit {
+      let byte = index < bytes.count ? bytes[index] : 10
+      index += 1
+      if byte == 34, cell.allSatisfy({ $0 == 32 }) {
+        cell = []
+        while true {
+          guard let quote = bytes[index...].firstIndex(of: 34) else { throw ParseError(line: line, "a quote is never closed") }
+          cell += bytes[index..<quote]
+          index = quote + 1
+          guard index < bytes.count, bytes[index] == 34 else { break }
+          cell.append(34)
+          index += 1
+        }
+        line += cell.count { $0 == 10 }
+      } else if byte == separator || byte == 10 || byte == 13 {
+        cells.append(String(bytes: cell))
+        cell.removeAll(keepingCapacity: true)
+        guard byte != separator else { continue }
+        if byte == 13, index < bytes.count, bytes[index] == 10 { index += 1 }
+        if !cells.allSatisfy(\.trimmed.isEmpty) { rows.append(Row(line: rowLine, cells: cells)) }
+        (cells, line, rowLine) = ([], line + 1, line + 1)
+      } else {
+        cell.append(byte)
+      }
+    }
+    return rows
+  }
+
+  /// One row, with every cell that a spreadsheet could run as a formula marked as text.
+  package static func line(_ cells: [String]) -> String {
+    cells.map { cell in
+      let text = needsGuard(cell) ? "'" + cell : cell
+      // Semicolons and tabs are quoted too, because a spreadsheet in another locale splits at them.
+      let needsQuotes = text.utf8.contains { $0 < 32 || $0 == 34 || $0 == 44 || $0 == 59 } || text != text.trimmed
+      return needsQuotes ? "\"" + text.pieces(separatedBy: 34).joined(separator: "\"\"") + "\"" : text
+    }.joined(separator: ",") + "\r\n"
+  }
+
+  /// A cell without the mark that `line` may have put before it.
+  package static func unguarded(_ cell: String) -> String { cell.removingPrefix("'").flatMap { needsGuard($0) ? $0 : nil } ?? cell }
+
+  private static func needsGuard(_ cell: String) -> Bool {
+    [9, 13].contains(cell.utf8.first) || cell.trimmed.unicodeScalars.first.map("=+-@'＝＋－＠".unicodeScalars.contains) == true
+  }
+}

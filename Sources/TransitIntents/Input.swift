@@ -1,0 +1,69 @@
+import TransitKit
+
+/// An intent's input, checked against its parameters.
+package struct Input: Sendable {
+  private let values: [String: JSON]
+
+  package init(_ json: JSON, for parameters: [Parameter]) throws(TransitError) {
+    guard let object = json.object else { throw .invalid("The input is \(json.kindName). Expected a JSON object.") }
+    var values: [String: JSON] = [:]
+    var seen: Set<String> = []
+    for member in object.members {
+      guard let parameter = parameters.first(where: { $0.name == member.key }) else {
+        let names = parameters.map(\.name)
+        let expected = names.isEmpty ? "It takes no keys." : "Expected: \(names.joined(separator: ", "))."
+        throw .invalid("The key \(member.key.quoted) is unknown.\(Suggestion.sentence(for: member.key, among: names)) \(expected)")
+      }
+      guard seen.insert(member.key).inserted else { throw .invalid("The key \(member.key.quoted) occurs twice. Give it once.") }
+      guard member.value == .null || parameter.kind.accepts(member.value) else {
+        throw .invalid("\(member.key.quoted) is \(member.value.compactText.shortened(to: 60)). Expected \(parameter.kind.expectation).")
+      }
+      if member.value != .null || parameter.isClearable { values[member.key] = member.value }
+    }
+    if let missing = parameters.first(where: { $0.isRequired && values[$0.name] == nil }) {
+      throw .invalid("\(missing.name.quoted) is missing. Expected \(missing.kind.expectation).")
+    }
+    self.values = values
+  }
+
+  package subscript(key: String) -> JSON? { values[key] }
+
+  /// A string; empty if the value is a null that clears.
+  package func string(_ key: String) -> String? { values[key].map { $0.string ?? "" } }
+
+  /// One value or several, as a list.
+  package func items(_ key: String) -> [JSON] { values[key].map { $0.array ?? ($0 == .null ? [] : [$0]) } ?? [] }
+
+  package func strings(_ key: String) -> [String] { items(key).compactMap(\.string) }
+
+  package func words<Word: Vocabulary>(_ key: String) throws -> [Word] { try strings(key).map { try Word(parsing: $0, strictly: true) } }
+
+  package func word<Word: Vocabulary>(_ key: String) throws -> Word? { try strings(key).first.map { try Word(parsing: $0, strictly: true) } }
+
+  package func requiredWord<Word: Vocabulary>(_ key: String) throws -> Word { try Word(parsing: string(key) ?? "", strictly: true) }
+
+  package func tasks(_ key: String) throws -> [TaskReference] { try items(key).map(Self.reference) }
+
+  package var task: TaskReference { get throws { try Self.reference(values["task"] ?? .null) } }
+
+  /// The project that `projectId` or `project` names. The id wins.
+  package var project: ProjectReference? { string("projectId").map(ProjectReference.idText) ?? string("project").map(ProjectReference.named) }
+
+  /// The metadata changes, as an edit.
+  package var metadataEdit: TaskEdit {
+    TaskEdit { edit in
+      for (key, value) in values["metadata"]?.object?.dictionary ?? [:] {
+        if let text = value.string { edit.metadata[key] = text } else { edit.removedMetadata.append(key) }
+      }
+    }
+  }
+
+  private static func reference(_ json: JSON) throws -> TaskReference {
+    if let text = json.string { return try TaskReference(parsing: text) }
+    guard let text = json["taskId"].string else { return .number(json["displayId"].integer ?? 0) }
+    guard IDPrefix(text) != nil else {
+      throw TransitError.invalid("\"taskId\" is \(text.quoted). Expected a task's id; for a number, use {\"displayId\": 42}.")
+    }
+    return try TaskReference(parsing: text)
+  }
+}

@@ -1,0 +1,2 @@
+// One import gives a client the model too.
+@_exported import TransitCore

@@ -1,0 +1,48 @@
+import Git
+
+/// The tasks in a commit.
+final class CommitFiles: TaskSource {
+  private let objects: any ObjectStore
+  private let files: [(path: String, kind: StorePath.Kind, blob: ObjectID)]
+  private let skip: (FileProblem) -> Void
+  private var knownTasks: [Stored<TaskRecord>]?
+
+  init(_ commit: ObjectID?, of operation: Operation, skip: @escaping (FileProblem) -> Void) throws {
+    objects = try operation.objects
+    self.skip = skip
+    let store = try Snapshot(of: commit, in: objects).store
+    if let commit, let config = try objects.file(at: "config.json", in: store) {
+      try StoreFormat.verify(config: config, at: "\(commit.short):\(StorePath.config)")
+    }
+    files = try objects.storeChanges(from: nil, to: store).compactMap { change in
+      guard let kind = StorePath.kind(of: change.path), let blob = change.new?.blob else { return nil }
+      return (change.path, kind, blob)
+    }
+  }
+
+  func allTasks() throws -> [Stored<TaskRecord>] {
+    let tasks: [Stored<TaskRecord>] = try knownTasks ?? read(.task) { _ in true }
+    knownTasks = tasks
+    return tasks
+  }
+
+  func projects() throws -> [Stored<Project>] { try read(.project) { _ in true } }
+
+  func summaries(_ sieve: Sieve) throws -> [TaskSummary] { try allTasks().map(\.record).filter(sieve.passes).map(\.summary) }
+
+  func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
+    try allTasks().filter { reference.matches(id: $0.record.id, number: $0.record.number) }
+  }
+
+  func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {
+    let stored: [Stored<TaskComment>] = try read(.comment) { path in
+      task.files.contains { StorePath.folder(path.parentPath, holdsCommentsOf: task.record.id, storedAt: $0.path) }
+    }
+    return stored.map(\.record).filter { $0.taskID == task.record.id }
+  }
+
+  private func read<Record>(_ kind: StorePath.Kind, where isWanted: (String) -> Bool) throws -> [Stored<Record>] {
+    let wanted = files.filter { $0.kind == kind && isWanted($0.path) }
+    return try Stored.all(in: wanted.map { StoreFile(path: $0.path, bytes: try objects.read(.blob, $0.blob)) }, skip: skip)
+  }
+}

@@ -1,0 +1,44 @@
+import Git
+import TransitSystem
+
+/// The latest unbroken run of Transit's own commits in a worktree.
+///
+/// They hold no code and merge nothing, so what is cached about code commits and other branches outlives them.
+struct OwnCommits {
+  private let file: String
+
+  init(_ layout: RepositoryLayout) { file = layout.privateFolder + "/own-commits" }
+
+  private var run: [String] { Files.firstLine(of: file)?.pieces(separatedBy: 32) ?? [] }
+
+  /// Notes a commit. Failing to only costs the caches a refresh.
+  func note(_ commit: ObjectID, on parent: ObjectID?) {
+    let (known, start) = (run, parent.map { [$0.description] } ?? [])
+    let extended = (known.last == start.first ? known.suffix(200) : start[...]) + [commit.description]
+    // Removing it first spares the flush that ext4 makes when a file is overwritten.
+    try? Files.remove(file)
+    try? Files.write(extended.joined(separator: " ").bytes, to: file)
+  }
+
+  /// Whether `head` is `earlier`, or follows it by Transit's own commits alone.
+  func lead(from earlier: String, to head: ObjectID) -> Bool {
+    if earlier == head.description { return true }
+    let run = run
+    return run.last == head.description && run.contains(earlier)
+  }
+}
+
+extension Operation {
+  /// HEAD's commit, read without libgit2 or git where the branch is a loose ref, as it is after any commit.
+  func quickHead() throws -> ObjectID? {
+    guard let layout = store.layout else { return nil }
+    guard let branch = layout.branchHint else { return try objects.resolve("HEAD") }
+    if let loose = Files.firstLine(of: "\(layout.commonDirectory)/refs/heads/\(branch)") {
+      return try ObjectID(loose) ?? objects.resolve("HEAD")
+    }
+    let ending = " refs/heads/\(branch)".bytes
+    let packed = try Files.read(layout.commonDirectory + "/packed-refs", followingLinks: true) ?? []
+    let line = packed.split(separator: 10).first { $0.suffix(ending.count).elementsEqual(ending) }
+    return line.flatMap { ObjectID(String(bytes: $0.dropLast(ending.count))) }
+  }
+}

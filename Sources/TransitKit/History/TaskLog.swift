@@ -1,0 +1,77 @@
+import Git
+
+/// One commit in the history of a store or a task.
+package struct HistoryEntry: Sendable {
+  package let commit: String
+  package let author: String
+  package let date: Timestamp
+  package let subject: String
+  /// What it did to the tasks; nil for a code commit that only mentions one.
+  package var diff: StoreDiff?
+}
+
+extension TaskStore {
+  /// The commits that changed the store, or one task, newest first. For one task, also the code commits that mention it.
+  package func log(of reference: TaskReference?, limit: Int?) throws -> [HistoryEntry] {
+    try read { view in
+      view.operation.warnIfShallow()
+      guard let reference else { return try view.history(of: nil, limit: limit) }
+      let task = try view.stored(reference)
+      var entries = try view.history(of: task, limit: limit)
+      for mention in try view.mentions(of: task.record) where !entries.contains(where: { $0.commit == mention.commit }) {
+        entries.insert(mention, at: entries.firstIndex { $0.date < mention.date } ?? entries.endIndex)
+      }
+      return Array(entries.prefix(limit ?? .max))
+    }
+  }
+}
+
+extension StoreView {
+  /// The status that an abandoned task had before, if history can tell.
+  package func statusBeforeAbandoning(_ task: TaskRecord) throws -> TaskStatus? {
+    guard task.status == .abandoned, operation.store.layout != nil, let stored = try source.task(withID: task.id) else { return nil }
+    // Usually the last commit is the one, and git can stop there.
+    for limit in [1, nil] {
+      let versions = try history(of: stored, limit: limit).flatMap { $0.diff?.tasks ?? [] }.flatMap { [$0.change?.new, $0.change?.old] }
+      let earlier = versions.compactMap { $0?.task }.filter { $0.status != .abandoned && $0.lastStatusChangeDate <= task.lastStatusChangeDate }
+      if let before = earlier.max(by: { $0.lastStatusChangeDate < $1.lastStatusChangeDate }) { return before.status }
+    }
+    return nil
+  }
+
+  /// The code commits on this branch that mention a task's number, newest first.
+  package func mentions(of task: TaskRecord) throws -> [HistoryEntry] {
+    guard let number = task.number, operation.store.layout != nil else { return [] }
+    return try MentionIndex(operation).commits(mentioning: number)
+  }
+
+  func history(of task: Stored<TaskRecord>?, limit: Int?) throws -> [HistoryEntry] {
+    guard let head = try operation.objects.resolve("HEAD") else { return [] }
+    var paths = task.map { task in
+      task.files.flatMap { [$0.path, String($0.path.dropLast(5)) + StorePath.commentsSuffix] }
+    } ?? [StorePath.tasks, StorePath.projects]
+    if let task, case let folder = StorePath.folder(forTask: task.record.id),
+      !task.path.hasPrefix(folder) || !task.path.hasSuffix("-\(task.record.id.short).json")
+    {
+      // The file has been renamed. Its earlier name is not known, but its earlier folder is.
+      paths.append(folder)
+    }
+    // A merge that settles no conflict is listed with no files, so more commits are asked for than are wanted.
+    let bound = limit.map { ["-n", "\($0 == 1 ? 1 : min($0, 1 << 24) * 3)"] } ?? []
+    let log = try operation.repository.log(["--full-history", "--date-order"] + bound + ["\(head)", "--"] + paths)
+    var entries: [HistoryEntry] = []
+    for entry in log where entries.count < limit ?? .max {
+      let all = try operation.changes(in: entry.files.map { ($0.path, $0.old.first ?? nil, $0.new) }, reportingDamage: false)
+      let changes = all.filter { task == nil || [$0.latest.id, $0.latest.comment?.taskID].contains(task?.record.id) }
+      let diff = try StoreDiff(changes) { id, kind in
+        kind == .task ? try source.task(withID: id).map { .task($0.record) } : projects[id].map(AnyRecord.project)
+      }
+      guard !diff.isEmpty else { continue }
+      entries.append(
+        HistoryEntry(
+          commit: entry.commit.description, author: entry.author.name, date: Timestamp(seconds: entry.author.seconds),
+          subject: entry.subject, diff: diff))
+    }
+    return entries
+  }
+}

@@ -1,0 +1,53 @@
+/// What the source of an imported task last said, as a short hash of each value.
+///
+/// With it a later import can tell a change at the source from an edit made here, in any clone.
+enum SourceMarks {
+  static let key = "importMarks"
+
+  private static let singles = ["name", "description", "status", "type", "priority", "assignee", "projectId"].map(StoredField.key)
+  private static let sets = ["labels", "blockedBy"].map(StoredField.key)
+
+  static func of(_ task: TaskRecord) -> JSON {
+    let stored = task.stored
+    let marks = (singles + task.metadata.keys.map(StoredField.metadata)).map { mark($0, stored[$0]) }
+      + sets.flatMap { field in (stored[field]?.array ?? []).map { mark(field, $0) } }
+    return .string(marks.sorted().joined(separator: " "))
+  }
+
+  /// Our task with what has changed at the source since the last import, except where it was edited here too.
+  static func update(_ ours: TaskRecord, from theirs: TaskRecord, contested: inout Int) -> TaskRecord {
+    let marks = of(theirs)
+    guard marks != ours.unknown[key] else { return ours }
+    let known = Set(ours.unknown[key]?.string?.pieces(separatedBy: 32) ?? [])
+    let source = theirs.stored
+    var (merged, superseded) = (ours.stored, ours.superseded)
+    for field in singles + Set(ours.metadata.keys).union(theirs.metadata.keys).map(StoredField.metadata) {
+      let (here, there) = (merged[field], source[field])
+      guard here != there, !known.contains(mark(field, there)) else { continue }
+      if here == nil || known.contains(mark(field, here)) {
+        merged[field] = there
+      } else if let text = field.text(of: there), superseded[field.name]?.contains(text) != true {
+        contested += 1
+        if field != .key("status") { superseded[field.name] = (superseded[field.name, default: []] + [text]).sortedSet }
+      }
+    }
+    for field in sets {
+      let (here, there) = (merged[field]?.array ?? [], source[field]?.array ?? [])
+      merged[field] = .array(here.filter { there.contains($0) || !known.contains(mark(field, $0)) } + there.filter { !known.contains(mark(field, $0)) })
+    }
+    guard var task = try? TaskRecord(stored: merged) else { return ours }
+    let status = task.status
+    (task.status, task.completionDate, task.superseded) = (ours.status, ours.completionDate, superseded)
+    task.move(to: status, at: theirs.lastStatusChangeDate)
+    // A task that began here, and has come back the same, needs no marks.
+    if task != ours || !known.isEmpty { task.unknown[key] = marks }
+    return task
+  }
+
+  private static func mark(_ field: StoredField, _ value: JSON?) -> String {
+    var fingerprint = Fingerprint()
+    fingerprint.add(field.name)
+    fingerprint.add(field.text(of: value) ?? "")
+    return String(fingerprint.value >> 32, width: 8, radix: 16)
+  }
+}

@@ -1,0 +1,81 @@
+import Git
+import TransitSystem
+
+/// What this clone knows of the counter and of the remote that keeps it.
+struct CounterMemory {
+  /// The last counter that an authority confirmed. `git fetch --prune` cannot erase it here.
+  static let lastKnownRef = "refs/transit/counter"
+  /// The authority while no remote can be one.
+  static let localRef = "refs/heads/" + Counter.branch
+
+  let operation: Operation
+
+  private var layout: RepositoryLayout { get throws { try operation.repository.layout } }
+
+  /// The remote that gives out numbers; nil if there is none.
+  func authority() throws -> String? {
+    let hasUpstream =
+      try operation.repository.config.remotes.contains("upstream")
+      && (operation.objects.resolve("refs/remotes/upstream/" + Counter.branch) != nil || hasSeenCounter(at: "upstream"))
+    return try operation.settings.remote(preferring: hasUpstream ? "upstream" : nil)
+  }
+
+  /// The counters that this clone holds, most trusted first. A ref that holds something else is passed over.
+  func counters(remote: String?) throws -> [Counter] {
+    let refs = [Self.lastKnownRef] + (remote.map { ["refs/remotes/\($0)/\(Counter.branch)"] } ?? []) + [Self.localRef]
+    var seen: Set<ObjectID> = []
+    return try refs.compactMap(operation.objects.resolve).filter { seen.insert($0).inserted }.compactMap(counter(at:))
+  }
+
+  func counter(at commit: ObjectID) throws -> Counter? {
+    do { return try Counter(at: commit, in: operation.objects) } catch is NumberingObstacle { return nil }
+  }
+
+  /// Moves a counter ref if it is at `old`. The caller holds the counter lock.
+  @discardableResult
+  func move(_ ref: String, from old: ObjectID?, to new: ObjectID) throws -> Bool {
+    try old == new || RefJournal(folder: layout.counterJournal, operation: operation).move(ref, from: old, to: new, reason: "claim numbers")
+  }
+
+  func remember(_ commit: ObjectID) throws {
+    try move(Self.lastKnownRef, from: operation.objects.resolve(Self.lastKnownRef), to: commit)
+  }
+
+  /// Whether the counter was last confirmed at the URL that a remote has now.
+  func hasSeenCounter(at remote: String) throws -> Bool { try Files.firstLine(of: seenFile) == mark(of: remote) }
+
+  func noteCounter(at remote: String) throws {
+    if try !hasSeenCounter(at: remote) { try Files.write(mark(of: remote).bytes, to: seenFile) }
+  }
+
+  /// Whether a remote kept a command waiting in vain during the past minute.
+  func failedRecently(_ remote: String) throws -> Bool {
+    guard let (url, time) = try Files.firstLine(of: failureFile)?.cut(at: " "), let time = Timestamp(time) else { return false }
+    return try url == mark(of: remote) && (time...time.adding(seconds: 60)).contains(operation.options.now())
+  }
+
+  /// Runs a network exchange, and notes whether the remote was slow to fail.
+  func contacting<Value>(_ remote: String, _ body: () throws -> Value) throws -> Value {
+    let start = Waiting.uptime
+    do {
+      let value = try body()
+      try Files.remove(failureFile)
+      return value
+    } catch let error as TransportError {
+      // A failure that cost no wait is not worth remembering: the next try may work.
+      if error.kind == .unreachable, try Waiting.uptime - start >= min(.seconds(1), operation.settings.timeout) {
+        try Files.createFolder(layout.sharedFolder)
+        try Files.write("\(mark(of: remote)) \(operation.options.now())".bytes, to: failureFile)
+      }
+      throw error
+    }
+  }
+
+  private var seenFile: String { get throws { try layout.sharedFolder + "/authority" } }
+  private var failureFile: String { get throws { try layout.sharedFolder + "/unreachable" } }
+
+  /// A hash of a remote's URL, which may hold a password.
+  private func mark(of remote: String) throws -> String {
+    String(Fingerprint.of(try operation.repository.config.url(of: remote)?.bytes ?? []), radix: 16)
+  }
+}

@@ -1,0 +1,38 @@
+import Git
+
+extension Operation {
+  /// Whether tasks have numbers though neither this clone nor its remote has a counter.
+  func isCounterLost(files: WorkingFiles) throws -> Bool {
+    let memory = CounterMemory(operation: self)
+    let authority = try memory.authority()
+    guard try memory.counters(remote: authority).isEmpty, try ClaimRequest(wanted: [], settlesFiles: false, files: files).filesAreNumbered
+    else { return false }
+    guard let authority else { return true }
+    guard !options.isOffline else { throw NumberingObstacle(reason: "this clone has no counter, and is working offline.") }
+    let remotes = [authority, try settings.remote(preferring: "upstream") ?? authority].sortedSet
+    return try remotes.allSatisfy { try Transport(repository, remote: $0, timeout: settings.timeout).fetch(Counter.branch) == nil }
+  }
+
+  /// Makes a counter from the numbers on every branch, as this clone's last known one. The next allocation publishes it.
+  func rebuildCounter(files: WorkingFiles) throws {
+    let (objects, memory) = (try objects, CounterMemory(operation: self))
+    if let remote = try memory.authority() { try Transport(repository, remote: remote, timeout: settings.timeout).fetchAllBranches() }
+    var tasks = try files.summaries(Sieve())
+    var highest = 0
+    var previous: ObjectID?
+    for (_, commit) in try repository.refs(under: ["refs/heads", "refs/remotes"]) {
+      guard let store = try Snapshot(of: commit, in: objects).store else { continue }
+      for change in try objects.storeChanges(from: previous, to: store) {
+        guard let task = try objects.record(at: change.path, in: change.new?.blob)?.task else { continue }
+        tasks.append(task.summary)
+        highest = max(highest, task.formerNumbers.last { $0 <= ClaimRequest.longestJump } ?? 0)
+      }
+      previous = store
+    }
+    var counter = try Counter(at: nil, in: objects)
+    let oldestFirst = tasks.sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) }
+    try counter.restore(oldestFirst.compactMap { task in task.number.flatMap { $0 <= ClaimRequest.longestJump ? (task.id, $0) : nil } })
+    counter.advance(to: highest + 1)
+    try Allocator(self, files: files).exclusively { try memory.remember(counter.write(in: repository)) }
+  }
+}

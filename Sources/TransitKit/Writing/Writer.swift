@@ -1,0 +1,135 @@
+import Git
+import TransitSystem
+
+/// Writes files, stages them and commits them, all or nothing.
+///
+/// The order is the only one that survives a race with the user's own git: the index lock, the files, the ref lock,
+/// the objects, the index, the ref. The commit is built on HEAD's tree, never from the index, so nothing that the
+/// user has staged can get into it.
+struct Writer {
+  private let operation: Operation
+  private let journal: Journal
+  private let commits: Bool
+
+  /// Runs `body` while the working files can be changed neither by git nor by another Transit.
+  ///
+  /// - Parameter commits: Whether to commit; nil follows the options and settings.
+  @discardableResult
+  static func run<Value>(_ operation: Operation, commits: Bool? = nil, _ body: (Writer) throws -> Value) throws -> Value {
+    let commits = try commits ?? operation.options.commits ?? operation.settings.commits
+    if commits { try operation.refuseIfBusy() }
+    return try operation.exclusively { _, journal in
+      try journal.lockIndex()
+      try operation.checkpoint("index-locked")
+      // Git may have begun something while this waited for the lock.
+      if commits { try operation.refuseIfBusy() }
+      operation.registerMergeDriver()
+      return try body(Writer(operation: operation, journal: journal, commits: commits))
+    }
+  }
+
+  /// Applies changes, and returns the commit if one was made. Call it at most once.
+  @discardableResult
+  func apply(_ changes: [FileChange], message: CommitMessage) throws -> ObjectID? {
+    guard !changes.isEmpty else { return nil }
+    let repository = try operation.repository
+    if commits { _ = try repository.identity() }
+    let folders = try verifiedFolders(of: changes)
+    try journal.record(changes)
+    try operation.checkpoint("planned")
+    for folder in folders { try Files.createFolder(operation.absolute(folder)) }
+    for change in changes where !change.isUntouched {
+      if let bytes = change.new {
+        try Files.replace(operation.absolute(change.path), with: bytes, via: journal.temporaryFile)
+      } else {
+        try Files.remove(operation.absolute(change.path))
+      }
+      try operation.checkpoint("file-written")
+    }
+    for change in changes where change.new == nil { operation.removeEmptyFolders(above: change.path) }
+    let commit = commits ? try commit(changes, message: message) : nil
+    if !commits { try stage(changes) }
+    // The ref has moved, so nothing may fail from here on.
+    try? operation.options.checkpoint("finished")
+    try journal.complete()
+    if let commit { repository.keepHouse(after: commit, writing: changes.count) }
+    return commit
+  }
+
+  private func commit(_ changes: [FileChange], message: CommitMessage) throws -> ObjectID? {
+    let (repository, objects) = (try operation.repository, try operation.objects)
+    let branch = try objects.currentBranch()
+    let ref = branch ?? "HEAD"
+    let text = message.text(prefix: try operation.settings[.commitPrefix])
+    let commit = try journal.refs.withLock(on: ref) { tip, lock -> ObjectID? in
+      let oldTree = try objects.root(of: tip)
+      let tree = try objects.writeTree(from: oldTree, changing: items(for: changes))
+      guard tree != oldTree else {
+        try stage(changes)
+        return nil
+      }
+      let commit = try repository.writeCommit(tree: tree, parents: tip.map { [$0] } ?? [], message: text)
+      try operation.checkpoint("objects-written")
+      try lock.prepare(to: commit, by: repository.identity().committer, reason: "transit: " + message.subject)
+      try journal.record(commit: commit, on: ref)
+      try stage(changes)
+      try lock.commit()
+      OwnCommits(repository.layout).note(commit, on: tip)
+      return commit
+    }
+    if branch == nil, commit != nil {
+      operation.warn("HEAD is detached, so this change is on no branch. Keep it with: git switch -c NAME")
+    }
+    return commit
+  }
+
+  private func items(for changes: [FileChange]) throws -> [String: Tree.Item?] {
+    var items: [String: Tree.Item?] = Dictionary(changes.map { ($0.path, nil) }) { $1 }
+    let kept = changes.filter { $0.new != nil }
+    let blobs = try operation.objects.write(.blob, kept.map { Self.withLineFeeds($0.new ?? []) })
+    let tracksModes = try operation.repository.config.flag("core.fileMode") != false
+    for (change, blob) in zip(kept, blobs) {
+      var item = Tree.Item.file(blob)
+      if change.isUntouched, tracksModes, access(operation.absolute(change.path), X_OK) == 0 { item.mode = 0o100755 }
+      items[change.path] = item
+    }
+    return items
+  }
+
+  /// Git stages a copy of the index, because the real one is locked. libgit2 would lose concurrent changes to it.
+  private func stage(_ changes: [FileChange]) throws {
+    let repository = try operation.repository
+    // The name is unique because a git that outlived a killed run may still write to that run's copy.
+    let copy = journal.folder + "/index-\(UInt64.random(in: .min ... .max))"
+    if Files.exists(repository.layout.indexFile) { try Files.duplicate(repository.layout.indexFile, to: copy) }
+    try repository.stage(changes.map(\.path), in: copy)
+    try operation.checkpoint("index-prepared")
+    if Files.exists(copy) { try journal.swapIndex(for: copy) }
+    try operation.checkpoint("index-swapped")
+  }
+
+  /// The folders that the changes write into, none of them reached through a link.
+  private func verifiedFolders(of changes: [FileChange]) throws -> Set<String> {
+    var seen: Set<String> = []
+    for change in changes {
+      let names = change.path.pieces(separatedBy: 47)
+      guard names.first == StorePath.root, !names.contains(where: { ["", ".", "..", ".git"].contains($0.lowercased()) }) else {
+        throw TransitError(.damagedFile, "\(change.path.quoted) is not a path inside .transit. Remove it from the branch.")
+      }
+      var folder = change.path.parentPath
+      while !folder.isEmpty, seen.insert(folder).inserted {
+        if let kind = Files.status(operation.absolute(folder))?.kind, kind != .folder {
+          throw TransitError(.damagedFile, "\(folder.printable) is a link or a file where a folder belongs. Remove it.")
+        }
+        folder = folder.parentPath
+      }
+    }
+    return Set(changes.filter { $0.new != nil }.map(\.path.parentPath))
+  }
+
+  /// What git stores for a file under `text eol=lf`.
+  static func withLineFeeds(_ bytes: [UInt8]) -> [UInt8] {
+    guard bytes.contains(13) else { return bytes }
+    return bytes.indices.filter { bytes[$0] != 13 || $0 + 1 == bytes.count || bytes[$0 + 1] != 10 }.map { bytes[$0] }
+  }
+}

@@ -1,0 +1,128 @@
+import TransitKit
+import TransitPage
+import TransitSystem
+
+/// A failure of the protocol, as opposed to one of a tool.
+struct RPCError: Error {
+  let code: Int
+  let message: String
+  var data: JSON?
+
+  static func invalidRequest(_ message: String) -> RPCError { RPCError(code: -32600, message: message) }
+  static func invalidParams(_ message: String) -> RPCError { RPCError(code: -32602, message: message) }
+}
+
+/// An MCP server on standard input and output. It keeps no state, so it serves both protocol eras request by request.
+package struct Server {
+  private let info: JSON
+  /// Opens the store anew for each call, so that the server holds nothing while idle and sees every outside change.
+  private let openStore: () throws -> TaskStore
+
+  /// 2025-03-26 is left out because it requires batches.
+  private static let handshakeVersions = ["2025-11-25", "2025-06-18", "2024-11-05"]
+  private static let statelessVersions = ["2026-07-28"]
+  private static let prefix = "io.modelcontextprotocol/"
+  private static let appType: JSON = "text/html;profile=mcp-app"
+  private static let instructions: JSON = """
+    Transit tracks this repository's tasks; each change is a git commit on the current branch. T-42 is {"displayId": 42}. \
+    Take work with next_task (claim: true), leave notes with add_comment, and hand over with the status ready-for-review.
+    """
+
+  package init(version: String, openStore: @escaping () throws -> TaskStore) {
+    info = ["name": "transit", "version": .string(version)]
+    self.openStore = openStore
+  }
+
+  /// Answers one message a line until the input ends.
+  package func serve() throws {
+    var (line, chunk): ([UInt8], [UInt8]) = ([], [])
+    var hasMore = true
+    while hasMore {
+      chunk.removeAll(keepingCapacity: true)
+      hasMore = try Descriptor.input.readSome(into: &chunk)
+      let pieces = (hasMore ? chunk : [10]).split(separator: 10, omittingEmptySubsequences: false)
+      for (index, piece) in pieces.enumerated() {
+        // Past the limit a line is dropped as it comes, so that no input can fill the memory.
+        if line.count <= Limits.fileBytes { line += piece }
+        guard index < pieces.count - 1 else { continue }
+        if let reply = reply(to: line) { try Descriptor.output.write(reply.line()) }
+        line = []
+      }
+    }
+  }
+
+  /// The reply to one line; nil for a notification, a response or a blank line.
+  package func reply(to line: [UInt8]) -> JSON? {
+    var id = JSON.null
+    do throws(RPCError) {
+      guard line.count <= Limits.fileBytes else { throw .invalidRequest("The message is larger than the limit of 8 MiB.") }
+      guard !line.allSatisfy({ $0 == 32 || $0 == 13 || $0 == 9 }) else { return nil }
+      let json: JSON
+      do { json = try JSON(parsing: line) } catch { throw RPCError(code: -32700, message: error.cause) }
+      guard let message = json.object else { throw .invalidRequest("A message must be one JSON object, not \(json.kindName).") }
+      if message["method"] == nil, message["result"] ?? message["error"] != nil { return nil }
+      switch message["id"] {
+      case .string?, .number?: id = json["id"]
+      case nil: if json["method"].string != nil { return nil }
+      default: throw .invalidRequest("The id must be a string or a number.")
+      }
+      guard json["jsonrpc"] == "2.0", let method = json["method"].string else {
+        throw .invalidRequest("A request needs \"jsonrpc\": \"2.0\" and a method.")
+      }
+      guard json["params"] == .null || json["params"].object != nil else { throw .invalidParams("The params must be an object.") }
+      return ["jsonrpc": "2.0", "id": id, "result": .object(try answer(method, json["params"]))]
+    } catch {
+      var object: JSONObject = ["code": JSON(error.code), "message": .string(error.message)]
+      object["data"] = error.data
+      return ["jsonrpc": "2.0", "id": id, "error": .object(object)]
+    }
+  }
+
+  private func answer(_ method: String, _ params: JSON) throws(RPCError) -> JSONObject {
+    let (version, capabilities) = (params["_meta"][Self.prefix + "protocolVersion"], params["_meta"][Self.prefix + "clientCapabilities"])
+    guard method != "initialize", method == "server/discover" || version != .null || capabilities != .null else {
+      return try result(of: method, params, isStateless: false)
+    }
+    if let requested = version.string, !Self.statelessVersions.contains(requested) {
+      throw RPCError(code: -32022, message: "Unsupported protocol version", data: ["supported": JSON(Self.statelessVersions), "requested": version])
+    }
+    guard version.string != nil, capabilities.object != nil else {
+      throw .invalidParams("params._meta needs \(Self.prefix)protocolVersion and \(Self.prefix)clientCapabilities.")
+    }
+    var result = try result(of: method, params, isStateless: true)
+    var meta = result["_meta"]?.object ?? JSONObject()
+    meta[Self.prefix + "serverInfo"] = info
+    (result["resultType"], result["_meta"]) = ("complete", .object(meta))
+    if method != "tools/call" { (result["ttlMs"], result["cacheScope"]) = (0, "private") }
+    return result
+  }
+
+  private func result(of method: String, _ params: JSON, isStateless: Bool) throws(RPCError) -> JSONObject {
+    let capabilities: JSON = ["tools": [:], "resources": [:], "extensions": [Self.prefix + "ui": ["mimeTypes": [Self.appType]]]]
+    switch method {
+    case "initialize":
+      guard let requested = params["protocolVersion"].string else { throw .invalidParams("initialize needs a protocolVersion.") }
+      let version = Self.handshakeVersions.contains(requested) ? requested : Self.handshakeVersions[0]
+      return ["protocolVersion": .string(version), "capabilities": capabilities, "serverInfo": info, "instructions": Self.instructions]
+    case "server/discover":
+      return ["supportedVersions": JSON(Self.statelessVersions), "capabilities": capabilities, "instructions": Self.instructions]
+    case "ping" where !isStateless: return [:]
+    case "tools/list": return ["tools": .array(Tool.all.map(\.json))]
+    case "tools/call":
+      guard let tool = Tool.all.first(where: { .string($0.name) == params["name"] }) else {
+        let suggestion = Suggestion.sentence(for: params["name"].string ?? "", among: Tool.all.map(\.name))
+        throw .invalidParams("There is no tool \(params["name"].compactText.shortened(to: 80)).\(suggestion)")
+      }
+      guard params["arguments"] == .null || params["arguments"].object != nil else { throw .invalidParams("The arguments must be an object.") }
+      return tool.call(.object(params["arguments"].object ?? JSONObject()), openStore: openStore)
+    case "resources/list": return ["resources": [["uri": .string(Tool.appURI), "name": "Transit board", "mimeType": Self.appType]]]
+    case "resources/templates/list": return ["resourceTemplates": []]
+    case "resources/read":
+      guard params["uri"] == .string(Tool.appURI) else {
+        throw RPCError(code: isStateless ? -32602 : -32002, message: "The only resource is \(Tool.appURI).")
+      }
+      return ["contents": [["uri": .string(Tool.appURI), "mimeType": Self.appType, "text": .string(BoardPage.app)]]]
+    default: throw RPCError(code: -32601, message: "There is no method \(method.quoted).")
+    }
+  }
+}

@@ -1,0 +1,105 @@
+// The MCP App: draws a tool's result in the host's theme, and changes statuses through the host.
+/* global embedded, element, button, drawBoard, drawTask */
+"use strict";
+
+(() => {
+  const frame = element("div", "", element("span", "faint", "Waiting for the tasks…"));
+  const complaint = element("p", "alert");
+  document.body.append(frame, complaint);
+  /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
+  const waiting = new Map();
+  let nextId = 1;
+  let toolInput = {};
+  /** The call that draws the current view again. @type {[string, object]} */
+  let refresh = ["show_board", {}];
+
+  const post = (/** @type {object} */ message) => window.parent.postMessage(Object.assign({ jsonrpc: "2.0" }, message), "*");
+  const complain = (/** @type {Error} */ error) => { complaint.textContent = error.message; };
+
+  /** @param {string} method @param {object} params @returns {Promise<any>} */
+  function request(method, params) {
+    return new Promise((resolve, reject) => {
+      waiting.set(nextId, { resolve, reject });
+      post({ id: nextId++, method, params });
+    });
+  }
+
+  /** @param {any} result */
+  function verified(result) {
+    if (result.isError) throw new Error(result.content.map((/** @type {{text: string}} */ part) => part.text).join(" "));
+    return result;
+  }
+
+  const callTool = (/** @type {string} */ name, /** @type {object} */ input) => request("tools/call", { name, arguments: input }).then(verified);
+
+  /** @type {Decorate} */
+  function addButtons(card, task) {
+    const columns = embedded.rules.columns;
+    const index = columns.findIndex((column) => column.statuses.includes(task.status));
+    const actions = element("div", "actions");
+    for (const target of [index - 1, index + 1].filter((other) => columns[other])) {
+      const status = columns[target].statuses[0];
+      const move = button("", target < index ? `← ${status}` : `${status} →`, () => {
+        complaint.textContent = "";
+        // The precondition keeps a card that was drawn long ago from undoing what an agent has done since.
+        callTool("update_task_status", { task: { taskId: task.taskId }, status, ifStatus: task.status })
+          .catch(complain).then(() => callTool(...refresh)).then(draw).catch(complain);
+      });
+      move.dataset.status = status;
+      actions.append(move);
+    }
+    card.append(actions);
+  }
+
+  /** @param {any} result @returns {Promise<void>} */
+  async function draw(result) {
+    const data = verified(result).structuredContent;
+    if (data.columns) {
+      refresh = ["show_board", toolInput];
+      return frame.replaceChildren(drawBoard(data, new Set(), addButtons));
+    }
+    refresh = ["get_task", { task: { taskId: data.taskId } }];
+    // The result of create_task names the task and no more.
+    if (data.name === undefined) return draw(await callTool(...refresh));
+    const card = drawTask(data, (result._meta || {})["transit/projectColor"]);
+    addButtons(card, data);
+    return frame.replaceChildren(card);
+  }
+
+  /** @param {{theme?: string, styles?: {variables?: Record<string, string>}}} context */
+  function applyTheme(context) {
+    const root = document.documentElement;
+    if (context.theme) root.dataset.theme = context.theme;
+    for (const [name, value] of Object.entries((context.styles || {}).variables || {})) root.style.setProperty(name, value);
+  }
+
+  window.addEventListener("message", ({ source, data }) => {
+    if (source !== window.parent || !data || data.jsonrpc !== "2.0") return;
+    const pending = data.method === undefined ? waiting.get(data.id) : undefined;
+    if (pending) {
+      waiting.delete(data.id);
+      if (data.error) pending.reject(new Error(data.error.message));
+      else pending.resolve(data.result);
+    } else if (data.method === "ui/notifications/tool-input") {
+      toolInput = data.params.arguments || {};
+    } else if (data.method === "ui/notifications/tool-result") {
+      frame.replaceChildren();
+      draw(data.params).catch(complain);
+    } else if (data.method === "ui/notifications/host-context-changed") {
+      applyTheme(data.params);
+    } else if (data.method !== undefined && data.id !== undefined) {
+      const isKnown = data.method === "ui/resource-teardown" || data.method === "ping";
+      post(isKnown ? { id: data.id, result: {} } : { id: data.id, error: { code: -32601, message: "Unknown method" } });
+    }
+  });
+
+  request("ui/initialize", { appInfo: { name: "Transit", version: "1" }, appCapabilities: {}, protocolVersion: "2026-01-26" })
+    .then((result) => {
+      applyTheme(result.hostContext || {});
+      post({ method: "ui/notifications/initialized", params: {} });
+      new ResizeObserver(() => {
+        const { width, height } = document.body.getBoundingClientRect();
+        post({ method: "ui/notifications/size-changed", params: { width: Math.ceil(width), height: Math.ceil(height) } });
+      }).observe(document.body);
+    }).catch(complain);
+})();

@@ -1,0 +1,33 @@
+/// An exclusive advisory lock. The kernel releases it when its holder dies, so it can never go stale.
+package final class FileLock {
+  package let descriptor: Descriptor
+
+  /// Takes the lock, or returns nil if another holder keeps it for longer than `patience`.
+  package init?(_ path: String, patience: Duration) throws {
+    try Files.createFolder(path.parentPath)
+    let file = try Descriptor(opening: path, flags: O_RDONLY | O_CREAT | O_NOFOLLOW)
+    do {
+      let taken = try Waiting.until(patience: patience) {
+        if flock(file.number, LOCK_EX | LOCK_NB) == 0 { return true }
+        guard errno == EWOULDBLOCK || errno == EINTR else { throw SystemError("lock", path) }
+        return false
+      }
+      guard taken else {
+        file.close()
+        return nil
+      }
+    } catch {
+      file.close()
+      throw error
+    }
+    descriptor = file
+  }
+
+  /// Runs `body`, then releases the lock.
+  package func holding<Value>(_ body: () throws -> Value) rethrows -> Value {
+    defer { flock(descriptor.number, LOCK_UN) }
+    return try body()
+  }
+
+  deinit { descriptor.close() }
+}

@@ -1,0 +1,31 @@
+/// Tells when anything in some folders changes, at no cost while nothing does.
+package final class FolderWatcher: Sendable {
+  /// Becomes readable on a change; -1 where the system cannot watch, and the caller must poll.
+  package let descriptor: Int32
+
+  package init() {
+    #if os(Linux)
+      descriptor = inotify_init1(Int32(IN_NONBLOCK | IN_CLOEXEC))
+    #else
+      descriptor = -1
+    #endif
+  }
+
+  deinit { if descriptor >= 0 { close(descriptor) } }
+
+  /// Adds folders, and says whether all are being watched. Adding one again does no harm.
+  package func watch(_ folders: [String]) -> Bool {
+    #if os(Linux)
+      let changes = UInt32(IN_MODIFY | IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO | IN_DELETE_SELF)
+      return descriptor >= 0 && folders.map { inotify_add_watch(descriptor, $0, changes) >= 0 || errno == ENOENT }.allSatisfy { $0 }
+    #else
+      return false
+    #endif
+  }
+
+  /// Forgets the changes so far.
+  package func drain() {
+    var buffer = [UInt8](repeating: 0, count: 65536)
+    while read(descriptor, &buffer, buffer.count) > 0 {}
+  }
+}

@@ -1,0 +1,64 @@
+import CSystem
+
+/// Facts about the running process and its machine.
+package enum Host {
+  package static var variables: [String: String] {
+    var variables: [String: String] = [:]
+    var cursor = transit_environment()
+    while let entry = cursor?.pointee {
+      if let equals = strchr(entry, 61) {
+        let name = String(decoding: UnsafeRawBufferPointer(start: entry, count: equals - entry), as: UTF8.self)
+        variables[name] = String(cString: equals + 1)
+      }
+      cursor = cursor?.successor()
+    }
+    return variables
+  }
+
+  package static var millisecondsSince1970: Int64 {
+    var time = timespec()
+    clock_gettime(CLOCK_REALTIME, &time)
+    return Int64(time.tv_sec) * 1000 + Int64(time.tv_nsec) / 1_000_000
+  }
+
+  /// Seconds east of UTC at an instant, in the local time zone.
+  package static func zoneOffset(atSeconds seconds: Int64) -> Int {
+    var time = time_t(seconds)
+    var parts = tm()
+    return localtime_r(&time, &parts) == nil ? 0 : parts.tm_gmtoff
+  }
+
+  /// The columns and rows of a terminal, or nil if the descriptor is not one.
+  package static func windowSize(of descriptor: Descriptor) -> (columns: Int, rows: Int)? {
+    var size = winsize()
+    guard transit_window_size(descriptor.number, &size) == 0, size.ws_col > 0 else { return nil }
+    return (Int(size.ws_col), Int(size.ws_row))
+  }
+
+  /// Finds a program as a shell would. Relative entries of `PATH` are skipped: the current folder may be untrusted.
+  package static func findProgram(_ name: String, variables: [String: String]) -> String? {
+    if name.contains("/") { return name }
+    return (variables["PATH"] ?? "/usr/local/bin:/usr/bin:/bin").split(separator: ":").lazy
+      .filter { $0.hasPrefix("/") }.map { "\($0)/\(name)" }
+      .first { access($0, X_OK) == 0 && Files.status($0, followingLinks: true)?.kind == .file }
+  }
+
+  /// The absolute path of the running executable.
+  package static func executable(variables: [String: String]) -> String? {
+    Files.realPath("/proc/self/exe")
+      ?? CommandLine.arguments.first.flatMap { findProgram($0, variables: variables) }.flatMap(Files.realPath)
+  }
+
+  /// The command lines of this process's ancestors, nearest first. Empty where there is no `/proc`.
+  package static var ancestry: [[String]] {
+    var commands: [[String]] = []
+    var process = Int(getppid())
+    while process > 1, commands.count < 32, let line = Files.firstLine(of: "/proc/\(process)/stat") {
+      let arguments = (try? Files.read("/proc/\(process)/cmdline")) ?? []
+      commands.append(arguments.split(separator: 0).map { String(decoding: $0, as: UTF8.self) })
+      let fields = line.split(separator: ")").last?.split(separator: " ") ?? []
+      process = fields.dropFirst().first.flatMap { Int($0) } ?? 0
+    }
+    return commands
+  }
+}

@@ -1,0 +1,4 @@
+import TransitCLI
+import TransitSystem
+
+exit(Program.main(Array(CommandLine.arguments.dropFirst())))
