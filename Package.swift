@@ -26,7 +26,17 @@ let package = Package(
     .target(name: "TransitImport", dependencies: ["TransitIntents", "TransitKit", "TransitSystem"]),
     .target(
       name: "TransitCLI",
-      dependencies: ["Terminal", "TransitBoard", "TransitImport", "TransitIntents", "TransitKit", "TransitMCP", "TransitPage", "TransitSystem"]),
+      dependencies: [
+        "Terminal", "TransitBoard", "TransitImport", "TransitIntents", "TransitKit", "TransitMCP", "TransitPage",
+        "TransitSystem",
+      ]),
     .executableTarget(name: "transit", dependencies: ["TransitCLI", "TransitSystem"]),
+    .executableTarget(
+      name: "transit-harness", dependencies: ["TransitCLI", "TransitKit", "TransitSystem"], path: "Tests/Harness"),
+    .executableTarget(
+      name: "transit-bench", dependencies: ["Terminal", "TransitBoard", "TransitKit", "TransitSystem"],
+      path: "Tests/Bench"),
+    .testTarget(
+      name: "TransitTests", dependencies: ["TransitCLI", "transit-harness"], exclude: ["Fixtures", "Transcripts"]),
   ]
 )

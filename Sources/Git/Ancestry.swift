@@ -1,7 +1,8 @@
 /// Questions about history. They go to the git executable, which alone copes with shallow clones.
 extension Repository {
   package func mergeBases(_ first: ObjectID, _ others: [ObjectID]) throws -> [ObjectID] {
-    try git.optionalLines(["merge-base", "--all", "\(first)"] + others.map(\.description))?.compactMap { ObjectID($0) } ?? []
+    try git.optionalLines(["merge-base", "--all", "\(first)"] + others.map(\.description))?.compactMap { ObjectID($0) }
+      ?? []
   }
 
   package func isAncestor(_ commit: ObjectID, of other: ObjectID) throws -> Bool {

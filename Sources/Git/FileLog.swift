@@ -20,7 +20,8 @@ extension Repository {
   package func log(_ arguments: [String]) throws -> [LogEntry] {
     let fixed = [
       "-c", "log.follow=false", "-c", "log.showRoot=true", "log", "--no-show-signature", "--no-renames", "--no-notes",
-      "--no-color", "--no-abbrev", "--encoding=UTF-8", "--raw", "-c", "-z", "--format=%x01%H %P%n%aN <%aE> %at +0000%n%s",
+      "--no-color", "--no-abbrev", "--encoding=UTF-8", "--raw", "-c", "-z",
+      "--format=%x01%H %P%n%aN <%aE> %at +0000%n%s",
     ]
     var entries: [LogEntry] = []
     var fields = try git.output(fixed + arguments).split(separator: 0)[...]
@@ -38,7 +39,8 @@ extension Repository {
         let sides = field.prefix { $0 == 58 }.count + 1
         let words = String(decoding: field.dropFirst(sides - 1), as: UTF8.self).split(separator: " ")
         let blobs = zip(words, words.dropFirst(sides)).prefix(sides).map { $0.hasPrefix("100") ? ObjectID($1) : nil }
-        let file = LogEntry.File(path: String(decoding: path, as: UTF8.self), old: blobs.dropLast(), new: blobs.last ?? nil)
+        let file = LogEntry.File(
+          path: String(decoding: path, as: UTF8.self), old: blobs.dropLast(), new: blobs.last ?? nil)
         entries[entries.count - 1].files.append(file)
       }
     }

@@ -70,6 +70,7 @@ package struct GitCommand: Sendable {
 
   static func failure(_ arguments: [String], _ result: Subprocess.Result) -> GitError {
     let verb = arguments.first { !$0.hasPrefix("-") && !$0.contains("=") } ?? "git"
-    return GitError("run git \(verb)", result.errors.isEmpty ? "it exited with status \(result.status)" : result.errorText)
+    return GitError(
+      "run git \(verb)", result.errors.isEmpty ? "it exited with status \(result.status)" : result.errorText)
   }
 }

@@ -23,7 +23,9 @@ package final class Repository {
     get throws {
       let config = try knownConfig ?? GitConfig(reading: git)
       // Git leaves out the repository's own settings, without a word, when it does not trust the folder.
-      if knownConfig == nil, config["core.repositoryFormatVersion"] == nil { try git.output(["rev-parse", "--git-dir"]) }
+      if knownConfig == nil, config["core.repositoryFormatVersion"] == nil {
+        try git.output(["rev-parse", "--git-dir"])
+      }
       knownConfig = config
       return config
     }
@@ -31,7 +33,8 @@ package final class Repository {
 
   /// Sets a key in the repository's own configuration, or removes it.
   package func configure(_ key: String, _ value: String?) throws {
-    let arguments = ["config", "--local"] + (value.map { ["--replace-all", "--", key, $0] } ?? ["--unset-all", "--", key])
+    let arguments =
+      ["config", "--local"] + (value.map { ["--replace-all", "--", key, $0] } ?? ["--unset-all", "--", key])
     let result = try git.process(arguments).run()
     guard result.succeeded || (value == nil && result.status == 5) else { throw GitCommand.failure(arguments, result) }
     knownConfig = nil
@@ -42,7 +45,8 @@ package final class Repository {
     get throws {
       if let knownObjects { return knownObjects }
       // libgit2 opens these, but does not fetch missing objects or give new files the group's permissions.
-      let isShared = try config["core.sharedRepository"].map { GitConfig.flag(from: $0) != false && $0 != "umask" } ?? false
+      let isShared =
+        try config["core.sharedRepository"].map { GitConfig.flag(from: $0) != false && $0 != "umask" } ?? false
       let needsGit = try config.isPartialClone || isShared
       let store: any ObjectStore =
         (needsGit ? nil : try? Libgit2Store(gitDirectory: layout.gitDirectory))
@@ -69,7 +73,8 @@ package final class Repository {
         let cause = result.errorText.split(separator: "\n").last ?? "it gave no identity"
         throw GitError(
           "tell who you are",
-          "\(cause). Run: git config --global user.name \"Your Name\" && git config --global user.email you@example.com")
+          "\(cause). Run: git config --global user.name \"Your Name\" && git config --global user.email you@example.com"
+        )
       }
       return signature
     }
@@ -84,9 +89,11 @@ package final class Repository {
       return try objects.write(.commit, Array("\(headers.joined(separator: "\n"))\n\n\(message)\n".utf8))
     }
     let dates = [
-      "GIT_AUTHOR_DATE": "@\(author.seconds) \(author.zone)", "GIT_COMMITTER_DATE": "@\(committer.seconds) \(committer.zone)",
+      "GIT_AUTHOR_DATE": "@\(author.seconds) \(author.zone)",
+      "GIT_COMMITTER_DATE": "@\(committer.seconds) \(committer.zone)",
     ]
-    let arguments = ["-c", "i18n.commitEncoding=UTF-8", "commit-tree", "-S", "\(tree)"] + parents.flatMap { ["-p", "\($0)"] }
+    let arguments =
+      ["-c", "i18n.commitEncoding=UTF-8", "commit-tree", "-S", "\(tree)"] + parents.flatMap { ["-p", "\($0)"] }
     var process = git.setting(dates).process(arguments)
     process.attachment = mayPrompt ? .prompting : .detached
     process.isInterruptible = true

@@ -22,12 +22,15 @@ package struct RepositoryLayout: Sendable, Equatable {
     workTree = folder
     gitDirectory = directory
     commonDirectory =
-      Files.firstLine(of: directory + "/commondir").flatMap { Files.realPath($0.resolved(against: directory)) } ?? directory
+      Files.firstLine(of: directory + "/commondir").flatMap { Files.realPath($0.resolved(against: directory)) }
+      ?? directory
   }
 
   /// The folders that a search from `start` visits: it and those above, short of `GIT_CEILING_DIRECTORIES`.
   package static func searchPath(from start: String, variables: [String: String]) -> [String] {
-    let ceilings = (variables["GIT_CEILING_DIRECTORIES"] ?? "").split(separator: ":").compactMap { Files.realPath(String($0)) }
+    let ceilings = (variables["GIT_CEILING_DIRECTORIES"] ?? "").split(separator: ":").compactMap {
+      Files.realPath(String($0))
+    }
     return Array(sequence(first: start) { $0 == "/" || ceilings.contains($0.parentPath) ? nil : $0.parentPath })
   }
 
@@ -35,7 +38,9 @@ package struct RepositoryLayout: Sendable, Equatable {
   package var worktrees: [RepositoryLayout] {
     let linked = ((try? Folder.entries(at: commonDirectory + "/worktrees")) ?? []).compactMap { entry in
       let directory = "\(commonDirectory)/worktrees/\(entry.name)"
-      return Files.firstLine(of: directory + "/gitdir").flatMap { Files.realPath($0.resolved(against: directory).parentPath) }
+      return Files.firstLine(of: directory + "/gitdir").flatMap {
+        Files.realPath($0.resolved(against: directory).parentPath)
+      }
     }
     let others = ([commonDirectory.parentPath] + linked).compactMap(RepositoryLayout.init(workTree:))
     return [self] + others.filter { $0.commonDirectory == commonDirectory && $0.workTree != workTree }

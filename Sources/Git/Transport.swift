@@ -55,12 +55,20 @@ package final class Transport {
   /// In a partial clone, fetches the missing files of a tree in one exchange. Git would fetch them one by one.
   package func fetchMissingFiles(of tree: ObjectID) throws {
     guard try repository.config.isPartialClone else { return }
-    let missing = try repository.git.lines(["rev-list", "--objects", "--missing=print", "\(tree)"]).filter { $0.hasPrefix("?") }
-    guard !missing.isEmpty else { return }
-    let result = try run(
-      ["-c", "fetch.negotiationAlgorithm=noop"] + Self.fetchOptions + ["--filter=blob:none", "--stdin", "--", remote],
-      input: missing.flatMap { Array($0.utf8.dropFirst()) + [10] })
-    guard result.succeeded else { throw failure(result) }
+    // A treeless clone lacks folders too, and which files those hold shows only once they have come.
+    for _ in 0..<3 {
+      let listing = try repository.git.process(["rev-list", "--objects", "--missing=print", "\(tree)"]).run()
+      let missing =
+        listing.succeeded
+        ? listing.output.split(separator: 10).filter { $0.first == 63 } : [Array("?\(tree)".utf8)[...]]
+      guard !missing.isEmpty else { return }
+      let result = try run(
+        ["-c", "fetch.negotiationAlgorithm=noop"] + Self.fetchOptions + [
+          "--filter=blob:none", "--stdin", "--", remote,
+        ],
+        input: missing.flatMap { $0.dropFirst() + [10] })
+      guard result.succeeded else { throw failure(result) }
+    }
   }
 
   /// Whether the remote has any branch at all.
@@ -84,7 +92,8 @@ package final class Transport {
     if [" ", "*", "="].contains(line[0]) { return .accepted }
     let reason = GitError.tidy("\(line[2])\n\(result.errorText)")
     let races = [
-      "[rejected]", "failed to update ref", "incorrect old value", "cannot lock ref", "reference already exists", "failed to lock",
+      "[rejected]", "failed to update ref", "incorrect old value", "cannot lock ref", "reference already exists",
+      "failed to lock",
     ]
     if races.contains(where: { line[2].contains($0) }) { return .lostRace(reason) }
     throw TransportError(kind: .refused, description: "\(name) refused the push to \(branch): \(reason)")
@@ -114,7 +123,8 @@ package final class Transport {
     }
     let result = try process.run(input: input)
     let prompts = ["terminal prompts disabled", "Permission denied", "Host key verification failed", "interactivity"]
-    guard repository.mayPrompt, !needsTerminal, result.status == 128, prompts.contains(where: { result.errorText.contains($0) })
+    guard repository.mayPrompt, !needsTerminal, result.status == 128,
+      prompts.contains(where: { result.errorText.contains($0) })
     else { return result }
     needsTerminal = true
     return try run(arguments, input: input)

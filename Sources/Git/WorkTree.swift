@@ -34,7 +34,9 @@ extension Repository {
     for command in Host.ancestry.prefix(while: { $0.first?.lastPathName != "git" }) {
       let names = command.prefix(3).map(\.lastPathName)
       if names.contains(where: ["post-commit", "post-rewrite", "post-merge"].contains) { return false }
-      if names.contains(where: ["pre-commit", "prepare-commit-msg", "commit-msg", "pre-merge-commit"].contains) { return true }
+      if names.contains(where: ["pre-commit", "prepare-commit-msg", "commit-msg", "pre-merge-commit"].contains) {
+        return true
+      }
     }
     // The hook replaced itself with this process. The commit is made if HEAD has its date and nothing is staged.
     guard let head = try objects.resolve("HEAD"), let author = try objects.commit(head).author,
@@ -52,14 +54,18 @@ extension Repository {
 
   /// The files below a folder that differ from HEAD, in the index or the working tree, or are new.
   package func changedPaths(under folder: String) throws -> [String] {
-    let arguments = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules", "--", folder]
+    let arguments = [
+      "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules", "--", folder,
+    ]
     return try git.fields(arguments).map { String(decoding: $0.utf8.dropFirst(3), as: UTF8.self) }
   }
 
   package func unmergedEntries(under folder: String) throws -> [UnmergedEntry] {
     try git.fields(["ls-files", "--unmerged", "-z", "--", folder]).compactMap { field in
       let words = field.prefix { $0 != "\t" }.split(separator: " ")
-      guard words.count == 3, words[0].hasPrefix("100"), let blob = ObjectID(words[1]), let stage = Int(words[2]) else { return nil }
+      guard words.count == 3, words[0].hasPrefix("100"), let blob = ObjectID(words[1]), let stage = Int(words[2]) else {
+        return nil
+      }
       return UnmergedEntry(path: String(field.drop { $0 != "\t" }.dropFirst()), stage: stage, blob: blob)
     }
   }
@@ -76,7 +82,8 @@ extension Repository {
     process.inherited = lock
     let result = try process.run()
     guard result.succeeded else {
-      throw GitError("update the working tree", result.errorText, kind: result.errorText.contains(".lock") ? .locked : .other)
+      throw GitError(
+        "update the working tree", result.errorText, kind: result.errorText.contains(".lock") ? .locked : .other)
     }
     guard try objects.resolve("HEAD") == commit else { throw GitError("update the working tree", "HEAD did not move") }
   }

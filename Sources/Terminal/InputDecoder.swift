@@ -38,7 +38,9 @@ package struct InputDecoder: Sendable {
   package mutating func decode(_ bytes: [UInt8]) -> [InputEvent] {
     pending = Array(pending + bytes)[...]
     var events: [InputEvent] = []
-    while !pending.isEmpty, let length = pasted == nil ? step(into: &events) : continuePaste(into: &events) { pending.removeFirst(length) }
+    while !pending.isEmpty, let length = pasted == nil ? step(into: &events) : continuePaste(into: &events) {
+      pending.removeFirst(length)
+    }
     return events
   }
 
@@ -57,7 +59,8 @@ package struct InputDecoder: Sendable {
       guard pending.count >= length else { return nil }
       guard let character = String(validating: pending.prefix(length), as: UTF8.self)?.first else { return 1 }
       let named: [UInt8: Key] = [13: .enter, 10: .enter, 9: .tab, 127: .backspace, 8: .backspace]
-      events.append(.key(named[first] ?? (first < 32 ? .control(Character(Unicode.Scalar(first + 96))) : .character(character))))
+      events.append(
+        .key(named[first] ?? (first < 32 ? .control(Character(Unicode.Scalar(first + 96))) : .character(character))))
       return length
     }
     guard pending.count > 1 else { return nil }
@@ -65,7 +68,9 @@ package struct InputDecoder: Sendable {
       events.append(.key(.escape))
       return 1
     }
-    guard let end = pending.dropFirst(2).firstIndex(where: { $0 >= 64 || $0 < 32 }) else { return pending.count > 64 ? pending.count : nil }
+    guard let end = pending.dropFirst(2).firstIndex(where: { $0 >= 64 || $0 < 32 }) else {
+      return pending.count > 64 ? pending.count : nil
+    }
     let (body, final) = (String(bytes: pending[start + 2..<end]), Unicode.Scalar(pending[end]))
     if (body, final) == ("200", "~") {
       pasted = []
@@ -83,20 +88,28 @@ package struct InputDecoder: Sendable {
       return safe > 0 ? safe : nil
     }
     let text = String(bytes: (pasted ?? []) + pending[..<end.lowerBound])
-    events.append(.paste(text.split(omittingEmptySubsequences: false) { $0 == "\r" || $0 == "\r\n" }.joined(separator: "\n")))
+    events.append(
+      .paste(text.split(omittingEmptySubsequences: false) { $0 == "\r" || $0 == "\r\n" }.joined(separator: "\n")))
     pasted = nil
     return end.upperBound - pending.startIndex
   }
 
   private static func key(_ body: String, _ final: Unicode.Scalar) -> Key? {
     let isByWord = body.hasSuffix(";5") || body.hasSuffix(";3")
-    if final == "~" { return ["1": .home, "7": .home, "4": .end, "8": .end, "3": .delete, "5": .pageUp, "6": .pageDown][body] }
-    return ["A": .up, "B": .down, "C": isByWord ? .wordRight : .right, "D": isByWord ? .wordLeft : .left, "H": .home, "F": .end, "Z": .backTab][final]
+    if final == "~" {
+      return ["1": .home, "7": .home, "4": .end, "8": .end, "3": .delete, "5": .pageUp, "6": .pageDown][body]
+    }
+    return [
+      "A": .up, "B": .down, "C": isByWord ? .wordRight : .right, "D": isByWord ? .wordLeft : .left, "H": .home,
+      "F": .end, "Z": .backTab,
+    ][final]
   }
 
   private static func mouse(_ body: String, _ final: Unicode.Scalar) -> Mouse? {
-    guard let numbers = body.removingPrefix("<")?.pieces(separatedBy: 59).compactMap({ UInt16($0).map(Int.init) }), numbers.count == 3,
-      let kind: Mouse.Kind = [0: final == "M" ? .press : .release, 32: .drag, 64: .wheelUp, 65: .wheelDown][numbers[0] & ~28]
+    guard let numbers = body.removingPrefix("<")?.pieces(separatedBy: 59).compactMap({ UInt16($0).map(Int.init) }),
+      numbers.count == 3,
+      let kind: Mouse.Kind = [0: final == "M" ? .press : .release, 32: .drag, 64: .wheelUp, 65: .wheelDown][
+        numbers[0] & ~28]
     else { return nil }
     return Mouse(kind, x: numbers[1] - 1, y: numbers[2] - 1)
   }

@@ -88,7 +88,9 @@ package struct Line: Hashable, Sendable, ExpressibleByStringInterpolation {
   /// The line without plain spaces at its end.
   package var trimmed: Line {
     var line = self
-    while let last = line.spans.last, last.style == .plain, last.text.utf8.allSatisfy({ $0 == 32 }) { line.spans.removeLast() }
+    while let last = line.spans.last, last.style == .plain, last.text.utf8.allSatisfy({ $0 == 32 }) {
+      line.spans.removeLast()
+    }
     return line
   }
 }
@@ -98,6 +100,7 @@ package func table(_ rows: [[Line]], indent: Int = 0) -> [Line] {
   let columns = rows.map(\.count).max() ?? 0
   let widths = (0..<columns).map { column in rows.map { column < $0.count - 1 ? $0[column].width : 0 }.max() ?? 0 }
   return rows.map { row in
-    (zip(row.dropLast(), widths).reduce(.spaces(indent)) { $0 + $1.0 + .spaces($1.1 - $1.0.width + 2) } + (row.last ?? Line())).trimmed
+    (zip(row.dropLast(), widths).reduce(.spaces(indent)) { $0 + $1.0 + .spaces($1.1 - $1.0.width + 2) }
+      + (row.last ?? Line())).trimmed
   }
 }

@@ -9,7 +9,8 @@ private nonisolated(unsafe) var wakeDescriptor: Int32 = -1
 private func restoreTerminal() {
   guard isTakenOver == 1 else { return }
   isTakenOver = 0
-  let leave: StaticString = "\u{1B}[?2026l\u{1B}[?2004l\u{1B}[?1006l\u{1B}[?1002l\u{1B}[0m\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l"
+  let leave: StaticString =
+    "\u{1B}[?2026l\u{1B}[?2004l\u{1B}[?1006l\u{1B}[?1002l\u{1B}[0m\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l"
   _ = write(1, leave.utf8Start, leave.utf8CodeUnitCount)
   tcsetattr(0, TCSANOW, &originalMode)
 }
@@ -99,12 +100,15 @@ package final class Screen {
   package func draw(_ lines: [Line], cursor: (x: Int, y: Int)?) throws {
     let place = cursor.map { [$0.x, $0.y] }
     guard lines != drawn || place != drawnCursor else { return }
-    try Descriptor.output.write(Self.update(from: drawn, to: lines, cursor: cursor, width: size.columns, palette: palette))
+    try Descriptor.output.write(
+      Self.update(from: drawn, to: lines, cursor: cursor, width: size.columns, palette: palette))
     (drawn, drawnCursor) = (lines, place)
   }
 
   /// The bytes that turn one frame into the next: only the rows that differ, overwritten in place as one update.
-  package static func update(from old: [Line], to new: [Line], cursor: (x: Int, y: Int)?, width: Int, palette: Palette) -> [UInt8] {
+  package static func update(from old: [Line], to new: [Line], cursor: (x: Int, y: Int)?, width: Int, palette: Palette)
+    -> [UInt8]
+  {
     var printer = Printer(palette)
     printer.raw("\u{1B}[?2026h\u{1B}[?25l")
     for (row, line) in new.enumerated() where row >= old.count || old[row] != line {

@@ -44,7 +44,9 @@ package struct Style: Hashable, Sendable {
     guard palette != .none else { return "" }
     let known: [(Traits, String)] = [(.bold, "1"), (.dim, "2"), (.underline, "4"), (.reverse, "7"), (.struck, "9")]
     var codes = known.filter { traits.contains($0.0) }.map(\.1)
-    if palette.hasColor { codes += [color?.code(base: 30, in: palette), background?.code(base: 40, in: palette)].compactMap { $0 } }
+    if palette.hasColor {
+      codes += [color?.code(base: 30, in: palette), background?.code(base: 40, in: palette)].compactMap { $0 }
+    }
     return codes.isEmpty ? "" : "\u{1B}[\(codes.joined(separator: ";"))m"
   }
 }
@@ -75,7 +77,9 @@ package enum Palette: Sendable {
 
   /// Follows the conventions `NO_COLOR`, `CLICOLOR_FORCE`, `FORCE_COLOR`, `TERM` and `COLORTERM`.
   package init(isTerminal: Bool, variables: [String: String]) {
-    let isForced = ["CLICOLOR_FORCE", "FORCE_COLOR"].contains { variables[$0].map { !$0.isEmpty && $0 != "0" } ?? false }
+    let isForced = ["CLICOLOR_FORCE", "FORCE_COLOR"].contains {
+      variables[$0].map { !$0.isEmpty && $0 != "0" } ?? false
+    }
     if variables["NO_COLOR"]?.isEmpty == false || !(isForced || (isTerminal && variables["TERM"] != "dumb")) {
       self = .none
     } else {

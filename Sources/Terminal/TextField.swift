@@ -34,7 +34,8 @@ package struct TextField: Sendable, Equatable {
     case .left, .control("b"): cursor = max(0, cursor - 1)
     case .right, .control("f"): cursor = min(characters.count, cursor + 1)
     case .wordLeft: cursor = previousWord
-    case .wordRight: cursor = characters[cursor...].drop(while: \.isWhitespace).firstIndex(where: \.isWhitespace) ?? characters.count
+    case .wordRight:
+      cursor = characters[cursor...].drop(while: \.isWhitespace).firstIndex(where: \.isWhitespace) ?? characters.count
     case .home, .control("a"): cursor = lineStart
     case .end, .control("e"): cursor = lineEnd
     case .backspace: remove(max(0, cursor - 1)..<cursor)
@@ -44,9 +45,12 @@ package struct TextField: Sendable, Equatable {
     case .control("k"): remove(cursor..<lineEnd)
     case .up, .down:
       let (rows, place) = (rows(width: width), layout(width: width).cursor)
-      guard isMultiline, case let target = place.y + (key == .up ? -1 : 1), rows.indices.contains(target) else { return false }
+      guard isMultiline, case let target = place.y + (key == .up ? -1 : 1), rows.indices.contains(target) else {
+        return false
+      }
       let fitting = String(characters[rows[target]]).fitting(place.x).count
-      cursor = min(rows[target].lowerBound + fitting, target + 1 < rows.count ? rows[target + 1].lowerBound - 1 : characters.count)
+      cursor = min(
+        rows[target].lowerBound + fitting, target + 1 < rows.count ? rows[target + 1].lowerBound - 1 : characters.count)
     default: return false
     }
     return true
@@ -56,7 +60,10 @@ package struct TextField: Sendable, Equatable {
   package func layout(width: Int) -> (rows: [String], cursor: (x: Int, y: Int)) {
     let rows = rows(width: width)
     let y = rows.lastIndex { $0.lowerBound <= cursor } ?? 0
-    return (rows.map { String(characters[$0]).printable }, (String(characters[rows[y].lowerBound..<cursor]).printable.cells, y))
+    return (
+      rows.map { String(characters[$0]).printable },
+      (String(characters[rows[y].lowerBound..<cursor]).printable.cells, y)
+    )
   }
 
   /// Rows break after a space where they can, and leave a cell for the cursor.

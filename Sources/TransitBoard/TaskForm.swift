@@ -18,8 +18,10 @@ package struct TaskForm: Sendable, Equatable {
     let task = detail.task
     let blockers = task.blockedBy.map { id in detail.blockers.first { $0.id == id }?.handle ?? id.short }
     values = [
-      .name: task.name, .status: task.status.rawValue, .type: task.type.rawValue, .project: projects.name(of: task.projectID),
-      .priority: task.priority?.rawValue ?? "", .assignee: task.assignee ?? "", .labels: task.labels.joined(separator: ", "),
+      .name: task.name, .status: task.status.rawValue, .type: task.type.rawValue,
+      .project: projects.name(of: task.projectID),
+      .priority: task.priority?.rawValue ?? "", .assignee: task.assignee ?? "",
+      .labels: task.labels.joined(separator: ", "),
       .blockers: blockers.joined(separator: ", "),
     ].mapValues(\.printable.trimmed)
     description = task.description ?? ""
@@ -30,18 +32,28 @@ package struct TaskForm: Sendable, Equatable {
   /// The edit that takes this form to a changed copy of it.
   package func edit(to new: TaskForm) throws -> TaskEdit {
     func changed(_ key: Key) -> String? { new.values[key].flatMap { $0.trimmed == values[key] ? nil : $0.trimmed } }
-    func items(_ text: String?) -> [String] { (text ?? "").pieces(separatedBy: 44).map(\.trimmed).filter { !$0.isEmpty } }
+    func items(_ text: String?) -> [String] {
+      (text ?? "").pieces(separatedBy: 44).map(\.trimmed).filter { !$0.isEmpty }
+    }
     func difference(_ key: Key) -> (added: [String], removed: [String]) {
       let (before, after) = (items(values[key]), items(changed(key) ?? values[key]))
       return (after.filter { !before.contains($0) }, before.filter { !after.contains($0) })
     }
     var edit = TaskEdit()
-    (edit.name, edit.assignee, edit.project) = (changed(.name), changed(.assignee), changed(.project).map(ProjectReference.named))
-    (edit.status, edit.type) = (try changed(.status).map { try TaskStatus(parsing: $0) }, try changed(.type).map { try TaskType(parsing: $0) })
-    if let priority = changed(.priority) { edit.priority = .some(priority.isEmpty ? nil : try Priority(parsing: priority)) }
+    (edit.name, edit.assignee, edit.project) = (
+      changed(.name), changed(.assignee), changed(.project).map(ProjectReference.named)
+    )
+    (edit.status, edit.type) = (
+      try changed(.status).map { try TaskStatus(parsing: $0) }, try changed(.type).map { try TaskType(parsing: $0) }
+    )
+    if let priority = changed(.priority) {
+      edit.priority = .some(priority.isEmpty ? nil : try Priority(parsing: priority))
+    }
     let (newLabels, goneLabels) = difference(.labels)
     // A label with a comma in it reads as two, and goes if either does.
-    (edit.addedLabels, edit.removedLabels) = (newLabels, labels.filter { items($0.printable).contains(where: goneLabels.contains) })
+    (edit.addedLabels, edit.removedLabels) = (
+      newLabels, labels.filter { items($0.printable).contains(where: goneLabels.contains) }
+    )
     edit.addedBlockers = try difference(.blockers).added.map { try TaskReference(parsing: $0) }
     edit.removedBlockers = try difference(.blockers).removed.map { try TaskReference(parsing: $0) }
     edit.description = new.description == description ? nil : new.description
@@ -57,8 +69,13 @@ package struct TaskForm: Sendable, Equatable {
 
   /// The form as a file for an editor.
   package var text: String {
-    let fields = Key.allCases.map { "\($0.rawValue): \(values[$0] ?? "")" } + plainMetadata.sorted { $0.key < $1.key }.map { "meta: \($0)=\($1)" }
-    let help = ["# Lists take commas. Add metadata as \"meta: KEY=VALUE\". The description is all that follows the dashes.", "---"]
+    let fields =
+      Key.allCases.map { "\($0.rawValue): \(values[$0] ?? "")" }
+      + plainMetadata.sorted { $0.key < $1.key }.map { "meta: \($0)=\($1)" }
+    let help = [
+      "# Lists take commas. Add metadata as \"meta: KEY=VALUE\". The description is all that follows the dashes.",
+      "---",
+    ]
     return (fields + help + [description]).joined(separator: "\n") + "\n"
   }
 
@@ -79,11 +96,13 @@ package struct TaskForm: Sendable, Equatable {
         new.values[key] = value
       } else {
         let names = Key.allCases.map(\.rawValue)
-        throw TransitError.invalid("Line \(index + 1), \(line.quoted), is not a field.\(Suggestion.sentence(for: name, among: names))")
+        throw TransitError.invalid(
+          "Line \(index + 1), \(line.quoted), is not a field.\(Suggestion.sentence(for: name, among: names))")
       }
     }
     // An editor that turned every line end into CRLF has not changed the description.
-    let body = lines[(rule + 1)...].map { lines[rule].utf8.last == 13 ? $0.removingSuffix("\r") ?? $0 : $0 }.joined(separator: "\n")
+    let body = lines[(rule + 1)...].map { lines[rule].utf8.last == 13 ? $0.removingSuffix("\r") ?? $0 : $0 }.joined(
+      separator: "\n")
     new.description = body.removingSuffix("\n") ?? body
     return try edit(to: new)
   }

@@ -12,7 +12,8 @@ struct Console: Sendable {
 
   /// The width to fit: `COLUMNS`, else the terminal's. Nil if there is neither.
   var width: Int? {
-    variables["COLUMNS"].flatMap { Int($0) }.flatMap { (1...10000).contains($0) ? $0 : nil } ?? Host.windowSize(of: .output)?.columns
+    variables["COLUMNS"].flatMap { Int($0) }.flatMap { (1...10000).contains($0) ? $0 : nil }
+      ?? Host.windowSize(of: .output)?.columns
   }
 
   /// The width to wrap or cut text at; nil if a program is reading, which wants it whole.
@@ -34,14 +35,23 @@ struct Console: Sendable {
   }
 
   /// Prints text in another format, which has done its own escaping. With `--json` it is one JSON string.
-  func print(document: String) throws { if isJSON { try print(JSON.string(document)) } else { try write(document.bytes) } }
+  func print(document: String) throws {
+    if isJSON { try print(JSON.string(document)) } else { try write(document.bytes) }
+  }
 
-  func write(_ bytes: [UInt8]) throws { try Descriptor.output.write(bytes) }
+  /// Nobody is reading a closed pipe, so what is written to one is dropped without a word.
+  func write(_ bytes: [UInt8]) throws {
+    do { try Descriptor.output.write(bytes) } catch {
+      if error.code != EPIPE { throw error }
+    }
+  }
 
   /// Tells the user something that is not the result.
   func note(_ text: String) { say(Line(text)) }
 
-  func report(_ notice: Notice) { say((notice.isWarning ? Line("warning: ", Style(.bold, color: .amber)) : "") + Line(notice.description)) }
+  func report(_ notice: Notice) {
+    say((notice.isWarning ? Line("warning: ", Style(.bold, color: .amber)) : "") + Line(notice.description))
+  }
 
   func report(_ error: TransitError, advice: String? = nil) {
     if isJSON, (try? print(error.json)) != nil { return }
@@ -72,5 +82,7 @@ struct Console: Sendable {
     try? Descriptor.errors.write(printer.bytes)
   }
 
-  private func palette(of stream: Descriptor) -> Palette { isPlain ? .none : Palette(isTerminal: stream.isTerminal, variables: variables) }
+  private func palette(of stream: Descriptor) -> Palette {
+    isPlain ? .none : Palette(isTerminal: stream.isTerminal, variables: variables)
+  }
 }

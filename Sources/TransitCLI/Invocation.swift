@@ -17,7 +17,8 @@ struct Invocation {
       options.isOffline = arguments.has(.offline)
       options.actor = arguments[.actor]
       if arguments.command.writes {
-        options.allowsPrompts = Descriptor.input.isTerminal && Descriptor.errors.isTerminal && console.variables["GIT_TERMINAL_PROMPT"] != "0"
+        options.allowsPrompts =
+          Descriptor.input.isTerminal && Descriptor.errors.isTerminal && console.variables["GIT_TERMINAL_PROMPT"] != "0"
         options.mergeDriver = Host.executable(variables: console.variables)
       }
       adjust(&options)
@@ -54,14 +55,18 @@ struct Invocation {
 
   func pairs(_ option: Option) throws -> [(key: String, value: String)] {
     try arguments.all(option).map { text in
-      guard let (key, value) = text.cut(at: "=") else { throw arguments.failure("--\(option.name) \(text.quoted) has no \"=\". Expected KEY=VALUE.") }
+      guard let (key, value) = text.cut(at: "=") else {
+        throw arguments.failure("--\(option.name) \(text.quoted) has no \"=\". Expected KEY=VALUE.")
+      }
       return (key, value)
     }
   }
 
   func count(_ option: Option) throws -> Int? {
     try self[option].map { text in
-      guard let count = Int(text), count >= 0 else { throw arguments.failure("--\(option.name) is \(text.quoted). Expected a whole number.") }
+      guard let count = Int(text), count >= 0 else {
+        throw arguments.failure("--\(option.name) is \(text.quoted). Expected a whole number.")
+      }
       return count
     }
   }
@@ -73,7 +78,8 @@ struct Invocation {
     guard let value = self[option]?.lowercased() else { return nil }
     guard option.choices.contains(value) else {
       let suggestion = Suggestion.sentence(for: value, among: option.choices)
-      throw arguments.failure("--\(option.name) is \(value.quoted).\(suggestion) Expected one of: \(option.choices.joined(separator: ", ")).")
+      throw arguments.failure(
+        "--\(option.name) is \(value.quoted).\(suggestion) Expected one of: \(option.choices.joined(separator: ", ")).")
     }
     return value
   }
@@ -82,14 +88,16 @@ struct Invocation {
   func read<Value>(_ body: (StoreView) throws -> Value) throws -> Value {
     // A commit's short name can be all digits, or digits and a "d", so a date needs its dashes or a short age.
     let moment = self[.at].map { text in
-      (text.contains("-") || text.count <= 4 || !text.utf8.contains(where: \.isDigit) ? Timestamp(typed: text, now: now, dayEnds: true) : nil)
+      (text.contains("-") || text.count <= 4 || !text.utf8.contains(where: \.isDigit)
+        ? Timestamp(typed: text, now: now, dayEnds: true) : nil)
         .map(Moment.date) ?? .revision(text)
     }
     return try store.read(at: moment, branches: has(.branches), body)
   }
 
   func showHelp() throws {
-    let lines = arguments.namesCommand ? Help.lines(for: arguments.command, width: console.width ?? 100) : Help.overview()
+    let lines =
+      arguments.namesCommand ? Help.lines(for: arguments.command, width: console.width ?? 100) : Help.overview()
     try console.print(json: .string(lines.map(\.text).joined(separator: "\n")), text: lines)
   }
 }

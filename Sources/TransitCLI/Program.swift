@@ -14,7 +14,8 @@ package enum Program {
     signal(SIGXFSZ, SIG_IGN)
     Interruption.install()
     let flags = words.prefix { $0 != "--" }
-    var console = Console(variables: Host.variables, isJSON: flags.contains("--json"), isPlain: flags.contains("--no-color"))
+    var console = Console(
+      variables: Host.variables, isJSON: flags.contains("--json"), isPlain: flags.contains("--no-color"))
     do {
       let arguments = try Arguments(words)
       console.isJSON = arguments.has(.json) || arguments.command.name == Command.intent.name

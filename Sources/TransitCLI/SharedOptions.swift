@@ -8,7 +8,8 @@ extension Option {
   static let priority = Option("priority", value: "PRIORITY", kind: .priority, Priority.words.joined(separator: ", "))
   static let assignee = Option("assignee", value: "NAME", "Who works on it")
   static let label = Option("label", value: "LABEL", kind: .label, repeats: true, "Add a label; can be repeated")
-  static let blockedBy = Option("blocked-by", value: "TASK", kind: .task, repeats: true, "Wait for another task; can be repeated")
+  static let blockedBy = Option(
+    "blocked-by", value: "TASK", kind: .task, repeats: true, "Wait for another task; can be repeated")
   static let meta = Option("meta", value: "KEY=VALUE", repeats: true, "Set metadata; can be repeated")
   static let ofTasks = [project, type, description, priority, assignee, label, blockedBy, meta]
 
@@ -16,12 +17,14 @@ extension Option {
   static let limit = Option("limit", short: "n", value: "COUNT", "Show at most this many")
   static let at = Option("at", value: "REV|DATE", kind: .branch, "Look at a commit, or at this branch on a date")
   static let branches = Option("branches", "Overlay newer versions from other worktrees and unmerged branches")
-  static let inProjects = Option("project", short: "p", value: "PROJECT", kind: .project, repeats: true, "Only this project")
+  static let inProjects = Option(
+    "project", short: "p", value: "PROJECT", kind: .project, repeats: true, "Only this project")
 }
 
 /// The filters of `list`, which `search` and `export` take too.
 enum Filters {
-  static let status = Option("status", short: "s", value: "STATUS", kind: .status, repeats: true, "Only this status; done is the archive")
+  static let status = Option(
+    "status", short: "s", value: "STATUS", kind: .status, repeats: true, "Only this status; done is the archive")
   static let type = Option("type", short: "t", value: "TYPE", kind: .type, repeats: true, "Only this type")
   static let label = Option("label", value: "LABEL", kind: .label, repeats: true, "Only with this label")
   static let priority = Option("priority", value: "PRIORITY", kind: .priority, repeats: true, "Only this priority")
@@ -31,16 +34,22 @@ enum Filters {
   static let ready = Option("ready", "Only what next could take: ready-for-implementation, unblocked, unassigned")
   static let blocked = Option("blocked", "Only tasks that wait for an active task")
   static let sort = Option("sort", value: "ORDER", kind: .order, "number, updated, created or priority")
-  static let options = [.all, status, type, .inProjects, label, priority, assignee, meta, since, ready, blocked, sort, .limit]
+  static let options = [
+    .all, status, type, .inProjects, label, priority, assignee, meta, since, ready, blocked, sort, .limit,
+  ]
 
   static func query(_ call: Invocation, includingAll: Bool = false) throws -> TaskQuery {
-    guard !(call.has(ready) && call.has(blocked)) else { throw call.arguments.failure("No task is both --ready and --blocked. Give one.") }
+    guard !(call.has(ready) && call.has(blocked)) else {
+      throw call.arguments.failure("No task is both --ready and --blocked. Give one.")
+    }
     var query = call.has(ready) ? TaskQuery.ready() : TaskQuery()
     query.includesAll = includingAll || call.has(.all)
     if call.has(status) { query.statuses = try call.words(status) }
     if call.has(assignee) { query.assignees = call.arguments.all(assignee) }
     if call.has(blocked) { query.isBlocked = true }
-    (query.types, query.priorities, query.labels) = (try call.words(type), try call.words(priority), call.arguments.all(label))
+    (query.types, query.priorities, query.labels) = (
+      try call.words(type), try call.words(priority), call.arguments.all(label)
+    )
     query.projects = call.arguments.all(.inProjects).map(ProjectReference.named)
     for (key, value) in try call.pairs(meta) { query.metadata[key, default: []].append(value) }
     (query.since, query.limit) = (try call.date(since), try call.count(.limit))
@@ -57,7 +66,9 @@ extension Invocation {
     edit.type = try word(.type)
     if let priority = self[.priority] { edit.priority = .some(priority.isEmpty ? nil : try word(.priority)) }
     edit.assignee = self[.assignee]
-    (edit.clearsLabels, edit.addedLabels) = (arguments.all(.label).contains(""), arguments.all(.label).filter { !$0.isEmpty })
+    (edit.clearsLabels, edit.addedLabels) = (
+      arguments.all(.label).contains(""), arguments.all(.label).filter { !$0.isEmpty }
+    )
     edit.clearsBlockers = arguments.all(.blockedBy).contains("")
     edit.addedBlockers = try tasks(.blockedBy)
     for (key, value) in try pairs(.meta) {
@@ -69,6 +80,8 @@ extension Invocation {
   }
 
   func tasks(_ option: Option) throws -> [TaskReference] {
-    try arguments.all(option).flatMap { $0.pieces(separatedBy: 44) }.filter { !$0.isEmpty }.map { try TaskReference(parsing: $0) }
+    try arguments.all(option).flatMap { $0.pieces(separatedBy: 44) }.filter { !$0.isEmpty }.map {
+      try TaskReference(parsing: $0)
+    }
   }
 }

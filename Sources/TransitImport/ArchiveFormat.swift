@@ -2,7 +2,9 @@ import TransitKit
 
 /// Transit's own JSON export: each record as it is stored, with its path.
 package enum ArchiveFormat {
-  private static let lists: [(key: String, kind: StorePath.Kind)] = [("projects", .project), ("tasks", .task), ("comments", .comment)]
+  private static let lists: [(key: String, kind: StorePath.Kind)] = [
+    ("projects", .project), ("tasks", .task), ("comments", .comment),
+  ]
 
   package static func write(_ records: [ArchivedRecord]) -> [UInt8] {
     var writer = JSONWriter()
@@ -20,13 +22,18 @@ package enum ArchiveFormat {
   }
 
   static func read(_ json: JSON, into content: inout SourceContent) throws {
-    guard let version = json["transitExport"].integer else { throw TransitError.invalid("This is not the output of \"transit export --format json\".") }
-    guard version <= StoreFormat.version else { throw TransitError(.unsupportedFormat, "The export has format \(version). Upgrade Transit to import it.") }
+    guard let version = json["transitExport"].integer else {
+      throw TransitError.invalid("This is not the output of \"transit export --format json\".")
+    }
+    guard version <= StoreFormat.version else {
+      throw TransitError(.unsupportedFormat, "The export has format \(version). Upgrade Transit to import it.")
+    }
     for (key, kind) in lists {
       for entry in json[key].array ?? [] {
         var reader = RecordReader(entry["record"].object ?? JSONObject())
         do {
-          content.archive.append(ArchivedRecord(path: entry["path"].string ?? "", record: try AnyRecord(kind, reading: &reader)))
+          content.archive.append(
+            ArchivedRecord(path: entry["path"].string ?? "", record: try AnyRecord(kind, reading: &reader)))
         } catch {
           content.invalid.append(("line \(max(error.line, entry.object?.members.first?.line ?? 1))", error.cause))
         }

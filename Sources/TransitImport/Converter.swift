@@ -17,7 +17,8 @@ struct Converter {
 
   init(_ source: Source, options: ImportOptions, now: Timestamp) {
     (format, self.options, self.now, summary) = (source.format, options, now, ImportSummary(format: source.format))
-    let samples = source.content.items.lazy.flatMap { [$0.created, $0.updated, $0.ended] + $0.comments.map(\.date) }.compactMap { $0 }
+    let samples = source.content.items.lazy.flatMap { [$0.created, $0.updated, $0.ended] + $0.comments.map(\.date) }
+      .compactMap { $0 }
     dates = DateReader(order: options.dateOrder, samples: samples)
   }
 
@@ -28,44 +29,66 @@ struct Converter {
     var metadata = item.metadata
     let name = title.split(whereSeparator: \.isNewline).joined(separator: " ").shortened(to: Limits.nameLength)
     if name != title { metadata["import.title"] = title }
-    let status = item.status.map { word in options.statuses[word.looseKey] ?? item.statusMeaning ?? Meanings.status(word) }
+    let status = item.status.map { word in
+      options.statuses[word.looseKey] ?? item.statusMeaning ?? Meanings.status(word)
+    }
     let type = item.type.map(Meanings.type) ?? item.labels.lazy.compactMap(Meanings.type).first
     let priority = item.priority.flatMap(Meanings.priority)
     // A word that was translated, or not understood, is kept as the source had it.
-    for (key, word, meaning) in [("status", item.status, status??.rawValue), ("type", item.type, type?.rawValue), ("priority", item.priority, priority?.rawValue)] {
-      if let word, word.looseKey != meaning?.looseKey, word.looseKey != "nopriority" { metadata["import." + key] = metadata["import." + key] ?? word }
+    for (key, word, meaning) in [
+      ("status", item.status, status??.rawValue), ("type", item.type, type?.rawValue),
+      ("priority", item.priority, priority?.rawValue),
+    ] {
+      if let word, word.looseKey != meaning?.looseKey, word.looseKey != "nopriority" {
+        metadata["import." + key] = metadata["import." + key] ?? word.lowercased()
+      }
     }
     if item.ownID == nil {
       (metadata["import.source"], metadata["import.id"], metadata["import.url"]) = (format.rawValue, item.id, item.url)
       if options.project != nil { metadata["import.project"] = item.project }
     }
 
-    var task = TaskRecord(id: try identity(of: item, created: given, project: project), name: name, type: type ?? .feature, projectID: project, creationDate: created)
+    var task = TaskRecord(
+      id: try identity(of: item, created: given, project: project), name: name, type: type ?? .feature,
+      projectID: project, creationDate: created)
     task.status = (status ?? item.statusMeaning ?? (ended == nil ? nil : .done)) ?? .idea
     task.lastStatusChangeDate = max(created, (task.status.isTerminal ? ended ?? updated : updated) ?? created)
     task.completionDate = task.status.isTerminal ? ended ?? task.lastStatusChangeDate : nil
     var edit = TaskEdit()
-    (edit.description, edit.priority) = (item.ownID == nil ? item.description?.withLineFeeds : item.description, .some(priority))
-    (edit.assignee, edit.addedLabels, edit.metadata) = (item.assignee?.printable, item.labels.map(\.printable).filter { !$0.trimmed.isEmpty }, metadata)
-    var imported = ImportedTask(task)
+    (edit.description, edit.priority) = (
+      item.ownID == nil ? item.description?.withLineFeeds : item.description, .some(priority)
+    )
+    (edit.assignee, edit.addedLabels, edit.metadata) = (
+      item.assignee?.printable, item.labels.map(\.printable).filter { !$0.trimmed.isEmpty }, metadata
+    )
+    var imported = ImportedTask(task, isFromTransit: item.ownID != nil)
     do {
       try edit.applyValues(to: &imported.record, at: now)
-      imported.comments = try item.comments.filter { !$0.text.trimmed.isEmpty }.map { try convert($0, on: task, isOwn: item.ownID != nil) }
+      imported.comments = try item.comments.filter { !$0.text.trimmed.isEmpty }.map {
+        try convert($0, on: task, isOwn: item.ownID != nil)
+      }
     } catch let error as TransitError {
       throw BadRecord(cause: error.hint)
     }
     let isGuess = item.status != nil && status == .some(nil)
-    summary.statuses["\(item.status?.printable ?? "(none)") → \(task.status.rawValue)\(isGuess ? " (not known)" : "")", default: 0] += 1
-    summary.types["\(item.type?.printable ?? (type == nil ? "(none)" : "(by label)")) → \(task.type.rawValue)", default: 0] += 1
+    summary.statuses[
+      "\(item.status?.printable ?? "(none)") → \(task.status.rawValue)\(isGuess ? " (not known)" : "")", default: 0] +=
+      1
+    summary.types[
+      "\(item.type?.printable ?? (type == nil ? "(none)" : "(by label)")) → \(task.type.rawValue)", default: 0] += 1
     return imported
   }
 
   private func convert(_ comment: SourceItem.Comment, on task: TaskRecord, isOwn: Bool) throws -> TaskComment {
-    let (text, written) = (try Limits.text(isOwn ? comment.text : comment.text.withLineFeeds, as: "comment"), try date(comment.date))
+    let (text, written) = (
+      try Limits.text(isOwn ? comment.text : comment.text.withLineFeeds, as: "comment"), try date(comment.date)
+    )
     let words = comment.id.map { [$0] } ?? [written?.civil.dateText ?? "", comment.author ?? "", text]
     return TaskComment(
-      id: try comment.id.flatMap { isOwn ? RecordID($0) : nil } ?? RecordID(derivedFrom: ["comment", task.id.description] + words), taskID: task.id,
-      author: comment.author?.printable.trimmed.shortened(to: Limits.nameLength).nonEmpty ?? format.rawValue, creationDate: written ?? task.creationDate,
+      id: try comment.id.flatMap { isOwn ? RecordID($0) : nil }
+        ?? RecordID(derivedFrom: ["comment", task.id.description] + words), taskID: task.id,
+      author: comment.author?.printable.trimmed.shortened(to: Limits.nameLength).nonEmpty ?? format.rawValue,
+      creationDate: written ?? task.creationDate,
       text: text)
   }
 
@@ -76,7 +99,9 @@ struct Converter {
   private mutating func identity(of item: SourceItem, created: Timestamp?, project: RecordID) throws -> RecordID {
     let scope = options.sourceName ?? ([.jira, .linear].contains(format) && item.id != nil ? "" : project.description)
     let day = ([.beads, .github].contains(format) ? created?.description : created?.civil.dateText) ?? ""
-    let words = [format.rawValue] + (item.globalID.map { [$0] } ?? [scope, item.id ?? "title " + (item.title?.trimmed ?? ""), day])
+    let words =
+      [format.rawValue]
+      + (item.globalID.map { [$0] } ?? [scope, item.id ?? "title " + (item.title?.trimmed ?? ""), day])
     let id = try item.ownID ?? RecordID(derivedFrom: words)
     seen[id, default: 0] += 1
     // Two rows can say the same, and are still two tasks.
@@ -86,10 +111,17 @@ struct Converter {
 
   private func date(_ text: String?) throws -> Timestamp? {
     // Go writes a time that was never set as the year 1, and people write a dash.
-    guard let text = text?.trimmed.nonEmpty, !text.hasPrefix("0001-01-01"), !["-", "–", "n/a"].contains(text.lowercased()) else { return nil }
+    guard let text = text?.trimmed.nonEmpty, !text.hasPrefix("0001-01-01"),
+      !["-", "–", "n/a"].contains(text.lowercased())
+    else { return nil }
     do { return try dates.read(text) } catch {
-      guard error == .ambiguous else { throw BadRecord(cause: "\(text.quoted) is not a date that Transit can read; 2026-03-04 is one") }
-      throw BadRecord(cause: "\(text.quoted) could have the day or the month first. Say which with --date-order dmy or --date-order mdy", isAmbiguous: true)
+      guard error == .ambiguous else {
+        throw BadRecord(cause: "\(text.quoted) is not a date that Transit can read; 2026-03-04 is one")
+      }
+      throw BadRecord(
+        cause:
+          "\(text.quoted) could have the day or the month first. Say which with --date-order dmy or --date-order mdy",
+        isAmbiguous: true)
     }
   }
 }

@@ -41,10 +41,13 @@ package struct DateReader {
     var (month, day) = (parts.month ?? numbers[0].value, numbers[numbers.count - 1].value)
     if parts.month == nil, !isYearFirst {
       // Only day-first countries write dots.
-      guard let order = order ?? (month > 12 || parts.hasDots || month == day ? .dmy : day > 12 ? .mdy : nil) else { throw .ambiguous }
+      guard let order = order ?? (month > 12 || parts.hasDots || month == day ? .dmy : day > 12 ? .mdy : nil) else {
+        throw .ambiguous
+      }
       if order == .dmy { swap(&month, &day) }
     }
-    var time = CivilTime(year: year.digits > 2 ? year.value : year.value + (year.value < 70 ? 2000 : 1900), month: month, day: day)
+    var time = CivilTime(
+      year: year.digits > 2 ? year.value : year.value + (year.value < 70 ? 2000 : 1900), month: month, day: day)
     (time.hour, time.minute, time.second, time.millisecond) = parts.clock
     guard let instant = time.instant else { throw .unreadable }
     return instant.adding(seconds: -parts.offset)
@@ -65,9 +68,13 @@ package struct DateReader {
         let start = date[..<colon].lastIndex { !$0.isNumber }.map(date.index(after:)) ?? date.startIndex
         let digits = date[start...].prefix { $0.isNumber || $0 == ":" || $0 == "." }
         let fields = digits.split { !$0.isNumber }
-        guard (2...4).contains(fields.count), case let values = fields.prefix(3).compactMap({ Int($0) }), values.count == min(3, fields.count)
+        guard (2...4).contains(fields.count), case let values = fields.prefix(3).compactMap({ Int($0) }),
+          values.count == min(3, fields.count)
         else { return nil }
-        clock = (values[0], values[1], values.dropFirst(2).first ?? 0, fields.dropFirst(3).first.flatMap { Int(($0 + "00").prefix(3)) } ?? 0)
+        clock = (
+          values[0], values[1], values.dropFirst(2).first ?? 0,
+          fields.dropFirst(3).first.flatMap { Int(($0 + "00").prefix(3)) } ?? 0
+        )
         var after = ""
         for word in date[digits.endIndex...].split(whereSeparator: \.isWhitespace).map({ $0.filter { $0 != "." } }) {
           let zone = word.removingPrefix("gmt") ?? word.removingPrefix("utc") ?? word
@@ -86,7 +93,9 @@ package struct DateReader {
       let names = CivilTime.monthNames.map { $0.lowercased() }
       for token in date.split(whereSeparator: { !$0.isNumber && !$0.isLetter }) {
         let digits = token.prefix(while: \.isNumber)
-        if let value = Int(digits), digits.count <= 4, ["", "st", "nd", "rd", "th", "t"].contains(token.dropFirst(digits.count)) {
+        if let value = Int(digits), digits.count <= 4,
+          ["", "st", "nd", "rd", "th", "t"].contains(token.dropFirst(digits.count))
+        {
           numbers.append((value, digits.count))
         } else if let index = names.firstIndex(where: token.hasPrefix), month == nil {
           month = index + 1

@@ -80,7 +80,9 @@ extension Source {
   private func project(named name: String?, in transaction: Transaction) throws -> RecordID {
     if let name { return try transaction.importProject(named: name, from: format.title) }
     // Where the source has projects, the tasks outside them get one of their own.
-    if content.items.contains(where: { $0.project != nil }) { return try transaction.importProject(named: "No project", from: format.title) }
+    if content.items.contains(where: { $0.project != nil }) {
+      return try transaction.importProject(named: "No project", from: format.title)
+    }
     if let place = content.items.first?.url?.pieces(separatedBy: 47), format == .github, place.count >= 7 {
       return try transaction.importProject(named: place[place.count - 3], from: format.title)
     }
@@ -97,13 +99,17 @@ private enum Links {
     var positions: [String: Int] = [:]
     for (position, item) in items.enumerated().reversed() {
       // Backlog.md's older files say task-12 for BACK-12, and a spreadsheet names a task by its title.
-      for name in [item.title, item.id?.cut(at: "-").map { "task-" + $0.after }, item.id].compactMap({ $0 }) { positions[name.lowercased()] = position }
+      for name in [item.title, item.id?.cut(at: "-").map { "task-" + $0.after }, item.id].compactMap({ $0 }) {
+        positions[name.lowercased()] = position
+      }
     }
     var edges = items.map { item in item.blockers.map { (name: $0, target: positions[$0.trimmed.lowercased()]) } }
     breakCycles(&edges)
     for (position, links) in edges.enumerated() where !links.isEmpty {
-      let outside = items[position].ownID == nil ? [] : links.filter { $0.target == nil }.compactMap { RecordID($0.name) }
-      tasks[position].record.blockedBy = Set(links.compactMap { $0.target.map { tasks[$0].record.id } } + outside).sorted()
+      let outside =
+        items[position].ownID == nil ? [] : links.filter { $0.target == nil }.compactMap { RecordID($0.name) }
+      tasks[position].record.blockedBy = Set(links.compactMap { $0.target.map { tasks[$0].record.id } } + outside)
+        .sorted()
       let loose = items[position].ownID == nil ? links.filter { $0.target == nil }.map(\.name) : []
       if !loose.isEmpty { tasks[position].record.metadata["import.blockedBy"] = loose.joined(separator: ", ") }
     }

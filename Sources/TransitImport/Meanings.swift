@@ -3,23 +3,33 @@ import TransitKit
 /// What other trackers' words, and people's, mean here.
 enum Meanings {
   private static func table<Value>(_ groups: [(Value, String)]) -> [String: Value] {
-    Dictionary(groups.flatMap { value, words in words.split(separator: " ").map { (String($0), value) } }) { first, _ in first }
+    Dictionary(groups.flatMap { value, words in words.split(separator: " ").map { (String($0), value) } }) { first, _ in
+      first
+    }
   }
 
   private static let statuses = table([
-    (TaskStatus.idea, "open new backlog triage todo pending draft deferred waiting recurring pinned blocked onhold icebox notstarted reopened no false"),
+    (
+      TaskStatus.idea,
+      "open new backlog triage todo pending draft deferred waiting recurring pinned blocked onhold icebox notstarted reopened no false"
+    ),
     (.planning, "planned plan selectedfordevelopment upnext next"),
     (.spec, "specification design"),
     (.readyForImplementation, "ready readyfordevelopment readyfordev"),
     (.inProgress, "started doing active wip hooked indevelopment ongoing working"),
     (.readyForReview, "review inreview codereview needsreview"),
     (.done, "closed completed complete resolved finished fixed shipped released yes true x ✓ ✔"),
-    (.abandoned, "canceled cancelled deleted wontdo wontfix notplanned duplicate rejected declined dropped archived invalid obsolete cannotreproduce"),
+    (
+      .abandoned,
+      "canceled cancelled deleted wontdo wontfix notplanned duplicate rejected declined dropped archived invalid obsolete cannotreproduce"
+    ),
   ])
 
   private static let types = table([
-    (TaskType.bug, "defect incident fix error regression"), (.feature, "enhancement story userstory epic improvement newfeature featurerequest"),
-    (.chore, "task subtask maintenance refactor cleanup techdebt"), (.research, "spike investigation question decision"), (.documentation, "docs doc"),
+    (TaskType.bug, "defect incident fix error regression"),
+    (.feature, "enhancement story userstory epic improvement newfeature featurerequest"),
+    (.chore, "task subtask maintenance refactor cleanup techdebt"),
+    (.research, "spike investigation question decision"), (.documentation, "docs doc"),
   ])
 
   private static let priorities = table([

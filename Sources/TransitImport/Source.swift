@@ -8,12 +8,16 @@ package struct Source {
 
   /// Reads a file or a folder.
   package init(path: String, format: ImportFormat?) throws {
-    guard let status = Files.status(path, followingLinks: true) else { throw TransitError.invalid("There is no file \(path.quoted). Check the path.") }
+    guard let status = Files.status(path, followingLinks: true) else {
+      throw TransitError.invalid("There is no file \(path.quoted). Check the path.")
+    }
     guard status.kind == .folder else {
       try self.init(Self.read(path), format: format)
       return
     }
-    if let beads = ["/issues.jsonl", "/.beads/issues.jsonl"].map({ path + $0 }).first(where: Files.exists), format != .backlog {
+    if let beads = ["/issues.jsonl", "/.beads/issues.jsonl"].map({ path + $0 }).first(where: Files.exists),
+      format != .backlog
+    {
       try self.init(Self.read(beads), format: format ?? .beads)
     } else {
       self.init(format: .backlog, content: try BacklogReader.read(folder: path))
@@ -28,9 +32,15 @@ package struct Source {
     if let line = TextEncoding.firstInvalidLine(in: bytes) {
       throw TransitError.invalid("Line \(line) is not UTF-8, though others are. Save the whole file as UTF-8.")
     }
-    guard let start = bytes.firstIndex(where: { $0 > 32 }) else { throw TransitError.invalid("The file is empty, so there is nothing to import.") }
-    guard format != .backlog else { throw TransitError.invalid("Backlog.md keeps its tasks in a folder. Give the path of the backlog folder.") }
-    let looksLikeJSON = bytes[start] == 123 || (bytes[start] == 91 && [123, 91, 93, nil].contains(bytes[(start + 1)...].first { $0 > 32 }))
+    guard let start = bytes.firstIndex(where: { $0 > 32 }) else {
+      throw TransitError.invalid("The file is empty, so there is nothing to import.")
+    }
+    guard format != .backlog else {
+      throw TransitError.invalid("Backlog.md keeps its tasks in a folder. Give the path of the backlog folder.")
+    }
+    let looksLikeJSON =
+      bytes[start] == 123
+      || (bytes[start] == 91 && [123, 91, 93, nil].contains(bytes[(start + 1)...].first { $0 > 32 }))
     let (detected, content) =
       format.map { [.jira, .linear, .csv].contains($0) } ?? !looksLikeJSON
       ? try SheetReader.read(bytes, format: format) : try JSONReader.read(bytes, format: format)
@@ -44,7 +54,8 @@ package struct Source {
 
   static func read(_ path: String) throws -> [UInt8] {
     do { return try Files.read(path, limit: Limits.importBytes, followingLinks: true) ?? [] } catch {
-      throw TransitError.invalid(error.code == EFBIG ? "\(path.quoted) is larger than the limit of 512 MiB. Split it." : error.description)
+      throw TransitError.invalid(
+        error.code == EFBIG ? "\(path.quoted) is larger than the limit of 512 MiB. Split it." : error.description)
     }
   }
 }

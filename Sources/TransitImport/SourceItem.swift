@@ -86,7 +86,8 @@ struct LooseFields {
   mutating func take(_ keys: String...) -> JSON {
     var found = JSON.null
     for key in keys {
-      guard let index = members.lastIndex(where: { $0?.key == key }), let value = members[index].take()?.member.value else { continue }
+      guard let index = members.lastIndex(where: { $0?.key == key }), let value = members[index].take()?.member.value
+      else { continue }
       if found == .null { found = value }
     }
     return found
@@ -96,7 +97,9 @@ struct LooseFields {
     for case (_, let member)? in members { item.keep(member.key, member.value.plainText) }
   }
 
-  static func key(_ name: String) -> String { String(bytes: name.utf8.filter { $0 != 95 && $0 != 32 && $0 != 45 }).lowercased() }
+  static func key(_ name: String) -> String {
+    String(bytes: name.utf8.filter { $0 != 95 && $0 != 32 && $0 != 45 }).lowercased()
+  }
 }
 
 extension JSON {
@@ -107,7 +110,9 @@ extension JSON {
   var items: [JSON] { array ?? string.map { $0.commaItems.map(JSON.string) } ?? (self == .null ? [] : [self]) }
 
   /// The name of a person, label or milestone, whether it is a string or an object.
-  var name: String? { object == nil ? plainText : ["login", "name", "title"].lazy.compactMap { self[$0].plainText }.first }
+  var name: String? {
+    object == nil ? plainText : ["login", "name", "title"].lazy.compactMap { self[$0].plainText }.first
+  }
 }
 
 extension String {
@@ -115,6 +120,7 @@ extension String {
 
   /// The text with line feeds for line ends.
   var withLineFeeds: String {
-    utf8.contains(13) ? split(omittingEmptySubsequences: false) { $0 == "\r\n" || $0 == "\r" }.joined(separator: "\n") : self
+    utf8.contains(13)
+      ? split(omittingEmptySubsequences: false) { $0 == "\r\n" || $0 == "\r" }.joined(separator: "\n") : self
   }
 }

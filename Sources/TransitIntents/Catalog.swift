@@ -2,7 +2,8 @@ import TransitKit
 
 extension Intent {
   package static let all = [
-    createTask, updateStatus, queryTasks, getTask, updateTask, updateMetadata, addComment, nextTask, createProject, queryProjects,
+    createTask, updateStatus, queryTasks, getTask, updateTask, updateMetadata, addComment, nextTask, createProject,
+    queryProjects,
   ]
 
   private static let task = Parameter("task", .task, required: true)
@@ -12,11 +13,14 @@ extension Intent {
   package static let createTask = Intent(
     name: "create-task",
     parameters: [
-      Parameter("name", .string, "One line", required: true), Parameter("type", .word(TaskType.words), required: true), projectID, project,
+      Parameter("name", .string, "One line", required: true), Parameter("type", .word(TaskType.words), required: true),
+      projectID, project,
       Parameter("description", .string), Parameter("metadata", .pairs(nullable: false)),
     ]
   ) { input in
-    guard let project = input.project else { throw TransitError.invalid("The project is missing. Give \"projectId\" or \"project\".") }
+    guard let project = input.project else {
+      throw TransitError.invalid("The project is missing. Give \"projectId\" or \"project\".")
+    }
     let type: TaskType = try input.requiredWord("type")
     var details = input.metadataEdit
     details.description = input.string("description")
@@ -37,36 +41,54 @@ extension Intent {
     return .write { transaction in
       let task = try transaction.task(input.task)
       let previous = try transaction.move(task, to: status, ifStatus: expected)
-      return ["displayId": JSON(task.number), "previousStatus": .string(previous.rawValue), "status": .string(status.rawValue)]
+      return [
+        "displayId": JSON(task.number), "previousStatus": .string(previous.rawValue),
+        "status": .string(status.rawValue),
+      ]
     }
   }
 
   package static let queryTasks = Intent(
-    name: "query-tasks", parameters: [Parameter("status", .word(TaskStatus.words)), projectID, Parameter("type", .word(TaskType.words))]
+    name: "query-tasks",
+    parameters: [Parameter("status", .word(TaskStatus.words)), projectID, Parameter("type", .word(TaskType.words))]
   ) { input in
     var query = TaskQuery.all
-    (query.statuses, query.types, query.projects) = (try input.words("status"), try input.words("type"), input.project.map { [$0] } ?? [])
+    (query.statuses, query.types, query.projects) = (
+      try input.words("status"), try input.words("type"), input.project.map { [$0] } ?? []
+    )
     return .read { $0.json(try $0.tasks(matching: query)) }
   }
 
-  package static let getTask = Intent(name: "get-task", parameters: [task]) { input in .read { try $0.json(of: input.task) } }
+  package static let getTask = Intent(name: "get-task", parameters: [task]) { input in
+    .read { try $0.json(of: input.task) }
+  }
 
   package static let updateTask = Intent(
     name: "update-task",
     parameters: [
-      task, Parameter("name", .string), Parameter("description", .string, clearable: true), Parameter("type", .word(TaskType.words)),
-      projectID, project, Parameter("status", .word(TaskStatus.words)), Parameter("priority", .word(Priority.words), clearable: true),
-      Parameter("assignee", .string, clearable: true), Parameter("labels", .list(.string), "Replaces all", clearable: true),
+      task, Parameter("name", .string), Parameter("description", .string, clearable: true),
+      Parameter("type", .word(TaskType.words)),
+      projectID, project, Parameter("status", .word(TaskStatus.words)),
+      Parameter("priority", .word(Priority.words), clearable: true),
+      Parameter("assignee", .string, clearable: true),
+      Parameter("labels", .list(.string), "Replaces all", clearable: true),
       Parameter("addLabels", .list(.string)), Parameter("removeLabels", .list(.string)),
-      Parameter("blockedBy", .list(.taskOrID), "Replaces all", clearable: true), Parameter("metadata", .pairs(nullable: true)),
+      Parameter("blockedBy", .list(.taskOrID), "Replaces all", clearable: true),
+      Parameter("metadata", .pairs(nullable: true)),
     ]
   ) { input in
     var edit = input.metadataEdit
-    (edit.name, edit.description, edit.assignee) = (input.string("name"), input.string("description"), input.string("assignee"))
+    (edit.name, edit.description, edit.assignee) = (
+      input.string("name"), input.string("description"), input.string("assignee")
+    )
     (edit.type, edit.status, edit.project) = (try input.word("type"), try input.word("status"), input.project)
-    if let priority = input.string("priority") { edit.priority = .some(priority.isEmpty ? nil : try input.word("priority")) }
+    if let priority = input.string("priority") {
+      edit.priority = .some(priority.isEmpty ? nil : try input.word("priority"))
+    }
     (edit.clearsLabels, edit.clearsBlockers) = (input["labels"] != nil, input["blockedBy"] != nil)
-    (edit.addedLabels, edit.removedLabels) = (input.strings("labels") + input.strings("addLabels"), input.strings("removeLabels"))
+    (edit.addedLabels, edit.removedLabels) = (
+      input.strings("labels") + input.strings("addLabels"), input.strings("removeLabels")
+    )
     edit.addedBlockers = try input.tasks("blockedBy")
     return changing(try input.task) { [edit] in try $0.edit($1, edit) }
   }
@@ -77,7 +99,9 @@ extension Intent {
 
   package static let addComment = Intent(
     name: "add-comment", parameters: [task, Parameter("text", .string, required: true), Parameter("author", .string)]
-  ) { input in changing(try input.task) { try $0.comment(on: $1, input.string("text") ?? "", author: input.string("author")) } }
+  ) { input in
+    changing(try input.task) { try $0.comment(on: $1, input.string("text") ?? "", author: input.string("author")) }
+  }
 
   package static let nextTask = Intent(
     name: "next-task",
@@ -87,9 +111,12 @@ extension Intent {
     ]
   ) { input in
     let status: TaskStatus = try input.word("status") ?? .readyForImplementation
-    guard input["claim"] == true else { return .read { view in try view.nextTask(in: status).map(view.json(of:)) ?? .null } }
+    guard input["claim"] == true else {
+      return .read { view in try view.nextTask(in: status).map(view.json(of:)) ?? .null }
+    }
     return .write { transaction in
-      try transaction.claimNextTask(in: status, by: input.string("actor")).map { try transaction.view.json(of: $0) } ?? .null
+      try transaction.claimNextTask(in: status, by: input.string("actor")).map { try transaction.view.json(of: $0) }
+        ?? .null
     }
   }
 
@@ -103,15 +130,20 @@ extension Intent {
     let color = try input.string("color").map { try ProjectColor(parsing: $0) }
     return .write { transaction in
       let project = try transaction.addProject(
-        input.string("name") ?? "", description: input.string("description") ?? "", color: color, gitRepo: input.string("gitRepo"))
+        input.string("name") ?? "", description: input.string("description") ?? "", color: color,
+        gitRepo: input.string("gitRepo"))
       return try transaction.view.json([project])[0]
     }
   }
 
-  package static let queryProjects = Intent(name: "query-projects", parameters: []) { _ in .read { .array(try $0.json($0.projects.all)) } }
+  package static let queryProjects = Intent(name: "query-projects", parameters: []) { _ in
+    .read { .array(try $0.json($0.projects.all)) }
+  }
 
   /// A step that changes one task and gives it back whole.
-  private static func changing(_ task: TaskReference, _ change: @escaping (Transaction, RecordID) throws -> Void) -> Step {
+  private static func changing(_ task: TaskReference, _ change: @escaping (Transaction, RecordID) throws -> Void)
+    -> Step
+  {
     .write { transaction in
       let id = try transaction.task(task).id
       try change(transaction, id)

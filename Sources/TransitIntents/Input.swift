@@ -12,11 +12,16 @@ package struct Input: Sendable {
       guard let parameter = parameters.first(where: { $0.name == member.key }) else {
         let names = parameters.map(\.name)
         let expected = names.isEmpty ? "It takes no keys." : "Expected: \(names.joined(separator: ", "))."
-        throw .invalid("The key \(member.key.quoted) is unknown.\(Suggestion.sentence(for: member.key, among: names)) \(expected)")
+        throw .invalid(
+          "The key \(member.key.quoted) is unknown.\(Suggestion.sentence(for: member.key, among: names)) \(expected)")
       }
-      guard seen.insert(member.key).inserted else { throw .invalid("The key \(member.key.quoted) occurs twice. Give it once.") }
+      guard seen.insert(member.key).inserted else {
+        throw .invalid("The key \(member.key.quoted) occurs twice. Give it once.")
+      }
       guard member.value == .null || parameter.kind.accepts(member.value) else {
-        throw .invalid("\(member.key.quoted) is \(member.value.compactText.shortened(to: 60)). Expected \(parameter.kind.expectation).")
+        throw .invalid(
+          "\(member.key.quoted) is \(member.value.compactText.shortened(to: 60)). Expected \(parameter.kind.expectation)."
+        )
       }
       if member.value != .null || parameter.isClearable { values[member.key] = member.value }
     }
@@ -36,18 +41,26 @@ package struct Input: Sendable {
 
   package func strings(_ key: String) -> [String] { items(key).compactMap(\.string) }
 
-  package func words<Word: Vocabulary>(_ key: String) throws -> [Word] { try strings(key).map { try Word(parsing: $0, strictly: true) } }
+  package func words<Word: Vocabulary>(_ key: String) throws -> [Word] {
+    try strings(key).map { try Word(parsing: $0, strictly: true) }
+  }
 
-  package func word<Word: Vocabulary>(_ key: String) throws -> Word? { try strings(key).first.map { try Word(parsing: $0, strictly: true) } }
+  package func word<Word: Vocabulary>(_ key: String) throws -> Word? {
+    try strings(key).first.map { try Word(parsing: $0, strictly: true) }
+  }
 
-  package func requiredWord<Word: Vocabulary>(_ key: String) throws -> Word { try Word(parsing: string(key) ?? "", strictly: true) }
+  package func requiredWord<Word: Vocabulary>(_ key: String) throws -> Word {
+    try Word(parsing: string(key) ?? "", strictly: true)
+  }
 
   package func tasks(_ key: String) throws -> [TaskReference] { try items(key).map(Self.reference) }
 
   package var task: TaskReference { get throws { try Self.reference(values["task"] ?? .null) } }
 
   /// The project that `projectId` or `project` names. The id wins.
-  package var project: ProjectReference? { string("projectId").map(ProjectReference.idText) ?? string("project").map(ProjectReference.named) }
+  package var project: ProjectReference? {
+    string("projectId").map(ProjectReference.idText) ?? string("project").map(ProjectReference.named)
+  }
 
   /// The metadata changes, as an edit.
   package var metadataEdit: TaskEdit {
@@ -62,7 +75,8 @@ package struct Input: Sendable {
     if let text = json.string { return try TaskReference(parsing: text) }
     guard let text = json["taskId"].string else { return .number(json["displayId"].integer ?? 0) }
     guard IDPrefix(text) != nil else {
-      throw TransitError.invalid("\"taskId\" is \(text.quoted). Expected a task's id; for a number, use {\"displayId\": 42}.")
+      throw TransitError.invalid(
+        "\"taskId\" is \(text.quoted). Expected a task's id; for a number, use {\"displayId\": 42}.")
     }
     return try TaskReference(parsing: text)
   }

@@ -30,12 +30,14 @@ package struct Intent: Sendable {
   package static func step(_ name: String, input: JSON) throws -> Step {
     guard name == batchName else { return try named(name).step(for: input) }
     guard let items = input.array else {
-      throw TransitError.invalid("The batch is \(input.kindName). Expected an array of {\"intent\": NAME, \"input\": {…}}.")
+      throw TransitError.invalid(
+        "The batch is \(input.kindName). Expected an array of {\"intent\": NAME, \"input\": {…}}.")
     }
     let steps = try items.enumerated().map { index, item in
       try blaming(index) {
         guard let name = item["intent"].string, item.object?.members.map(\.key).sorted() == ["input", "intent"] else {
-          throw TransitError.invalid("It is \(item.compactText.shortened(to: 60)). Expected {\"intent\": NAME, \"input\": {…}}.")
+          throw TransitError.invalid(
+            "It is \(item.compactText.shortened(to: 60)). Expected {\"intent\": NAME, \"input\": {…}}.")
         }
         return try named(name).step(for: item["input"])
       }
@@ -71,7 +73,9 @@ extension Intent.Step {
   /// The output with the numbers that new tasks were given after it was made.
   private static func numbered(_ json: JSON, by transaction: Transaction) throws -> JSON {
     if let items = json.array { return .array(try items.map { try numbered($0, by: transaction) }) }
-    guard var object = json.object, object["displayId"] == .null, let id = json["taskId"].string.flatMap({ RecordID($0) }) else { return json }
+    guard var object = json.object, object["displayId"] == .null,
+      let id = json["taskId"].string.flatMap({ RecordID($0) })
+    else { return json }
     object["displayId"] = JSON(try transaction.task(id).number)
     return .object(object)
   }

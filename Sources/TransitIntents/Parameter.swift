@@ -52,9 +52,12 @@ extension Parameter.Kind {
     case .boolean: return value.bool != nil
     case .task:
       guard let members = value.object?.members.filter({ $0.value != .null }), !members.isEmpty else { return false }
-      return members.allSatisfy { ($0.key == "displayId" && $0.value.integer != nil) || ($0.key == "taskId" && $0.value.string != nil) }
+      return members.allSatisfy {
+        ($0.key == "displayId" && $0.value.integer != nil) || ($0.key == "taskId" && $0.value.string != nil)
+      }
     case .taskOrID: return value.string != nil || Self.task.accepts(value)
-    case .pairs(let nullable): return value.object?.members.allSatisfy { $0.value.string != nil || (nullable && $0.value == .null) } ?? false
+    case .pairs(let nullable):
+      return value.object?.members.allSatisfy { $0.value.string != nil || (nullable && $0.value == .null) } ?? false
     case .list(let item): return value.array?.allSatisfy(item.accepts) ?? false
     case .oneOrMore(let item): return (value.array ?? [value]).allSatisfy(item.accepts)
     }

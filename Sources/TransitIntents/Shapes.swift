@@ -19,7 +19,8 @@ extension StoreView {
     return projects.map { project in
       [
         "projectId": JSON(project.id), "name": .string(project.name), "description": .string(project.description),
-        "color": .string(project.color.description), "gitRepo": JSON(project.gitRepo), "archived": .bool(project.isArchived),
+        "color": .string(project.color.description), "gitRepo": JSON(project.gitRepo),
+        "archived": .bool(project.isArchived),
         "activeTaskCount": JSON(counts[project.id] ?? 0),
       ]
     }
@@ -29,10 +30,13 @@ extension StoreView {
 extension ProjectDirectory {
   package func fields(of task: TaskSummary, branch: String?) -> JSONObject {
     var object: JSONObject = [
-      "taskId": JSON(task.id), "displayId": JSON(task.number), "name": .string(task.name), "status": .string(task.status.rawValue),
-      "type": .string(task.type.rawValue), "projectId": JSON(task.projectID), "projectName": JSON(self[task.projectID]?.name),
+      "taskId": JSON(task.id), "displayId": JSON(task.number), "name": .string(task.name),
+      "status": .string(task.status.rawValue),
+      "type": .string(task.type.rawValue), "projectId": JSON(task.projectID),
+      "projectName": JSON(self[task.projectID]?.name),
       "completionDate": JSON(task.completionDate), "lastStatusChangeDate": JSON(task.lastStatusChangeDate),
-      "creationDate": JSON(task.creationDate), "priority": JSON(task.priority?.rawValue), "assignee": JSON(task.assignee),
+      "creationDate": JSON(task.creationDate), "priority": JSON(task.priority?.rawValue),
+      "assignee": JSON(task.assignee),
       "labels": JSON(task.labels),
     ]
     if let branch { object["branch"] = .string(branch) }
@@ -52,7 +56,9 @@ extension ProjectDirectory {
 }
 
 extension TaskComment {
-  package var json: JSON { ["commentId": JSON(id), "author": .string(author), "creationDate": JSON(creationDate), "text": .string(text)] }
+  package var json: JSON {
+    ["commentId": JSON(id), "author": .string(author), "creationDate": JSON(creationDate), "text": .string(text)]
+  }
 }
 
 extension StoreDiff {
@@ -67,12 +73,14 @@ extension StoreDiff {
         }
         if !task.comments.isEmpty {
           fields["comments"] = [
-            "from": .array(task.comments.compactMap { $0.old?.comment?.json }), "to": .array(task.comments.compactMap { $0.new?.comment?.json }),
+            "from": .array(task.comments.compactMap { $0.old?.comment?.json }),
+            "to": .array(task.comments.compactMap { $0.new?.comment?.json }),
           ]
         }
         let kind = task.change.map { $0.old == nil ? "added" : $0.new == nil ? "removed" : "changed" } ?? "changed"
         return [
-          "taskId": JSON(task.task.id), "displayId": JSON(task.task.number), "name": .string(task.task.name), "change": .string(kind),
+          "taskId": JSON(task.task.id), "displayId": JSON(task.task.number), "name": .string(task.task.name),
+          "change": .string(kind),
           "fields": .object(fields),
         ]
       })

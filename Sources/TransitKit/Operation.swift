@@ -16,10 +16,14 @@ final class Operation {
       if let knownRepository { return knownRepository }
       guard let layout = store.layout else {
         throw TransitError(
-          .needsGit, "\(store.root.printable) is not the root of a git repository. Move .transit to one, or run \"git init\" here.")
+          .needsGit,
+          "\(store.root.printable) is not the root of a git repository. Move .transit to one, or run \"git init\" here."
+        )
       }
       let now = options.now
-      let repository = Repository(layout, variables: options.environment, mayPrompt: options.allowsPrompts) { now().seconds }
+      let repository = Repository(layout, variables: options.environment, mayPrompt: options.allowsPrompts) {
+        now().seconds
+      }
       knownRepository = repository
       return repository
     }

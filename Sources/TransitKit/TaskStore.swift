@@ -16,7 +16,9 @@ public struct TaskStore: Sendable {
 
   /// Opens the store of the repository that `path` is in.
   public init(at path: String, options: StoreOptions = StoreOptions()) throws {
-    guard let store = try Self.search(from: path, options: options) else { throw Self.missing(at: path, options: options) }
+    guard let store = try Self.search(from: path, options: options) else {
+      throw Self.missing(at: path, options: options)
+    }
     self = store
     try verifyFormat()
   }
@@ -62,7 +64,9 @@ public struct TaskStore: Sendable {
   private static func search(from path: String, options: StoreOptions) throws -> TaskStore? {
     for folder in try searchPath(from: path, options: options) {
       let layout = RepositoryLayout(workTree: folder)
-      if Files.exists(folder + "/" + StorePath.config) { return TaskStore(root: folder, layout: layout, options: options) }
+      if Files.exists(folder + "/" + StorePath.config) {
+        return TaskStore(root: folder, layout: layout, options: options)
+      }
       if layout != nil { break }
     }
     return nil
@@ -84,11 +88,13 @@ public struct TaskStore: Sendable {
     let layout = try? repository(around: path, options: options)
     let place = (layout?.workTree ?? Files.realPath(path) ?? path).printable
     if let kind = Files.status(place + "/" + StorePath.root)?.kind, kind != .folder {
-      return TransitError(.notAStore, "\(place)/.transit is a link or a file, and Transit needs a real folder. Remove it.")
+      return TransitError(
+        .notAStore, "\(place)/.transit is a link or a file, and Transit needs a real folder. Remove it.")
     }
     let git = layout.map { GitCommand(directory: $0.workTree, variables: options.environment) }
     guard let entry = try? git?.lines(["ls-files", "-t", "--sparse", "--", StorePath.root]).first else {
-      return TransitError(.notAStore, "There is no Transit store in \(place). Run \"transit init\" there, or name one with -C DIR.")
+      return TransitError(
+        .notAStore, "There is no Transit store in \(place). Run \"transit init\" there, or name one with -C DIR.")
     }
     let command = entry.hasPrefix("S") ? "git sparse-checkout add .transit" : "git restore .transit"
     return TransitError(.notAStore, "Git has a Transit store for \(place), but it is not checked out. Run: \(command)")
@@ -103,7 +109,8 @@ func translatingErrors<Value>(_ body: () throws -> Value) throws -> Value {
     throw TransitError(error.kind == .locked ? .repositoryBusy : .gitFailed, error.description)
   } catch let error as SystemError {
     let isGitMissing = error.action == "run" && error.path == "git" && error.isMissing
-    throw TransitError(.gitFailed, isGitMissing ? "Cannot find git. Install it, and put it on the PATH." : error.description)
+    throw TransitError(
+      .gitFailed, isGitMissing ? "Cannot find git. Install it, and put it on the PATH." : error.description)
   } catch let error as TransportError {
     throw TransitError(.syncFailed, error.description)
   } catch let problem as FileProblem {

@@ -4,15 +4,20 @@ import TransitKit
 extension Tool {
   private static let queryParameters = [
     Parameter("search", .string, "Words; best match first"), Parameter("status", .oneOrMore(.word(TaskStatus.words))),
-    Parameter("type", .oneOrMore(.word(TaskType.words))), Parameter("projectId", .string), Parameter("project", .string),
-    Parameter("label", .oneOrMore(.string)), Parameter("priority", .oneOrMore(.word(Priority.words))), Parameter("assignee", .oneOrMore(.string)),
+    Parameter("type", .oneOrMore(.word(TaskType.words))), Parameter("projectId", .string),
+    Parameter("project", .string),
+    Parameter("label", .oneOrMore(.string)), Parameter("priority", .oneOrMore(.word(Priority.words))),
+    Parameter("assignee", .oneOrMore(.string)),
     Parameter("metadata", .pairs(nullable: false)), Parameter("since", .string, "Last status change: a date, or 7d"),
-    Parameter("active", .boolean, "Leave out ended tasks"), Parameter("ready", .boolean), Parameter("blocked", .boolean),
-    Parameter("sort", .word(TaskOrder.Kind.words)), Parameter("limit", .integer, "Default 50"), Parameter("cursor", .string),
+    Parameter("active", .boolean, "Leave out ended tasks"), Parameter("ready", .boolean),
+    Parameter("blocked", .boolean),
+    Parameter("sort", .word(TaskOrder.Kind.words)), Parameter("limit", .integer, "Default 50"),
+    Parameter("cursor", .string),
   ]
 
   static let queryTasks = Tool(
-    name: "query_tasks", description: "List or search tasks, a page at a time. With no filter, every task.", parameters: queryParameters,
+    name: "query_tasks", description: "List or search tasks, a page at a time. With no filter, every task.",
+    parameters: queryParameters,
     output: ["tasks": "array", "total": "integer", "nextCursor": ["string", "null"]], effect: .reads
   ) { arguments, store in
     let input = try Input(arguments, for: queryParameters)
@@ -20,25 +25,35 @@ extension Tool {
     query.includesAll = input["active"] != true && input["ready"] != true
     if input["status"] != nil { query.statuses = try input.words("status") }
     if input["assignee"] != nil { query.assignees = input.strings("assignee") }
-    (query.types, query.priorities, query.labels) = (try input.words("type"), try input.words("priority"), input.strings("label"))
-    (query.projects, query.metadata) = (input.project.map { [$0] } ?? [], input.metadataEdit.metadata.mapValues { [$0] })
+    (query.types, query.priorities, query.labels) = (
+      try input.words("type"), try input.words("priority"), input.strings("label")
+    )
+    (query.projects, query.metadata) = (
+      input.project.map { [$0] } ?? [], input.metadataEdit.metadata.mapValues { [$0] }
+    )
     query.since = try input.string("since").map { try Timestamp(parsing: $0, now: store.options.now()) }
     query.isBlocked = input["blocked"]?.bool ?? query.isBlocked
     query.order = try input.word("sort").map(TaskOrder.init) ?? query.order
     let limit = try input.limit(or: 50)
     return try store.read { view in
-      let tasks = try input.string("search")?.trimmed.nonEmpty.map { try view.search($0, within: query) } ?? view.tasks(matching: query)
+      let tasks =
+        try input.string("search")?.trimmed.nonEmpty.map { try view.search($0, within: query) }
+        ?? view.tasks(matching: query)
       let start = try input.string("cursor").map { try position(of: $0, in: tasks) } ?? 0
       let page = Array(tasks[start...].prefix(limit))
       let end = start + page.count
-      return ["tasks": view.json(page), "total": JSON(tasks.count), "nextCursor": JSON(end < tasks.count ? "\(end):\(tasks[end].id.short)" : nil)]
+      return [
+        "tasks": view.json(page), "total": JSON(tasks.count),
+        "nextCursor": JSON(end < tasks.count ? "\(end):\(tasks[end].id.short)" : nil),
+      ]
     }
   }
 
   /// A cursor names the next task as well as its place, so that a page still starts there when others have moved.
   private static func position(of cursor: String, in tasks: [TaskSummary]) throws -> Int {
     guard let (place, id) = cursor.cut(at: ":"), let offset = Int(place), offset >= 0, let prefix = IDPrefix(id) else {
-      throw TransitError.invalid("The cursor \(cursor.quoted) is not one that query_tasks gave. Pass nextCursor as it is.")
+      throw TransitError.invalid(
+        "The cursor \(cursor.quoted) is not one that query_tasks gave. Pass nextCursor as it is.")
     }
     return tasks.firstIndex { prefix.matches($0.id) } ?? min(offset, tasks.count)
   }

@@ -55,11 +55,15 @@ package struct Server {
   package func reply(to line: [UInt8]) -> JSON? {
     var id = JSON.null
     do throws(RPCError) {
-      guard line.count <= Limits.fileBytes else { throw .invalidRequest("The message is larger than the limit of 8 MiB.") }
+      guard line.count <= Limits.fileBytes else {
+        throw .invalidRequest("The message is larger than the limit of 8 MiB.")
+      }
       guard !line.allSatisfy({ $0 == 32 || $0 == 13 || $0 == 9 }) else { return nil }
       let json: JSON
       do { json = try JSON(parsing: line) } catch { throw RPCError(code: -32700, message: error.cause) }
-      guard let message = json.object else { throw .invalidRequest("A message must be one JSON object, not \(json.kindName).") }
+      guard let message = json.object else {
+        throw .invalidRequest("A message must be one JSON object, not \(json.kindName).")
+      }
       if message["method"] == nil, message["result"] ?? message["error"] != nil { return nil }
       switch message["id"] {
       case .string?, .number?: id = json["id"]
@@ -69,7 +73,9 @@ package struct Server {
       guard json["jsonrpc"] == "2.0", let method = json["method"].string else {
         throw .invalidRequest("A request needs \"jsonrpc\": \"2.0\" and a method.")
       }
-      guard json["params"] == .null || json["params"].object != nil else { throw .invalidParams("The params must be an object.") }
+      guard json["params"] == .null || json["params"].object != nil else {
+        throw .invalidParams("The params must be an object.")
+      }
       return ["jsonrpc": "2.0", "id": id, "result": .object(try answer(method, json["params"]))]
     } catch {
       var object: JSONObject = ["code": JSON(error.code), "message": .string(error.message)]
@@ -79,12 +85,16 @@ package struct Server {
   }
 
   private func answer(_ method: String, _ params: JSON) throws(RPCError) -> JSONObject {
-    let (version, capabilities) = (params["_meta"][Self.prefix + "protocolVersion"], params["_meta"][Self.prefix + "clientCapabilities"])
+    let (version, capabilities) = (
+      params["_meta"][Self.prefix + "protocolVersion"], params["_meta"][Self.prefix + "clientCapabilities"]
+    )
     guard method != "initialize", method == "server/discover" || version != .null || capabilities != .null else {
       return try result(of: method, params, isStateless: false)
     }
     if let requested = version.string, !Self.statelessVersions.contains(requested) {
-      throw RPCError(code: -32022, message: "Unsupported protocol version", data: ["supported": JSON(Self.statelessVersions), "requested": version])
+      throw RPCError(
+        code: -32022, message: "Unsupported protocol version",
+        data: ["supported": JSON(Self.statelessVersions), "requested": version])
     }
     guard version.string != nil, capabilities.object != nil else {
       throw .invalidParams("params._meta needs \(Self.prefix)protocolVersion and \(Self.prefix)clientCapabilities.")
@@ -98,14 +108,24 @@ package struct Server {
   }
 
   private func result(of method: String, _ params: JSON, isStateless: Bool) throws(RPCError) -> JSONObject {
-    let capabilities: JSON = ["tools": [:], "resources": [:], "extensions": [Self.prefix + "ui": ["mimeTypes": [Self.appType]]]]
+    let capabilities: JSON = [
+      "tools": [:], "resources": [:], "extensions": [Self.prefix + "ui": ["mimeTypes": [Self.appType]]],
+    ]
     switch method {
     case "initialize":
-      guard let requested = params["protocolVersion"].string else { throw .invalidParams("initialize needs a protocolVersion.") }
+      guard let requested = params["protocolVersion"].string else {
+        throw .invalidParams("initialize needs a protocolVersion.")
+      }
       let version = Self.handshakeVersions.contains(requested) ? requested : Self.handshakeVersions[0]
-      return ["protocolVersion": .string(version), "capabilities": capabilities, "serverInfo": info, "instructions": Self.instructions]
+      return [
+        "protocolVersion": .string(version), "capabilities": capabilities, "serverInfo": info,
+        "instructions": Self.instructions,
+      ]
     case "server/discover":
-      return ["supportedVersions": JSON(Self.statelessVersions), "capabilities": capabilities, "instructions": Self.instructions]
+      return [
+        "supportedVersions": JSON(Self.statelessVersions), "capabilities": capabilities,
+        "instructions": Self.instructions,
+      ]
     case "ping" where !isStateless: return [:]
     case "tools/list": return ["tools": .array(Tool.all.map(\.json))]
     case "tools/call":
@@ -113,9 +133,12 @@ package struct Server {
         let suggestion = Suggestion.sentence(for: params["name"].string ?? "", among: Tool.all.map(\.name))
         throw .invalidParams("There is no tool \(params["name"].compactText.shortened(to: 80)).\(suggestion)")
       }
-      guard params["arguments"] == .null || params["arguments"].object != nil else { throw .invalidParams("The arguments must be an object.") }
+      guard params["arguments"] == .null || params["arguments"].object != nil else {
+        throw .invalidParams("The arguments must be an object.")
+      }
       return tool.call(.object(params["arguments"].object ?? JSONObject()), openStore: openStore)
-    case "resources/list": return ["resources": [["uri": .string(Tool.appURI), "name": "Transit board", "mimeType": Self.appType]]]
+    case "resources/list":
+      return ["resources": [["uri": .string(Tool.appURI), "name": "Transit board", "mimeType": Self.appType]]]
     case "resources/templates/list": return ["resourceTemplates": []]
     case "resources/read":
       guard params["uri"] == .string(Tool.appURI) else {

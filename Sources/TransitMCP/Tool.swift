@@ -27,13 +27,18 @@ struct Tool: Sendable {
 
   var json: JSON {
     var input: JSONObject = [
-      "type": "object", "properties": .object(JSONObject(parameters.map { .init($0.name, $0.schema) })), "additionalProperties": false,
+      "type": "object", "properties": .object(JSONObject(parameters.map { .init($0.name, $0.schema) })),
+      "additionalProperties": false,
     ]
-    if case let required = parameters.filter(\.isRequired), !required.isEmpty { input["required"] = JSON(required.map(\.name)) }
+    if case let required = parameters.filter(\.isRequired), !required.isEmpty {
+      input["required"] = JSON(required.map(\.name))
+    }
     let properties = JSONObject(output.members.map { .init($0.key, ["type": $0.value]) })
     var tool: JSONObject = [
       "name": .string(name), "description": .string(description), "inputSchema": .object(input),
-      "outputSchema": ["type": "object", "properties": .object(properties), "required": JSON(output.members.map(\.key))],
+      "outputSchema": [
+        "type": "object", "properties": .object(properties), "required": JSON(output.members.map(\.key)),
+      ],
       "annotations": [
         "readOnlyHint": .bool(effect == .reads), "destructiveHint": false, "idempotentHint": .bool(effect != .adds),
         "openWorldHint": .bool(usesNetwork),
@@ -52,13 +57,20 @@ struct Tool: Sendable {
       var object = try run(arguments, store).object ?? JSONObject()
       if effect != .reads, object["branch"] == nil { object["branch"] = JSON(try store.currentBranch()) }
       if case let all = warnings.withLock({ $0.prefix(20) }), !all.isEmpty { object["warnings"] = JSON(Array(all)) }
-      var result: JSONObject = ["content": [["type": "text", "text": .string(JSON.object(object).compactText)]], "structuredContent": .object(object)]
+      var result: JSONObject = [
+        "content": [["type": "text", "text": .string(JSON.object(object).compactText)]],
+        "structuredContent": .object(object),
+      ]
       if hasApp, let project = object["projectId"]?.string.flatMap({ RecordID($0) }) {
-        result["_meta"] = ["transit/projectColor": .string(try store.read { $0.projects.color(of: project) }.description)]
+        result["_meta"] = [
+          "transit/projectColor": .string(try store.read { $0.projects.color(of: project) }.description)
+        ]
       }
       return result
     } catch {
-      return ["content": [["type": "text", "text": .string(TransitError(wrapping: error).json.compactText)]], "isError": true]
+      return [
+        "content": [["type": "text", "text": .string(TransitError(wrapping: error).json.compactText)]], "isError": true,
+      ]
     }
   }
 }
@@ -82,8 +94,10 @@ extension Parameter.Kind {
     case .integer: ["type": "integer"]
     case .boolean: ["type": "boolean"]
     case .word(let words): ["type": "string", "enum": JSON(words)]
-    case .task, .taskOrID: ["type": "object", "properties": ["displayId": ["type": "integer"], "taskId": ["type": "string"]]]
-    case .pairs(let nullable): ["type": "object", "additionalProperties": ["type": nullable ? ["string", "null"] : "string"]]
+    case .task, .taskOrID:
+      ["type": "object", "properties": ["displayId": ["type": "integer"], "taskId": ["type": "string"]]]
+    case .pairs(let nullable):
+      ["type": "object", "additionalProperties": ["type": nullable ? ["string", "null"] : "string"]]
     case .list(let item): ["type": "array", "items": .object(item.schema)]
     // Listing the words twice would cost more than it tells.
     case .oneOrMore(let item): ["anyOf": [.object(item.schema), ["type": "array", "items": ["type": "string"]]]]

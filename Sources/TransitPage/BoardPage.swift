@@ -11,7 +11,9 @@ package enum BoardPage {
   /// - Parameters:
   ///   - limit: The most tasks to give for a column.
   ///   - whole: Gives a task with its long fields, for a page that has no other way to get them.
-  package static func json(_ content: BoardContent, title: String?, limit: Int = .max, whole: ((RecordID) throws -> JSON)? = nil) rethrows -> JSON {
+  package static func json(
+    _ content: BoardContent, title: String?, limit: Int = .max, whole: ((RecordID) throws -> JSON)? = nil
+  ) rethrows -> JSON {
     let groups = Dictionary(grouping: content.tasks) { BoardColumn($0.status) }
     let columns = try BoardColumn.allCases.map { column -> JSON in
       let tasks = try (groups[column] ?? []).prefix(limit).map { task -> JSON in
@@ -20,7 +22,8 @@ package enum BoardPage {
         return .object(object)
       }
       return [
-        "name": .string(column.title), "shortName": .string(column.shortTitle), "count": JSON(groups[column]?.count ?? 0),
+        "name": .string(column.title), "shortName": .string(column.shortTitle),
+        "count": JSON(groups[column]?.count ?? 0),
         "tasks": .array(tasks),
       ]
     }
@@ -32,7 +35,8 @@ package enum BoardPage {
       ]
     }
     return [
-      "branch": JSON(title), "columns": .array(columns), "olderCount": JSON(content.olderCounts.values.reduce(0, +)), "projects": .array(projects),
+      "branch": JSON(title), "columns": .array(columns), "olderCount": JSON(content.olderCounts.values.reduce(0, +)),
+      "projects": .array(projects),
     ]
   }
 
@@ -48,17 +52,22 @@ package enum BoardPage {
   private static func document(data: JSON, script: [UInt8], kind: String) -> String {
     let columns = BoardColumn.allCases.map { column -> JSON in
       [
-        "statuses": JSON(TaskStatus.allCases.filter { BoardColumn($0) == column }.map(\.rawValue)), "name": .string(column.title),
+        "statuses": JSON(TaskStatus.allCases.filter { BoardColumn($0) == column }.map(\.rawValue)),
+        "name": .string(column.title),
         "empty": .string(column.emptyText),
       ]
     }
     let rules: JSON = [
       "columns": .array(columns),
       "flags": JSON(TaskStatus.allCases.reduce(into: [:]) { $0[$1.rawValue] = Theme.flag($1).map(JSON.string) }),
-      "types": JSON(TaskType.allCases.reduce(into: [:]) { $0[$1.rawValue] = .string("#" + String(Theme.color(of: $1), width: 6, radix: 16)) }),
+      "types": JSON(
+        TaskType.allCases.reduce(into: [:]) {
+          $0[$1.rawValue] = .string("#" + String(Theme.color(of: $1), width: 6, radix: 16))
+        }),
     ]
     // Inside a script element only "<" can end it or open a comment.
-    let embedded = JSON.object(["rules": rules, "board": data]).compactText.pieces(separatedBy: 60).joined(separator: "\\u003c")
+    let embedded = JSON.object(["rules": rules, "board": data]).compactText.pieces(separatedBy: 60).joined(
+      separator: "\\u003c")
     return """
       <!DOCTYPE html>
       <html lang="en" class="\(kind)">

@@ -45,7 +45,9 @@ package final class Folder {
       guard let entry = readdir(stream) else { break }
       let offset = MemoryLayout<dirent>.offset(of: \.d_name) ?? 0
       let text = UnsafeRawPointer(entry).advanced(by: offset).assumingMemoryBound(to: CChar.self)
-      guard case let start = strlen(text) - ending.utf8.count, start >= 0, strcmp(text + start, ending) == 0 else { continue }
+      guard case let start = strlen(text) - ending.utf8.count, start >= 0, strcmp(text + start, ending) == 0 else {
+        continue
+      }
       let name = String(cString: text)
       if name == "." || name == ".." { continue }
       let kind: FileStatus.Kind =

@@ -17,7 +17,8 @@ package final class FolderWatcher: Sendable {
   package func watch(_ folders: [String]) -> Bool {
     #if os(Linux)
       let changes = UInt32(IN_MODIFY | IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO | IN_DELETE_SELF)
-      return descriptor >= 0 && folders.map { inotify_add_watch(descriptor, $0, changes) >= 0 || errno == ENOENT }.allSatisfy { $0 }
+      return descriptor >= 0
+        && folders.map { inotify_add_watch(descriptor, $0, changes) >= 0 || errno == ENOENT }.allSatisfy { $0 }
     #else
       return false
     #endif

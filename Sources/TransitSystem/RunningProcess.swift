@@ -60,7 +60,9 @@ package final class RunningProcess {
       ]
       let ready = poll(&polls, 3, hasEnded ? 0 : 25)
       if polls[0].revents != 0 {
-        let sent = unsent.withUnsafeBytes { send(streams[0], $0.baseAddress, $0.count, Int32(MSG_NOSIGNAL | MSG_DONTWAIT)) }
+        let sent = unsent.withUnsafeBytes {
+          send(streams[0], $0.baseAddress, $0.count, Int32(MSG_NOSIGNAL | MSG_DONTWAIT))
+        }
         unsent = sent >= 0 ? unsent.dropFirst(sent) : errno == EAGAIN || errno == EINTR ? unsent : []
       }
       if polls[1].revents != 0, try !stream(1).readSome(into: &result.output) { closeStream(1) }

@@ -88,10 +88,14 @@ package final class PlumbingStore: ObjectStore {
 
     private func send(_ request: String, expecting reply: String) throws {
       guard let process else { throw GitError("move \(ref)", "the move was not prepared") }
-      let answer = try process.exchange(Array(request.utf8)) { $0.reversed().starts(with: reply.utf8.reversed()) ? $0.count : nil }
+      let answer = try process.exchange(Array(request.utf8)) {
+        $0.reversed().starts(with: reply.utf8.reversed()) ? $0.count : nil
+      }
       guard answer == nil else { return }
       let message = try process.finish().errorText
-      let isBusy = ["File exists", "but expected", "already exists", "cannot lock references"].contains { message.contains($0) }
+      let isBusy = ["File exists", "but expected", "already exists", "cannot lock references"].contains {
+        message.contains($0)
+      }
       throw GitError("move \(ref)", message, kind: isBusy ? .locked : .other)
     }
   }

@@ -3,27 +3,38 @@ import TransitKit
 
 /// Draws one task as a card.
 enum Card {
-  static func lines(_ task: TaskSummary, in content: BoardContent, width: Int, palette: Palette, isSelected: Bool = false) -> [Line] {
+  static func lines(
+    _ task: TaskSummary, in content: BoardContent, width: Int, palette: Palette, isSelected: Bool = false
+  ) -> [Line] {
     let inner = max(2, width - 4)
     let isAbandoned = task.status == .abandoned
     let border = Theme.style(of: content.projects.color(of: task.projectID))
     let box = Array(isSelected ? "┏┓┗┛━┃" : "╭╮╰╯─│")
 
-    var body: [Line] = Theme.flag(task.status).map { [Line("► " + $0, Theme.style(of: task.status))] } ?? []
+    var body: [Line] =
+      Theme.flag(task.status).map { ("► " + $0).wrapped(to: inner).map { Line($0, Theme.style(of: task.status)) } }
+      ?? []
     var name = task.name.printable.shortened(to: inner * 4).wrapped(to: inner)
     if name.count > 3 { name = name[..<2] + [(name[2] + " " + name[3]).clipped(to: inner)] }
     let nameStyle = Style(isSelected ? .bold : []).adding(isAbandoned ? .struck : [])
     body += name.map { Line($0, nameStyle) }
     var rows = [Theme.badge(task.type, in: isAbandoned ? .none : palette)]
     for extra in Theme.extras(of: task, waiting: content.waiting[task.id], branch: content.branches[task.id]) {
-      if rows[rows.count - 1].width + 1 + extra.width <= inner || rows.count == 4 { rows[rows.count - 1] += " " + extra } else { rows.append(extra) }
+      if rows[rows.count - 1].width + 1 + extra.width <= inner || rows.count == 4 {
+        rows[rows.count - 1] += " " + extra
+      } else {
+        rows.append(extra)
+      }
     }
 
     let (text, style) = Theme.number(task)
     let number = Line(" \(text) ", style).clipped(to: width - 2)
     let room = width - number.width - 4
-    let project = room < 2 ? Line() : Line(" \(content.projects.name(of: task.projectID).printable.clipped(to: room)) ", border)
-    let top = Line(String(box[0]), border) + project + Line(repeating: box[4], width - 2 - project.width - number.width, border) + number
+    let project =
+      room < 2 ? Line() : Line(" \(content.projects.name(of: task.projectID).printable.clipped(to: room)) ", border)
+    let top =
+      Line(String(box[0]), border) + project + Line(repeating: box[4], width - 2 - project.width - number.width, border)
+      + number
     let side = Line(String(box[5]), border)
     let card =
       [top + Line(String(box[1]), border)] + (body + rows).map { side + " " + $0.fitted(to: inner) + " " + side }
@@ -32,7 +43,9 @@ enum Card {
   }
 
   /// The rule between the done and the abandoned cards.
-  static func separator(width: Int) -> Line { (Line("╌╌ abandoned ", .dim) + Line(repeating: "╌", width - 13, .dim)).slice(0..<width) }
+  static func separator(width: Int) -> Line {
+    (Line("╌╌ abandoned ", .dim) + Line(repeating: "╌", width - 13, .dim)).slice(0..<width)
+  }
 }
 
 extension BoardColumn {

@@ -6,16 +6,20 @@ extension StoreDiff {
   package var lines: [Line] {
     let projects = projects.map { (Line(("Project " + ($0.latest.project?.name ?? "")), .bold), happenings(in: $0)) }
     let tasks = tasks.map { (Line($0.task.handle, .bold) + " " + Line($0.task.name), happenings(to: $0)) }
-    return (projects + tasks).flatMap { heading, happenings in [heading] + happenings.flatMap(\.lines).map { "  " + $0 } }
+    return (projects + tasks).flatMap { heading, happenings in [heading] + happenings.flatMap(\.lines).map { "  " + $0 }
+    }
   }
 }
 
 extension HistoryEntry {
   /// - Parameter namingTasks: Whether to say which task each change is to.
   package func lines(namingTasks: Bool) -> [Line] {
-    let heading = Line(String(commit.prefix(7)), Style(color: .amber)) + Line("  \(date.localText)  ", .dim) + Line(author, Style(color: .cyan))
+    let heading =
+      Line(String(commit.prefix(7)), Style(color: .amber)) + Line("  \(date.localText)  ", .dim)
+      + Line(author, Style(color: .cyan))
     guard let diff else { return [heading, "  " + Line("code: ", .dim) + Line(subject)] }
-    return [heading] + (namingTasks ? diff.lines : diff.tasks.flatMap(diff.happenings(to:)).flatMap(\.lines)).map { "  " + $0 }
+    return [heading]
+      + (namingTasks ? diff.lines : diff.tasks.flatMap(diff.happenings(to:)).flatMap(\.lines)).map { "  " + $0 }
   }
 }
 
@@ -27,9 +31,12 @@ extension Happening {
     case .removed: return [Line(phrase, gone)]
     case .value(let label, let from, let to):
       let before = from.map { Line($0.shortened(to: 200), gone) } ?? Line("none", .dim)
-      return [Line(label + ": ", .dim) + before + " → " + (to.map { Line($0.shortened(to: 200), new) } ?? Line("none", .dim))]
+      return [
+        Line(label + ": ", .dim) + before + " → " + (to.map { Line($0.shortened(to: 200), new) } ?? Line("none", .dim))
+      ]
     case .text(let label, let lines):
-      return [Line(label + ":", .dim)] + lines.map { Line("  " + $0, $0.utf8.first == 43 ? new : $0.utf8.first == 45 ? gone : .dim) }
+      return [Line(label + ":", .dim)]
+        + lines.map { Line("  " + $0, $0.utf8.first == 43 ? new : $0.utf8.first == 45 ? gone : .dim) }
     case .comment(_, _, let text): return [Line(phrase + ":", .dim)] + text.lines.map { Line("  " + $0) }
     }
   }

@@ -40,9 +40,12 @@ package struct TaskSheet: Sendable {
       [Line("  " + field, .dim)] + values.flatMap { prose($0, indent: 4) }
     }
     let comments = detail.comments.flatMap {
-      ["  " + Line($0.author, Style(color: .cyan)) + Line("  " + $0.creationDate.localText, .dim)] + prose($0.text, indent: 4)
+      ["  " + Line($0.author, Style(color: .cyan)) + Line("  " + $0.creationDate.localText, .dim)]
+        + prose($0.text, indent: 4)
     }
-    let mentions = commits.map { [Line(String($0.commit.prefix(7)), Style(color: .amber)), Line($0.date.local.dateText, .dim), Line($0.subject)] }
+    let mentions = commits.map {
+      [Line(String($0.commit.prefix(7)), Style(color: .amber)), Line($0.date.local.dateText, .dim), Line($0.subject)]
+    }
     var lines = title + [Line()] + table(facts(in: palette).map { [Line($0.0 + ":", .dim), $0.1] })
     lines += section("Description", task.description.map { prose($0, indent: 2) } ?? []) + section("Metadata", metadata)
     lines += section("Superseded (lost a merge; kept until the field is next edited)", superseded)
@@ -52,21 +55,30 @@ package struct TaskSheet: Sendable {
   private func facts(in palette: Palette) -> [(String, Line)] {
     let task = detail.task
     var facts: [(String, Line)] = [
-      ("Status", Line(task.status.rawValue, Theme.style(of: task.status)) + Line("  since " + task.lastStatusChangeDate.localText, .dim))
+      (
+        "Status",
+        Line(task.status.rawValue, Theme.style(of: task.status))
+          + Line("  since " + task.lastStatusChangeDate.localText, .dim)
+      )
     ]
     func add(_ label: String, _ text: String?) { if let text { facts.append((label, Line(text))) } }
     add("Abandoned from", abandonedFrom?.rawValue)
     add("Branch", branch)
     facts.append(("Type", palette.hasColor ? Theme.badge(task.type, in: palette) : Line(task.type.rawValue)))
-    facts.append(("Project", Line(projects.name(of: task.projectID), Theme.style(of: projects.color(of: task.projectID)))))
+    facts.append(
+      ("Project", Line(projects.name(of: task.projectID), Theme.style(of: projects.color(of: task.projectID)))))
     add("Priority", task.priority?.rawValue)
     add("Assignee", task.assignee)
     add("Labels", task.labels.joined(separator: ", ").nonEmpty)
     for blocker in detail.blockers {
-      let line = Line("\(blocker.handle) \(blocker.name) (\(blocker.status.rawValue))", blocker.status.isTerminal ? .dim : Style(color: .red))
+      let line = Line(
+        "\(blocker.handle) \(blocker.name) (\(blocker.status.rawValue))",
+        blocker.status.isTerminal ? .dim : Style(color: .red))
       facts.append((blocker.status.isTerminal ? "Waited for" : "Waits for", line))
     }
-    for id in task.blockedBy where !detail.blockers.contains(where: { $0.id == id }) { add("Blocker", "\(id.short) (not on this branch)") }
+    for id in task.blockedBy where !detail.blockers.contains(where: { $0.id == id }) {
+      add("Blocker", "\(id.short) (not on this branch)")
+    }
     add("Created", task.creationDate.localText)
     add("Ended", task.completionDate?.localText)
     add("Formerly", task.formerNumbers.map { "T-\($0)" }.joined(separator: ", ").nonEmpty)

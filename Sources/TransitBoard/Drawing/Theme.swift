@@ -36,7 +36,8 @@ package enum Theme {
     guard palette.hasColor else { return Line("[\(initial)]") }
     let (red, green, blue) = (project.color.rgb >> 16, project.color.rgb >> 8 & 255, project.color.rgb & 255)
     let brightness: UInt32 = (3 * red + 6 * green + blue) / 10
-    return Line(" \(initial) ", Style(.bold, color: .rgb(brightness > 160 ? 0 : 0xFFFFFF), background: .rgb(project.color.rgb)))
+    return Line(
+      " \(initial) ", Style(.bold, color: .rgb(brightness > 160 ? 0 : 0xFFFFFF), background: .rgb(project.color.rgb)))
   }
 
   /// `T-42`, or `T-•` and the short id.

@@ -5,7 +5,9 @@ import TransitSystem
 /// Connects the board's state to a terminal and a store.
 package enum BoardApp {
   /// Runs the board until the user quits, and ends the process.
-  package static func run(_ store: TaskStore, projects: [ProjectReference], showsBranches: Bool, palette: Palette, version: String) throws {
+  package static func run(
+    _ store: TaskStore, projects: [ProjectReference], showsBranches: Bool, palette: Palette, version: String
+  ) throws {
     let worker = BoardWorker(store)
     let loaded = try worker.loadNow(Needs(showsBranches: showsBranches))
     let filter = Set(try projects.map { try loaded.content.projects.find($0).id })
@@ -13,7 +15,9 @@ package enum BoardApp {
     let screen = try Screen(palette: drawing)
     do {
       defer { screen.giveBack() }
-      let state = BoardState(loaded, width: screen.size.columns, height: screen.size.rows, palette: drawing, version: version, filter: filter)
+      let state = BoardState(
+        loaded, width: screen.size.columns, height: screen.size.rows, palette: drawing, version: version, filter: filter
+      )
       try loop(state, screen: screen, worker: worker, store: store)
     }
     if let failure = worker.finish().first { throw TransitError(.gitFailed, "A change was not saved. \(failure)") }
@@ -32,7 +36,8 @@ package enum BoardApp {
       try screen.draw(frame.lines, cursor: frame.cursor)
       // While a reload is due, further changes need not wake the loop: a burst of them becomes one reload.
       let wakening = try screen.wait(
-        for: isStale ? -1 : worker.watcher.descriptor, atMost: (isStale || !worker.isWatching ? min(nextLoad, nextFetch) : nextFetch) - Waiting.uptime)
+        for: isStale ? -1 : worker.watcher.descriptor,
+        atMost: (isStale || !worker.isWatching ? min(nextLoad, nextFetch) : nextFetch) - Waiting.uptime)
       if wakening.hasEnded { return }
       if wakening.isAskedToStop { try screen.suspend() }
       if wakening.isOtherReady { (isStale, nextLoad) = (true, Waiting.uptime + .milliseconds(80)) }
@@ -47,7 +52,9 @@ package enum BoardApp {
         worker.watcher.drain()
         worker.load()
       }
-      var events = ([.resized(width: screen.size.columns, height: screen.size.rows)] + worker.takeEvents() + wakening.input.map(Event.input))[...]
+      var events =
+        ([.resized(width: screen.size.columns, height: screen.size.rows)] + worker.takeEvents()
+        + wakening.input.map(Event.input))[...]
       while let event = events.popFirst() {
         for effect in state.handle(event) {
           switch effect {

@@ -22,19 +22,25 @@ extension BoardState {
 
   private var advice: String? {
     guard columns.allSatisfy(\.isEmpty) else { return nil }
-    if content.projects.current.isEmpty && content.tasks.isEmpty { return "There are no projects yet. Press a to add one, and then your first task." }
-    return content.tasks.isEmpty ? "The board is empty. Press a to add a task." : "No task on the board matches. Press Esc to see them all."
+    if content.projects.current.isEmpty && content.tasks.isEmpty {
+      return "There are no projects yet. Press a to add one, and then your first task."
+    }
+    return content.tasks.isEmpty
+      ? "The board is empty. Press a to add a task." : "No task on the board matches. Press Esc to see them all."
   }
 
   private func header(_ frame: inout Frame) -> Line {
     let isRoomy = width >= 90
     let filterLabel = filter.isEmpty ? Line("Filter") : Line("Filter (\(filter.count))", Style(.bold, color: .amber))
     let items: [(Character, Line)] = [("f", filterLabel), ("a", "Add"), (",", "Settings")]
-    let labels = items.map { key, label -> (Line, Action?) in ((isRoomy ? Line("\(key) ", .dim) : "") + label, .key(.character(key))) }
+    let labels = items.map { key, label -> (Line, Action?) in
+      ((isRoomy ? Line("\(key) ", .dim) : "") + label, .key(.character(key)))
+    }
     let shown = width >= 56 ? labels : filter.isEmpty ? [] : [labels[0]]
     let right = frame.buttons(shown, x: width - shown.reduce(-1) { $0 + $1.0.width + 2 }, y: 0) + " "
     let branch = (loaded.status.branch ?? "detached HEAD") + (showsBranches ? " + branches" : "")
-    return (Line(" Transit ", Style([.bold, .reverse])) + " " + Line(branch) + "  " + syncLabel).spread(" " + right, over: width)
+    return (Line(" Transit ", Style([.bold, .reverse])) + " " + Line(branch) + "  " + syncLabel).spread(
+      " " + right, over: width)
   }
 
   private var syncLabel: Line {
@@ -44,9 +50,13 @@ extension BoardState {
     case .failed(let error): return Line("! " + error.hint, Style(color: error.code == .needsGit ? .amber : .red))
     case .idle:
       guard status.remote != nil else { return Line("no remote", .dim) }
-      let counts = [("↑", status.unpushed), ("↓", status.unmerged)].filter { $0.1 > 0 }.map { Line("\($0)\($1)", Style(color: .amber)) }
-      let state = !status.syncsAutomatically ? Line("sync off", .dim) : !status.isPublished ? Line("not pushed yet", .dim) : ""
-      return counts.isEmpty && state.width == 0 ? Line("✓ synced", Style(color: .green)) : Line(joining: [state] + counts, separator: " ")
+      let counts = [("↑", status.unpushed), ("↓", status.unmerged)].filter { $0.1 > 0 }.map {
+        Line("\($0)\($1)", Style(color: .amber))
+      }
+      let state =
+        !status.syncsAutomatically ? Line("sync off", .dim) : !status.isPublished ? Line("not pushed yet", .dim) : ""
+      return counts.isEmpty && state.width == 0
+        ? Line("✓ synced", Style(color: .green)) : Line(joining: [state] + counts, separator: " ")
     }
   }
 
@@ -56,7 +66,9 @@ extension BoardState {
       let x = (index - firstColumn) * (columnWidth + 1)
       frame.targets.append((x..<x + columnWidth, 1..<boardTop + boardHeight, .column(index)))
       var lines = BoardColumn.allCases[index].heading(count: columns[index].count, width: columnWidth - 2)
-      lines[1] = Line(repeating: index == (drag?.over ?? column) ? "━" : "─", columnWidth, index == (drag?.over ?? column) ? .plain : .dim)
+      lines[1] = Line(
+        repeating: index == (drag?.over ?? column) ? "━" : "─", columnWidth,
+        index == (drag?.over ?? column) ? .plain : .dim)
       if index == visible.first, index > 0 {
         lines[0] = Line("‹", .bold) + lines[0]
         frame.targets.append((x..<x + 1, 1..<2, .column(index - 1)))
@@ -75,17 +87,27 @@ extension BoardState {
     let isRoomy = full.joined(separator: " ").count + 2 <= width
     let labels = full.enumerated().map { index, text -> (Line, Action?) in
       let short = "\(text.prefix(1))\(columns[index].count)"
-      return (index == (drag?.over ?? column) ? Line("[\(text)]", .bold) : Line(isRoomy ? text : short, .dim), .column(index))
+      return (
+        index == (drag?.over ?? column) ? Line("[\(text)]", .bold) : Line(isRoomy ? text : short, .dim), .column(index)
+      )
     }
     return [frame.buttons(labels, x: 0, y: 1, gap: width >= 46 ? 2 : 1), Line(repeating: "─", width, .dim)]
   }
 
   private func cards(of index: Int, _ frame: inout Frame) -> [Line] {
     let x = (index - firstColumn) * (columnWidth + 1)
-    var lines = columns[index].isEmpty ? BoardColumn.allCases[index].emptyText.wrapped(to: columnWidth - 2).map { Line(" " + $0, .dim) } : []
+    var lines =
+      columns[index].isEmpty
+      ? BoardColumn.allCases[index].emptyText.wrapped(to: columnWidth - 2).map { Line(" " + $0, .dim) } : []
     var row = tops[index]
-    while row < columns[index].count, case let card = card(index, row), lines.isEmpty || lines.count + card.count < boardHeight {
-      frame.targets.append((x..<x + columnWidth, boardTop + lines.count..<boardTop + lines.count + card.count, .card(column: index, row: row)))
+    while row < columns[index].count, case let card = card(index, row),
+      lines.isEmpty || lines.count + card.count < boardHeight
+    {
+      frame.targets.append(
+        (
+          x..<x + columnWidth, boardTop + lines.count..<boardTop + lines.count + card.count,
+          .card(column: index, row: row)
+        ))
       lines += card
       row += 1
     }
@@ -99,17 +121,25 @@ extension BoardState {
   private func messageLines(_ frame: inout Frame) -> [Line] {
     if let message {
       let style = message.isError ? Style(color: .red) : Style(color: .green)
-      return ((message.isError ? "! " : "✓ ") + message.text).wrapped(to: width - 2).prefix(4).map { Line(" " + $0, style) }
+      return ((message.isError ? "! " : "✓ ") + message.text).wrapped(to: width - 2).prefix(4).map {
+        Line(" " + $0, style)
+      }
     }
     guard panels.isEmpty else { return [Line()] }
-    if let drag, drag.over != column { return [Line(" Let go to move it to \(BoardColumn.allCases[drag.over].firstStatus.rawValue).", .bold)] }
+    if let drag, drag.over != column {
+      return [Line(" Let go to move it to \(BoardColumn.allCases[drag.over].firstStatus.rawValue).", .bold)]
+    }
     if isTypingSearch || !search.text.isEmpty {
       let layout = search.layout(width: width - 10)
       if isTypingSearch { frame.cursor = (9 + layout.cursor.x, height - 2) }
       return [Line(" Search: ", .bold) + Line(layout.rows[layout.cursor.y])]
     }
     let older = content.olderCounts.filter { filter.isEmpty || filter.contains($0.key) }.values.reduce(0, +)
-    return [older == 0 ? Line() : Line().spread(Line("\(older.counted("older task")) ended. Press o to list them. ", .dim), over: width)]
+    return [
+      older == 0
+        ? Line()
+        : Line().spread(Line("\(older.counted("older task")) ended. Press o to list them. ", .dim), over: width)
+    ]
   }
 
   private func footer(_ frame: inout Frame) -> Line {
@@ -131,7 +161,10 @@ extension BoardState {
     let onCard = selected == nil ? [] : [Hint("Enter", "open", .enter), Hint("< >", "move", nil), Hint("e", "edit")]
     let narrowed = search.text.isEmpty && filter.isEmpty ? [] : [Hint("Esc", "show all", .escape)]
     return narrowed + [Hint("a", "add")] + onCard
-      + [Hint("/", "search"), Hint("f", "filter"), Hint("u", "undo"), Hint("s", "sync"), Hint("b", "branches"), Hint("?", "keys"), Hint("q", "quit")]
+      + [
+        Hint("/", "search"), Hint("f", "filter"), Hint("u", "undo"), Hint("s", "sync"), Hint("b", "branches"),
+        Hint("?", "keys"), Hint("q", "quit"),
+      ]
   }
 }
 

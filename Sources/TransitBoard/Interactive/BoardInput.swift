@@ -19,14 +19,18 @@ extension BoardState {
     case .right, .tab: column = min(4, column + 1)
     case .character(let digit) where ("1"..."5").contains(digit): column = (digit.wholeNumberValue ?? 1) - 1
     case .character("<"), .character(">"):
-      guard let task = selected, let target = BoardColumn(rawValue: column + (key == .character("<") ? -1 : 1)) else { break }
+      guard let task = selected, let target = BoardColumn(rawValue: column + (key == .character("<") ? -1 : 1)) else {
+        break
+      }
       return move(task, to: target.firstStatus)
     case .enter: if let task = selected, !wasTyping { panels.append(.detail(task.id, scroll: 0)) }
     case .escape:
       if search.text.isEmpty { filter = [] }
       (search, loaded.matches) = (TextField(), nil)
       regroup()
-    case .character("a"): panels.append(.form(content.projects.current.isEmpty ? Form(project: nil, among: [], thenAddsTask: true) : addForm))
+    case .character("a"):
+      panels.append(
+        .form(content.projects.current.isEmpty ? Form(project: nil, among: [], thenAddsTask: true) : addForm))
     case .character("e"): if let task = selected { panels.append(.opening(task.id)) }
     case .character("c"): if let task = selected { panels.append(.form(Form(commentOn: task))) }
     case .character("m"): if let task = selected { panels.append(.menu(Menu(.status(task), cursor: task.status.rank))) }
@@ -64,9 +68,13 @@ extension BoardState {
       drag = drag.map { ($0.task, tab, true) }
     case .release:
       guard let held = drag.take(), let task = selected, task.id == held.task else { break }
-      if held.over != column, let target = BoardColumn(rawValue: held.over) { return move(task, to: target.firstStatus) }
+      if held.over != column, let target = BoardColumn(rawValue: held.over) {
+        return move(task, to: target.firstStatus)
+      }
       if !held.hasMoved, under == column { panels.append(.detail(task.id, scroll: 0)) }
-      if !held.hasMoved, under != column, let target = BoardColumn(rawValue: under) { return move(task, to: target.firstStatus) }
+      if !held.hasMoved, under != column, let target = BoardColumn(rawValue: under) {
+        return move(task, to: target.firstStatus)
+      }
     }
     return []
   }

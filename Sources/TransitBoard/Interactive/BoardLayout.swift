@@ -17,7 +17,8 @@ extension BoardState {
   func card(_ index: Int, _ row: Int) -> [Line] {
     let task = columns[index][row]
     let startsAbandoned = task.status == .abandoned && (row == 0 || columns[index][row - 1].status != .abandoned)
-    let lines = Card.lines(task, in: content, width: columnWidth, palette: palette, isSelected: index == column && row == rows[index])
+    let lines = Card.lines(
+      task, in: content, width: columnWidth, palette: palette, isSelected: index == column && row == rows[index])
     return (startsAbandoned ? [Card.separator(width: columnWidth)] : []) + lines
   }
 
@@ -25,7 +26,9 @@ extension BoardState {
   private func top(showing row: Int, in index: Int) -> Int {
     // The last line of a column is kept for the count of the cards below.
     var (top, used) = (row, card(index, row).count + 1)
-    while top > 0, case let next = used + card(index, top - 1).count, next <= boardHeight { (top, used) = (top - 1, next) }
+    while top > 0, case let next = used + card(index, top - 1).count, next <= boardHeight {
+      (top, used) = (top - 1, next)
+    }
     return top
   }
 

@@ -44,8 +44,11 @@ package struct BoardState: Sendable {
   /// Whether to open the add form as soon as the first project is there.
   var isAddAwaited = false
 
-  package init(_ loaded: Loaded, width: Int, height: Int, palette: Palette, version: String, filter: Set<RecordID> = []) {
-    (self.loaded, self.width, self.height, self.palette, self.version, self.filter) = (loaded, width, height, palette, version, filter)
+  package init(_ loaded: Loaded, width: Int, height: Int, palette: Palette, version: String, filter: Set<RecordID> = [])
+  {
+    (self.loaded, self.width, self.height, self.palette, self.version, self.filter) = (
+      loaded, width, height, palette, version, filter
+    )
     showsBranches = loaded.needs.showsBranches
     regroup()
     firstColumn = [0, 3, 2, 1, 0, 0][visibleColumns]
@@ -54,7 +57,9 @@ package struct BoardState: Sendable {
   }
 
   var content: BoardContent { loaded.content }
-  package var selected: TaskSummary? { columns[column].indices.contains(rows[column]) ? columns[column][rows[column]] : nil }
+  package var selected: TaskSummary? {
+    columns[column].indices.contains(rows[column]) ? columns[column][rows[column]] : nil
+  }
 
   /// What to read from the store. When this changes, the runtime reads it.
   package var needs: Needs {
@@ -142,13 +147,16 @@ package struct BoardState: Sendable {
     let kept = columns.indices.map { index in columns[index].dropFirst(rows[index]).first?.id }
     let target = wanted ?? kept[column]
     columns = Array(repeating: [], count: 5)
-    for task in content.tasks where (filter.isEmpty || filter.contains(task.projectID)) && loaded.matches?.contains(task.id) != false {
+    for task in content.tasks
+    where (filter.isEmpty || filter.contains(task.projectID)) && loaded.matches?.contains(task.id) != false {
       columns[BoardColumn(task.status).rawValue].append(task)
     }
     for index in columns.indices {
       let found = columns[index].firstIndex { $0.id == target }
       if found != nil { column = index }
-      rows[index] = found ?? columns[index].firstIndex { $0.id == kept[index] } ?? min(rows[index], max(0, columns[index].count - 1))
+      rows[index] =
+        found ?? columns[index].firstIndex { $0.id == kept[index] }
+        ?? min(rows[index], max(0, columns[index].count - 1))
       tops[index] = min(tops[index], max(0, columns[index].count - 1))
     }
     if columns[column].isEmpty, loaded.matches != nil { column = columns.firstIndex { !$0.isEmpty } ?? column }

@@ -30,7 +30,12 @@ final class BoardWorker: Sendable {
   var isWatching: Bool { shared.withLock { $0.isWatching } }
 
   /// What has happened since the last call.
-  func takeEvents() -> [Event] { shared.withLock { shared in defer { shared.events = [] }; return shared.events } }
+  func takeEvents() -> [Event] {
+    shared.withLock { shared in
+      defer { shared.events = [] }
+      return shared.events
+    }
+  }
 
   /// The store, with its notices going to the board. Nothing may prompt on a terminal that the board has.
   private var quietStore: TaskStore {
@@ -80,7 +85,8 @@ final class BoardWorker: Sendable {
   /// Syncs if the settings allow, without committing anyone's pending edits or bringing in code.
   func syncUnasked(publishing: Bool) {
     let status = shared.withLock { $0.status }
-    guard status.remote != nil, status.syncsAutomatically, !store.options.isOffline, store.options.commits != false else { return }
+    guard status.remote != nil, status.syncsAutomatically, !store.options.isOffline, store.options.commits != false
+    else { return }
     sync(SyncOptions { ($0.isAutomatic, $0.publishes) = (true, publishing) })
   }
 
@@ -88,7 +94,9 @@ final class BoardWorker: Sendable {
     let isQueued = shared.withLock { shared in
       let queued = shared.queuedSync
       shared.queuedSync = SyncOptions {
-        ($0.isAutomatic, $0.publishes) = (options.isAutomatic && queued?.isAutomatic != false, options.publishes || queued?.publishes == true)
+        ($0.isAutomatic, $0.publishes) = (
+          options.isAutomatic && queued?.isAutomatic != false, options.publishes || queued?.publishes == true
+        )
       }
       return queued != nil
     }

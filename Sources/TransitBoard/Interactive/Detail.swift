@@ -10,17 +10,23 @@ extension BoardState {
 
   var detailHints: [Hint] {
     let ending = openTask?.status == .abandoned ? Hint("r", "restore") : Hint("x", "abandon")
-    return [Hint("e", "edit"), Hint("m", "status"), Hint("c", "comment"), ending, Hint("↑↓", "scroll", nil), Hint("Esc", "back", .escape)]
+    return [
+      Hint("e", "edit"), Hint("m", "status"), Hint("c", "comment"), ending, Hint("↑↓", "scroll", nil),
+      Hint("Esc", "back", .escape),
+    ]
   }
 
   func detailContent(of id: RecordID, scroll: Int) -> PanelContent {
     var content = PanelContent(title: task(id)?.handle ?? "Task", scroll: scroll)
     guard loaded.needs.task == id, let sheet = loaded.sheet else {
-      content.body.lines = [Line(loaded.needs.task == id ? "This task is no longer here." : task(id)?.name ?? "", .bold)]
+      content.body.lines = [
+        Line(loaded.needs.task == id ? "This task is no longer here." : task(id)?.name ?? "", .bold)
+      ]
       return content
     }
     let history = loaded.history?.flatMap { $0.lines(namingTasks: false) } ?? [Line("Reading…", .dim)]
-    content.body.lines = sheet.lines(width: panelWidth, palette: palette) + ["", Line("History", .bold)]
+    content.body.lines =
+      sheet.lines(width: panelWidth, palette: palette) + ["", Line("History", .bold)]
       + (history.isEmpty ? [Line("Not committed on this branch.", .dim)] : history).map { "  " + $0 }
     return content
   }

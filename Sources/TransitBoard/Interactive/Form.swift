@@ -57,8 +57,12 @@ struct Form: Sendable {
 
   var hints: [Hint] {
     let field = fields[focus]
-    let own = !field.options.isEmpty ? [Hint("←→", "choose", nil)] : field.text.isMultiline ? [Hint("Ctrl-O", "$EDITOR", .control("o"))] : []
-    return [Hint("Tab", "next field", .tab)] + own + [Hint(field.text.isMultiline ? "Ctrl-S" : "Enter", "save", .control("s")), Hint("Esc", "cancel", .escape)]
+    let own =
+      !field.options.isEmpty
+      ? [Hint("←→", "choose", nil)] : field.text.isMultiline ? [Hint("Ctrl-O", "$EDITOR", .control("o"))] : []
+    return [Hint("Tab", "next field", .tab)] + own + [
+      Hint(field.text.isMultiline ? "Ctrl-S" : "Enter", "save", .control("s")), Hint("Esc", "cancel", .escape),
+    ]
   }
 
   mutating func choose(_ option: Int, in row: Int) { (focus, fields[row].chosen) = (row, option) }
@@ -78,17 +82,21 @@ struct Form: Sendable {
     case .tab, .down: focus = (focus + 1) % fields.count
     case .backTab, .up: focus = (focus + fields.count - 1) % fields.count
     case .left where count > 0: fields[focus].chosen = (fields[focus].chosen + count - 1) % count
-    case .right where count > 0, .character(" ") where count > 0: fields[focus].chosen = (fields[focus].chosen + 1) % count
+    case .right where count > 0, .character(" ") where count > 0:
+      fields[focus].chosen = (fields[focus].chosen + 1) % count
     case .character(let letter) where count > 0:
       let order = (1...count).map { (fields[focus].chosen + $0) % count }
-      fields[focus].chosen = order.first { fields[focus].options[$0].label.lowercased().hasPrefix(letter.lowercased()) } ?? fields[focus].chosen
+      fields[focus].chosen =
+        order.first { fields[focus].options[$0].label.lowercased().hasPrefix(letter.lowercased()) }
+        ?? fields[focus].chosen
     default: break
     }
   }
 
   /// Keeps an empty pair at the end of the metadata, to type the next one into.
   private mutating func offerMetadataRow() {
-    guard fields.count >= 2, fields[fields.count - 2].label == Self.metadataKey, !fields[fields.count - 2].value.isEmpty else { return }
+    guard fields.count >= 2, fields[fields.count - 2].label == Self.metadataKey, !fields[fields.count - 2].value.isEmpty
+    else { return }
     fields += [Field(Self.metadataKey), Field(Self.metadataValue, multiline: true)]
   }
 
@@ -106,7 +114,9 @@ struct Form: Sendable {
         let blanks = field.text.isMultiline && field.label != Self.metadataValue ? max(0, 3 - layout.rows.count) : 0
         rows = (layout.rows + Array(repeating: "", count: blanks)).map { Line($0) }
         if field.value.isEmpty, !isFocused { rows[0] = Line("…", .dim) }
-        if isFocused { (panel.body.cursor, panel.focus) = ((indent + layout.cursor.x, top + layout.cursor.y), top + layout.cursor.y) }
+        if isFocused {
+          (panel.body.cursor, panel.focus) = ((indent + layout.cursor.x, top + layout.cursor.y), top + layout.cursor.y)
+        }
       } else {
         rows = [Line()]
         for (position, option) in field.options.enumerated() {
@@ -120,11 +130,15 @@ struct Form: Sendable {
           if isFocused, position == field.chosen { panel.focus = y }
         }
       }
-      let name = (Line(isFocused ? "› " : "  ", .bold) + Line(field.label, isFocused ? .bold : .dim)).fitted(to: indent - 1) + " "
+      let name =
+        (Line(isFocused ? "› " : "  ", .bold) + Line(field.label, isFocused ? .bold : .dim)).fitted(to: indent - 1)
+        + " "
       panel.body.lines += rows.enumerated().map { ($0 == 0 ? name : .spaces(indent)) + $1.trimmed }
       panel.body.targets.insert((0..<width, top..<panel.body.lines.count, .row(index)), at: slot)
     }
-    let note = isAskingToDiscard ? "Press Esc again to discard what you typed." : isSaving ? "Saving…" : failure.map { "! " + $0 }
+    let note =
+      isAskingToDiscard
+      ? "Press Esc again to discard what you typed." : isSaving ? "Saving…" : failure.map { "! " + $0 }
     if let note {
       panel.body.lines += [""] + note.wrapped(to: width).map { Line($0, isSaving ? .dim : Style(color: .red)) }
       if !isSaving { (panel.focus, panel.body.cursor) = (panel.body.lines.count, nil) }

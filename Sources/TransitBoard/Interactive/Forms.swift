@@ -11,7 +11,8 @@ extension Form {
   init(addingTo projects: [Project], preferring preferred: RecordID?) {
     let project = projects.first { $0.id == preferred } ?? projects.first
     let fields = [
-      Field("Project", project?.id.description ?? "", options: Self.options(projects)), Field("Name"), Field("Description", multiline: true),
+      Field("Project", project?.id.description ?? "", options: Self.options(projects)), Field("Name"),
+      Field("Description", multiline: true),
       Field("Type", TaskType.feature.rawValue, options: Self.options(TaskType.words)),
     ]
     self.init(.addTask, title: "Add a task", fields: fields, focus: 1)
@@ -26,43 +27,60 @@ extension Form {
       .flatMap { [Field(Self.metadataKey, $0), Field(Self.metadataValue, $1, multiline: true)] }
     let fields = [
       Field("Name", value(.name)), Field("Description", form.description, multiline: true),
-      Field("Status", value(.status), options: Self.options(TaskStatus.words)), Field("Type", value(.type), options: Self.options(TaskType.words)),
-      Field("Project", value(.project), options: Self.options(sheet.projects.all.filter { !$0.isArchived || $0.id == task.projectID })),
+      Field("Status", value(.status), options: Self.options(TaskStatus.words)),
+      Field("Type", value(.type), options: Self.options(TaskType.words)),
+      Field(
+        "Project", value(.project),
+        options: Self.options(sheet.projects.all.filter { !$0.isArchived || $0.id == task.projectID })),
       Field("Priority", value(.priority), options: [Option(label: "none", value: "")] + Self.options(Priority.words)),
       Field("Assignee", value(.assignee)), Field("Labels", value(.labels)), Field("Blocked by", value(.blockers)),
     ]
     self.init(.editTask(task.id, form), title: "Edit \(task.handle)", fields: fields + metadata)
   }
 
-  init(commentOn task: TaskSummary) { self.init(.comment(task.id), title: "Comment on \(task.handle)", fields: [Field("Comment", multiline: true)]) }
+  init(commentOn task: TaskSummary) {
+    self.init(.comment(task.id), title: "Comment on \(task.handle)", fields: [Field("Comment", multiline: true)])
+  }
 
   init(project: Project?, among others: [Project], thenAddsTask: Bool = false) {
     let color = project?.color ?? .unused(among: others.map(\.color))
     let colors = ProjectColor.palette.map { Option(label: $0.name, value: $0.color.description, color: $0.color.rgb) }
     var fields = [
       Field("Name", project?.name ?? ""), Field("Description", project?.description ?? "", multiline: true),
-      Field("Colour", color.description, options: colors), Field("Other colour"), Field("Repository", project?.gitRepo ?? ""),
+      Field("Colour", color.description, options: colors), Field("Other colour"),
+      Field("Repository", project?.gitRepo ?? ""),
     ]
-    if let project { fields.append(Field("Archived", project.isArchived ? "yes" : "no", options: Self.options(["no", "yes"]))) }
-    self.init(.project(project, thenAddsTask: thenAddsTask), title: project == nil ? "Add a project" : "Edit project", fields: fields)
+    if let project {
+      fields.append(Field("Archived", project.isArchived ? "yes" : "no", options: Self.options(["no", "yes"])))
+    }
+    self.init(
+      .project(project, thenAddsTask: thenAddsTask), title: project == nil ? "Add a project" : "Edit project",
+      fields: fields)
   }
 
   private subscript(label: String) -> String { fields.first { $0.label == label }?.value ?? "" }
 
   /// A field's value if the user changed it.
-  private func changed(_ label: String) -> String? { initial.first { $0.label == label }?.value ?? "" == self[label] ? nil : self[label] }
+  private func changed(_ label: String) -> String? {
+    initial.first { $0.label == label }?.value ?? "" == self[label] ? nil : self[label]
+  }
 
   func change() throws -> Change {
     switch purpose {
     case .addTask:
       var details = TaskEdit()
-      (details.project, details.description, details.type) = (.idText(self["Project"]), self["Description"], try TaskType(parsing: self["Type"]))
+      (details.project, details.description, details.type) = (
+        .idText(self["Project"]), self["Description"], try TaskType(parsing: self["Type"])
+      )
       return .add(name: try Limits.line(self["Name"], as: "name"), details)
     case .editTask(let id, let original):
       var form = original
-      for key in TaskForm.Key.allCases { form.values[key] = fields.first { $0.label.looseKey == key.rawValue.looseKey }?.value }
+      for key in TaskForm.Key.allCases {
+        form.values[key] = fields.first { $0.label.looseKey == key.rawValue.looseKey }?.value
+      }
       (form.description, form.metadata) = (self["Description"], [:])
-      for (key, value) in zip(fields, fields.dropFirst()) where key.label == Self.metadataKey && !key.value.trimmed.isEmpty {
+      for (key, value) in zip(fields, fields.dropFirst())
+      where key.label == Self.metadataKey && !key.value.trimmed.isEmpty {
         form.metadata[key.value] = value.value
       }
       return .edit(id, try original.edit(to: form))
@@ -70,7 +88,9 @@ extension Form {
     case .project(let project, _):
       var edit = ProjectEdit()
       (edit.name, edit.description, edit.gitRepo) = (changed("Name"), changed("Description"), changed("Repository"))
-      edit.color = try (changed("Other colour") ?? (project == nil ? self["Colour"] : changed("Colour"))).map { try ProjectColor(parsing: $0) }
+      edit.color = try (changed("Other colour") ?? (project == nil ? self["Colour"] : changed("Colour"))).map {
+        try ProjectColor(parsing: $0)
+      }
       edit.isArchived = changed("Archived").map { $0 == "yes" }
       return .project(project?.id, edit)
     }

@@ -25,9 +25,12 @@ struct Menu: Sendable {
   }
 
   static let keys = [
-    ("← ↓ ↑ →  h j k l", "Select a card; 1 to 5 jump to a column"), ("Enter, click", "Open the task"), ("< >, drag", "Move it to another column"),
-    ("m", "Set any status, a handoff too"), ("a", "Add a task"), ("e", "Edit the task"), ("c", "Comment on it"), ("f", "Filter by project"),
-    ("/", "Search"), ("Esc", "Clear the search, then the filter"), ("b", "Overlay other branches"), ("o", "List older finished tasks"),
+    ("← ↓ ↑ →  h j k l", "Select a card; 1 to 5 jump to a column"), ("Enter, click", "Open the task"),
+    ("< >, drag", "Move it to another column"),
+    ("m", "Set any status, a handoff too"), ("a", "Add a task"), ("e", "Edit the task"), ("c", "Comment on it"),
+    ("f", "Filter by project"),
+    ("/", "Search"), ("Esc", "Clear the search, then the filter"), ("b", "Overlay other branches"),
+    ("o", "List older finished tasks"),
     ("u", "Undo your last change"), ("s", "Sync now"), (",", "Settings and projects"), ("q, Ctrl-C", "Quit"),
   ]
 }
@@ -54,16 +57,21 @@ extension BoardState {
       // Only the rows near the cursor can be on screen, and an archive can have 100,000.
       let isNear = abs(row - menu.cursor) <= panelHeight
       if isNear { panel.body.targets.append((0..<panelWidth, y..<y + 1, .row(row))) }
-      panel.body.lines.append(!isNear ? Line() : row == menu.cursor ? Line("› ", .bold) + line().restyled { $0.adding(.bold) } : "  " + line())
+      panel.body.lines.append(
+        !isNear ? Line() : row == menu.cursor ? Line("› ", .bold) + line().restyled { $0.adding(.bold) } : "  " + line()
+      )
       row += 1
     }
     func label(_ project: Project) -> Line {
       let counts = project.isArchived ? "archived" : "\(loaded.activeCounts[project.id] ?? 0) active"
-      return (Theme.swatch(project, in: palette) + " " + Line(project.name)).spread(Line(counts, .dim), over: panelWidth - 6)
+      return (Theme.swatch(project, in: palette) + " " + Line(project.name)).spread(
+        Line(counts, .dim), over: panelWidth - 6)
     }
     switch menu.kind {
     case .help:
-      (panel.title, panel.scroll, panel.body.lines) = ("Keys", menu.cursor, table(Menu.keys.map { [Line($0, .bold), Line($1)] }))
+      (panel.title, panel.scroll, panel.body.lines) = (
+        "Keys", menu.cursor, table(Menu.keys.map { [Line($0, .bold), Line($1)] })
+      )
     case .filter:
       panel.title = filter.isEmpty ? "Filter: all projects" : "Filter: \(filter.count.counted("project"))"
       for project in content.projects.current { add((filter.contains(project.id) ? "[x] " : "[ ] ") + label(project)) }
@@ -73,18 +81,25 @@ extension BoardState {
       for project in content.projects.all { add(label(project)) }
       add("+ Add a project")
       panel.body.lines += ["", Line("Sync", .bold)]
-      add(Line("[\(loaded.status.syncsAutomatically ? "x" : " ")] Sync with \(loaded.status.remote ?? "the remote") by itself"))
+      add(
+        Line(
+          "[\(loaded.status.syncsAutomatically ? "x" : " ")] Sync with \(loaded.status.remote ?? "the remote") by itself"
+        ))
       panel.body.lines += ["", Line("Transit \(version)", .dim)]
     case .archive:
       panel.title = "Older finished tasks"
       for task in archive {
         let name = Line(task.name, task.status == .abandoned ? Style([.dim, .struck]) : .plain)
-        add((Line(task.handle, .bold) + " " + name).spread(Line(" \(task.status.rawValue) \(task.endDate.local.dateText)", .dim), over: panelWidth - 2))
+        add(
+          (Line(task.handle, .bold) + " " + name).spread(
+            Line(" \(task.status.rawValue) \(task.endDate.local.dateText)", .dim), over: panelWidth - 2))
       }
       if row == 0 { panel.body.lines = [loaded.needs.archive ? "No task ended more than 48 hours ago." : "Reading…"] }
     case .status(let task):
       panel.title = "Status of \(task.handle)"
-      for status in TaskStatus.allCases { add(Line(status.rawValue, Theme.style(of: status)) + Line(status == task.status ? "  (now)" : "", .dim)) }
+      for status in TaskStatus.allCases {
+        add(Line(status.rawValue, Theme.style(of: status)) + Line(status == task.status ? "  (now)" : "", .dim))
+      }
     }
     return panel
   }
@@ -94,17 +109,22 @@ extension BoardState {
     panels[panels.count - 1] = .menu(Menu(menu.kind, cursor: cursor))
     let projects = content.projects
     switch (menu.kind, key) {
-    case (_, .escape), (_, .character("q")), (.help, .enter), (.help, .character("?")), (.filter, .enter), (.filter, .character("f")):
+    case (_, .escape), (_, .character("q")), (.help, .enter), (.help, .character("?")), (.filter, .enter),
+      (.filter, .character("f")):
       panels.removeLast()
     case (.filter, .character(" ")), (.filter, .character("c")):
-      filter = key == .character("c") ? [] : filter.symmetricDifference(projects.current.dropFirst(cursor).prefix(1).map(\.id))
+      filter =
+        key == .character("c") ? [] : filter.symmetricDifference(projects.current.dropFirst(cursor).prefix(1).map(\.id))
       regroup()
-    case (.settings, .enter) where cursor == projects.all.count + 1, (.settings, .character(" ")) where cursor == projects.all.count + 1:
+    case (.settings, .enter) where cursor == projects.all.count + 1,
+      (.settings, .character(" ")) where cursor == projects.all.count + 1:
       loaded.status.syncsAutomatically.toggle()
       return [.change(.setSync(loaded.status.syncsAutomatically))]
     case (.settings, .enter), (.settings, .character("a")):
-      panels.append(.form(Form(project: key == .enter ? projects.all.dropFirst(cursor).first : nil, among: projects.current)))
-    case (.archive, .enter): if let task = archive.dropFirst(cursor).first { panels.append(.detail(task.id, scroll: 0)) }
+      panels.append(
+        .form(Form(project: key == .enter ? projects.all.dropFirst(cursor).first : nil, among: projects.current)))
+    case (.archive, .enter):
+      if let task = archive.dropFirst(cursor).first { panels.append(.detail(task.id, scroll: 0)) }
     case (.status(let task), .enter):
       panels.removeLast()
       return move(task, to: TaskStatus.allCases[cursor])

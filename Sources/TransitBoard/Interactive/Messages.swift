@@ -24,6 +24,11 @@ package struct Needs: Sendable, Equatable {
   package var search = ""
   package var task: RecordID?
   package var archive = false
+
+  package init(showsBranches: Bool = false, search: String = "") {
+    self.showsBranches = showsBranches
+    self.search = search
+  }
 }
 
 /// The store's answer to some `Needs`.

@@ -33,7 +33,9 @@ extension BoardState {
       return Line(start + "─") + text + Line(repeating: "─", panelWidth + 1 - text.width) + Line(end)
     }
     let position = count < all.count ? Line(" \(first + 1)–\(first + count) of \(all.count) ", .dim) : ""
-    let box = [edge("╭", Line(" \(content.title) ", .bold), "╮")] + all[first..<first + count].map { "│ " + $0.fitted(to: panelWidth) + " │" }
+    let box =
+      [edge("╭", Line(" \(content.title) ", .bold), "╮")]
+      + all[first..<first + count].map { "│ " + $0.fitted(to: panelWidth) + " │" }
       + [edge("╰", position, "╯")]
 
     for row in frame.lines.indices.dropFirst() {
@@ -42,14 +44,22 @@ extension BoardState {
         frame.lines[row] = behind
         continue
       }
-      frame.lines[row] = behind.slice(0..<left) + box[row - top] + behind.slice(min(width, left + panelWidth + 4)..<width)
+      frame.lines[row] =
+        behind.slice(0..<left) + box[row - top] + behind.slice(min(width, left + panelWidth + 4)..<width)
     }
     // A click beside a panel closes it, and a click on its blank parts does nothing.
-    frame.targets = [(0..<width, 0..<max(0, height - 1), .key(.escape)), (left..<left + panelWidth + 4, top..<top + box.count, .key(.control("l")))]
+    frame.targets = [
+      (0..<width, 0..<max(0, height - 1), .key(.escape)),
+      (left..<left + panelWidth + 4, top..<top + box.count, .key(.control("l"))),
+    ]
     for target in content.body.targets {
       let rows = target.y.clamped(to: first..<first + count)
       let shift = (x: left + 2, y: top + 1 - first)
-      frame.targets.append((target.x.lowerBound + shift.x..<target.x.upperBound + shift.x, rows.lowerBound + shift.y..<rows.upperBound + shift.y, target.action))
+      frame.targets.append(
+        (
+          target.x.lowerBound + shift.x..<target.x.upperBound + shift.x,
+          rows.lowerBound + shift.y..<rows.upperBound + shift.y, target.action
+        ))
     }
     frame.cursor = content.body.cursor.map { ($0.x + left + 2, $0.y + top + 1 - first) }
   }

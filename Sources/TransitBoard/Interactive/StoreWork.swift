@@ -14,7 +14,9 @@ extension TaskStore {
       }
       if needs.archive {
         let ended = try view.tasks(matching: TaskQuery { ($0.statuses, $0.order) = ([.done, .abandoned], .updated) })
-        loaded.archive = ended.filter { !BoardColumn.shows(status: $0.status, completionDate: $0.completionDate, at: view.time) }
+        loaded.archive = ended.filter {
+          !BoardColumn.shows(status: $0.status, completionDate: $0.completionDate, at: view.time)
+        }
       }
       // The detail view says so if its task has gone.
       loaded.sheet = needs.task.flatMap { try? TaskSheet(.id($0), in: view, withHistory: false) }
@@ -25,7 +27,8 @@ extension TaskStore {
   /// Makes a change, and returns what to tell the user and the task to select.
   func apply(_ change: Change) throws -> (message: String, task: RecordID?) {
     switch change {
-    case .move(let id, let old, let new): return ("Moved \(try move(id, to: new, ifStatus: old).handle) to \(new.rawValue).", nil)
+    case .move(let id, let old, let new):
+      return ("Moved \(try move(id, to: new, ifStatus: old).handle) to \(new.rawValue).", nil)
     case .restore(let id):
       try write { try $0.restore(id) }
       return ("Restored \(try task(id).handle).", id)
@@ -38,13 +41,17 @@ extension TaskStore {
       return ("Added the comment.", nil)
     case .project(let id?, let edit): return ("Saved \(try write { try $0.editProject(.id(id), edit) }.name).", nil)
     case .project(nil, let edit):
-      return ("Added \(try addProject(edit.name ?? "", description: edit.description ?? "", color: edit.color, gitRepo: edit.gitRepo).name).", nil)
+      return (
+        "Added \(try addProject(edit.name ?? "", description: edit.description ?? "", color: edit.color, gitRepo: edit.gitRepo).name).",
+        nil
+      )
     case .setSync(let isOn):
       try Configuration(around: root, options: options).set(.sync, to: String(isOn))
       return (isOn ? "Sync is on." : "Sync is off. Press s to sync by hand.", nil)
     case .undo:
       let diff = try undo()
-      let phrases = diff.tasks.map { "\($0.task.handle) " + diff.happenings(to: $0).map(\.phrase).joined(separator: ", ") }
+      let phrases =
+        diff.tasks.map { "\($0.task.handle) " + diff.happenings(to: $0).map(\.phrase).joined(separator: ", ") }
         + diff.projects.flatMap(diff.happenings(in:)).map(\.phrase)
       return ("Undone: \(phrases.joined(separator: "; "))", diff.tasks.first?.task.id)
     }

@@ -7,7 +7,8 @@ extension Command {
     name: "add", summary: "Add a task",
     details: "It starts in idea. The type defaults to feature. The project defaults to transit.project, the only one, "
       + "or the one whose repository is a remote of the current folder.",
-    operands: [Operand(name: "NAME")], options: Option.ofTasks, writes: true, example: "add \"Fix login redirect\" -t bug -p Website --priority high"
+    operands: [Operand(name: "NAME")], options: Option.ofTasks, writes: true,
+    example: "add \"Fix login redirect\" -t bug -p Website --priority high"
   ) { call in
     let edit = try call.taskEdit()
     try call.changeTask("Added") { transaction in
@@ -18,7 +19,8 @@ extension Command {
 
   static let comment = Command(
     name: "comment", summary: "Add a note to a task", details: "A text of - reads standard input.",
-    operands: [Operand(name: "TASK", kind: .task), Operand(name: "TEXT")], writes: true, example: "comment T-1 \"Only Safari is affected\""
+    operands: [Operand(name: "TASK", kind: .task), Operand(name: "TEXT")], writes: true,
+    example: "comment T-1 \"Only Safari is affected\""
   ) { call in
     let (task, text) = (try call.task, try call.text(call.operands[1], as: "comment"))
     try call.changeTask("Commented on") { try $0.comment(on: task, text).taskID }

@@ -5,7 +5,8 @@ import TransitMCP
 extension Command {
   static let intent = Command(
     name: "intent", summary: "Run one strict JSON request",
-    details: "The input is the argument, or else standard input. The output, an error too, is JSON. A batch is applied all or nothing.\n\n"
+    details:
+      "The input is the argument, or else standard input. The output, an error too, is JSON. A batch is applied all or nothing.\n\n"
       + "The intents are: \(Intent.names.joined(separator: ", ")).",
     operands: [Operand(name: "NAME", kind: .intent), Operand(name: "JSON", count: 0...1)], writes: true,
     example: "intent update-status '{\"task\": {\"displayId\": 1}, \"status\": \"done\"}'"
@@ -25,7 +26,8 @@ extension Command {
 
   static let mcp = Command(
     name: "mcp", summary: "Serve the tasks to an agent, over MCP on standard input and output",
-    details: "It writes to the worktree that it was started in, or the one that -C names.", writes: true, example: "mcp --as builder"
+    details: "It writes to the worktree that it was started in, or the one that -C names.", writes: true,
+    example: "mcp --as builder"
   ) { call in
     var options = call.options
     options.allowsPrompts = false
@@ -33,7 +35,9 @@ extension Command {
     try Server(version: Program.version) { [options] in try Invocation.store(in: folder, options: options) }.serve()
   }
 
-  static let agentGuide = Command(name: "agent-guide", summary: "Print a short guide for AGENTS.md", example: "agent-guide >> AGENTS.md") { call in
+  static let agentGuide = Command(
+    name: "agent-guide", summary: "Print a short guide for AGENTS.md", example: "agent-guide >> AGENTS.md"
+  ) { call in
     try call.console.print(
       document: """
 

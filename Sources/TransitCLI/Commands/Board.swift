@@ -8,27 +8,31 @@ private let html = Option("html", "Print one self-contained, read-only web page"
 
 extension Command {
   static let board = Command(
-    name: "board", summary: "Open the kanban board", details: "Press ? there for the keys. Without a terminal it prints once.",
+    name: "board", summary: "Open the kanban board",
+    details: "Press ? there for the keys. Without a terminal it prints once.",
     options: [printed, html, .inProjects, .at, .branches], writes: true, example: "board --print -p Website"
   ) { call in
     let (console, projects) = (call.console, call.arguments.all(.inProjects).map(ProjectReference.named))
     let store: TaskStore
     do {
       store = try call.store
-    } catch let error as TransitError where error.code == .notAStore && !call.arguments.namesCommand && !console.isJSON {
+    } catch let error as TransitError where error.code == .notAStore && !call.arguments.namesCommand && !console.isJSON
+    {
       try call.showHelp()
       throw error
     }
     if console.isInteractive, !console.isJSON, ![printed, html, .at].contains(where: call.has) {
       return try BoardApp.run(
-        store, projects: projects, showsBranches: call.has(.branches), palette: console.palette, version: Program.version)
+        store, projects: projects, showsBranches: call.has(.branches), palette: console.palette,
+        version: Program.version)
     }
     let title = call[.at] ?? store.branchHint
     try call.read { view in
       let content = try view.board(of: projects)
       guard !call.has(html) else { return try console.print(document: BoardPage.html(content, in: view, title: title)) }
       try console.print(
-        json: BoardPage.json(content, title: title), text: PrintedBoard.lines(content, title: title, width: console.width ?? 120, palette: console.palette))
+        json: BoardPage.json(content, title: title),
+        text: PrintedBoard.lines(content, title: title, width: console.width ?? 120, palette: console.palette))
     }
   }
 }

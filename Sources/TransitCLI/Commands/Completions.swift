@@ -3,26 +3,32 @@ import TransitKit
 
 extension Command {
   static let completions = Command(
-    name: "completions", summary: "Print the completion script for bash, zsh or fish", operands: [Operand(name: "SHELL", kind: .shell)],
+    name: "completions", summary: "Print the completion script for bash, zsh or fish",
+    operands: [Operand(name: "SHELL", kind: .shell)],
     example: "completions bash"
   ) { call in
     guard let script = Completion.scripts[call.operands[0]] else {
-      throw call.arguments.failure("\(call.operands[0].quoted) is not a shell that Transit knows. Expected bash, zsh or fish.")
+      throw call.arguments.failure(
+        "\(call.operands[0].quoted) is not a shell that Transit knows. Expected bash, zsh or fish.")
     }
     try call.console.print(document: script)
   }
 
   /// What the scripts call: the words so far in, one candidate a line out, with a tab before its description.
   static let complete = Command(
-    name: "__complete", summary: "List the candidates for the last word", operands: [Operand(name: "WORDS", count: 1...Int.max)],
+    name: "__complete", summary: "List the candidates for the last word",
+    operands: [Operand(name: "WORDS", count: 1...Int.max)],
     example: "__complete -- show T-"
   ) { call in
     var options = call.options
     options.onNotice = { _ in }
     let (before, word) = (Array(call.operands.dropLast()), call.operands.last ?? "")
     let folder = zip(before, before.dropFirst()).first { Option.directory.answers(to: $0.0) }?.1 ?? call.namedFolder
-    let candidates = Completion(store: { try Invocation.store(in: folder, options: options) }).candidates(after: before, for: word)
-    try call.console.print(document: candidates.prefix(500).map { "\($0.value.printable)\t\($0.note.printable.shortened(to: 60))\n" }.joined())
+    let candidates = Completion(store: { try Invocation.store(in: folder, options: options) }).candidates(
+      after: before, for: word)
+    try call.console.print(
+      document: candidates.prefix(500).map { "\($0.value.printable)\t\($0.note.printable.shortened(to: 60))\n" }
+        .joined())
   }
 }
 
@@ -36,7 +42,9 @@ private struct Completion {
     if word.hasPrefix("--"), let (name, start) = word.cut(at: "=") {
       return candidates(after: before + [name], for: start).map { (name + "=" + $0.value, $0.note) }
     }
-    return all(after: before, isOption: word.hasPrefix("-")).filter { $0.value.lowercased().hasPrefix(word.lowercased()) }
+    return all(after: before, isOption: word.hasPrefix("-")).filter {
+      $0.value.lowercased().hasPrefix(word.lowercased())
+    }
   }
 
   private func all(after before: [String], isOption: Bool) -> [Candidate] {
@@ -49,13 +57,21 @@ private struct Completion {
     if isOption { return options.map { ("--" + $0.name, $0.help) } }
     guard let (command, length) = found else {
       guard let group = names.first else { return values(.command) }
-      return CommandTable.listed.compactMap { command in command.name.removingPrefix(group + " ").map { ($0, command.summary) } }
+      return CommandTable.listed.compactMap { command in
+        command.name.removingPrefix(group + " ").map { ($0, command.summary) }
+      }
     }
-    let given = before.indices.count { index in
-      !before[index].hasPrefix("-") && !options.contains { index > 0 && $0.value != nil && $0.answers(to: before[index - 1]) }
-    } - length
-    guard let operand = command.operands.dropFirst(given).first ?? command.operands.first(where: { $0.count.upperBound > 1 }) else { return [] }
-    return operand.kind == .taskOrStatus ? (given > 0 ? values(.status) : []) + values(.task) : values(operand.kind, for: command)
+    let given =
+      before.indices.count { index in
+        !before[index].hasPrefix("-")
+          && !options.contains { index > 0 && $0.value != nil && $0.answers(to: before[index - 1]) }
+      } - length
+    guard
+      let operand = command.operands.dropFirst(given).first
+        ?? command.operands.first(where: { $0.count.upperBound > 1 })
+    else { return [] }
+    return operand.kind == .taskOrStatus
+      ? (given > 0 ? values(.status) : []) + values(.task) : values(operand.kind, for: command)
   }
 
   /// Outside a store there is nothing to offer from it, and nobody to tell.
@@ -77,7 +93,10 @@ private struct Completion {
     case .setting: return Setting.allCases.map { ($0.rawValue, $0.summary) }
     case .intent: words = Intent.names
     case .shell: words = Self.scripts.keys.sorted()
-    case .command: return CommandTable.firstWords.map { word in (word, CommandTable.listed.first { $0.name == word }?.summary ?? "Manage projects") }
+    case .command:
+      return CommandTable.firstWords.map { word in
+        (word, CommandTable.listed.first { $0.name == word }?.summary ?? "Manage projects")
+      }
     }
     return words.map { ($0, "") }
   }

@@ -6,15 +6,20 @@ extension Command {
     name: "config", summary: "Show or change the settings",
     details: "They live in git config, under \"transit.\". An empty value returns to the default.\n\n"
       + Setting.allCases.map { "\($0.rawValue): \($0.summary)." }.joined(separator: "\n"),
-    operands: [Operand(name: "KEY", kind: .setting, count: 0...1), Operand(name: "VALUE", count: 0...1)], example: "config project Website"
+    operands: [Operand(name: "KEY", kind: .setting, count: 0...1), Operand(name: "VALUE", count: 0...1)],
+    example: "config project Website"
   ) { call in
     let configuration = try Configuration(around: call.namedFolder ?? ".", options: call.options)
     guard let name = call.operands.first else {
       let values = try Setting.allCases.map { (setting: $0, value: try configuration.value(of: $0)) }
       let rows = values.map { setting, value in
-        [Line(setting.key), value.map { Line($0, .bold) } ?? Line(setting.defaultValue ?? "(not set)", .dim), Line(setting.summary, .dim)]
+        [
+          Line(setting.key), value.map { Line($0, .bold) } ?? Line(setting.defaultValue ?? "(not set)", .dim),
+          Line(setting.summary, .dim),
+        ]
       }
-      return try call.console.print(json: .object(JSONObject(values.map { .init($0.key, JSON($1 ?? $0.defaultValue)) })), text: table(rows))
+      return try call.console.print(
+        json: .object(JSONObject(values.map { .init($0.key, JSON($1 ?? $0.defaultValue)) })), text: table(rows))
     }
     let setting = try Setting(parsing: name.removingPrefix("transit.") ?? name)
     if call.operands.count == 2 {
@@ -22,15 +27,21 @@ extension Command {
       try configuration.set(setting, to: call.operands[1].nonEmpty)
     }
     let value = try configuration.value(of: setting) ?? setting.defaultValue
-    let lines = call.operands.count == 2 ? ["\(setting.key) is now \(value?.quoted ?? "not set")."] : value.map { [$0] } ?? []
+    let lines =
+      call.operands.count == 2 ? ["\(setting.key) is now \(value?.quoted ?? "not set")."] : value.map { [$0] } ?? []
     try call.console.print(json: JSON(value), text: lines.map { Line($0) })
   }
 
   static let help = Command(
-    name: "help", summary: "Show the commands, or help for one", operands: [Operand(name: "COMMAND", kind: .command, count: 0...2)], example: "help add"
+    name: "help", summary: "Show the commands, or help for one",
+    operands: [Operand(name: "COMMAND", kind: .command, count: 0...2)], example: "help add"
   ) { call in try Invocation(Arguments(call.operands + ["--help"]), console: call.console) { _ in }.showHelp() }
 
-  static let version = Command(name: "version", summary: "Show the version; --version does the same", example: "--version") { call in
-    try call.console.print(json: ["version": .string(Program.version), "formatVersion": JSON(StoreFormat.version)], text: ["transit \(Program.version)"])
+  static let version = Command(
+    name: "version", summary: "Show the version; --version does the same", example: "--version"
+  ) { call in
+    try call.console.print(
+      json: ["version": .string(Program.version), "formatVersion": JSON(StoreFormat.version)],
+      text: ["transit \(Program.version)"])
   }
 }

@@ -12,7 +12,8 @@ extension Command {
   static let edit = Command(
     name: "edit", summary: "Change a task",
     details: "All changes make one commit. An empty value clears a field. With no option, it opens your editor.",
-    operands: [Operand(name: "TASK", kind: .task)], options: [newName, newStatus] + Option.ofTasks + [unsetMeta, unlabel, unblock], writes: true,
+    operands: [Operand(name: "TASK", kind: .task)],
+    options: [newName, newStatus] + Option.ofTasks + [unsetMeta, unlabel, unblock], writes: true,
     example: "edit T-1 --priority high --label auth --assignee \"\""
   ) { call in
     var edit = try call.taskEdit()
@@ -33,8 +34,12 @@ extension Invocation {
   }
 
   fileprivate func editInEditor() throws {
-    guard Descriptor.input.isTerminal || ["GIT_EDITOR", "VISUAL", "EDITOR"].contains(where: { console.variables[$0] != nil }) else {
-      throw arguments.failure("Say what to change, for example with --name. Without an option, edit needs a terminal for your editor.")
+    guard
+      Descriptor.input.isTerminal
+        || ["GIT_EDITOR", "VISUAL", "EDITOR"].contains(where: { console.variables[$0] != nil })
+    else {
+      throw arguments.failure(
+        "Say what to change, for example with --name. Without an option, edit needs a terminal for your editor.")
     }
     let store = try store
     let (id, form) = try store.read { view in

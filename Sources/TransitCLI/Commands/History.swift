@@ -9,7 +9,8 @@ private let since = Option("since", value: "DATE", "The start of the period; the
 extension Command {
   static let log = Command(
     name: "log", summary: "Show who changed what, and when",
-    details: "For one task it shows everything, and the code commits that mention it. For the whole store it shows the latest 30 commits, unless --limit says otherwise.",
+    details:
+      "For one task it shows everything, and the code commits that mention it. For the whole store it shows the latest 30 commits, unless --limit says otherwise.",
     operands: [Operand(name: "TASK", kind: .task, count: 0...1)], options: [.limit], example: "log T-1"
   ) { call in
     let task = call.operands.isEmpty ? nil : try call.task
@@ -17,19 +18,25 @@ extension Command {
     let entries = try call.store.log(of: task, limit: limit)
     let json = entries.map { entry -> JSON in
       [
-        "commit": .string(entry.commit), "author": .string(entry.author), "date": JSON(entry.date), "subject": .string(entry.subject),
+        "commit": .string(entry.commit), "author": .string(entry.author), "date": JSON(entry.date),
+        "subject": .string(entry.subject),
         "changes": entry.diff?.json ?? [],
       ]
     }
-    try call.console.print(json: .array(json), text: Array(entries.map { $0.lines(namingTasks: task == nil) }.joined(separator: [Line()])))
+    try call.console.print(
+      json: .array(json), text: Array(entries.map { $0.lines(namingTasks: task == nil) }.joined(separator: [Line()])))
     if entries.isEmpty, !call.console.isJSON { call.console.note("No change has been committed yet.") }
-    if entries.count == limit, !call.has(.limit) { call.console.note("Those are the latest \(entries.count) commits. For more, add --limit COUNT.") }
+    if entries.count == limit, !call.has(.limit) {
+      call.console.note("Those are the latest \(entries.count) commits. For more, add --limit COUNT.")
+    }
   }
 
   static let diff = Command(
     name: "diff", summary: "Say what changed in the tasks",
-    details: "The default is this branch against its merge base with the default branch. A, A..B and A...B mean what they do for git diff.",
-    operands: [Operand(name: "RANGE", kind: .branch, count: 0...1)], options: [format], example: "diff main...HEAD --format markdown"
+    details:
+      "The default is this branch against its merge base with the default branch. A, A..B and A...B mean what they do for git diff.",
+    operands: [Operand(name: "RANGE", kind: .branch, count: 0...1)], options: [format],
+    example: "diff main...HEAD --format markdown"
   ) { call in
     let isMarkdown = try call.choice(format) == "markdown"
     let diff = try call.store.diff(call.operands.first)
@@ -39,19 +46,22 @@ extension Command {
 
   static let undo = Command(
     name: "undo", summary: "Reverse your last change, as a new commit",
-    details: "Again goes further back. Undoing an add abandons the task. It refuses if a field has changed since.", writes: true, example: "undo"
+    details: "Again goes further back. Undoing an add abandons the task. It refuses if a field has changed since.",
+    writes: true, example: "undo"
   ) { call in
     let diff = try call.store.undo()
     try call.console.print(json: diff.json, text: ["Undone:"] + diff.lines)
   }
 
   static let report = Command(
-    name: "report", summary: "Show what was finished, how long it took, and the weekly throughput", options: [since, .inProjects, format],
+    name: "report", summary: "Show what was finished, how long it took, and the weekly throughput",
+    options: [since, .inProjects, format],
     example: "report --since 12w --format markdown"
   ) { call in
     let isMarkdown = try call.choice(format) == "markdown"
     let start = try call.date(since) ?? call.now.adding(seconds: -28 * 86400)
-    let report = try call.store.report(since: start, projects: call.arguments.all(.inProjects).map(ProjectReference.named))
+    let report = try call.store.report(
+      since: start, projects: call.arguments.all(.inProjects).map(ProjectReference.named))
     guard call.console.isJSON || !isMarkdown else { return try call.console.print(document: report.markdown) }
     try call.console.print(json: report.json, text: report.lines)
   }

@@ -4,7 +4,8 @@ import TransitKit
 extension Command {
   static let initialize = Command(
     name: "init", summary: "Start tracking tasks in this repository",
-    details: "Creates .transit, and a git repository if there is none. It is harmless to repeat.", writes: true, example: "init"
+    details: "Creates .transit, and a git repository if there is none. It is harmless to repeat.", writes: true,
+    example: "init"
   ) { call in
     let (store, isNew, madeRepository) = try TaskStore.initialize(at: call.namedFolder ?? ".", options: call.options)
     var lines: [Line] = madeRepository ? [Line("Created a git repository in \(store.root).")] : []
@@ -18,7 +19,10 @@ extension Command {
     } else {
       lines.append(Line("\(store.root)/.transit is already set up."))
     }
-    let steps = (try store.projects().isEmpty ? ["project add Website -d \"The public site\""] : []) + ["add \"Fix login redirect\" -t bug", "board"]
+    let steps =
+      (try store.projects().isEmpty ? ["project add Website -d \"The public site\""] : []) + [
+        "add \"Fix login redirect\" -t bug", "board",
+      ]
     try call.console.print(
       json: ["path": .string(store.root + "/.transit"), "created": .bool(isNew)],
       text: lines + ["", Line("Next", .bold)] + steps.map { Line("  transit " + $0) })

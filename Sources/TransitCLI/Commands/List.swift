@@ -3,7 +3,8 @@ import TransitKit
 extension Command {
   static let list = Command(
     name: "list", summary: "List the active tasks, in board order",
-    details: "Repeats of one filter are alternatives; different filters all apply.", options: Filters.options + [.at, .branches],
+    details: "Repeats of one filter are alternatives; different filters all apply.",
+    options: Filters.options + [.at, .branches],
     example: "list -p Website --type bug --sort priority"
   ) { call in
     let query = try Filters.query(call)
@@ -25,6 +26,8 @@ extension Command {
     operands: [Operand(name: "WORDS", count: 1...Int.max)], options: Filters.options, example: "search login redirect"
   ) { call in
     let (words, query) = (call.operands.joined(separator: " "), try Filters.query(call, includingAll: true))
-    try call.read { try call.console.print($0.search(words, within: query), in: $0, whenEmpty: "No task matches \(words.quoted).") }
+    try call.read {
+      try call.console.print($0.search(words, within: query), in: $0, whenEmpty: "No task matches \(words.quoted).")
+    }
   }
 }

@@ -3,13 +3,15 @@ import TransitBoard
 import TransitIntents
 import TransitKit
 
-private let fromStatus = Option("status", short: "s", value: "STATUS", kind: .status, "Take from this status, not ready-for-implementation")
+private let fromStatus = Option(
+  "status", short: "s", value: "STATUS", kind: .status, "Take from this status, not ready-for-implementation")
 private let claim = Option("claim", "Also set in-progress, the assignee and git.branch, atomically across worktrees")
 
 extension Command {
   static let next = Command(
     name: "next", summary: "Show or claim the task to work on next",
-    details: "That is the unblocked, unassigned task with the highest priority, oldest first. With none, it still succeeds. "
+    details:
+      "That is the unblocked, unassigned task with the highest priority, oldest first. With none, it still succeeds. "
       + "Unassigning a task, or removing the worktree, frees its claim.",
     options: [fromStatus, claim], writes: true, example: "next --claim --as builder"
   ) { call in
@@ -17,10 +19,13 @@ extension Command {
     let console = call.console
     func show(_ id: RecordID?, in view: StoreView) throws {
       guard let id else {
-        return console.isJSON ? try console.print(JSON.null) : console.note("No \(status.rawValue) task is unblocked and unassigned.")
+        return console.isJSON
+          ? try console.print(JSON.null) : console.note("No \(status.rawValue) task is unblocked and unassigned.")
       }
       try console.print(
-        json: view.json(of: id), text: TaskSheet(.id(id), in: view, withHistory: false).lines(width: console.terminalWidth, palette: console.palette))
+        json: view.json(of: id),
+        text: TaskSheet(.id(id), in: view, withHistory: false).lines(
+          width: console.terminalWidth, palette: console.palette))
     }
     guard call.has(claim) else { return try call.read { try show($0.nextTask(in: status), in: $0) } }
     try call.store.write({ try $0.claimNextTask(in: status, by: nil) }, then: { try show($0, in: $1.view) })

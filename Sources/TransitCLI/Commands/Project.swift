@@ -10,17 +10,23 @@ private let named = [Operand(name: "PROJECT", kind: .project)]
 
 extension Command {
   static let projectAdd = Command(
-    name: "project add", summary: "Add a project", details: "It needs a description. The colour defaults to an unused one from a palette.",
+    name: "project add", summary: "Add a project",
+    details: "It needs a description. The colour defaults to an unused one from a palette.",
     operands: [Operand(name: "NAME")], options: [.description, color, repository], writes: true,
     example: "project add Website -d \"The public site\" --color teal"
   ) { call in
     let edit = try call.projectEdit()
-    guard let description = edit.description else { throw call.arguments.failure("A project needs a description. Add: -d \"What it is about\"") }
-    try call.changeProject("Added") { try $0.addProject(call.operands[0], description: description, color: edit.color, gitRepo: edit.gitRepo) }
+    guard let description = edit.description else {
+      throw call.arguments.failure("A project needs a description. Add: -d \"What it is about\"")
+    }
+    try call.changeProject("Added") {
+      try $0.addProject(call.operands[0], description: description, color: edit.color, gitRepo: edit.gitRepo)
+    }
   }
 
   static let projectList = Command(
-    name: "project list", summary: "List the projects", options: [Option("all", short: "a", "Include archived projects")], example: "project list"
+    name: "project list", summary: "List the projects",
+    options: [Option("all", short: "a", "Include archived projects")], example: "project list"
   ) { call in
     try call.read { view in
       let projects = call.has(.all) ? view.projects.all : view.projects.current
@@ -30,7 +36,8 @@ extension Command {
       let rows = projects.map { project in
         [
           Theme.swatch(project, in: call.console.palette) + " " + Line(project.name, .bold),
-          Line("\(counts[project.id] ?? 0) active\(project.isArchived ? ", archived" : "")"), Line(project.id.short, .dim),
+          Line("\(counts[project.id] ?? 0) active\(project.isArchived ? ", archived" : "")"),
+          Line(project.id.short, .dim),
           Line(project.description.lines.first ?? "", .dim),
         ]
       }
@@ -38,37 +45,55 @@ extension Command {
     }
   }
 
-  static let projectShow = Command(name: "project show", summary: "Show a project", operands: named, example: "project show Website") { call in
+  static let projectShow = Command(
+    name: "project show", summary: "Show a project", operands: named, example: "project show Website"
+  ) { call in
     try call.read { view in
       let project = try view.projects.find(.named(call.operands[0]))
       let json = try view.json([project])[0]
       let facts: [(String, String?)] =
         [
-          ("Active tasks", json["activeTaskCount"].compactText), ("Colour", project.color.description), ("Repository", project.gitRepo),
-          ("Archived", project.isArchived ? "yes" : nil), ("Created", project.creationDate.localText), ("Id", project.id.description),
-        ] + project.superseded.sorted { $0.key < $1.key }.flatMap { field, values in values.map { ("Superseded " + field, $0) } }
+          ("Active tasks", json["activeTaskCount"].compactText), ("Colour", project.color.description),
+          ("Repository", project.gitRepo),
+          ("Archived", project.isArchived ? "yes" : nil), ("Created", project.creationDate.localText),
+          ("Id", project.id.description),
+        ]
+        + project.superseded.sorted { $0.key < $1.key }.flatMap { field, values in
+          values.map { ("Superseded " + field, $0) }
+        }
       let heading = Theme.swatch(project, in: call.console.palette) + " " + Line(project.name, .bold)
       let description = project.description.wrapped(to: call.console.terminalWidth ?? .max).map { Line($0) }
       try call.console.print(
-        json: json, text: [heading] + description + [""] + table(facts.compactMap { label, value in value.map { [Line(label + ":", .dim), Line($0)] } }))
+        json: json,
+        text: [heading] + description + [""]
+          + table(facts.compactMap { label, value in value.map { [Line(label + ":", .dim), Line($0)] } }))
     }
   }
 
   static let projectEdit = Command(
-    name: "project edit", summary: "Change a project", operands: named, options: [newName, .description, color, repository], writes: true,
+    name: "project edit", summary: "Change a project", operands: named,
+    options: [newName, .description, color, repository], writes: true,
     example: "project edit Website --name Site --color orange"
   ) { call in
     let edit = try call.projectEdit()
-    guard edit != ProjectEdit() else { throw call.arguments.failure("Say what to change: --name, -d, --color or --repo.") }
+    guard edit != ProjectEdit() else {
+      throw call.arguments.failure("Say what to change: --name, -d, --color or --repo.")
+    }
     try call.changeProject("Updated") { try $0.editProject(.named(call.operands[0]), edit) }
   }
 
-  static let projectArchive = archiving(true, "archive", summary: "Take a project off the board and out of lists", report: "Archived")
-  static let projectUnarchive = archiving(false, "unarchive", summary: "Bring an archived project back", report: "Brought back")
+  static let projectArchive = archiving(
+    true, "archive", summary: "Take a project off the board and out of lists", report: "Archived")
+  static let projectUnarchive = archiving(
+    false, "unarchive", summary: "Bring an archived project back", report: "Brought back")
 
   private static func archiving(_ isArchived: Bool, _ verb: String, summary: String, report: String) -> Command {
-    Command(name: "project " + verb, summary: summary, operands: named, writes: true, example: "project \(verb) Website") { call in
-      try call.changeProject(report) { try $0.editProject(.named(call.operands[0]), ProjectEdit { $0.isArchived = isArchived }) }
+    Command(
+      name: "project " + verb, summary: summary, operands: named, writes: true, example: "project \(verb) Website"
+    ) { call in
+      try call.changeProject(report) {
+        try $0.editProject(.named(call.operands[0]), ProjectEdit { $0.isArchived = isArchived })
+      }
     }
   }
 }

@@ -5,14 +5,16 @@ import TransitKit
 extension Command {
   static let show = Command(
     name: "show", summary: "Show a task, with its comments and the commits that mention it",
-    details: "Name a task as T-42, 42, or by 8 or more characters of its id.", operands: [Operand(name: "TASK", kind: .task)],
+    details: "Name a task as T-42, 42, or by 8 or more characters of its id.",
+    operands: [Operand(name: "TASK", kind: .task)],
     options: [.at, .branches], example: "show T-1"
   ) { call in
     let (task, console) = (try call.task, call.console)
     try call.read { view in
       try console.print(
         json: view.json(of: task),
-        text: TaskSheet(task, in: view, withHistory: !call.has(.at)).lines(width: console.terminalWidth, palette: console.palette))
+        text: TaskSheet(task, in: view, withHistory: !call.has(.at)).lines(
+          width: console.terminalWidth, palette: console.palette))
     }
   }
 }

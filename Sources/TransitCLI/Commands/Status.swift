@@ -11,8 +11,10 @@ extension Command {
     let status = try store.status()
     try call.console.print(
       json: [
-        "branch": JSON(status.branch), "remote": JSON(status.remote), "published": .bool(status.isPublished), "unpushed": JSON(status.unpushed),
-        "unmerged": JSON(status.unmerged), "uncommitted": JSON(status.uncommitted), "unnumbered": store.read { $0.json(status.unnumbered) },
+        "branch": JSON(status.branch), "remote": JSON(status.remote), "published": .bool(status.isPublished),
+        "unpushed": JSON(status.unpushed),
+        "unmerged": JSON(status.unmerged), "uncommitted": JSON(status.uncommitted),
+        "unnumbered": store.read { $0.json(status.unnumbered) },
       ], text: status.lines)
   }
 }
@@ -23,7 +25,9 @@ extension StoreStatus {
     func add(_ count: Int, _ noun: String, _ rest: String, items: [String] = []) {
       guard count > 0 else { return }
       pending.append(Line(count.counted(noun), .bold) + Line(" " + rest + (items.isEmpty ? "" : ":")))
-      pending += (items.prefix(20) + (items.count > 20 ? ["… and \(items.count - 20) more"] : [])).map { Line("  " + $0, .dim) }
+      pending += (items.prefix(20) + (items.count > 20 ? ["… and \(items.count - 20) more"] : [])).map {
+        Line("  " + $0, .dim)
+      }
     }
     add(unpushed, "task commit", "not pushed")
     add(unmerged, "task commit", "fetched but not merged")
@@ -31,10 +35,18 @@ extension StoreStatus {
     add(unnumbered.count, "task", "without a number", items: unnumbered.map { "\($0.handle) \($0.name)" })
     if hasUnpublishedCounter { pending.append("The task numbers given in this clone are not published yet.") }
     let place = branch.map { "On branch \($0)" } ?? "On a detached HEAD"
-    guard let remote else { return [Line(place + ", with no remote.")] + pending + [pending.isEmpty ? "Everything is committed." : "Run: transit sync"] }
-    guard isPublished || branch == nil else {
-      return [Line("\(place), which \(remote) does not have yet.")] + pending + [Line("Run \"git push -u \(remote) \(branch ?? "")\", then \"transit sync\".")]
+    guard let remote else {
+      return [Line(place + ", with no remote.")] + pending + [
+        pending.isEmpty ? "Everything is committed." : "Run: transit sync"
+      ]
     }
-    return [Line("\(place), syncing with \(remote).")] + pending + [pending.isEmpty ? "Nothing is waiting to be synced." : "Run: transit sync"]
+    guard isPublished || branch == nil else {
+      return [Line("\(place), which \(remote) does not have yet.")] + pending + [
+        Line("Run \"git push -u \(remote) \(branch ?? "")\", then \"transit sync\".")
+      ]
+    }
+    return [Line("\(place), syncing with \(remote).")] + pending + [
+      pending.isEmpty ? "Nothing is waiting to be synced." : "Run: transit sync"
+    ]
   }
 }

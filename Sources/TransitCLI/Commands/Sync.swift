@@ -1,51 +1,68 @@
 import Terminal
 import TransitKit
 
-private let destination = Option("to", value: "BRANCH", kind: .branch, "Publish the task commits on this branch, for a pull request")
-private let source = Option("from", value: "BRANCH", kind: .branch, "First take another branch's task changes, and none of its code")
+private let destination = Option(
+  "to", value: "BRANCH", kind: .branch, "Publish the task commits on this branch, for a pull request")
+private let source = Option(
+  "from", value: "BRANCH", kind: .branch, "First take another branch's task changes, and none of its code")
 
 extension Command {
   static let sync = Command(
     name: "sync", summary: "Exchange tasks with the remote",
-    details: "Commits pending task edits, fetches, merges the remote branch of the same name, numbers waiting tasks and pushes. "
+    details:
+      "Commits pending task edits, fetches, merges the remote branch of the same name, numbers waiting tasks and pushes. "
       + "It never pushes code: where code is involved it does what it safely can, and names the git command for the rest.",
     options: [destination, source], writes: true, example: "sync"
   ) { call in
-    guard !call.has(.noCommit) else { throw call.arguments.failure("A sync makes commits, so it cannot go with --no-commit.") }
+    guard !call.has(.noCommit) else {
+      throw call.arguments.failure("A sync makes commits, so it cannot go with --no-commit.")
+    }
     let report = try call.store.sync(SyncOptions { ($0.destination, $0.source) = (call[destination], call[source]) })
     var lines = report.numbered.map { numbering in
       let start = numbering.formerNumber.map { "T-\($0) belongs to another task, so this one is now " } ?? "Numbered "
       return Line(start) + Line(numbering.task.handle, .bold) + " " + Line(numbering.task.name)
     }
     lines.append(Line(report.summary))
-    if let branch = call[destination], report.pushedCommits > 0 { lines.append(Line("Open a pull request from \(branch), and sync again once it is merged.")) }
+    if let branch = call[destination], report.pushedCommits > 0 {
+      lines.append(Line("Open a pull request from \(branch), and sync again once it is merged."))
+    }
     try call.console.print(json: report.json, text: lines)
   }
 
   static let commit = Command(
-    name: "commit", summary: "Commit pending task edits, and nothing else", details: "These are hand edits, and changes made with --no-commit.",
+    name: "commit", summary: "Commit pending task edits, and nothing else",
+    details: "These are hand edits, and changes made with --no-commit.",
     writes: true, example: "commit"
   ) { call in
     let paths = try call.store.commitPending()
     try call.console.print(
       json: ["committed": JSON(paths)],
-      text: paths.isEmpty ? ["There are no task edits to commit."] : [Line("Committed \(paths.count.counted("file")):")] + paths.map { Line("  " + $0) })
+      text: paths.isEmpty
+        ? ["There are no task edits to commit."]
+        : [Line("Committed \(paths.count.counted("file")):")] + paths.map { Line("  " + $0) })
   }
 
   static let resolve = Command(
-    name: "resolve", summary: "Settle task files that git left conflicted", details: "It merges them field by field and stages them. It does not commit.",
+    name: "resolve", summary: "Settle task files that git left conflicted",
+    details: "It merges them field by field and stages them. It does not commit.",
     writes: true, example: "resolve"
   ) { call in
     let resolution = try call.store.resolve()
-    let next = resolution.operation.map { "When any other conflicts are settled, run: git \($0) --continue" } ?? "To commit them, run: transit commit"
+    let next =
+      resolution.operation.map { "When any other conflicts are settled, run: git \($0) --continue" }
+      ?? "To commit them, run: transit commit"
     let lines = resolution.resolved.map { Line("Resolved " + $0) }
-    try call.console.print(json: ["resolved": JSON(resolution.resolved)], text: lines.isEmpty ? ["No task file is conflicted."] : lines + [Line(next)])
+    try call.console.print(
+      json: ["resolved": JSON(resolution.resolved)],
+      text: lines.isEmpty ? ["No task file is conflicted."] : lines + [Line(next)])
   }
 
   static let mergeDriver = Command(
-    name: "merge-driver", summary: "Merge one file for git", operands: ["BASE", "OURS", "THEIRS", "PATH"].map { Operand(name: $0, kind: .file) },
+    name: "merge-driver", summary: "Merge one file for git",
+    operands: ["BASE", "OURS", "THEIRS", "PATH"].map { Operand(name: $0, kind: .file) },
     example: "merge-driver -- %O %A %B %P"
   ) { call in
-    guard try MergeDriver.run(files: Array(call.operands[..<3]), path: call.operands[3], in: ".", options: call.options) else { throw QuietFailure() }
+    guard try MergeDriver.run(files: Array(call.operands[..<3]), path: call.operands[3], in: ".", options: call.options)
+    else { throw QuietFailure() }
   }
 }

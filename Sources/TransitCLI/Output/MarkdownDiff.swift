@@ -9,19 +9,32 @@ enum MarkdownDiff {
     guard !diff.isEmpty else { return "### Task changes\n\nNo tasks changed.\n" }
     func kind(_ task: StoreDiff.TaskChange) -> String {
       guard let change = task.change else { return "Edited" }
-      return change.old == nil ? "Added" : change.new == nil ? "Removed" : change.old?.task?.status != task.task.status ? "Moved" : "Edited"
+      return change.old == nil
+        ? "Added" : change.new == nil ? "Removed" : change.old?.task?.status != task.task.status ? "Moved" : "Edited"
     }
-    let groups = ["Added", "Moved", "Edited", "Removed"].map { title in (title, diff.tasks.filter { kind($0) == title }) }.filter { !$1.isEmpty }
-    let counts = groups.map { "\($1.count) \($0.lowercased())" } + (diff.projects.isEmpty ? [] : [diff.projects.count.counted("project") + " changed"])
+    let groups = ["Added", "Moved", "Edited", "Removed"].map { title in (title, diff.tasks.filter { kind($0) == title })
+    }.filter { !$1.isEmpty }
+    let counts =
+      groups.map { "\($1.count) \($0.lowercased())" }
+      + (diff.projects.isEmpty ? [] : [diff.projects.count.counted("project") + " changed"])
     let sections =
-      groups.map { title, tasks in (title, tasks.map { item("**\($0.task.handle)** \(Markdown.inline($0.task.name))", diff.happenings(to: $0)) }) }
-      + [("Projects", diff.projects.map { item("**\(Markdown.inline($0.latest.project?.name ?? ""))**", diff.happenings(in: $0)) })]
+      groups.map { title, tasks in
+        (title, tasks.map { item("**\($0.task.handle)** \(Markdown.inline($0.task.name))", diff.happenings(to: $0)) })
+      }
+      + [
+        (
+          "Projects",
+          diff.projects.map { item("**\(Markdown.inline($0.latest.project?.name ?? ""))**", diff.happenings(in: $0)) }
+        )
+      ]
     var text = "### Task changes\n\n\(counts.joined(separator: " · "))\n"
     var left = diff.tasks.count + diff.projects.count
     for (title, items) in sections where !items.isEmpty {
       text += "\n#### \(title)\n\n"
       for item in items {
-        guard text.utf8.count + item.utf8.count < mostBytes else { return text + "\n… and \(left) more. See them all with `transit diff`.\n" }
+        guard text.utf8.count + item.utf8.count < mostBytes else {
+          return text + "\n… and \(left) more. See them all with `transit diff`.\n"
+        }
         text += item
         left -= 1
       }
@@ -37,13 +50,17 @@ enum MarkdownDiff {
         case .value(let label, let from, let to):
           "  - \(Markdown.inline(label)): \(from.map { Markdown.inline($0.shortened(to: 200)) + " → " } ?? "")"
             + (to.map { "**\(Markdown.inline($0.shortened(to: 200).trimmed))**" } ?? "_none_") + "\n"
-        case .text(let label, let lines): "  - \(Markdown.inline(label)):\n" + Markdown.block(abridged(lines), language: "diff", indent: 4)
-        case .comment(_, _, let text): "  - \(Markdown.inline(happening.phrase)):\n" + Markdown.block(abridged(text.lines), language: "text", indent: 4)
+        case .text(let label, let lines):
+          "  - \(Markdown.inline(label)):\n" + Markdown.block(abridged(lines), language: "diff", indent: 4)
+        case .comment(_, _, let text):
+          "  - \(Markdown.inline(happening.phrase)):\n"
+            + Markdown.block(abridged(text.lines), language: "text", indent: 4)
         }
       }.joined()
   }
 
   private static func abridged(_ lines: [String]) -> [String] {
-    lines.prefix(40).map { $0.shortened(to: 400) } + (lines.count > 40 ? ["… \((lines.count - 40).counted("more line"))"] : [])
+    lines.prefix(40).map { $0.shortened(to: 400) }
+      + (lines.count > 40 ? ["… \((lines.count - 40).counted("more line"))"] : [])
   }
 }

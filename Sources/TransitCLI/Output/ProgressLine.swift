@@ -10,7 +10,10 @@ final class ProgressLine: Sendable {
 
   func reached(_ step: String) {
     switch step {
-    case "file-written": if case let count = written.add(1, ordering: .relaxed).newValue, count % 500 == 0 { show("Writing files: \(count)") }
+    case "file-written":
+      if case let count = written.add(1, ordering: .relaxed).newValue, count % 500 == 0 {
+        show("Writing files: \(count)")
+      }
     case "claim-written": show("Claiming numbers…")
     case "ref-locked" where written.load(ordering: .relaxed) > 0: show("Committing…")
     case "objects-written": show("Updating git's index…")

@@ -10,7 +10,9 @@ extension ProgressReport {
   }
 
   private var byProject: [(name: String, id: RecordID, tasks: [TaskSummary])] {
-    Dictionary(grouping: tasks, by: \.projectID).map { (projects.name(of: $0), $0, $1) }.sorted { ($0.name, $0.id) < ($1.name, $1.id) }
+    Dictionary(grouping: tasks, by: \.projectID).map { (projects.name(of: $0), $0, $1) }.sorted {
+      ($0.name, $0.id) < ($1.name, $1.id)
+    }
   }
 
   /// The median time that the done tasks spent in each status that any of them had.
@@ -29,13 +31,18 @@ extension ProgressReport {
     let counts = Dictionary(grouping: tasks.filter { $0.status == .done }) { monday($0.endDate) }
     let first = monday(min(max(since, until.adding(seconds: -365 * 86400)), tasks.first?.endDate ?? until))
     let last = monday(until)
-    return sequence(first: first) { $0 < last ? $0.adding(seconds: 7 * 86400) : nil }.map { ($0.civil.dateText, counts[$0]?.count ?? 0) }
+    return sequence(first: first) { $0 < last ? $0.adding(seconds: 7 * 86400) : nil }.map {
+      ($0.civil.dateText, counts[$0]?.count ?? 0)
+    }
   }
 
-  private func bar(_ count: Int, most: Int) -> String { String(repeating: "█", count: most <= 40 ? count : (count * 40 + most - 1) / most) }
+  private func bar(_ count: Int, most: Int) -> String {
+    String(repeating: "█", count: most <= 40 ? count : (count * 40 + most - 1) / most)
+  }
 
   private func times(of task: TaskSummary) -> String {
-    TaskStatus.allCases.compactMap { status in durations[task.id]?[status].map { "\(status.rawValue) \(Self.span($0))" } }.joined(separator: ", ")
+    TaskStatus.allCases.compactMap { status in durations[task.id]?[status].map { "\(status.rawValue) \(Self.span($0))" }
+    }.joined(separator: ", ")
   }
 
   private static func span(_ seconds: Int) -> String {
@@ -47,13 +54,22 @@ extension ProgressReport {
     var lines = [Line(title, .bold)]
     guard !tasks.isEmpty else { return lines + ["Look further back with --since, for example --since 52w."] }
     for (name, id, tasks) in byProject {
-      let rows = tasks.map { [Line($0.handle, .bold), Line($0.status.rawValue, Theme.style(of: $0.status)), Line($0.name) + Line("  " + times(of: $0), .dim)] }
+      let rows = tasks.map {
+        [
+          Line($0.handle, .bold), Line($0.status.rawValue, Theme.style(of: $0.status)),
+          Line($0.name) + Line("  " + times(of: $0), .dim),
+        ]
+      }
       lines += ["", Line(name, Theme.style(of: projects.color(of: id)).adding(.bold))] + table(rows, indent: 2)
     }
-    let rows = medians.map { [Line($0.status.rawValue), Line(Self.span($0.seconds)), Line($0.count.counted("task"), .dim)] }
+    let rows = medians.map {
+      [Line($0.status.rawValue), Line(Self.span($0.seconds)), Line($0.count.counted("task"), .dim)]
+    }
     if !rows.isEmpty { lines += ["", Line("Median time in each status", .bold)] + table(rows, indent: 2) }
     let most = weeks.map(\.done).max() ?? 0
-    let chart = weeks.map { [Line($0.monday, .dim), Line(String($0.done)), Line(bar($0.done, most: most), Style(color: .green))] }
+    let chart = weeks.map {
+      [Line($0.monday, .dim), Line(String($0.done)), Line(bar($0.done, most: most), Style(color: .green))]
+    }
     return lines + ["", Line("Done each week", .bold)] + table(chart, indent: 2)
   }
 
@@ -62,13 +78,17 @@ extension ProgressReport {
     for (name, _, tasks) in byProject {
       text += "\n### \(Markdown.inline(name))\n\n| Task | Outcome | Ended | Time in each status |\n|---|---|---|---|\n"
       for task in tasks {
-        let cells = ["**\(task.handle)** \(Markdown.inline(task.name))", task.status.rawValue, task.endDate.local.dateText, Markdown.inline(times(of: task))]
+        let cells = [
+          "**\(task.handle)** \(Markdown.inline(task.name))", task.status.rawValue, task.endDate.local.dateText,
+          Markdown.inline(times(of: task)),
+        ]
         text += "| \(cells.joined(separator: " | ")) |\n"
       }
     }
     guard !tasks.isEmpty else { return text }
     text += "\n### Median time in each status\n\n| Status | Time | Tasks |\n|---|---|---|\n"
-    text += medians.map { "| \($0.status.rawValue) | \(Markdown.inline(Self.span($0.seconds))) | \($0.count) |\n" }.joined()
+    text += medians.map { "| \($0.status.rawValue) | \(Markdown.inline(Self.span($0.seconds))) | \($0.count) |\n" }
+      .joined()
     let most = weeks.map(\.done).max() ?? 0
     return text + "\n### Done each week\n\n| Week of | Done | |\n|---|---:|---|\n"
       + weeks.map { "| \($0.monday) | \($0.done) | \(bar($0.done, most: most)) |\n" }.joined()
@@ -77,9 +97,13 @@ extension ProgressReport {
   var json: JSON {
     let items = tasks.map { task -> JSON in
       var object = projects.fields(of: task, branch: nil)
-      object["secondsInStatus"] = JSON(Dictionary(uniqueKeysWithValues: (durations[task.id] ?? [:]).map { ($0.rawValue, JSON($1)) }))
+      object["secondsInStatus"] = JSON(
+        Dictionary(uniqueKeysWithValues: (durations[task.id] ?? [:]).map { ($0.rawValue, JSON($1)) }))
       return .object(object)
     }
-    return ["since": JSON(since), "tasks": .array(items), "weeks": .array(weeks.map { ["start": .string($0.monday), "done": JSON($0.done)] })]
+    return [
+      "since": JSON(since), "tasks": .array(items),
+      "weeks": .array(weeks.map { ["start": .string($0.monday), "done": JSON($0.done)] }),
+    ]
   }
 }

@@ -36,7 +36,8 @@ extension Console {
       if room == nil && extras.isEmpty {
         printer.put(task.name, style)
       } else {
-        let tail = extras.reduce(Line()) { $0 + "  " + $1 }.clipped(to: room.map { max($0 / 2, $0 - task.name.cells) } ?? .max)
+        let tail = extras.reduce(Line()) { $0 + "  " + $1 }.clipped(
+          to: room.map { max($0 / 2, $0 - task.name.cells) } ?? .max)
         printer.put(Line(task.name, style).clipped(to: room.map { $0 - tail.width } ?? .max) + tail)
       }
       printer.endLine()

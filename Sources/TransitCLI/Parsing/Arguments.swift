@@ -22,17 +22,22 @@ struct Arguments {
   init(_ words: [String]) throws(UsageError) {
     let positions = Self.commandPositions(in: words)
     let isVersion = positions.isEmpty && words.contains("--version")
-    let (command, length) = positions.isEmpty ? (isVersion ? .version : .board, 0) : try CommandTable.find(positions.map { words[$0] })
+    let (command, length) =
+      positions.isEmpty ? (isVersion ? .version : .board, 0) : try CommandTable.find(positions.map { words[$0] })
     self.command = command
     namesCommand = length > 0 || isVersion
-    var rest = words.indices.filter { !positions.prefix(length).contains($0) && !(isVersion && words[$0] == "--version") }.map { words[$0] }[...]
+    var rest = words.indices.filter {
+      !positions.prefix(length).contains($0) && !(isVersion && words[$0] == "--version")
+    }.map { words[$0] }[...]
     while let word = rest.popFirst() {
       if word == "--" {
         operands += rest
         break
       }
       // A word with a space before any "=" is text, such as "- a list item", and a digit starts a number.
-      let isOption = word.utf8.first == 45 && word.utf8.count > 1 && !word.utf8.prefix(3).contains(32) && word.utf8.dropFirst().first?.isDigit == false
+      let isOption =
+        word.utf8.first == 45 && word.utf8.count > 1 && !word.utf8.prefix(3).contains(32)
+        && word.utf8.dropFirst().first?.isDigit == false
       if isOption { try take(word, from: &rest) } else { operands.append(word) }
     }
     if !has(.help) { try verifyOperands() }
@@ -70,22 +75,29 @@ struct Arguments {
     // The options of writes are harmless elsewhere, so that a script can pass them to every command.
     guard let option = (command.allOptions + Option.ofWrites).first(where: { $0.answers(to: name) }) else {
       let suggestion = Suggestion.sentence(for: name, among: command.allOptions.map { "--" + $0.name })
-      let advice = suggestion.isEmpty && !command.operands.isEmpty ? " Put -- before text that starts with a dash." : suggestion
+      let advice =
+        suggestion.isEmpty && !command.operands.isEmpty ? " Put -- before text that starts with a dash." : suggestion
       throw failure("\(command.name) has no option \(name.quoted).\(advice)")
     }
     guard let valueName = option.value else {
       guard attached == nil else { throw failure("--\(option.name) takes no value.") }
       return values[option.name, default: []].append("")
     }
-    guard let value = attached ?? rest.popFirst() else { throw failure("\(name) needs a value: --\(option.name) \(valueName)") }
-    guard option.repeats || option.name == Option.directory.name || !has(option) else { throw failure("--\(option.name) can be given only once.") }
+    guard let value = attached ?? rest.popFirst() else {
+      throw failure("\(name) needs a value: --\(option.name) \(valueName)")
+    }
+    guard option.repeats || option.name == Option.directory.name || !has(option) else {
+      throw failure("--\(option.name) can be given only once.")
+    }
     values[option.name, default: []].append(value)
   }
 
   private func verifyOperands() throws(UsageError) {
     var available = operands.count
     for operand in command.operands {
-      guard available >= operand.count.lowerBound else { throw failure("\(operand.name) is missing. Usage: \(command.usage)") }
+      guard available >= operand.count.lowerBound else {
+        throw failure("\(operand.name) is missing. Usage: \(command.usage)")
+      }
       available -= operand.count.lowerBound
     }
     let most = command.operands.reduce(0) { $0 + min($1.count.upperBound, 1 << 30) }

@@ -1,6 +1,7 @@
 /// What a value can be, for shell completion.
 enum ValueKind: String, Sendable {
-  case text, task, project, status, type, priority, order, label, color, branch, setting, intent, shell, command, file, folder
+  case text, task, project, status, type, priority, order, label, color, branch, setting, intent, shell, command, file,
+    folder
   /// A task, or after one, a status.
   case taskOrStatus
 }
@@ -21,7 +22,9 @@ struct Option: Sendable {
     _ name: String, short: Character? = nil, value: String? = nil, kind: ValueKind = .text, choices: [String] = [],
     repeats: Bool = false, _ help: String
   ) {
-    (self.name, self.short, self.value, self.kind, self.choices, self.repeats, self.help) = (name, short, value, kind, choices, repeats, help)
+    (self.name, self.short, self.value, self.kind, self.choices, self.repeats, self.help) = (
+      name, short, value, kind, choices, repeats, help
+    )
   }
 
   /// The option as the help shows it: `-p, --project PROJECT`.
@@ -55,11 +58,15 @@ struct Command: Sendable {
   let run: @Sendable (Invocation) throws -> Void
 
   var allOptions: [Option] { options + (writes ? Option.ofWrites : []) + Option.global }
-  var usage: String { (["transit", name] + operands.map(\.synopsis) + (options.isEmpty ? [] : ["[OPTIONS]"])).joined(separator: " ") }
+  var usage: String {
+    (["transit", name] + operands.map(\.synopsis) + (options.isEmpty ? [] : ["[OPTIONS]"])).joined(separator: " ")
+  }
 }
 
 extension Option {
-  static let directory = Option("directory", short: "C", value: "DIR", kind: .folder, "Use the store in DIR; else TRANSIT_DIR, else the one around you")
+  static let directory = Option(
+    "directory", short: "C", value: "DIR", kind: .folder,
+    "Use the store in DIR; else TRANSIT_DIR, else the one around you")
   static let json = Option("json", "Print exactly one JSON value, for an error too")
   static let noColor = Option("no-color", "Print no colour; NO_COLOR does the same")
   static let help = Option("help", short: "h", "Show help")

@@ -3,7 +3,9 @@ import TransitKit
 /// Every command, in the groups that the help shows.
 enum CommandTable {
   static let groups: [(title: String, commands: [Command])] = [
-    ("Start", [.initialize, .projectAdd, .projectList, .projectShow, .projectEdit, .projectArchive, .projectUnarchive]),
+    (
+      "Start", [.initialize, .projectAdd, .projectList, .projectShow, .projectEdit, .projectArchive, .projectUnarchive]
+    ),
     ("Tasks", [.add, .list, .show, .edit, .move, .done, .abandon, .restore, .comment, .next, .search, .board]),
     ("Sharing", [.sync, .status, .commit, .resolve]),
     ("History and review", [.log, .diff, .undo, .report, .check]),
@@ -28,13 +30,17 @@ enum CommandTable {
     guard subcommands.isEmpty else {
       guard words.count > 1 else { return (.projectList, 1) }
       let suggestion = Suggestion.sentence(for: words[1], among: subcommands)
-      throw UsageError("\(words[1].quoted) is not a \(first) command.\(suggestion) Expected one of: \(subcommands.joined(separator: ", ")).")
+      throw UsageError(
+        "\(words[1].quoted) is not a \(first) command.\(suggestion) Expected one of: \(subcommands.joined(separator: ", "))."
+      )
     }
     let habits = [
-      "rm": "abandon", "delete": "abandon", "remove": "abandon", "ls": "list", "new": "add", "create": "add", "close": "done",
+      "rm": "abandon", "delete": "abandon", "remove": "abandon", "ls": "list", "new": "add", "create": "add",
+      "close": "done",
       "update": "edit", "pull": "sync", "push": "sync", "start": "move", "claim": "next",
     ]
-    let suggestion = habits[first].map { " Did you mean \($0.quoted)?" } ?? Suggestion.sentence(for: first, among: firstWords)
+    let suggestion =
+      habits[first].map { " Did you mean \($0.quoted)?" } ?? Suggestion.sentence(for: first, among: firstWords)
     throw UsageError("\(first.quoted) is not a command.\(suggestion)")
   }
 

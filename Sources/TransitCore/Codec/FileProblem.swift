@@ -21,7 +21,8 @@ public struct FileProblem: Error, Sendable, Hashable, CustomStringConvertible {
   /// What to do about a file that cannot be read.
   package var wayOut: String {
     cause.hasPrefix("conflict markers")
-      ? "Run: transit resolve" : "Mend the file, or bring back the committed one with: git restore \(path.printable.shellWord)"
+      ? "Run: transit resolve"
+      : "Mend the file, or bring back the committed one with: git restore \(path.printable.shellWord)"
   }
 
   package var error: TransitError { TransitError(.damagedFile, "\(self). \(wayOut)") }

@@ -30,7 +30,9 @@ package struct RecordReader {
   ) throws(ParseError) -> Value? {
     let all = takeAll(key)
     guard let last = all.last else { return nil }
-    if keepingLosers { for earlier in all.dropLast() where earlier.value != last.value { lose(earlier.value, of: key) } }
+    if keepingLosers {
+      for earlier in all.dropLast() where earlier.value != last.value { lose(earlier.value, of: key) }
+    }
     return try Self.value(of: last, read)
   }
 

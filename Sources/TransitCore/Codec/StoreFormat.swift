@@ -22,7 +22,8 @@ package enum StoreFormat {
     guard found <= version else {
       throw TransitError(
         .unsupportedFormat,
-        "\(place) says that the store has format \(found), and this Transit reads up to format \(version). Upgrade Transit.")
+        "\(place) says that the store has format \(found), and this Transit reads up to format \(version). Upgrade Transit."
+      )
     }
   }
 }

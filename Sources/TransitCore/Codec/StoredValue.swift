@@ -74,7 +74,9 @@ enum StoredValue {
   }
 
   static func color(_ json: JSON) throws(Mismatch) -> ProjectColor? {
-    guard let color = json.string.flatMap({ ProjectColor($0) }) else { throw Mismatch(expected: "a colour like #3b82f6") }
+    guard let color = json.string.flatMap({ ProjectColor($0) }) else {
+      throw Mismatch(expected: "a colour like #3b82f6")
+    }
     return color
   }
 

@@ -13,7 +13,9 @@ package enum LineDiff {
     let start = zip(old, new).prefix { $0 == $1 }.count
     let tail = zip(old[start...].reversed(), new[start...].reversed()).prefix { $0 == $1 }.count
     let (before, after) = (Array(old[start..<old.count - tail]), Array(new[start..<new.count - tail]))
-    guard before.count + after.count <= mostLines else { return [Hunk(range: start..<start + before.count, lines: after)] }
+    guard before.count + after.count <= mostLines else {
+      return [Hunk(range: start..<start + before.count, lines: after)]
+    }
     var (removed, inserted): (Set<Int>, Set<Int>) = ([], [])
     for change in after.difference(from: before) {
       switch change {

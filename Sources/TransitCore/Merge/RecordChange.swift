@@ -36,7 +36,8 @@ package struct RecordChange: Sendable, Equatable {
   /// The fields that differ, without those that only follow from others: the id and the dates.
   package var fields: [Field] {
     let (before, after) = (old?.record.stored ?? JSONObject(), new?.record.stored ?? JSONObject())
-    let derived = ["id", "creationDate", "lastStatusChangeDate", "completionDate", "formerDisplayIds"].map(StoredField.key)
+    let derived = ["id", "creationDate", "lastStatusChangeDate", "completionDate", "formerDisplayIds"].map(
+      StoredField.key)
     return StoredField.all(in: [after, before], splittingMetadata: latest.task != nil).compactMap { field in
       let (from, to) = (before[field] ?? .null, after[field] ?? .null)
       let areBothEmpty = [from, to].allSatisfy { $0 == .null || $0 == [] }

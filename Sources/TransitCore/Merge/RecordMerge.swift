@@ -69,7 +69,9 @@ package struct RecordMerge {
     for key in Self.statusKeys { result[key] = winner[key] }
     // Without an ancestor, a status that was never changed has not been overridden.
     let loserChanged = base["status"] != nil || loser["lastStatusChangeDate"] != loser["creationDate"]
-    if isContested, loserChanged, winner["status"] != loser["status"] { losers.append((.key("status"), loser["status"])) }
+    if isContested, loserChanged, winner["status"] != loser["status"] {
+      losers.append((.key("status"), loser["status"]))
+    }
     return isContested ? winner : nil
   }
 
@@ -105,7 +107,9 @@ package struct RecordMerge {
   }
 
   private func mergeProse(_ field: StoredField, oursWins: Bool) -> (lines: [String], isClean: Bool) {
-    let sides = [base, oursWins ? ours : theirs, oursWins ? theirs : ours].map { field.text(of: $0[field])?.lines ?? [] }
+    let sides = [base, oursWins ? ours : theirs, oursWins ? theirs : ours].map {
+      field.text(of: $0[field])?.lines ?? []
+    }
     return LineDiff.merge(base: sides[0], winner: sides[1], loser: sides[2])
   }
 

@@ -37,7 +37,8 @@ package struct CivilTime: Equatable, Sendable {
   /// The instant at which a clock in UTC reads this, or nil if there is no such date or time.
   package var instant: Timestamp? {
     guard (0...9999).contains(year), (1...12).contains(month), day >= 1, day <= Self.length(ofMonth: month, in: year),
-      (0..<24).contains(hour) || (hour, minute, second) == (24, 0, 0), (0..<60).contains(minute), (0...60).contains(second)
+      (0..<24).contains(hour) || (hour, minute, second) == (24, 0, 0), (0..<60).contains(minute),
+      (0...60).contains(second)
     else { return nil }
     let seconds = daysSince1970 * 86400 + hour * 3600 + minute * 60 + second
     return Timestamp(milliseconds: Int64(seconds * 1000 + millisecond))
@@ -54,7 +55,9 @@ package struct CivilTime: Equatable, Sendable {
     return Self.daysBefore(year: year) - Self.daysBefore(year: 1970) + inYear
   }
 
-  private static func daysBefore(year: Int) -> Int { year * 365 + (year + 3) / 4 - (year + 99) / 100 + (year + 399) / 400 }
+  private static func daysBefore(year: Int) -> Int {
+    year * 365 + (year + 3) / 4 - (year + 99) / 100 + (year + 399) / 400
+  }
 
   private static func length(ofMonth month: Int, in year: Int) -> Int {
     switch month {

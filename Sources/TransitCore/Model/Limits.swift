@@ -24,7 +24,8 @@ package enum Limits {
   /// Text of at most `textBytes` bytes.
   package static func text(_ text: String, as what: String) throws(TransitError) -> String {
     guard text.utf8.count <= textBytes else {
-      throw .invalid("The \(what) is larger than the limit of 1 MiB. Shorten it, or keep it in a file and link to that.")
+      throw .invalid(
+        "The \(what) is larger than the limit of 1 MiB. Shorten it, or keep it in a file and link to that.")
     }
     return text
   }

@@ -40,7 +40,9 @@ public struct ProjectColor: Sendable, Hashable, LosslessStringConvertible {
     let digits = text.removingPrefix("#") ?? text
     if digits.utf8.allSatisfy({ $0.hexValue != nil }), digits.utf8.count == 6 || digits.utf8.count == 3 {
       description = "#" + (digits.utf8.count == 6 ? digits : digits.map { "\($0)\($0)" }.joined())
-    } else if let named = Self.palette.first(where: { $0.name == text.lowercased() || ($0.name, text) == ("grey", "gray") }) {
+    } else if let named = Self.palette.first(where: {
+      $0.name == text.lowercased() || ($0.name, text) == ("grey", "gray")
+    }) {
       self = named.color
     } else {
       return nil

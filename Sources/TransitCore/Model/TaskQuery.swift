@@ -35,9 +35,9 @@ public struct TaskQuery: Sendable, Equatable {
     statuses.isEmpty ? includesAll || !status.isTerminal : statuses.contains(status)
   }
 
-  
-
-  package func limited(_ tasks: [TaskSummary]) -> [TaskSummary] { limit.map { Array(tasks.prefix(max(0, $0))) } ?? tasks }
+  package func limited(_ tasks: [TaskSummary]) -> [TaskSummary] {
+    limit.map { Array(tasks.prefix(max(0, $0))) } ?? tasks
+  }
 
   /// The test for every filter that needs only a task's summary and the projects.
   package func test(in directory: ProjectDirectory) throws -> @Sendable (TaskSummary) -> Bool {
@@ -90,7 +90,8 @@ public struct TaskOrder: Sendable, Hashable {
     let number = task.number ?? .max
     switch kind {
     case .board:
-      let group = BoardColumn(task.status).rawValue * 3 + (task.status.isHandoff ? 0 : task.status == .abandoned ? 2 : 1)
+      let group =
+        BoardColumn(task.status).rawValue * 3 + (task.status.isHandoff ? 0 : task.status == .abandoned ? 2 : 1)
       return (group, -task.lastStatusChangeDate.milliseconds, -number)
     case .number: return (number, task.creationDate.milliseconds, 0)
     case .updated: return (0, -task.lastStatusChangeDate.milliseconds, -number)

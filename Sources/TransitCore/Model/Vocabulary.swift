@@ -68,7 +68,8 @@ extension Vocabulary {
     guard let match = strictly ? Self(rawValue: text) : Self(loosely: text) else {
       let suggestion = Suggestion.sentence(for: text, among: Self.words)
       let expected = Self.words.joined(separator: ", ")
-      throw TransitError(Self.errorCode, "\(text.quoted) is not a \(Self.noun).\(suggestion) Expected one of: \(expected).")
+      throw TransitError(
+        Self.errorCode, "\(text.quoted) is not a \(Self.noun).\(suggestion) Expected one of: \(expected).")
     }
     self = match
   }

@@ -13,7 +13,8 @@ package enum Markdown {
       case ">": result += "&gt;"
       // Forges find mentions, references and links after unescaping, so only an invisible break stops them.
       case "@", "#": result += "\(scalar)&#8203;"
-      case ":" where next != " ", "!" where isNumberNext, "." where previous == "w" && next != " ", "-" where previous == "H" && isNumberNext:
+      case ":" where next != " ", "!" where isNumberNext, "." where previous == "w" && next != " ",
+        "-" where previous == "H" && isNumberNext:
         result += "\(scalar)&#8203;"
       case "\\", "`", "*", "_", "[", "]", "|", "~", "$": result += "\\\(scalar)"
       default: result.unicodeScalars.append(scalar)
@@ -27,6 +28,8 @@ package enum Markdown {
   package static func block(_ lines: [String], language: String, indent: Int) -> String {
     let longest = lines.flatMap { $0.printable.utf8.split { $0 != 96 } }.map(\.count).max() ?? 0
     let fence = String(repeating: "`", count: max(3, longest + 1))
-    return ([fence + language] + lines.map(\.printable) + [fence]).map { String(repeating: " ", count: indent) + $0 + "\n" }.joined()
+    return ([fence + language] + lines.map(\.printable) + [fence]).map {
+      String(repeating: " ", count: indent) + $0 + "\n"
+    }.joined()
   }
 }

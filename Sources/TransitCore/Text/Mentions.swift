@@ -1,6 +1,8 @@
 /// Finds task numbers in a commit message.
 package enum Mentions {
-  private static let closingWords = ["close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"]
+  private static let closingWords = [
+    "close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved",
+  ]
 
   /// Each `T-42`, and whether the message closes it: `Fixes T-42`, or `Closes T-1, T-2 and T-3`.
   package static func all(in message: String) -> [(number: Int, closes: Bool)] {

@@ -17,7 +17,9 @@ package enum CSV {
       if byte == 34, cell.allSatisfy({ $0 == 32 }) {
         cell = []
         while true {
-          guard let quote = bytes[index...].firstIndex(of: 34) else { throw ParseError(line: line, "a quote is never closed") }
+          guard let quote = bytes[index...].firstIndex(of: 34) else {
+            throw ParseError(line: line, "a quote is never closed")
+          }
           cell += bytes[index..<quote]
           index = quote + 1
           guard index < bytes.count, bytes[index] == 34 else { break }
@@ -50,9 +52,12 @@ package enum CSV {
   }
 
   /// A cell without the mark that `line` may have put before it.
-  package static func unguarded(_ cell: String) -> String { cell.removingPrefix("'").flatMap { needsGuard($0) ? $0 : nil } ?? cell }
+  package static func unguarded(_ cell: String) -> String {
+    cell.removingPrefix("'").flatMap { needsGuard($0) ? $0 : nil } ?? cell
+  }
 
   private static func needsGuard(_ cell: String) -> Bool {
-    [9, 13].contains(cell.utf8.first) || cell.trimmed.unicodeScalars.first.map("=+-@'＝＋－＠".unicodeScalars.contains) == true
+    [9, 13].contains(cell.utf8.first)
+      || cell.trimmed.unicodeScalars.first.map("=+-@'＝＋－＠".unicodeScalars.contains) == true
   }
 }

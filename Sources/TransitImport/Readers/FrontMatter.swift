@@ -9,7 +9,9 @@ package struct FrontMatter {
   /// Nil if the text does not start with a header between two `---` lines.
   package init?(document text: String) {
     let lines = text.withLineFeeds.lines.drop(while: \.trimmed.isEmpty)
-    guard lines.first?.trimmed == "---", let end = lines.dropFirst().firstIndex(where: { $0.hasPrefix("---") && $0.trimmed == "---" }) else { return nil }
+    guard lines.first?.trimmed == "---",
+      let end = lines.dropFirst().firstIndex(where: { $0.hasPrefix("---") && $0.trimmed == "---" })
+    else { return nil }
     self.init(lines: lines[lines.startIndex + 1..<end], body: lines[(end + 1)...].joined(separator: "\n"))
   }
 
@@ -45,7 +47,11 @@ package struct FrontMatter {
         items.append("")
         continue
       }
-      if character == quote { quote = nil } else if quote == nil, "'\"".contains(character), items[items.count - 1].trimmed.isEmpty { quote = character }
+      if character == quote {
+        quote = nil
+      } else if quote == nil, "'\"".contains(character), items[items.count - 1].trimmed.isEmpty {
+        quote = character
+      }
       items[items.count - 1].append(character)
     }
     return items
@@ -54,7 +60,9 @@ package struct FrontMatter {
   private static func scalar(_ raw: String) -> String? {
     let text = raw.trimmed
     if let inner = text.removingPrefix("'")?.removingSuffix("'") { return inner.replacing("''", with: "'").nonEmpty }
-    if let inner = text.removingPrefix("\"")?.removingSuffix("\"") { return ((try? JSON(parsing: text.bytes))?.string ?? inner).nonEmpty }
+    if let inner = text.removingPrefix("\"")?.removingSuffix("\"") {
+      return ((try? JSON(parsing: text.bytes))?.string ?? inner).nonEmpty
+    }
     return text == "null" || text == "~" ? nil : text.nonEmpty
   }
 }

@@ -6,7 +6,9 @@ enum JSONReader {
     var content = SourceContent()
     var format = format
     func take(_ value: JSON, line: Int) throws {
-      guard let object = value.object else { return content.invalid.append(("line \(line)", "expected an object, found \(value.kindName)")) }
+      guard let object = value.object else {
+        return content.invalid.append(("line \(line)", "expected an object, found \(value.kindName)"))
+      }
       let known = try format ?? detect(object, line: line)
       format = known
       var (fields, item) = (LooseFields(object), SourceItem(at: "line \(line)"))
@@ -17,16 +19,23 @@ enum JSONReader {
       case .github: reason = TrackerRecords.github(&fields, into: &item)
       default: reason = TrackerRecords.beads(&fields, into: &item)
       }
-      if let reason { return content.passedOver[reason, default: 0] += 1 }
+      if let reason {
+        content.passedOver[reason, default: 0] += 1
+        return
+      }
       fields.keepRest(in: &item)
       content.items.append(item)
     }
 
     // If the first line is a whole record, each line is read by itself, so that one bad line spoils no other.
     let lines = bytes.split(separator: 10, omittingEmptySubsequences: false)
-    func record(_ line: ArraySlice<UInt8>) -> [UInt8] { Array(line.reversed().drop { $0 <= 32 || $0 == 44 }.reversed()) }
+    func record(_ line: ArraySlice<UInt8>) -> [UInt8] {
+      Array(line.reversed().drop { $0 <= 32 || $0 == 44 }.reversed())
+    }
     let filled = lines.lazy.filter { $0.contains { $0 > 32 } }
-    let isByLine = filled.first?.first { $0 > 32 } == 123 && filled.prefix(2).contains { $0.first == 123 && (try? JSON(parsing: record($0))) != nil }
+    let isByLine =
+      filled.first?.first { $0 > 32 } == 123
+      && filled.prefix(2).contains { $0.first == 123 && (try? JSON(parsing: record($0))) != nil }
     if isByLine, filled.dropFirst().first?.first != 32 || (try? JSON(parsing: record(filled.first ?? []))) != nil {
       for (index, line) in lines.enumerated() where line.contains(where: { $0 > 32 }) {
         let value: JSON
@@ -51,7 +60,8 @@ enum JSONReader {
         guard !isArray || parser.take("]") else { throw parser.unexpected("a comma or ]") }
       }
     } catch let error as ParseError {
-      throw TransitError.invalid("Line \(error.line): \(error.cause). Nothing was imported. Mend the file, or export it again.")
+      throw TransitError.invalid(
+        "Line \(error.line): \(error.cause). Nothing was imported. Mend the file, or export it again.")
     }
     return (format ?? .github, content)
   }
@@ -60,9 +70,14 @@ enum JSONReader {
     let keys = Set(object.members.map { LooseFields.key($0.key) })
     if keys.contains("transitexport") { return .transit }
     if keys.contains("uuid") || keys.isSuperset(of: ["description", "entry"]) { return .taskwarrior }
-    if !keys.isDisjoint(with: ["number", "state", "htmlurl", "body"]) || (keys.contains("title") && !keys.contains("id")) { return .github }
+    if !keys.isDisjoint(with: ["number", "state", "htmlurl", "body"])
+      || (keys.contains("title") && !keys.contains("id"))
+    {
+      return .github
+    }
     if keys.contains("id") || keys.contains("title") || object["_type"] != nil { return .beads }
     throw TransitError.invalid(
-      "The record on line \(line) is not from a tracker that Transit knows. Name its format with --from: \(ImportFormat.words.joined(separator: ", ")).")
+      "The record on line \(line) is not from a tracker that Transit knows. Name its format with --from: \(ImportFormat.words.joined(separator: ", "))."
+    )
   }
 }

@@ -3,14 +3,16 @@ import TransitKit
 /// Reads Jira's and Linear's CSV, Transit's own, and a person's spreadsheet. Columns are found by their headers.
 enum SheetReader {
   private enum Column: CaseIterable {
-    case id, title, description, status, category, resolution, type, priority, assignee, labels, blockers, comments, project, url
+    case id, title, description, status, category, resolution, type, priority, assignee, labels, blockers, comments,
+      project, url
     case created, updated, ended, metadata
 
     /// The headers that mean this column, best first, in lower case and without anything but letters and digits.
     var headers: [String] {
       switch self {
       case .id: ["taskid", "issuekey", "id", "key", "ticket", "ref", "number", "no", "nr"]
-      case .title: ["summary", "title", "name", "task", "taskname", "tasktitle", "subject", "issue", "item", "todo", "action"]
+      case .title:
+        ["summary", "title", "name", "task", "taskname", "tasktitle", "subject", "issue", "item", "todo", "action"]
       case .description: ["description", "details", "body", "notes", "note", "desc"]
       case .status: ["status", "state", "stage", "column", "done", "complete"]
       case .category: ["statuscategory"]
@@ -23,9 +25,17 @@ enum SheetReader {
       case .comments: ["comment", "comments"]
       case .project: ["projectname", "project", "team"]
       case .url: ["url", "link"]
-      case .created: ["created", "creationdate", "createdat", "createdon", "createddate", "datecreated", "added", "dateadded", "opened", "date"]
+      case .created:
+        [
+          "created", "creationdate", "createdat", "createdon", "createddate", "datecreated", "added", "dateadded",
+          "opened", "date",
+        ]
       case .updated: ["updated", "laststatuschangedate", "updatedat", "modified", "lastupdated"]
-      case .ended: ["resolved", "completed", "completiondate", "completedat", "completedon", "datecompleted", "closed", "closedat", "finished", "canceled"]
+      case .ended:
+        [
+          "resolved", "completed", "completiondate", "completedat", "completedon", "datecompleted", "closed",
+          "closedat", "finished", "canceled",
+        ]
       case .metadata: ["metadata"]
       }
     }
@@ -35,18 +45,23 @@ enum SheetReader {
     let (separator, position) = try findHeader(in: bytes)
     let rows: [CSV.Row]
     do { rows = try CSV.rows(bytes, separator: separator) } catch {
-      throw TransitError.invalid("Line \(error.line): \(error.cause). Nothing was imported. Close the quote, or double it.")
+      throw TransitError.invalid(
+        "Line \(error.line): \(error.cause). Nothing was imported. Close the quote, or double it.")
     }
     let headers = rows[position].cells
     let keys = headers.map(key)
-    let isLinear = Set(keys).isSuperset(of: ["id", "team", "title"]) && !Set(keys).isDisjoint(with: ["canceled", "cyclenumber", "estimate", "creator"])
+    let isLinear =
+      Set(keys).isSuperset(of: ["id", "team", "title"])
+      && !Set(keys).isDisjoint(with: ["canceled", "cyclenumber", "estimate", "creator"])
     let format = named ?? (keys.contains("issuekey") ? .jira : isLinear ? .linear : .csv)
     let isOwn = Set(keys).isSuperset(of: ["taskid", "displayid"])
     var places: [Column: [Int]] = [:]
     for column in Column.allCases {
       let present = column.headers.filter(keys.contains)
       // A project can fall back on the team, and an end on the cancellation. Elsewhere the best header is the only one.
-      places[column] = ([.project, .ended].contains(column) ? present[...] : present.prefix(1)).flatMap { name in keys.indices.filter { keys[$0] == name } }
+      places[column] = ([.project, .ended].contains(column) ? present[...] : present.prefix(1)).flatMap { name in
+        keys.indices.filter { keys[$0] == name }
+      }
     }
     if places[.title] == [] { (places[.title], places[.description]) = (places[.description], []) }
 
@@ -55,7 +70,11 @@ enum SheetReader {
       if row.cells.map(key) == keys {
         content.passedOver["repeated header", default: 0] += 1
       } else if row.cells.dropFirst(headers.count).contains(where: { !$0.trimmed.isEmpty }) {
-        content.invalid.append(("line \(row.line)", "it has \(row.cells.count) cells under \(headers.count) headers; quote any text that holds the separator"))
+        content.invalid.append(
+          (
+            "line \(row.line)",
+            "it has \(row.cells.count) cells under \(headers.count) headers; quote any text that holds the separator"
+          ))
       } else {
         content.items.append(item(in: row, headers: headers, places: places, format: format, isOwn: isOwn))
       }
@@ -63,7 +82,9 @@ enum SheetReader {
     return (format, content)
   }
 
-  private static func item(in row: CSV.Row, headers: [String], places: [Column: [Int]], format: ImportFormat, isOwn: Bool) -> SourceItem {
+  private static func item(
+    in row: CSV.Row, headers: [String], places: [Column: [Int]], format: ImportFormat, isOwn: Bool
+  ) -> SourceItem {
     var cells = row.cells.map { isOwn ? CSV.unguarded($0) : $0.withLineFeeds.trimmed }
     func all(_ column: Column, limit: Int = .max) -> [String] {
       (places[column] ?? []).filter { $0 < cells.count && !cells[$0].isEmpty }.prefix(limit).map { index in
@@ -74,22 +95,33 @@ enum SheetReader {
     func one(_ column: Column) -> String? { all(column, limit: 1).first }
     func list(_ column: Column) -> [String] {
       all(column).flatMap { cell in
-        (try? JSON(parsing: cell.bytes))?.array?.compactMap(\.string) ?? cell.commaItems.flatMap { isOwn ? [$0] : $0.pieces(separatedBy: 59) }
+        (try? JSON(parsing: cell.bytes))?.array?.compactMap(\.string)
+          ?? cell.commaItems.flatMap { isOwn ? [$0] : $0.pieces(separatedBy: 59) }
       }
     }
     var item = SourceItem(at: "line \(row.line)")
-    (item.id, item.title, item.description, item.status, item.type) = (one(.id), one(.title), one(.description), one(.status), one(.type))
+    (item.id, item.title, item.description, item.status, item.type) = (
+      one(.id), one(.title), one(.description), one(.status), one(.type)
+    )
     (item.priority, item.assignee, item.project, item.url) = (one(.priority), one(.assignee), one(.project), one(.url))
-    (item.created, item.updated, item.ended, item.labels, item.blockers) = (one(.created), one(.updated), one(.ended), list(.labels), list(.blockers))
+    (item.created, item.updated, item.ended, item.labels, item.blockers) = (
+      one(.created), one(.updated), one(.ended), list(.labels), list(.blockers)
+    )
     // A column of ticks headed "Completed" is a status, not a date.
-    if item.status == nil, let tick = item.ended, !tick.utf8.contains(where: \.isDigit) { (item.status, item.ended) = (tick, nil) }
+    if item.status == nil, let tick = item.ended, !tick.utf8.contains(where: \.isDigit) {
+      (item.status, item.ended) = (tick, nil)
+    }
     let resolution = one(.resolution)
     item.keep("resolution", resolution)
     item.statusMeaning = Meanings.status(item.status, inCategory: one(.category), resolution: resolution)
     for cell in all(.comments) {
       let parts = cell.split(separator: ";", maxSplits: 2, omittingEmptySubsequences: false).map(String.init)
       if isOwn, let own = (try? JSON(parsing: cell.bytes))?.array {
-        item.comments += own.map { .init(id: $0["commentId"].string, author: $0["author"].string, date: $0["creationDate"].string, text: $0["text"].string ?? "") }
+        item.comments += own.map {
+          .init(
+            id: $0["commentId"].string, author: $0["author"].string, date: $0["creationDate"].string,
+            text: $0["text"].string ?? "")
+        }
       } else if format == .jira, parts.count == 3, parts[0].utf8.first?.isDigit == true {
         item.comments.append(SourceItem.Comment(author: parts[1], date: parts[0], text: parts[2]))
       } else {
@@ -97,7 +129,8 @@ enum SheetReader {
       }
     }
     if isOwn {
-      item.metadata = one(.metadata).flatMap { try? JSON(parsing: $0.bytes) }?.object?.dictionary.compactMapValues(\.string) ?? [:]
+      item.metadata =
+        one(.metadata).flatMap { try? JSON(parsing: $0.bytes) }?.object?.dictionary.compactMapValues(\.string) ?? [:]
       item.ownID = item.id.flatMap { RecordID($0) }
     }
     for (index, (header, cell)) in zip(headers, cells).enumerated() where !(isOwn && key(header) == "displayid") {
@@ -115,18 +148,21 @@ enum SheetReader {
       let rows = [30, 5, 2, 1].lazy.compactMap { try? CSV.rows(bytes, separator: separator, limit: $0) }.first ?? []
       for (index, row) in rows.enumerated() {
         let keys = Set(row.cells.map(key))
-        guard !keys.isDisjoint(with: Column.title.headers + ["description"]), case let score = keys.intersection(known).count, score > best?.score ?? 0
+        guard !keys.isDisjoint(with: Column.title.headers + ["description"]),
+          case let score = keys.intersection(known).count, score > best?.score ?? 0
         else { continue }
         best = (score, separator, index)
       }
     }
     guard let best else {
-      throw TransitError.invalid("Transit finds no header row here. A spreadsheet needs a column headed Name, Title, Task or Summary.")
+      throw TransitError.invalid(
+        "Transit finds no header row here. A spreadsheet needs a column headed Name, Title, Task or Summary.")
     }
     return (best.separator, best.row)
   }
 
   private static func key(_ header: String) -> String {
-    header.trimmed == "#" ? "id" : header.utf8.count > 60 ? header : String(bytes: header.lowercased().utf8.filter(\.isASCIIAlphanumeric))
+    header.trimmed == "#"
+      ? "id" : header.utf8.count > 60 ? header : String(bytes: header.lowercased().utf8.filter(\.isASCIIAlphanumeric))
   }
 }

@@ -9,21 +9,36 @@ enum TrackerRecords {
     if kind == "memory" { return "memory" }
     if fields.take("ephemeral") == true { return "ephemeral" }
     if item.status?.looseKey == "tombstone" { return "deleted (tombstone)" }
-    (item.id, item.title, item.assignee) = (fields.take("id").plainText, fields.take("title").plainText, fields.take("assignee").plainText)
+    (item.id, item.title, item.assignee) = (
+      fields.take("id").plainText, fields.take("title").plainText, fields.take("assignee").plainText
+    )
     item.type = fields.take("issuetype").plainText ?? (kind == "issue" ? nil : kind)
     item.priority = fields.take("priority").plainText.map { Int($0) == nil ? $0 : "P" + $0 }
-    let sections = [("", "description"), ("## Design\n\n", "design"), ("## Acceptance criteria\n\n", "acceptancecriteria"), ("## Notes\n\n", "notes")]
-    item.description = sections.compactMap { heading, key in fields.take(key).plainText.map { heading + $0 } }.joined(separator: "\n\n")
+    let sections = [
+      ("", "description"), ("## Design\n\n", "design"), ("## Acceptance criteria\n\n", "acceptancecriteria"),
+      ("## Notes\n\n", "notes"),
+    ]
+    item.description = sections.compactMap { heading, key in fields.take(key).plainText.map { heading + $0 } }.joined(
+      separator: "\n\n")
     item.labels = fields.take("labels").items.compactMap(\.name)
-    (item.created, item.updated, item.ended) = (fields.take("createdat").plainText, fields.take("updatedat").plainText, fields.take("closedat").plainText)
+    (item.created, item.updated, item.ended) = (
+      fields.take("createdat").plainText, fields.take("updatedat").plainText, fields.take("closedat").plainText
+    )
     for link in fields.take("dependencies").items {
       guard let target = link["depends_on_id"].plainText ?? link["id"].plainText ?? link.string else { continue }
-      let type = (link["type"].string ?? link["dependency_type"].string ?? "blocks").lowercased().replacing("_", with: "-")
+      let type = (link["type"].string ?? link["dependency_type"].string ?? "blocks").lowercased().replacing(
+        "_", with: "-")
       let isOwn = link["issue_id"] == .null || link["issue_id"].plainText == item.id
-      if type == "blocks", isOwn { item.blockers.append(target) } else { item.keep(type, isOwn ? target : link.compactText) }
+      if type == "blocks", isOwn {
+        item.blockers.append(target)
+      } else {
+        item.keep(type, isOwn ? target : link.compactText)
+      }
     }
     item.comments = fields.take("comments").items.map {
-      SourceItem.Comment(id: $0["id"].plainText, author: $0["author"].plainText, date: $0["created_at"].plainText, text: $0["text"].plainText ?? "")
+      SourceItem.Comment(
+        id: $0["id"].plainText, author: $0["author"].plainText, date: $0["created_at"].plainText,
+        text: $0["text"].plainText ?? "")
     }
     return nil
   }
@@ -31,14 +46,24 @@ enum TrackerRecords {
   static func taskwarrior(_ fields: inout LooseFields, into item: inout SourceItem) -> String? {
     _ = fields.take("id", "urgency")
     item.id = fields.take("uuid").plainText?.lowercased()
-    (item.globalID, item.title, item.status) = (item.id, fields.take("description").plainText, fields.take("status").plainText)
+    (item.globalID, item.title, item.status) = (
+      item.id, fields.take("description").plainText, fields.take("status").plainText
+    )
     (item.project, item.priority) = (fields.take("project").plainText, fields.take("priority").plainText)
-    (item.created, item.updated, item.ended) = (fields.take("entry").plainText, fields.take("modified").plainText, fields.take("end").plainText)
+    (item.created, item.updated, item.ended) = (
+      fields.take("entry").plainText, fields.take("modified").plainText, fields.take("end").plainText
+    )
     let start = fields.take("start").plainText
-    if let start, item.status?.looseKey == "pending" { (item.status, item.updated) = ("started", start) } else { item.keep("start", start) }
+    if let start, item.status?.looseKey == "pending" {
+      (item.status, item.updated) = ("started", start)
+    } else {
+      item.keep("start", start)
+    }
     item.labels = fields.take("tags").items.compactMap(\.name)
     item.blockers = fields.take("depends").items.compactMap { $0.string?.lowercased() }
-    item.comments = fields.take("annotations").items.map { SourceItem.Comment(date: $0["entry"].plainText, text: $0["description"].plainText ?? "") }
+    item.comments = fields.take("annotations").items.map {
+      SourceItem.Comment(date: $0["entry"].plainText, text: $0["description"].plainText ?? "")
+    }
     return nil
   }
 
@@ -48,7 +73,9 @@ enum TrackerRecords {
     item.globalID = item.url?.lowercased()
     (item.title, item.description) = (fields.take("title").plainText, fields.take("body").plainText)
     let (state, reason) = (fields.take("state").plainText?.lowercased(), fields.take("statereason").plainText?.looseKey)
-    (item.created, item.updated, item.ended) = (fields.take("createdat").plainText, fields.take("updatedat").plainText, fields.take("closedat").plainText)
+    (item.created, item.updated, item.ended) = (
+      fields.take("createdat").plainText, fields.take("updatedat").plainText, fields.take("closedat").plainText
+    )
     let isClosed = state == "closed" || (state == nil && (fields.take("closed") == true || item.ended != nil))
     item.status = !isClosed ? state : reason == "notplanned" ? "not planned" : reason == "duplicate" ? reason : "closed"
     item.type = fields.take("issuetype", "type").name
@@ -63,7 +90,8 @@ enum TrackerRecords {
     item.keep("comments", comments.integer.flatMap { $0 > 0 ? "\($0) not in the export" : nil })
     item.comments = (comments.array ?? []).map {
       SourceItem.Comment(
-        id: $0["id"].plainText, author: $0["author"].name ?? $0["user"].name, date: $0["createdAt"].plainText ?? $0["created_at"].plainText,
+        id: $0["id"].plainText, author: $0["author"].name ?? $0["user"].name,
+        date: $0["createdAt"].plainText ?? $0["created_at"].plainText,
         text: $0["body"].plainText ?? "")
     }
     // These name the same issue again, for the API.

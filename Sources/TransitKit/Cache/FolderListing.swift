@@ -101,7 +101,9 @@ enum LookupKey {
     }
   }
 
-  static func all(id: RecordID, number: Int?) -> [Int64] { [of(leadingBits: id.leadingBits)] + (number.map { [Int64($0)] } ?? []) }
+  static func all(id: RecordID, number: Int?) -> [Int64] {
+    [of(leadingBits: id.leadingBits)] + (number.map { [Int64($0)] } ?? [])
+  }
 
   /// The keys that a damaged file seems to have, so that asking for its task names the damage.
   static func salvaged(from bytes: [UInt8], name: String) -> [Int64] {

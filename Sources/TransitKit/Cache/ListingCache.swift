@@ -44,7 +44,9 @@ struct ListingCache {
     } ?? [:]
   }
 
-  func listing(of path: String) -> FolderListing? { file.read { try Self.listing(Self.id(of: path), path, in: $0) } ?? nil }
+  func listing(of path: String) -> FolderListing? {
+    file.read { try Self.listing(Self.id(of: path), path, in: $0) } ?? nil
+  }
 
   /// The ids of the folders that hold a key; nil if the cache cannot say.
   func folders(holding key: Int64) -> [Int64]? {
@@ -78,7 +80,8 @@ struct ListingCache {
         added += keys.subtracting(try Self.dropKeys(of: id, keeping: keys, in: database)).map { ($0, id) }
         let subfolders = listing.names { $0.kind == .folder }.joined(separator: "/")
         try database.run(
-          "REPLACE INTO folders VALUES (?, ?, ?)", [.integer(id), .integer(Int64(bitPattern: listing.stamp)), .text(subfolders)])
+          "REPLACE INTO folders VALUES (?, ?, ?)",
+          [.integer(id), .integer(Int64(bitPattern: listing.stamp)), .text(subfolders)])
         try database.run("REPLACE INTO listings VALUES (?, ?)", [.integer(id), .bytes(listing.bytes)])
       }
       for (key, folder) in added.sorted(by: { $0.key < $1.key }) {
@@ -91,7 +94,8 @@ struct ListingCache {
   ///
   /// A key left behind by a damaged listing does no harm: every hit is checked against the file.
   @discardableResult
-  private static func dropKeys(of id: Int64, keeping keys: Set<Int64>, in database: SQLiteDatabase) throws -> Set<Int64> {
+  private static func dropKeys(of id: Int64, keeping keys: Set<Int64>, in database: SQLiteDatabase) throws -> Set<Int64>
+  {
     let held = try listing(id, "", in: database)?.keys ?? []
     for key in held.subtracting(keys) {
       try database.run("DELETE FROM keys WHERE key = ? AND folder = ?", [.integer(key), .integer(id)])

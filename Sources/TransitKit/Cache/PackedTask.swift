@@ -63,7 +63,8 @@ struct PackedTask {
     return TaskSummary(
       id: id, number: number, name: reader.text(), status: status,
       type: Self.types[Int(reader.number(UInt8.self)) % Self.types.count], projectID: projectID,
-      priority: Self.priorities[Int(reader.number(UInt8.self)) % Self.priorities.count], assignee: reader.text().nonEmpty,
+      priority: Self.priorities[Int(reader.number(UInt8.self)) % Self.priorities.count],
+      assignee: reader.text().nonEmpty,
       labels: reader.list { $0.text() }, blockedBy: reader.list { $0.id() },
       creationDate: Timestamp(milliseconds: reader.number()),
       lastStatusChangeDate: Timestamp(milliseconds: reader.number()), completionDate: completionDate)

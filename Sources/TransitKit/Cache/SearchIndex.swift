@@ -80,7 +80,8 @@ struct SearchIndex {
 
   private func matches(_ query: String, in database: SQLiteDatabase) throws -> [RecordID: Double] {
     var scores: [RecordID: Double] = [:]
-    let sql = "SELECT high, low, bm25(words, 10, 2, 1, 1) FROM words JOIN documents ON documents.id = words.rowid WHERE words MATCH ?"
+    let sql =
+      "SELECT high, low, bm25(words, 10, 2, 1, 1) FROM words JOIN documents ON documents.id = words.rowid WHERE words MATCH ?"
     try database.run(sql, [.text(query)]) { row in
       let id = RecordID(high: UInt64(bitPattern: row.integer(0)), low: UInt64(bitPattern: row.integer(1)))
       scores[id] = min(scores[id] ?? 0, row.real(2))
@@ -92,7 +93,11 @@ struct SearchIndex {
   private func stale(_ current: [Int64: Int64], in database: SQLiteDatabase) throws -> Set<Int64> {
     var stale = Set(current.keys)
     try database.run("SELECT id, digest FROM folders") { row in
-      if row.integer(1) != 0, current[row.integer(0)] == row.integer(1) { stale.remove(row.integer(0)) } else { stale.insert(row.integer(0)) }
+      if row.integer(1) != 0, current[row.integer(0)] == row.integer(1) {
+        stale.remove(row.integer(0))
+      } else {
+        stale.insert(row.integer(0))
+      }
     }
     return stale
   }
@@ -119,7 +124,9 @@ struct SearchIndex {
       }
       for document in wanted.values { try add(document, in: byID[folder]?.path ?? "", to: database) }
       try database.run("DELETE FROM folders WHERE id = ?", [.integer(folder)])
-      if let digest = current[folder] { try database.run("INSERT INTO folders VALUES (?, ?)", [.integer(folder), .integer(digest)]) }
+      if let digest = current[folder] {
+        try database.run("INSERT INTO folders VALUES (?, ?)", [.integer(folder), .integer(digest)])
+      }
     }
   }
 
@@ -132,9 +139,12 @@ struct SearchIndex {
       (task.labels + task.metadata.sorted { $0.key < $1.key }.flatMap { [$0.key, $0.value] }).joined(separator: "\n"),
       comments.filter { $0.taskID == task.id }.map(\.text).joined(separator: "\n"),
     ]
-    let numbers = [document.stamp, task.id.high, task.id.low].map { SQLiteDatabase.Value.integer(Int64(bitPattern: $0)) }
+    let numbers = [document.stamp, task.id.high, task.id.low].map {
+      SQLiteDatabase.Value.integer(Int64(bitPattern: $0))
+    }
     try database.run(
-      "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)", [.integer(ListingCache.id(of: folder)), .text(document.name)] + numbers)
+      "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)",
+      [.integer(ListingCache.id(of: folder)), .text(document.name)] + numbers)
     try database.run(
       "INSERT INTO words (rowid, name, description, metadata, comments) VALUES (last_insert_rowid(), ?, ?, ?, ?)",
       texts.map { .text(SearchText.indexable($0)) })

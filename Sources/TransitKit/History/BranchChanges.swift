@@ -16,16 +16,24 @@ struct BranchChanges {
   func all() throws -> [BranchChange] {
     guard let layout = operation.store.layout, let head = try operation.quickHead() else { return [] }
     let worktrees = Array(layout.worktrees.dropFirst())
-    var tips = try operation.repository.refs(under: ["refs/heads", "refs/remotes"], options: ["--sort=refname", "--sort=-committerdate"])
-      .filter { $0.id != head && !$0.name.hasSuffix("/" + Counter.branch) }.map { (name: $0.name.shortRefName, id: $0.id) }
+    var tips = try operation.repository.refs(
+      under: ["refs/heads", "refs/remotes"], options: ["--sort=refname", "--sort=-committerdate"]
+    )
+    .filter { $0.id != head && !$0.name.hasSuffix("/" + Counter.branch) }.map {
+      (name: $0.name.shortRefName, id: $0.id)
+    }
     for worktree in worktrees {
-      if let id = Files.firstLine(of: worktree.gitDirectory + "/HEAD").flatMap({ ObjectID($0) }) { tips.append((worktree.workTree.lastPathName, id)) }
+      if let id = Files.firstLine(of: worktree.gitDirectory + "/HEAD").flatMap({ ObjectID($0) }) {
+        tips.append((worktree.workTree.lastPathName, id))
+      }
     }
     return try cached(tips, head: head, layout: layout) + worktrees.flatMap(uncommitted(in:))
   }
 
   /// The committed changes depend only on the tips and on HEAD, so they are worked out once for each such state.
-  private func cached(_ tips: [(name: String, id: ObjectID)], head: ObjectID, layout: RepositoryLayout) throws -> [BranchChange] {
+  private func cached(_ tips: [(name: String, id: ObjectID)], head: ObjectID, layout: RepositoryLayout) throws
+    -> [BranchChange]
+  {
     guard !tips.isEmpty else { return [] }
     let file = layout.privateFolder + "/branches-1"
     let key = Fingerprint.of(tips.flatMap { $0.name.bytes + $0.id.bytes })
@@ -35,7 +43,9 @@ struct BranchChanges {
         _ = reader.take(8)
         guard reader.number() == key, OwnCommits(layout).lead(from: reader.text(), to: head) else { return nil }
         return reader.list {
-          BranchChange(branch: $0.text(), base: $0.list { Array($0.block()) }.first, file: StoreFile(path: $0.text(), bytes: Array($0.block())))
+          BranchChange(
+            branch: $0.text(), base: $0.list { Array($0.block()) }.first,
+            file: StoreFile(path: $0.text(), bytes: Array($0.block())))
         }
       }
       if let changes { return changes }
@@ -72,7 +82,8 @@ struct BranchChanges {
       while let commit = fork, let above = parents[commit] {
         fork = above.count > 1 ? try repository.mergeBases(commit, [head]).first : above.first
       }
-      let changes = try objects.storeChanges(from: Snapshot(of: fork, in: objects).store, to: Snapshot(of: tip.id, in: objects).store)
+      let changes = try objects.storeChanges(
+        from: Snapshot(of: fork, in: objects).store, to: Snapshot(of: tip.id, in: objects).store)
       for change in changes where change.new?.isFile == true && StorePath.kind(of: change.path) != nil {
         let here = try objects.item(at: String(change.path.dropFirst(StorePath.root.count + 1)), in: ours)
         guard here != change.new else { continue }
@@ -86,7 +97,9 @@ struct BranchChanges {
       repository, revisions: ["\(head)"] + (forks.count == 1 ? forks.map { "^\($0)" } : []),
       paths: contested.count > 20 ? [StorePath.root] : contested)
     return try found.compactMap { branch, change, isContested in
-      guard let blob = change.new?.id, try !isContested || history.date(of: blob, at: change.path) == nil else { return nil }
+      guard let blob = change.new?.id, try !isContested || history.date(of: blob, at: change.path) == nil else {
+        return nil
+      }
       return BranchChange(
         branch: branch, base: try change.old?.blob.map { try objects.read(.blob, $0) },
         file: StoreFile(path: change.path, bytes: try objects.read(.blob, blob)))

@@ -11,16 +11,21 @@ final class BranchOverlay: TaskSource {
     self.files = files
     try files.index.listings()
     // A file that is damaged on another branch is that branch's to mend.
-    let changes = try BranchChanges(operation: operation).all().compactMap { change in (try? change.file.record()).map { (change, $0) } }
+    let changes = try BranchChanges(operation: operation).all().compactMap { change in
+      (try? change.file.record()).map { (change, $0) }
+    }
     for (change, record) in changes {
       switch record {
       case .task(let task): try add(task, from: change)
-      case .project(let project): newProjects[project.id] = newProjects[project.id] ?? Stored(record: project, files: [change.file])
+      case .project(let project):
+        newProjects[project.id] = newProjects[project.id] ?? Stored(record: project, files: [change.file])
       case .comment: break
       }
     }
     for case (let change, .comment(let comment)) in changes where change.base == nil {
-      guard let task = try task(withID: comment.taskID), try !comments(on: task).contains(where: { $0.id == comment.id }) else { continue }
+      guard let task = try task(withID: comment.taskID),
+        try !comments(on: task).contains(where: { $0.id == comment.id })
+      else { continue }
       comments[comment.taskID, default: []].append(comment)
       branches[comment.taskID] = branches[comment.taskID] ?? change.branch
     }
@@ -32,7 +37,9 @@ final class BranchOverlay: TaskSource {
       branches[theirs.id] = change.branch
       return
     }
-    let base = change.base.flatMap { try? TaskRecord(file: $0) }.flatMap { $0.id == theirs.id ? AnyRecord.task($0) : nil }
+    let base = change.base.flatMap { try? TaskRecord(file: $0) }.flatMap {
+      $0.id == theirs.id ? AnyRecord.task($0) : nil
+    }
     // Where both changed a field, what is already here stands.
     let stored = ours.record.stored
     let result = try RecordMerge.merge(base: base, ours: .task(ours.record), theirs: .task(theirs)) { field, value in
@@ -51,7 +58,8 @@ final class BranchOverlay: TaskSource {
   }
 
   func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
-    try files.summaries(sieve).filter { tasks[$0.id] == nil } + tasks.values.map(\.record).filter(sieve.passes).map(\.summary)
+    try files.summaries(sieve).filter { tasks[$0.id] == nil }
+      + tasks.values.map(\.record).filter(sieve.passes).map(\.summary)
   }
 
   func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
@@ -59,7 +67,9 @@ final class BranchOverlay: TaskSource {
       + tasks.values.filter { reference.matches(id: $0.record.id, number: $0.record.number) }
   }
 
-  func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] { try files.comments(on: task) + (comments[task.record.id] ?? []) }
+  func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {
+    try files.comments(on: task) + (comments[task.record.id] ?? [])
+  }
 }
 
 extension Operation {
@@ -67,7 +77,9 @@ extension Operation {
   func refuseIfElsewhere(_ reference: TaskReference) throws {
     // This only improves an error, so a failure here must not replace that error.
     for change in (try? BranchChanges(operation: self).all()) ?? [] {
-      guard let task = (try? change.file.record())?.task, reference.matches(id: task.id, number: task.number) else { continue }
+      guard let task = (try? change.file.record())?.task, reference.matches(id: task.id, number: task.number) else {
+        continue
+      }
       let branch = change.branch.printable
       throw TransitError(
         .taskNotFound,

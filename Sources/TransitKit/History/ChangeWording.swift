@@ -13,7 +13,8 @@ package enum Happening: Sendable, Equatable {
     switch self {
     case .added(let summary): "added (\(summary))"
     case .removed: "removed"
-    case .value(let label, let from, let to): "\(label): \(from?.shortened(to: 200) ?? "none") → \(to?.shortened(to: 200) ?? "none")"
+    case .value(let label, let from, let to):
+      "\(label): \(from?.shortened(to: 200) ?? "none") → \(to?.shortened(to: 200) ?? "none")"
     case .text(let label, _): "\(label) edited"
     case .comment(let verb, let author, _): "\(verb) by \(author)"
     }
@@ -39,14 +40,17 @@ extension StoreDiff {
       let stated = ["displayId", "name", "status", "type", "projectId", "archived"].map(StoredField.key)
       fields.removeAll { stated.contains($0.field) }
     }
-    return happenings + fields.map { field in
-      guard field.field.isProse else {
-        let label = ["displayId": "number", "projectId": "project", "blockedBy": "blocked by"][field.field.name] ?? field.field.name
-        return .value(label: label, from: text(field.from, of: field.field), to: text(field.to, of: field.field))
+    return happenings
+      + fields.map { field in
+        guard field.field.isProse else {
+          let label =
+            ["displayId": "number", "projectId": "project", "blockedBy": "blocked by"][field.field.name]
+            ?? field.field.name
+          return .value(label: label, from: text(field.from, of: field.field), to: text(field.to, of: field.field))
+        }
+        let sides = [field.from, field.to].map { field.field.text(of: $0)?.lines ?? [] }
+        return .text(label: field.field.name, lines: Self.unified(sides[0], sides[1]))
       }
-      let sides = [field.from, field.to].map { field.field.text(of: $0)?.lines ?? [] }
-      return .text(label: field.field.name, lines: Self.unified(sides[0], sides[1]))
-    }
   }
 
   private func text(_ value: JSON, of field: StoredField) -> String? {
@@ -57,8 +61,10 @@ extension StoreDiff {
     case .key("blockedBy"): return value.array?.compactMap(name).joined(separator: ", ").nonEmpty
     case .key("labels"): return value.array?.compactMap(\.string).joined(separator: ", ").nonEmpty
     case .key("superseded"):
-      return value.object?.members.map { "\($0.key) \(($0.value.array ?? []).compactMap(\.string?.quoted).joined(separator: ", "))" }
-        .joined(separator: "; ")
+      return value.object?.members.map {
+        "\($0.key) \(($0.value.array ?? []).compactMap(\.string?.quoted).joined(separator: ", "))"
+      }
+      .joined(separator: "; ")
     default: return field.text(of: value)
     }
   }

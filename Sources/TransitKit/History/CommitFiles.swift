@@ -28,7 +28,9 @@ final class CommitFiles: TaskSource {
 
   func projects() throws -> [Stored<Project>] { try read(.project) { _ in true } }
 
-  func summaries(_ sieve: Sieve) throws -> [TaskSummary] { try allTasks().map(\.record).filter(sieve.passes).map(\.summary) }
+  func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
+    try allTasks().map(\.record).filter(sieve.passes).map(\.summary)
+  }
 
   func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
     try allTasks().filter { reference.matches(id: $0.record.id, number: $0.record.number) }
@@ -43,6 +45,7 @@ final class CommitFiles: TaskSource {
 
   private func read<Record>(_ kind: StorePath.Kind, where isWanted: (String) -> Bool) throws -> [Stored<Record>] {
     let wanted = files.filter { $0.kind == kind && isWanted($0.path) }
-    return try Stored.all(in: wanted.map { StoreFile(path: $0.path, bytes: try objects.read(.blob, $0.blob)) }, skip: skip)
+    return try Stored.all(
+      in: wanted.map { StoreFile(path: $0.path, bytes: try objects.read(.blob, $0.blob)) }, skip: skip)
   }
 }

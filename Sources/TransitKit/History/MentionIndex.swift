@@ -25,14 +25,20 @@ struct MentionIndex {
     }
     func select(_ database: SQLiteDatabase) throws -> [HistoryEntry] {
       var entries: [HistoryEntry] = []
-      try database.run("SELECT name, author, seconds, subject FROM mentions WHERE number = ?", [.integer(Int64(number))]) {
-        entries.append(HistoryEntry(commit: $0.text(0), author: $0.text(1), date: Timestamp(seconds: $0.integer(2)), subject: $0.text(3)))
+      try database.run(
+        "SELECT name, author, seconds, subject FROM mentions WHERE number = ?", [.integer(Int64(number))]
+      ) {
+        entries.append(
+          HistoryEntry(
+            commit: $0.text(0), author: $0.text(1), date: Timestamp(seconds: $0.integer(2)), subject: $0.text(3)))
       }
       return entries
     }
-    var entries = file.read { database in
-      try indexedHead(database).map { OwnCommits(layout).lead(from: $0, to: head) } == true ? try select(database) : nil
-    } ?? nil
+    var entries =
+      file.read { database in
+        try indexedHead(database).map { OwnCommits(layout).lead(from: $0, to: head) } == true
+          ? try select(database) : nil
+      } ?? nil
     if entries == nil {
       file.write { database in
         try update(database, from: indexedHead(database).flatMap(operation.repository.commit(named:)), to: head)
@@ -49,13 +55,15 @@ struct MentionIndex {
     let departed: [(entry: HistoryEntry, numbers: Set<Int>)] = try old.map { try scan(["\($0)", "^\(head)"]) } ?? []
     for (entry, numbers) in departed {
       for number in numbers {
-        try database.run("DELETE FROM mentions WHERE number = ? AND name = ?", [.integer(Int64(number)), .text(entry.commit)])
+        try database.run(
+          "DELETE FROM mentions WHERE number = ? AND name = ?", [.integer(Int64(number)), .text(entry.commit)])
       }
     }
     for (entry, numbers) in try scan(["\(head)"] + (old.map { ["^\($0)"] } ?? [])) {
       for number in numbers {
         let values: [SQLiteDatabase.Value] = [
-          .integer(Int64(number)), .text(entry.commit), .text(entry.author), .integer(entry.date.seconds), .text(entry.subject),
+          .integer(Int64(number)), .text(entry.commit), .text(entry.author), .integer(entry.date.seconds),
+          .text(entry.subject),
         ]
         try database.run("REPLACE INTO mentions VALUES (?, ?, ?, ?, ?)", values)
       }
@@ -68,14 +76,17 @@ struct MentionIndex {
     let candidates = try git.output(["rev-list", "--extended-regexp", "--grep=[Tt]-[0-9]"] + range + ["--"])
     guard !candidates.isEmpty else { return [] }
     let arguments = [
-      "diff-tree", "--stdin", "--always", "--root", "--name-only", "--encoding=UTF-8", "--format=%x00%H%n%aN%n%at%n%B%x00",
+      "diff-tree", "--stdin", "--always", "--root", "--name-only", "--encoding=UTF-8",
+      "--format=%x00%H%n%aN%n%at%n%B%x00",
     ]
-    let parts = try git.output(arguments, input: candidates).split(separator: 0, omittingEmptySubsequences: false).dropFirst()
+    let parts = try git.output(arguments, input: candidates).split(separator: 0, omittingEmptySubsequences: false)
+      .dropFirst()
     return stride(from: parts.startIndex, to: parts.endIndex - 1, by: 2).compactMap { index in
       guard !parts[index + 1].split(separator: 10).elementsEqual([StorePath.root.bytes[...]]) else { return nil }
       let lines = String(bytes: parts[index]).lines
       guard lines.count >= 4 else { return nil }
-      let entry = HistoryEntry(commit: lines[0], author: lines[1], date: Timestamp(seconds: Int64(lines[2]) ?? 0), subject: lines[3])
+      let entry = HistoryEntry(
+        commit: lines[0], author: lines[1], date: Timestamp(seconds: Int64(lines[2]) ?? 0), subject: lines[3])
       return (entry, Set(Mentions.all(in: lines.dropFirst(3).joined(separator: "\n")).map(\.number)))
     }
   }

@@ -14,8 +14,12 @@ extension TaskStore {
       let tips = try operation.defaultBranch().map(\.commit.description)
       var closers: [Int: (commit: ObjectID, seconds: Int64)] = [:]
       for entry in try operation.repository.git.fields(arguments + tips + ["--"]).reversed() {
-        guard let (header, message) = entry.cut(at: "\n"), let (name, time) = header.cut(at: " "), let commit = ObjectID(name) else { continue }
-        for mention in Mentions.all(in: message) where mention.closes { closers[mention.number] = (commit, Int64(time) ?? 0) }
+        guard let (header, message) = entry.cut(at: "\n"), let (name, time) = header.cut(at: " "),
+          let commit = ObjectID(name)
+        else { continue }
+        for mention in Mentions.all(in: message) where mention.closes {
+          closers[mention.number] = (commit, Int64(time) ?? 0)
+        }
       }
       return try operation.transact { transaction in
         try TaskOrder.number.sorted(transaction.files.summaries(.active)).compactMap { task -> TaskRecord? in
@@ -25,7 +29,8 @@ extension TaskStore {
           // The files say whether it changed; the dates only rule out a change that was made earlier on another branch.
           let hasChanged = then?.status != task.status || then?.lastStatusChangeDate != task.lastStatusChangeDate
           if hasChanged, task.lastStatusChangeDate.seconds >= closer.seconds {
-            operation.inform("Left \(task.handle) \(task.status.rawValue): its status changed after \(closer.commit.short) closed it.")
+            operation.inform(
+              "Left \(task.handle) \(task.status.rawValue): its status changed after \(closer.commit.short) closed it.")
             return nil
           }
           try transaction.move(task, to: .done)

@@ -20,7 +20,9 @@ extension TaskStore {
         let overlay = try BranchOverlay(over: WorkingFiles(operation), of: operation)
         return try body(StoreView(overlay, of: operation, branches: overlay.branches))
       }
-      guard !branches else { throw TransitError.invalid("--at shows one commit, so it cannot go with --branches. Give one of them.") }
+      guard !branches else {
+        throw TransitError.invalid("--at shows one commit, so it cannot go with --branches. Give one of them.")
+      }
       let (commit, time) = try operation.commit(at: moment)
       return try body(StoreView(CommitFiles(commit, of: operation, skip: operation.report), of: operation, time: time))
     }
@@ -43,7 +45,9 @@ extension Operation {
       let commit = try commit(named: revision)
       return (commit, try objects.commit(commit).author.map { Timestamp(seconds: $0.seconds) })
     case .date(let date):
-      let arguments = ["rev-list", "-1", "--first-parent", "--min-age=\(max(0, date.seconds))", "\(try commit(named: "HEAD"))", "--"]
+      let arguments = [
+        "rev-list", "-1", "--first-parent", "--min-age=\(max(0, date.seconds))", "\(try commit(named: "HEAD"))", "--",
+      ]
       let commit = try repository.git.lines(arguments).first.flatMap { ObjectID($0) }
       if commit == nil { warnIfShallow() }
       return (commit, date)
@@ -53,7 +57,9 @@ extension Operation {
   /// Where a commit left some others.
   func forkPoint(of commit: ObjectID, from others: [ObjectID], named name: String) throws -> ObjectID {
     if let base = try repository.mergeBases(commit, others).first { return base }
-    let cause = try repository.layout.isShallow ? " in this shallow clone, whose history is cut short. Run: git fetch --unshallow" : "."
+    let cause =
+      try repository.layout.isShallow
+      ? " in this shallow clone, whose history is cut short. Run: git fetch --unshallow" : "."
     throw TransitError(.needsGit, "There is no commit in common with \(name.printable)\(cause)")
   }
 
@@ -61,14 +67,16 @@ extension Operation {
   func defaultBranch() throws -> [(ref: String, commit: ObjectID)] {
     let remote = try settings.remote(preferring: "upstream")
     let named = try remote.flatMap { remote in
-      try repository.git.optionalLine(["symbolic-ref", "--quiet", "refs/remotes/\(remote)/HEAD"])?.removingPrefix("refs/remotes/\(remote)/")
+      try repository.git.optionalLine(["symbolic-ref", "--quiet", "refs/remotes/\(remote)/HEAD"])?.removingPrefix(
+        "refs/remotes/\(remote)/")
     }
     for name in [named, try repository.config["init.defaultBranch"], "main", "master", "trunk"].compactMap({ $0 }) {
       let refs = (remote.map { ["refs/remotes/\($0)/\(name)"] } ?? []) + ["refs/heads/\(name)"]
       let tips = try refs.compactMap { ref in try objects.resolve(ref).map { (ref: ref, commit: $0) } }
       if !tips.isEmpty { return tips }
     }
-    throw TransitError(.needsGit, "Transit cannot tell which branch is the default. Run: git remote set-head origin BRANCH")
+    throw TransitError(
+      .needsGit, "Transit cannot tell which branch is the default. Run: git remote set-head origin BRANCH")
   }
 
   func warnIfShallow() {
@@ -79,5 +87,7 @@ extension Operation {
 
 extension String {
   /// A ref's name as people write it: `main`, `origin/main`.
-  var shortRefName: String { removingPrefix("refs/heads/") ?? removingPrefix("refs/remotes/") ?? removingPrefix("refs/tags/") ?? self }
+  var shortRefName: String {
+    removingPrefix("refs/heads/") ?? removingPrefix("refs/remotes/") ?? removingPrefix("refs/tags/") ?? self
+  }
 }

@@ -36,7 +36,9 @@ package struct StoreDiff: Sendable {
 
     for change in changes { names[change.latest.id] = change.latest.task?.handle ?? change.latest.project?.name }
     for task in changes.flatMap({ [$0.old?.task, $0.new?.task] }).compactMap({ $0 }) {
-      if names[task.projectID] == nil { names[task.projectID] = try context(task.projectID, .project)?.project?.name ?? task.projectID.short }
+      if names[task.projectID] == nil {
+        names[task.projectID] = try context(task.projectID, .project)?.project?.name ?? task.projectID.short
+      }
       for id in task.blockedBy where names[id] == nil { names[id] = try context(id, .task)?.task?.handle ?? id.short }
     }
   }
@@ -58,7 +60,9 @@ extension TaskStore {
 
 extension Operation {
   /// The changes to records in some changed files. A file that is damaged afterwards is named, and left out.
-  func changes(in files: [(path: String, old: ObjectID?, new: ObjectID?)], reportingDamage: Bool = true) throws -> [RecordChange] {
+  func changes(in files: [(path: String, old: ObjectID?, new: ObjectID?)], reportingDamage: Bool = true) throws
+    -> [RecordChange]
+  {
     var (old, new): ([AnyRecord], [AnyRecord]) = ([], [])
     for file in files where StorePath.kind(of: file.path) != nil {
       let after = try file.new.map { StoreFile(path: file.path, bytes: try objects.read(.blob, $0)) }
@@ -80,14 +84,18 @@ extension Operation {
       // On the default branch itself, what is of interest is what the remote does not have.
       let others = tips.filter { $0.ref != current }
       guard let first = others.first else { return (try store(head), try store(head)) }
-      return (try store(forkPoint(of: head, from: others.map(\.commit), named: first.ref.shortRefName)), try store(head))
+      return (
+        try store(forkPoint(of: head, from: others.map(\.commit), named: first.ref.shortRefName)), try store(head)
+      )
     }
     guard let dots = range.firstRange(of: "...") ?? range.firstRange(of: "..") else {
       return (try store(commit(named: range)), try workingStore())
     }
     let names = [range[..<dots.lowerBound], range[dots.upperBound...]].map { String($0).nonEmpty ?? "HEAD" }
     let (left, right) = (try commit(named: names[0]), try commit(named: names[1]))
-    return (try store(range[dots].count == 3 ? forkPoint(of: right, from: [left], named: names[0]) : left), try store(right))
+    return (
+      try store(range[dots].count == 3 ? forkPoint(of: right, from: [left], named: names[0]) : left), try store(right)
+    )
   }
 
   /// The working files as a tree.
@@ -96,7 +104,8 @@ extension Operation {
     for path in try pendingPaths() {
       edits[path] = .some(try StoreFile(path, under: store.root).map { .file(try objects.write(.blob, $0.bytes)) })
     }
-    return try objects.tree(objects.writeTree(from: objects.root(of: objects.resolve("HEAD")), changing: edits)).folder(StorePath.root)
+    return try objects.tree(objects.writeTree(from: objects.root(of: objects.resolve("HEAD")), changing: edits)).folder(
+      StorePath.root)
   }
 }
 
@@ -104,11 +113,17 @@ extension ObjectStore {
   /// A task or project in a `.transit` tree, looked for where Transit would have written it.
   func find(_ id: RecordID, _ kind: StorePath.Kind, in store: ObjectID?) throws -> AnyRecord? {
     let folder = kind == .task ? StorePath.folder(forTask: id) : StorePath.projects
-    guard let item = try item(at: String(folder.dropFirst(StorePath.root.count + 1)), in: store), item.isFolder else { return nil }
+    guard let item = try item(at: String(folder.dropFirst(StorePath.root.count + 1)), in: store), item.isFolder else {
+      return nil
+    }
     let ending = "-\(id.short).json".bytes
-    let entries = try tree(item.id).items.map { (name: $0.key, item: $0.value, fits: $0.key.suffix(ending.count).elementsEqual(ending)) }
+    let entries = try tree(item.id).items.map {
+      (name: $0.key, item: $0.value, fits: $0.key.suffix(ending.count).elementsEqual(ending))
+    }
     for entry in entries.filter(\.fits) + entries.filter({ !$0.fits }) {
-      if let record = try record(at: folder + "/" + String(bytes: entry.name), in: entry.item.blob), record.id == id { return record }
+      if let record = try record(at: folder + "/" + String(bytes: entry.name), in: entry.item.blob), record.id == id {
+        return record
+      }
     }
     return nil
   }

@@ -18,7 +18,8 @@ extension TaskStore {
       guard let reference else { return try view.history(of: nil, limit: limit) }
       let task = try view.stored(reference)
       var entries = try view.history(of: task, limit: limit)
-      for mention in try view.mentions(of: task.record) where !entries.contains(where: { $0.commit == mention.commit }) {
+      for mention in try view.mentions(of: task.record) where !entries.contains(where: { $0.commit == mention.commit })
+      {
         entries.insert(mention, at: entries.firstIndex { $0.date < mention.date } ?? entries.endIndex)
       }
       return Array(entries.prefix(limit ?? .max))
@@ -29,11 +30,17 @@ extension TaskStore {
 extension StoreView {
   /// The status that an abandoned task had before, if history can tell.
   package func statusBeforeAbandoning(_ task: TaskRecord) throws -> TaskStatus? {
-    guard task.status == .abandoned, operation.store.layout != nil, let stored = try source.task(withID: task.id) else { return nil }
+    guard task.status == .abandoned, operation.store.layout != nil, let stored = try source.task(withID: task.id) else {
+      return nil
+    }
     // Usually the last commit is the one, and git can stop there.
     for limit in [1, nil] {
-      let versions = try history(of: stored, limit: limit).flatMap { $0.diff?.tasks ?? [] }.flatMap { [$0.change?.new, $0.change?.old] }
-      let earlier = versions.compactMap { $0?.task }.filter { $0.status != .abandoned && $0.lastStatusChangeDate <= task.lastStatusChangeDate }
+      let versions = try history(of: stored, limit: limit).flatMap { $0.diff?.tasks ?? [] }.flatMap {
+        [$0.change?.new, $0.change?.old]
+      }
+      let earlier = versions.compactMap { $0?.task }.filter {
+        $0.status != .abandoned && $0.lastStatusChangeDate <= task.lastStatusChangeDate
+      }
       if let before = earlier.max(by: { $0.lastStatusChangeDate < $1.lastStatusChangeDate }) { return before.status }
     }
     return nil
@@ -47,9 +54,10 @@ extension StoreView {
 
   func history(of task: Stored<TaskRecord>?, limit: Int?) throws -> [HistoryEntry] {
     guard let head = try operation.objects.resolve("HEAD") else { return [] }
-    var paths = task.map { task in
-      task.files.flatMap { [$0.path, String($0.path.dropLast(5)) + StorePath.commentsSuffix] }
-    } ?? [StorePath.tasks, StorePath.projects]
+    var paths =
+      task.map { task in
+        task.files.flatMap { [$0.path, String($0.path.dropLast(5)) + StorePath.commentsSuffix] }
+      } ?? [StorePath.tasks, StorePath.projects]
     if let task, case let folder = StorePath.folder(forTask: task.record.id),
       !task.path.hasPrefix(folder) || !task.path.hasSuffix("-\(task.record.id.short).json")
     {
@@ -61,7 +69,8 @@ extension StoreView {
     let log = try operation.repository.log(["--full-history", "--date-order"] + bound + ["\(head)", "--"] + paths)
     var entries: [HistoryEntry] = []
     for entry in log where entries.count < limit ?? .max {
-      let all = try operation.changes(in: entry.files.map { ($0.path, $0.old.first ?? nil, $0.new) }, reportingDamage: false)
+      let all = try operation.changes(
+        in: entry.files.map { ($0.path, $0.old.first ?? nil, $0.new) }, reportingDamage: false)
       let changes = all.filter { task == nil || [$0.latest.id, $0.latest.comment?.taskID].contains(task?.record.id) }
       let diff = try StoreDiff(changes) { id, kind in
         kind == .task ? try source.task(withID: id).map { .task($0.record) } : projects[id].map(AnyRecord.project)

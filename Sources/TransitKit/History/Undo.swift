@@ -5,7 +5,8 @@ extension TaskStore {
   package func undo() throws -> StoreDiff {
     try operate { operation in
       guard options.commits != false else {
-        throw TransitError.invalid("An undo is a commit, which is how the next one knows to go further back. Run it without --no-commit.")
+        throw TransitError.invalid(
+          "An undo is a commit, which is how the next one knows to go further back. Run it without --no-commit.")
       }
       let transaction = try operation.transact(commits: true) { transaction in
         let (commit, changes) = try operation.lastUndoableChange()
@@ -15,11 +16,16 @@ extension TaskStore {
         transaction.message = message
       }.transaction
       let changes =
-        transaction.tasks.changed.map { RecordChange(old: $0.original.map { .task($0.record) }, new: .task($0.current)) }
-        + transaction.projectDrafts.changed.map { RecordChange(old: $0.original.map { .project($0.record) }, new: .project($0.current)) }
+        transaction.tasks.changed.map {
+          RecordChange(old: $0.original.map { .task($0.record) }, new: .task($0.current))
+        }
+        + transaction.projectDrafts.changed.map {
+          RecordChange(old: $0.original.map { .project($0.record) }, new: .project($0.current))
+        }
         + transaction.removedComments.map { RecordChange(old: .comment($0.record), new: nil) }
       return try StoreDiff(changes.compactMap { $0 }) { id, kind in
-        kind == .task ? try transaction.existingTask(id).map(AnyRecord.task) : try transaction.projects[id].map(AnyRecord.project)
+        kind == .task
+          ? try transaction.existingTask(id).map(AnyRecord.task) : try transaction.projects[id].map(AnyRecord.project)
       }
     }
   }
@@ -35,7 +41,10 @@ extension Operation {
     // Undos and what they undid nest like brackets. Counting them works after a rebase has renamed every commit.
     var undone = 0
     for page in 0... {
-      let options = ["--no-merges", "--date-order", "--no-use-mailmap", "--fixed-strings", "--author=<\(email)>", "--skip=\(page * 20)", "-n", "20"]
+      let options = [
+        "--no-merges", "--date-order", "--no-use-mailmap", "--fixed-strings", "--author=<\(email)>",
+        "--skip=\(page * 20)", "-n", "20",
+      ]
       let entries = try head.map { try repository.log(options + ["\($0)", "--", StorePath.root]) } ?? []
       if entries.isEmpty { break }
       for entry in entries where try objects.holdsOnlyTasks(entry.commit) {
@@ -45,21 +54,26 @@ extension Operation {
         }
         // The first commit of a shallow clone seems to add everything.
         guard entry.parents.count == (try objects.commit(entry.commit).parents.count) else { continue }
-        let changes = try changes(in: entry.files.map { ($0.path, $0.old.first ?? nil, $0.new) }, reportingDamage: false)
-          .filter { $0.new != nil && ($0.old == nil || ($0.latest.comment == nil && !$0.undoableFields.isEmpty)) }
+        let changes = try changes(
+          in: entry.files.map { ($0.path, $0.old.first ?? nil, $0.new) }, reportingDamage: false
+        )
+        .filter { $0.new != nil && ($0.old == nil || ($0.latest.comment == nil && !$0.undoableFields.isEmpty)) }
         guard !changes.isEmpty else { continue }
         if undone == 0 { return (entry.commit, changes) }
         undone -= 1
       }
     }
     warnIfShallow()
-    throw TransitError(.preconditionFailed, "There is nothing to undo: this branch has no more task changes by \(email.printable).")
+    throw TransitError(
+      .preconditionFailed, "There is nothing to undo: this branch has no more task changes by \(email.printable).")
   }
 }
 
 extension RecordChange {
   /// A number is never taken back.
-  fileprivate var undoableFields: [Field] { fields.filter { $0.field != .key("displayId") && $0.field != .key("superseded") } }
+  fileprivate var undoableFields: [Field] {
+    fields.filter { $0.field != .key("displayId") && $0.field != .key("superseded") }
+  }
 }
 
 extension Transaction {
@@ -75,7 +89,9 @@ extension Transaction {
       let status = task.status
       (task.status, task.completionDate) = (current.status, current.completionDate)
       task.move(to: status, at: now)
-      for id in task.blockedBy where !current.blockedBy.contains(id) { try existingTask(id).map { try refuseCycle(from: task, through: $0) } }
+      for id in task.blockedBy where !current.blockedBy.contains(id) {
+        try existingTask(id).map { try refuseCycle(from: task, through: $0) }
+      }
       tasks.put(task)
     case .project(let project) where change.old == nil:
       try editProject(.id(project.id), ProjectEdit { $0.isArchived = true })
@@ -86,7 +102,9 @@ extension Transaction {
       put(project)
     case .comment(let comment):
       _ = try existingTask(comment.taskID)
-      let stored = try tasks.draft(comment.taskID)?.original.map(files.storedComments(on:))?.first { $0.record.id == comment.id }
+      let stored = try tasks.draft(comment.taskID)?.original.map(files.storedComments(on:))?.first {
+        $0.record.id == comment.id
+      }
       guard let stored, stored.record == comment else {
         throw TransitError(.preconditionFailed, "Cannot undo: that comment has been changed or removed since.")
       }
@@ -94,7 +112,9 @@ extension Transaction {
     }
   }
 
-  private func reverted<Record: StoredRecord>(_ current: Record, by change: RecordChange, as any: AnyRecord) throws -> Record {
+  private func reverted<Record: StoredRecord>(_ current: Record, by change: RecordChange, as any: AnyRecord) throws
+    -> Record
+  {
     var stored = current.stored
     for field in change.undoableFields {
       try require(field.field, of: any, toBe: field.to)
@@ -109,6 +129,7 @@ extension Transaction {
     let (now, then) = (field.text(of: current)?.quoted ?? "empty", field.text(of: value)?.quoted ?? "empty")
     throw TransitError(
       .preconditionFailed,
-      "Cannot undo: \(field.name.printable) of \(record.title) has changed since, from \(then) to \(now). Set it with \"transit edit\".")
+      "Cannot undo: \(field.name.printable) of \(record.title) has changed since, from \(then) to \(now). Set it with \"transit edit\"."
+    )
   }
 }

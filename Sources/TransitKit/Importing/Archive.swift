@@ -34,7 +34,8 @@ extension Transaction {
     func updated(_ ours: AnyRecord, at path: String?, from theirs: AnyRecord) throws -> AnyRecord {
       guard ours != theirs, let path else { return ours }
       let (base, stored) = (try history.firstVersion(at: path), ours.record.stored)
-      let merged = try RecordMerge.merge(base: base?.id == ours.id ? base : nil, ours: ours, theirs: theirs) { field, value in
+      let merged = try RecordMerge.merge(base: base?.id == ours.id ? base : nil, ours: ours, theirs: theirs) {
+        field, value in
         Timestamp(milliseconds: stored[field] == value ? 1 : 0)
       }
       if merged.record != ours { counts.contested += merged.overrides.count }
@@ -46,7 +47,9 @@ extension Transaction {
       switch archived.record {
       case .project(let project):
         let ours = try projects[project.id].map(AnyRecord.project) ?? archived.record
-        put(try updated(ours, at: projectDrafts.draft(project.id)?.original?.path, from: archived.record).project ?? project)
+        put(
+          try updated(ours, at: projectDrafts.draft(project.id)?.original?.path, from: archived.record).project
+            ?? project)
       case .task(var task):
         var new = comments[task.id] ?? []
         if existing.contains(task.id), let ours = try existingTask(task.id) {
@@ -71,8 +74,13 @@ extension Transaction {
   private static func isPlain(_ archived: ArchivedRecord) -> Bool {
     let (path, usual) = (archived.path.pieces(separatedBy: 47), archived.record.uniquePath.pieces(separatedBy: 47))
     let shared = archived.record.project == nil ? 3 : 2
-    let isOwnFolder = archived.record.comment.map { path.dropLast().last?.hasSuffix("-\($0.taskID.short)\(StorePath.commentsSuffix)") == true }
-    return path.count == usual.count && path[..<shared] == usual[..<shared] && StorePath.kind(of: archived.path) != nil && isOwnFolder != false
-      && path[shared...].allSatisfy { $0.utf8.count <= 120 && $0.utf8.allSatisfy { $0.isASCIIAlphanumeric || $0 == 45 || $0 == 46 } }
+    let isOwnFolder = archived.record.comment.map {
+      path.dropLast().last?.hasSuffix("-\($0.taskID.short)\(StorePath.commentsSuffix)") == true
+    }
+    return path.count == usual.count && path[..<shared] == usual[..<shared] && StorePath.kind(of: archived.path) != nil
+      && isOwnFolder != false
+      && path[shared...].allSatisfy {
+        $0.utf8.count <= 120 && $0.utf8.allSatisfy { $0.isASCIIAlphanumeric || $0 == 45 || $0 == 46 }
+      }
   }
 }

@@ -5,7 +5,13 @@ package struct ImportedTask: Sendable {
   package var record: TaskRecord
   package var comments: [TaskComment] = []
 
-  package init(_ record: TaskRecord) { self.record = record }
+  /// Where its marks are kept. A trip through Transit's own CSV must not disturb those of the tracker that it came from.
+  let marksKey: String
+
+  package init(_ record: TaskRecord, isFromTransit: Bool) {
+    self.record = record
+    marksKey = isFromTransit ? "csvMarks" : "importMarks"
+  }
 }
 
 /// What an import did to the tasks.
@@ -36,7 +42,8 @@ extension Transaction {
       return try projects.find(.named(name)).id
     } catch let error as TransitError where error.code == .projectNotFound {
       // It may be here under a new name.
-      return try projects[id]?.id ?? addProject(name, description: "Imported from \(source).", color: nil, gitRepo: nil, id: id).id
+      return try projects[id]?.id
+        ?? addProject(name, description: "Imported from \(source).", color: nil, gitRepo: nil, id: id).id
     }
   }
 
@@ -48,11 +55,11 @@ extension Transaction {
       var task = item.record
       var comments = item.comments
       if existing.contains(task.id), let ours = try existingTask(task.id) {
-        task = SourceMarks.update(ours, from: task, contested: &counts.contested)
+        task = SourceMarks.update(ours, from: task, key: item.marksKey, contested: &counts.contested)
         comments = try newComments(among: comments, on: task.id)
         if task == ours && comments.isEmpty { counts.unchanged += 1 } else { counts.updated += 1 }
       } else {
-        task.unknown[SourceMarks.key] = SourceMarks.of(task)
+        task.unknown[item.marksKey] = SourceMarks.of(task)
         counts.created += 1
       }
       tasks.put(task)
@@ -65,7 +72,9 @@ extension Transaction {
   /// The ids of the tasks in the store. A damaged file stops an import, which might otherwise give it a twin.
   func existingIDs() throws -> Set<RecordID> {
     var (ids, damage): (Set<RecordID>, FileProblem?) = ([], nil)
-    let all = WorkingFiles(root: files.root, cacheFolder: operation.store.layout?.privateFolder) { damage = damage ?? $0 }
+    let all = WorkingFiles(root: files.root, cacheFolder: operation.store.layout?.privateFolder) {
+      damage = damage ?? $0
+    }
     try all.visit(Sieve(), packed: { ids.insert($0.id) }, joined: { ids.insert($0.id) })
     if let damage { throw damage }
     return ids

@@ -2,20 +2,21 @@
 ///
 /// With it a later import can tell a change at the source from an edit made here, in any clone.
 enum SourceMarks {
-  static let key = "importMarks"
 
-  private static let singles = ["name", "description", "status", "type", "priority", "assignee", "projectId"].map(StoredField.key)
+  private static let singles = ["name", "description", "status", "type", "priority", "assignee", "projectId"].map(
+    StoredField.key)
   private static let sets = ["labels", "blockedBy"].map(StoredField.key)
 
   static func of(_ task: TaskRecord) -> JSON {
     let stored = task.stored
-    let marks = (singles + task.metadata.keys.map(StoredField.metadata)).map { mark($0, stored[$0]) }
+    let marks =
+      (singles + task.metadata.keys.map(StoredField.metadata)).map { mark($0, stored[$0]) }
       + sets.flatMap { field in (stored[field]?.array ?? []).map { mark(field, $0) } }
     return .string(marks.sorted().joined(separator: " "))
   }
 
   /// Our task with what has changed at the source since the last import, except where it was edited here too.
-  static func update(_ ours: TaskRecord, from theirs: TaskRecord, contested: inout Int) -> TaskRecord {
+  static func update(_ ours: TaskRecord, from theirs: TaskRecord, key: String, contested: inout Int) -> TaskRecord {
     let marks = of(theirs)
     guard marks != ours.unknown[key] else { return ours }
     let known = Set(ours.unknown[key]?.string?.pieces(separatedBy: 32) ?? [])
@@ -33,7 +34,9 @@ enum SourceMarks {
     }
     for field in sets {
       let (here, there) = (merged[field]?.array ?? [], source[field]?.array ?? [])
-      merged[field] = .array(here.filter { there.contains($0) || !known.contains(mark(field, $0)) } + there.filter { !known.contains(mark(field, $0)) })
+      merged[field] = .array(
+        here.filter { there.contains($0) || !known.contains(mark(field, $0)) }
+          + there.filter { !known.contains(mark(field, $0)) })
     }
     guard var task = try? TaskRecord(stored: merged) else { return ours }
     let status = task.status

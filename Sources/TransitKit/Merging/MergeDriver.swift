@@ -47,7 +47,9 @@ extension Operation {
     let history = try store.layout.map { _ in
       WriteHistory(try repository, revisions: ["--all"] + (try incomingCommits().map(\.description)), paths: [path])
     }
-    let merged = try RecordMerge.merge(base: base, ours: ours, theirs: theirs) { try history?.lastWrite(of: $0, to: $1, at: path) }
+    let merged = try RecordMerge.merge(base: base, ours: ours, theirs: theirs) {
+      try history?.lastWrite(of: $0, to: $1, at: path)
+    }
     report(merged.overrides)
     return merged.record
   }
@@ -57,7 +59,9 @@ extension Operation {
   /// The commits that git is bringing in, which may be on no branch.
   func incomingCommits() throws -> [ObjectID] {
     let folder = try repository.layout.gitDirectory
-    let noted = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "REVERT_HEAD"].compactMap { Files.firstLine(of: folder + "/" + $0) }
+    let noted = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "REVERT_HEAD"].compactMap {
+      Files.firstLine(of: folder + "/" + $0)
+    }
     // While a driver runs, git names the other side of a merge only in the environment.
     let names = noted + options.environment.keys.compactMap { $0.removingPrefix("GITHEAD_") }
     return try names.compactMap { try ObjectID($0) == nil ? nil : repository.commit(named: $0) }
@@ -66,7 +70,9 @@ extension Operation {
   /// Whether the working tree's format, if it names one, is one that this release may write.
   fileprivate var knowsFormat: Bool {
     guard let config = try? Files.read(absolute(StorePath.config), limit: Limits.fileBytes) else { return true }
-    do { try StoreFormat.verify(config: config, at: StorePath.config) } catch { return error.code != .unsupportedFormat }
+    do { try StoreFormat.verify(config: config, at: StorePath.config) } catch {
+      return error.code != .unsupportedFormat
+    }
     return true
   }
 
@@ -74,7 +80,9 @@ extension Operation {
   func registerMergeDriver() {
     guard let command = options.mergeDriver.map(MergeDriver.command) else { return }
     do {
-      if try repository.config[MergeDriver.configKey] != command { try repository.configure(MergeDriver.configKey, command) }
+      if try repository.config[MergeDriver.configKey] != command {
+        try repository.configure(MergeDriver.configKey, command)
+      }
     } catch {
       warn("Could not register the merge driver. \(error)")
     }

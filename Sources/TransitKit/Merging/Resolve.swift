@@ -14,12 +14,16 @@ extension TaskStore {
   package func resolve() throws -> Resolution {
     try operate { operation in
       var resolver = Resolver(operation: operation)
-      try Writer.run(operation, commits: false) { try $0.apply(resolver.changes(), message: CommitMessage("resolve conflicts")) }
+      try Writer.run(operation, commits: false) {
+        try $0.apply(resolver.changes(), message: CommitMessage("resolve conflicts"))
+      }
       guard resolver.unsettled.isEmpty else {
         let paths = resolver.unsettled.sortedSet.joined(separator: ", ").printable
-        throw TransitError(.damagedFile, "Transit cannot read every side of \(paths). Mend that by hand, then \"git add\" it.")
+        throw TransitError(
+          .damagedFile, "Transit cannot read every side of \(paths). Mend that by hand, then \"git add\" it.")
       }
-      return Resolution(resolved: resolver.contents.keys.sortedSet, operation: try operation.repository.operationInProgress())
+      return Resolution(
+        resolved: resolver.contents.keys.sortedSet, operation: try operation.repository.operationInProgress())
     }
   }
 }
@@ -50,10 +54,13 @@ private struct Resolver {
         continue
       }
       contents[path] = .some(nil)
-      for case (let stage, let record?) in records { sides[record.id, default: [nil, nil, nil]][stage - 1] = (path, record) }
+      for case (let stage, let record?) in records {
+        sides[record.id, default: [nil, nil, nil]][stage - 1] = (path, record)
+      }
     }
     // Ours are placed first, so a record that git took for a rename of one of them cannot take its file.
-    for (_, sides) in sides.sorted(by: { ($0.value[1] == nil ? 1 : 0, $0.key) < ($1.value[1] == nil ? 1 : 0, $1.key) }) {
+    for (_, sides) in sides.sorted(by: { ($0.value[1] == nil ? 1 : 0, $0.key) < ($1.value[1] == nil ? 1 : 0, $1.key) })
+    {
       try settle(sides)
     }
     for path in try markedFiles() where unmerged[path] == nil { try settleMarkers(in: path) }
@@ -62,7 +69,9 @@ private struct Resolver {
 
   private mutating func settle(_ sides: Sides) throws {
     var ours = sides[1]
-    if ours == nil, let id = sides[2]?.record.task?.id, let stored = try files.task(withID: id), contents[stored.path] == nil {
+    if ours == nil, let id = sides[2]?.record.task?.id, let stored = try files.task(withID: id),
+      contents[stored.path] == nil
+    {
       ours = (stored.path, .task(stored.record))
     }
     guard var (path, record) = ours ?? sides[2] else { return }
@@ -70,7 +79,9 @@ private struct Resolver {
       record = try operation.mergeByHistory(base: sides[0]?.record, ours: record, theirs: theirs.record, at: path)
     }
     if ours == nil { path = try originalPath(of: record) ?? path }
-    if (contents[path] ?? nil) != nil || (contents[path] == nil && Files.exists(operation.absolute(path))) { path = record.uniquePath }
+    if (contents[path] ?? nil) != nil || (contents[path] == nil && Files.exists(operation.absolute(path))) {
+      path = record.uniquePath
+    }
     contents[path] = try record.record.checkedFile(for: path)
   }
 
@@ -98,9 +109,14 @@ private struct Resolver {
   }
 
   private mutating func settleMarkers(in path: String) throws {
-    guard let file = try StoreFile(path, under: operation.store.root), let sides = Salvage.sides(of: file.bytes) else { return }
-    let records = [sides.base, sides.ours, sides.theirs].map { $0.flatMap { try? StoreFile(path: path, bytes: $0).record() } }
+    guard let file = try StoreFile(path, under: operation.store.root), let sides = Salvage.sides(of: file.bytes) else {
+      return
+    }
+    let records = [sides.base, sides.ours, sides.theirs].map {
+      $0.flatMap { try? StoreFile(path: path, bytes: $0).record() }
+    }
     guard let ours = records[1], let theirs = records[2], ours.id == theirs.id else { return unsettled.append(path) }
-    contents[path] = try operation.mergeByHistory(base: records[0], ours: ours, theirs: theirs, at: path).record.checkedFile(for: path)
+    contents[path] = try operation.mergeByHistory(base: records[0], ours: ours, theirs: theirs, at: path).record
+      .checkedFile(for: path)
   }
 }

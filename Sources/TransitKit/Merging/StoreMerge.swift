@@ -24,10 +24,13 @@ struct StoreMerge {
   }
 
   init(ours: ObjectID, theirs: ObjectID, bases: [ObjectID], in repository: Repository) throws {
-    try self.init(ours: Snapshot(of: ours, in: repository.objects), from: [ours], theirs: theirs, bases: bases, in: repository)
+    try self.init(
+      ours: Snapshot(of: ours, in: repository.objects), from: [ours], theirs: theirs, bases: bases, in: repository)
   }
 
-  private init(ours: Snapshot, from ourTips: [ObjectID], theirs theirTip: ObjectID, bases: [ObjectID], in repository: Repository)
+  private init(
+    ours: Snapshot, from ourTips: [ObjectID], theirs theirTip: ObjectID, bases: [ObjectID], in repository: Repository
+  )
     throws
   {
     objects = try repository.objects
@@ -43,17 +46,21 @@ struct StoreMerge {
       base = try StoreMerge(ours: base, from: earlier, theirs: bases[index], bases: deeper, in: repository).result
     }
     let theirs = try Snapshot(of: theirTip, in: objects)
-    let code = ours.code == theirs.code || theirs.code == base.code ? ours.code : ours.code == base.code ? theirs.code : nil
+    let code =
+      ours.code == theirs.code || theirs.code == base.code ? ours.code : ours.code == base.code ? theirs.code : nil
     result = Snapshot(store: ours.store == base.store ? theirs.store : ours.store, code: code)
     guard Set([base.store, ours.store, theirs.store]).count == 3 else { return }
-    try merge(ours: objects.storeChanges(from: base.store, to: ours.store), theirs: objects.storeChanges(from: base.store, to: theirs.store))
+    try merge(
+      ours: objects.storeChanges(from: base.store, to: ours.store),
+      theirs: objects.storeChanges(from: base.store, to: theirs.store))
     let relative = edits.map { (String($0.key.dropFirst(StorePath.root.count + 1)), $0.value) }
     result.store = try objects.writeTree(from: ours.store, changing: Dictionary(uniqueKeysWithValues: relative))
   }
 
   private mutating func merge(ours ourFiles: [TreeChange], theirs theirFiles: [TreeChange]) throws {
     let (ours, theirs) = (try changes(ourFiles), try changes(theirFiles))
-    var occupants = Dictionary(ours.compactMap { key, change in change.new.map { ($0.path, key) } }) { first, _ in first }
+    var occupants = Dictionary(ours.compactMap { key, change in change.new.map { ($0.path, key) } }) { first, _ in first
+    }
     var placements: [(key: Key, path: String, record: AnyRecord?, item: Tree.Item)] = []
     for (key, their) in theirs {
       guard let our = ours[key] else {
@@ -93,7 +100,9 @@ struct StoreMerge {
     let (ourHistory, theirHistory) = (ourHistory, theirHistory)
     // After a squash one side's version is a step in the other's history, though git's ancestry does not say so.
     func isStep(_ blob: ObjectID, at path: String, of own: WriteHistory, in other: WriteHistory) throws -> Bool {
-      guard let taken = try other.date(of: blob, at: path), let made = try own.date(of: blob, at: path) else { return false }
+      guard let taken = try other.date(of: blob, at: path), let made = try own.date(of: blob, at: path) else {
+        return false
+      }
       return taken >= made
     }
     let oursIsStep = try isStep(ours.item.id, at: ours.path, of: ourHistory, in: theirHistory)
@@ -102,7 +111,8 @@ struct StoreMerge {
     }
     let merged = try RecordMerge.merge(base: base, ours: ourRecord, theirs: theirRecord) { field, value in
       try ourRecord.record.stored[field] == value
-        ? ourHistory.lastWrite(of: field, to: value, at: ours.path) : theirHistory.lastWrite(of: field, to: value, at: theirs.path)
+        ? ourHistory.lastWrite(of: field, to: value, at: ours.path)
+        : theirHistory.lastWrite(of: field, to: value, at: theirs.path)
     }
     overrides += merged.overrides
     return .file(try objects.write(.blob, merged.record.record.checkedFile(for: ours.path)))
@@ -111,9 +121,13 @@ struct StoreMerge {
   private func changes(_ files: [TreeChange]) throws -> [Key: Change] {
     var changes: [Key: Change] = [:]
     for file in files {
-      let (old, new) = (try objects.record(at: file.path, in: file.old?.blob), try objects.record(at: file.path, in: file.new?.blob))
+      let (old, new) = (
+        try objects.record(at: file.path, in: file.old?.blob), try objects.record(at: file.path, in: file.new?.blob)
+      )
       // A file that is damaged on one end is still the record that the other end says it is.
-      var keys = [old ?? new, new ?? old].map { $0.map { Key.record($0.id, StorePath.kind(of: file.path)) } ?? .path(file.path) }
+      var keys = [old ?? new, new ?? old].map {
+        $0.map { Key.record($0.id, StorePath.kind(of: file.path)) } ?? .path(file.path)
+      }
       if (file.old != nil && changes[keys[0]]?.old != nil) || (file.new != nil && changes[keys[1]]?.new != nil) {
         keys = [.path(file.path), .path(file.path)]
       }

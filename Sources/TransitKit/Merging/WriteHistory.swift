@@ -22,7 +22,9 @@ final class WriteHistory {
   }
 
   /// The record as it was first committed at a path.
-  func firstVersion(at path: String) throws -> AnyRecord? { try repository.objects.record(at: path, in: versions(of: path).last?.file.new) }
+  func firstVersion(at path: String) throws -> AnyRecord? {
+    try repository.objects.record(at: path, in: versions(of: path).last?.file.new)
+  }
 
   /// When a commit last changed a field to a value.
   func lastWrite(of field: StoredField, to value: JSON?, at path: String) throws -> Timestamp? {

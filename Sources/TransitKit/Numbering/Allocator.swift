@@ -50,7 +50,9 @@ struct Allocator {
     }
     guard let remote = authority else { return try exclusively { try grantLocally(request, remote: nil) } }
     if operation.options.isOffline { throw NumberingObstacle(reason: "working offline.") }
-    if try !request.settlesFiles && !operation.settings.syncs { throw NumberingObstacle(reason: "transit.sync is off.") }
+    if try !request.settlesFiles && !operation.settings.syncs {
+      throw NumberingObstacle(reason: "transit.sync is off.")
+    }
     return try exclusively {
       if try !request.settlesFiles && memory.failedRecently(remote) {
         throw NumberingObstacle(reason: "\(remote) could not be reached a moment ago.")
@@ -66,7 +68,8 @@ struct Allocator {
   private func grant(_ request: ClaimRequest, at remote: String) throws -> [RecordID: Int] {
     let (repository, objects) = (try operation.repository, try operation.objects)
     let transport = Transport(repository, remote: remote, timeout: try operation.settings.timeout)
-    var tip = try objects.resolve(transport.trackingRef(of: Counter.branch)) ?? objects.resolve(CounterMemory.lastKnownRef)
+    var tip =
+      try objects.resolve(transport.trackingRef(of: Counter.branch)) ?? objects.resolve(CounterMemory.lastKnownRef)
     try objects.root(of: tip).map(transport.fetchMissingFiles)
     let known = try memory.counters(remote: remote)
     // Pushing on the last known tip saves a fetch. It is safe: the push fails if the remote has moved on.
@@ -112,7 +115,8 @@ struct Allocator {
   /// In a fork whose `upstream` remote has not been fetched yet, that is where the counter is.
   private func grantUpstream(_ request: ClaimRequest, insteadOf remote: String) throws -> [RecordID: Int]? {
     guard remote != "upstream", try operation.settings.remote(preferring: "upstream") == "upstream",
-      try Transport(operation.repository, remote: "upstream", timeout: operation.settings.timeout).fetch(Counter.branch) != nil
+      try Transport(operation.repository, remote: "upstream", timeout: operation.settings.timeout).fetch(Counter.branch)
+        != nil
     else { return nil }
     return try grant(request, at: "upstream")
   }
@@ -146,13 +150,17 @@ struct Allocator {
 
   private static var missingCounter: NumberingObstacle {
     NumberingObstacle(
-      reason: "tasks here have numbers, but neither this clone nor its remote has the counter (the \(Counter.branch) branch).",
-      wayOut: "Run \"transit sync\" in the clone that has it; or, in a fork, add the original as the remote \"upstream\"; "
+      reason:
+        "tasks here have numbers, but neither this clone nor its remote has the counter (the \(Counter.branch) branch).",
+      wayOut:
+        "Run \"transit sync\" in the clone that has it; or, in a fork, add the original as the remote \"upstream\"; "
         + "or rebuild it from every branch with \"transit doctor --fix\".")
   }
 }
 
 /// Waits between tries. Full jitter keeps rivals from colliding again.
 enum Backoff {
-  static func wait(after losses: Int) throws { try Waiting.sleep(.milliseconds(Int.random(in: 0...(50 << min(losses, 5))))) }
+  static func wait(after losses: Int) throws {
+    try Waiting.sleep(.milliseconds(Int.random(in: 0...(50 << min(losses, 5)))))
+  }
 }

@@ -19,7 +19,9 @@ struct ClaimRequest {
   /// The counter that grants the request on top of `tip`, and the numbers that tasks must take.
   ///
   /// Claims only grow: whatever `known` counters or the task files hold and `tip` has lost is put back.
-  func grant(on tip: ObjectID?, known: [Counter], in objects: any ObjectStore) throws -> (counter: Counter, numbers: [RecordID: Int]) {
+  func grant(on tip: ObjectID?, known: [Counter], in objects: any ObjectStore) throws -> (
+    counter: Counter, numbers: [RecordID: Int]
+  ) {
     var counter = try Counter(at: tip, in: objects)
     let nextAtTip = counter.next
     for var other in known where other.commit != tip {

@@ -5,7 +5,6 @@ struct NumberingObstacle: Error {
   /// A sentence that starts in lower case.
   let reason: String
   var wayOut = "Run \"transit sync\" later to get one."
-  
 
   var error: TransitError { TransitError(.syncFailed, "Tasks cannot be numbered: \(reason) \(wayOut)") }
 }
@@ -62,7 +61,8 @@ struct Counter {
     if let number = try number(of: id) { return number }
     let number = next
     guard Limits.numbers.contains(number + 1) else {
-      throw NumberingObstacle(reason: "the counter has run out at \(number).", wayOut: "Look at the \(Self.branch) branch.")
+      throw NumberingObstacle(
+        reason: "the counter has run out at \(number).", wayOut: "Look at the \(Self.branch) branch.")
     }
     add(id, number)
     return number
@@ -88,7 +88,8 @@ struct Counter {
     }
     let blobs = try objects.write(.blob, contents + ["{\"nextDisplayId\": \(next)}\n".bytes])
     let paths = names.map { "claims/\($0).json" } + ["counter.json"]
-    let tree = try objects.writeTree(from: tree, changing: Dictionary(uniqueKeysWithValues: zip(paths, blobs.map { .file($0) })))
+    let tree = try objects.writeTree(
+      from: tree, changing: Dictionary(uniqueKeysWithValues: zip(paths, blobs.map { .file($0) })))
     return try repository.writeCommit(
       tree: tree, parents: commit.map { [$0] } ?? [], message: "Claim numbers up to \(next - 1) [skip ci]")
   }
@@ -109,7 +110,8 @@ struct Counter {
       }
       claims.reserveCapacity(members.count)
       for member in members {
-        guard let id = RecordID(member.key), let number = member.value.integer, number >= 1, number < Limits.numbers.upperBound
+        guard let id = RecordID(member.key), let number = member.value.integer, number >= 1,
+          number < Limits.numbers.upperBound
         else { throw Self.notACounter(commit, "line \(member.line) of claims/\(name.printable).json is not a claim") }
         claims[id] = number
       }
@@ -121,6 +123,8 @@ struct Counter {
   private static func notACounter(_ commit: ObjectID, _ cause: String) -> NumberingObstacle {
     NumberingObstacle(
       reason: "the \(branch) branch (at \(commit.short)) is not a Transit counter: \(cause).",
-      wayOut: "Transit will not overwrite it. Revert the commit that broke it, or rename the branch, then run \"transit sync\".")
+      wayOut:
+        "Transit will not overwrite it. Revert the commit that broke it, or rename the branch, then run \"transit sync\"."
+    )
   }
 }

@@ -34,7 +34,9 @@ struct CounterMemory {
   /// Moves a counter ref if it is at `old`. The caller holds the counter lock.
   @discardableResult
   func move(_ ref: String, from old: ObjectID?, to new: ObjectID) throws -> Bool {
-    try old == new || RefJournal(folder: layout.counterJournal, operation: operation).move(ref, from: old, to: new, reason: "claim numbers")
+    try old == new
+      || RefJournal(folder: layout.counterJournal, operation: operation).move(
+        ref, from: old, to: new, reason: "claim numbers")
   }
 
   func remember(_ commit: ObjectID) throws {
@@ -50,7 +52,9 @@ struct CounterMemory {
 
   /// Whether a remote kept a command waiting in vain during the past minute.
   func failedRecently(_ remote: String) throws -> Bool {
-    guard let (url, time) = try Files.firstLine(of: failureFile)?.cut(at: " "), let time = Timestamp(time) else { return false }
+    guard let (url, time) = try Files.firstLine(of: failureFile)?.cut(at: " "), let time = Timestamp(time) else {
+      return false
+    }
     return try url == mark(of: remote) && (time...time.adding(seconds: 60)).contains(operation.options.now())
   }
 

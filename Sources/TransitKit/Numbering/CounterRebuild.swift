@@ -5,18 +5,25 @@ extension Operation {
   func isCounterLost(files: WorkingFiles) throws -> Bool {
     let memory = CounterMemory(operation: self)
     let authority = try memory.authority()
-    guard try memory.counters(remote: authority).isEmpty, try ClaimRequest(wanted: [], settlesFiles: false, files: files).filesAreNumbered
+    guard try memory.counters(remote: authority).isEmpty,
+      try ClaimRequest(wanted: [], settlesFiles: false, files: files).filesAreNumbered
     else { return false }
     guard let authority else { return true }
-    guard !options.isOffline else { throw NumberingObstacle(reason: "this clone has no counter, and is working offline.") }
+    guard !options.isOffline else {
+      throw NumberingObstacle(reason: "this clone has no counter, and is working offline.")
+    }
     let remotes = [authority, try settings.remote(preferring: "upstream") ?? authority].sortedSet
-    return try remotes.allSatisfy { try Transport(repository, remote: $0, timeout: settings.timeout).fetch(Counter.branch) == nil }
+    return try remotes.allSatisfy {
+      try Transport(repository, remote: $0, timeout: settings.timeout).fetch(Counter.branch) == nil
+    }
   }
 
   /// Makes a counter from the numbers on every branch, as this clone's last known one. The next allocation publishes it.
   func rebuildCounter(files: WorkingFiles) throws {
     let (objects, memory) = (try objects, CounterMemory(operation: self))
-    if let remote = try memory.authority() { try Transport(repository, remote: remote, timeout: settings.timeout).fetchAllBranches() }
+    if let remote = try memory.authority() {
+      try Transport(repository, remote: remote, timeout: settings.timeout).fetchAllBranches()
+    }
     var tasks = try files.summaries(Sieve())
     var highest = 0
     var previous: ObjectID?
@@ -31,7 +38,8 @@ extension Operation {
     }
     var counter = try Counter(at: nil, in: objects)
     let oldestFirst = tasks.sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) }
-    try counter.restore(oldestFirst.compactMap { task in task.number.flatMap { $0 <= ClaimRequest.longestJump ? (task.id, $0) : nil } })
+    try counter.restore(
+      oldestFirst.compactMap { task in task.number.flatMap { $0 <= ClaimRequest.longestJump ? (task.id, $0) : nil } })
     counter.advance(to: highest + 1)
     try Allocator(self, files: files).exclusively { try memory.remember(counter.write(in: repository)) }
   }

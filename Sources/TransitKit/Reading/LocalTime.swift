@@ -14,7 +14,8 @@ extension Timestamp {
 
   package init(parsing text: String, now: Timestamp) throws(TransitError) {
     guard let date = Timestamp(typed: text, now: now) else {
-      throw .invalid("\(text.quoted) is not a date. Expected one like 2026-02-08, 2026-02-08T10:30, yesterday, 12h, 7d or 4w.")
+      throw .invalid(
+        "\(text.quoted) is not a date. Expected one like 2026-02-08, 2026-02-08T10:30, yesterday, 12h, 7d or 4w.")
     }
     self = date
   }

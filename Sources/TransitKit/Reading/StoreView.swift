@@ -40,7 +40,9 @@ package final class StoreView {
   let source: any TaskSource
   let operation: Operation
 
-  init(_ source: any TaskSource, of operation: Operation, time: Timestamp? = nil, branches: [RecordID: String] = [:]) throws {
+  init(_ source: any TaskSource, of operation: Operation, time: Timestamp? = nil, branches: [RecordID: String] = [:])
+    throws
+  {
     self.source = source
     self.operation = operation
     self.branches = branches

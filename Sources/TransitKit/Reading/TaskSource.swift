@@ -46,7 +46,8 @@ extension TaskReference {
     guard tasks.count == 1 else {
       let candidates = tasks.sorted { $0.id < $1.id }.map { "\($0.id) (\($0.name.quoted))" }.joined(separator: ", ")
       let repair = if case .number = key { ", or run \"transit sync\" to give each its own number" } else { "" }
-      throw TransitError(.ambiguousTask, "\(self) fits \(tasks.count) tasks: \(candidates). Name one by its id\(repair).")
+      throw TransitError(
+        .ambiguousTask, "\(self) fits \(tasks.count) tasks: \(candidates). Name one by its id\(repair).")
     }
     return first
   }

@@ -7,7 +7,9 @@ extension TaskStore {
   }
 
   /// One task, with every field.
-  public func task(_ task: some TaskNaming) throws -> TaskRecord { try read { try $0.stored(task.taskReference).record } }
+  public func task(_ task: some TaskNaming) throws -> TaskRecord {
+    try read { try $0.stored(task.taskReference).record }
+  }
 
   /// The comments on a task, oldest first.
   public func comments(on task: some TaskNaming) throws -> [TaskComment] {

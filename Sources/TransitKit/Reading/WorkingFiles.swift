@@ -29,7 +29,8 @@ final class WorkingFiles: TaskSource {
 
   func counts(_ sieve: Sieve) throws -> [RecordID: Int] {
     var counts: [RecordID: Int] = [:]
-    try visit(sieve, packed: { counts[$0.projectID, default: 0] += 1 }, joined: { counts[$0.projectID, default: 0] += 1 })
+    try visit(
+      sieve, packed: { counts[$0.projectID, default: 0] += 1 }, joined: { counts[$0.projectID, default: 0] += 1 })
     return counts
   }
 
@@ -45,7 +46,9 @@ final class WorkingFiles: TaskSource {
       // A twin of the task may have another number, or none.
       let keys = Set(tasks.map { LookupKey.of(.id($0.record.id)) })
       let paths = try keys.flatMap(index.paths(holding:))
-      if paths.sortedSet != tasks.flatMap(\.files).map(\.path).sortedSet { tasks = try load(keys.union([LookupKey.of(reference)])) }
+      if paths.sortedSet != tasks.flatMap(\.files).map(\.path).sortedSet {
+        tasks = try load(keys.union([LookupKey.of(reference)]))
+      }
     }
     tasks.removeAll { !reference.matches(id: $0.record.id, number: $0.record.number) }
     if tasks.isEmpty, !index.isComplete {
@@ -61,7 +64,8 @@ final class WorkingFiles: TaskSource {
 
   func storedComments(on task: Stored<TaskRecord>) throws -> [Stored<TaskComment>] {
     let id = task.record.id
-    let folders = try (task.files.map(\.path.parentPath) + [StorePath.folder(forTask: id)]).sortedSet.flatMap { parent in
+    let folders = try (task.files.map(\.path.parentPath) + [StorePath.folder(forTask: id)]).sortedSet.flatMap {
+      parent in
       try Folder(root + "/" + parent)?.entries(endingIn: StorePath.commentsSuffix).filter { $0.kind == .folder }
         .map { parent + "/" + $0.name } ?? []
     }
@@ -99,7 +103,8 @@ final class WorkingFiles: TaskSource {
         packed(task)
       }
     }
-    try Stored<TaskRecord>.all(in: read(suspectPaths, skip: skip), skip: skip).map(\.record).filter(sieve.passes).forEach(joined)
+    try Stored<TaskRecord>.all(in: read(suspectPaths, skip: skip), skip: skip).map(\.record).filter(sieve.passes)
+      .forEach(joined)
   }
 
   private func read(_ paths: [String], skip: (FileProblem) -> Void) -> [StoreFile] {

@@ -6,7 +6,8 @@ package struct Configuration {
 
   package init(around path: String, options: StoreOptions) throws {
     guard let layout = try TaskStore.repository(around: path, options: options) else {
-      throw TransitError(.notAStore, "Settings live in a repository's git config, and this is not one. Run: transit init")
+      throw TransitError(
+        .notAStore, "Settings live in a repository's git config, and this is not one. Run: transit init")
     }
     operation = Operation(TaskStore(root: layout.workTree, layout: layout, options: options))
   }

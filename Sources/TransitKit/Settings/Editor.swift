@@ -14,11 +14,13 @@ extension TaskStore {
   /// Opens text in the editor that git would use, and waits for it.
   package func editInEditor(_ text: String, fileName: String) throws -> EditedText {
     try translatingErrors {
-      let result = try GitCommand(directory: root, variables: options.environment).plainProcess(["var", "GIT_EDITOR"]).run()
+      let result = try GitCommand(directory: root, variables: options.environment).plainProcess(["var", "GIT_EDITOR"])
+        .run()
       guard result.succeeded, let editor = result.text.trimmed.nonEmpty else {
         throw TransitError.invalid("No editor is set. Set EDITOR, or git config core.editor.")
       }
-      let folder = try Files.createTemporaryFolder(prefix: (options.environment["TMPDIR"]?.nonEmpty ?? "/tmp") + "/transit-")
+      let folder = try Files.createTemporaryFolder(
+        prefix: (options.environment["TMPDIR"]?.nonEmpty ?? "/tmp") + "/transit-")
       let path = folder + "/" + fileName
       try Files.write(text.bytes, to: path)
       var process = Subprocess("sh", ["-c", editor + " \"$@\"", editor, path], variables: options.environment)
@@ -27,9 +29,11 @@ extension TaskStore {
       let handler = signal(SIGINT, SIG_IGN)
       defer { signal(SIGINT, handler) }
       guard try process.run().succeeded else {
-        throw TransitError.invalid("The editor (\(editor.printable)) failed, so nothing was changed. Its file is \(path).")
+        throw TransitError.invalid(
+          "The editor (\(editor.printable)) failed, so nothing was changed. Its file is \(path).")
       }
-      return EditedText(text: String(bytes: TextEncoding.utf8(try Files.read(path, limit: Limits.fileBytes) ?? [])), path: path)
+      return EditedText(
+        text: String(bytes: TextEncoding.utf8(try Files.read(path, limit: Limits.fileBytes) ?? [])), path: path)
     }
   }
 }

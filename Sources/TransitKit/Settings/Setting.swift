@@ -39,7 +39,8 @@ package enum Setting: String, Vocabulary {
       default: value.contains(where: \.isNewline) ? "one line" : nil
       }
     guard let expected else { return }
-    throw .invalid("\(key) cannot be \(value.quoted). Expected \(expected). Set it with: transit config \(rawValue) VALUE")
+    throw .invalid(
+      "\(key) cannot be \(value.quoted). Expected \(expected). Set it with: transit config \(rawValue) VALUE")
   }
 }
 
@@ -72,7 +73,8 @@ struct Settings {
     if let usual = [preferred, "origin"].compactMap({ $0 }).first(where: config.remotes.contains) { return usual }
     guard config.remotes.count <= 1 else {
       let names = config.remotes.joined(separator: ", ").printable
-      throw TransitError(.syncFailed, "There are several remotes (\(names)) and no origin. Choose with: transit config remote NAME")
+      throw TransitError(
+        .syncFailed, "There are several remotes (\(names)) and no origin. Choose with: transit config remote NAME")
     }
     return config.remotes.first
   }

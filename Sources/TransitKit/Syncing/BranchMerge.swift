@@ -5,9 +5,12 @@ extension Operation {
   /// Merges another branch's task changes, and none of its code, as an ordinary commit.
   func mergeTasks(from name: String, transport: Transport?) throws -> Arrival {
     let (repository, objects) = (try repository, try objects)
-    guard let tip = try objects.resolve("refs/heads/" + name) ?? transport?.fetch(name) ?? repository.commit(named: name) else {
+    guard
+      let tip = try objects.resolve("refs/heads/" + name) ?? transport?.fetch(name) ?? repository.commit(named: name)
+    else {
       let branches = try repository.refs(under: ["refs/heads"]).compactMap { $0.name.removingPrefix("refs/heads/") }
-      throw TransitError.invalid("There is no branch \(name.quoted), here or on the remote.\(Suggestion.sentence(for: name, among: branches))")
+      throw TransitError.invalid(
+        "There is no branch \(name.quoted), here or on the remote.\(Suggestion.sentence(for: name, among: branches))")
     }
     let theirs = try Snapshot(of: tip, in: objects).store
     if let transport { try theirs.map(transport.fetchMissingFiles) }
@@ -17,11 +20,16 @@ extension Operation {
     return try Writer.run(self, commits: true) { writer in
       guard let head = try objects.resolve("HEAD") else { return Arrival() }
       let merge = try StoreMerge(ours: head, theirs: tip, bases: repository.mergeBases(head, [tip]), in: repository)
-      let changes = try objects.storeChanges(from: Snapshot(of: head, in: objects).store, to: merge.result.store).map { change in
-        let (old, new) = (try change.old?.blob.map { try objects.read(.blob, $0) }, try change.new?.blob.map { try objects.read(.blob, $0) })
+      let changes = try objects.storeChanges(from: Snapshot(of: head, in: objects).store, to: merge.result.store).map {
+        change in
+        let (old, new) = (
+          try change.old?.blob.map { try objects.read(.blob, $0) },
+          try change.new?.blob.map { try objects.read(.blob, $0) }
+        )
         let working = try StoreFile(change.path, under: store.root)?.bytes
         guard working.map(Writer.withLineFeeds) == old.map(Writer.withLineFeeds) else {
-          throw TransitError(.needsGit, "\(change.path.printable) has uncommitted changes. Commit or restore it, and try again.")
+          throw TransitError(
+            .needsGit, "\(change.path.printable) has uncommitted changes. Commit or restore it, and try again.")
         }
         return FileChange(path: change.path, old: working, new: new)
       }

@@ -17,7 +17,9 @@ struct Integration {
 
   private var ref: String { "refs/heads/" + branch }
   private var place: String { "\(transport.remote)/\(branch)" }
-  private func pull(_ option: String) -> String { "git pull \(option) \(transport.remote.shellWord) \(branch.shellWord)" }
+  private func pull(_ option: String) -> String {
+    "git pull \(option) \(transport.remote.shellWord) \(branch.shellWord)"
+  }
 
   func head() throws -> ObjectID {
     guard let head = try operation.objects.resolve(ref) else {
@@ -49,27 +51,35 @@ struct Integration {
     let result = merge?.result ?? theirs
     guard var root = result.code else {
       throw TransitError(
-        .needsGit, "Both this branch and \(place) have new code, which is yours to merge. Run \"\(pull("--no-rebase"))\", then \"transit sync\".")
+        .needsGit,
+        "Both this branch and \(place) have new code, which is yours to merge. Run \"\(pull("--no-rebase"))\", then \"transit sync\"."
+      )
     }
-    guard acceptsCode || root == ours.code else { throw TransitError(.needsGit, "\(place) has new code. Run: transit sync") }
+    guard acceptsCode || root == ours.code else {
+      throw TransitError(.needsGit, "\(place) has new code. Run: transit sync")
+    }
     var target = tip
     if merge != nil {
       if let store = result.store { root[StorePath.root] = .folder(store) }
-      let message = CommitMessage("merge \(CommitMessage.inert(place))").text(prefix: try operation.settings[.commitPrefix])
-      target = try repository.writeCommit(tree: objects.write(.tree, root.content), parents: [head, tip], message: message)
+      let message = CommitMessage("merge \(CommitMessage.inert(place))").text(
+        prefix: try operation.settings[.commitPrefix])
+      target = try repository.writeCommit(
+        tree: objects.write(.tree, root.content), parents: [head, tip], message: message)
       try operation.checkpoint("merge-written")
     }
     guard try fastForward(from: head, to: target) else { return nil }
     try operation.checkpoint("fast-forwarded")
     _ = try dropEmptyMerge(target, for: tip)
-    return Arrival(files: try objects.storeChanges(from: ours.store, to: result.store).count, overrides: merge?.overrides ?? [])
+    return Arrival(
+      files: try objects.storeChanges(from: ours.store, to: result.store).count, overrides: merge?.overrides ?? [])
   }
 
   /// Merging a rewritten branch would bring back the commits that someone removed from it.
   private func refuseIfRewritten(_ tip: ObjectID, under head: ObjectID, bases: [ObjectID]) throws {
     let repository = try operation.repository
     if bases.isEmpty, repository.layout.isShallow {
-      throw TransitError(.needsGit, "This shallow clone has too little history to merge \(place). Run: git fetch --unshallow")
+      throw TransitError(
+        .needsGit, "This shallow clone has too little history to merge \(place). Run: git fetch --unshallow")
     }
     guard let fork = try repository.forkPoint(of: head, from: transport.trackingRef(of: branch)), !bases.contains(fork),
       try !repository.isAncestor(fork, of: tip)
@@ -88,12 +98,17 @@ struct Integration {
     guard commit.parents.count > 1, commit.parents.contains(tip), try commit.tree == objects.root(of: tip),
       try operation.repository.commits(in: head, notIn: [tip]).allSatisfy(objects.holdsOnlyTasks)
     else { return true }
-    return try operation.exclusively { _, journal in try journal.refs.move(ref, from: head, to: tip, reason: "follow \(place)") }
+    return try operation.exclusively { _, journal in
+      try journal.refs.move(ref, from: head, to: tip, reason: "follow \(place)")
+    }
   }
 
   private func fastForward(from head: ObjectID, to target: ObjectID) throws -> Bool {
     let repository = try operation.repository
-    let locks = [repository.layout.indexFile + ".lock", repository.layout.lockFile(of: ref), repository.layout.lockFile(of: "HEAD")]
+    let locks = [
+      repository.layout.indexFile + ".lock", repository.layout.lockFile(of: ref),
+      repository.layout.lockFile(of: "HEAD"),
+    ]
     return try operation.exclusively { lock, _ in
       // Git updates the files before it locks the ref, so a lock in its way would leave the merge half done.
       guard try Waiting.until(patience: RefJournal.patience, { !locks.contains(where: Files.exists) }) else {
@@ -101,7 +116,8 @@ struct Integration {
       }
       try operation.refuseIfBusy()
       guard try operation.branch == branch else {
-        throw TransitError(.repositoryBusy, "Another branch was checked out during the sync. Run \"transit sync\" again.")
+        throw TransitError(
+          .repositoryBusy, "Another branch was checked out during the sync. Run \"transit sync\" again.")
       }
       guard try operation.objects.resolve(ref) == head else { return false }
       operation.registerMergeDriver()
@@ -109,7 +125,9 @@ struct Integration {
         try repository.fastForward(branch, to: target, holding: lock.descriptor)
       } catch let error as GitError where error.kind == .locked {
         return false
-      } catch let error as GitError where error.message.contains("would be overwritten") || error.message.contains("would lose") {
+      } catch let error as GitError
+        where error.message.contains("would be overwritten") || error.message.contains("would lose")
+      {
         let cause = error.message.split(separator: " Please ").first.map(String.init) ?? error.message
         throw TransitError(
           .needsGit,

@@ -23,7 +23,9 @@ extension Operation {
       let unmerged = Set(try repository.unmergedEntries(under: StorePath.root).map(\.path))
       let changes = paths.compactMap { path -> FileChange? in
         do throws(FileProblem) {
-          guard !unmerged.contains(path) else { throw FileProblem(path: path, "conflict markers or sides that git has not merged") }
+          guard !unmerged.contains(path) else {
+            throw FileProblem(path: path, "conflict markers or sides that git has not merged")
+          }
           let file = try StoreFile(path, under: store.root)
           _ = try file?.record()
           return FileChange(path: path, old: file?.bytes, new: file?.bytes)
@@ -44,6 +46,8 @@ extension Operation {
     guard !numbers.isEmpty else { return [] }
     try checkpoint("numbered")
     let transaction = try transact(commits: true) { try $0.assign(numbers) }.transaction
-    return transaction.tasks.changed.map { SyncReport.Numbering(task: $0.current.summary, formerNumber: $0.original?.record.number) }
+    return transaction.tasks.changed.map {
+      SyncReport.Numbering(task: $0.current.summary, formerNumber: $0.original?.record.number)
+    }
   }
 }

@@ -50,7 +50,9 @@ extension Operation {
     else { return status }
     status.isPublished = true
     guard head != tip else { return status }
-    let arguments = ["rev-list", "--left-right", "--full-history", "--no-merges", "\(head)...\(tip)", "--", StorePath.root]
+    let arguments = [
+      "rev-list", "--left-right", "--full-history", "--no-merges", "\(head)...\(tip)", "--", StorePath.root,
+    ]
     let sides = try repository.git.lines(arguments)
     (status.unpushed, status.unmerged) = (sides.count { $0.hasPrefix("<") }, sides.count { $0.hasPrefix(">") })
     return status

@@ -38,18 +38,24 @@ private struct Sync {
     (report.remote, report.branch) = (remote, remote == nil ? nil : options.destination ?? branch)
     do {
       if let transport {
-        guard let branch else { throw TransitError(.needsGit, "HEAD is detached, so there is no branch to sync. Run: git switch BRANCH") }
-        try exchange(Integration(operation: operation, transport: transport, branch: branch, acceptsCode: !options.isAutomatic))
+        guard let branch else {
+          throw TransitError(.needsGit, "HEAD is detached, so there is no branch to sync. Run: git switch BRANCH")
+        }
+        try exchange(
+          Integration(operation: operation, transport: transport, branch: branch, acceptsCode: !options.isAutomatic))
       } else {
         try number()
       }
     } catch let error as TransitError where error.code == .needsGit {
       if options.publishes, report.numbered.isEmpty, obstacle == nil { try number() }
-      for numbering in report.numbered { operation.inform("Numbered \(numbering.task.handle): \(numbering.task.name.printable)") }
+      for numbering in report.numbered {
+        operation.inform("Numbered \(numbering.task.handle): \(numbering.task.name.printable)")
+      }
       if let obstacle { operation.warn(obstacle.error.hint) }
       throw error
     } catch let error as TransportError {
-      throw TransitError(.syncFailed, "\(error.description.sentence) Your changes are safe here; run \"transit sync\" again later.")
+      throw TransitError(
+        .syncFailed, "\(error.description.sentence) Your changes are safe here; run \"transit sync\" again later.")
     }
     if let obstacle { throw obstacle.error }
   }
@@ -74,7 +80,8 @@ private struct Sync {
       guard let reason = try publish(onto: tip, integration) else { return }
       (previous, lossesInPlace) = (tip, tip == previous ? lossesInPlace + 1 : 0)
       guard Waiting.uptime < deadline, lossesInPlace < 5 else {
-        throw TransitError(.syncFailed, "\(transport.remote) kept turning down the push: \(reason.sentence) Run \"transit sync\" again.")
+        throw TransitError(
+          .syncFailed, "\(transport.remote) kept turning down the push: \(reason.sentence) Run \"transit sync\" again.")
       }
       try Backoff.wait(after: round)
     }
@@ -100,7 +107,8 @@ private struct Sync {
       if case .lostRace(let reason) = try integration.transport.push(head, to: destination) {
         guard destination != integration.branch else { return reason }
         throw TransitError(
-          .syncFailed, "\(remote)/\(destination) has commits that this branch does not have. Give --to a new branch name.")
+          .syncFailed,
+          "\(remote)/\(destination) has commits that this branch does not have. Give --to a new branch name.")
       }
     } catch let error as TransportError where error.kind == .refused {
       throw TransitError(

@@ -25,13 +25,20 @@ public struct SyncReport: Sendable, Equatable {
 
   package var json: JSON {
     let numbered = numbered.map { numbering -> JSON in
-      ["taskId": JSON(numbering.task.id), "displayId": JSON(numbering.task.number), "formerDisplayId": JSON(numbering.formerNumber)]
+      [
+        "taskId": JSON(numbering.task.id), "displayId": JSON(numbering.task.number),
+        "formerDisplayId": JSON(numbering.formerNumber),
+      ]
     }
     let overrides = overrides.map { override -> JSON in
-      ["id": JSON(override.recordID), "field": .string(override.field), "kept": JSON(override.kept), "lost": JSON(override.lost)]
+      [
+        "id": JSON(override.recordID), "field": .string(override.field), "kept": JSON(override.kept),
+        "lost": JSON(override.lost),
+      ]
     }
     return [
-      "remote": JSON(remote), "branch": JSON(branch), "committedFiles": JSON(committedFiles), "receivedFiles": JSON(receivedFiles),
+      "remote": JSON(remote), "branch": JSON(branch), "committedFiles": JSON(committedFiles),
+      "receivedFiles": JSON(receivedFiles),
       "pushedCommits": JSON(pushedCommits), "numbered": .array(numbered), "overrides": .array(overrides),
     ]
   }
@@ -40,10 +47,13 @@ public struct SyncReport: Sendable, Equatable {
   package var summary: String {
     let parts = [
       (committedFiles, "committed \(committedFiles.counted("edited file"))"),
-      (receivedFiles, "received \(receivedFiles.counted("change"))"), (numbered.count, "numbered \(numbered.count.counted("task"))"),
+      (receivedFiles, "received \(receivedFiles.counted("change"))"),
+      (numbered.count, "numbered \(numbered.count.counted("task"))"),
       (pushedCommits, "pushed \(pushedCommits.counted("commit"))"),
     ].filter { $0.0 > 0 }.map(\.1).joined(separator: ", ")
-    guard let remote else { return "There is no remote to sync with\(parts.isEmpty ? "" : "; " + parts). Tasks stay in this clone." }
+    guard let remote else {
+      return "There is no remote to sync with\(parts.isEmpty ? "" : "; " + parts). Tasks stay in this clone."
+    }
     let place = "\(remote)/\(branch ?? "")".printable
     return parts.isEmpty ? "Already in sync with \(place)." : "Synced with \(place): \(parts)."
   }

@@ -32,7 +32,9 @@ extension CheckReport {
     let tasks = inventory.tasks
     let projects = inventory.entries.compactMap { entry in entry.record.project.map { (entry: entry, project: $0) } }
     let (taskIDs, projectIDs) = (Set(tasks.map(\.task.id)), Set(projects.map(\.project.id)))
-    (taskCount, projectCount, commentCount) = (taskIDs.count, projectIDs.count, inventory.entries.count { $0.record.comment != nil })
+    (taskCount, projectCount, commentCount) = (
+      taskIDs.count, projectIDs.count, inventory.entries.count { $0.record.comment != nil }
+    )
     errors = inventory.damage + inventory.entries.flatMap { $0.repeats + Self.breaches(in: $0) }
     for group in inventory.twins {
       errors += group.dropFirst().map {
@@ -43,23 +45,36 @@ extension CheckReport {
       guard let number else { continue }
       for (entry, task) in group {
         guard let other = group.first(where: { $0.task.id != task.id }) else { continue }
-        errors.append(entry.problem(at: "displayId", "T-\(number) is also \(other.entry.file.path.printable); \"transit sync\" repairs that"))
+        errors.append(
+          entry.problem(
+            at: "displayId", "T-\(number) is also \(other.entry.file.path.printable); \"transit sync\" repairs that"))
       }
     }
     for (entry, task) in tasks {
-      if !projectIDs.contains(task.projectID) { errors.append(entry.problem(at: "projectId", "there is no project \(task.projectID)")) }
-      for id in task.blockedBy where !taskIDs.contains(id) { warnings.append(entry.problem(at: "blockedBy", "there is no task \(id)")) }
+      if !projectIDs.contains(task.projectID) {
+        errors.append(entry.problem(at: "projectId", "there is no project \(task.projectID)"))
+      }
+      for id in task.blockedBy where !taskIDs.contains(id) {
+        warnings.append(entry.problem(at: "blockedBy", "there is no task \(id)"))
+      }
       if task.status.isTerminal, task.completionDate == nil {
-        warnings.append(entry.problem(at: "completionDate", "\(task.status.rawValue) with no completion date, so it stays on the board"))
+        warnings.append(
+          entry.problem(
+            at: "completionDate", "\(task.status.rawValue) with no completion date, so it stays on the board"))
       }
     }
     let cyclic = Self.tasksInCycles(tasks.map(\.task))
-    warnings += tasks.filter { cyclic.contains($0.task.id) }.map { $0.entry.problem(at: "blockedBy", "its blockers form a cycle") }
-    for (entry, project) in projects where projects.contains(where: { $0.project.id < project.id && $0.project.isNamed(project.name) }) {
+    warnings += tasks.filter { cyclic.contains($0.task.id) }.map {
+      $0.entry.problem(at: "blockedBy", "its blockers form a cycle")
+    }
+    for (entry, project) in projects
+    where projects.contains(where: { $0.project.id < project.id && $0.project.isNamed(project.name) }) {
       warnings.append(entry.problem(at: "name", "another project is also called \(project.name.quoted); rename one"))
     }
     for (entry, comment, taskPath) in inventory.strayComments {
-      let cause = taskPath == nil ? "there is no task \(comment.taskID)" : "not in its task's folder; \"transit doctor --fix\" moves it"
+      let cause =
+        taskPath == nil
+        ? "there is no task \(comment.taskID)" : "not in its task's folder; \"transit doctor --fix\" moves it"
       warnings.append(entry.problem(at: "taskId", cause))
     }
   }
@@ -67,7 +82,8 @@ extension CheckReport {
   /// Values past a limit. They are still read, so that nothing is lost, but no command would write them.
   private static func breaches(in entry: Inventory.Entry) -> [FileProblem] {
     let (task, project) = (entry.record.task, entry.record.project)
-    let texts = [("description", task?.description ?? project?.description), ("text", entry.record.comment?.text)]
+    let texts =
+      [("description", task?.description ?? project?.description), ("text", entry.record.comment?.text)]
       + (task?.metadata.map { ($0.key, $0.value) } ?? [])
     var problems = texts.filter { $0.1?.utf8.count ?? 0 > Limits.textBytes }.map {
       entry.problem(at: $0.0, "\($0.0.quoted) is larger than the limit of 1 MiB")

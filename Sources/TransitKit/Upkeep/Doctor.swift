@@ -40,15 +40,22 @@ private struct Doctor {
 
   mutating func examineRepository() throws {
     let (operation, repository) = (operation, try operation.repository)
-    let refs = ["HEAD", CounterMemory.lastKnownRef, CounterMemory.localRef] + [try operation.objects.currentBranch()].compactMap { $0 }
+    let refs =
+      ["HEAD", CounterMemory.lastKnownRef, CounterMemory.localRef]
+      + [try operation.objects.currentBranch()].compactMap { $0 }
     let locks = [repository.layout.indexFile + ".lock"] + refs.map(repository.layout.lockFile(of:))
     if try !Waiting.until(patience: .seconds(1), { !locks.contains(where: Files.exists) }) {
       for lock in locks where Files.exists(lock) {
-        try found("Another program holds \(lock.printable).", "If no git is running, one has crashed: remove that file.")
+        try found(
+          "Another program holds \(lock.printable).", "If no git is running, one has crashed: remove that file.")
       }
     }
-    do { _ = try repository.identity() } catch let error as GitError { try found("Git does not know who you are.", error.message) }
-    if let command = operation.options.mergeDriver.map(MergeDriver.command), try repository.config[MergeDriver.configKey] != command {
+    do { _ = try repository.identity() } catch let error as GitError {
+      try found("Git does not know who you are.", error.message)
+    }
+    if let command = operation.options.mergeDriver.map(MergeDriver.command),
+      try repository.config[MergeDriver.configKey] != command
+    {
       try found("The merge driver is not registered in this clone.", "Register it.") {
         try repository.configure(MergeDriver.configKey, command)
       }
@@ -63,7 +70,9 @@ private struct Doctor {
     let operation = operation
     if !operation.missingFormatFiles().isEmpty {
       try found("\(StorePath.attributes) is missing, so git will not use the merge driver.", "Write it again.") {
-        _ = try Writer.run(operation) { try $0.apply(operation.missingFormatFiles(), message: CommitMessage("restore .gitattributes")) }
+        _ = try Writer.run(operation) {
+          try $0.apply(operation.missingFormatFiles(), message: CommitMessage("restore .gitattributes"))
+        }
       }
     }
     let inventory = try Inventory(root: operation.store.root)
@@ -79,7 +88,9 @@ private struct Doctor {
     findings += repairs.map { Finding(problem: $0.problem, remedy: $0.remedy, isFixable: true, isFixed: isFixing) }
   }
 
-  private static func repairs(in inventory: Inventory) throws -> [(problem: String, remedy: String, changes: [FileChange])] {
+  private static func repairs(in inventory: Inventory) throws -> [(
+    problem: String, remedy: String, changes: [FileChange]
+  )] {
     var repairs: [(problem: String, remedy: String, changes: [FileChange])] = []
     var handled: Set<String> = []
     for group in inventory.twins {
@@ -91,9 +102,11 @@ private struct Doctor {
     }
     for entry in inventory.entries where !entry.repeats.isEmpty && handled.insert(entry.file.path).inserted {
       let changes = try FileChange.storing(entry.record.record, in: [entry.file], orAt: "")
-      repairs.append(("\(entry.file.path.printable) has a key twice.", "Keep the last value, and the other as superseded.", changes))
+      repairs.append(
+        ("\(entry.file.path.printable) has a key twice.", "Keep the last value, and the other as superseded.", changes))
     }
-    for case (let entry, let comment, let taskPath?) in inventory.strayComments where !handled.contains(entry.file.path) {
+    for case (let entry, let comment, let taskPath?) in inventory.strayComments where !handled.contains(entry.file.path)
+    {
       let changes = [
         FileChange(path: entry.file.path, old: entry.file.bytes, new: nil),
         FileChange(path: StorePath.of(comment, taskPath: taskPath, inFull: true), old: nil, new: comment.file),
@@ -107,7 +120,8 @@ private struct Doctor {
     let (operation, files) = (operation, WorkingFiles(root: operation.store.root, cacheFolder: nil) { _ in })
     do {
       if try operation.isCounterLost(files: files) {
-        try found("Tasks have numbers, but there is no counter here or on the remote.", "Rebuild it from every branch.") {
+        try found("Tasks have numbers, but there is no counter here or on the remote.", "Rebuild it from every branch.")
+        {
           try operation.rebuildCounter(files: files)
           _ = try operation.settleNumbers()
         }
@@ -119,7 +133,9 @@ private struct Doctor {
     } catch let obstacle as NumberingObstacle {
       try found("Tasks cannot be numbered: \(obstacle.reason)", obstacle.wayOut)
     } catch let error as TransportError {
-      try found("This clone has no counter, and \(error.description.sentence)", "Run \"transit doctor\" again when it can be reached.")
+      try found(
+        "This clone has no counter, and \(error.description.sentence)",
+        "Run \"transit doctor\" again when it can be reached.")
     }
   }
 }

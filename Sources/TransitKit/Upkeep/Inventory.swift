@@ -32,11 +32,15 @@ struct Inventory {
     }
   }
 
-  var tasks: [(entry: Entry, task: TaskRecord)] { entries.compactMap { entry in entry.record.task.map { (entry, $0) } } }
+  var tasks: [(entry: Entry, task: TaskRecord)] {
+    entries.compactMap { entry in entry.record.task.map { (entry, $0) } }
+  }
 
   /// The groups of files that share an id.
   var twins: [[Entry]] {
-    let groups = Dictionary(grouping: entries) { "\($0.record.id) \(String(describing: StorePath.kind(of: $0.file.path)))" }
+    let groups = Dictionary(grouping: entries) {
+      "\($0.record.id) \(String(describing: StorePath.kind(of: $0.file.path)))"
+    }
     return groups.values.filter { $0.count > 1 }.sorted { $0[0].file.path < $1[0].file.path }
   }
 
@@ -45,7 +49,9 @@ struct Inventory {
     let paths = Dictionary(grouping: tasks, by: \.task.id).mapValues { $0.map(\.entry.file.path) }
     return entries.compactMap { entry in
       guard let comment = entry.record.comment, case let homes = paths[comment.taskID] ?? [],
-        !homes.contains(where: { StorePath.folder(entry.file.path.parentPath, holdsCommentsOf: comment.taskID, storedAt: $0) })
+        !homes.contains(where: {
+          StorePath.folder(entry.file.path.parentPath, holdsCommentsOf: comment.taskID, storedAt: $0)
+        })
       else { return nil }
       return (entry, comment, homes.first)
     }
@@ -58,7 +64,8 @@ struct Inventory {
         var reader = try RecordReader(file: file.bytes)
         let record = try AnyRecord(kind, reading: &reader)
         let repeats = reader.repeats.map {
-          FileProblem(path: path, line: $0.line, "\($0.key.quoted) occurs twice; \"transit doctor --fix\" keeps the last value")
+          FileProblem(
+            path: path, line: $0.line, "\($0.key.quoted) occurs twice; \"transit doctor --fix\" keeps the last value")
         }
         return Entry(file: file, record: record, repeats: repeats)
       } catch {

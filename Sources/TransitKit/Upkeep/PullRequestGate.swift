@@ -14,16 +14,19 @@ extension Operation {
     let atFork = try CommitFiles(fork, of: self, skip: { _ in }).allTasks()
     for old in atFork where byID[old.record.id] == nil && !damaged.contains(old.path) {
       if let (entry, task) = byPath[old.path] {
-        problems.append(entry.problem(at: "id", "the id changed from \(old.record.id) to \(task.id); an id never changes"))
+        problems.append(
+          entry.problem(at: "id", "the id changed from \(old.record.id) to \(task.id); an id never changes"))
       } else {
         let handle = old.record.handle
-        problems.append(FileProblem(path: old.path, "\(handle) was deleted; restore the file, and run \"transit abandon \(handle)\""))
+        problems.append(
+          FileProblem(path: old.path, "\(handle) was deleted; restore the file, and run \"transit abandon \(handle)\""))
       }
     }
 
     let forkNumbers = Dictionary(atFork.map { ($0.record.id, $0.record.number) }) { first, _ in first }
     let atBase = base == fork ? atFork : try CommitFiles(base, of: self, skip: { _ in }).allTasks()
-    let owners = Dictionary(atBase.compactMap { old in old.record.number.map { ($0, old.record) } }) { first, _ in first }
+    let owners = Dictionary(atBase.compactMap { old in old.record.number.map { ($0, old.record) } }) { first, _ in first
+    }
     let memory = CounterMemory(operation: self)
     var claims: [RecordID: Int] = [:]
     for var counter in try memory.counters(remote: memory.authority()).sorted(by: { $0.next < $1.next }) {

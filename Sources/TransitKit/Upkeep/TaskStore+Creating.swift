@@ -8,7 +8,9 @@ extension TaskStore {
     try initialize(at: path, options: options).store
   }
 
-  package static func initialize(at path: String, options: StoreOptions) throws -> (store: TaskStore, isNew: Bool, madeRepository: Bool) {
+  package static func initialize(at path: String, options: StoreOptions) throws -> (
+    store: TaskStore, isNew: Bool, madeRepository: Bool
+  ) {
     try translatingErrors {
       try Files.createFolder(path)
       var layout = try repository(around: path, options: options)
@@ -16,18 +18,24 @@ extension TaskStore {
       if madeRepository {
         let git = GitCommand(directory: path, variables: options.environment)
         guard try !git.process(["rev-parse", "--git-dir"]).run().succeeded else {
-          throw TransitError(.needsGit, "\(path.printable) is in a repository without a working tree. Clone it, and run \"transit init\" there.")
+          throw TransitError(
+            .needsGit,
+            "\(path.printable) is in a repository without a working tree. Clone it, and run \"transit init\" there.")
         }
         try git.output(["init", "--quiet"])
         layout = try repository(around: path, options: options)
       }
-      guard let layout else { throw TransitError(.gitFailed, "Git made no repository in \(path.printable). Try \"git init\" there.") }
+      guard let layout else {
+        throw TransitError(.gitFailed, "Git made no repository in \(path.printable). Try \"git init\" there.")
+      }
       let operation = Operation(TaskStore(root: layout.workTree, layout: layout, options: options))
       try operation.recoverIfNeeded()
       let isNew = !Files.exists(operation.absolute(StorePath.config))
       if isNew {
         try operation.refuseUnfitRepository()
-        try Writer.run(operation) { try $0.apply(operation.missingFormatFiles(), message: CommitMessage("start tracking tasks with Transit")) }
+        try Writer.run(operation) {
+          try $0.apply(operation.missingFormatFiles(), message: CommitMessage("start tracking tasks with Transit"))
+        }
       } else {
         try operation.exclusively { _, _ in operation.registerMergeDriver() }
       }
@@ -46,14 +54,18 @@ extension Operation {
   /// The ignore rule that covers the store, as `file:line:pattern`, if there is one.
   func ignoreRule() throws -> String? {
     let probe = StorePath.tasks + "/00/task.json"
-    guard try repository.git.plainProcess(["check-ignore", "--no-index", "--quiet", probe]).run().succeeded else { return nil }
-    return try repository.git.plainProcess(["check-ignore", "--no-index", "--verbose", probe]).run().text.cut(at: "\t")?.before.printable
+    guard try repository.git.plainProcess(["check-ignore", "--no-index", "--quiet", probe]).run().succeeded else {
+      return nil
+    }
+    return try repository.git.plainProcess(["check-ignore", "--no-index", "--verbose", probe]).run().text.cut(at: "\t")?
+      .before.printable
   }
 
   /// Whether a sparse checkout leaves out the store, in which case git would remove its files.
   var isOutsideSparseCheckout: Bool {
     get throws {
-      guard try repository.config.flag("core.sparseCheckout") == true, try repository.config.flag("core.sparseCheckoutCone") == true
+      guard try repository.config.flag("core.sparseCheckout") == true,
+        try repository.config.flag("core.sparseCheckoutCone") == true
       else { return false }
       return try !repository.git.lines(["sparse-checkout", "list"]).contains(StorePath.root)
     }
@@ -64,10 +76,14 @@ extension Operation {
       throw TaskStore.missing(at: store.root, options: options)
     }
     if let rule = try ignoreRule() {
-      throw TransitError(.needsGit, "Git ignores Transit's files, by the rule \(rule). Remove it, or add \"!.transit/\" and \"!.transit/**\" after it.")
+      throw TransitError(
+        .needsGit,
+        "Git ignores Transit's files, by the rule \(rule). Remove it, or add \"!.transit/\" and \"!.transit/**\" after it."
+      )
     }
     if try isOutsideSparseCheckout {
-      throw TransitError(.needsGit, "This sparse checkout would leave out .transit. First run: git sparse-checkout add .transit")
+      throw TransitError(
+        .needsGit, "This sparse checkout would leave out .transit. First run: git sparse-checkout add .transit")
     }
   }
 }

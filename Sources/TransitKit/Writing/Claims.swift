@@ -1,7 +1,6 @@
 import Git
 
 extension Transaction {
-  
 
   /// Takes the next task: moves it to `in-progress`, and notes who took it and on which branch.
   package func claimNextTask(in status: TaskStatus, by actor: String?) throws -> RecordID? {
@@ -30,7 +29,9 @@ extension TaskStore {
   ///
   /// Unassigning the task, or removing the worktree, frees the claim. Other clones learn of it only by a sync.
   public func claimNextTask(in status: TaskStatus = .readyForImplementation) throws -> TaskRecord? {
-    try write({ try $0.claimNextTask(in: status, by: nil) }, then: { id, transaction in try id.map { try transaction.task($0) } })
+    try write(
+      { try $0.claimNextTask(in: status, by: nil) },
+      then: { id, transaction in try id.map { try transaction.task($0) } })
   }
 }
 
@@ -45,7 +46,8 @@ extension StoreView {
       return try !others.contains { files in
         guard let theirs = try files.task(withID: ours.id)?.record else { return false }
         guard theirs.lastStatusChangeDate == ours.lastStatusChangeDate else {
-          return theirs.lastStatusChangeDate > ours.lastStatusChangeDate && (theirs.assignee != nil || theirs.status.isTerminal)
+          return theirs.lastStatusChangeDate > ours.lastStatusChangeDate
+            && (theirs.assignee != nil || theirs.status.isTerminal)
         }
         // With the same status change on both sides, their claim is news only if it names a branch that ours does not.
         return theirs.assignee != nil && theirs.metadata["git.branch"] != ours.metadata["git.branch"]

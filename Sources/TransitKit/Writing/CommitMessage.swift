@@ -31,7 +31,8 @@ struct CommitMessage {
   }
 
   static func describe(from old: Project?, to new: Project) -> (verb: String, text: String) {
-    let verb = old == nil ? "add" : old?.isArchived == new.isArchived ? "edit" : new.isArchived ? "archive" : "unarchive"
+    let verb =
+      old == nil ? "add" : old?.isArchived == new.isArchived ? "edit" : new.isArchived ? "archive" : "unarchive"
     return ("project", "\(verb) project \(inert(new.name))")
   }
 

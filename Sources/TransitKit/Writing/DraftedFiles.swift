@@ -12,7 +12,9 @@ final class DraftedFiles: TaskSource {
   }
 
   func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
-    try transaction.tasks(fitting: reference).map { Stored(record: $0, files: transaction.tasks.draft($0.id)?.original?.files ?? []) }
+    try transaction.tasks(fitting: reference).map {
+      Stored(record: $0, files: transaction.tasks.draft($0.id)?.original?.files ?? [])
+    }
   }
 
   func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {

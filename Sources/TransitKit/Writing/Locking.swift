@@ -6,7 +6,8 @@ extension Operation {
   func exclusively<Value>(_ body: (FileLock, Journal) throws -> Value) throws -> Value {
     let journal = try Journal(self)
     guard let lock = try FileLock(repository.layout.writeLock, patience: .seconds(120)) else {
-      throw TransitError(.repositoryBusy, "Another Transit command has been writing for two minutes. Let it end, and try again.")
+      throw TransitError(
+        .repositoryBusy, "Another Transit command has been writing for two minutes. Let it end, and try again.")
     }
     return try Interruption.deferred {
       try lock.holding {
@@ -43,8 +44,10 @@ extension Operation {
           + "Run this from a post-commit hook, or add --no-commit.")
     }
     guard let name = try repository.operationInProgress() else { return }
-    let wayOut = name == "bisect" ? "End it with \"git bisect reset\"" : "Finish it with \"git \(name) --continue\" or --abort"
-    throw TransitError(.repositoryBusy, "A git \(name) is in progress. \(wayOut), or add --no-commit to only write and stage.")
+    let wayOut =
+      name == "bisect" ? "End it with \"git bisect reset\"" : "Finish it with \"git \(name) --continue\" or --abort"
+    throw TransitError(
+      .repositoryBusy, "A git \(name) is in progress. \(wayOut), or add --no-commit to only write and stage.")
   }
 
   func removeEmptyFolders(above path: String) {

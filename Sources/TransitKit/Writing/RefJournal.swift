@@ -16,7 +16,8 @@ struct RefJournal {
   private var pin: String { folder + "/ref-lock" }
 
   /// Locks a ref where it is, and runs `body`; again, if another process gets in the way.
-  func withLock<Value>(on ref: String, _ body: (_ tip: ObjectID?, _ lock: any RefLock) throws -> Value) throws -> Value {
+  func withLock<Value>(on ref: String, _ body: (_ tip: ObjectID?, _ lock: any RefLock) throws -> Value) throws -> Value
+  {
     let (objects, lockFile) = (try operation.objects, try operation.repository.layout.lockFile(of: ref))
     var result: Value?
     var obstacle = "\(lockFile) exists"

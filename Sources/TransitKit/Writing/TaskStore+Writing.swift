@@ -31,7 +31,9 @@ extension TaskStore {
 
   /// Gives a task a status, as ``Transaction/move(_:to:ifStatus:)`` does, and returns the task.
   @discardableResult
-  public func move(_ task: some TaskNaming, to status: TaskStatus, ifStatus expected: TaskStatus? = nil) throws -> TaskRecord {
+  public func move(_ task: some TaskNaming, to status: TaskStatus, ifStatus expected: TaskStatus? = nil) throws
+    -> TaskRecord
+  {
     try changeTask {
       let id = try $0.task(task).id
       try $0.move(id, to: status, ifStatus: expected)
@@ -68,10 +70,10 @@ extension TaskStore {
   }
 }
 
-
-
 extension Operation {
-  func transact<Value>(commits: Bool? = nil, body: (Transaction) throws -> Value) throws -> (value: Value, transaction: Transaction) {
+  func transact<Value>(commits: Bool? = nil, body: (Transaction) throws -> Value) throws -> (
+    value: Value, transaction: Transaction
+  ) {
     let ids = IDSupply(random: options.random)
     var transaction = Transaction(self, ids: ids)
     var (value, waiting, head) = try Writer.run(self, commits: commits) { writer in
@@ -96,7 +98,8 @@ extension Operation {
         value = try body(transaction)
         waiting = transaction.newTasks
       }
-      try transaction.assign(Dictionary(uniqueKeysWithValues: waiting.compactMap { task in numbers[task.id].map { (task.id, $0) } }))
+      try transaction.assign(
+        Dictionary(uniqueKeysWithValues: waiting.compactMap { task in numbers[task.id].map { (task.id, $0) } }))
       try writer.apply(transaction.fileChanges(), message: transaction.commitMessage)
     }
     if let obstacle { warn("Saved without a number: \(obstacle.reason) \(obstacle.wayOut)") }

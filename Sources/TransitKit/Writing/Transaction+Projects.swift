@@ -9,7 +9,9 @@ extension Transaction {
     try addProject(name, description: description, color: color, gitRepo: gitRepo, id: nil)
   }
 
-  func addProject(_ name: String, description: String, color: ProjectColor?, gitRepo: String?, id: RecordID?) throws -> Project {
+  func addProject(_ name: String, description: String, color: ProjectColor?, gitRepo: String?, id: RecordID?) throws
+    -> Project
+  {
     let identity = newIdentity()
     let color = try color ?? .unused(among: translatingErrors { try projects }.current.map(\.color))
     let blank = Project(id: id ?? identity.id, name: "", description: "", color: color, creationDate: identity.date)
@@ -32,7 +34,8 @@ extension Transaction {
     var project = old
     try edit.apply(to: &project)
     if !old.isNamed(project.name), let twin = try projects.all.first(where: { $0.isNamed(project.name) }) {
-      let advice = twin.isArchived ? ", or bring it back with: transit project unarchive \(twin.name.printable.shellWord)" : "."
+      let advice =
+        twin.isArchived ? ", or bring it back with: transit project unarchive \(twin.name.printable.shellWord)" : "."
       throw TransitError.invalid("There is already a project \(twin.name.quoted). Choose another name\(advice)")
     }
     put(project)
@@ -57,7 +60,8 @@ extension Transaction {
     let directory = try projects
     var configs = [try operation.repository.config]
     if let folder, try TaskStore.repository(around: folder, options: operation.options) != operation.store.layout {
-      configs.insert(try GitConfig(reading: GitCommand(directory: folder, variables: operation.options.environment)), at: 0)
+      configs.insert(
+        try GitConfig(reading: GitCommand(directory: folder, variables: operation.options.environment)), at: 0)
     }
     if let name = configs.lazy.compactMap({ $0[Setting.project.key]?.nonEmpty }).first { return .named(name) }
     if directory.current.count == 1 { return .id(directory.current[0].id) }

@@ -16,12 +16,15 @@ extension Transaction {
     let name = try Limits.line(name, as: "name")
     let projectID = try translatingErrors { try openProject(project ?? details.project ?? defaultProject()).id }
     let (id, date) = newIdentity()
-    tasks.put(try edited(TaskRecord(id: id, name: name, type: type, projectID: projectID, creationDate: date), by: details))
+    tasks.put(
+      try edited(TaskRecord(id: id, name: name, type: type, projectID: projectID, creationDate: date), by: details))
     return id
   }
 
   /// Changes a task's fields. A change that changes nothing touches no date and makes no commit.
-  public func edit(_ task: some TaskNaming, _ edit: TaskEdit) throws { tasks.put(try edited(self.task(task), by: edit)) }
+  public func edit(_ task: some TaskNaming, _ edit: TaskEdit) throws {
+    tasks.put(try edited(self.task(task), by: edit))
+  }
 
   /// Gives a task a status, and returns the one that it had.
   ///
@@ -30,12 +33,15 @@ extension Transaction {
   ///   - status: Its new status.
   ///   - expected: A status that the task must be in, or the move fails with `preconditionFailed`.
   @discardableResult
-  public func move(_ task: some TaskNaming, to status: TaskStatus, ifStatus expected: TaskStatus? = nil) throws -> TaskStatus {
+  public func move(_ task: some TaskNaming, to status: TaskStatus, ifStatus expected: TaskStatus? = nil) throws
+    -> TaskStatus
+  {
     var task = try self.task(task)
     let previous = task.status
     if let expected, expected != previous {
       throw TransitError(
-        .preconditionFailed, "\(task.handle) is \(previous.rawValue), not \(expected.rawValue), so nothing was changed.")
+        .preconditionFailed, "\(task.handle) is \(previous.rawValue), not \(expected.rawValue), so nothing was changed."
+      )
     }
     task.move(to: status, at: now)
     tasks.put(task)
@@ -49,7 +55,7 @@ extension Transaction {
       throw TransitError(
         .preconditionFailed,
         "\(task.handle) is \(task.status.rawValue), and only an abandoned task can be restored. "
-          + "To start it over, run: transit move \(task.handle) idea")
+          + "To give it another status, run: transit move \(task.handle) STATUS")
     }
     try move(task, to: .idea)
   }
@@ -61,7 +67,8 @@ extension Transaction {
     let taskID = try self.task(task).id
     let author = try translatingErrors { try Limits.line(author ?? operation.actor, as: "author") }
     let (id, date) = newIdentity()
-    let comment = TaskComment(id: id, taskID: taskID, author: author, creationDate: date, text: try Limits.text(text, as: "comment"))
+    let comment = TaskComment(
+      id: id, taskID: taskID, author: author, creationDate: date, text: try Limits.text(text, as: "comment"))
     comments.put(comment)
     return comment
   }
@@ -69,7 +76,9 @@ extension Transaction {
   private func edited(_ task: TaskRecord, by edit: TaskEdit) throws -> TaskRecord {
     var task = task
     try edit.applyValues(to: &task, at: now)
-    if let project = edit.project, try projects.find(project).id != task.projectID { task.projectID = try openProject(project).id }
+    if let project = edit.project, try projects.find(project).id != task.projectID {
+      task.projectID = try openProject(project).id
+    }
     var blockers = Set(edit.clearsBlockers ? [] : task.blockedBy)
     for reference in edit.removedBlockers {
       // A blocker whose task is gone can still be removed by its id.

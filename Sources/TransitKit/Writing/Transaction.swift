@@ -45,7 +45,9 @@ public final class Transaction {
   }
 
   /// The task with an id; nil if it is missing or damaged.
-  func existingTask(_ id: RecordID) throws -> TaskRecord? { try tasks[id] ?? files.task(withID: id).map { tasks.track($0) } }
+  func existingTask(_ id: RecordID) throws -> TaskRecord? {
+    try tasks[id] ?? files.task(withID: id).map { tasks.track($0) }
+  }
 
   package var projects: ProjectDirectory {
     get throws {
@@ -72,7 +74,9 @@ public final class Transaction {
 
   /// The new tasks, oldest first.
   var newTasks: [TaskRecord] {
-    let order = tasks.all.indices.filter { tasks.all[$0].original == nil }.map { (tasks.all[$0].current.creationDate, $0) }
+    let order = tasks.all.indices.filter { tasks.all[$0].original == nil }.map {
+      (tasks.all[$0].current.creationDate, $0)
+    }
     return order.sorted(by: <).map { tasks.all[$0.1].current }
   }
 
@@ -98,18 +102,21 @@ public final class Transaction {
     var taskPaths: [RecordID: String] = [:]
     for draft in projectDrafts.changed {
       let path = { StorePath.of(draft.current, inFull: $0) }
-      changes += try FileChange.storing(draft.current, in: draft.original?.files ?? [], orAt: free(draft.current.id, path))
+      changes += try FileChange.storing(
+        draft.current, in: draft.original?.files ?? [], orAt: free(draft.current.id, path))
     }
     for draft in tasks.changed {
       let path = { StorePath.of(draft.current, inFull: $0) }
-      let stored = try FileChange.storing(draft.current, in: draft.original?.files ?? [], orAt: free(draft.current.id, path))
+      let stored = try FileChange.storing(
+        draft.current, in: draft.original?.files ?? [], orAt: free(draft.current.id, path))
       if draft.original == nil { taskPaths[draft.current.id] = stored.first?.path }
       changes += stored
     }
     for draft in comments.changed {
       let taskPath = taskPaths[draft.current.taskID] ?? tasks.draft(draft.current.taskID)?.original?.path ?? ""
       let path = { StorePath.of(draft.current, taskPath: taskPath, inFull: $0) }
-      changes += try FileChange.storing(draft.current, in: draft.original?.files ?? [], orAt: free(draft.current.id, path))
+      changes += try FileChange.storing(
+        draft.current, in: draft.original?.files ?? [], orAt: free(draft.current.id, path))
     }
     return changes + FileChange.removing(removedComments.flatMap(\.files))
   }
@@ -124,7 +131,8 @@ public final class Transaction {
       .map { (verb: "comment", text: "comment on \($0.handle) (\(CommitMessage.inert($0.name)))") }
     let removals = removedComments.prefix(50).compactMap { self.tasks[$0.record.taskID] }
       .map { (verb: "comment", text: "remove a comment on \($0.handle)") }
-    return CommitMessage(changes: lines + removals, total: projects.count + tasks.count + comments.count + removedComments.count)
+    return CommitMessage(
+      changes: lines + removals, total: projects.count + tasks.count + comments.count + removedComments.count)
   }
 }
 

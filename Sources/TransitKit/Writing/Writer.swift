@@ -15,7 +15,8 @@ struct Writer {
   ///
   /// - Parameter commits: Whether to commit; nil follows the options and settings.
   @discardableResult
-  static func run<Value>(_ operation: Operation, commits: Bool? = nil, _ body: (Writer) throws -> Value) throws -> Value {
+  static func run<Value>(_ operation: Operation, commits: Bool? = nil, _ body: (Writer) throws -> Value) throws -> Value
+  {
     let commits = try commits ?? operation.options.commits ?? operation.settings.commits
     if commits { try operation.refuseIfBusy() }
     return try operation.exclusively { _, journal in
@@ -113,8 +114,11 @@ struct Writer {
     var seen: Set<String> = []
     for change in changes {
       let names = change.path.pieces(separatedBy: 47)
-      guard names.first == StorePath.root, !names.contains(where: { ["", ".", "..", ".git"].contains($0.lowercased()) }) else {
-        throw TransitError(.damagedFile, "\(change.path.quoted) is not a path inside .transit. Remove it from the branch.")
+      guard names.first == StorePath.root,
+        !names.contains(where: { ["", ".", "..", ".git"].contains($0.lowercased()) })
+      else {
+        throw TransitError(
+          .damagedFile, "\(change.path.quoted) is not a path inside .transit. Remove it from the branch.")
       }
       var folder = change.path.parentPath
       while !folder.isEmpty, seen.insert(folder).inserted {

@@ -1,0 +1,12 @@
+// swift-tools-version: 6.0
+import PackageDescription
+
+// In your own package, write the URL of Transit's repository here.
+let transit = Context.environment["TRANSIT_URL"] ?? "https://example.com/transit.git"
+
+let package = Package(
+  name: "embed",
+  platforms: [.macOS(.v15)],
+  dependencies: [.package(url: transit, from: "1.0.0")],
+  targets: [.executableTarget(name: "embed", dependencies: [.product(name: "TransitKit", package: "transit")])]
+)

@@ -1,0 +1,95 @@
+# Run `make demo` to see Transit work, `make test` to test it, and `make install` to install it.
+PREFIX ?= /usr/local
+BASE ?= HEAD
+RELEASE := .build/optimized
+TRANSIT := $(RELEASE)/release/transit
+BUILD_RELEASE = swift build -c release --scratch-path $(RELEASE) $$(.ci/release-flags "$(CURDIR)/.build/link")
+STRICT := -Xswiftc -warnings-as-errors
+SWIFT_FILES := Package.swift Sources Tests Examples/embed/Package.swift Examples/embed/Sources
+SHELL_FILES := $(filter-out %.yml %.json,$(wildcard .ci/*)) $(wildcard Examples/*.sh)
+ASSETS := Sources/TransitPage/Assets
+VENV := .build/venv
+INSTALLED := bin/transit bin/git-transit share/man/man1/transit.1 share/man/man1/git-transit.1 \
+	share/bash-completion/completions/transit share/bash-completion/completions/git-transit \
+	share/zsh/site-functions/_transit share/fish/vendor_completions.d/transit.fish
+
+.PHONY: build packages test-build demo test test-integration lint format docs api-docs api-check bench soak fuzz asan \
+	install uninstall dist clean
+
+build: packages
+	$(BUILD_RELEASE) $(STRICT) --product transit
+
+packages:
+	@.ci/need git gcc g++ pkg-config libgit2-dev libsqlite3-dev
+
+demo: build
+	PATH="$(CURDIR)/$(RELEASE)/release:$$PATH" Examples/two-clones.sh
+
+test-build: packages
+	@.ci/need openssh-client taskwarrior
+	swift build --build-tests $(STRICT)
+
+test: test-build
+	swift test --skip-build
+
+test-integration: dist $(VENV)/ready
+	@.ci/need chromium fonts-dejavu-core zsh fish man-db
+	@.ci/fetch-servers .build/tools
+	$(VENV)/bin/pytest -q -p no:cacheprovider Tests/Integration
+
+$(VENV)/ready: Tests/Integration/requirements.txt
+	@.ci/need python3-venv
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install -q -r $<
+	@touch $@
+
+lint: $(VENV)/ready
+	@.ci/need shellcheck eslint node-typescript
+	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
+	shellcheck $(SHELL_FILES)
+	$(VENV)/bin/ruff check --no-cache --line-length 120 Tests/Integration
+	$(VENV)/bin/ruff format --no-cache --line-length 120 --check Tests/Integration
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -c .ci/eslint.json $(ASSETS)
+	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --types "" --skipLibCheck $(ASSETS)/*.js
+	cc -Wall -Wextra -Werror -fsyntax-only Sources/CLibgit2/offline.c Sources/CSystem/shim.h
+
+format:
+	swift format --in-place --recursive --parallel $(SWIFT_FILES)
+
+docs: test-build
+	.build/debug/transit __manual markdown > docs/commands.md
+
+api-docs: test-build
+	.ci/api-docs .build/api-docs
+
+api-check: packages
+	swift package diagnose-api-breaking-changes $(BASE) --targets TransitKit --targets TransitCore
+
+bench: build
+	@.ci/need taskwarrior time
+	$(BUILD_RELEASE) $(STRICT) --product transit-bench
+	$(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
+
+soak: test-build
+	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-20000} KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build \
+		--filter 'SimulationTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
+
+fuzz: test-build
+	@seed=$${FUZZ_SEED:-$$(date +%s)}; echo "FUZZ_SEED=$$seed"; \
+		FUZZ_SEED=$$seed FUZZ_ROUNDS=$${FUZZ_ROUNDS:-50000} swift test --skip-build --filter 'FuzzTests|noInputAtAnySize'
+
+asan: test-build
+	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address --disable-xctest --scratch-path .build/asan
+
+install: build
+	.ci/stage $(TRANSIT) "$(DESTDIR)$(PREFIX)"
+
+uninstall:
+	for file in $(INSTALLED); do rm -f "$(DESTDIR)$(PREFIX)/$$file"; done
+
+dist: build
+	@.ci/need dpkg-dev
+	.ci/package $(TRANSIT) .build/dist
+
+clean:
+	rm -rf .build

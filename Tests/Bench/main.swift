@@ -1,0 +1,46 @@
+// Times whole processes side by side with git and Taskwarrior, and prints Markdown tables.
+// Usage: transit-bench EXECUTABLE [SCENARIO…]. A missed target is printed as missed; it is not a failure.
+import TransitKit
+import TransitSystem
+
+let executable = Files.realPath(CommandLine.arguments.dropFirst().first ?? "") ?? "transit"
+let chosen = CommandLine.arguments.dropFirst(2)
+let folder = try Files.createTemporaryFolder(prefix: "/tmp/transit-bench-")
+defer { if Host.variables["KEEP"] == nil { try? Files.removeTree(folder) } }
+
+@MainActor func fixture(_ name: String, _ count: Int, populated: Bool = true) throws -> Fixture {
+  let fixture = try Fixture(in: folder, name: name, count: count, executable: executable)
+  if populated { try fixture.populate() }
+  // Git re-reads files that are as new as its index, which would flatter Transit.
+  try fixture.sh("sync && sleep 1 && git status")
+  return fixture
+}
+
+@MainActor func scenario(_ name: String, _ title: String, _ body: () throws -> Void) rethrows {
+  guard chosen.isEmpty || chosen.contains(name) else { return }
+  section(title)
+  try body()
+}
+
+let small = try fixture("small", 100)
+try scenario("100", "100 tasks") { try small.startUp() }
+for (count, title) in [(10_000, "10,000 tasks"), (100_000, "100,000 tasks")] {
+  try scenario(String(count), title) {
+    let large = try fixture("tasks-\(count)", count)
+    try large.populateTaskwarrior()
+    try large.reads(beside: small)
+    try large.writes()
+    try large.batches()
+    try large.syncs()
+    if count == 10_000 { try large.keyPresses() }
+  }
+}
+try scenario("history", "10,000 tasks and 20,000 commits") { try fixture("history", 10_000).history() }
+try scenario("code", "30 tasks among 100,000 other files and 50,000 commits") {
+  try fixture("code", 30).largeCodeBase()
+}
+try scenario("import", "Import") {
+  let times = try [10_000, 100_000].map { try fixture("import-\($0)", $0, populated: false).importing() }
+  report("`import`, 100000 tasks", times[1], atMost: 12, times: "10000 tasks", times[0])
+}
+try scenario("upkeep", "5,000 changes to 100 tasks") { try small.housekeeping() }

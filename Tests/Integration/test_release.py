@@ -1,0 +1,78 @@
+"""What is shipped: the packages, the examples, the README's quick start and the library as a dependency."""
+
+import os
+import re
+import subprocess
+
+import yaml
+from conftest import ROOT, Clone
+
+
+def test_the_package_runs_the_main_job_without_the_toolchain(home):
+    home.sh(f"dpkg-deb -x {ROOT}/.build/dist/*.deb root")
+    depends = home.sh(f"dpkg-deb -f {ROOT}/.build/dist/*.deb Depends")
+    assert "git (" in depends and "libc6" in depends
+    assert not re.search("swift|Foundation|not found", home.sh("ldd root/usr/bin/transit"))
+    board = home.sh(f"{ROOT}/Examples/two-clones.sh", PATH=f"{home.path}/root/usr/bin:/usr/bin:/bin")
+    assert "Ready for review" in board and "@builder" in board and "Numbered T-5 Choose a search engine" in board
+
+
+def test_install_and_uninstall(home):
+    for target in ["install", "uninstall"]:
+        subprocess.run(["make", "-s", "-o", "build", "-C", ROOT, target, f"PREFIX={home.path}/p"], check=True)
+        if target == "install":
+            path = f"{home.path}/p/bin:/usr/bin:/bin"
+            assert home.sh("git transit --version", PATH=path).startswith("transit 1.")
+            manual = home.attempt("man --warnings -l p/share/man/man1/transit.1")
+            assert "transit project archive" in manual.stdout and manual.stderr == ""
+    assert home.sh("find p ! -type d") == ""
+
+
+def test_completions_offer_real_values(repo, terminal, prefix):
+    repo.sh("transit add '$(touch ran)'; transit project add 'Web shop' -d x")
+    bash = f". {prefix}/share/bash-completion/completions/transit; COMP_WORDS=(transit %s); COMP_CWORD=%d; _transit || :"
+    for words, expected in [("show T", "T-1"), ("list -p W", "Web Web\\ shop"), ("list --status = in", "in-progress")]:
+        assert repo.sh(bash % (words, len(words.split())) + '; echo "${COMPREPLY[@]}"') == expected
+    fish = f"source {prefix}/share/fish/vendor_completions.d/transit.fish; complete -C 'transit show '"
+    assert repo.sh('fish -c "$F"', F=fish) == "T-1\t$(touch ran)"
+    zsh = terminal(repo, ["zsh", "-f"])
+    zsh.send(f"fpath+={prefix}/share/zsh/site-functions; autoload compinit; compinit -u; echo $((6*7))x\n")
+    zsh.find("42x")
+    zsh.send("transit move \tready-for-r\t")
+    zsh.find("transit move T-1 ready-for-review")
+    assert not (repo.path / "ran").exists()
+
+
+def test_the_readme_quick_start(home):
+    (script,) = re.findall(r"<!-- quick start -->\n```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
+    output = home.sh("git init -q --bare r.git; git clone -q r.git a; cd a; git commit -qm x --allow-empty; git push -q\n" + script)
+    assert "Fix login redirect" in output and "Synced with origin/main" in output
+
+
+def test_four_agents_in_four_worktrees(home):
+    output = home.sh(f"{ROOT}/Examples/four-agents.sh")
+    assert sorted(re.findall(r"ready-for-review .* @(agent-\d)  on \1", output)) == [f"agent-{n}" for n in "1234"]
+    assert re.findall(r"Closed (T-\d)", output) == ["T-1", "T-2", "T-3", "T-4"]
+
+
+def test_the_ci_examples_pass_a_good_branch_and_fail_a_bad_one(repo):
+    steps = yaml.safe_load((ROOT / "Examples/github-actions.yml").read_text())["jobs"]["tasks"]["steps"]
+    github = [step["run"] for step in steps if step.get("run", "").startswith("transit")]
+    gitlab = yaml.safe_load((ROOT / "Examples/gitlab-ci.yml").read_text())["tasks"]["script"]
+    env = {"BASE": "origin/main", "GITHUB_STEP_SUMMARY": "summary.md"}
+    repo.sh("transit add one; transit sync; git switch -qc change; transit done 1")
+    for script in [github, gitlab]:
+        assert "status: idea → **done**" in repo.sh("\n".join(script) + "\ncat tasks.md; rm tasks.md", **env)
+    repo.sh("git rm -qr .transit/tasks; git commit -qm delete")
+    for script in [github, gitlab]:
+        result = repo.attempt("\n".join(script), **env)
+        assert result.returncode == 1 and "T-1 was deleted" in result.stdout
+
+
+def test_another_package_embeds_the_library(repo, home):
+    home.sh(f"mkdir transit; cp -r {ROOT}/{{Package.swift,Sources,Tests}} transit; cp -r {ROOT}/Examples/embed .")
+    Clone(home.path / "transit", home.env).sh("git init -q; git add .; git commit -qm release; git tag 1.0.0")
+    env = os.environ | {"TRANSIT_URL": f"file://{home.path}/transit"}
+    subprocess.run(["swift", "build", "--disable-dependency-cache"], cwd=home.path / "embed", env=env, check=True)
+    repo.sh("transit project edit Web --name Website; transit sync")
+    assert repo.sh("../embed/.build/debug/embed .") == "T-1 in-progress Fix login redirect\npushed 2 commits"

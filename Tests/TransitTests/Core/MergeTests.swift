@@ -1,0 +1,62 @@
+import Testing
+import TransitKit
+
+@Suite struct MergeTests {
+  @Test func vectorsMergeAsSpecified() throws {
+    let cases = try vectors("merges")
+    func record(_ patch: JSON) throws -> AnyRecord? {
+      try patch.object.map { patch in
+        var object = cases[0]["common"].object ?? JSONObject()
+        for member in patch.members { object[member.key] = member.value }
+        return .task(try TaskRecord(stored: object))
+      }
+    }
+    for vector in cases.dropFirst() {
+      let (base, a, b) = (
+        try record(vector["base"]), try #require(try record(vector["a"])), try #require(try record(vector["b"]))
+      )
+      let later = try record(vector[vector["later"].string ?? ""])?.record.stored
+      for (ours, theirs) in [(a, b), (b, a)] {
+        let merged = try RecordMerge.merge(base: base, ours: ours, theirs: theirs) { field, value in
+          later.map { Timestamp(seconds: $0[field] == value ? 2 : 1) }
+        }
+        #expect(try merged.record == record(vector["merged"]), "\(vector["name"].compactText)")
+      }
+    }
+  }
+
+  @Test func mergingIsIndependentOfDirectionAndLosesNoText() throws {
+    var random = Seeded(4)
+    for round in 0..<1500 {
+      let base = random.task()
+      var (a, b) = (base, base)
+      for _ in 0..<random.below(6) { random.change(&a) }
+      for _ in 0..<random.below(6) { random.change(&b) }
+      let ancestor = round % 5 == 0 ? nil : AnyRecord.task(base)
+      let clock: RecordMerge.LastWrite = { _, value in
+        round % 2 == 0 ? nil : Timestamp(seconds: Int64(value?.compactText.utf8.count ?? 0))
+      }
+      let forth = try RecordMerge.merge(base: ancestor, ours: .task(a), theirs: .task(b), lastWrite: clock)
+      let back = try RecordMerge.merge(base: ancestor, ours: .task(b), theirs: .task(a), lastWrite: clock)
+      #expect(forth.record == back.record && forth.overrides == back.overrides, "round \(round)")
+      let merged = try #require(forth.record.task)
+      #expect((merged.completionDate != nil) == merged.status.isTerminal)
+      for side in [a, b] {
+        for field in ["name", "assignee", "description", "metadata.k", "metadata.git.branch"].map(StoredField.init) {
+          let kept = ([field.text(of: merged.stored[field])].compactMap { $0 } + (merged.superseded[field.name] ?? []))
+            .flatMap(\.lines)
+          let written = Set(field.text(of: side.stored[field])?.lines ?? []).subtracting(
+            field.text(of: base.stored[field])?.lines ?? [])
+          #expect(written.isSubset(of: kept), "round \(round), \(field.name)")
+        }
+      }
+    }
+  }
+
+  @Test func recordsWithDifferentIDsNeverMerge() {
+    var random = Seeded(5)
+    #expect(
+      failure { try RecordMerge.merge(base: nil, ours: .task(random.task()), theirs: .task(random.task())) }?.code
+        == .needsGit)
+  }
+}

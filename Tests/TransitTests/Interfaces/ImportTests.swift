@@ -1,0 +1,143 @@
+import Testing
+import TransitImport
+import TransitKit
+import TransitSystem
+
+@Suite struct ImportTests {
+  let sandbox: Sandbox
+  let a: Clone
+
+  init() throws {
+    sandbox = try Sandbox()
+    a = try sandbox.published()
+    try a.sh("cp -r \(packageRoot)/Tests/TransitTests/Fixtures/* ..")
+  }
+
+  private func counts(_ arguments: String, in clone: Clone? = nil) throws -> String {
+    let json = try (clone ?? a).json("import " + arguments)
+    return json["hint"].string
+      ?? ["created", "updated", "unchanged", "skipped"].map { json[$0].compactText }.joined(separator: " ")
+  }
+
+  /// Every fixture holds the same two tasks, as far as its format can say so.
+  @Test(arguments: [
+    ("beads.jsonl", 3, "done low; in-progress high builder; 1 1", "import.estimated_minutes"),
+    ("taskwarrior.json", 0, "done low; in-progress high -; 1 1", "import.estimate"),
+    ("github.json", 1, "abandoned -; idea - builder; 0 1", "import.milestone"),
+    ("jira.csv", 0, "abandoned low; in-progress high builder; 1 1", "import.sprint"),
+    ("linear.csv", 0, "abandoned -; in-progress high builder; 0 0", "import.team"),
+    ("sheet.csv", 0, "done low; in-progress high builder; 0 0", "import.budget"),
+    ("backlog", 0, "abandoned -; in-progress high builder; 1 0", "import.onStatusChange"),
+  ])
+  func eachFormatCarriesOver(file: String, skipped: Int, facts: String, kept: String) throws {
+    let head = try a.head
+    #expect(try counts("../\(file) --dry-run") == "2 0 0 \(skipped)" && a.head == head)
+    #expect(try counts("../" + file) == "2 0 0 \(skipped)" && counts("../" + file) == "0 0 2 \(skipped)")
+    #expect(
+      try a.sh("git rev-list --count \(head)..; git rev-list --count origin/transit-ids; git status --porcelain")
+        == "1\n1")
+    let (one, two, comments) = (try a.task(1), try a.task(2), try a.store.comments(on: .task(2)))
+    let found =
+      "\(one.status.rawValue) \(one.priority?.rawValue ?? "-"); \(two.status.rawValue) \(two.priority?.rawValue ?? "-") \(two.assignee ?? "-")"
+    #expect("\(found); \(two.blockedBy.count { $0 == one.id }) \(comments.count)" == facts)
+    #expect(one.name == "Fix the header" && one.type == .bug && one.completionDate == Timestamp("2026-01-04T12:00Z"))
+    #expect(
+      two.name == "Ship the café menu" && two.labels == ["menu"]
+        && two.creationDate.description.hasPrefix("2026-01-02T09:00:00"))
+    #expect(two.metadata[kept] != nil && two.description?.hasPrefix("Two\nlines") != false)
+    #expect(
+      try comments.allSatisfy { $0.creationDate == Timestamp("2026-01-03T08:00Z") } && a.store.projects().count == 1)
+  }
+
+  @Test(arguments: [
+    "sed 's/\"1,200\"/1@200/; s/,/;/g; s/@/,/'", "sed 's/\"1,200\"/1@200/; s/,/\\t/g; s/@/,/'", "sed 's/$/\\r/'",
+    "tr '\\n' '\\r'", "iconv -f UTF-8 -t UTF-16",
+    "iconv -f UTF-8 -t WINDOWS-1252", "sed '1i Tasks for spring,,\\n\\n,,,' | sed G",
+    "sed '1s/.*/\\U&/; s/Doing/ DOING /'", "sed '1i sep=,'",
+    "sed 's|2026-01-\\(..\\) |\\1.01.2026 |g'", "sed 's|2026-01-0\\(.\\) |\\1 January 2026 |g'",
+  ])
+  func aFileAsPeopleSaveItGivesTheSameResult(change: String) throws {
+    try a.sh("transit import ../sheet.csv && cat ../sheet.csv | \(change) > ../saved")
+    #expect(try counts("- < ../saved") == "0 0 2 0")
+  }
+
+  @Test func datesAreReadOrTheFlagIsNamed() throws {
+    let spellings = [
+      "4/Mar/26 1:05 PM", "March 4th, 2026 at 1:05pm", "2026/3/4 13:05", "04.03.26 13:05", "46085.545138889",
+      "1772629500", "Wed, 04 Mar 2026 14:05:00 +0100",
+    ]
+    for text in spellings {
+      #expect(try DateReader(order: nil, samples: []).read(text) == Timestamp("2026-03-04T13:05Z"), "\(text)")
+    }
+    #expect(try DateReader(order: nil, samples: ["12/25/2026"]).read("03/04/2026") == Timestamp("2026-03-04"))
+    try a.write("../dates.csv", "name,created\none,03/04/2026\n")
+    #expect(
+      try counts("../dates.csv --skip-invalid").contains("--date-order")
+        && counts("../dates.csv --date-order dmy") == "1 0 0 0")
+    #expect(try a.task(1).creationDate == Timestamp("2026-04-03"))
+  }
+
+  @Test func aBadRecordStopsEverythingUnlessSkipped() throws {
+    try a.sh("sed -i '2i {\"id\": broken' ../beads.jsonl")
+    #expect(
+      try counts("../beads.jsonl -p New").contains("line 2: bad JSON") && a.tasks.isEmpty
+        && a.store.projects().count == 1)
+    #expect(try counts("../beads.jsonl -p New --skip-invalid --map-status 'In Progress=ready-for-review'") == "2 0 0 4")
+    #expect(try a.task(2).status == .readyForReview && a.task(2).metadata["import.blockedBy"] == "web-9")
+  }
+
+  @Test func importingAgainTakesTheSourcesChangesAndKeepsOurs() throws {
+    try a.sh("transit import ../beads.jsonl && transit edit 2 --assignee me --name Ours --unlabel menu --label here")
+    try a.sh("sed -i 's/Ship the/Theirs/; s/in_progress/closed/; s/\\[\"menu\"/&,\"there\"/' ../beads.jsonl")
+    #expect(try counts("../beads.jsonl") == "0 1 1 3" && counts("../beads.jsonl") == "0 0 2 3")
+    let task = try a.task(2)
+    #expect(
+      task.status == .done && task.completionDate != nil && task.assignee == "me" && task.labels == ["here", "there"])
+    #expect(task.name == "Ours" && task.superseded == ["name": ["Theirs café menu"]])
+  }
+
+  @Test func twoClonesMergeToOneSetAndTwoSourcesStayApart() throws {
+    let b = try sandbox.clone("b")
+    for clone in [a, b] { try clone.sh("transit import ../github.json -p Imported") }
+    for clone in [a, b, a] { try clone.store.sync() }
+    #expect(try a.tasks.map(\.number) == [1, 2] && a.tasks == b.tasks && a.store.projects().count == 2)
+    try a.sh("transit check && sed -i s,example/web,example/app, ../github.json")
+    #expect(try counts("../github.json -p Imported") == "2 0 0 1")
+  }
+
+  @Test func exportsComeBackTheSame() throws {
+    try a.sh(
+      "transit import ../beads.jsonl && transit edit 1 --name renamed && transit add gap && git reset -q --hard HEAD~")
+    let edit = TaskEdit { ($0.description, $0.addedLabels, $0.assignee) = ("'+1, \"two\"\r\n\n", ["a, b"], "@me") }
+    try a.store.comment(on: a.store.addTask("=SUM(A1)", details: edit), "-note")
+    try a.sh("transit export > ../all.json && transit export --format csv > ../all.csv")
+    let (json, csv) = (try sandbox.folder("json"), try sandbox.folder("csv"))
+    try json.sh("transit init && transit import ../all.json && diff -r .transit ../a/.transit")
+    #expect(try counts("../all.json", in: json) == "0 0 3 0" && json.store.addTask("next").number == 5)
+    let cells = try CSV.rows(a.read("../all.csv").bytes, separator: 44).flatMap(\.cells)
+    #expect(cells.allSatisfy { !"=+-@".contains($0.first ?? " ") })
+    try csv.sh("transit init && transit import ../all.csv")
+    for task in try a.tasks {
+      let sides = try [a, csv].map { clone in
+        try clone.json("show \(task.id)").object?.members.filter { !["displayId", "projectId"].contains($0.key) }
+      }
+      #expect(sides[0] == sides[1])
+    }
+    #expect(try counts("../all.csv") == "0 0 3 0")
+  }
+
+  @Test func aRealTaskwarriorExport() throws {
+    try a.sh(
+      """
+      printf 'data.location=%s/tw\\nconfirmation=no\\n' "$HOME" > ~/.taskrc
+      task add first project:Home +errand priority:M && task add second depends:1 && task add third && task 1 annotate 'a note' && task 1 start
+      task 3 delete && task export | transit import -
+      """)
+    let tasks = Dictionary(uniqueKeysWithValues: try a.tasks.map { ($0.name, $0) })
+    let first = try #require(tasks["first"])
+    #expect(first.status == .inProgress && first.labels == ["errand"] && first.priority == .medium)
+    #expect(
+      try tasks["second"]?.blockedBy == [first.id] && tasks["third"]?.status == .abandoned
+        && a.store.comments(on: first).map(\.text) == ["a note"])
+  }
+}

@@ -1,0 +1,79 @@
+import Testing
+import TransitKit
+import TransitSystem
+
+@testable import TransitCLI
+
+/// Pins what programs and people see. Each transcript is commands after `$ `, with their output and exit status.
+/// After a deliberate change, `UPDATE_TRANSCRIPTS=1 swift test` writes them anew; read the diff against the promises.
+@Suite struct TranscriptTests {
+  @Test(arguments: ["people", "json", "usage"]) func transcript(name: String) throws {
+    let file = "\(packageRoot)/Tests/TransitTests/Transcripts/\(name).txt"
+    let expected = String(bytes: try Files.read(file) ?? [])
+    let sandbox = try Sandbox()
+    var actual = ""
+    for (index, command) in expected.lines.compactMap({ $0.removingPrefix("$ ") }).enumerated() {
+      let clone = try sandbox.folder("a").at(index * 60).setting(["HARNESS_SEED": String(index), "COLUMNS": "110"])
+      let result = try clone.attempt(command)
+      let errors = result.errorText.lines.dropLast().map { "! \($0)\n" }.joined()
+      actual += "$ \(command)\n\(result.text)\(errors)\(result.status == 0 ? "" : "[exit \(result.status)]\n")"
+        .replacing(sandbox.root, with: "~")
+    }
+    if Host.variables["UPDATE_TRANSCRIPTS"] != nil { try Files.write(actual.bytes, to: file) }
+    #expect(!actual.isEmpty && actual == expected, "\(zip(actual.lines, expected.lines).first { $0 != $1 }?.0 ?? "")")
+  }
+
+  @Test func everyCommandHasHelpWithAnExampleThatParses() throws {
+    let a = try Sandbox().folder("a")
+    for command in CommandTable.listed {
+      #expect(try a.sh("transit \(command.name) --help").hasSuffix("transit " + command.example))
+      let words = try a.sh("printf '%s\\n' \(command.example.cut(at: ">")?.before ?? command.example) --json").lines
+      #expect(try Arguments(words).command.name == command.name)
+    }
+    #expect(
+      try a.sh("transit __manual markdown")
+        == String(bytes: Files.read(packageRoot + "/docs/commands.md") ?? []).trimmed, "Run: make docs")
+  }
+
+  @Test func aClosedPipeEndsTheProgramQuietly() throws {
+    let a = try Sandbox().repository()
+    try a.store.addTask("long", details: TaskEdit { $0.description = String(repeating: "line\n", count: 100_000) })
+    #expect(
+      try a.sh("{ transit show 1 2>../errors; echo $? >../status; } | head -1; cat ../errors ../status")
+        == "T-1  long\n0")
+  }
+
+  /// The fixture was written by the first release, and must never be regenerated.
+  @Test func aStoreOfFormatOneOpensWhole() throws {
+    let sandbox = try Sandbox()
+    let fixtures = packageRoot + "/Tests/TransitTests/Fixtures"
+    try sandbox.folder("remote.git").sh("git init -q --bare && git fast-import --quiet < \(fixtures)/format-1.stream")
+    let a = try sandbox.clone("a")
+    try a.sh("transit check")
+    let shown = try a.tasks.map { try a.json("show \($0.id)") } + (a.json("project list --all").array ?? [])
+    let expected = try #require(JSON(parsing: Files.read(fixtures + "/format-1.json") ?? []).array)
+    #expect(shown.count == expected.count && expected.count > 5)
+    for (now, then) in zip(shown, expected) {
+      #expect(then.object?.members.allSatisfy { now[$0.key] == $0.value } == true, "\(then["name"].compactText)")
+    }
+    #expect(try a.json("import \(fixtures)/beads.jsonl -p Website")["unchanged"] == 2)
+    #expect(
+      try a.store.sync().numbered.map(\.task.number) == [6] && a.store.addTask("new", in: .named("Website")).number == 7
+    )
+  }
+
+  @Test func everyRequirementNamesATestThatExists() throws {
+    let a = try Sandbox().folder("a")
+    let tests = try a.sh("cat \(packageRoot)/Tests/TransitTests/*/*.swift \(packageRoot)/Tests/Integration/*.py")
+    let rows = try a.sh("grep '^| R' \(packageRoot)/specs/transit-v1/requirements.md").lines
+    #expect(rows.count > 50)
+    for row in rows {
+      let names = (row.pieces(separatedBy: 124).dropLast().last ?? "").commaSeparated
+      #expect(!names.isEmpty && names.allSatisfy { tests.contains(" \($0)(") }, "\(row)")
+    }
+  }
+}
+
+extension String {
+  fileprivate var commaSeparated: [String] { pieces(separatedBy: 44).map { $0.trimmed.filter { $0 != "`" } } }
+}
