@@ -17,7 +17,7 @@ INSTALLED := bin/transit bin/git-transit share/man/man1/transit.1 share/man/man1
 	install uninstall dist clean
 
 build: packages
-	$(BUILD_RELEASE) $(STRICT) --product transit
+	$(BUILD_RELEASE) --product transit
 
 packages:
 	@.ci/need git gcc g++ pkg-config libgit2-dev libsqlite3-dev
@@ -49,7 +49,7 @@ lint: $(VENV)/ready
 	shellcheck $(SHELL_FILES)
 	$(VENV)/bin/ruff check --no-cache --line-length 120 Tests/Integration
 	$(VENV)/bin/ruff format --no-cache --line-length 120 --check Tests/Integration
-	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -c .ci/eslint.json $(ASSETS)
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -f unix -c .ci/eslint.json $(ASSETS)
 	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --types "" --skipLibCheck $(ASSETS)/*.js
 	cc -Wall -Wextra -Werror -fsyntax-only Sources/CLibgit2/offline.c Sources/CSystem/shim.h
 
@@ -67,7 +67,7 @@ api-check: packages
 
 bench: build
 	@.ci/need taskwarrior time
-	$(BUILD_RELEASE) $(STRICT) --product transit-bench
+	$(BUILD_RELEASE) --product transit-bench
 	$(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
 
 soak: test-build

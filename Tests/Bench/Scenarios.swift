@@ -50,7 +50,9 @@ extension Fixture {
       rounds: 3,
       [1, 1000].map { size in
         { round in
-          try milliseconds {
+          // Neither pays for the cache and the index to catch up with the other.
+          try sh("sync && sleep 1 && git status && transit list")
+          return try milliseconds {
             try store.write {
               for task in tasks.prefix(size) { try $0.edit(task.id, TaskEdit { $0.name = "\(size) \(round)" }) }
             }

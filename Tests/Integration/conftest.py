@@ -19,8 +19,15 @@ class Clone:
 
     def attempt(self, script, **env):
         return subprocess.run(
-            ["bash", "-euo", "pipefail", "-c", script], cwd=self.path, env=self.env | env, text=True,
-            capture_output=True, stdin=subprocess.DEVNULL, timeout=120, start_new_session=True,
+            ["bash", "-euo", "pipefail", "-c", script],
+            cwd=self.path,
+            env=self.env | env,
+            text=True,
+            capture_output=True,
+            stdin=subprocess.DEVNULL,
+            timeout=120,
+            check=False,
+            start_new_session=True,
         )
 
     def sh(self, script, **env):
@@ -51,8 +58,16 @@ def prefix(tmp_path_factory):
 
 @pytest.fixture
 def home(tmp_path, prefix):
-    (tmp_path / ".gitconfig").write_text("[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n")
-    env = {"HOME": str(tmp_path), "PATH": f"{prefix}/bin:/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM": "1", "LANG": "C.UTF-8", "TZ": "UTC"}
+    (tmp_path / ".gitconfig").write_text(
+        "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
+    )
+    env = {
+        "HOME": str(tmp_path),
+        "PATH": f"{prefix}/bin:/usr/bin:/bin",
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "LANG": "C.UTF-8",
+        "TZ": "UTC",
+    }
     return Clone(tmp_path, env)
 
 

@@ -20,8 +20,12 @@ class Terminal:
         self.output = b""
         self.resize(columns)
         self.process = subprocess.Popen(
-            ["setsid", "--ctty", *command], cwd=clone.path, env=clone.env | {"TERM": "xterm-256color"} | env,
-            stdin=self.slave, stdout=self.slave, stderr=self.slave,
+            ["setsid", "--ctty", *command],
+            cwd=clone.path,
+            env=clone.env | {"TERM": "xterm-256color"} | env,
+            stdin=self.slave,
+            stdout=self.slave,
+            stderr=self.slave,
         )
 
     def resize(self, columns):
@@ -36,7 +40,9 @@ class Terminal:
             data = os.read(self.master, 65536)
             self.output += data
             self.stream.feed(data)
-        return "\n".join("".join(self.screen.buffer[y][x].data or " " for x in range(self.screen.columns)) for y in range(30))
+        return "\n".join(
+            "".join(self.screen.buffer[y][x].data or " " for x in range(self.screen.columns)) for y in range(30)
+        )
 
     def find(self, text):
         """Waits for text to show, and returns its column and row, counted from 1."""
@@ -45,7 +51,9 @@ class Terminal:
 
     def is_restored(self):
         self.text()
-        return termios.tcgetattr(self.slave) == self.mode and self.output.rfind(b"\x1b[?1049l") > self.output.rfind(b"\x1b[?1049h")
+        return termios.tcgetattr(self.slave) == self.mode and self.output.rfind(b"\x1b[?1049l") > self.output.rfind(
+            b"\x1b[?1049h"
+        )
 
     def wait(self):
         until(lambda: self.text() and self.process.poll() is not None, self.text)

@@ -33,12 +33,17 @@ async ([app, result]) => {
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path="/usr/bin/chromium", args=["--host-resolver-rules=MAP * ~NOTFOUND"])
+        yield playwright.chromium.launch(
+            executable_path="/usr/bin/chromium", args=["--host-resolver-rules=MAP * ~NOTFOUND"]
+        )
 
 
 @pytest.fixture
 def page(browser, repo):
-    repo.sh('transit project add "$T" -d x; transit add "$T" -p "$T" -d "$T" --label "$T"; transit comment 1 "$T" --as "$T"', T=HOSTILE)
+    repo.sh(
+        'transit project add "$T" -d x; transit add "$T" -p "$T" -d "$T" --label "$T"; transit comment 1 "$T" --as "$T"',
+        T=HOSTILE,
+    )
     repo.sh("transit add plain -p Web; transit move 2 ready-for-review")
     page = browser.new_page(color_scheme="dark")
     errors = []
@@ -70,7 +75,11 @@ def test_the_page_filters_opens_and_fits_a_phone(page, repo):
 
 @pytest.mark.parametrize(
     ("tool", "arguments", "number"),
-    [("show_board", {}, 1), ("get_task", {"task": {"displayId": 1}}, 1), ("create_task", {"project": "Web", "name": HOSTILE, "type": "bug"}, 3)],
+    [
+        ("show_board", {}, 1),
+        ("get_task", {"task": {"displayId": 1}}, 1),
+        ("create_task", {"project": "Web", "name": HOSTILE, "type": "bug"}, 3),
+    ],
 )
 def test_the_app_draws_and_moves_a_task(page, repo, tool, arguments, number):
     def server(method, params):

@@ -11,7 +11,9 @@ from mcp import Client, StdioServerParameters
 @pytest.mark.parametrize("options", [{}, {"mode": "legacy"}])
 def test_the_official_client_calls_every_tool(repo, prefix, options):
     async def session():
-        server = StdioServerParameters(command=f"{prefix}/bin/transit", args=["-C", str(repo.path), "mcp"], env=repo.env, cwd="/")
+        server = StdioServerParameters(
+            command=f"{prefix}/bin/transit", args=["-C", str(repo.path), "mcp"], env=repo.env, cwd="/"
+        )
         async with Client(server, **options) as client:
             assert client.protocol_version == ("2025-11-25" if options else "2026-07-28")
             tools = {tool.name: tool for tool in (await client.list_tools()).tools}

@@ -30,7 +30,9 @@ def test_install_and_uninstall(home):
 
 def test_completions_offer_real_values(repo, terminal, prefix):
     repo.sh("transit add '$(touch ran)'; transit project add 'Web shop' -d x")
-    bash = f". {prefix}/share/bash-completion/completions/transit; COMP_WORDS=(transit %s); COMP_CWORD=%d; _transit || :"
+    bash = (
+        f". {prefix}/share/bash-completion/completions/transit; COMP_WORDS=(transit %s); COMP_CWORD=%d; _transit || :"
+    )
     for words, expected in [("show T", "T-1"), ("list -p W", "Web Web\\ shop"), ("list --status = in", "in-progress")]:
         assert repo.sh(bash % (words, len(words.split())) + '; echo "${COMPREPLY[@]}"') == expected
     fish = f"source {prefix}/share/fish/vendor_completions.d/transit.fish; complete -C 'transit show '"
@@ -44,8 +46,10 @@ def test_completions_offer_real_values(repo, terminal, prefix):
 
 
 def test_the_readme_quick_start(home):
-    (script,) = re.findall(r"<!-- quick start -->\n```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
-    output = home.sh("git init -q --bare r.git; git clone -q r.git a; cd a; git commit -qm x --allow-empty; git push -q\n" + script)
+    (script,) = re.findall(r"<!-- quick start -->\n```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    output = home.sh(
+        "git init -q --bare r.git; git clone -q r.git a; cd a; git commit -qm x --allow-empty; git push -q\n" + script
+    )
     assert "Fix login redirect" in output and "Synced with origin/main" in output
 
 

@@ -55,13 +55,16 @@ def test_a_passphrase_is_asked_for_only_on_a_terminal(repo, sshd, terminal):
     result = repo.attempt("transit add one")
     assert result.returncode == 0 and "refused access" in result.stderr
     sync = terminal(repo, ["transit", "add", "two"])
-    answered = 0
-    while until(lambda: sync.text().count("passphrase") > answered or sync.process.poll() is not None, sync.text):
-        if sync.process.poll() is not None:
-            break
-        answered += 1
-        sync.send("open sesame\n")
-    assert answered > 0 and sync.find("Added T-1 two")
+    answers = []
+
+    def answer_until_done():
+        if sync.text().count("passphrase") > len(answers):
+            answers.append("open sesame\n")
+            sync.send(answers[-1])
+        return sync.process.poll() is not None
+
+    until(answer_until_done, sync.text)
+    assert answers and sync.find("Added T-1 two")
 
 
 class Backend(http.server.BaseHTTPRequestHandler):
@@ -73,14 +76,21 @@ class Backend(http.server.BaseHTTPRequestHandler):
             return
         path, _, query = self.path.partition("?")
         env = self.server.env | {
-            "GIT_PROJECT_ROOT": self.server.env["HOME"], "GIT_HTTP_EXPORT_ALL": "1", "PATH_INFO": path, "REMOTE_USER": "user",
-            "QUERY_STRING": query, "REQUEST_METHOD": self.command, "CONTENT_TYPE": self.headers.get("Content-Type", ""),
+            "GIT_PROJECT_ROOT": self.server.env["HOME"],
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "PATH_INFO": path,
+            "REMOTE_USER": "user",
+            "QUERY_STRING": query,
+            "REQUEST_METHOD": self.command,
+            "CONTENT_TYPE": self.headers.get("Content-Type", ""),
             "HTTP_CONTENT_ENCODING": self.headers.get("Content-Encoding", ""),
         }
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.send_response(200)
         self.flush_headers()
-        self.wfile.write(subprocess.run(["git", "http-backend"], env=env, input=body, stdout=subprocess.PIPE).stdout)
+        self.wfile.write(
+            subprocess.run(["git", "http-backend"], env=env, input=body, check=True, stdout=subprocess.PIPE).stdout
+        )
 
     do_POST = do_GET
 
@@ -93,7 +103,9 @@ def test_http_with_a_credential_helper(repo):
         for credentials in ["", "user:wrong-secret@"]:
             repo.sh(f"git remote set-url origin http://{credentials}{host}/remote.git")
             error = repo.json("sync")
-            assert error["error"] == "SYNC_FAILED" and "refused access" in error["hint"] and "secret" not in error["hint"]
+            assert (
+                error["error"] == "SYNC_FAILED" and "refused access" in error["hint"] and "secret" not in error["hint"]
+            )
         repo.sh(f"git remote set-url origin http://{host}/remote.git; git config credential.helper store")
         repo.sh(f"echo http://user:hunter2@{host} > ~/.git-credentials")
         main_job(repo)

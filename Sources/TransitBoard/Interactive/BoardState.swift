@@ -167,8 +167,10 @@ package struct BoardState: Sendable {
     guard status != task.status else { return [] }
     if let index = content.tasks.firstIndex(where: { $0.id == task.id }) {
       let latest = content.tasks.reduce(task.lastStatusChangeDate) { max($0, $1.lastStatusChangeDate) }
-      loaded.content.tasks[index] = task.moved(to: status, at: latest.adding(seconds: 1))
-      loaded.content.tasks = TaskOrder.board.sorted(content.tasks)
+      let moved = task.moved(to: status, at: latest.adding(seconds: 1))
+      loaded.content.tasks.remove(at: index)
+      let place = content.tasks.firstIndex { TaskOrder.board.precedes(moved, $0) } ?? content.tasks.endIndex
+      loaded.content.tasks.insert(moved, at: place)
       regroup(selecting: task.id)
     }
     return [.change(.move(task.id, from: task.status, to: status))]

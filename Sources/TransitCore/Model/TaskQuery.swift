@@ -86,6 +86,8 @@ public struct TaskOrder: Sendable, Hashable {
     return keys.map { tasks[$0.index] }
   }
 
+  package func precedes(_ a: TaskSummary, _ b: TaskSummary) -> Bool { key(of: a) < key(of: b) }
+
   private func key(of task: TaskSummary) -> (Int, Int64, Int) {
     let number = task.number ?? .max
     switch kind {

@@ -13,7 +13,7 @@ struct FolderListing: Sendable {
     case commentFolder
   }
 
-  /// One file or subfolder. It points into the listing, so it must not outlive `forEach`.
+  /// One file or subfolder. It points into the listing, so it must not outlive `visit`.
   struct Entry {
     let kind: Kind
     /// The file's stamp; 0 if it must be read again.
@@ -42,7 +42,7 @@ struct FolderListing: Sendable {
 
   var stamp: UInt64 { word(at: 8) }
 
-  func forEach(_ body: (Entry) throws -> Void) rethrows {
+  func visit(_ body: (Entry) throws -> Void) rethrows {
     try bytes.withUnsafeBytes { buffer in
       var reader = ByteReader(buffer)
       _ = reader.take(16)
@@ -55,13 +55,13 @@ struct FolderListing: Sendable {
 
   func names(where isWanted: (Entry) -> Bool) -> [String] {
     var names: [String] = []
-    forEach { if isWanted($0) { names.append($0.name) } }
+    visit { if isWanted($0) { names.append($0.name) } }
     return names
   }
 
   var keys: Set<Int64> {
     var keys: Set<Int64> = []
-    forEach { keys.formUnion($0.keys) }
+    visit { keys.formUnion($0.keys) }
     return keys
   }
 

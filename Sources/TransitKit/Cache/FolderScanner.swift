@@ -21,7 +21,7 @@ final class FolderScanner: Sendable {
     if let known, known.stamp == status.stamp, isCurrent(known, in: folder) { return (known, false) }
 
     var reusable: [UInt64: (kind: FolderListing.Kind, payload: [UInt8])] = [:]
-    known?.forEach { if $0.isTask { reusable[$0.stamp] = ($0.kind, Array($0.payload)) } }
+    known?.visit { if $0.isTask { reusable[$0.stamp] = ($0.kind, Array($0.payload)) } }
     var builder = FolderListing.Builder(stamp: lastingStamp(of: status))
     var seen: Set<RecordID> = []
     let canDescend = path.utf8.count { $0 == 47 } <= StorePath.maximumDepth
@@ -60,7 +60,7 @@ final class FolderScanner: Sendable {
 
   private func isCurrent(_ listing: FolderListing, in folder: Folder) -> Bool {
     var isCurrent = true
-    listing.forEach { entry in
+    listing.visit { entry in
       guard isCurrent, entry.isFile else { return }
       let name = entry.rawName.last == 0 ? entry.rawName.baseAddress?.assumingMemoryBound(to: CChar.self) : nil
       isCurrent = name.flatMap(folder.status(of:))?.stamp == entry.stamp

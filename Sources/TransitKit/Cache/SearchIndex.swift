@@ -58,7 +58,7 @@ struct SearchIndex {
     guard let query = SearchText.query(text) else { return [:] }
     let digests = try listings.parallelMap(worthwhile: listings.count > 200) { listing in
       var stamps: [UInt64] = []
-      listing.forEach { if $0.isTask { stamps.append(stamp(of: $0, in: listing)) } }
+      listing.visit { if $0.isTask { stamps.append(stamp(of: $0, in: listing)) } }
       return (ListingCache.id(of: listing.path), Int64(bitPattern: Self.digest(stamps)))
     }
     let current = Dictionary(uniqueKeysWithValues: digests)
@@ -107,7 +107,7 @@ struct SearchIndex {
     for folder in try stale(current, in: database) {
       var wanted: [String: Document] = [:]
       if let listing = byID[folder] {
-        listing.forEach { entry in
+        listing.visit { entry in
           guard entry.isTask else { return }
           let comments = commentFolders(of: entry, in: listing).flatMap(\.files)
           wanted[entry.name] = Document(name: entry.name, comments: comments, stamp: stamp(of: entry, in: listing))

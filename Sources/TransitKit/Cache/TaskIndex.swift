@@ -40,7 +40,7 @@ final class TaskIndex {
     if !isComplete, !loadFolders(holding: key) { try listings() }
     if keyedFolders.count < checked.count {
       for (id, listing) in checked where keyedFolders.insert(id).inserted {
-        listing.forEach { entry in
+        listing.visit { entry in
           let file = (listing.path, entry.name)
           for key in entry.keys { keyedFiles[key, default: []].append(file) }
         }

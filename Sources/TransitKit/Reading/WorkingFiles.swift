@@ -6,6 +6,7 @@ final class WorkingFiles: TaskSource {
   let root: String
   let index: TaskIndex
   private let skip: (FileProblem) -> Void
+  private var knownSuspects: Set<RecordID>?
 
   init(root: String, cacheFolder: String?, skip: @escaping (FileProblem) -> Void) {
     self.root = root
@@ -78,23 +79,12 @@ final class WorkingFiles: TaskSource {
   /// Calls `packed` for each task that has one file, and `joined` for each that may have more.
   func visit(_ sieve: Sieve, packed: (PackedTask) -> Void, joined: (TaskRecord) -> Void) throws {
     let listings = try index.listings()
-    var (suspects, problems): (Set<RecordID>, [FileProblem]) = ([], [])
-    for listing in listings {
-      listing.forEach { entry in
-        if entry.kind == .strayTask { suspects.insert(entry.task.id) }
-        guard entry.kind == .damaged else { return }
-        problems.append(FileProblem(path: listing.path + "/" + entry.name, line: entry.damage.line, entry.damage.cause))
-      }
-    }
-    if listings.isEmpty, Files.status(root + "/" + StorePath.tasks)?.kind == .link {
-      problems.append(FileProblem(path: StorePath.tasks, "a symbolic link, which Transit does not follow"))
-    }
-    problems.sorted { $0.path < $1.path }.forEach(skip)
-
+    let suspects = knownSuspects ?? surveyIrregularities(in: listings)
+    knownSuspects = suspects
     let pairs = sieve.metadata.flatMap { key, values in values.map { PackedTask.fingerprint(key: key, value: $0) } }
     var suspectPaths: [String] = []
     for listing in listings {
-      listing.forEach { entry in
+      listing.visit { entry in
         guard entry.isTask, case let task = entry.task else { return }
         if !suspects.isEmpty, suspects.contains(task.id) { return suspectPaths.append(listing.path + "/" + entry.name) }
         guard sieve.accepts(task.status, task.completionDate), sieve.ids?.contains(task.id) != false,
@@ -105,6 +95,23 @@ final class WorkingFiles: TaskSource {
     }
     try Stored<TaskRecord>.all(in: read(suspectPaths, skip: skip), skip: skip).map(\.record).filter(sieve.passes)
       .forEach(joined)
+  }
+
+  /// Names the damaged files, and returns the ids of the tasks that may have a twin.
+  private func surveyIrregularities(in listings: [FolderListing]) -> Set<RecordID> {
+    var (suspects, problems): (Set<RecordID>, [FileProblem]) = ([], [])
+    for listing in listings {
+      listing.visit { entry in
+        if entry.kind == .strayTask { suspects.insert(entry.task.id) }
+        guard entry.kind == .damaged else { return }
+        problems.append(FileProblem(path: listing.path + "/" + entry.name, line: entry.damage.line, entry.damage.cause))
+      }
+    }
+    if listings.isEmpty, Files.status(root + "/" + StorePath.tasks)?.kind == .link {
+      problems.append(FileProblem(path: StorePath.tasks, "a symbolic link, which Transit does not follow"))
+    }
+    problems.sorted { $0.path < $1.path }.forEach(skip)
+    return suspects
   }
 
   private func read(_ paths: [String], skip: (FileProblem) -> Void) -> [StoreFile] {

@@ -56,7 +56,9 @@ import TransitSystem
   ) throws {
     let a = try prepared(Sandbox())
     if !hasRemote { try a.sh("git remote remove origin") }
-    let steps = try atEveryStep(fault, in: a, command: { "add step\($0)" }) { step, succeeded in
+    let steps = try atEveryStep(fault, in: a) { step in
+      "add step\(step)"
+    } verify: { step, succeeded in
       let tasks = try a.tasks
       #expect(Set(tasks.compactMap(\.number)).count == tasks.count && (!succeeded || tasks.last?.name == "step\(step)"))
     }
