@@ -50,7 +50,7 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff check --no-cache --line-length 120 Tests/Integration
 	$(VENV)/bin/ruff format --no-cache --line-length 120 --check Tests/Integration
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -f unix -c .ci/eslint.json $(ASSETS)
-	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --types "" --skipLibCheck $(ASSETS)/*.js
+	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --skipLibCheck $(ASSETS)/*.js
 	cc -Wall -Wextra -Werror -fsyntax-only Sources/CLibgit2/offline.c Sources/CSystem/shim.h
 
 format:

@@ -138,7 +138,7 @@ package final class Transport {
     }
     let message = GitError.tidy(result.errorText)
     let isRefusal = ["403", "401", "denied", "Authentication failed", "prompts disabled"].contains {
-      message.contains(" " + $0)
+      (" " + message).contains(" " + $0)
     }
     let what = isRefusal ? "\(name) refused access" : "\(name) could not be reached"
     return TransportError(kind: isRefusal ? .refused : .unreachable, description: "\(what): \(message)")

@@ -39,7 +39,7 @@ struct Converter {
       ("status", item.status, status??.rawValue), ("type", item.type, type?.rawValue),
       ("priority", item.priority, priority?.rawValue),
     ] {
-      if let word, word.looseKey != meaning?.looseKey, word.looseKey != "nopriority" {
+      if let word, Meanings.key(word) != meaning?.looseKey, word.looseKey != "nopriority" {
         metadata["import." + key] = metadata["import." + key] ?? word.lowercased()
       }
     }

@@ -37,11 +37,17 @@ enum Meanings {
     (.low, "p3 p4 3 4 5 l lowest minor trivial"),
   ])
 
-  private static func key(_ word: String) -> String { word.looseKey.filter { $0 != "'" && $0 != "’" } }
+  /// A word without case, spaces or stray punctuation, and with full-width letters as plain ones.
+  static func key(_ word: String) -> String {
+    let narrow = word.unicodeScalars.map {
+      (0xFF01...0xFF5E).contains($0.value) ? Unicode.Scalar(UInt8($0.value - 0xFEE0)) : $0
+    }
+    return String(String.UnicodeScalarView(narrow)).looseKey.filter { !"'’.!".contains($0) }
+  }
 
-  static func status(_ word: String) -> TaskStatus? { statuses[key(word)] ?? TaskStatus(loosely: word) }
-  static func type(_ word: String) -> TaskType? { types[key(word)] ?? TaskType(loosely: word) }
-  static func priority(_ word: String) -> Priority? { priorities[key(word)] ?? Priority(loosely: word) }
+  static func status(_ word: String) -> TaskStatus? { statuses[key(word)] ?? TaskStatus(loosely: key(word)) }
+  static func type(_ word: String) -> TaskType? { types[key(word)] ?? TaskType(loosely: key(word)) }
+  static func priority(_ word: String) -> Priority? { priorities[key(word)] ?? Priority(loosely: key(word)) }
 
   /// What a Jira status means. Its category decides; its name or resolution can only refine that.
   static func status(_ word: String?, inCategory category: String?, resolution: String?) -> TaskStatus? {

@@ -28,7 +28,7 @@ package struct Source {
     guard !raw.starts(with: "PK\u{3}\u{4}".utf8) else {
       throw TransitError.invalid("This is a zip archive or a workbook. Unpack it, or save the sheet as CSV.")
     }
-    let bytes = TextEncoding.utf8(raw)
+    let bytes = Self.unwrapped(TextEncoding.utf8(raw))
     if let line = TextEncoding.firstInvalidLine(in: bytes) {
       throw TransitError.invalid("Line \(line) is not UTF-8, though others are. Save the whole file as UTF-8.")
     }
@@ -50,6 +50,16 @@ package struct Source {
   private init(format: ImportFormat, content: SourceContent) {
     self.format = format
     self.content = content
+  }
+
+  /// The text without a Markdown fence around it or a `//` comment above it, as when it was copied from a chat.
+  /// Their lines stay, empty, so that line numbers still hold.
+  private static func unwrapped(_ bytes: [UInt8]) -> [UInt8] {
+    let isFenced = bytes.starts(with: "```".utf8)
+    guard isFenced || bytes.starts(with: "//".utf8) else { return bytes }
+    var rest = bytes.drop { $0 != 10 }
+    while isFenced, let last = rest.last, last <= 32 { rest.removeLast() }
+    return Array(isFenced && rest.suffix(3).elementsEqual("```".utf8) ? rest.dropLast(3) : rest)
   }
 
   static func read(_ path: String) throws -> [UInt8] {

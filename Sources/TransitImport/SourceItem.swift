@@ -104,7 +104,9 @@ struct LooseFields {
 
 extension JSON {
   /// A value as text: a string as it is, anything else as JSON, and nothing for an empty one.
-  var plainText: String? { self == .null || self == [] || self == [:] ? nil : (string ?? compactText).nonEmpty }
+  var plainText: String? {
+    self == .null || self == [] || self == [:] ? nil : (string ?? integer.map(String.init) ?? compactText).nonEmpty
+  }
 
   /// The items of an array, or of a string with commas.
   var items: [JSON] { array ?? string.map { $0.commaItems.map(JSON.string) } ?? (self == .null ? [] : [self]) }

@@ -28,7 +28,7 @@ enum Card {
     }
 
     let (text, style) = Theme.number(task)
-    let number = Line(" \(text) ", style).clipped(to: width - 2)
+    let number = Line(" \(text) ", isSelected ? Style([.bold, .reverse]) : style).clipped(to: width - 2)
     let room = width - number.width - 4
     let project =
       room < 2 ? Line() : Line(" \(content.projects.name(of: task.projectID).printable.clipped(to: room)) ", border)

@@ -14,9 +14,7 @@ package struct TaskSheet: Sendable {
     detail = try view.detail(of: reference)
     projects = view.projects
     branch = view.branches[detail.task.id]
-    guard withHistory else { return }
-    abandonedFrom = try view.statusBeforeAbandoning(detail.task)
-    commits = try view.mentions(of: detail.task)
+    if withHistory { (abandonedFrom, commits) = view.background(of: detail.task) }
   }
 
   /// - Parameter width: Where to wrap; nil leaves long lines whole, as a program that reads them wants.

@@ -26,10 +26,10 @@ enum TrackerRecords {
     )
     for link in fields.take("dependencies").items {
       guard let target = link["depends_on_id"].plainText ?? link["id"].plainText ?? link.string else { continue }
-      let type = (link["type"].string ?? link["dependency_type"].string ?? "blocks").lowercased().replacing(
+      let type = (link["type"].string ?? link["dependency_type"].string ?? "blocks").trimmed.lowercased().replacing(
         "_", with: "-")
       let isOwn = link["issue_id"] == .null || link["issue_id"].plainText == item.id
-      if type == "blocks", isOwn {
+      if Meanings.key(type) == "blocks", isOwn {
         item.blockers.append(target)
       } else {
         item.keep(type, isOwn ? target : link.compactText)

@@ -28,8 +28,17 @@ extension TaskStore {
 }
 
 extension StoreView {
-  /// The status that an abandoned task had before, if history can tell.
-  package func statusBeforeAbandoning(_ task: TaskRecord) throws -> TaskStatus? {
+  /// What only history knows about a task. The task itself can be shown without git, so a failure is a warning.
+  package func background(of task: TaskRecord) -> (abandonedFrom: TaskStatus?, commits: [HistoryEntry]) {
+    do {
+      return try translatingErrors { (try statusBeforeAbandoning(task), try mentions(of: task)) }
+    } catch {
+      operation.warn("Its history is left out. \(TransitError(wrapping: error).hint)")
+      return (nil, [])
+    }
+  }
+
+  private func statusBeforeAbandoning(_ task: TaskRecord) throws -> TaskStatus? {
     guard task.status == .abandoned, operation.store.layout != nil, let stored = try source.task(withID: task.id) else {
       return nil
     }
@@ -47,7 +56,7 @@ extension StoreView {
   }
 
   /// The code commits on this branch that mention a task's number, newest first.
-  package func mentions(of task: TaskRecord) throws -> [HistoryEntry] {
+  fileprivate func mentions(of task: TaskRecord) throws -> [HistoryEntry] {
     guard let number = task.number, operation.store.layout != nil else { return [] }
     return try MentionIndex(operation).commits(mentioning: number)
   }

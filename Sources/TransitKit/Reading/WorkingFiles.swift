@@ -58,6 +58,8 @@ final class WorkingFiles: TaskSource {
     }
     if tasks.isEmpty, let problem = damage.first { throw problem }
     damage.forEach(skip)
+    // The task may be in a file that is too damaged to tell.
+    if tasks.isEmpty { _ = suspects(in: try index.listings()) }
     return tasks
   }
 
@@ -79,8 +81,7 @@ final class WorkingFiles: TaskSource {
   /// Calls `packed` for each task that has one file, and `joined` for each that may have more.
   func visit(_ sieve: Sieve, packed: (PackedTask) -> Void, joined: (TaskRecord) -> Void) throws {
     let listings = try index.listings()
-    let suspects = knownSuspects ?? surveyIrregularities(in: listings)
-    knownSuspects = suspects
+    let suspects = suspects(in: listings)
     let pairs = sieve.metadata.flatMap { key, values in values.map { PackedTask.fingerprint(key: key, value: $0) } }
     var suspectPaths: [String] = []
     for listing in listings {
@@ -98,7 +99,8 @@ final class WorkingFiles: TaskSource {
   }
 
   /// Names the damaged files, and returns the ids of the tasks that may have a twin.
-  private func surveyIrregularities(in listings: [FolderListing]) -> Set<RecordID> {
+  private func suspects(in listings: [FolderListing]) -> Set<RecordID> {
+    if let knownSuspects { return knownSuspects }
     var (suspects, problems): (Set<RecordID>, [FileProblem]) = ([], [])
     for listing in listings {
       listing.visit { entry in
@@ -111,6 +113,7 @@ final class WorkingFiles: TaskSource {
       problems.append(FileProblem(path: StorePath.tasks, "a symbolic link, which Transit does not follow"))
     }
     problems.sorted { $0.path < $1.path }.forEach(skip)
+    knownSuspects = suspects
     return suspects
   }
 

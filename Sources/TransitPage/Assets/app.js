@@ -10,8 +10,8 @@
   const waiting = new Map();
   let nextId = 1;
   let toolInput = {};
-  /** The call that draws the current view again. @type {[string, object]} */
-  let refresh = ["show_board", {}];
+  /** Makes the call that gives the current view again. */
+  let refresh = () => callTool("show_board", toolInput);
 
   const post = (/** @type {object} */ message) => window.parent.postMessage(Object.assign({ jsonrpc: "2.0" }, message), "*");
   const complain = (/** @type {Error} */ error) => { complaint.textContent = error.message; };
@@ -43,7 +43,7 @@
         complaint.textContent = "";
         // The precondition keeps a card that was drawn long ago from undoing what an agent has done since.
         callTool("update_task_status", { task: { taskId: task.taskId }, status, ifStatus: task.status })
-          .catch(complain).then(() => callTool(...refresh)).then(draw).catch(complain);
+          .catch(complain).then(refresh).then(draw).catch(complain);
       });
       move.dataset.status = status;
       actions.append(move);
@@ -55,12 +55,12 @@
   async function draw(result) {
     const data = verified(result).structuredContent;
     if (data.columns) {
-      refresh = ["show_board", toolInput];
+      refresh = () => callTool("show_board", toolInput);
       return frame.replaceChildren(drawBoard(data, new Set(), addButtons));
     }
-    refresh = ["get_task", { task: { taskId: data.taskId } }];
+    refresh = () => callTool("get_task", { task: { taskId: data.taskId } });
     // The result of create_task names the task and no more.
-    if (data.name === undefined) return draw(await callTool(...refresh));
+    if (data.name === undefined) return draw(await refresh());
     const card = drawTask(data, (result._meta || {})["transit/projectColor"]);
     addButtons(card, data);
     return frame.replaceChildren(card);

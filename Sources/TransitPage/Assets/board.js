@@ -60,7 +60,11 @@ function drawCard(task, color) {
   return card;
 }
 
-/** A card with every field. @param {Task} task @param {string | undefined} color */
+/**
+ * A card with every field.
+ * @param {Task} task
+ * @param {string | undefined} color
+ */
 function drawTask(task, color) {
   const when = (/** @type {string} */ date) => new Date(date).toLocaleString();
   const card = drawCard(task, color);
@@ -80,7 +84,11 @@ function drawTask(task, color) {
   return card;
 }
 
-/** @param {Board} board @param {Set<string>} filter The projects to show; all if empty. @param {Decorate} decorate */
+/**
+ * @param {Board} board
+ * @param {Set<string>} filter The projects to show; all if empty.
+ * @param {Decorate} decorate
+ */
 function drawBoard(board, filter, decorate) {
   const colors = new Map(board.projects.map((project) => [project.projectId, project.color]));
   const tabs = element("div", "tabs");

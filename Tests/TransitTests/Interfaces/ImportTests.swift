@@ -53,7 +53,7 @@ import TransitSystem
     "sed 's/\"1,200\"/1@200/; s/,/;/g; s/@/,/'", "sed 's/\"1,200\"/1@200/; s/,/\\t/g; s/@/,/'", "sed 's/$/\\r/'",
     "tr '\\n' '\\r'", "iconv -f UTF-8 -t UTF-16",
     "iconv -f UTF-8 -t WINDOWS-1252", "sed '1i Tasks for spring,,\\n\\n,,,' | sed G",
-    "sed '1s/.*/\\U&/; s/Doing/ DOING /'", "sed '1i sep=,'",
+    "sed '1s/.*/\\U&/; s/Doing/ DOING /'", "sed '1i sep=,'", "sed -e '1i ```csv' -e '$a ```'", "sed 's/High/ｈｉｇｈ./'",
     "sed 's|2026-01-\\(..\\) |\\1.01.2026 |g'", "sed 's|2026-01-0\\(.\\) |\\1 January 2026 |g'",
   ])
   func aFileAsPeopleSaveItGivesTheSameResult(change: String) throws {
