@@ -18,7 +18,7 @@ package enum Program {
       variables: Host.variables, isJSON: flags.contains("--json"), isPlain: flags.contains("--no-color"))
     do {
       let arguments = try Arguments(words)
-      console.isJSON = arguments.has(.json) || arguments.command.name == Command.intent.name
+      console.isJSON = arguments.has(.json) || (arguments.command.name == Command.intent.name && !arguments.has(.help))
       let invocation = Invocation(arguments, console: console, adjust: adjust)
       if arguments.has(.help) { try invocation.showHelp() } else { try arguments.command.run(invocation) }
       return 0

@@ -57,7 +57,7 @@ package struct Intent: Sendable {
 
   private static func blaming<Value>(_ index: Int, _ body: () throws -> Value) throws -> Value {
     do { return try body() } catch let error as TransitError {
-      throw TransitError(error.code, "Item \(index + 1) of the batch: \(error.hint) Nothing was applied.")
+      throw TransitError(error.code, "Item \(index + 1) of the batch failed, so nothing was applied. \(error.hint)")
     }
   }
 }

@@ -10,7 +10,7 @@ extension Command {
     let query = try Filters.query(call)
     try call.read { view in
       let advice =
-        query != TaskQuery() && query != .all
+        call.has(.at) || (query != TaskQuery() && query != .all)
         ? "No task matches."
         : view.projects.all.isEmpty
           ? "There are no tasks, and no project to put one in. \(view.projects.choices)"

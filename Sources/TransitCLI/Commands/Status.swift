@@ -35,6 +35,11 @@ extension StoreStatus {
     add(unnumbered.count, "task", "without a number", items: unnumbered.map { "\($0.handle) \($0.name)" })
     if hasUnpublishedCounter { pending.append("The task numbers given in this clone are not published yet.") }
     let place = branch.map { "On branch \($0)" } ?? "On a detached HEAD"
+    if let operation {
+      return [Line("A git \(operation) is in progress.")] + pending + [
+        "Settle any task files with \"transit resolve\", and finish it with git."
+      ]
+    }
     guard let remote else {
       return [Line(place + ", with no remote.")] + pending + [
         pending.isEmpty ? "Everything is committed." : "Run: transit sync"
@@ -45,8 +50,11 @@ extension StoreStatus {
         Line("Run \"git push -u \(remote) \(branch ?? "")\", then \"transit sync\".")
       ]
     }
+    let next =
+      hasUnpushedCode
+      ? "Run \"transit sync\", then \"git push\": the unpushed commits hold code too." : "Run: transit sync"
     return [Line("\(place), syncing with \(remote).")] + pending + [
-      pending.isEmpty ? "Nothing is waiting to be synced." : "Run: transit sync"
+      Line(pending.isEmpty ? "Nothing is waiting to be synced." : next)
     ]
   }
 }

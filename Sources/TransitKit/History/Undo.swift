@@ -57,7 +57,7 @@ extension Operation {
         let changes = try changes(
           in: entry.files.map { ($0.path, $0.old.first ?? nil, $0.new) }, reportingDamage: false
         )
-        .filter { $0.new != nil && ($0.old == nil || ($0.latest.comment == nil && !$0.undoableFields.isEmpty)) }
+        .filter { $0.new == nil || $0.old == nil || ($0.latest.comment == nil && !$0.undoableFields.isEmpty) }
         guard !changes.isEmpty else { continue }
         if undone == 0 { return (entry.commit, changes) }
         undone -= 1
@@ -79,6 +79,7 @@ extension RecordChange {
 extension Transaction {
   fileprivate func reverse(_ change: RecordChange) throws {
     switch change.latest {
+    case _ where change.new == nil: try bringBack(change.latest)
     case .task(let added) where change.old == nil:
       let current = try task(added)
       try require(.key("status"), of: .task(current), toBe: .string(added.status.rawValue))
@@ -109,6 +110,17 @@ extension Transaction {
         throw TransitError(.preconditionFailed, "Cannot undo: that comment has been changed or removed since.")
       }
       removedComments.append(stored)
+    }
+  }
+
+  /// Restores a record whose file was removed by hand, unless it is back already.
+  private func bringBack(_ record: AnyRecord) throws {
+    switch record {
+    case .task(let task): if try existingTask(task.id) == nil { tasks.put(task) }
+    case .project(let project): if try projects[project.id] == nil { put(project) }
+    case .comment(let comment):
+      _ = try existingTask(comment.taskID)
+      for missing in try newComments(among: [comment], on: comment.taskID) { comments.put(missing) }
     }
   }
 

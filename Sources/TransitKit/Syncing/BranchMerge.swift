@@ -19,7 +19,9 @@ extension Operation {
     }
     return try Writer.run(self, commits: true) { writer in
       guard let head = try objects.resolve("HEAD") else { return Arrival() }
-      let merge = try StoreMerge(ours: head, theirs: tip, bases: repository.mergeBases(head, [tip]), in: repository)
+      let merge = try StoreMerge(
+        ours: head, theirs: tip, bases: repository.mergeBases(tip, [head] + commitsTaken(by: head, since: tip)),
+        in: repository)
       let changes = try objects.storeChanges(from: Snapshot(of: head, in: objects).store, to: merge.result.store).map {
         change in
         let (old, new) = (
@@ -33,8 +35,22 @@ extension Operation {
         }
         return FileChange(path: change.path, old: working, new: new)
       }
-      try writer.apply(changes, message: CommitMessage("take task changes from \(CommitMessage.inert(name))"))
+      var message = CommitMessage("take task changes from \(CommitMessage.inert(name))")
+      message.body = ["\(Self.sourceTrailer)\(tip)"]
+      try writer.apply(changes, message: message)
       return Arrival(files: changes.count, overrides: merge.overrides)
     }
+  }
+
+  /// Names the commit whose tasks were taken. It cannot be a parent, which would make its code count as merged.
+  private static var sourceTrailer: String { "Transit-From: " }
+
+  /// The commits whose tasks a branch has already taken, which the next merge must start from.
+  private func commitsTaken(by head: ObjectID, since tip: ObjectID) throws -> [ObjectID] {
+    let arguments = [
+      "rev-list", "-n", "100", "--format=%b", "--grep=^" + Self.sourceTrailer, "\(head)", "^\(tip)", "--",
+    ]
+    return try repository.git.lines(arguments).compactMap { $0.removingPrefix(Self.sourceTrailer) }
+      .compactMap { try ObjectID($0) == nil ? nil : repository.commit(named: $0) }
   }
 }

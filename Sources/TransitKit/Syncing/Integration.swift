@@ -47,7 +47,10 @@ struct Integration {
     if let config = try objects.file(at: "config.json", in: theirs.store) {
       try StoreFormat.verify(config: config, at: "\(place):\(StorePath.config)")
     }
-    let merge = bases == [head] ? nil : try StoreMerge(ours: head, theirs: tip, bases: bases, in: repository)
+    let proposals = Proposals(operation: operation)
+    let squashed = bases == [head] ? nil : try proposals.squashed(from: head, into: tip, bases: bases)
+    let ancestors = bases + (squashed.map { [$0] } ?? [])
+    let merge = bases == [head] ? nil : try StoreMerge(ours: head, theirs: tip, bases: ancestors, in: repository)
     let result = merge?.result ?? theirs
     guard var root = result.code else {
       throw TransitError(
@@ -68,6 +71,7 @@ struct Integration {
       try operation.checkpoint("merge-written")
     }
     guard try fastForward(from: head, to: target) else { return nil }
+    try squashed.map(proposals.remove(upTo:))
     try operation.checkpoint("fast-forwarded")
     _ = try dropEmptyMerge(target, for: tip)
     return Arrival(

@@ -34,7 +34,9 @@ extension Operation {
           return nil
         }
       }
-      for change in changes where change.new == nil { warn("Committing the removal of \(change.path.printable).") }
+      for change in changes where change.new == nil {
+        warn("Committing the removal of \(change.path.printable). To bring it back, run: transit undo")
+      }
       let commit = try writer.apply(changes, message: CommitMessage("commit edits to \(changes.count.counted("file"))"))
       return commit == nil ? [] : changes.map(\.path)
     }

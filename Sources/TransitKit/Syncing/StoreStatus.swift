@@ -17,6 +17,11 @@ package struct StoreStatus: Sendable, Equatable {
   /// Whether this clone has claims that the remote has not been given.
   package var hasUnpublishedCounter = false
 
+  /// Whether the unpushed commits hold code too, so that only git can push them.
+  package var hasUnpushedCode = false
+  /// The git operation that must end before anything can be committed, such as "merge".
+  package var operation: String?
+
   package init() {}
 }
 
@@ -25,6 +30,14 @@ extension TaskStore {
     try operate { operation in
       var status = try operation.branchStatus()
       status.uncommitted = try operation.pendingPaths()
+      status.operation = try operation.repository.operationInProgress()
+      if status.unpushed > 0, let remote = status.remote, let branch = status.branch {
+        let (head, tip) = (
+          try operation.commit(named: "HEAD"), try operation.commit(named: "refs/remotes/\(remote)/\(branch)")
+        )
+        status.hasUnpushedCode = try !operation.repository.commits(in: head, notIn: [tip]).allSatisfy(
+          operation.objects.holdsOnlyTasks)
+      }
       try WorkingFiles(operation).visit(
         Sieve(), packed: { if $0.number == nil { status.unnumbered.append($0.summary) } },
         joined: { if $0.number == nil { status.unnumbered.append($0.summary) } })

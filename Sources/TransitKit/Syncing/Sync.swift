@@ -103,6 +103,7 @@ private struct Sync {
         "Your unpushed commits hold code as well as tasks, and Transit never publishes code. "
           + "When it is ready, run: git push \(remote.shellWord) \(refspec.shellWord)")
     }
+    if destination != integration.branch { try Proposals(operation: operation).add(head) }
     do {
       if case .lostRace(let reason) = try integration.transport.push(head, to: destination) {
         guard destination != integration.branch else { return reason }

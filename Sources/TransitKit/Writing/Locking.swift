@@ -45,7 +45,9 @@ extension Operation {
     }
     guard let name = try repository.operationInProgress() else { return }
     let wayOut =
-      name == "bisect" ? "End it with \"git bisect reset\"" : "Finish it with \"git \(name) --continue\" or --abort"
+      name == "bisect"
+      ? "End it with \"git bisect reset\""
+      : "Settle any task files with \"transit resolve\" and run \"git \(name) --continue\""
     throw TransitError(
       .repositoryBusy, "A git \(name) is in progress. \(wayOut), or add --no-commit to only write and stage.")
   }

@@ -102,6 +102,13 @@ import TransitSystem
     #expect(try a.json("undo")["hint"].string?.contains("name of T-1 has changed since") == true)
   }
 
+  @Test func undoBringsBackFilesThatWereRemovedByHand() throws {
+    try a.sh(
+      "transit comment 1 note && cp -r .transit ../before && rm -r .transit/tasks .transit/projects && transit sync")
+    try a.sh("transit undo && diff -r .transit ../before")
+    #expect(try a.tasks.map(\.number) == [1, 2])
+  }
+
   @Test func otherBranchesAndWorktreesAreOverlaid() throws {
     let agent = try a.worktree("agent")
     try agent.sh(

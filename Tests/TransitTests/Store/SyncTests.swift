@@ -148,6 +148,29 @@ import TransitSystem
     try a.expectSound()
   }
 
+  @Test(arguments: ["ours before the squash", "ours after it", "theirs"])
+  func aChangeBackToAnEarlierValueSurvivesASquash(whose: String) throws {
+    let revert = "transit edit 1 --assignee '' --unlabel x && transit edit 2 --priority ''"
+    try a.sh("transit edit 1 --assignee ann --label x && transit add two --priority high && transit sync --to pr")
+    try b.sh("transit edit 1 --type bug && transit sync")
+    if whose == "ours before the squash" { try a.sh(revert + " && transit sync --to next") }
+    try b.sh("git fetch -q && git merge -q --squash origin/pr && git commit -qm squashed && git push -q")
+    if whose == "ours after it" { try a.sh(revert) }
+    if whose == "theirs" { try b.sh(revert + " && transit sync") }
+    #expect(try (a.store.sync().pushedCommits == 0) == (whose == "theirs"))
+    let task = try a.task(1)
+    #expect(try task.assignee == nil && task.labels.isEmpty && task.type == .bug && a.task(2).priority == nil)
+  }
+
+  @Test func aSecondSyncFromTakesAChangeBack() throws {
+    for edit in ["--label x --priority high", "--unlabel x"] {
+      try a.sh("(git switch -q side || git switch -qc side) && transit edit 1 \(edit) && git switch -q main")
+      try a.sh("transit sync --from side && transit edit 1 --priority ''")
+    }
+    try a.sh("transit sync --from side")
+    #expect(try a.task(1).labels.isEmpty && a.task(1).priority == nil)
+  }
+
   @Test func syncFromTakesTasksAndNoCode() throws {
     try b.sh(
       "git switch -qc agent && echo x > code.txt && git commit -qam x && transit done 1 && git push -qu origin agent")
