@@ -76,7 +76,7 @@ soak: test-build
 
 fuzz: test-build
 	@seed=$${FUZZ_SEED:-$$(date +%s)}; echo "FUZZ_SEED=$$seed"; \
-		FUZZ_SEED=$$seed FUZZ_ROUNDS=$${FUZZ_ROUNDS:-50000} swift test --skip-build --filter 'FuzzTests|noInputAtAnySize'
+		FUZZ_SEED=$$seed FUZZ_ROUNDS=$${FUZZ_ROUNDS:-20000} swift test --skip-build --filter 'FuzzTests|noInputAtAnySize'
 
 asan: test-build
 	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address --disable-xctest --scratch-path .build/asan

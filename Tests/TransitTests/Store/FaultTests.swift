@@ -85,15 +85,19 @@ import TransitSystem
     let (a, b) = (try prepared(sandbox), try sandbox.clone("b"))
     var random = Seeded(knob("SOAK_SEED", 1))
     var (kills, round, acknowledged): (Int, Int, [String]) = (0, 0, [])
+    // Each command's window follows its running time on this machine, so that kills fall all through it.
+    var windows: [Character?: Int] = [:]
     while kills < knob("KILLS", 15) {
       round += 1
       let command = random.pick(["add r\(round)", "edit 1 --meta r\(round)=x", "comment 2 r\(round)", "sync"])
       if command == "sync" { try b.sh("transit edit 2 --meta b\(round)=x && transit sync") }
       let process = try a.process("exec transit " + command).start()
-      usleep(UInt32(random.below(command == "sync" ? 250_000 : command.hasPrefix("add") ? 120_000 : 70_000)))
+      let window = windows[command.first] ?? 100_000
+      usleep(UInt32(random.below(window)))
       kill(process.id, SIGKILL)
       let result = try process.finish()
       #expect(result.succeeded || result.status == 137, "\(result.errorText)")
+      windows[command.first] = result.succeeded ? window * 8 / 10 : window * 11 / 10
       if !result.succeeded { kills += 1 } else if command != "sync" { acknowledged.append("r\(round)") }
     }
     try a.sh("transit sync && transit check")
