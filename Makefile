@@ -63,7 +63,7 @@ api-docs: test-build
 	.ci/api-docs .build/api-docs
 
 api-check: packages
-	swift package diagnose-api-breaking-changes $(BASE) --targets TransitKit --targets TransitCore
+	.ci/api-check $(BASE)
 
 bench: build
 	@.ci/need taskwarrior time

@@ -5,7 +5,7 @@ let package = Package(
   name: "Transit",
   platforms: [.macOS(.v15)],
   products: [
-    .library(name: "TransitKit", targets: ["TransitKit"]),
+    .library(name: "TransitKit", targets: ["TransitKit", "TransitCore"]),
     .executable(name: "transit", targets: ["transit"]),
   ],
   targets: [
