@@ -22,8 +22,18 @@ extension Repository {
   /// The commit that a user's revision names, or nil if it names none.
   package func commit(named revision: String) throws -> ObjectID? {
     guard !revision.hasPrefix("-"), !revision.hasPrefix("^"), !revision.isEmpty else { return nil }
+    if let branch = try plainBranch(revision) { return branch }
     let result = try git.process(["rev-parse", "--quiet", "--verify", revision + "^{commit}"]).run()
     return result.succeeded ? ObjectID(result.text.prefix { !$0.isNewline }) : nil
+  }
+
+  /// The tip of the branch that a name plainly means, found without starting git. Nil leaves the question to git.
+  private func plainBranch(_ name: String) throws -> ObjectID? {
+    guard let objects = try objects as? Libgit2Store, ObjectID(name) == nil else { return nil }
+    if name == "HEAD" { return try objects.resolve(name) }
+    // A name that is no valid ref is an error to libgit2, and may be an expression to git.
+    let tips = ["refs/", "refs/tags/", "refs/heads/", "refs/remotes/"].map { try? objects.resolve($0 + name) }
+    return tips[0] == nil && tips[1] == nil ? tips[2] ?? tips[3] : nil
   }
 
   /// The refs below some prefixes, with their commits. Symbolic refs are left out.

@@ -104,6 +104,21 @@ package final class Repository {
     return id
   }
 
+  /// Stores blobs and returns their names, in order. Many go into one pack, which is far quicker than a file each.
+  package func writeBlobs(_ contents: [[UInt8]]) throws -> [ObjectID] {
+    guard contents.count >= 200 else { return try objects.write(.blob, contents) }
+    var stream: [UInt8] = []
+    for (mark, content) in zip(1..., contents) {
+      stream += "blob\nmark :\(mark)\ndata \(content.count)\n".utf8
+      stream += content
+      stream += "\nget-mark :\(mark)\n".utf8
+    }
+    let ids = try git.lines(["-c", "pack.compression=1", "fast-import", "--quiet", "--depth=0"], input: stream)
+      .compactMap { ObjectID($0) }
+    guard ids.count == contents.count else { throw GitError("write a pack", "it gave too few object names") }
+    return ids
+  }
+
   /// Now and then lets `git gc --auto` pack loose objects in the background; libgit2 never does.
   package func keepHouse(after commit: ObjectID, writing count: Int) {
     // A commit's name is as good as a die, so no count of commits has to be stored.

@@ -5,7 +5,8 @@ extension Character {
   package var cells: Int {
     let scalars = unicodeScalars
     guard let first = scalars.first else { return 0 }
-    if first.value < 0x300 && scalars.count == 1 { return 1 }
+    // Latin letters and box drawing are most of any screen, and need no look at Unicode's tables.
+    if first.value < 0x300 || (0x2500...0x257F).contains(first.value), scalars.count == 1 { return 1 }
     if first.properties.isEmojiPresentation || (first.properties.isEmoji && scalars.contains("\u{FE0F}")) { return 2 }
     return scalars.reduce(0) { $0 + $1.cells }
   }

@@ -87,7 +87,7 @@ struct Writer {
   private func items(for changes: [FileChange]) throws -> [String: Tree.Item?] {
     var items: [String: Tree.Item?] = Dictionary(changes.map { ($0.path, nil) }) { $1 }
     let kept = changes.filter { $0.new != nil }
-    let blobs = try operation.objects.write(.blob, kept.map { Self.withLineFeeds($0.new ?? []) })
+    let blobs = try operation.repository.writeBlobs(kept.map { Self.withLineFeeds($0.new ?? []) })
     let tracksModes = try operation.repository.config.flag("core.fileMode") != false
     for (change, blob) in zip(kept, blobs) {
       var item = Tree.Item.file(blob)

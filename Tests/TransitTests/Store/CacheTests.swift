@@ -103,11 +103,11 @@ import TransitSystem
 
   @Test func housekeepingPacksLooseObjectsInTheBackground() throws {
     let a = try Sandbox().repository()
-    try a.sh("git config gc.auto 1")
-    try a.store.write { for index in 1...700 { try $0.addTask("task \(index)") } }
+    try a.sh("for n in $(seq 1500); do echo $n > f$n; done && git add . && git commit -qm loose && git config gc.auto 1")
+    try a.store.write { for index in 1...250 { try $0.addTask("task \(index)") } }
     #expect(
       try Waiting.until(patience: .seconds(60)) {
-        try a.sh("ls .git/objects/pack .git/gc.pid 2>/dev/null || true").hasSuffix(".pack")
+        try a.sh("git count-objects; ls .git/gc.pid 2>/dev/null || true") == "0 objects, 0 kilobytes"
       })
   }
 }
