@@ -30,7 +30,7 @@ test-build: packages
 	swift build --build-tests $(STRICT)
 
 test: test-build
-	swift test --skip-build
+	swift test --skip-build --disable-xctest
 
 test-integration: dist $(VENV)/ready
 	@.ci/need chromium fonts-dejavu-core zsh fish man-db
@@ -71,12 +71,12 @@ bench: build
 	$(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
 
 soak: test-build
-	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-20000} KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build \
+	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-20000} KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build --disable-xctest \
 		--filter 'SimulationTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
 
 fuzz: test-build
 	@seed=$${FUZZ_SEED:-$$(date +%s)}; echo "FUZZ_SEED=$$seed"; \
-		FUZZ_SEED=$$seed FUZZ_ROUNDS=$${FUZZ_ROUNDS:-20000} swift test --skip-build --filter 'FuzzTests|noInputAtAnySize'
+		FUZZ_SEED=$$seed FUZZ_ROUNDS=$${FUZZ_ROUNDS:-20000} swift test --skip-build --disable-xctest --filter 'FuzzTests|noInputAtAnySize'
 
 asan: test-build
 	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address --disable-xctest --scratch-path .build/asan
