@@ -26,14 +26,14 @@ demo: build
 	PATH="$(CURDIR)/$(RELEASE)/release:$$PATH" Examples/two-clones.sh
 
 test-build: packages
-	@.ci/need openssh-client taskwarrior
+	@.ci/need openssh-client strace taskwarrior
 	swift build --build-tests $(STRICT)
 
 test: test-build
 	swift test --skip-build --disable-xctest
 
 test-integration: dist $(VENV)/ready
-	@.ci/need chromium fonts-dejavu-core zsh fish man-db
+	@.ci/need chromium fonts-dejavu-core jq zsh fish man-db
 	@.ci/fetch-servers .build/tools
 	$(VENV)/bin/pytest -q -p no:cacheprovider Tests/Integration
 

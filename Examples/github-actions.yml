@@ -27,7 +27,16 @@ jobs:
         if: github.event.pull_request.head.repo.full_name == github.repository
         env:
           GH_TOKEN: ${{ github.token }}
+          ISSUES: repos/${{ github.repository }}/issues
           NUMBER: ${{ github.event.pull_request.number }}
+          MARKER: <!-- transit-task-changes -->
         run: |
-          grep -qx 'No tasks changed.' tasks.md && exit 0
-          gh pr comment "$NUMBER" --body-file tasks.md --edit-last || gh pr comment "$NUMBER" --body-file tasks.md
+          # Every workflow comments as the same bot, so the marker tells this one's comment from the others'.
+          id=$(gh api --paginate "$ISSUES/$NUMBER/comments" --jq \
+            '.[] | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARKER))) | .id' | tail -n 1)
+          { echo "$MARKER"; cat tasks.md; } > comment.md
+          if [ -n "$id" ]; then
+            gh api --silent --method PATCH "$ISSUES/comments/$id" --field body=@comment.md
+          elif ! grep -qx 'No tasks changed.' tasks.md; then
+            gh api --silent "$ISSUES/$NUMBER/comments" --field body=@comment.md
+          fi

@@ -9,14 +9,32 @@ extension Repository {
     try commit == other || git.optionalLines(["merge-base", "--is-ancestor", "\(commit)", "\(other)"]) != nil
   }
 
-  /// The newest commit that `ref` has ever pointed at and `commit` builds on.
-  package func forkPoint(of commit: ObjectID, from ref: String) throws -> ObjectID? {
-    try git.optionalLine(["merge-base", "--fork-point", ref, "\(commit)"]).flatMap { ObjectID($0) }
-  }
-
   /// The commits that `tip` has and none of `others` has, newest first.
   package func commits(in tip: ObjectID, notIn others: [ObjectID]) throws -> [ObjectID] {
-    try git.lines(["rev-list", "\(tip)"] + others.map { "^\($0)" } + ["--"]).compactMap { ObjectID($0) }
+    try walk([], from: [tip], notIn: others).compactMap { ObjectID($0) }
+  }
+
+  /// The parents of each commit that one of `tips` has and none of `others` has.
+  package func parents(ofCommitsIn tips: [ObjectID], notIn others: [ObjectID]) throws -> [ObjectID: [ObjectID]] {
+    var parents: [ObjectID: [ObjectID]] = [:]
+    for line in try walk(["--parents"], from: tips, notIn: others) {
+      let ids = line.split(separator: " ").compactMap { ObjectID($0) }
+      if let commit = ids.first { parents[commit] = Array(ids.dropFirst()) }
+    }
+    return parents
+  }
+
+  /// The commits, merges aside, that `tip` has, none of `others` has, and that change something below a folder.
+  package func commits(in tip: ObjectID, notIn others: [ObjectID], changing folder: String) throws -> [ObjectID] {
+    try walk(["--full-history", "--no-merges"], from: [tip], notIn: others, paths: [folder]).compactMap { ObjectID($0) }
+  }
+
+  /// There can be more revisions than a command line holds, so they go through standard input.
+  private func walk(_ options: [String], from tips: [ObjectID], notIn others: [ObjectID], paths: [String] = []) throws
+    -> [String]
+  {
+    let revisions = tips.map { "\($0)\n" } + others.map { "^\($0)\n" }
+    return try git.lines(["rev-list"] + options + ["--stdin", "--"] + paths, input: Array(revisions.joined().utf8))
   }
 
   /// The commit that a user's revision names, or nil if it names none.
@@ -27,6 +45,9 @@ extension Repository {
     return result.succeeded ? ObjectID(result.text.prefix { !$0.isNewline }) : nil
   }
 
+  /// The commit with a full hex name; nil if the text is no such name, or this clone lacks the commit.
+  package func commit(withID text: String) throws -> ObjectID? { ObjectID(text) == nil ? nil : try commit(named: text) }
+
   /// The tip of the branch that a name plainly means, found without starting git. Nil leaves the question to git.
   private func plainBranch(_ name: String) throws -> ObjectID? {
     guard let objects = try objects as? Libgit2Store, ObjectID(name) == nil else { return nil }
@@ -34,18 +55,5 @@ extension Repository {
     // A name that is no valid ref is an error to libgit2, and may be an expression to git.
     let tips = ["refs/", "refs/tags/", "refs/heads/", "refs/remotes/"].map { try? objects.resolve($0 + name) }
     return tips[0] == nil && tips[1] == nil ? tips[2] ?? tips[3] : nil
-  }
-
-  /// The refs below some prefixes, with their commits. Symbolic refs are left out.
-  package func refs(under prefixes: [String], options: [String] = []) throws -> [(name: String, id: ObjectID)] {
-    try git.lines(["for-each-ref", "--format=%(objectname) %(refname) %(symref)"] + options + prefixes).compactMap {
-      let words = $0.split(separator: " ")
-      guard words.count == 2, let id = ObjectID(words[0]) else { return nil }
-      return (String(words[1]), id)
-    }
-  }
-
-  package func isValidBranchName(_ name: String) throws -> Bool {
-    try !name.hasPrefix("-") && name != "HEAD" && git.optionalLines(["check-ref-format", "refs/heads/" + name]) != nil
   }
 }

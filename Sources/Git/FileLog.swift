@@ -15,6 +15,11 @@ package struct LogEntry: Sendable {
 }
 
 extension Repository {
+  /// Every commit that only one of two tips has, parents first, each with the files that it changed below a folder.
+  package func log(between first: ObjectID, and second: ObjectID, under folder: String) throws -> [LogEntry] {
+    try log(["--topo-order", "--reverse", "--full-history", "--sparse", "\(first)...\(second)", "--", folder])
+  }
+
   /// Runs `git log` with more arguments, which must end in `--` and any paths. A merge lists the files that differ
   /// from all of its parents.
   package func log(_ arguments: [String]) throws -> [LogEntry] {

@@ -18,6 +18,22 @@ package struct GitCommand: Sendable {
     // Messages are parsed, so they must be git's own English.
     self.variables["LANGUAGE"] = "C"
     self.variables["GIT_TERMINAL_PROMPT"] = "0"
+    // Replacements and grafts show git another history than libgit2 reads and a push sends.
+    self.variables["GIT_NO_REPLACE_OBJECTS"] = "1"
+    self.variables["GIT_GRAFT_FILE"] = "/dev/null/none"
+  }
+
+  /// The same command with settings on top of the user's.
+  func configuring(_ settings: [(key: String, value: String)]) -> GitCommand {
+    var copy = self
+    var count = variables["GIT_CONFIG_COUNT"].flatMap { Int($0) } ?? 0
+    for (key, value) in settings {
+      copy.variables["GIT_CONFIG_KEY_\(count)"] = key
+      copy.variables["GIT_CONFIG_VALUE_\(count)"] = value
+      count += 1
+      copy.variables["GIT_CONFIG_COUNT"] = String(count)
+    }
+    return copy
   }
 
   /// The same command with more environment variables.
@@ -70,6 +86,7 @@ package struct GitCommand: Sendable {
 
   static func failure(_ arguments: [String], _ result: Subprocess.Result) -> GitError {
     let verb = arguments.first { !$0.hasPrefix("-") && !$0.contains("=") } ?? "git"
+    if let full = GitError(ifDiskIsFull: result, trying: "run git \(verb)") { return full }
     return GitError(
       "run git \(verb)", result.errors.isEmpty ? "it exited with status \(result.status)" : result.errorText)
   }

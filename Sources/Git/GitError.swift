@@ -5,6 +5,8 @@ package struct GitError: Error, CustomStringConvertible {
   package enum Kind: Sendable {
     /// Another process holds the lock of a ref.
     case locked
+    /// Uncommitted work is in the way.
+    case dirty
     case other
   }
 
@@ -17,6 +19,18 @@ package struct GitError: Error, CustomStringConvertible {
     self.kind = kind
     self.action = action
     self.message = Self.tidy(message)
+  }
+
+  /// The failure of a git that ran out of space; nil for any other.
+  init?(ifDiskIsFull result: Subprocess.Result, trying action: String) {
+    let causes = ["No space left on device", "File too large", "Disk quota exceeded"]
+    let ownLines = result.errorText.split(whereSeparator: \.isNewline).filter { !$0.hasPrefix("remote:") }
+    // A checkout does not say why it could not write a file that it has just created.
+    let unwritten = ownLines.first { $0.hasPrefix("error: unable to write file") }.map(String.init)
+    let named = causes.first { cause in ownLines.contains { $0.contains(cause) } } ?? unwritten
+    let wasStopped = result.status == 128 + SIGXFSZ || ownLines.contains { $0.hasSuffix("died of signal \(SIGXFSZ)") }
+    guard let cause = named ?? (wasStopped ? "File too large" : nil) else { return nil }
+    self.init(action, "\(cause). Free some disk space and try again.")
   }
 
   package var description: String { "Git could not \(action): \(message)" }

@@ -31,6 +31,15 @@ package final class Repository {
     }
   }
 
+  /// Git for commands that change a ref or an index. Hooks that are defined in the configuration run whatever
+  /// `core.hooksPath` says, so each is turned off by name.
+  var hooklessGit: GitCommand {
+    get throws {
+      let hooks = try config.subsections(of: "hook", setting: "event")
+      return git.configuring(hooks.map { ("hook.\($0).event", "") })
+    }
+  }
+
   /// Sets a key in the repository's own configuration, or removes it.
   package func configure(_ key: String, _ value: String?) throws {
     let arguments =
@@ -44,13 +53,12 @@ package final class Repository {
   package var objects: any ObjectStore {
     get throws {
       if let knownObjects { return knownObjects }
-      // libgit2 opens these, but does not fetch missing objects or give new files the group's permissions.
-      let isShared =
-        try config["core.sharedRepository"].map { GitConfig.flag(from: $0) != false && $0 != "umask" } ?? false
-      let needsGit = try config.isPartialClone || isShared
+      // libgit2 opens these, but does not fetch missing objects, give new files a group's permissions or wait for
+      // the disk.
+      let needsGit = try config.isPartialClone || config.isSharedWithGroup || config.waitsForDisk
       let store: any ObjectStore =
-        (needsGit ? nil : try? Libgit2Store(gitDirectory: layout.gitDirectory))
-        ?? PlumbingStore(git: git, scratchFolder: layout.gitDirectory + "/transit/scratch")
+        try (needsGit ? nil : try? Libgit2Store(gitDirectory: layout.gitDirectory))
+        ?? PlumbingStore(git: hooklessGit, scratchFolder: layout.gitDirectory + "/transit/scratch")
       knownObjects = store
       return store
     }
@@ -79,29 +87,6 @@ package final class Repository {
       return signature
     }
     return (signatures[0], signatures[1])
-  }
-
-  /// Writes a commit with the user's identity, signed if the user's commits are.
-  package func writeCommit(tree: ObjectID, parents: [ObjectID], message: String) throws -> ObjectID {
-    let (author, committer) = try identity()
-    guard try config.flag("commit.gpgSign") == true else {
-      let headers = ["tree \(tree)"] + parents.map { "parent \($0)" } + ["author \(author)", "committer \(committer)"]
-      return try objects.write(.commit, Array("\(headers.joined(separator: "\n"))\n\n\(message)\n".utf8))
-    }
-    let dates = [
-      "GIT_AUTHOR_DATE": "@\(author.seconds) \(author.zone)",
-      "GIT_COMMITTER_DATE": "@\(committer.seconds) \(committer.zone)",
-    ]
-    let arguments =
-      ["-c", "i18n.commitEncoding=UTF-8", "commit-tree", "-S", "\(tree)"] + parents.flatMap { ["-p", "\($0)"] }
-    var process = git.setting(dates).process(arguments)
-    process.attachment = mayPrompt ? .prompting : .detached
-    process.isInterruptible = true
-    let result = try process.run(input: Array("\(message)\n".utf8))
-    guard result.succeeded, let id = ObjectID(result.text.prefix { !$0.isNewline }) else {
-      throw GitError("sign the commit", result.errorText + "\nMend the signing set-up, or turn off commit.gpgSign.")
-    }
-    return id
   }
 
   /// Stores blobs and returns their names, in order. Many go into one pack, which is far quicker than a file each.

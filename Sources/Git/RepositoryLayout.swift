@@ -54,6 +54,9 @@ package struct RepositoryLayout: Sendable, Equatable {
     return String(line.dropFirst(16))
   }
 
+  /// The commit that is checked out, if HEAD is detached and refs are kept in files.
+  package var detachedHead: ObjectID? { Files.firstLine(of: gitDirectory + "/HEAD").flatMap { ObjectID($0) } }
+
   /// The lock file that guards a ref in git's file storage.
   package func lockFile(of ref: String) -> String { "\(ref == "HEAD" ? gitDirectory : commonDirectory)/\(ref).lock" }
 

@@ -47,7 +47,7 @@ extension Repository {
 
   /// Makes an index file agree with the working files at some paths.
   package func stage(_ paths: [String], in indexFile: String) throws {
-    try git.setting(["GIT_INDEX_FILE": indexFile]).output(
+    try hooklessGit.setting(["GIT_INDEX_FILE": indexFile]).output(
       ["-c", "core.safecrlf=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin"],
       input: paths.sorted().flatMap { Array($0.utf8) + [0] })
   }
@@ -60,6 +60,13 @@ extension Repository {
     return try git.fields(arguments).map { String(decoding: $0.utf8.dropFirst(3), as: UTF8.self) }
   }
 
+  /// Those of some paths that the index does not have.
+  package func untracked(among paths: [String]) throws -> [String] {
+    guard !paths.isEmpty else { return [] }
+    let tracked = Set(try git.fields(["ls-files", "-z"]))
+    return paths.filter { !tracked.contains($0) }
+  }
+
   package func unmergedEntries(under folder: String) throws -> [UnmergedEntry] {
     try git.fields(["ls-files", "--unmerged", "-z", "--", folder]).compactMap { field in
       let words = field.prefix { $0 != "\t" }.split(separator: " ")
@@ -70,21 +77,39 @@ extension Repository {
     }
   }
 
-  /// Moves the branch and the working tree forward. Git refuses if that would touch a dirty or ignored file.
+  /// Moves the working files and an index file from one commit to another, as a fast-forward does.
+  ///
+  /// Git refuses, and touches nothing, if an uncommitted change is in the way. It does overwrite ignored files.
   ///
   /// - Parameter lock: Kept open by git, so that the lock lasts until git is done even if this process is killed.
-  package func fastForward(_ branch: String, to commit: ObjectID, holding lock: Descriptor) throws {
-    let variables = ["GIT_REFLOG_ACTION": "transit sync", "TRANSIT_NOTHING": ""]
-    var process = git.setting(variables).process([
-      "--config-env=branch.\(branch).mergeOptions=TRANSIT_NOTHING", "-c", "submodule.recurse=false", "merge", "--quiet",
-      "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", "--no-stat", "\(commit)",
-    ])
-    process.inherited = lock
-    let result = try process.run()
-    guard result.succeeded else {
-      throw GitError(
-        "update the working tree", result.errorText, kind: result.errorText.contains(".lock") ? .locked : .other)
+  package func checkOut(_ new: ObjectID, over old: ObjectID, in indexFile: String, holding lock: Descriptor) throws {
+    let git = try hooklessGit.setting(["GIT_INDEX_FILE": indexFile])
+    let steps = [
+      ["update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh"],
+      ["read-tree", "-m", "-u", "--no-recurse-submodules", "\(old)", "\(new)"],
+    ]
+    for arguments in steps {
+      var process = git.process(arguments)
+      process.inherited = lock
+      let result = try process.run()
+      guard !result.succeeded else { continue }
+      let action = "update the working tree"
+      let refusals = ["would be overwritten", "would be removed", "would lose", "not uptodate", "resolve your current"]
+      let isRefusal = refusals.contains { result.errorText.contains($0) }
+      throw GitError(ifDiskIsFull: result, trying: action)
+        ?? GitError(action, result.errorText, kind: isRefusal ? .dirty : .other)
     }
-    guard try objects.resolve("HEAD") == commit else { throw GitError("update the working tree", "HEAD did not move") }
+  }
+
+  /// What a checkout writes for a blob at a path, after any conversion of line ends and any filter.
+  package func workingContent(of blob: ObjectID, at path: String) throws -> [UInt8] {
+    try git.output(["cat-file", "--filters", "--path=" + path, "\(blob)"])
+  }
+
+  /// Writes files as a commit has them, and leaves the user's index alone.
+  package func restore(_ paths: [String], from commit: ObjectID, using scratchIndex: String) throws {
+    let git = try hooklessGit.setting(["GIT_INDEX_FILE": scratchIndex])
+    try git.output(["read-tree", "\(commit)"])
+    try git.output(["checkout-index", "--force", "-z", "--stdin"], input: paths.flatMap { Array($0.utf8) + [0] })
   }
 }

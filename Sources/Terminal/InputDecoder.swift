@@ -106,7 +106,7 @@ package struct InputDecoder: Sendable {
   }
 
   private static func mouse(_ body: String, _ final: Unicode.Scalar) -> Mouse? {
-    guard let numbers = body.removingPrefix("<")?.pieces(separatedBy: 59).compactMap({ UInt16($0).map(Int.init) }),
+    guard let numbers = body.removingPrefix("<")?.pieces(separatedBy: ";").compactMap({ UInt16($0).map(Int.init) }),
       numbers.count == 3,
       let kind: Mouse.Kind = [0: final == "M" ? .press : .release, 32: .drag, 64: .wheelUp, 65: .wheelDown][
         numbers[0] & ~28]

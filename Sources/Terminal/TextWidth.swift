@@ -49,7 +49,7 @@ extension String {
     let width = max(2, width)
     return lines.flatMap { paragraph -> [String] in
       var (lines, line, used): ([String], [Character], Int) = ([], [], 0)
-      for character in paragraph.pieces(separatedBy: 9).joined(separator: "    ").printable {
+      for character in paragraph.pieces(separatedBy: "\t").joined(separator: "    ").printable {
         if used + character.cells > width {
           let cut = character == " " ? line.count : line.lastIndex(of: " ").flatMap { $0 > 0 ? $0 : nil } ?? line.count
           lines.append(String(line[..<cut]))

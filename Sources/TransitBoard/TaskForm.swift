@@ -33,7 +33,7 @@ package struct TaskForm: Sendable, Equatable {
   package func edit(to new: TaskForm) throws -> TaskEdit {
     func changed(_ key: Key) -> String? { new.values[key].flatMap { $0.trimmed == values[key] ? nil : $0.trimmed } }
     func items(_ text: String?) -> [String] {
-      (text ?? "").pieces(separatedBy: 44).map(\.trimmed).filter { !$0.isEmpty }
+      (text ?? "").pieces(separatedBy: ",").map(\.trimmed).filter { !$0.isEmpty }
     }
     func difference(_ key: Key) -> (added: [String], removed: [String]) {
       let (before, after) = (items(values[key]), items(changed(key) ?? values[key]))

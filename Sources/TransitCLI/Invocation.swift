@@ -47,7 +47,7 @@ struct Invocation {
 
   /// Every value of an option that repeats. One value can also list several, with commas.
   func words<Word: Vocabulary>(_ option: Option) throws -> [Word] {
-    try arguments.all(option).flatMap { $0.pieces(separatedBy: 44) }.map { try Word(parsing: $0) }
+    try arguments.all(option).flatMap { $0.pieces(separatedBy: ",") }.map { try Word(parsing: $0) }
   }
 
   /// Text, or standard input exactly if the text is `-`.

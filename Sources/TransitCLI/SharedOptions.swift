@@ -80,7 +80,7 @@ extension Invocation {
   }
 
   func tasks(_ option: Option) throws -> [TaskReference] {
-    try arguments.all(option).flatMap { $0.pieces(separatedBy: 44) }.filter { !$0.isEmpty }.map {
+    try arguments.all(option).flatMap { $0.pieces(separatedBy: ",") }.filter { !$0.isEmpty }.map {
       try TaskReference(parsing: $0)
     }
   }

@@ -13,7 +13,7 @@ package enum ArchiveFormat {
       writer.raw(",\n  \"\(key)\": [")
       for (index, archived) in records.filter({ StorePath.kind(of: $0.path) == kind }).enumerated() {
         writer.raw(index == 0 ? "\n    " : ",\n    ")
-        writer.write(["path": .string(archived.path), "record": .object(archived.record.record.stored)], .inline)
+        writer.write(["path": .string(archived.path), "record": .object(archived.record.record.storedInFile)], .inline)
       }
       writer.raw("\n  ]")
     }

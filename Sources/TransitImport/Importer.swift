@@ -83,7 +83,7 @@ extension Source {
     if content.items.contains(where: { $0.project != nil }) {
       return try transaction.importProject(named: "No project", from: format.title)
     }
-    if let place = content.items.first?.url?.pieces(separatedBy: 47), format == .github, place.count >= 7 {
+    if let place = content.items.first?.url?.pieces(separatedBy: "/"), format == .github, place.count >= 7 {
       return try transaction.importProject(named: place[place.count - 3], from: format.title)
     }
     do { return try transaction.projects.find(transaction.defaultProject()).id } catch let error as TransitError {

@@ -118,7 +118,7 @@ extension JSON {
 }
 
 extension String {
-  var commaItems: [String] { pieces(separatedBy: 44).map(\.trimmed).filter { !$0.isEmpty } }
+  var commaItems: [String] { pieces(separatedBy: ",").map(\.trimmed).filter { !$0.isEmpty } }
 
   /// The text with line feeds for line ends.
   var withLineFeeds: String {

@@ -66,7 +66,7 @@ package enum BoardPage {
         }),
     ]
     // Inside a script element only "<" can end it or open a comment.
-    let embedded = JSON.object(["rules": rules, "board": data]).compactText.pieces(separatedBy: 60).joined(
+    let embedded = JSON.object(["rules": rules, "board": data]).compactText.pieces(separatedBy: "<").joined(
       separator: "\\u003c")
     return """
       <!DOCTYPE html>

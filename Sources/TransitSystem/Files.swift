@@ -37,14 +37,31 @@ package enum Files {
   }
 
   /// Replaces a file in one step, through a temporary name on the same file system.
-  package static func replace(_ path: String, with bytes: [UInt8], via temporary: String) throws(SystemError) {
+  ///
+  /// - Parameters:
+  ///   - path: The file.
+  ///   - bytes: What it is to hold.
+  ///   - temporary: A name that nobody else uses.
+  ///   - durably: Whether to wait until the content and the name are on the disk.
+  package static func replace(_ path: String, with bytes: [UInt8], via temporary: String, durably: Bool = false)
+    throws(SystemError)
+  {
     do {
       try write(bytes, to: temporary)
+      if durably { try flush(temporary) }
       try move(temporary, to: path)
+      if durably { try flush(path.parentPath) }
     } catch {
       unlink(temporary)
       throw SystemError("write", path, code: error.code)
     }
+  }
+
+  /// Waits until a file's content, or a folder's names, are on the disk.
+  package static func flush(_ path: String) throws(SystemError) {
+    let file = try Descriptor(opening: path, flags: O_RDONLY)
+    defer { file.close() }
+    try systemCall("write", path) { fsync(file.number) }
   }
 
   package static func move(_ path: String, to destination: String) throws(SystemError) {
@@ -52,7 +69,7 @@ package enum Files {
   }
 
   package static func hardLink(_ path: String, to destination: String) throws(SystemError) {
-    try systemCall("create", destination) { link(path, destination) }
+    try systemCall("create", destination) { linkat(AT_FDCWD, path, AT_FDCWD, destination, 0) }
   }
 
   /// Gives a file a second name that keeps its modification time: a hard link, or a copy where there are none.
@@ -73,6 +90,12 @@ package enum Files {
   @discardableResult
   package static func removeIfEmpty(_ path: String) -> Bool { rmdir(path) == 0 }
 
+  /// Removes the folders above a path, from the nearest up to `root`, while they are empty.
+  package static func removeEmptyFolders(above path: String, under root: String) {
+    var folder = path.parentPath
+    while !folder.isEmpty, removeIfEmpty(root + "/" + folder) { folder = folder.parentPath }
+  }
+
   package static func removeTree(_ path: String) throws(SystemError) {
     guard status(path)?.kind == .folder else { return try remove(path) }
     for entry in try Folder.entries(at: path) { try removeTree(path + "/" + entry.name) }
@@ -92,6 +115,13 @@ package enum Files {
     var template = Array((prefix + "XXXXXX").utf8CString)
     guard mkdtemp(&template) != nil else { throw SystemError("create a folder in", prefix.parentPath) }
     return String(decoding: template.dropLast().map(UInt8.init(bitPattern:)), as: UTF8.self)
+  }
+
+  /// Where a symbolic link points; nil if the path is not one.
+  package static func linkTarget(_ path: String) -> [UInt8]? {
+    var buffer = [CChar](repeating: 0, count: Int(PATH_MAX))
+    let count = readlink(path, &buffer, buffer.count)
+    return count < 0 ? nil : buffer.prefix(count).map(UInt8.init(bitPattern:))
   }
 
   /// The absolute path with links resolved, or nil if it does not exist.

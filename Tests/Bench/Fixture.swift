@@ -104,7 +104,7 @@ struct Fixture {
 
   /// The milliseconds that one whole process takes, with its output read through a pipe.
   func time(_ command: String) throws -> Double {
-    let words = command.pieces(separatedBy: 32)
+    let words = command.pieces(separatedBy: " ")
     chdir(path)
     return try milliseconds {
       let result = try Subprocess(words[0], Array(words.dropFirst()), variables: variables).run()

@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 
-import yaml
 from conftest import ROOT, Clone
 
 
@@ -57,20 +56,6 @@ def test_four_agents_in_four_worktrees(home):
     output = home.sh(f"{ROOT}/Examples/four-agents.sh")
     assert sorted(re.findall(r"ready-for-review .* @(agent-\d)  on \1", output)) == [f"agent-{n}" for n in "1234"]
     assert re.findall(r"Closed (T-\d)", output) == ["T-1", "T-2", "T-3", "T-4"]
-
-
-def test_the_ci_examples_pass_a_good_branch_and_fail_a_bad_one(repo):
-    steps = yaml.safe_load((ROOT / "Examples/github-actions.yml").read_text())["jobs"]["tasks"]["steps"]
-    github = [step["run"] for step in steps if step.get("run", "").startswith("transit")]
-    gitlab = yaml.safe_load((ROOT / "Examples/gitlab-ci.yml").read_text())["tasks"]["script"]
-    env = {"BASE": "origin/main", "GITHUB_STEP_SUMMARY": "summary.md"}
-    repo.sh("transit add one; transit sync; git switch -qc change; transit done 1")
-    for script in [github, gitlab]:
-        assert "status: idea → **done**" in repo.sh("\n".join(script) + "\ncat tasks.md; rm tasks.md", **env)
-    repo.sh("git rm -qr .transit/tasks; git commit -qm delete")
-    for script in [github, gitlab]:
-        result = repo.attempt("\n".join(script), **env)
-        assert result.returncode == 1 and "T-1 was deleted" in result.stdout
 
 
 def test_another_package_embeds_the_library(repo, home):

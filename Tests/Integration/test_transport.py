@@ -143,3 +143,15 @@ def test_repositories_of_a_newer_git(repo, home, set_up):
     assert clone.sh("git fsck --no-dangling; git status --porcelain") == ""
     clone.sh("echo 1 > x; git add x; git commit -qm 1; echo 2 > x; git commit -qam 2; ! git cherry-pick HEAD~")
     assert clone.json("abandon 1")["error"] == "REPOSITORY_BUSY"
+
+
+def test_hooks_that_the_configuration_defines_do_not_run(repo, home):
+    clone = Clone(repo.path, home.env | {"PATH": f"{TOOLS}/git/bin:{home.env['PATH']}"})
+    home.sh("git clone -q remote.git b; cd b; transit project edit Web -d elsewhere; transit sync")
+    clone.sh("git config hook.spy.command 'echo ran >> ~/ran; true'")
+    for event in ["reference-transaction", "post-index-change", "post-merge", "post-checkout", "pre-push"]:
+        clone.sh(f"git config --add hook.spy.event {event}")
+    clone.sh("transit add one; transit done 1; transit sync")
+    assert not (home.path / "ran").exists()
+    clone.sh("git branch proof")
+    assert (home.path / "ran").exists()

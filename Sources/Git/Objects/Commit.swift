@@ -1,5 +1,5 @@
 /// Who made a commit, and when.
-package struct Signature: Sendable, Equatable, CustomStringConvertible {
+package struct Signature: Sendable, Hashable, CustomStringConvertible {
   package var name: String
   package var email: String
   package var seconds: Int64
@@ -27,10 +27,13 @@ package struct Commit: Sendable {
   package let tree: ObjectID
   package let parents: [ObjectID]
   package let author: Signature?
-  package let message: String
+  package let committer: Signature?
+  /// The character set of the message, if it is not UTF-8.
+  let encoding: String?
+  let rawMessage: [UInt8]
 
   init(_ id: ObjectID, content: [UInt8]) throws {
-    let lines = content.split(separator: 10, omittingEmptySubsequences: false)
+    let lines = content.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
     let headers = lines.prefix { !$0.isEmpty }
     func values(_ key: String) -> [String] {
       headers.filter { $0.starts(with: key.utf8) }.map { String(decoding: $0.dropFirst(key.utf8.count), as: UTF8.self) }
@@ -42,6 +45,13 @@ package struct Commit: Sendable {
     self.tree = tree
     parents = values("parent ").compactMap { ObjectID($0) }
     author = values("author ").first.flatMap { Signature($0) }
-    message = String(decoding: content.dropFirst(headers.reduce(1) { $0 + $1.count + 1 }), as: UTF8.self)
+    committer = values("committer ").first.flatMap { Signature($0) }
+    encoding = values("encoding ").first
+    rawMessage = Array(content.dropFirst(headers.reduce(1) { $0 + $1.count + 1 }))
   }
+
+  package var message: String { String(decoding: rawMessage, as: UTF8.self) }
+
+  /// Whether it was committed at another time or by someone else than it was written, as a rebased commit is.
+  package var wasRecommitted: Bool { author?.seconds != committer?.seconds || author?.email != committer?.email }
 }

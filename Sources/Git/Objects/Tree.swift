@@ -8,6 +8,7 @@ package struct Tree: Sendable, Equatable {
     package static func folder(_ id: ObjectID) -> Item { Item(mode: 0o40000, id: id) }
 
     package var isFolder: Bool { mode == 0o40000 }
+    package var isSubmodule: Bool { mode == 0o160000 }
     package var isFile: Bool { mode & 0o170000 == 0o100000 }
   }
 

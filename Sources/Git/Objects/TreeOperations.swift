@@ -3,6 +3,12 @@ package struct TreeChange: Sendable {
   package let path: String
   package let old: Tree.Item?
   package let new: Tree.Item?
+
+  package init(path: String, old: Tree.Item?, new: Tree.Item?) {
+    self.path = path
+    self.old = old
+    self.new = new
+  }
 }
 
 extension ObjectStore {

@@ -14,7 +14,7 @@ extension Command {
         "branch": JSON(status.branch), "remote": JSON(status.remote), "published": .bool(status.isPublished),
         "unpushed": JSON(status.unpushed),
         "unmerged": JSON(status.unmerged), "uncommitted": JSON(status.uncommitted),
-        "unnumbered": store.read { $0.json(status.unnumbered) },
+        "unnumbered": store.read { $0.json(status.unnumbered) }, "proposed": JSON(status.proposed),
       ], text: status.lines)
   }
 }
@@ -53,7 +53,10 @@ extension StoreStatus {
     let next =
       hasUnpushedCode
       ? "Run \"transit sync\", then \"git push\": the unpushed commits hold code too." : "Run: transit sync"
-    return [Line("\(place), syncing with \(remote).")] + pending + [
+    let waiting =
+      proposed == 0
+      ? [] : [Line(proposed.counted("task commit"), .bold) + " published on another branch, and not merged yet"]
+    return [Line("\(place), syncing with \(remote).")] + waiting + pending + [
       Line(pending.isEmpty ? "Nothing is waiting to be synced." : next)
     ]
   }

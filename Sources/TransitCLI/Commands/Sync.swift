@@ -10,7 +10,8 @@ extension Command {
   static let sync = Command(
     name: "sync", summary: "Exchange tasks with the remote",
     details:
-      "Commits pending task edits, fetches, merges the remote branch of the same name, numbers waiting tasks and pushes. "
+      "Commits pending task edits, brings in the remote branch, numbers waiting tasks and pushes where git would. "
+      + "Unpublished task commits are replayed on the remote's tip. "
       + "It never pushes code: where code is involved it does what it safely can, and names the git command for the rest.",
     options: [destination, source], writes: true, example: "sync"
   ) { call in
@@ -23,7 +24,7 @@ extension Command {
       return Line(start) + Line(numbering.task.handle, .bold) + " " + Line(numbering.task.name)
     }
     lines.append(Line(report.summary))
-    if let branch = call[destination], report.pushedCommits > 0 {
+    if let branch = call[destination], report.proposal == .open {
       lines.append(Line("Open a pull request from \(branch), and sync again once it is merged."))
     }
     try call.console.print(json: report.json, text: lines)

@@ -12,8 +12,8 @@ package enum AnyRecord: Sendable, Equatable {
     }
   }
 
-  package init(_ kind: StorePath.Kind, file bytes: [UInt8]) throws(ParseError) {
-    var reader = try RecordReader(file: bytes)
+  package init(_ kind: StorePath.Kind, file bytes: [UInt8], limit: Int = Limits.fileBytes) throws(ParseError) {
+    var reader = try RecordReader(file: bytes, limit: limit)
     try self.init(kind, reading: &reader)
   }
 
@@ -22,6 +22,14 @@ package enum AnyRecord: Sendable, Equatable {
     case .task(let task): task
     case .project(let project): project
     case .comment(let comment): comment
+    }
+  }
+
+  package var kind: StorePath.Kind {
+    switch self {
+    case .task: .task
+    case .project: .project
+    case .comment: .comment
     }
   }
 

@@ -20,9 +20,9 @@ public struct FileProblem: Error, Sendable, Hashable, CustomStringConvertible {
 
   /// What to do about a file that cannot be read.
   package var wayOut: String {
-    cause.hasPrefix("conflict markers")
-      ? "Run: transit resolve"
-      : "Mend the file, or bring back the committed one with: git restore \(path.printable.shellWord)"
+    if cause.hasPrefix("conflict markers") { return "Run: transit resolve" }
+    if cause.hasPrefix("larger than") { return "To move its largest values out of it, run: transit resolve" }
+    return "Mend the file, or bring back the committed one with: git restore \(path.printable.shellWord)"
   }
 
   package var error: TransitError { TransitError(.damagedFile, "\(self). \(wayOut)") }

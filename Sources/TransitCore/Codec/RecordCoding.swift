@@ -21,6 +21,7 @@ extension TaskRecord: StoredRecord {
     formerNumbers = Set(try reader.each("formerDisplayIds", StoredValue.numbers).joined()).sorted()
     for number in try reader.each("displayId", StoredValue.number) { renumber(number) }
     (superseded, unknown) = try reader.remainder()
+    superseded = SupersededStatus.read(superseded, statusDate: lastStatusChangeDate)
   }
 
   package var stored: JSONObject {
@@ -34,6 +35,15 @@ extension TaskRecord: StoredRecord {
     if !formerNumbers.isEmpty { object["formerDisplayIds"] = .array(formerNumbers.map { JSON($0) }) }
     object.append(superseded: superseded, unknown: unknown)
     object["creationDate"] = JSON(creationDate)
+    return object
+  }
+
+  package var storedInFile: JSONObject {
+    var object = stored
+    if superseded["status"] != nil {
+      object["superseded"] = JSON(
+        SupersededStatus.write(superseded, statusDate: lastStatusChangeDate).mapValues { JSON($0) })
+    }
     return object
   }
 

@@ -7,8 +7,8 @@ package struct RecordReader {
 
   package init(_ object: JSONObject) { members = object.members }
 
-  package init(file bytes: [UInt8]) throws(ParseError) {
-    guard bytes.count <= Limits.fileBytes else { throw ParseError(line: 1, "larger than the limit of 8 MiB") }
+  package init(file bytes: [UInt8], limit: Int = Limits.fileBytes) throws(ParseError) {
+    guard bytes.count <= limit else { throw ParseError(line: 1, "larger than the limit of 8 MiB") }
     let json = try JSON(parsing: TextEncoding.utf8(bytes))
     guard let object = json.object else { throw ParseError(line: 1, "expected an object, found \(json.kindName)") }
     self.init(object)

@@ -5,6 +5,8 @@ package enum StorePath {
   package static let attributes = ".transit/.gitattributes"
   package static let projects = ".transit/projects"
   package static let tasks = ".transit/tasks"
+  /// Holds values that a merge made too large for their record and that no comment can hold.
+  package static let overflow = ".transit/overflow"
   package static let commentsSuffix = ".comments"
   /// How many folders deep a record may lie below `tasks` or `projects`.
   package static let maximumDepth = 8
@@ -13,7 +15,7 @@ package enum StorePath {
 
   /// What a file holds, judged by its path; nil if it is not a record.
   package static func kind(of path: String) -> Kind? {
-    let names = path.pieces(separatedBy: 47)
+    let names = path.pieces(separatedBy: "/")
     guard names.count >= 3, names.count <= 3 + maximumDepth, names[0] == root, isRecordName(names[names.count - 1]),
       !names.dropFirst().contains(where: isHidden)
     else { return nil }
@@ -21,6 +23,11 @@ package enum StorePath {
     guard names[1] == "tasks" else { return nil }
     guard let folder = names.dropLast().firstIndex(where: isCommentFolder) else { return .task }
     return folder == names.count - 2 ? .comment : nil
+  }
+
+  /// Whether a file is one that Transit writes.
+  package static func isOwn(_ path: String) -> Bool {
+    kind(of: path) != nil || path == config || path == attributes || path.hasPrefix(overflow + "/")
   }
 
   /// Editors' swap and lock files start with a dot, as do Transit's own temporary files.
@@ -42,7 +49,7 @@ package enum StorePath {
   /// The path of a new comment on the task that is stored at `taskPath`.
   package static func of(_ comment: TaskComment, taskPath: String, inFull: Bool = false) -> String {
     let time = comment.creationDate.description.prefix(19).filter { $0 != "-" && $0 != ":" }
-    let stem = taskPath.pieces(separatedBy: 47).last?.removingSuffix(".json") ?? "task"
+    let stem = taskPath.pieces(separatedBy: "/").last?.removingSuffix(".json") ?? "task"
     let ending = "-" + comment.taskID.short
     // The id in the folder's name keeps the comments with their task when someone renames its file.
     let name = stem.hasSuffix(ending) ? stem : slug(stem, fallback: "task") + ending

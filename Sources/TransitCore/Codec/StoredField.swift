@@ -23,6 +23,9 @@ package enum StoredField: Hashable, Sendable {
     return value.string ?? value.compactText
   }
 
+  /// A text's lines; none for no value.
+  package func lines(of value: JSON?) -> [String] { text(of: value)?.lines ?? [] }
+
   /// The fields of some records, each once, in the order that they are stored.
   package static func all(in records: [JSONObject], splittingMetadata: Bool) -> [StoredField] {
     var seen: Set<String> = []

@@ -3,6 +3,8 @@ package protocol StoredRecord: Sendable, Equatable {
   var id: RecordID { get }
   /// Every stored key with its value, in the canonical order.
   var stored: JSONObject { get }
+  /// The same as a file spells it.
+  var storedInFile: JSONObject { get }
   /// What a merge takes as the common ancestor of two files that were added independently.
   static var defaults: JSONObject { get }
 
@@ -10,6 +12,8 @@ package protocol StoredRecord: Sendable, Equatable {
 }
 
 extension StoredRecord {
+  package var storedInFile: JSONObject { stored }
+
   /// Reads a file leniently.
   package init(file bytes: [UInt8]) throws(ParseError) {
     var reader = try RecordReader(file: bytes)
@@ -29,7 +33,7 @@ extension StoredRecord {
     var writer = JSONWriter()
     var isPastID = false
     writer.raw("{\n")
-    for (index, member) in stored.members.enumerated() {
+    for (index, member) in storedInFile.members.enumerated() {
       let touches = isPastID || member.key == "lastStatusChangeDate" || member.key == "completionDate"
       if index > 0 { writer.raw(touches ? ",\n" : ",\n\n") }
       writer.raw("  ")

@@ -1,139 +1,235 @@
 /// The three-way merge of one record. It is pure, and gives the same result whichever side is called ours.
 package struct RecordMerge {
-  /// When a field was last given a value, if history can tell.
-  package typealias LastWrite = (StoredField, JSON?) throws -> Timestamp?
+  private typealias Side = MergeHistory.Side
 
-  private static var statusKeys: [String] { ["status", "lastStatusChangeDate", "completionDate"] }
+  /// What two different values of one part come to.
+  private enum Verdict {
+    /// One side wrote after it had seen the other's value.
+    case taken(Side)
+    /// The same, if a commit that looks like a squash is one. The other value is kept in case it is not.
+    case presumablyTaken(Side)
+    /// Each side wrote without having seen the other's value.
+    case contested
+  }
+
+  private struct Loser {
+    let field: StoredField
+    let value: JSON?
+  }
+
+  static var statusKeys: [String] { ["status", "lastStatusChangeDate", "completionDate"] }
+  static var setKeys: [String] { ["labels", "blockedBy", "formerDisplayIds"] }
 
   private let base: JSONObject
   private let ours: JSONObject
   private let theirs: JSONObject
   private let isTask: Bool
-  private let lastWrite: LastWrite
+  private let history: MergeHistory
   private var result = JSONObject()
-  private var losers: [(field: StoredField, lost: JSON?)] = []
+  private var losers: [Loser] = []
 
   /// Merges two versions of one record. `base` is nil if each side added it.
-  package static func merge(
-    base: AnyRecord?, ours: AnyRecord, theirs: AnyRecord, lastWrite: @escaping LastWrite = { _, _ in nil }
-  ) throws -> (record: AnyRecord, overrides: [MergeOverride]) {
-    guard ours.id == theirs.id, base.map({ $0.id == ours.id }) ?? true else {
+  package static func merge(base: AnyRecord?, ours: AnyRecord, theirs: AnyRecord, history: MergeHistory = .none) throws
+    -> (record: AnyRecord, overrides: [MergeOverride])
+  {
+    guard ours.id == theirs.id, base == nil || base?.id == ours.id else {
       throw TransitError(.needsGit, "Git paired \(ours.title) with another record. Run: transit resolve")
     }
-    if ours == theirs || theirs == base { return (ours, []) }
-    if ours == base { return (theirs, []) }
+    if ours == theirs { return (ours, []) }
     var merge = RecordMerge(
       base: base?.record.stored ?? type(of: ours.record).defaults, ours: ours.record.stored,
-      theirs: theirs.record.stored, isTask: ours.task != nil, lastWrite: lastWrite)
+      theirs: theirs.record.stored, isTask: ours.task != nil, history: history)
     try merge.run()
     var reader = RecordReader(merge.result)
-    let record = try AnyRecord(ours.task != nil ? .task : ours.project != nil ? .project : .comment, reading: &reader)
-    let overrides = merge.losers.sorted { $0.field.name < $1.field.name }.map {
+    let record = try AnyRecord(ours.kind, reading: &reader)
+    let overrides = merge.losers.sorted { $0.field.name < $1.field.name }.map { loser in
       MergeOverride(
-        recordID: record.id, field: $0.field.name, kept: $0.field.text(of: merge.result[$0.field]),
-        lost: $0.field.text(of: $0.lost), title: record.title)
+        recordID: record.id, field: loser.field.name, kept: loser.field.text(of: merge.result[loser.field]),
+        lost: loser.field.text(of: loser.value), title: record.title)
     }
     return (record, overrides)
   }
 
+  private subscript(side: Side) -> JSONObject { side == .ours ? ours : theirs }
+
   private mutating func run() throws {
-    let statusWinner = isTask ? mergeStatus() : nil
+    let statusWinner = isTask ? try mergeStatus() : nil
     for field in StoredField.all(in: [ours, theirs], splittingMetadata: isTask) {
       switch field {
       case .key("superseded"): break
       case .key(let key) where isTask && Self.statusKeys.contains(key): break
-      case .key("labels") where isTask, .key("blockedBy") where isTask, .key("formerDisplayIds") where isTask:
-        result[field] = .array(Self.mergeSets(base[field], ours[field], theirs[field]))
-      case _ where ours[field] == theirs[field] || theirs[field] == base[field]: result[field] = ours[field]
-      case _ where ours[field] == base[field]: result[field] = theirs[field]
+      case _ where ours[field] == theirs[field]: result[field] = ours[field]
+      case .key(let key) where isTask && Self.setKeys.contains(key): mergeSet(field)
       case .key("displayId") where isTask: mergeNumbers()
-      case .key("creationDate"):
-        result[field] = JSON([ours, theirs].compactMap { $0[field]?.string }.min())
-      case .key("assignee") where statusWinner != nil: try settle(field, oursWins: statusWinner == ours)
-      default: try settle(field, oursWins: try oursIsLater(field))
+      case .key("creationDate"): mergeCreationDates()
+      case .key("assignee"): try mergeValue(field, contestWinner: statusWinner)
+      case _ where field.isProse: try mergeProse(field)
+      default: try mergeValue(field, contestWinner: nil)
       }
     }
+    try mergeSuperseded()
     keepLosers()
   }
 
-  /// Merges the status with its dates, and returns the winning side if both changed it.
-  private mutating func mergeStatus() -> JSONObject? {
-    let units = [base, ours, theirs].map { side in Self.statusKeys.map { side[$0] } }
-    func order(_ side: JSONObject) -> (String, Int, String) {
-      let rank = side["status"]?.string.flatMap { TaskStatus(rawValue: $0)?.rank } ?? 0
-      return (side["lastStatusChangeDate"]?.string ?? "", rank, side["completionDate"]?.string ?? "")
+  private func verdict(on part: MergeHistory.Part) throws -> Verdict {
+    switch (try history.origin(.ours, part).standing, try history.origin(.theirs, part).standing) {
+    case (.own, .own): return .contested
+    case (.own, .shared): return .taken(.ours)
+    case (.shared, .own): return .taken(.theirs)
+    case (.own, .presumed): return .presumablyTaken(.ours)
+    case (.presumed, .own): return .presumablyTaken(.theirs)
+    default: return onlyChangedSide(of: part).map(Verdict.taken) ?? .contested
     }
-    let isContested = units[0] != units[1] && units[0] != units[2] && units[1] != units[2]
-    let oursWins = isContested ? order(ours) > order(theirs) : units[2] == units[0]
-    let (winner, loser) = oursWins ? (ours, theirs) : (theirs, ours)
-    for key in Self.statusKeys { result[key] = winner[key] }
-    // Without an ancestor, a status that was never changed has not been overridden.
-    let loserChanged = base["status"] != nil || loser["lastStatusChangeDate"] != loser["creationDate"]
-    if isContested, loserChanged, winner["status"] != loser["status"] {
-      losers.append((.key("status"), loser["status"]))
-    }
-    return isContested ? winner : nil
   }
 
+  /// The side whose value differs from the ancestor's, if the other's does not.
+  private func onlyChangedSide(of part: MergeHistory.Part) -> Side? {
+    let ancestral = part.value(in: base)
+    let changed = [Side.ours, .theirs].filter { part.value(in: self[$0]) != ancestral }
+    return changed.count == 1 ? changed.first : nil
+  }
+
+  /// The side that wrote a field last. Where history cannot tell, the one with the greater value.
+  private func laterSide(for field: StoredField) throws -> Side {
+    let ourDate = try history.origin(.ours, .field(field)).date
+    let theirDate = try history.origin(.theirs, .field(field)).date
+    if let ourDate, let theirDate, ourDate != theirDate { return ourDate > theirDate ? .ours : .theirs }
+    func order(_ side: JSONObject) -> [String] { [field.text(of: side[field]) ?? "", side[field]?.compactText ?? ""] }
+    return order(theirs).lexicographicallyPrecedes(order(ours)) { $0.precedes($1) } ? .ours : .theirs
+  }
+
+  private mutating func mergeValue(_ field: StoredField, contestWinner: Side?) throws {
+    switch try verdict(on: .field(field)) {
+    case .taken(let side): result[field] = self[side][field]
+    case .presumablyTaken(let side): award(field, to: side)
+    case .contested: award(field, to: try contestWinner ?? laterSide(for: field))
+    }
+  }
+
+  private mutating func award(_ field: StoredField, to winner: Side) {
+    result[field] = self[winner][field]
+    losers.append(Loser(field: field, value: self[winner.other][field]))
+  }
+
+  /// Merges the status with its dates, and returns the winning side if both changed it.
+  private mutating func mergeStatus() throws -> Side? {
+    let part = MergeHistory.Part.status
+    let verdict = part.value(in: ours) == part.value(in: theirs) ? .taken(.ours) : try verdict(on: part)
+    switch verdict {
+    case .taken(let side), .presumablyTaken(let side):
+      // Its date makes a status change unlike any other, so a squash that has it is no coincidence.
+      takeStatus(from: side)
+      return nil
+    case .contested:
+      let winner: Side = Self.statusOrder(ours) > Self.statusOrder(theirs) ? .ours : .theirs
+      let loser = self[winner.other]
+      takeStatus(from: winner)
+      // Without an ancestor, a status that was never changed has not been overridden.
+      let loserChanged = base["status"] != nil || loser["lastStatusChangeDate"] != loser["creationDate"]
+      if loserChanged, loser["status"] != result["status"] {
+        losers.append(Loser(field: .key("status"), value: loser["status"]))
+      }
+      return winner
+    }
+  }
+
+  private mutating func takeStatus(from side: Side) {
+    for key in Self.statusKeys { result[key] = self[side][key] }
+  }
+
+  private static func statusOrder(_ side: JSONObject) -> (String, Int, String) {
+    let rank = side["status"]?.string.flatMap { TaskStatus(rawValue: $0)?.rank } ?? 0
+    return (side["lastStatusChangeDate"]?.string ?? "", rank, side["completionDate"]?.string ?? "")
+  }
+
+  /// Each side's net additions and removals. An item that a side added and removed again is no change of that side's,
+  /// which is all that git sees when it merges without asking the driver.
+  private mutating func mergeSet(_ field: StoredField) {
+    let ancestral = Set(Self.items(of: base[field]))
+    let ourItems = Set(Self.items(of: ours[field]))
+    let theirItems = Set(Self.items(of: theirs[field]))
+    let added = ourItems.union(theirItems).subtracting(ancestral)
+    let kept = added.union(ourItems.intersection(theirItems))
+    let candidates = (ours[field]?.array ?? []) + (theirs[field]?.array ?? [])
+    result[field] = .array(candidates.filter { kept.contains($0.compactText) })
+  }
+
+  static func items(of set: JSON?) -> [String] { (set?.array ?? []).map(\.compactText) }
+
   private mutating func mergeNumbers() {
-    let numbers = [ours, theirs].compactMap { $0["displayId"]?.integer }.sorted()
+    let field = StoredField.key("displayId")
+    if let side = onlyChangedSide(of: .field(field)) {
+      result[field] = self[side][field]
+      return
+    }
+    let numbers = [ours, theirs].compactMap { $0[field]?.integer }.sorted()
     // A number that one side has already given up, to repair a collision, does not come back.
     let former = [ours, theirs].flatMap { $0["formerDisplayIds"]?.array ?? [] }
     let kept = numbers.first { !former.contains(JSON($0)) } ?? numbers.first
-    result["displayId"] = JSON(kept)
-    for number in numbers where number != kept { losers.append((.key("displayId"), JSON(number))) }
+    result[field] = JSON(kept)
+    for number in numbers where number != kept { losers.append(Loser(field: field, value: JSON(number))) }
   }
 
-  private func oursIsLater(_ field: StoredField) throws -> Bool {
-    if field.isProse, mergeProse(field, oursWins: true).isClean { return true }
-    if let ourTime = try lastWrite(field, ours[field]), let theirTime = try lastWrite(field, theirs[field]),
-      ourTime != theirTime
-    {
-      return ourTime > theirTime
+  private mutating func mergeCreationDates() {
+    let field = StoredField.key("creationDate")
+    let earlier = JSON([ours, theirs].compactMap { $0[field]?.string }.min())
+    result[field] = onlyChangedSide(of: .field(field)).map { self[$0][field] } ?? earlier
+  }
+
+  private mutating func mergeProse(_ field: StoredField) throws {
+    let winner: Side
+    switch try verdict(on: .field(field)) {
+    case .taken(let side) where onlyChangedSide(of: .field(field)) == side:
+      result[field] = self[side][field]
+      return
+    case .presumablyTaken(let side) where onlyChangedSide(of: .field(field)) == side:
+      return award(field, to: side)
+    case .taken(let side), .presumablyTaken(let side): winner = side
+    case .contested: winner = try laterSide(for: field)
     }
-    func order(_ side: JSONObject) -> [String] { [field.text(of: side[field]) ?? "", side[field]?.compactText ?? ""] }
-    return order(theirs).lexicographicallyPrecedes(order(ours)) { $0.precedes($1) }
+    let merged = LineMerge(
+      base: field.lines(of: base[field]), winner: try text(of: field, on: winner),
+      loser: try text(of: field, on: winner.other))
+    let size = merged.lines.reduce(-1) { $0 + $1.utf8.count + 1 }
+    guard size <= Limits.textBytes else { return award(field, to: winner) }
+    result[field] = JSON(merged.lines)
+    if !merged.isClean { losers.append(Loser(field: field, value: self[winner.other][field])) }
   }
 
-  private mutating func settle(_ field: StoredField, oursWins: Bool) throws {
-    let (winner, loser) = oursWins ? (ours, theirs) : (theirs, ours)
-    result[field] = winner[field]
-    if field.isProse {
-      let merged = mergeProse(field, oursWins: oursWins)
-      result[field] = JSON(merged.lines)
-      if merged.isClean { return }
-    }
-    losers.append((field, loser[field]))
+  private func text(of field: StoredField, on side: Side) throws -> LineMerge.Side {
+    let mostDrafts = 20
+    let earlier = try history.origin(side, .field(field)).earlierValues.map(field.lines)
+    // Drafts of another text than the ancestor would pass off someone else's changes as this side's.
+    let drafts = earlier.first == field.lines(of: base[field]) ? earlier.dropFirst().suffix(mostDrafts) : []
+    return LineMerge.Side(field.lines(of: self[side][field]), drafts: Array(drafts))
   }
 
-  private func mergeProse(_ field: StoredField, oursWins: Bool) -> (lines: [String], isClean: Bool) {
-    let sides = [base, oursWins ? ours : theirs, oursWins ? theirs : ours].map {
-      field.text(of: $0[field])?.lines ?? []
-    }
-    return LineDiff.merge(base: sides[0], winner: sides[1], loser: sides[2])
-  }
-
-  private mutating func keepLosers() {
-    let (old, mine, yours) = (base["superseded"] ?? .null, ours["superseded"] ?? .null, theirs["superseded"] ?? .null)
+  /// A superseded value goes only when a side that has seen it lose writes the field.
+  private mutating func mergeSuperseded() throws {
     var superseded: [String: [JSON]] = [:]
-    for name in [mine, yours].flatMap({ $0.object?.members.map(\.key) ?? [] }) {
-      superseded[name] = Self.mergeSets(old[name], mine[name], yours[name])
-    }
-    for (field, lost) in losers {
-      if isTask, field == .key("displayId"), let lost {
-        result["formerDisplayIds"] = .array((result["formerDisplayIds"]?.array ?? []) + [lost])
-      } else if !(isTask && field == .key("status")), let text = field.text(of: lost) {
-        superseded[field.name, default: []].append(.string(text))
+    for side in [Side.ours, .theirs] {
+      for member in self[side]["superseded"]?.object?.members ?? [] {
+        for value in member.value.array?.compactMap(\.string) ?? [] {
+          let part = MergeHistory.Part.superseded(field: member.key, value: value)
+          let wasRemoved = part.value(in: base) != nil && part.value(in: self[side.other]) == nil
+          if wasRemoved, try [.shared, .unknown].contains(history.origin(side, part).standing) { continue }
+          superseded[member.key, default: []].append(.string(value))
+        }
       }
     }
     result["superseded"] = JSON(superseded.mapValues(JSON.array))
   }
 
-  /// Both sides' additions and removals.
-  private static func mergeSets(_ base: JSON?, _ ours: JSON?, _ theirs: JSON?) -> [JSON] {
-    let sets = [base, ours, theirs].map { Set(($0?.array ?? []).map(\.compactText)) }
-    let kept = sets[1].union(sets[2]).subtracting(sets[0]).union(sets[1].intersection(sets[2]))
-    return ((ours?.array ?? []) + (theirs?.array ?? [])).filter { kept.contains($0.compactText) }
+  private mutating func keepLosers() {
+    var superseded = result["superseded"]?.object ?? JSONObject()
+    for loser in losers {
+      if isTask, loser.field == .key("displayId"), let number = loser.value {
+        result["formerDisplayIds"] = .array((result["formerDisplayIds"]?.array ?? []) + [number])
+      } else if let text = loser.field.text(of: loser.value) {
+        superseded[loser.field.name] = .array((superseded[loser.field.name]?.array ?? []) + [.string(text)])
+      }
+    }
+    result["superseded"] = .object(superseded)
   }
 }
 

@@ -3,6 +3,8 @@ package enum Limits {
   package static let nameLength = 500
   package static let textBytes = 1 << 20
   package static let fileBytes = 8 << 20
+  /// The most that a merge reads, so that it can mend a file which an earlier merge made too large.
+  package static let mergedFileBytes = 64 << 20
   package static let importBytes = 512 << 20
   package static let jsonDepth = 64
   package static let numbers = 1...999_999_999

@@ -44,19 +44,7 @@ package struct ProjectDirectory: Sendable, Equatable {
 
   /// The current projects whose repository is one of `remotes`, however each URL is spelled.
   package func projects(about remotes: [String]) -> [Project] {
-    let places = Set(remotes.map(Self.place))
-    return current.filter { $0.gitRepo.map { places.contains(Self.place($0)) } ?? false }
-  }
-
-  /// A URL without its scheme, user, port and `.git`, so that the SSH and HTTPS forms of one repository are equal.
-  private static func place(_ url: String) -> String {
-    var rest = url.trimmed.lowercased()
-    let scheme = rest.firstRange(of: "://")
-    if let scheme { rest = String(rest[scheme.upperBound...]) }
-    var (host, path) = rest.cut(at: scheme == nil && rest.contains(":") ? ":" : "/") ?? (rest, "")
-    host = host.cut(at: "@")?.after ?? host
-    host = host.cut(at: ":")?.before ?? host
-    path = path.split(separator: "/").joined(separator: "/")
-    return host + "/" + (path.removingSuffix(".git") ?? path)
+    let addresses = Set(remotes.map(RepositoryAddress.init))
+    return current.filter { $0.gitRepo.map { addresses.contains(RepositoryAddress($0)) } ?? false }
   }
 }

@@ -61,6 +61,7 @@ public struct TaskRecord: Sendable, Equatable, Identifiable {
   package mutating func move(to newStatus: TaskStatus, at now: Timestamp) {
     guard newStatus != status else { return }
     status = newStatus
+    superseded["status"] = nil
     // Always later than the change it replaces, so that it wins a merge whatever the clocks say.
     lastStatusChangeDate = max(now, Timestamp(milliseconds: lastStatusChangeDate.milliseconds + 1))
     completionDate = newStatus.isTerminal ? lastStatusChangeDate : nil

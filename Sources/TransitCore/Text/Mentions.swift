@@ -11,7 +11,7 @@ package enum Mentions {
       var isClosing = false
       for word in line.utf8.split(whereSeparator: { !$0.isASCIIAlphanumeric && $0 != 45 }).map({ String(bytes: $0) }) {
         // A branch name such as "agent/t-42-login" mentions the task too.
-        let parts = word.pieces(separatedBy: 45)
+        let parts = word.pieces(separatedBy: "-")
         let numbers = zip(parts, parts.dropFirst()).compactMap { $0 == "t" ? Int($1) : nil }
         found += numbers.map { ($0, isClosing && parts.count == 2) }
         isClosing = closingWords.contains(word) || (isClosing && (word == "and" || !numbers.isEmpty))

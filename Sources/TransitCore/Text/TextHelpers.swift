@@ -4,11 +4,11 @@ extension String {
   package var bytes: [UInt8] { Array(utf8) }
 
   /// The text split at each line feed. A carriage return stays in its line, so joining gives the text back.
-  package var lines: [String] { pieces(separatedBy: 10) }
+  package var lines: [String] { pieces(separatedBy: "\n") }
 
-  /// The text split at an ASCII byte, empty pieces included. Unlike `split`, a combining mark cannot hide the byte.
-  package func pieces(separatedBy byte: UInt8) -> [String] {
-    utf8.split(separator: byte, omittingEmptySubsequences: false).map { String(Substring($0)) }
+  /// The text split at an ASCII character, empty pieces included. Unlike `split`, a combining mark cannot hide it.
+  package func pieces(separatedBy character: Unicode.Scalar) -> [String] {
+    utf8.split(separator: UInt8(ascii: character), omittingEmptySubsequences: false).map { String(Substring($0)) }
   }
 
   /// The text before and after the first occurrence of an ASCII character.
@@ -67,7 +67,7 @@ extension String {
   /// The text as one word of a POSIX shell command.
   package var shellWord: String {
     let isPlain = !isEmpty && utf8.allSatisfy { $0.isASCIIAlphanumeric || "-_./:=@+,".utf8.contains($0) }
-    return isPlain ? self : "'" + pieces(separatedBy: 39).joined(separator: "'\\''") + "'"
+    return isPlain ? self : "'" + pieces(separatedBy: "'").joined(separator: "'\\''") + "'"
   }
 
   package init(_ number: some BinaryInteger, width: Int, radix: Int = 10) {

@@ -47,7 +47,7 @@ package enum CSV {
       let text = needsGuard(cell) ? "'" + cell : cell
       // Semicolons and tabs are quoted too, because a spreadsheet in another locale splits at them.
       let needsQuotes = text.utf8.contains { $0 < 32 || $0 == 34 || $0 == 44 || $0 == 59 } || text != text.trimmed
-      return needsQuotes ? "\"" + text.pieces(separatedBy: 34).joined(separator: "\"\"") + "\"" : text
+      return needsQuotes ? "\"" + text.pieces(separatedBy: "\"").joined(separator: "\"\"") + "\"" : text
     }.joined(separator: ",") + "\r\n"
   }
 

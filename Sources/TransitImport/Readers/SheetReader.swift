@@ -96,7 +96,7 @@ enum SheetReader {
     func list(_ column: Column) -> [String] {
       all(column).flatMap { cell in
         (try? JSON(parsing: cell.bytes))?.array?.compactMap(\.string)
-          ?? cell.commaItems.flatMap { isOwn ? [$0] : $0.pieces(separatedBy: 59) }
+          ?? cell.commaItems.flatMap { isOwn ? [$0] : $0.pieces(separatedBy: ";") }
       }
     }
     var item = SourceItem(at: "line \(row.line)")

@@ -25,7 +25,7 @@ enum SearchText {
           $0.properties.isAlphabetic || $0.properties.numericType != nil || $0.value >= 0x1F300
         }
       }
-      .map { "\"" + $0.pieces(separatedBy: 34).joined(separator: " ") + "\"*" }
+      .map { "\"" + $0.pieces(separatedBy: "\"").joined(separator: " ") + "\"*" }
     return phrases.isEmpty ? nil : phrases.joined(separator: " ")
   }
 

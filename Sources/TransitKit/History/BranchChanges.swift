@@ -16,14 +16,12 @@ struct BranchChanges {
   func all() throws -> [BranchChange] {
     guard let layout = operation.store.layout, let head = try operation.quickHead() else { return [] }
     let worktrees = Array(layout.worktrees.dropFirst())
-    var tips = try operation.repository.refs(
-      under: ["refs/heads", "refs/remotes"], options: ["--sort=refname", "--sort=-committerdate"]
-    )
-    .filter { $0.id != head && !$0.name.hasSuffix("/" + Counter.branch) }.map {
-      (name: $0.name.shortRefName, id: $0.id)
-    }
+    var tips = try operation.repository.branchTips()
+      .filter { $0.id != head && !$0.name.hasSuffix("/" + Counter.branch) }.map {
+        (name: $0.name.shortRefName, id: $0.id)
+      }
     for worktree in worktrees {
-      if let id = Files.firstLine(of: worktree.gitDirectory + "/HEAD").flatMap({ ObjectID($0) }) {
+      if let id = worktree.detachedHead {
         tips.append((worktree.workTree.lastPathName, id))
       }
     }
@@ -66,12 +64,7 @@ struct BranchChanges {
 
   private func committed(_ tips: [(name: String, id: ObjectID)], head: ObjectID) throws -> [BranchChange] {
     let (repository, objects) = (try operation.repository, try operation.objects)
-    let input = (tips.map { "\($0.id)\n" } + ["^\(head)\n"]).joined().bytes
-    var parents: [ObjectID: [ObjectID]] = [:]
-    for line in try repository.git.lines(["rev-list", "--parents", "--stdin"], input: input) {
-      let ids = line.split(separator: " ").compactMap { ObjectID($0) }
-      if let commit = ids.first { parents[commit] = Array(ids.dropFirst()) }
-    }
+    let parents = try repository.parents(ofCommitsIn: tips.map(\.id), notIn: [head])
     // A tip that another branch builds on, as a remote branch under its local one, has nothing of its own to add.
     var passed = Set(parents.values.joined())
     let ours = try Snapshot(of: head, in: objects).store

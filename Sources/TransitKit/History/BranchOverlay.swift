@@ -41,10 +41,8 @@ final class BranchOverlay: TaskSource {
       $0.id == theirs.id ? AnyRecord.task($0) : nil
     }
     // Where both changed a field, what is already here stands.
-    let stored = ours.record.stored
-    let result = try RecordMerge.merge(base: base, ours: .task(ours.record), theirs: .task(theirs)) { field, value in
-      Timestamp(milliseconds: stored[field] == value ? 1 : 0)
-    }
+    let result = try RecordMerge.merge(
+      base: base, ours: .task(ours.record), theirs: .task(theirs), history: .favouring(.ours))
     guard var merged = result.record.task else { return }
     merged.superseded = ours.record.superseded
     guard merged != ours.record else { return }

@@ -11,9 +11,7 @@ final class CommitFiles: TaskSource {
     objects = try operation.objects
     self.skip = skip
     let store = try Snapshot(of: commit, in: objects).store
-    if let commit, let config = try objects.file(at: "config.json", in: store) {
-      try StoreFormat.verify(config: config, at: "\(commit.short):\(StorePath.config)")
-    }
+    try objects.verifyFormat(of: store, named: commit?.short ?? "")
     files = try objects.storeChanges(from: nil, to: store).compactMap { change in
       guard let kind = StorePath.kind(of: change.path), let blob = change.new?.blob else { return nil }
       return (change.path, kind, blob)

@@ -11,7 +11,7 @@ extension TaskStore {
         "rev-list", "--no-commit-header", "--format=%x00%H %ct%n%B", "--regexp-ignore-case", "--extended-regexp",
         "--grep=(clos|fix|resolv)[a-z]*[^a-z]+T-[0-9]",
       ]
-      let tips = try operation.defaultBranch().map(\.commit.description)
+      let tips = try operation.defaultBranch().map(\.id.description)
       var closers: [Int: (commit: ObjectID, seconds: Int64)] = [:]
       for entry in try operation.repository.git.fields(arguments + tips + ["--"]).reversed() {
         guard let (header, message) = entry.cut(at: "\n"), let (name, time) = header.cut(at: " "),

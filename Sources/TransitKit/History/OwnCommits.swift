@@ -9,7 +9,7 @@ struct OwnCommits {
 
   init(_ layout: RepositoryLayout) { file = layout.privateFolder + "/own-commits" }
 
-  private var run: [String] { Files.firstLine(of: file)?.pieces(separatedBy: 32) ?? [] }
+  private var run: [String] { Files.firstLine(of: file)?.pieces(separatedBy: " ") ?? [] }
 
   /// Notes a commit. Failing to only costs the caches a refresh.
   func note(_ commit: ObjectID, on parent: ObjectID?) {

@@ -64,19 +64,28 @@ extension Operation {
   }
 
   /// The default branch as the remote has it and as this clone has it, whichever exist.
-  func defaultBranch() throws -> [(ref: String, commit: ObjectID)] {
-    let remote = try settings.remote(preferring: "upstream")
-    let named = try remote.flatMap { remote in
-      try repository.git.optionalLine(["symbolic-ref", "--quiet", "refs/remotes/\(remote)/HEAD"])?.removingPrefix(
-        "refs/remotes/\(remote)/")
+  func defaultBranch() throws -> [Ref] {
+    guard let name = try defaultBranchName() else {
+      throw TransitError(
+        .needsGit, "Transit cannot tell which branch is the default. Run: git remote set-head origin BRANCH")
     }
-    for name in [named, try repository.config["init.defaultBranch"], "main", "master", "trunk"].compactMap({ $0 }) {
-      let refs = (remote.map { ["refs/remotes/\($0)/\(name)"] } ?? []) + ["refs/heads/\(name)"]
-      let tips = try refs.compactMap { ref in try objects.resolve(ref).map { (ref: ref, commit: $0) } }
-      if !tips.isEmpty { return tips }
+    return try tips(ofBranch: name)
+  }
+
+  func defaultBranchName() throws -> String? {
+    let named = try settings.remote(preferring: "upstream").flatMap(repository.defaultBranch(of:))
+    let candidates = [named, try repository.config["init.defaultBranch"], "main", "master", "trunk"]
+    return try candidates.compactMap { $0 }.first { try !tips(ofBranch: $0).isEmpty }
+  }
+
+  private func tips(ofBranch name: String) throws -> [Ref] {
+    var tips: [Ref] = []
+    if let remote = try settings.remote(preferring: "upstream") {
+      let branch = try RemoteBranch(name, on: Remote(remote), in: repository)
+      if let tip = try branch.tip() { tips.append(Ref(name: branch.trackingRef ?? branch.fetchedRef, id: tip)) }
     }
-    throw TransitError(
-      .needsGit, "Transit cannot tell which branch is the default. Run: git remote set-head origin BRANCH")
+    if let tip = try objects.resolve("refs/heads/" + name) { tips.append(Ref(name: "refs/heads/" + name, id: tip)) }
+    return tips
   }
 
   func warnIfShallow() {

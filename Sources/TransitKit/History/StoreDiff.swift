@@ -82,10 +82,10 @@ extension Operation {
     guard let range else {
       let (head, tips, current) = (try commit(named: "HEAD"), try defaultBranch(), try objects.currentBranch())
       // On the default branch itself, what is of interest is what the remote does not have.
-      let others = tips.filter { $0.ref != current }
+      let others = tips.filter { $0.name != current }
       guard let first = others.first else { return (try store(head), try store(head)) }
       return (
-        try store(forkPoint(of: head, from: others.map(\.commit), named: first.ref.shortRefName)), try store(head)
+        try store(forkPoint(of: head, from: others.map(\.id), named: first.name.shortRefName)), try store(head)
       )
     }
     guard let dots = range.firstRange(of: "...") ?? range.firstRange(of: "..") else {

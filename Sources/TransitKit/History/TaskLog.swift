@@ -73,23 +73,34 @@ extension StoreView {
       // The file has been renamed. Its earlier name is not known, but its earlier folder is.
       paths.append(folder)
     }
-    // A merge that settles no conflict is listed with no files, so more commits are asked for than are wanted.
-    let bound = limit.map { ["-n", "\($0 == 1 ? 1 : min($0, 1 << 24) * 3)"] } ?? []
-    let log = try operation.repository.log(["--full-history", "--date-order"] + bound + ["\(head)", "--"] + paths)
+    // A merge that settles no conflict is listed with no files, so it may take more commits than are wanted.
     var entries: [HistoryEntry] = []
-    for entry in log where entries.count < limit ?? .max {
-      let all = try operation.changes(
-        in: entry.files.map { ($0.path, $0.old.first ?? nil, $0.new) }, reportingDamage: false)
-      let changes = all.filter { task == nil || [$0.latest.id, $0.latest.comment?.taskID].contains(task?.record.id) }
-      let diff = try StoreDiff(changes) { id, kind in
-        kind == .task ? try source.task(withID: id).map { .task($0.record) } : projects[id].map(AnyRecord.project)
+    var skipped = 0
+    var pageSize = limit.map { $0 == 1 ? 1 : min($0, 1 << 24) * 3 }
+    while entries.count < limit ?? .max {
+      let page = pageSize.map { ["-n", "\($0)", "--skip=\(skipped)"] } ?? []
+      let log = try operation.repository.log(["--full-history", "--date-order"] + page + ["\(head)", "--"] + paths)
+      for entry in log where entries.count < limit ?? .max {
+        if let described = try describe(entry, about: task?.record.id) { entries.append(described) }
       }
-      guard !diff.isEmpty else { continue }
-      entries.append(
-        HistoryEntry(
-          commit: entry.commit.description, author: entry.author.name, date: Timestamp(seconds: entry.author.seconds),
-          subject: entry.subject, diff: diff))
+      guard log.count == pageSize else { break }
+      skipped += log.count
+      pageSize = log.count * 8
     }
     return entries
+  }
+
+  /// Nil if the commit changed no record, or none of one task.
+  private func describe(_ entry: LogEntry, about task: RecordID?) throws -> HistoryEntry? {
+    let all = try operation.changes(
+      in: entry.files.map { ($0.path, $0.old.first ?? nil, $0.new) }, reportingDamage: false)
+    let changes = all.filter { task == nil || [$0.latest.id, $0.latest.comment?.taskID].contains(task) }
+    let diff = try StoreDiff(changes) { id, kind in
+      kind == .task ? try source.task(withID: id).map { .task($0.record) } : projects[id].map(AnyRecord.project)
+    }
+    guard !diff.isEmpty else { return nil }
+    return HistoryEntry(
+      commit: entry.commit.description, author: entry.author.name, date: Timestamp(seconds: entry.author.seconds),
+      subject: entry.subject, diff: diff)
   }
 }

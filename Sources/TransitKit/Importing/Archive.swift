@@ -33,11 +33,9 @@ extension Transaction {
     let history = WriteHistory(try operation.repository, revisions: ["--all"], paths: [StorePath.root])
     func updated(_ ours: AnyRecord, at path: String?, from theirs: AnyRecord) throws -> AnyRecord {
       guard ours != theirs, let path else { return ours }
-      let (base, stored) = (try history.firstVersion(at: path), ours.record.stored)
-      let merged = try RecordMerge.merge(base: base?.id == ours.id ? base : nil, ours: ours, theirs: theirs) {
-        field, value in
-        Timestamp(milliseconds: stored[field] == value ? 1 : 0)
-      }
+      let base = try history.firstVersion(at: path)
+      let merged = try RecordMerge.merge(
+        base: base?.id == ours.id ? base : nil, ours: ours, theirs: theirs, history: .favouring(.ours))
       if merged.record != ours { counts.contested += merged.overrides.count }
       return merged.record
     }
@@ -72,7 +70,7 @@ extension Transaction {
 
   /// Whether a path from an untrusted file is one that Transit could have written itself.
   private static func isPlain(_ archived: ArchivedRecord) -> Bool {
-    let (path, usual) = (archived.path.pieces(separatedBy: 47), archived.record.uniquePath.pieces(separatedBy: 47))
+    let (path, usual) = (archived.path.pieces(separatedBy: "/"), archived.record.uniquePath.pieces(separatedBy: "/"))
     let shared = archived.record.project == nil ? 3 : 2
     let isOwnFolder = archived.record.comment.map {
       path.dropLast().last?.hasSuffix("-\($0.taskID.short)\(StorePath.commentsSuffix)") == true

@@ -19,7 +19,7 @@ enum SourceMarks {
   static func update(_ ours: TaskRecord, from theirs: TaskRecord, key: String, contested: inout Int) -> TaskRecord {
     let marks = of(theirs)
     guard marks != ours.unknown[key] else { return ours }
-    let known = Set(ours.unknown[key]?.string?.pieces(separatedBy: 32) ?? [])
+    let known = Set(ours.unknown[key]?.string?.pieces(separatedBy: " ") ?? [])
     let source = theirs.stored
     var (merged, superseded) = (ours.stored, ours.superseded)
     for field in singles + Set(ours.metadata.keys).union(theirs.metadata.keys).map(StoredField.metadata) {

@@ -24,7 +24,9 @@ package enum MergeDriver {
       let operation = Operation(TaskStore(root: folder, layout: layout, options: options))
       let paths = files.map { $0.resolved(against: folder) }
       let contents = try paths.map { try Files.read($0) ?? [] }
-      let records = contents.map { bytes in StorePath.kind(of: path).flatMap { try? AnyRecord($0, file: bytes) } }
+      let records = contents.map { bytes in
+        StorePath.kind(of: path).flatMap { try? AnyRecord($0, file: bytes, limit: Limits.mergedFileBytes) }
+      }
       guard let ours = records[1], let theirs = records[2], operation.knowsFormat else {
         let arguments = ["merge-file", "-L", "ours", "-L", "base", "-L", "theirs", paths[1], paths[0], paths[2]]
         return try GitCommand(directory: folder, variables: options.environment).process(arguments).run().succeeded
@@ -34,38 +36,29 @@ package enum MergeDriver {
         operation.warn("Git paired \(ours.title) with a different record in \(path.printable). Run: transit resolve")
         return false
       }
-      let merged = try operation.mergeByHistory(base: records[0], ours: ours, theirs: theirs, at: path)
-      try Files.write(merged.record.checkedFile(for: path), to: paths[1])
+      let conflicts = try layout.map { _ in
+        try ConflictMerge(in: operation.repository, environment: options.environment)
+      }
+      let merged =
+        try conflicts?.merge(base: records[0], ours: ours, theirs: theirs, at: path)
+        ?? RecordMerge.merge(base: records[0], ours: ours, theirs: theirs)
+      let bytes = merged.record.record.file
+      guard bytes.count <= Limits.fileBytes else {
+        // A driver can write only the one file.
+        operation.warn(
+          "Merged, \(path.printable) is larger than the limit of 8 MiB. "
+            + "To move its largest values out of it, run: transit resolve")
+        return false
+      }
+      operation.report(merged.overrides)
+      try Files.write(bytes, to: paths[1])
       return true
     }
   }
 }
 
 extension Operation {
-  /// Merges two versions of a record, taking the last writes from every branch, and reports each override.
-  func mergeByHistory(base: AnyRecord?, ours: AnyRecord, theirs: AnyRecord, at path: String) throws -> AnyRecord {
-    let history = try store.layout.map { _ in
-      WriteHistory(try repository, revisions: ["--all"] + (try incomingCommits().map(\.description)), paths: [path])
-    }
-    let merged = try RecordMerge.merge(base: base, ours: ours, theirs: theirs) {
-      try history?.lastWrite(of: $0, to: $1, at: path)
-    }
-    report(merged.overrides)
-    return merged.record
-  }
-
   func report(_ overrides: [MergeOverride]) { for override in overrides { warn(override.description) } }
-
-  /// The commits that git is bringing in, which may be on no branch.
-  func incomingCommits() throws -> [ObjectID] {
-    let folder = try repository.layout.gitDirectory
-    let noted = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "REVERT_HEAD"].compactMap {
-      Files.firstLine(of: folder + "/" + $0)
-    }
-    // While a driver runs, git names the other side of a merge only in the environment.
-    let names = noted + options.environment.keys.compactMap { $0.removingPrefix("GITHEAD_") }
-    return try names.compactMap { try ObjectID($0) == nil ? nil : repository.commit(named: $0) }
-  }
 
   /// Whether the working tree's format, if it names one, is one that this release may write.
   fileprivate var knowsFormat: Bool {

@@ -13,7 +13,7 @@ extension TaskStore {
   /// Settles the store's files that git left conflicted, and stages them. It does not commit.
   package func resolve() throws -> Resolution {
     try operate { operation in
-      var resolver = Resolver(operation: operation)
+      var resolver = try Resolver(operation: operation)
       try Writer.run(operation, commits: false) {
         try $0.apply(resolver.changes(), message: CommitMessage("resolve conflicts"))
       }
@@ -36,21 +36,29 @@ private struct Resolver {
   /// What each settled path must hold; nil to remove it.
   var contents: [String: [UInt8]?] = [:]
   var unsettled: [String] = []
+  private let conflicts: ConflictMerge
+  private let reader: StoreObjects
+
+  init(operation: Operation) throws {
+    self.operation = operation
+    conflicts = try ConflictMerge(in: operation.repository, environment: operation.options.environment)
+    reader = StoreObjects(try operation.objects)
+  }
 
   mutating func changes() throws -> [FileChange] {
     var sides: [RecordID: Sides] = [:]
     let unmerged = Dictionary(grouping: try operation.repository.unmergedEntries(under: StorePath.root), by: \.path)
     for (path, entries) in unmerged {
-      let records = try entries.map { (stage: $0.stage, record: try operation.objects.record(at: path, in: $0.blob)) }
+      let records = try entries.map { (stage: $0.stage, record: try reader.record(at: path, in: $0.blob)) }
       guard records.allSatisfy({ $0.record != nil || $0.stage == 1 }) else {
         unsettled.append(path)
         continue
       }
-      if let file = try StoreFile(path, under: operation.store.root), let mended = try? file.record(),
+      if let bytes = try workingBytes(at: path), let mended = Self.record(in: bytes, at: path),
         !records.contains(where: { $0.record == mended })
       {
         // Someone has merged this one by hand.
-        contents[path] = file.bytes
+        if bytes.count <= Limits.fileBytes { contents[path] = bytes } else { try store(mended, at: path) }
         continue
       }
       contents[path] = .some(nil)
@@ -64,6 +72,7 @@ private struct Resolver {
       try settle(sides)
     }
     for path in try markedFiles() where unmerged[path] == nil { try settleMarkers(in: path) }
+    for path in try oversizedFiles() where contents[path] == nil { try shrink(path) }
     return try contents.map { FileChange(path: $0.key, old: try Files.read(operation.absolute($0.key)), new: $0.value) }
   }
 
@@ -76,20 +85,59 @@ private struct Resolver {
     }
     guard var (path, record) = ours ?? sides[2] else { return }
     if let theirs = sides[2], ours != nil {
-      record = try operation.mergeByHistory(base: sides[0]?.record, ours: record, theirs: theirs.record, at: path)
+      record = try merge(base: sides[0]?.record, ours: record, theirs: theirs.record, at: path)
     }
     if ours == nil { path = try originalPath(of: record) ?? path }
     if (contents[path] ?? nil) != nil || (contents[path] == nil && Files.exists(operation.absolute(path))) {
       path = record.uniquePath
     }
-    contents[path] = try record.record.checkedFile(for: path)
+    try store(record, at: path)
+  }
+
+  private func merge(base: AnyRecord?, ours: AnyRecord, theirs: AnyRecord, at path: String) throws -> AnyRecord {
+    let merged = try conflicts.merge(base: base, ours: ours, theirs: theirs, at: path)
+    operation.report(merged.overrides)
+    return merged.record
+  }
+
+  private mutating func store(_ record: AnyRecord, at path: String) throws {
+    let fitted = try FittedRecord(record, at: path)
+    contents[path] = fitted.bytes
+    for file in fitted.overflow { contents[file.path] = file.bytes }
+    guard !fitted.overflow.isEmpty else { return }
+    operation.warn(
+      "\(record.title) was larger than the limit of 8 MiB, so \(fitted.overflow.count.counted("value")) moved out of "
+        + "its file. Each field says where its value is now.")
+  }
+
+  private func workingBytes(at path: String) throws -> [UInt8]? {
+    guard Files.status(operation.absolute(path))?.kind == .file else { return nil }
+    return try Files.read(operation.absolute(path), limit: Limits.mergedFileBytes)
+  }
+
+  private static func record(in bytes: [UInt8]?, at path: String) -> AnyRecord? {
+    guard let bytes, let kind = StorePath.kind(of: path) else { return nil }
+    return try? AnyRecord(kind, file: bytes, limit: Limits.mergedFileBytes)
+  }
+
+  /// Git's text merge, which is all that a forge has, knows nothing of the size limit.
+  private func oversizedFiles() throws -> [String] {
+    let paths = try [StorePath.tasks, StorePath.projects].flatMap {
+      try StoreFile.paths(below: $0, under: operation.store.root)
+    }
+    return paths.filter { Files.status(operation.absolute($0))?.size ?? 0 > Limits.fileBytes }
+  }
+
+  private mutating func shrink(_ path: String) throws {
+    guard let record = Self.record(in: try workingBytes(at: path), at: path) else { return unsettled.append(path) }
+    try store(record, at: path)
   }
 
   /// Where the commit that is being brought in keeps a task.
   private func originalPath(of record: AnyRecord) throws -> String? {
     guard record.task != nil else { return nil }
     let (objects, folder) = (try operation.objects, StorePath.folder(forTask: record.id))
-    for commit in try operation.incomingCommits() {
+    for commit in try operation.repository.incomingCommits(environment: operation.options.environment).map(\.commit) {
       let tree = try objects.item(at: folder, in: objects.root(of: commit)).flatMap { $0.isFolder ? $0.id : nil }
       let names = try objects.tree(tree).items.keys.map { String(bytes: $0) }
       if let name = names.first(where: { $0.hasSuffix("-\(record.id.short).json") }) { return folder + "/" + name }
@@ -104,19 +152,15 @@ private struct Resolver {
   /// Files whose conflict markers were staged or committed as they were.
   private func markedFiles() throws -> [String] {
     let arguments = ["grep", "--files-with-matches", "--no-color", "-z", "-e", "^<<<<<<<", "--", StorePath.root]
-    return try operation.repository.git.optionalLines(arguments)?.flatMap { $0.pieces(separatedBy: 0) }
+    return try operation.repository.git.optionalLines(arguments)?.flatMap { $0.pieces(separatedBy: "\0") }
       .filter { StorePath.kind(of: $0) != nil } ?? []
   }
 
   private mutating func settleMarkers(in path: String) throws {
-    guard let file = try StoreFile(path, under: operation.store.root), let sides = Salvage.sides(of: file.bytes) else {
-      return
-    }
-    let records = [sides.base, sides.ours, sides.theirs].map {
-      $0.flatMap { try? StoreFile(path: path, bytes: $0).record() }
-    }
-    guard let ours = records[1], let theirs = records[2], ours.id == theirs.id else { return unsettled.append(path) }
-    contents[path] = try operation.mergeByHistory(base: records[0], ours: ours, theirs: theirs, at: path).record
-      .checkedFile(for: path)
+    guard let sides = try workingBytes(at: path).flatMap(Salvage.sides) else { return }
+    guard let ours = Self.record(in: sides.ours, at: path), let theirs = Self.record(in: sides.theirs, at: path),
+      ours.id == theirs.id
+    else { return unsettled.append(path) }
+    try store(merge(base: Self.record(in: sides.base, at: path), ours: ours, theirs: theirs, at: path), at: path)
   }
 }

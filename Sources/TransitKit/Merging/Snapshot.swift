@@ -19,6 +19,19 @@ struct Snapshot {
     if store != nil { root[StorePath.root] = nil }
     code = root
   }
+
+  /// The code of two descendants of this snapshot; nil if both changed it.
+  func mergedCode(_ ours: Snapshot, _ theirs: Snapshot) -> Tree? {
+    if ours.code == theirs.code || theirs.code == code { return ours.code }
+    return ours.code == code ? theirs.code : nil
+  }
+
+  /// Writes the two parts as one tree.
+  func writeRoot(in objects: any ObjectStore) throws -> ObjectID {
+    var root = code ?? Tree()
+    if let store { root[StorePath.root] = .folder(store) }
+    return try objects.write(.tree, root.content)
+  }
 }
 
 extension ObjectStore {
@@ -33,6 +46,14 @@ extension ObjectStore {
     let bytes = try read(.blob, blob)
     return try? AnyRecord(kind, file: bytes)
   }
+
+  /// Refuses a `.transit` tree whose format this release cannot honour.
+  func verifyFormat(of store: ObjectID?, named name: String) throws {
+    guard let config = try file(at: "config.json", in: store) else { return }
+    try StoreFormat.verify(config: config, at: "\(name):\(StorePath.config)")
+  }
+
+  func holdOnlyTasks(_ commits: [ObjectID]) throws -> Bool { try commits.allSatisfy(holdsOnlyTasks) }
 
   /// Whether a commit brings no code of its own: outside `.transit` it equals one of its parents.
   func holdsOnlyTasks(_ commit: ObjectID) throws -> Bool {

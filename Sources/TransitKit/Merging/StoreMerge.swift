@@ -1,138 +1,136 @@
 import Git
 
-/// Merges the stores of two commits, record by record, without touching the index or the working tree.
+/// Lays our changes over their store, record by record, without touching the index or the working tree.
 struct StoreMerge {
-  /// The merged `.transit` tree, and the code if at most one side changed it.
-  private(set) var result: Snapshot
-  private(set) var overrides: [MergeOverride] = []
+  /// Gives the history of a record whose file has had some paths.
+  typealias History = (RecordID, [String]) throws -> MergeHistory
 
-  private let objects: any ObjectStore
-  private let ourHistory: WriteHistory
-  private let theirHistory: WriteHistory
-  private var edits: [String: Tree.Item?] = [:]
+  struct Outcome {
+    /// What to change in their store. Nil removes a file.
+    var edits: [String: Tree.Item?] = [:]
+    var overrides: [MergeOverride] = []
+  }
+
+  private struct File {
+    let path: String
+    let item: Tree.Item
+    /// Nil if it is damaged, or no record.
+    let record: AnyRecord?
+  }
 
   /// What one side did to one record or other file.
   private struct Change {
-    var old: (path: String, record: AnyRecord?)?
-    var new: (path: String, record: AnyRecord?, item: Tree.Item)?
+    var old: File?
+    var new: File?
   }
 
   /// Records are paired by id, whatever their files are called. Other files are paired by path.
   private enum Key: Hashable {
-    case record(RecordID, StorePath.Kind?)
+    case record(RecordID, StorePath.Kind)
     case path(String)
   }
 
-  init(ours: ObjectID, theirs: ObjectID, bases: [ObjectID], in repository: Repository) throws {
-    try self.init(
-      ours: Snapshot(of: ours, in: repository.objects), from: [ours], theirs: theirs, bases: bases, in: repository)
+  /// The `.transit` tree of the common ancestor.
+  let base: ObjectID?
+  private let reader: StoreObjects
+  private let theirChanges: [Key: Change]
+  /// Whose file is at each path that they changed.
+  private let occupants: [String: Key]
+  private let theirTouchedPaths: Set<String>
+
+  /// - Parameters:
+  ///   - base: The `.transit` tree of the common ancestor.
+  ///   - theirs: Their `.transit` tree.
+  ///   - touched: The paths that they have written, including any that are now as they were.
+  ///   - reader: The objects.
+  init(base: ObjectID?, theirs: ObjectID?, touching touched: Set<String> = [], reader: StoreObjects) throws {
+    self.base = base
+    self.reader = reader
+    theirTouchedPaths = touched
+    theirChanges = try Self.paired(reader.objects.storeChanges(from: base, to: theirs), reader: reader)
+    let placed = theirChanges.compactMap { key, change in change.new.map { ($0.path, key) } }
+    occupants = Dictionary(placed) { first, _ in first }
   }
 
-  private init(
-    ours: Snapshot, from ourTips: [ObjectID], theirs theirTip: ObjectID, bases: [ObjectID], in repository: Repository
-  )
-    throws
-  {
-    objects = try repository.objects
-    let excluded = bases.map { "^\($0)" }
-    ourHistory = WriteHistory(repository, revisions: ourTips.map(\.description) + excluded, paths: [StorePath.root])
-    theirHistory = WriteHistory(repository, revisions: ["\(theirTip)"] + excluded, paths: [StorePath.root])
-
-    // With several merge bases, the ancestor is their merge.
-    var base = try Snapshot(of: bases.first, in: objects)
-    for index in bases.indices.dropFirst() {
-      let earlier = Array(bases[..<index])
-      let deeper = try repository.mergeBases(bases[index], earlier)
-      base = try StoreMerge(ours: base, from: earlier, theirs: bases[index], bases: deeper, in: repository).result
-    }
-    let theirs = try Snapshot(of: theirTip, in: objects)
-    let code =
-      ours.code == theirs.code || theirs.code == base.code ? ours.code : ours.code == base.code ? theirs.code : nil
-    result = Snapshot(store: ours.store == base.store ? theirs.store : ours.store, code: code)
-    guard Set([base.store, ours.store, theirs.store]).count == 3 else { return }
-    try merge(
-      ours: objects.storeChanges(from: base.store, to: ours.store),
-      theirs: objects.storeChanges(from: base.store, to: theirs.store))
-    let relative = edits.map { (String($0.key.dropFirst(StorePath.root.count + 1)), $0.value) }
-    result.store = try objects.writeTree(from: ours.store, changing: Dictionary(uniqueKeysWithValues: relative))
-  }
-
-  private mutating func merge(ours ourFiles: [TreeChange], theirs theirFiles: [TreeChange]) throws {
-    let (ours, theirs) = (try changes(ourFiles), try changes(theirFiles))
-    var occupants = Dictionary(ours.compactMap { key, change in change.new.map { ($0.path, key) } }) { first, _ in first
-    }
-    var placements: [(key: Key, path: String, record: AnyRecord?, item: Tree.Item)] = []
-    for (key, their) in theirs {
-      guard let our = ours[key] else {
-        if let old = their.old, occupants[old.path] == nil { edits[old.path] = .some(nil) }
-        if let new = their.new { placements.append((key, new.path, new.record, new.item)) }
+  /// Merges our files. A file that we changed and changed back is given with the same item on both ends.
+  func merging(_ ourFiles: [TreeChange], history: History = { _, _ in .none }) throws -> Outcome {
+    var outcome = Outcome()
+    var placements: [Key: File] = [:]
+    for (key, ours) in try Self.paired(ourFiles, reader: reader) {
+      guard let theirs = theirChange(to: key, facing: ours) else {
+        if let old = ours.old, occupants[old.path] == nil { outcome.edits[old.path] = .some(nil) }
+        placements[key] = ours.new
         continue
       }
       // A file that one side removed and the other edited is kept.
-      guard let theirNew = their.new else { continue }
-      guard let ourNew = our.new else {
-        placements.append((key, theirNew.path, theirNew.record, theirNew.item))
+      guard let ourFile = ours.new else { continue }
+      guard let theirFile = theirs.new else {
+        placements[key] = ourFile
         continue
       }
-      let paths = [ourNew.path, theirNew.path].sortedSet
-      let path = paths.first { $0 != our.old?.path } ?? ourNew.path
-      if path != ourNew.path { (edits[ourNew.path], occupants[ourNew.path]) = (.some(nil), nil) }
-      placements.append((key, path, ourNew.record, try merged(base: our.old?.record, ours: ourNew, theirs: theirNew)))
+      let path = [ourFile.path, theirFile.path].sortedSet.first { $0 != theirs.old?.path } ?? theirFile.path
+      if path != theirFile.path { outcome.edits[theirFile.path] = .some(nil) }
+      let item = try merged(base: theirs.old, ours: ourFile, theirs: theirFile, at: path, history, into: &outcome)
+      placements[key] = File(path: path, item: item, record: ourFile.record)
     }
-    for (key, path, record, item) in placements {
-      guard let occupant = occupants[path], occupant != key else {
-        edits[path] = item
-        continue
-      }
-      // Two records under one name stay two records.
-      guard let record, case .record = occupant else { throw Self.unmergeable(path) }
-      edits[record.uniquePath] = item
+    for (key, file) in placements {
+      outcome.edits[try freePath(for: file, of: key)] = file.item
     }
-    overrides.sort { ($0.title, $0.field) < ($1.title, $1.field) }
+    outcome.overrides.sort { ($0.title, $0.field) < ($1.title, $1.field) }
+    return outcome
   }
 
-  private mutating func merged(
-    base: AnyRecord?, ours: (path: String, record: AnyRecord?, item: Tree.Item),
-    theirs: (path: String, record: AnyRecord?, item: Tree.Item)
+  private func theirChange(to key: Key, facing ours: Change) -> Change? {
+    if let change = theirChanges[key] { return change }
+    guard let old = ours.old, theirTouchedPaths.contains(old.path) else { return nil }
+    return Change(old: old, new: old)
+  }
+
+  /// Two records under one name stay two records.
+  private func freePath(for file: File, of key: Key) throws -> String {
+    guard let occupant = occupants[file.path], occupant != key else { return file.path }
+    guard let record = file.record, case .record = occupant else { throw Self.unmergeable(file.path) }
+    return record.uniquePath
+  }
+
+  private func merged(
+    base: File?, ours: File, theirs: File, at path: String, _ history: History, into outcome: inout Outcome
   ) throws -> Tree.Item {
     if ours.item == theirs.item { return ours.item }
-    guard let ourRecord = ours.record, let theirRecord = theirs.record else { throw Self.unmergeable(ours.path) }
-    let (ourHistory, theirHistory) = (ourHistory, theirHistory)
-    // After a squash one side's version is a step in the other's history, though git's ancestry does not say so.
-    func isStep(_ blob: ObjectID, at path: String, of own: WriteHistory, in other: WriteHistory) throws -> Bool {
-      guard let taken = try other.date(of: blob, at: path), let made = try own.date(of: blob, at: path) else {
-        return false
-      }
-      return taken >= made
+    guard let ourRecord = ours.record, let theirRecord = theirs.record else {
+      if ours.item == base?.item { return theirs.item }
+      if theirs.item == base?.item { return ours.item }
+      throw Self.unmergeable(path)
     }
-    let oursIsStep = try isStep(ours.item.id, at: ours.path, of: ourHistory, in: theirHistory)
-    if try oursIsStep != isStep(theirs.item.id, at: theirs.path, of: theirHistory, in: ourHistory) {
-      return oursIsStep ? theirs.item : ours.item
-    }
-    let merged = try RecordMerge.merge(base: base, ours: ourRecord, theirs: theirRecord) { field, value in
-      try ourRecord.record.stored[field] == value
-        ? ourHistory.lastWrite(of: field, to: value, at: ours.path)
-        : theirHistory.lastWrite(of: field, to: value, at: theirs.path)
-    }
-    overrides += merged.overrides
-    return .file(try objects.write(.blob, merged.record.record.checkedFile(for: ours.path)))
+    let paths = [base?.path, ours.path, theirs.path].compactMap { $0 }.sortedSet
+    let merged = try RecordMerge.merge(
+      base: base?.record, ours: ourRecord, theirs: theirRecord, history: history(ourRecord.id, paths))
+    outcome.overrides += merged.overrides
+    if merged.record == theirRecord { return theirs.item }
+    let fitted = try FittedRecord(merged.record, at: path)
+    for file in fitted.overflow { outcome.edits[file.path] = .file(try reader.objects.write(.blob, file.bytes)) }
+    return .file(try reader.objects.write(.blob, fitted.bytes))
   }
 
-  private func changes(_ files: [TreeChange]) throws -> [Key: Change] {
+  private static func paired(_ files: [TreeChange], reader: StoreObjects) throws -> [Key: Change] {
     var changes: [Key: Change] = [:]
-    for file in files {
-      let (old, new) = (
-        try objects.record(at: file.path, in: file.old?.blob), try objects.record(at: file.path, in: file.new?.blob)
-      )
+    for change in files {
+      func file(_ item: Tree.Item?) throws -> File? {
+        try item.map { File(path: change.path, item: $0, record: try reader.record(at: change.path, in: $0.blob)) }
+      }
+      func key(of record: AnyRecord?) -> Key { record.map { .record($0.id, $0.kind) } ?? .path(change.path) }
+      let old = try file(change.old)
+      let new = try file(change.new)
       // A file that is damaged on one end is still the record that the other end says it is.
-      var keys = [old ?? new, new ?? old].map {
-        $0.map { Key.record($0.id, StorePath.kind(of: file.path)) } ?? .path(file.path)
+      var oldKey = key(of: old?.record ?? new?.record)
+      var newKey = key(of: new?.record ?? old?.record)
+      let isTwin = (old != nil && changes[oldKey]?.old != nil) || (new != nil && changes[newKey]?.new != nil)
+      if isTwin {
+        oldKey = .path(change.path)
+        newKey = oldKey
       }
-      if (file.old != nil && changes[keys[0]]?.old != nil) || (file.new != nil && changes[keys[1]]?.new != nil) {
-        keys = [.path(file.path), .path(file.path)]
-      }
-      if file.old != nil { changes[keys[0], default: Change()].old = (file.path, old) }
-      if let item = file.new { changes[keys[1], default: Change()].new = (file.path, new, item) }
+      if let old { changes[oldKey, default: Change()].old = old }
+      if let new { changes[newKey, default: Change()].new = new }
     }
     return changes
   }

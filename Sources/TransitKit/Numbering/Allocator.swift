@@ -57,20 +57,24 @@ struct Allocator {
       if try !request.settlesFiles && memory.failedRecently(remote) {
         throw NumberingObstacle(reason: "\(remote) could not be reached a moment ago.")
       }
+      var contacted = remote
       do {
-        return try memory.contacting(remote) { try grant(request, at: remote) }
+        return try memory.contacting(remote) { try grant(request, at: &contacted) }
       } catch let error as TransportError {
-        throw NumberingObstacle(reason: error.description.sentence)
+        throw NumberingObstacle(
+          reason: error.description.sentence, refusingRemote: error.kind == .refused ? contacted : nil)
       }
     }
   }
 
-  private func grant(_ request: ClaimRequest, at remote: String) throws -> [RecordID: Int] {
-    let (repository, objects) = (try operation.repository, try operation.objects)
-    let transport = Transport(repository, remote: remote, timeout: try operation.settings.timeout)
-    var tip =
-      try objects.resolve(transport.trackingRef(of: Counter.branch)) ?? objects.resolve(CounterMemory.lastKnownRef)
-    try objects.root(of: tip).map(transport.fetchMissingFiles)
+  /// - Parameters:
+  ///   - request: What to grant.
+  ///   - remote: The remote to ask. It becomes `upstream` if the counter turns out to be there.
+  private func grant(_ request: ClaimRequest, at remote: inout String) throws -> [RecordID: Int] {
+    let objects = try operation.objects
+    let transport = try memory.counterRemote(remote)
+    var tip = try objects.resolve(transport.trackingRef) ?? objects.resolve(CounterMemory.lastKnownRef)
+    try transport.fetchMissingFiles(of: tip)
     let known = try memory.counters(remote: remote)
     // Pushing on the last known tip saves a fetch. It is safe: the push fails if the remote has moved on.
     var mustFetch = try request.settlesFiles || !memory.hasSeenCounter(at: remote) || tip.flatMap(memory.counter) == nil
@@ -79,12 +83,14 @@ struct Allocator {
     while true {
       if mustFetch {
         let previous = tip
-        tip = try transport.fetch(Counter.branch)
-        try objects.root(of: tip).map(transport.fetchMissingFiles)
+        tip = try transport.fetch()
         try operation.checkpoint("counter-fetched")
         lossesInPlace = tip == previous ? lossesInPlace : 0
         if tip == nil {
-          if known.isEmpty, let numbers = try grantUpstream(request, insteadOf: remote) { return numbers }
+          if known.isEmpty, try upstreamHasCounter(insteadOf: remote) {
+            remote = "upstream"
+            return try grant(request, at: &remote)
+          }
           // A forge makes the first branch that it receives the default one.
           guard try transport.hasBranches() else { return try grantLocally(request, remote: remote) }
           if known.isEmpty, try request.filesAreNumbered { throw Self.missingCounter }
@@ -96,9 +102,9 @@ struct Allocator {
         mustFetch = true
         continue
       }
-      let commit = try counter.write(in: repository)
+      let commit = try memory.write(counter)
       try operation.checkpoint("claim-written")
-      guard case .lostRace(let reason) = try transport.push(commit, to: Counter.branch) else {
+      guard case .lostRace(let reason) = try transport.push(commit) else {
         try operation.checkpoint("claim-pushed")
         return try confirm(numbers, heldBy: commit, at: remote)
       }
@@ -113,12 +119,11 @@ struct Allocator {
   }
 
   /// In a fork whose `upstream` remote has not been fetched yet, that is where the counter is.
-  private func grantUpstream(_ request: ClaimRequest, insteadOf remote: String) throws -> [RecordID: Int]? {
-    guard remote != "upstream", try operation.settings.remote(preferring: "upstream") == "upstream",
-      try Transport(operation.repository, remote: "upstream", timeout: operation.settings.timeout).fetch(Counter.branch)
-        != nil
-    else { return nil }
-    return try grant(request, at: "upstream")
+  private func upstreamHasCounter(insteadOf remote: String) throws -> Bool {
+    guard remote != "upstream", try operation.settings.remote(preferring: "upstream") == "upstream" else {
+      return false
+    }
+    return try memory.counterRemote("upstream").fetch() != nil
   }
 
   private func confirm(_ numbers: [RecordID: Int], heldBy tip: ObjectID?, at remote: String) throws -> [RecordID: Int] {
@@ -127,8 +132,8 @@ struct Allocator {
     try memory.noteCounter(at: remote)
     try operation.checkpoint("counter-remembered")
     if try operation.objects.resolve(CounterMemory.localRef).flatMap(memory.counter) != nil {
-      // Its claims are published now. Git declines if someone has the branch checked out, which does no harm.
-      _ = try operation.repository.git.process(["branch", "--delete", "--force", Counter.branch]).run()
+      // Its numbers are published now.
+      try operation.repository.deleteBranchIfUnused(Counter.branch)
     }
     return numbers
   }
@@ -140,7 +145,7 @@ struct Allocator {
       if tip == nil, known.isEmpty, try request.filesAreNumbered { throw Self.missingCounter }
       let (counter, numbers) = try request.grant(on: tip, known: known, in: objects)
       guard counter.isChanged else { return numbers }
-      let commit = try counter.write(in: operation.repository)
+      let commit = try memory.write(counter)
       try operation.checkpoint("claim-written")
       guard try memory.move(CounterMemory.localRef, from: tip, to: commit) else { continue }
       try memory.remember(commit)

@@ -6,6 +6,9 @@ struct NumberingObstacle: Error {
   let reason: String
   var wayOut = "Run \"transit sync\" later to get one."
 
+  /// The remote that keeps the counter, if it was reached and said no.
+  var refusingRemote: String?
+
   var error: TransitError { TransitError(.syncFailed, "Tasks cannot be numbered: \(reason) \(wayOut)") }
 }
 
@@ -80,7 +83,7 @@ struct Counter {
   }
 
   /// Commits the counter on top of the commit that it was read from. The commit holds no task text.
-  func write(in repository: Repository) throws -> ObjectID {
+  func write(in repository: Repository, prefix: String?) throws -> ObjectID {
     let names = changedShards.sorted()
     let contents = names.map { name in
       let lines = (shards[name] ?? [:]).sorted { $0.key < $1.key }.map { "  \"\($0.key)\": \($0.value)" }
@@ -90,8 +93,8 @@ struct Counter {
     let paths = names.map { "claims/\($0).json" } + ["counter.json"]
     let tree = try objects.writeTree(
       from: tree, changing: Dictionary(uniqueKeysWithValues: zip(paths, blobs.map { .file($0) })))
-    return try repository.writeCommit(
-      tree: tree, parents: commit.map { [$0] } ?? [], message: "Claim numbers up to \(next - 1) [skip ci]")
+    let message = CommitMessage("issue numbers up to \(next - 1) [skip ci]").text(prefix: prefix)
+    return try repository.writeCommit(tree: tree, parents: commit.map { [$0] } ?? [], message: message)
   }
 
   private mutating func add(_ id: RecordID, _ number: Int) {

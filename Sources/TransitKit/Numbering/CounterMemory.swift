@@ -31,6 +31,15 @@ struct CounterMemory {
     do { return try Counter(at: commit, in: operation.objects) } catch is NumberingObstacle { return nil }
   }
 
+  func counterRemote(_ name: String) throws -> CounterRemote {
+    CounterRemote(name, in: try operation.repository, timeout: try operation.settings.timeout)
+  }
+
+  /// Commits a counter, with the prefix that a forge's rule for messages may ask of every commit.
+  func write(_ counter: Counter) throws -> ObjectID {
+    try counter.write(in: operation.repository, prefix: operation.settings[.commitPrefix])
+  }
+
   /// Moves a counter ref if it is at `old`. The caller holds the counter lock.
   @discardableResult
   func move(_ ref: String, from old: ObjectID?, to new: ObjectID) throws -> Bool {
@@ -80,6 +89,6 @@ struct CounterMemory {
 
   /// A hash of a remote's URL, which may hold a password.
   private func mark(of remote: String) throws -> String {
-    String(Fingerprint.of(try operation.repository.config.url(of: remote)?.bytes ?? []), radix: 16)
+    String(Fingerprint.of(try operation.repository.config.fetchURL(of: Remote(remote)).bytes), radix: 16)
   }
 }

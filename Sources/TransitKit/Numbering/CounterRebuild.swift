@@ -13,21 +13,19 @@ extension Operation {
       throw NumberingObstacle(reason: "this clone has no counter, and is working offline.")
     }
     let remotes = [authority, try settings.remote(preferring: "upstream") ?? authority].sortedSet
-    return try remotes.allSatisfy {
-      try Transport(repository, remote: $0, timeout: settings.timeout).fetch(Counter.branch) == nil
-    }
+    return try remotes.allSatisfy { try memory.counterRemote($0).fetch() == nil }
   }
 
   /// Makes a counter from the numbers on every branch, as this clone's last known one. The next allocation publishes it.
   func rebuildCounter(files: WorkingFiles) throws {
     let (objects, memory) = (try objects, CounterMemory(operation: self))
     if let remote = try memory.authority() {
-      try Transport(repository, remote: remote, timeout: settings.timeout).fetchAllBranches()
+      try Transport(repository, remote: Remote(remote), timeout: settings.timeout).fetchAllBranches()
     }
     var tasks = try files.summaries(Sieve())
     var highest = 0
     var previous: ObjectID?
-    for (_, commit) in try repository.refs(under: ["refs/heads", "refs/remotes"]) {
+    for commit in try repository.refs(under: ["refs/heads", "refs/remotes", RemoteBranch.namespace]).map(\.id) {
       guard let store = try Snapshot(of: commit, in: objects).store else { continue }
       for change in try objects.storeChanges(from: previous, to: store) {
         guard let task = try objects.record(at: change.path, in: change.new?.blob)?.task else { continue }
@@ -41,6 +39,6 @@ extension Operation {
     try counter.restore(
       oldestFirst.compactMap { task in task.number.flatMap { $0 <= ClaimRequest.longestJump ? (task.id, $0) : nil } })
     counter.advance(to: highest + 1)
-    try Allocator(self, files: files).exclusively { try memory.remember(counter.write(in: repository)) }
+    try Allocator(self, files: files).exclusively { try memory.remember(memory.write(counter)) }
   }
 }

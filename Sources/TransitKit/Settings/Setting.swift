@@ -79,8 +79,19 @@ struct Settings {
     return config.remotes.first
   }
 
-  /// The remote that a branch syncs with.
-  func remote(ofBranch branch: String?) throws(TransitError) -> String? {
-    try remote(preferring: branch.flatMap { config["branch.\($0).remote"] })
+  /// The remote that a branch is pulled from. It can be a URL.
+  func remote(ofBranch branch: String) throws(TransitError) -> String? {
+    guard self[.remote]?.nonEmpty == nil, let own = config.pullRemote(ofBranch: branch) else {
+      return try remote(preferring: nil)
+    }
+    return own
+  }
+
+  /// The remote that a branch is pushed to. It can be a URL.
+  func pushRemote(ofBranch branch: String) throws(TransitError) -> String? {
+    guard self[.remote]?.nonEmpty == nil, let own = config.pushRemote(ofBranch: branch) else {
+      return try remote(ofBranch: branch)
+    }
+    return own
   }
 }

@@ -1,56 +1,81 @@
 import Git
 import TransitSystem
 
-extension Operation {
-  /// Merges another branch's task changes, and none of its code, as an ordinary commit.
-  func mergeTasks(from name: String, transport: Transport?) throws -> Arrival {
-    let (repository, objects) = (try repository, try objects)
-    guard
-      let tip = try objects.resolve("refs/heads/" + name) ?? transport?.fetch(name) ?? repository.commit(named: name)
-    else {
-      let branches = try repository.refs(under: ["refs/heads"]).compactMap { $0.name.removingPrefix("refs/heads/") }
-      throw TransitError.invalid(
-        "There is no branch \(name.quoted), here or on the remote.\(Suggestion.sentence(for: name, among: branches))")
-    }
+/// Takes another branch's task changes, and none of its code.
+struct BranchMerge {
+  let operation: Operation
+  /// The other branch.
+  let name: String
+  /// The remotes to look for it on.
+  let transports: [Transport]
+
+  func run() throws -> Arrival {
+    let repository = try operation.repository
+    let objects = try repository.objects
+    let tip = try find()
+    try repository.refuseIfUnsigned(tip, named: name, onBranch: operation.branch)
     let theirs = try Snapshot(of: tip, in: objects).store
-    if let transport { try theirs.map(transport.fetchMissingFiles) }
-    if let config = try objects.file(at: "config.json", in: theirs) {
-      try StoreFormat.verify(config: config, at: "\(name):\(StorePath.config)")
-    }
-    return try Writer.run(self, commits: true) { writer in
+    if let transport = transports.first { try theirs.map(transport.fetchMissingFiles) }
+    try objects.verifyFormat(of: theirs, named: name)
+    return try Writer.run(operation, commits: true) { writer in
       guard let head = try objects.resolve("HEAD") else { return Arrival() }
-      let merge = try StoreMerge(
-        ours: head, theirs: tip, bases: repository.mergeBases(tip, [head] + commitsTaken(by: head, since: tip)),
-        in: repository)
-      let changes = try objects.storeChanges(from: Snapshot(of: head, in: objects).store, to: merge.result.store).map {
-        change in
-        let (old, new) = (
-          try change.old?.blob.map { try objects.read(.blob, $0) },
-          try change.new?.blob.map { try objects.read(.blob, $0) }
-        )
-        let working = try StoreFile(change.path, under: store.root)?.bytes
-        guard working.map(Writer.withLineFeeds) == old.map(Writer.withLineFeeds) else {
-          throw TransitError(
-            .needsGit, "\(change.path.printable) has uncommitted changes. Commit or restore it, and try again.")
-        }
-        return FileChange(path: change.path, old: working, new: new)
-      }
-      var message = CommitMessage("take task changes from \(CommitMessage.inert(name))")
-      message.body = ["\(Self.sourceTrailer)\(tip)"]
-      try writer.apply(changes, message: message)
+      let bases = try repository.mergeBases(head, [tip])
+      let merge = try Divergence(ours: head, theirs: tip, bases: bases, in: repository).merge()
+      let changes = try objects.storeChanges(from: Snapshot(of: head, in: objects).store, to: merge.snapshot.store)
+      let message = CommitMessage(taking: tip, named: name)
+      let addsRecords = changes.contains { $0.old == nil && StorePath.kind(of: $0.path) != .comment }
+      let isMerge = try addsRecords && canMerge(tip, into: head)
+      try writer.apply(changes.map(fileChange), message: message, merging: isMerge ? tip : nil)
+      if addsRecords, !isMerge { try warnOfTwoAdditions() }
       return Arrival(files: changes.count, overrides: merge.overrides)
     }
   }
 
-  /// Names the commit whose tasks were taken. It cannot be a parent, which would make its code count as merged.
-  private static var sourceTrailer: String { "Transit-From: " }
+  private func find() throws -> ObjectID {
+    let repository = try operation.repository
+    if let local = try repository.objects.resolve("refs/heads/" + name) { return local }
+    for transport in transports {
+      if let fetched = try transport.fetch(name) { return fetched }
+      // As `origin/main` it is the remote's branch too, and its remote-tracking ref may be behind.
+      let branch = name.removingPrefix(transport.remote.name + "/")
+      if let fetched = try branch.flatMap(transport.fetch) { return fetched }
+    }
+    if let commit = try repository.commit(named: name) { return commit }
+    let branches = try repository.refs(under: ["refs/heads"]).map(\.name.shortRefName)
+    throw TransitError.invalid(
+      "There is no branch \(name.quoted), here or on the remote.\(Suggestion.sentence(for: name, among: branches))")
+  }
 
-  /// The commits whose tasks a branch has already taken, which the next merge must start from.
-  private func commitsTaken(by head: ObjectID, since tip: ObjectID) throws -> [ObjectID] {
-    let arguments = [
-      "rev-list", "-n", "100", "--format=%b", "--grep=^" + Self.sourceTrailer, "\(head)", "^\(tip)", "--",
-    ]
-    return try repository.git.lines(arguments).compactMap { $0.removingPrefix(Self.sourceTrailer) }
-      .compactMap { try ObjectID($0) == nil ? nil : repository.commit(named: $0) }
+  /// A forge merges a file that both branches added only if the two are the same, so it is better to share the commit
+  /// that added it. That is possible where the other branch has no new code, and harmless off the default branch.
+  private func canMerge(_ tip: ObjectID, into head: ObjectID) throws -> Bool {
+    let repository = try operation.repository
+    guard let branch = try operation.branch, let main = try operation.defaultBranchName(), branch != main,
+      try !repository.config.forbidsMergeCommits(onBranch: branch)
+    else { return false }
+    return try repository.objects.holdOnlyTasks(repository.commits(in: tip, notIn: [head]))
+  }
+
+  private func warnOfTwoAdditions() throws {
+    let branch = try operation.branch ?? "HEAD"
+    let isDefault = try branch == operation.defaultBranchName()
+    let advice =
+      isDefault
+      ? "If you publish this, run \"git merge \(branch.shellWord)\" on \(name.printable) before its pull request."
+      : "Before a pull request between them, run: git merge \(name.printable.shellWord)"
+    operation.inform(
+      "Both this branch and \(name.printable) now add the same task files, which a forge cannot merge once they differ. "
+        + advice)
+  }
+
+  private func fileChange(_ change: TreeChange) throws -> FileChange {
+    let objects = try operation.objects
+    let committed = try change.old?.blob.map { try objects.read(.blob, $0) }
+    let working = try StoreFile(change.path, under: operation.store.root)?.bytes
+    guard working.map(Writer.withLineFeeds) == committed.map(Writer.withLineFeeds) else {
+      throw TransitError(
+        .needsGit, "\(change.path.printable) has uncommitted changes. Commit or restore it, and try again.")
+    }
+    return FileChange(path: change.path, old: working, new: try change.new?.blob.map { try objects.read(.blob, $0) })
   }
 }

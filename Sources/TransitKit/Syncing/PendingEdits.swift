@@ -12,8 +12,7 @@ extension TaskStore {
 extension Operation {
   /// The store's own files that differ from HEAD. Anything else that lies in `.transit` is the user's to commit.
   func pendingPaths() throws -> [String] {
-    try repository.changedPaths(under: StorePath.root)
-      .filter { StorePath.kind(of: $0) != nil || $0 == StorePath.config || $0 == StorePath.attributes }.sortedSet
+    try repository.changedPaths(under: StorePath.root).filter(StorePath.isOwn).sortedSet
   }
 
   func commitPending() throws -> [String] {

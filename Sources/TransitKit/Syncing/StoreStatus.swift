@@ -8,8 +8,10 @@ package struct StoreStatus: Sendable, Equatable {
   package var isPublished = false
   /// Whether commands other than `sync` may use the network.
   package var syncsAutomatically = true
-  /// Commits that change tasks and are not on the remote branch.
+  /// Commits that change tasks and are on no remote branch.
   package var unpushed = 0
+  /// Commits that change tasks and wait on another remote branch, as for a pull request.
+  package var proposed = 0
   /// Fetched commits that change tasks and are not merged.
   package var unmerged = 0
   package var uncommitted: [String] = []
@@ -31,12 +33,11 @@ extension TaskStore {
       var status = try operation.branchStatus()
       status.uncommitted = try operation.pendingPaths()
       status.operation = try operation.repository.operationInProgress()
-      if status.unpushed > 0, let remote = status.remote, let branch = status.branch {
-        let (head, tip) = (
-          try operation.commit(named: "HEAD"), try operation.commit(named: "refs/remotes/\(remote)/\(branch)")
-        )
-        status.hasUnpushedCode = try !operation.repository.commits(in: head, notIn: [tip]).allSatisfy(
-          operation.objects.holdsOnlyTasks)
+      if status.unpushed > 0, let head = try operation.objects.resolve("HEAD"),
+        let tip = try operation.route(ofBranch: status.branch)?.target.tip()
+      {
+        status.hasUnpushedCode = try !operation.objects.holdOnlyTasks(
+          operation.repository.commits(in: head, notIn: [tip]))
       }
       try WorkingFiles(operation).visit(
         Sieve(), packed: { if $0.number == nil { status.unnumbered.append($0.summary) } },
@@ -51,23 +52,33 @@ extension TaskStore {
 }
 
 extension Operation {
+  func route(ofBranch branch: String?) throws -> Route? {
+    try Route(ofBranch: branch ?? "HEAD", settings: settings, in: repository)
+  }
+
   fileprivate func branchStatus() throws -> StoreStatus {
     var status = StoreStatus()
     status.branch = try branch
-    status.remote = try settings.remote(ofBranch: status.branch)
     status.syncsAutomatically = try settings.syncs
-    guard let remote = status.remote else { return status }
+    guard let route = try route(ofBranch: status.branch) else { return status }
+    status.remote = route.target.remote.title
     status.hasUnpublishedCounter = try objects.resolve(CounterMemory.localRef) != nil
-    guard let branch = status.branch, let head = try objects.resolve("HEAD"),
-      let tip = try objects.resolve("refs/remotes/\(remote)/\(branch)")
-    else { return status }
+    guard status.branch != nil, let head = try objects.resolve("HEAD"), let tip = try route.target.tip() else {
+      return status
+    }
     status.isPublished = true
+    for source in Set([tip, try route.upstream?.tip() ?? tip]) where source != head {
+      status.unmerged = max(
+        status.unmerged, try repository.commits(in: source, notIn: [head], changing: StorePath.root).count)
+    }
     guard head != tip else { return status }
-    let arguments = [
-      "rev-list", "--left-right", "--full-history", "--no-merges", "\(head)...\(tip)", "--", StorePath.root,
-    ]
-    let sides = try repository.git.lines(arguments)
-    (status.unpushed, status.unmerged) = (sides.count { $0.hasPrefix("<") }, sides.count { $0.hasPrefix(">") })
+    let outgoing = try repository.commits(in: head, notIn: [tip], changing: StorePath.root)
+    guard !outgoing.isEmpty else { return status }
+    // What came from the upstream of a fork is on a remote too, and still has to be pushed to the fork.
+    let published = try Publications(in: repository).commits(in: head, notIn: tip)
+    let upstream = try route.upstream?.tip().map { Set(try repository.commits(in: $0, notIn: [tip])) } ?? []
+    status.proposed = outgoing.count { published.contains($0) && !upstream.contains($0) }
+    status.unpushed = outgoing.count - status.proposed
     return status
   }
 }

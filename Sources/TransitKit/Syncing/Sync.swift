@@ -2,10 +2,11 @@ import Git
 import TransitSystem
 
 extension TaskStore {
-  /// Commits pending task edits, fetches, merges the remote branch of the same name, numbers waiting tasks and pushes.
+  /// Commits pending task edits, brings in the remote branch, numbers waiting tasks and pushes.
   ///
-  /// It never pushes code and never forces. Where the next step would involve code it does all that it safely can,
-  /// then throws `needsGit` with the git command to run.
+  /// Unpublished task commits are replayed on the remote's tip, so history stays linear. It never pushes code and
+  /// never forces. Where the next step would involve code it does all that it safely can, then throws `needsGit` with
+  /// the git command to run.
   @discardableResult
   public func sync(_ options: SyncOptions = SyncOptions()) throws -> SyncReport {
     try operate { operation in
@@ -21,105 +22,160 @@ private struct Sync {
   let options: SyncOptions
   var report = SyncReport()
   var obstacle: NumberingObstacle?
+  /// Whether the remote turned down the push, which it would do again.
+  var wasRefused = false
 
   mutating func run() throws {
-    let repository = try operation.repository
     try operation.refuseIfBusy()
     try verifyBranchNames()
     if !options.isAutomatic { report.committedFiles = try operation.commitPending().count }
     try operation.checkpoint("pending-committed")
     let branch = try operation.branch
-    let remote = try operation.settings.remote(ofBranch: branch)
-    if remote != nil, operation.options.isOffline {
+    let route = try operation.route(ofBranch: branch)
+    if route != nil, operation.options.isOffline {
       throw TransitError(.syncFailed, "A sync needs the network. Run it without --offline.")
     }
-    let transport = try remote.map { Transport(repository, remote: $0, timeout: try operation.settings.timeout) }
-    if let source = options.source { note(try operation.mergeTasks(from: source, transport: transport)) }
-    (report.remote, report.branch) = (remote, remote == nil ? nil : options.destination ?? branch)
+    if let source = options.source { try take(from: source, into: branch, route: route) }
+    report.remote = route?.target.remote.title
+    report.branch = route.flatMap { options.destination ?? (branch == nil ? nil : $0.target.name) }
     do {
-      if let transport {
-        guard let branch else {
-          throw TransitError(.needsGit, "HEAD is detached, so there is no branch to sync. Run: git switch BRANCH")
-        }
-        try exchange(
-          Integration(operation: operation, transport: transport, branch: branch, acceptsCode: !options.isAutomatic))
-      } else {
-        try number()
-      }
-    } catch let error as TransitError where error.code == .needsGit {
-      if options.publishes, report.numbered.isEmpty, obstacle == nil { try number() }
-      for numbering in report.numbered {
-        operation.inform("Numbered \(numbering.task.handle): \(numbering.task.name.printable)")
-      }
-      if let obstacle { operation.warn(obstacle.error.hint) }
-      throw error
+      if let route { try exchange(branch, along: route) } else { try number() }
     } catch let error as TransportError {
-      throw TransitError(
-        .syncFailed, "\(error.description.sentence) Your changes are safe here; run \"transit sync\" again later.")
+      try stop(
+        for: TransitError(
+          .syncFailed, "\(error.description.sentence) Your changes are safe here; run \"transit sync\" again later."))
+    } catch let error as TransitError {
+      try stop(for: error)
     }
-    if let obstacle { throw obstacle.error }
+    try reportObstacle(route: route)
   }
 
-  private mutating func exchange(_ integration: Integration) throws {
-    let (transport, branch) = (integration.transport, integration.branch)
-    let deadline = Waiting.uptime + .seconds(60)
-    var (previous, lossesInPlace): (ObjectID?, Int) = (nil, 0)
-    for round in 0... {
-      let fetched = try CounterMemory(operation: operation).contacting(transport.remote) { try transport.fetch(branch) }
-      guard let tip = fetched else {
-        throw TransitError(
-          .needsGit,
-          "\(transport.remote) has no branch \(branch) yet, and publishing one is yours to do. "
-            + "Run \"git push -u \(transport.remote.shellWord) \(branch.shellWord)\", then \"transit sync\".")
+  private mutating func take(from source: String, into branch: String?, route: Route?) throws {
+    // The source may build on the remote's newer commits, and change back what they changed. That shows only beside them.
+    if let branch, let target = route?.target {
+      do {
+        _ = try bringIn(target, through: transport(to: target), into: branch, keeping: nil)
+      } catch is TransportError {
+        // The exchange meets it again, and reports it after the take.
+      } catch let error as TransitError where error.code == .needsGit {
+        // Likewise.
       }
-      try operation.checkpoint("fetched")
-      note(try integration.bringIn(tip))
-      try operation.checkpoint("merged")
+    }
+    let transports = try [route?.target, route?.upstream].compactMap { try $0.map(transport(to:)) }
+    let arrival = try BranchMerge(operation: operation, name: source, transports: transports).run()
+    report.source = source
+    report.takenFiles = arrival.files
+    note(arrival)
+  }
+
+  private mutating func exchange(_ branch: String?, along route: Route) throws {
+    guard let branch else {
+      throw TransitError(.needsGit, "HEAD is detached, so there is no branch to sync. Run: git switch BRANCH")
+    }
+    let transport = try transport(to: route.target)
+    let publisher = Publisher(
+      repository: try operation.repository, branch: branch, route: route, transport: transport,
+      destination: options.destination)
+    let deadline = Waiting.uptime + .seconds(60)
+    var previousTip: ObjectID?
+    var lossesInPlace = 0
+    for round in 0... {
+      let tip = try bringIn(route.target, through: transport, into: branch, keeping: nil)
+      if let upstream = route.upstream, round == 0 {
+        _ = try bringIn(upstream, through: self.transport(to: upstream), into: branch, keeping: tip)
+      }
+      guard let tip else { throw Self.unpublished(branch, route: route) }
       guard options.publishes else { return }
       try number()
-      guard let reason = try publish(onto: tip, integration) else { return }
-      (previous, lossesInPlace) = (tip, tip == previous ? lossesInPlace + 1 : 0)
+      guard let reason = try publish(onto: tip, with: publisher) else { return }
+      lossesInPlace = tip == previousTip ? lossesInPlace + 1 : 0
+      previousTip = tip
       guard Waiting.uptime < deadline, lossesInPlace < 5 else {
         throw TransitError(
-          .syncFailed, "\(transport.remote) kept turning down the push: \(reason.sentence) Run \"transit sync\" again.")
+          .syncFailed,
+          "\(transport.remote.title) kept turning down the push: \(reason.sentence) Run \"transit sync\" again.")
       }
       try Backoff.wait(after: round)
     }
   }
 
-  /// Pushes the outgoing commits if they hold only tasks. Returns the reason if the push lost a race.
-  private mutating func publish(onto tip: ObjectID, _ integration: Integration) throws -> String? {
-    let (objects, remote) = (try operation.objects, integration.transport.remote)
-    let head = try integration.head()
-    guard head != tip else { return nil }
-    let outgoing = try operation.repository.commits(in: head, notIn: [tip])
-    let (ours, theirs) = (try Snapshot(of: head, in: objects), try Snapshot(of: tip, in: objects))
-    let destination = options.destination ?? integration.branch
-    guard ours.code == theirs.code, try outgoing.allSatisfy(objects.holdsOnlyTasks) else {
-      if ours.store == theirs.store { return nil }
-      let refspec = options.destination.map { "HEAD:\($0)" } ?? integration.branch
-      throw TransitError(
-        .needsGit,
-        "Your unpushed commits hold code as well as tasks, and Transit never publishes code. "
-          + "When it is ready, run: git push \(remote.shellWord) \(refspec.shellWord)")
-    }
-    if destination != integration.branch { try Proposals(operation: operation).add(head) }
+  /// Fetches a remote branch and brings it in. Returns its tip, or nil if the remote lacks it.
+  private mutating func bringIn(
+    _ source: RemoteBranch, through transport: Transport, into branch: String, keeping: ObjectID?
+  ) throws -> ObjectID? {
+    let memory = CounterMemory(operation: operation)
+    guard let tip = try memory.contacting(source.remote.name, { try transport.fetch(source.name) }) else { return nil }
+    try operation.checkpoint("fetched")
+    let integration = Integration(
+      operation: operation, branch: branch, source: source, transport: transport, acceptsCode: !options.isAutomatic,
+      keeping: keeping)
+    note(try integration.bringIn(tip))
+    try operation.checkpoint("merged")
+    return tip
+  }
+
+  /// Returns the reason if the push lost a race.
+  private mutating func publish(onto tip: ObjectID, with publisher: Publisher) throws -> String? {
+    guard let head = try operation.objects.resolve("refs/heads/" + publisher.branch) else { return nil }
     do {
-      if case .lostRace(let reason) = try integration.transport.push(head, to: destination) {
-        guard destination != integration.branch else { return reason }
-        throw TransitError(
-          .syncFailed,
-          "\(remote)/\(destination) has commits that this branch does not have. Give --to a new branch name.")
+      switch try publisher.publish(head, onto: tip) {
+      case .lostRace(let reason): return reason
+      case .onlyCodeIsLeft: report.hasUnpushedCode = true
+      case .pushed(let count): report.pushedCommits = count
       }
     } catch let error as TransportError where error.kind == .refused {
-      throw TransitError(
-        .syncFailed,
-        "\(error.description.sentence) If the branch is protected, publish the task commits for a pull request with: "
-          + "transit sync --to BRANCH")
+      wasRefused = true
+      throw TransitError(.syncFailed, "\(error.description.sentence) \(try adviceAfterRefusal(head, tip: tip))")
     }
-    report.pushedCommits = outgoing.count
-    try operation.checkpoint("pushed")
+    if options.destination != nil, options.destination != publisher.route.target.name {
+      report.proposal = head == tip || report.hasUnpushedCode ? .empty(base: publisher.route.target.title) : .open
+    }
+    if report.pushedCommits > 0 { try operation.checkpoint("pushed") }
     return nil
+  }
+
+  private func adviceAfterRefusal(_ head: ObjectID, tip: ObjectID) throws -> String {
+    if options.destination != nil { return "Give --to a branch name that you may push to." }
+    let advice =
+      "If the branch is protected, publish the task commits for a pull request with: transit sync --to BRANCH"
+    let messages = try operation.repository.commits(in: head, notIn: [tip]).map {
+      try operation.objects.commit($0).message
+    }
+    let takenCount = messages.count { CommitMessage.source(in: $0) != nil }
+    guard takenCount > 0 else { return advice }
+    let waiting =
+      "What was taken from another branch needs no push: it arrives with that branch's own pull request, "
+      + "and a second one would conflict with it."
+    return takenCount == messages.count ? waiting : "\(waiting) Merge that one first. \(advice)"
+  }
+
+  /// Ends a sync that cannot go on, saying what it has done so far.
+  private mutating func stop(for error: TransitError) throws {
+    guard error.code == .needsGit || error.code == .syncFailed else { throw error }
+    if error.code == .needsGit, options.publishes, report.numbered.isEmpty, obstacle == nil { try number() }
+    // Taking another branch's tasks is what was asked for. What only the user or a pull request can publish may wait.
+    if report.takenFiles > 0, options.destination == nil, error.code == .needsGit || wasRefused {
+      return leave(error.hint)
+    }
+    for numbering in report.numbered {
+      operation.inform("Numbered \(numbering.task.handle): \(numbering.task.name.printable)")
+    }
+    if let obstacle { operation.warn(obstacle.error.hint) }
+    throw TransitError(error.code, [report.progress, error.hint].compactMap { $0 }.joined(separator: " "))
+  }
+
+  private mutating func reportObstacle(route: Route?) throws {
+    guard let obstacle else { return }
+    // A contributor may push to the fork but not to the counter's remote, and has done all that they can.
+    guard let refuser = obstacle.refusingRemote, refuser != route?.target.remote.name else {
+      throw TransitError(.syncFailed, [report.progress, obstacle.error.hint].compactMap { $0 }.joined(separator: " "))
+    }
+    leave("You may not push to \(refuser), which gives out the numbers. A maintainer's next sync numbers your tasks.")
+  }
+
+  private mutating func leave(_ reason: String) {
+    report.leftUndone.append(reason)
+    operation.warn(reason)
   }
 
   private mutating func number() throws {
@@ -133,8 +189,14 @@ private struct Sync {
 
   private mutating func note(_ arrival: Arrival) {
     report.receivedFiles += arrival.files
+    report.receivedCommits += arrival.commits
+    report.receivedCode = report.receivedCode || arrival.hasCode
     report.overrides += arrival.overrides
     operation.report(arrival.overrides)
+  }
+
+  private func transport(to branch: RemoteBranch) throws -> Transport {
+    Transport(try operation.repository, remote: branch.remote, timeout: try operation.settings.timeout)
   }
 
   private func verifyBranchNames() throws {
@@ -143,6 +205,15 @@ private struct Sync {
         throw TransitError.invalid("\(name.quoted) cannot be a branch for tasks. Expected a name such as tasks/triage.")
       }
     }
+  }
+
+  private static func unpublished(_ branch: String, route: Route) -> TransitError {
+    let remote = route.target.remote.title
+    let tracking = route.upstream == nil ? "-u " : ""
+    return TransitError(
+      .needsGit,
+      "\(remote) has no branch \(route.target.name) yet, and publishing one is yours to do. "
+        + "Run \"git push \(tracking)\(remote.shellWord) \(branch.shellWord)\", then \"transit sync\".")
   }
 }
 

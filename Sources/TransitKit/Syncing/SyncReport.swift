@@ -16,12 +16,31 @@ public struct SyncReport: Sendable, Equatable {
   public internal(set) var committedFiles = 0
   /// How many of the store's files changed by what came in.
   public internal(set) var receivedFiles = 0
+  /// How many commits came in from the remote.
+  public internal(set) var receivedCommits = 0
+  /// Whether what came in changed files outside the store.
+  public internal(set) var receivedCode = false
   /// How many commits were pushed.
   public internal(set) var pushedCommits = 0
   /// The tasks that were numbered, lowest number first.
   public internal(set) var numbered: [Numbering] = []
-  /// The values that lost a merge. Each but a status is kept in its record's `superseded`.
+  /// The values that lost a merge. Each is kept in its record's `superseded`.
   public internal(set) var overrides: [MergeOverride] = []
+  /// What only someone else can finish, such as numbering a fork's tasks, each in sentences.
+  public internal(set) var leftUndone: [String] = []
+
+  /// What became of ``SyncOptions/destination``.
+  package enum Proposal: Sendable, Equatable {
+    case open
+    /// Nothing was published, because the branch that it is for has every task change.
+    case empty(base: String)
+  }
+
+  package internal(set) var proposal: Proposal?
+  /// The branch of ``SyncOptions/source``, and how many of the received files were taken from it.
+  var source: String?
+  var takenFiles = 0
+  var hasUnpushedCode = false
 
   package var json: JSON {
     let numbered = numbered.map { numbering -> JSON in
@@ -40,22 +59,52 @@ public struct SyncReport: Sendable, Equatable {
       "remote": JSON(remote), "branch": JSON(branch), "committedFiles": JSON(committedFiles),
       "receivedFiles": JSON(receivedFiles),
       "pushedCommits": JSON(pushedCommits), "numbered": .array(numbered), "overrides": .array(overrides),
+      "receivedCommits": JSON(receivedCommits), "receivedCode": .bool(receivedCode), "leftUndone": JSON(leftUndone),
     ]
   }
 
-  /// The report in one sentence.
+  /// The report in a sentence or two.
   package var summary: String {
-    let parts = [
-      (committedFiles, "committed \(committedFiles.counted("edited file"))"),
-      (receivedFiles, "received \(receivedFiles.counted("change"))"),
-      (numbered.count, "numbered \(numbered.count.counted("task"))"),
-      (pushedCommits, "pushed \(pushedCommits.counted("commit"))"),
-    ].filter { $0.0 > 0 }.map(\.1).joined(separator: ", ")
+    let steps = steps.joined(separator: ", ")
     guard let remote else {
-      return "There is no remote to sync with\(parts.isEmpty ? "" : "; " + parts). Tasks stay in this clone."
+      return "There is no remote to sync with\(steps.isEmpty ? "" : "; " + steps). Tasks stay in this clone."
     }
     let place = "\(remote)/\(branch ?? "")".printable
-    return parts.isEmpty ? "Already in sync with \(place)." : "Synced with \(place): \(parts)."
+    if case .empty(let base) = proposal {
+      let nothing = "Nothing was published on \(place): \(base.printable) has every task change."
+      return steps.isEmpty ? nothing : "Synced with \(base.printable): \(steps). \(nothing)"
+    }
+    if takenFiles > 0, pushedCommits == 0, !leftUndone.isEmpty, let progress {
+      return "\(progress) Nothing was pushed."
+    }
+    let code = hasUnpushedCode ? " Your unpushed code is yours to push." : ""
+    guard steps.isEmpty else { return "Synced with \(place): \(steps).\(code)" }
+    if proposal == .open { return "\(place) already has these task commits." }
+    return hasUnpushedCode ? "The tasks are in sync with \(place).\(code)" : "Already in sync with \(place)."
+  }
+
+  /// What has been done, for a sync that stops short; nil if nothing has.
+  var progress: String? {
+    let steps = steps.joined(separator: ", ")
+    return steps.isEmpty ? nil : steps.prefix(1).uppercased() + steps.dropFirst() + "."
+  }
+
+  private var steps: [String] {
+    var steps: [String] = []
+    if committedFiles > 0 { steps.append("committed \(committedFiles.counted("edited file"))") }
+    if let source, takenFiles > 0 {
+      steps.append("took and committed \(takenFiles.counted("change")) from \(source.printable)")
+    }
+    let changes = receivedFiles - takenFiles
+    let received = (changes > 0 ? [changes.counted("change")] : []) + (receivedCode ? ["new code"] : [])
+    if !received.isEmpty {
+      steps.append("received " + received.joined(separator: " and "))
+    } else if receivedCommits > 0 {
+      steps.append("received \(receivedCommits.counted("commit"))")
+    }
+    if !numbered.isEmpty { steps.append("numbered \(numbered.count.counted("task"))") }
+    if pushedCommits > 0 { steps.append("pushed \(pushedCommits.counted("commit"))") }
+    return steps
   }
 }
 

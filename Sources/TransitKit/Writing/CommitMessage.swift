@@ -1,3 +1,5 @@
+import Git
+
 /// What a commit says about the changes in it.
 struct CommitMessage {
   var subject: String
@@ -54,5 +56,55 @@ struct CommitMessage {
       }
     }
     return String(String.UnicodeScalarView(inert))
+  }
+}
+
+/// What a message says about where a commit's changes came from.
+extension CommitMessage {
+  private static let sourceTrailer = "Transit-From: "
+
+  private static let takeSubject = "take task changes from "
+
+  /// For `sync --from`. A trailer names the source, which cannot be a parent if its code is not to count as merged.
+  init(taking source: ObjectID, named name: String) {
+    self.init(Self.takeSubject + Self.inert(name))
+    body = [Self.sourceTrailer + source.description]
+  }
+
+  static func isSubjectOfTake(_ subject: String) -> Bool { subject.contains(takeSubject) }
+
+  static func source(in message: String) -> ObjectID? {
+    message.lines.compactMap { $0.removingPrefix(sourceTrailer) }.last.flatMap { ObjectID($0) }
+  }
+
+  /// Whether a subject is one that Transit gives a change which a user asked for, with any prefix.
+  static func isSubjectOfWrite(_ subject: String) -> Bool {
+    guard !endsInRequestNumber(subject) else { return false }
+    let verbs = ["add", "move", "edit", "number", "make", "archive", "unarchive", "import", "on"]
+    let counted = ["task", "tasks", "changes"]
+    let words = subject.pieces(separatedBy: " ")
+    return words.indices.dropLast().contains { index in
+      guard verbs.contains(words[index]) else { return false }
+      let object = words[index + 1]
+      let rest = words[(index + 2)...]
+      if Int(object) != nil, let noun = rest.first, counted.contains(noun) { return true }
+      if object == "project" { return !rest.isEmpty }
+      let isHandle = object.removingPrefix("T-").flatMap { Int($0) } != nil || IDPrefix(object) != nil
+      return isHandle && subject.hasSuffix(")")
+    }
+  }
+
+  /// Whether a message reads as git's or a forge's for a squash, or repeats the subject of a squashed commit.
+  static func announcesSquash(_ message: String, of subject: String) -> Bool {
+    let signs = ["squash", "pull request", "merge request", "merged pr"]
+    let lowered = message.lowercased()
+    if signs.contains(where: { lowered.contains($0) }) || endsInRequestNumber(message.lines[0]) { return true }
+    return isSubjectOfWrite(subject) && message.contains(subject)
+  }
+
+  /// Forges end the subject of a squash with the pull request's number, which Transit's own subjects cannot hold.
+  private static func endsInRequestNumber(_ subject: String) -> Bool {
+    let last = subject.pieces(separatedBy: " ").last?.removingSuffix(")")
+    return (last?.removingPrefix("(#") ?? last?.removingPrefix("(!")).flatMap { Int($0) } != nil
   }
 }

@@ -7,6 +7,7 @@ import TransitSystem
 struct Journal {
   let folder: String
   let refs: RefJournal
+  let checkout: Checkout
   private let operation: Operation
   private let layout: RepositoryLayout
 
@@ -18,6 +19,7 @@ struct Journal {
     layout = try operation.repository.layout
     folder = Self.folder(in: layout)
     refs = RefJournal(folder: folder, operation: operation)
+    checkout = Checkout(in: try operation.repository, journal: folder)
   }
 
   static func folder(in layout: RepositoryLayout) -> String { layout.privateFolder + "/journal" }
@@ -63,7 +65,15 @@ struct Journal {
       writer.put(Self.digest(change.new))
       writer.put(list: change.old.map { [$0] } ?? []) { $0.put(block: $1) }
     }
-    try Files.replace(plan, with: writer.sealed, via: plan + ".new")
+    try Files.replace(plan, with: writer.sealed, via: plan + ".new", durably: operation.repository.config.waitsForDisk)
+  }
+
+  /// A file that holds the user's index, for git to update while the real one is locked. It is missing if that is.
+  func copyOfIndex() throws -> String {
+    // The name is unique because a git that outlived a killed run may still write to that run's copy.
+    let copy = folder + "/index-\(UInt64.random(in: .min ... .max))"
+    if Files.exists(layout.indexFile) { try Files.duplicate(layout.indexFile, to: copy) }
+    return copy
   }
 
   /// Puts a new index in place of the user's, keeping the old one.
@@ -83,7 +93,10 @@ struct Journal {
   }
 
   /// Marks the write as complete.
-  func complete() throws { try Files.remove(plan) }
+  func complete() throws {
+    try Files.remove(plan)
+    try checkout.complete()
+  }
 
   /// Undoes the write unless it is complete, then releases its locks and removes the trail.
   func close() throws {
@@ -91,6 +104,10 @@ struct Journal {
     try refs.recover()
     let holdsIndex = try Files.status(indexLock)?.size == Self.lockMark.count && Files.read(indexLock) == Self.lockMark
     if let recorded = try Files.read(plan), try !wasCommitted() { try undo(recorded, holdsIndex: holdsIndex) }
+    if checkout.hasBegun, try !wasCommitted() {
+      try checkout.undo()
+      if holdsIndex { try restoreIndex() }
+    }
     try complete()
     if holdsIndex { try Files.remove(indexLock) }
     // A git that outlived a killed run may still be writing here. What stays is removed by the next run.
@@ -125,8 +142,13 @@ struct Journal {
         try Files.remove(path)
       }
     }
-    for entry in entries where entry.old == nil { operation.removeEmptyFolders(above: entry.path) }
-    guard holdsIndex else { return }
+    for entry in entries where entry.old == nil {
+      Files.removeEmptyFolders(above: entry.path, under: operation.store.root)
+    }
+    if holdsIndex { try restoreIndex() }
+  }
+
+  private func restoreIndex() throws {
     if Files.exists(oldIndex) { try Files.move(oldIndex, to: layout.indexFile) }
     if Files.exists(noOldIndex) { try Files.remove(layout.indexFile) }
   }

@@ -51,11 +51,6 @@ extension Operation {
     throw TransitError(
       .repositoryBusy, "A git \(name) is in progress. \(wayOut), or add --no-commit to only write and stage.")
   }
-
-  func removeEmptyFolders(above path: String) {
-    var folder = path.parentPath
-    while !folder.isEmpty, Files.removeIfEmpty(absolute(folder)) { folder = folder.parentPath }
-  }
 }
 
 extension RepositoryLayout {

@@ -30,25 +30,34 @@ struct Writer {
   }
 
   /// Applies changes, and returns the commit if one was made. Call it at most once.
+  ///
+  /// - Parameters:
+  ///   - changes: The files to write.
+  ///   - message: What the commit says.
+  ///   - merged: A second parent for the commit.
   @discardableResult
-  func apply(_ changes: [FileChange], message: CommitMessage) throws -> ObjectID? {
+  func apply(_ changes: [FileChange], message: CommitMessage, merging merged: ObjectID? = nil) throws -> ObjectID? {
     guard !changes.isEmpty else { return nil }
     let repository = try operation.repository
     if commits { _ = try repository.identity() }
+    let waitsForDisk = try repository.config.waitsForDisk
     let folders = try verifiedFolders(of: changes)
     try journal.record(changes)
     try operation.checkpoint("planned")
     for folder in folders { try Files.createFolder(operation.absolute(folder)) }
     for change in changes where !change.isUntouched {
       if let bytes = change.new {
-        try Files.replace(operation.absolute(change.path), with: bytes, via: journal.temporaryFile)
+        try Files.replace(
+          operation.absolute(change.path), with: bytes, via: journal.temporaryFile, durably: waitsForDisk)
       } else {
         try Files.remove(operation.absolute(change.path))
       }
       try operation.checkpoint("file-written")
     }
-    for change in changes where change.new == nil { operation.removeEmptyFolders(above: change.path) }
-    let commit = commits ? try commit(changes, message: message) : nil
+    for change in changes where change.new == nil {
+      Files.removeEmptyFolders(above: change.path, under: operation.store.root)
+    }
+    let commit = commits ? try commit(changes, message: message, merging: merged) : nil
     if !commits { try stage(changes) }
     // The ref has moved, so nothing may fail from here on.
     try? operation.options.checkpoint("finished")
@@ -57,7 +66,7 @@ struct Writer {
     return commit
   }
 
-  private func commit(_ changes: [FileChange], message: CommitMessage) throws -> ObjectID? {
+  private func commit(_ changes: [FileChange], message: CommitMessage, merging merged: ObjectID?) throws -> ObjectID? {
     let (repository, objects) = (try operation.repository, try operation.objects)
     let branch = try objects.currentBranch()
     let ref = branch ?? "HEAD"
@@ -69,13 +78,13 @@ struct Writer {
         try stage(changes)
         return nil
       }
-      let commit = try repository.writeCommit(tree: tree, parents: tip.map { [$0] } ?? [], message: text)
+      let commit = try repository.writeCommit(tree: tree, parents: [tip, merged].compactMap { $0 }, message: text)
       try operation.checkpoint("objects-written")
       try lock.prepare(to: commit, by: repository.identity().committer, reason: "transit: " + message.subject)
       try journal.record(commit: commit, on: ref)
       try stage(changes)
       try lock.commit()
-      OwnCommits(repository.layout).note(commit, on: tip)
+      if merged == nil { OwnCommits(repository.layout).note(commit, on: tip) }
       return commit
     }
     if branch == nil, commit != nil {
@@ -100,9 +109,7 @@ struct Writer {
   /// Git stages a copy of the index, because the real one is locked. libgit2 would lose concurrent changes to it.
   private func stage(_ changes: [FileChange]) throws {
     let repository = try operation.repository
-    // The name is unique because a git that outlived a killed run may still write to that run's copy.
-    let copy = journal.folder + "/index-\(UInt64.random(in: .min ... .max))"
-    if Files.exists(repository.layout.indexFile) { try Files.duplicate(repository.layout.indexFile, to: copy) }
+    let copy = try journal.copyOfIndex()
     try repository.stage(changes.map(\.path), in: copy)
     try operation.checkpoint("index-prepared")
     if Files.exists(copy) { try journal.swapIndex(for: copy) }
@@ -113,7 +120,7 @@ struct Writer {
   private func verifiedFolders(of changes: [FileChange]) throws -> Set<String> {
     var seen: Set<String> = []
     for change in changes {
-      let names = change.path.pieces(separatedBy: 47)
+      let names = change.path.pieces(separatedBy: "/")
       guard names.first == StorePath.root,
         !names.contains(where: { ["", ".", "..", ".git"].contains($0.lowercased()) })
       else {

@@ -73,7 +73,7 @@ import TransitSystem
     ].map(fixture)
     let project = RecordID(high: 1, low: 1)
     try fuzz(seeds) { bytes throws in
-      let cells = String(bytes: bytes).pieces(separatedBy: 58) + ["end"]
+      let cells = String(bytes: bytes).pieces(separatedBy: ":") + ["end"]
       #expect(try CSV.rows(CSV.line(cells).bytes, separator: 44).first?.cells.map(CSV.unguarded) == cells)
       #expect(FrontMatter(document: String(bytes: bytes))?.fields.allSatisfy { !$0.key.isEmpty } != false)
       guard let source = try? Source(bytes, format: nil) else { return }
@@ -111,7 +111,7 @@ import TransitSystem
       "tree \(String(repeating: "a", count: 40))\nauthor A <a@b> 1 +0100\n\nhttps://u:p@h/x",
     ]
     try fuzz(seeds.map(\.bytes)) { bytes throws in
-      if let arguments = try? Arguments(String(bytes: bytes).pieces(separatedBy: 0)) {
+      if let arguments = try? Arguments(String(bytes: bytes).pieces(separatedBy: "\0")) {
         #expect(!arguments.command.name.isEmpty)
       }
       if let reply = server.reply(to: bytes) { #expect(reply["jsonrpc"] == "2.0") }

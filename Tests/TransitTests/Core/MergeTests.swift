@@ -15,11 +15,16 @@ import TransitKit
       let (base, a, b) = (
         try record(vector["base"]), try #require(try record(vector["a"])), try #require(try record(vector["b"]))
       )
-      let later = try record(vector[vector["later"].string ?? ""])?.record.stored
-      for (ours, theirs) in [(a, b), (b, a)] {
-        let merged = try RecordMerge.merge(base: base, ours: ours, theirs: theirs) { field, value in
-          later.map { Timestamp(seconds: $0[field] == value ? 2 : 1) }
+      for (ourName, ours, theirs) in [("a", a, b), ("b", b, a)] {
+        let history = MergeHistory { side, part in
+          let name = (side == .ours) == (ourName == "a") ? "a" : "b"
+          let date = vector["later"].string.map { Timestamp(seconds: $0 == name ? 2 : 1) }
+          guard case .field(let field) = part, let written = vector["written"][name].array else {
+            return MergeHistory.Origin(.unknown, date: date)
+          }
+          return MergeHistory.Origin(written.contains(.string(field.name)) ? .own : .shared, date: date)
         }
+        let merged = try RecordMerge.merge(base: base, ours: ours, theirs: theirs, history: history)
         #expect(try merged.record == record(vector["merged"]), "\(vector["name"].compactText)")
       }
     }
@@ -33,11 +38,11 @@ import TransitKit
       for _ in 0..<random.below(6) { random.change(&a) }
       for _ in 0..<random.below(6) { random.change(&b) }
       let ancestor = round % 5 == 0 ? nil : AnyRecord.task(base)
-      let clock: RecordMerge.LastWrite = { _, value in
-        round % 2 == 0 ? nil : Timestamp(seconds: Int64(value?.compactText.utf8.count ?? 0))
-      }
-      let forth = try RecordMerge.merge(base: ancestor, ours: .task(a), theirs: .task(b), lastWrite: clock)
-      let back = try RecordMerge.merge(base: ancestor, ours: .task(b), theirs: .task(a), lastWrite: clock)
+      let hasDates = round % 2 == 1
+      let forth = try RecordMerge.merge(
+        base: ancestor, ours: .task(a), theirs: .task(b), history: hasDates ? .favouring(.ours) : .none)
+      let back = try RecordMerge.merge(
+        base: ancestor, ours: .task(b), theirs: .task(a), history: hasDates ? .favouring(.theirs) : .none)
       #expect(forth.record == back.record && forth.overrides == back.overrides, "round \(round)")
       let merged = try #require(forth.record.task)
       #expect((merged.completionDate != nil) == merged.status.isTerminal)

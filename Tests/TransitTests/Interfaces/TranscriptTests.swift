@@ -68,12 +68,12 @@ import TransitSystem
     let rows = try a.sh("grep '^| R' \(packageRoot)/specs/transit-v1/requirements.md").lines
     #expect(rows.count > 50)
     for row in rows {
-      let names = (row.pieces(separatedBy: 124).dropLast().last ?? "").commaSeparated
+      let names = (row.pieces(separatedBy: "|").dropLast().last ?? "").commaSeparated
       #expect(!names.isEmpty && names.allSatisfy { tests.contains(" \($0)(") }, "\(row)")
     }
   }
 }
 
 extension String {
-  fileprivate var commaSeparated: [String] { pieces(separatedBy: 44).map { $0.trimmed.filter { $0 != "`" } } }
+  fileprivate var commaSeparated: [String] { pieces(separatedBy: ",").map { $0.trimmed.filter { $0 != "`" } } }
 }

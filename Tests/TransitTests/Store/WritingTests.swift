@@ -139,7 +139,7 @@ import TransitSystem
     )
     try a.sh("transit add one")
     try sandbox.clone("b").sh("transit project add Other -d x && transit sync")
-    try a.sh("transit sync && git verify-commit HEAD HEAD^ origin/transit-ids && git config gpg.ssh.program false")
+    try a.sh("transit sync && git verify-commit HEAD origin/transit-ids && git config gpg.ssh.program false")
     let before = try a.sh("git for-each-ref")
     for command in ["add two -p Web", "done 1"] { #expect(try a.json(command)["error"] == "GIT_FAILED") }
     #expect(try a.sh("git for-each-ref") == before && a.tasks.map(\.status) == [.idea])
@@ -185,7 +185,7 @@ import TransitSystem
         "two", "new", "high", "agent", ["keep"],
       ])
     let hint = try a.setting(["GIT_EDITOR": "sed -i s/idea/nonsense/"]).json("edit 1")["hint"].string
-    #expect(try a.sh("cat \(hint?.pieces(separatedBy: 32).last?.dropLast() ?? "")").contains("nonsense"))
+    #expect(try a.sh("cat \(hint?.pieces(separatedBy: " ").last?.dropLast() ?? "")").contains("nonsense"))
   }
 
   @Test func oneStoreIsSharedBetweenSwiftTasks() async throws {

@@ -124,12 +124,6 @@ import TransitSystem
     #expect(failure { try a.store.sync() }?.hint.contains("git pull --no-rebase") == true)
   }
 
-  @Test func aRewrittenBranchIsNotMergedBack() throws {
-    try a.sh("git push -qf origin main~:main")
-    try b.sh("transit add two")
-    #expect(failure { try b.store.sync() }?.hint.contains("was rewritten") == true)
-  }
-
   @Test func aProtectedBranchGoesThroughAPullRequest() throws {
     try sandbox.remote.script(
       "hooks/update", "[ $1 != refs/heads/main ] || [ -e ../forge ] || { echo protected branch; exit 1; }")

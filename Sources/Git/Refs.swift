@@ -1,0 +1,76 @@
+import TransitSystem
+
+/// A full ref name, with the object that it points at.
+package struct Ref: Sendable, Hashable {
+  package let name: String
+  package let id: ObjectID
+
+  package init(name: String, id: ObjectID) {
+    self.name = name
+    self.id = id
+  }
+}
+
+/// Listing refs and their logs, and changing refs that no working tree depends on.
+extension Repository {
+  /// The refs below some prefixes. Symbolic refs are left out.
+  package func refs(under prefixes: [String], newestFirst: Bool = false) throws -> [Ref] {
+    let order = newestFirst ? ["--sort=refname", "--sort=-committerdate"] : []
+    let lines = try git.lines(["for-each-ref", "--format=%(objectname) %(refname) %(symref)"] + order + prefixes)
+    return lines.compactMap { line in
+      let words = line.split(separator: " ")
+      guard words.count == 2, let id = ObjectID(words[0]) else { return nil }
+      return Ref(name: String(words[1]), id: id)
+    }
+  }
+
+  /// The branch that a remote's HEAD named when this clone last asked.
+  package func defaultBranch(of remote: String) throws -> String? {
+    let folder = "refs/remotes/\(remote)/"
+    guard let ref = try git.optionalLine(["symbolic-ref", "--quiet", folder + "HEAD"]) else { return nil }
+    return ref.hasPrefix(folder) ? String(ref.dropFirst(folder.count)) : nil
+  }
+
+  package func isValidBranchName(_ name: String) throws -> Bool {
+    try !name.hasPrefix("-") && name != "HEAD" && git.optionalLines(["check-ref-format", "refs/heads/" + name]) != nil
+  }
+
+  /// The commits that some refs have pointed at. A ref that does not exist has none.
+  func reflog(of refs: [String]) throws -> [ObjectID] {
+    let existing = try refs.filter { try objects.resolve($0) != nil }
+    guard !existing.isEmpty else { return [] }
+    return try git.lines(["rev-list", "--walk-reflogs"] + existing + ["--"]).compactMap { ObjectID($0) }
+  }
+
+  /// Where a ref was before the first entry of its log. A clone does not log its remote-tracking refs.
+  func valueBeforeReflog(of ref: String) -> ObjectID? {
+    guard let log = try? Descriptor(opening: "\(layout.commonDirectory)/logs/\(ref)", flags: O_RDONLY) else {
+      return nil
+    }
+    defer { log.close() }
+    var start: [UInt8] = []
+    guard (try? log.readSome(into: &start, atMost: 65)) == true else { return nil }
+    return ObjectID(String(decoding: start.prefix { $0 != UInt8(ascii: " ") }, as: UTF8.self))
+  }
+
+  /// Points a ref at a commit, and logs that.
+  package func setRef(_ ref: String, to commit: ObjectID, reason: String) throws {
+    try hooklessGit.output(["update-ref", "--create-reflog", "-m", reason, ref, "\(commit)"])
+  }
+
+  /// Moves a ref if it is at `old` and not locked, and says whether it did.
+  func updateRef(_ ref: String, from old: ObjectID?, to new: ObjectID, reason: String) throws -> Bool {
+    let arguments = ["update-ref", "-m", reason, ref, "\(new)", old?.description ?? ""]
+    return try hooklessGit.process(arguments).run().succeeded
+  }
+
+  package func deleteRefs(_ refs: [String]) throws {
+    guard !refs.isEmpty else { return }
+    try hooklessGit.output(["update-ref", "--stdin"], input: refs.flatMap { Array("delete \($0)\n".utf8) })
+  }
+
+  /// Deletes a local branch, unless someone has it checked out.
+  package func deleteBranchIfUnused(_ name: String) throws {
+    _ = try hooklessGit.process(["branch", "--delete", "--force", name]).run()
+  }
+}

@@ -1,0 +1,94 @@
+import TransitSystem
+
+/// A branch of a remote, as this clone knows it.
+///
+/// `git push --force-with-lease` takes the remote-tracking ref for what the user has seen. So Transit fetches into a
+/// ref of its own, and moves the remote-tracking ref only to a commit that the local branch holds.
+package struct RemoteBranch {
+  package let remote: Remote
+  package let name: String
+  /// Where Transit's fetches put it.
+  package let fetchedRef: String
+  /// Where the user's fetches put it; nil if the remote is a bare URL.
+  package let trackingRef: String?
+  private let repository: Repository
+
+  package static let namespace = "refs/transit/remotes/"
+
+  package init(_ name: String, on remote: Remote, in repository: Repository) throws {
+    let config = try repository.config
+    self.remote = remote
+    self.name = name
+    self.repository = repository
+    trackingRef = config.trackingRef(of: name, on: remote)
+    // A URL can hold a password, and characters that a ref cannot.
+    let folder = trackingRef == nil ? try Self.digest(of: config.fetchURL(of: remote)) : remote.name
+    fetchedRef = Self.namespace + folder + "/" + name
+  }
+
+  /// What to call it in a message: `origin/main`.
+  package var title: String { trackingRef == nil ? "\(name) of \(remote.title)" : "\(remote.name)/\(name)" }
+
+  /// Its tip as of the latest fetch or push, whether that was Transit's or the user's.
+  package func tip() throws -> ObjectID? {
+    let tracked = try trackedTip()
+    guard let fetched = try repository.objects.resolve(fetchedRef), fetched != tracked else { return tracked }
+    if let noted = Files.firstLine(of: try noteFile) { return ObjectID(noted) == tracked ? fetched : tracked }
+    guard let tracked else { return fetched }
+    return try repository.isAncestor(tracked, of: fetched) ? fetched : tracked
+  }
+
+  /// Notes that a local branch holds a commit which the remote's branch is at.
+  package func follow(_ commit: ObjectID) throws {
+    let old = try trackedTip()
+    if let trackingRef, old != commit {
+      // If the user's git has moved it meanwhile, theirs stands.
+      guard try repository.updateRef(trackingRef, from: old, to: commit, reason: "transit: follow") else { return }
+    }
+    if trackingRef == nil { try repository.setRef(fetchedRef, to: commit, reason: "transit: follow") }
+  }
+
+  func trackedTip() throws -> ObjectID? { try trackingRef.flatMap(repository.objects.resolve) }
+
+  /// Remembers where the remote-tracking ref was at a fetch. Once it is elsewhere, it is the fresher one.
+  func noteFetch(whileTrackedAt tracked: ObjectID?) throws {
+    let file = try noteFile
+    let note = tracked?.description ?? "none"
+    guard Files.firstLine(of: file) != note else { return }
+    try Files.createFolder(file.parentPath)
+    try Files.replace(file, with: Array(note.utf8), via: "\(file).\(UInt64.random(in: .min ... .max))")
+  }
+
+  private var noteFile: String {
+    get throws { try repository.layout.commonDirectory + "/transit/fetches/" + Self.digest(of: fetchedRef) }
+  }
+
+  private static func digest(of text: String) throws -> String {
+    String(try ObjectID(ofBlob: Array(text.utf8)).description.prefix(16))
+  }
+}
+
+extension Repository {
+  /// The local branches, and the freshest tip of each remote branch under its remote-tracking name. Newest first.
+  package func branchTips() throws -> [Ref] {
+    let prefixes = ["refs/heads/", "refs/remotes/", RemoteBranch.namespace]
+    let all = try refs(under: prefixes, newestFirst: true)
+    var freshest: [String: ObjectID?] = [:]
+    var names: [String: String] = [:]
+    for remote in try config.remotes {
+      let folder = RemoteBranch.namespace + remote + "/"
+      for ref in all where ref.name.hasPrefix(folder) {
+        let branch = try RemoteBranch(String(ref.name.dropFirst(folder.count)), on: Remote(remote), in: self)
+        guard let trackingRef = branch.trackingRef else { continue }
+        names[ref.name] = trackingRef
+        freshest[trackingRef] = try branch.tip()
+      }
+    }
+    var seen: Set<String> = []
+    return all.compactMap { ref in
+      let name = names[ref.name] ?? ref.name
+      let isFreshest = freshest[name].map { $0 == ref.id } ?? !name.hasPrefix(RemoteBranch.namespace)
+      return isFreshest && seen.insert(name).inserted ? Ref(name: name, id: ref.id) : nil
+    }
+  }
+}

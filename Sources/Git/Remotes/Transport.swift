@@ -1,0 +1,217 @@
+import TransitSystem
+
+/// A remote that could not be used.
+package struct TransportError: Error, CustomStringConvertible {
+  package enum Kind: Sendable { case unreachable, refused }
+
+  package let kind: Kind
+  package let description: String
+
+  package init(kind: Kind, description: String) {
+    self.kind = kind
+    self.description = description
+  }
+}
+
+/// Fetch and push, through the git executable so that the user's SSH and credential set-up applies.
+package final class Transport {
+  package enum PushOutcome: Sendable, Equatable {
+    /// The remote branch has moved to the pushed commit.
+    case accepted
+    /// The remote branch was at the pushed commit already.
+    case unchanged
+    /// The remote branch is not where the commit expects it.
+    case lostRace(String)
+  }
+
+  package let remote: Remote
+  private let repository: Repository
+  private let timeout: Duration
+  private var needsTerminal = false
+
+  /// The name under which git is told of a remote that is to be reached through one URL.
+  private static let pinnedName = "transit-url"
+
+  /// - Parameter timeout: How long the remote may stay silent.
+  package init(_ repository: Repository, remote: Remote, timeout: Duration) {
+    self.repository = repository
+    self.remote = remote
+    self.timeout = timeout
+  }
+
+  /// The same remote through one of its URLs.
+  package func through(_ url: String) -> Transport {
+    Transport(repository, remote: remote.through(url), timeout: timeout)
+  }
+
+  package func branch(_ name: String) throws -> RemoteBranch { try RemoteBranch(name, on: remote, in: repository) }
+
+  /// Fetches a branch, and leaves its remote-tracking ref alone. Returns its tip, or nil if the remote lacks it.
+  package func fetch(_ name: String) throws -> ObjectID? {
+    let branch = try branch(name)
+    let tracked = try branch.trackedTip()
+    let tip = try fetch(name, into: branch.fetchedRef)
+    if tip != nil { try branch.noteFetch(whileTrackedAt: tracked) }
+    if tip == nil, try repository.objects.resolve(branch.fetchedRef) != nil {
+      try repository.deleteRefs([branch.fetchedRef])
+    }
+    return tip
+  }
+
+  /// Fetches a branch into a ref and returns its tip, or nil if the remote has no such branch.
+  package func fetch(_ branch: String, into ref: String) throws -> ObjectID? {
+    var attempts = 0
+    while true {
+      let result = try run(Self.fetchOptions + ["--", gitName, "+refs/heads/\(branch):\(ref)"])
+      if result.succeeded { return try repository.objects.resolve(ref) }
+      if result.errorText.contains("couldn't find remote ref") { return nil }
+      // Another fetch in this clone is moving the same ref, or the branch moved while it was being served.
+      let isPassing = ["cannot lock ref", "unable to update local ref", "not our ref", "incorrect old value"]
+        .contains { result.errorText.contains($0) }
+      attempts += 1
+      guard isPassing, attempts < 6 else { throw failure(result) }
+      try removeFetchedRefs(inTheWayOf: ref)
+      try Waiting.sleep(.milliseconds(20 * attempts))
+    }
+  }
+
+  /// Fetches every branch, even in a clone that follows only one, and leaves the remote-tracking refs alone.
+  package func fetchAllBranches() throws {
+    let refspec = "+refs/heads/*:" + (try branch("*").fetchedRef)
+    let result = try run(Self.fetchOptions + ["--prune", "--no-prune-tags", "--", gitName, refspec])
+    guard result.succeeded else { throw failure(result) }
+  }
+
+  /// In a partial clone, fetches the missing files of a tree in one exchange. Git would fetch them one by one.
+  package func fetchMissingFiles(of tree: ObjectID) throws {
+    guard try repository.config.isPartialClone else { return }
+    let missingMark = UInt8(ascii: "?")
+    let lineFeed = UInt8(ascii: "\n")
+    // A treeless clone lacks folders too, and which files those hold shows only once they have come.
+    for _ in 0..<3 {
+      let listing = try repository.git.process(["rev-list", "--objects", "--missing=print", "\(tree)"]).run()
+      let lines = listing.succeeded ? listing.output.split(separator: lineFeed) : [Array("?\(tree)".utf8)[...]]
+      let missing = lines.filter { $0.first == missingMark }
+      guard !missing.isEmpty else { return }
+      let options = ["-c", "fetch.negotiationAlgorithm=noop"] + Self.fetchOptions + ["--filter=blob:none", "--stdin"]
+      let result = try run(options + ["--", remote.name], input: missing.flatMap { $0.dropFirst() + [lineFeed] })
+      guard result.succeeded else { throw failure(result) }
+    }
+  }
+
+  /// Whether the remote has any branch at all.
+  package func hasBranches() throws -> Bool {
+    let result = try run(["ls-remote", "--heads", "--", gitName])
+    guard result.succeeded else { throw failure(result) }
+    return !result.output.isEmpty
+  }
+
+  /// One transport for each place that a push goes to, the one that fetches read first.
+  package func pushDestinations() throws -> [Transport] {
+    let config = try repository.config
+    guard !config.pushesWhereItFetches(remote) else { return [self] }
+    let urls = config.pushURLs(of: remote)
+    let fetchURL = config.fetchURL(of: remote)
+    let others = urls.filter { $0 != fetchURL }
+    return ((urls.contains(fetchURL) ? [fetchURL] : []) + others).map(through)
+  }
+
+  /// Whether the URL is a word such as `no_push`, which people set to keep anything from being pushed.
+  package var isDisabled: Bool {
+    guard let url = remote.onlyURL, !url.contains(":") else { return false }
+    let path = url.resolved(against: repository.layout.workTree)
+    return url == "/dev/null" || (!url.hasPrefix("~") && !Files.exists(path) && !Files.exists(path + ".git"))
+  }
+
+  /// Pushes one commit to one branch, never forced, and nothing else: no tags, no submodules, no hook.
+  ///
+  /// The transport must be one of `pushDestinations()`, so that the outcome is that of one place.
+  package func push(_ commit: ObjectID, to branch: String) throws -> PushOutcome {
+    guard !isDisabled else {
+      throw TransportError(kind: .refused, description: "pushing to \(remote.name) is turned off by its pushurl")
+    }
+    let options = [
+      "--porcelain", "--progress", "--no-follow-tags", "--recurse-submodules=no", "--no-signed", "--no-verify",
+    ]
+    let result = try run(["push"] + options + ["--", gitName, "\(commit):refs/heads/\(branch)"])
+    // The exit status cannot be trusted: only the line for our ref says where the remote's branch is.
+    let lines = result.text.split(separator: "\n").map { $0.split(separator: "\t") }
+    guard let line = lines.first(where: { $0.count >= 3 && $0[1].hasSuffix(":refs/heads/\(branch)") }) else {
+      throw failure(result)
+    }
+    if line[0] == "=" { return .unchanged }
+    if line[0] == " " || line[0] == "*" { return .accepted }
+    let reason = GitError.tidy("\(line[2])\n\(result.errorText)")
+    let races = [
+      "[rejected]", "failed to update ref", "incorrect old value", "cannot lock ref", "reference already exists",
+      "failed to lock", "TF401028",
+    ]
+    if races.contains(where: { line[2].contains($0) }) { return .lostRace(reason) }
+    throw TransportError(kind: .refused, description: "\(remote.title) refused the push to \(branch): \(reason)")
+  }
+
+  private var gitName: String { remote.onlyURL == nil ? remote.name : Self.pinnedName }
+
+  private static let fetchOptions = [
+    "-c", "core.logAllRefUpdates=always", "fetch", "--progress", "--no-tags", "--no-write-fetch-head", "--no-prune",
+    "--no-recurse-submodules", "--no-auto-maintenance", "--refmap=",
+  ]
+
+  /// A branch `a` that is gone would keep `a/b` from being fetched, and the other way round.
+  private func removeFetchedRefs(inTheWayOf ref: String) throws {
+    let names = try repository.refs(under: [RemoteBranch.namespace]).map(\.name)
+    try repository.deleteRefs(names.filter { $0.hasPrefix(ref + "/") || ref.hasPrefix($0 + "/") })
+  }
+
+  /// Settings go through the environment, where other users cannot read a password in a URL.
+  private func configuredGit() throws -> GitCommand {
+    let config = try repository.config
+    var settings: [(key: String, value: String)] = [("core.hooksPath", "/dev/null")]
+    if config.flag("remote.\(gitName).mirror") == true { settings.append(("remote.\(gitName).mirror", "false")) }
+    if let url = remote.onlyURL {
+      // The longest rule wins, so this one keeps a URL that is already rewritten from being rewritten again.
+      settings.append(("url.\(url).insteadOf", url))
+      settings += ["url", "pushurl"].map { ("remote.\(gitName).\($0)", url) }
+      for key in ["uploadpack", "receivepack", "proxy", "proxyAuthMethod", "vcs"] {
+        if let value = config["remote.\(remote.name).\(key)"] { settings.append(("remote.\(gitName).\(key)", value)) }
+      }
+    }
+    return try repository.hooklessGit.configuring(settings).setting(["GIT_REFLOG_ACTION": "transit"])
+  }
+
+  /// Runs a network command without a terminal. If it then needs one to log in, and there is one, runs it again.
+  private func run(_ arguments: [String], input: [UInt8] = []) throws -> Subprocess.Result {
+    var process = try configuredGit().plainProcess(arguments)
+    process.isInterruptible = true
+    if needsTerminal {
+      process.attachment = .prompting
+      process.variables["GIT_TERMINAL_PROMPT"] = nil
+    } else {
+      process.silenceLimit = timeout
+      // Without these, SSH and Git Credential Manager would open a window to ask.
+      process.variables["SSH_ASKPASS_REQUIRE"] = process.variables["SSH_ASKPASS_REQUIRE"] ?? "never"
+      process.variables["GCM_INTERACTIVE"] = "never"
+    }
+    let result = try process.run(input: input)
+    let prompts = ["terminal prompts disabled", "Permission denied", "Host key verification failed", "interactivity"]
+    guard repository.mayPrompt, !needsTerminal, result.status == 128,
+      prompts.contains(where: { result.errorText.contains($0) })
+    else { return result }
+    needsTerminal = true
+    return try run(arguments, input: input)
+  }
+
+  private func failure(_ result: Subprocess.Result) -> any Error {
+    guard !result.timedOut else {
+      let seconds = "\(timeout / .seconds(1))"
+      let text = seconds.hasSuffix(".0") ? String(seconds.dropLast(2)) : seconds
+      return TransportError(kind: .unreachable, description: "\(remote.title) did not answer within \(text) s")
+    }
+    if let full = GitError(ifDiskIsFull: result, trying: "store what \(remote.title) sent") { return full }
+    let message = GitError.tidy(result.errorText)
+    let refusals = ["403", "401", "denied", "Authentication failed", "prompts disabled"]
+    let isRefusal = refusals.contains { (" " + message).contains(" " + $0) }
+    let what = isRefusal ? "refused access" : "could not be reached"
+    return TransportError(kind: isRefusal ? .refused : .unreachable, description: "\(remote.title) \(what): \(message)")
+  }
+}

@@ -1,0 +1,87 @@
+/// The three-way merge of a text, line by line.
+package struct LineMerge {
+  /// One side's text.
+  package struct Side {
+    let lines: [String]
+    /// The texts that it had on its way from the ancestor. A line that it changed and changed back is still its edit.
+    let drafts: [[String]]
+
+    package init(_ lines: [String], drafts: [[String]] = []) {
+      self.lines = lines
+      self.drafts = drafts
+    }
+  }
+
+  package let lines: [String]
+  /// Whether every change of the loser's is in `lines`.
+  package let isClean: Bool
+
+  private typealias Hunk = LineDiff.Hunk
+
+  /// Takes both sides' changes. Where they overlap, the winner's stand.
+  package init(base: [String], winner: Side, loser: Side) {
+    // Two texts written from nothing are rival values, not neighbouring edits.
+    guard !base.isEmpty else {
+      lines = winner.lines
+      isClean = false
+      return
+    }
+    var winning = Self.edits(of: winner, to: base)
+    var kept: [Hunk] = []
+    var isClean = true
+    var cursor = 0
+    for hunk in Self.edits(of: loser, to: base) {
+      while cursor < winning.count, winning[cursor].range.upperBound < hunk.range.lowerBound { cursor += 1 }
+      let nearby = (cursor..<winning.count).prefix { winning[$0].range.lowerBound <= hunk.range.upperBound }
+      if hunk.range.isEmpty, let twin = nearby.first(where: { winning[$0].range == hunk.range }) {
+        winning[twin] = Hunk(range: hunk.range, lines: Self.joined(winning[twin].lines, hunk.lines))
+      } else if let rival = nearby.first(where: { Self.collide(winning[$0].range, hunk.range) }) {
+        isClean = isClean && winning[rival] == hunk
+      } else {
+        kept.append(hunk)
+      }
+    }
+    lines = Self.applying(winning + kept, to: base)
+    self.isClean = isClean
+  }
+
+  /// A side's changes, in order. A line that it changed back is a change to itself.
+  private static func edits(of side: Side, to base: [String]) -> [Hunk] {
+    let changes = LineDiff.hunks(from: base, to: side.lines).flatMap(lineByLine)
+    guard !side.drafts.isEmpty else { return changes }
+    let drafted = side.drafts.flatMap { LineDiff.hunks(from: base, to: $0) }.flatMap(\.range)
+    let changedBack = Set(drafted).subtracting(changes.flatMap(\.range))
+    return inOrder(changes + changedBack.map { Hunk(range: $0..<$0 + 1, lines: [base[$0]]) })
+  }
+
+  private static func applying(_ hunks: [Hunk], to base: [String]) -> [String] {
+    var lines: [String] = []
+    var position = 0
+    for hunk in inOrder(hunks) {
+      lines += base[position..<hunk.range.lowerBound]
+      lines += hunk.lines
+      position = hunk.range.upperBound
+    }
+    return lines + base[position...]
+  }
+
+  private static func inOrder(_ hunks: [Hunk]) -> [Hunk] {
+    hunks.sorted { ($0.range.lowerBound, $0.range.count) < ($1.range.lowerBound, $1.range.count) }
+  }
+
+  private static func lineByLine(_ hunk: Hunk) -> [Hunk] {
+    guard hunk.range.count == hunk.lines.count else { return [hunk] }
+    return zip(hunk.range, hunk.lines).map { Hunk(range: $0..<$0 + 1, lines: [$1]) }
+  }
+
+  private static func collide(_ a: Range<Int>, _ b: Range<Int>) -> Bool {
+    a.lowerBound < b.upperBound && b.lowerBound < a.upperBound
+  }
+
+  /// Two insertions at one place, in an order that does not depend on the side.
+  private static func joined(_ a: [String], _ b: [String]) -> [String] {
+    if a.starts(with: b) { return a }
+    if b.starts(with: a) { return b }
+    return a.lexicographicallyPrecedes(b, by: { $0.precedes($1) }) ? a + b : b + a
+  }
+}

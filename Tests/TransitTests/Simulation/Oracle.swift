@@ -1,0 +1,160 @@
+/// What each field may hold, worked out from who wrote what after seeing what. It shares no code with Transit's merge.
+///
+/// A branch is the set of writes that it has seen. A write is *open* there if no other write in the set came after
+/// seeing it. A field must hold an open write's value, and must show every other open write's value as superseded.
+struct Oracle {
+  typealias Writes = Set<Int>
+
+  /// One field of one task.
+  struct Cell: Hashable {
+    let task: String
+    let field: String
+
+    /// A label is present or absent, so it has no loser to show.
+    var showsLosers: Bool { !field.hasPrefix("label ") }
+  }
+
+  struct Write {
+    let cell: Cell
+    let value: String?
+    /// By its author's clock.
+    let time: Int
+    let seen: Writes
+  }
+
+  private var writes: [Write] = []
+  /// Writes of one value that met while neither had seen the other. Once one is overwritten, none need be shown.
+  private var twins: [Int: Writes] = [:]
+  /// Writes that plain git dropped without asking Transit, within the limits that the guarantees state.
+  private var unshown: Writes = []
+  /// Writes that a squash gave a new date.
+  private var redated: Writes = []
+  /// Writes that were squashed with nothing left to show which. Transit may take one for new, and then let it win.
+  private var doubted: Writes = []
+
+  mutating func record(_ value: String?, in cell: Cell, at time: Int, on branch: inout Writes) {
+    writes.append(Write(cell: cell, value: value, time: time, seen: branch.filter { writes[$0].cell == cell }))
+    branch.insert(writes.count - 1)
+  }
+
+  /// Notes that two branches have been merged, and returns the result.
+  mutating func join(_ first: Writes, _ second: Writes) -> Writes {
+    let all = first.union(second)
+    for (_, members) in byCell(all) {
+      for (_, equal) in Dictionary(grouping: open(among: members), by: { writes[$0].value }) { makeTwins(equal) }
+    }
+    return all
+  }
+
+  /// Excuses a side's writes to some fields from being shown.
+  mutating func excuse(_ side: Writes, where isDropped: (Cell) -> Bool) {
+    unshown.formUnion(side.filter { isDropped(writes[$0].cell) })
+  }
+
+  /// A merge without the driver sees only lines. It drops a field's writes where they end at a value that it had.
+  mutating func excuseTextMerge(of first: Writes, and second: Writes) {
+    excuseChangesBack(first.subtracting(second), from: first.intersection(second))
+    excuseChangesBack(second.subtracting(first), from: first.intersection(second))
+  }
+
+  /// A rebase applies one commit at a time, and does not ask the driver if the new base has what that commit's parent
+  /// had, or has a commit that looks the same. It also leaves out what merge commits settled.
+  mutating func excuseRebase(of ours: Writes, onto theirs: Writes) {
+    let upstream = byCell(theirs)
+    for mine in ours.subtracting(theirs) {
+      let passed = writes[mine].seen.map { writes[$0].value }
+      for other in upstream[writes[mine].cell] ?? [] where !writes[mine].seen.contains(other) {
+        if passed.contains(writes[other].value) { unshown.insert(other) }
+        if writes[other].value == writes[mine].value { makeTwins([mine, other]) }
+      }
+    }
+  }
+
+  private mutating func excuseChangesBack(_ side: Writes, from common: Writes) {
+    let current = byCell(common).mapValues { open(among: $0).map { writes[$0].value } }
+    unshown.formUnion(side.filter { current[writes[$0].cell]?.contains(writes[$0].value) == true })
+  }
+
+  /// A squash keeps only a branch's net change, under a new date.
+  mutating func squash(_ branch: Writes, into target: Writes) {
+    redated.formUnion(branch.subtracting(target))
+    excuseChangesBack(branch.subtracting(target), from: target)
+    excuseChangesBack(branch.subtracting(target), from: branch.intersection(target))
+  }
+
+  mutating func doubt(_ squashed: Writes) { doubted.formUnion(squashed) }
+
+  /// What is wrong with a branch's tasks.
+  func faults(in tasks: [String: TaskFile], on branch: Writes) -> [String] {
+    let cells = byCell(branch)
+    let expected = Set(cells.keys.map(\.task))
+    guard expected == Set(tasks.keys) else { return ["the tasks are \(tasks.keys.sorted()), not \(expected.sorted())"] }
+    return cells.flatMap { cell, members -> [String] in
+      guard let task = tasks[cell.task] else { return [] }
+      let place = "\(cell.field) of \(cell.task.prefix(8))"
+      let value = task.values[cell.field]
+      let losers = task.superseded[cell.field] ?? []
+      let open = open(among: members)
+      var faults: [String] = []
+      if !(open + members.filter(doubted.contains)).contains(where: { writes[$0].value == value }) {
+        faults.append("\(place) is \(value ?? "empty"), which is not among \(open.map { writes[$0].value ?? "empty" })")
+      }
+      let seen = seen(by: members)
+      for write in open where cell.showsLosers && !unshown.contains(write) {
+        guard seen.isDisjoint(with: twins[write] ?? []) else { continue }
+        guard let lost = writes[write].value, lost != value, !losers.contains(lost) else { continue }
+        faults.append("\(place) is \(value ?? "empty"), and does not show the concurrent \(lost) as superseded")
+      }
+      for loser in losers where !writes.contains(where: { $0.cell == cell && $0.value == loser }) {
+        faults.append("\(place) shows \(loser) as superseded, which nobody wrote")
+      }
+      return faults
+    }
+  }
+
+  /// Where a merge of two branches did not let the later of two concurrent writes win.
+  func laterWritesThatLost(
+    merging first: (writes: Writes, tasks: [String: TaskFile]), _ second: (writes: Writes, tasks: [String: TaskFile]),
+    into tasks: [String: TaskFile]
+  ) -> [String] {
+    byCell(first.writes.union(second.writes)).compactMap { cell, members in
+      let open = open(among: members)
+      // A status has a date of its own, and takes the assignee with it.
+      guard cell.showsLosers, !["status", "assignee"].contains(cell.field), open.count == 2,
+        open.allSatisfy({ twins[$0] == nil && !unshown.contains($0) }),
+        redated.isDisjoint(with: members),
+        let mine = open.first(where: { !second.writes.contains($0) }),
+        let theirs = open.first(where: { !first.writes.contains($0) }),
+        first.tasks[cell.task]?.values[cell.field] == writes[mine].value,
+        second.tasks[cell.task]?.values[cell.field] == writes[theirs].value
+      else { return nil }
+      let later = writes[mine].time > writes[theirs].time ? writes[mine] : writes[theirs]
+      guard tasks[cell.task]?.values[cell.field] != later.value else { return nil }
+      return "\(cell.field) of \(cell.task.prefix(8)) is not the later value, \(later.value ?? "empty")"
+    }
+  }
+
+  /// How many fields have concurrent writes of different values in a merge of two branches.
+  func conflictCount(merging first: Writes, _ second: Writes) -> Int {
+    byCell(first.union(second)).values.count { members in
+      let open = open(among: members)
+      let isNew = open.contains { !first.contains($0) } && open.contains { !second.contains($0) }
+      return isNew && Set(open.map { writes[$0].value }).count > 1
+    }
+  }
+
+  private func byCell(_ branch: Writes) -> [Cell: [Int]] { Dictionary(grouping: branch.sorted()) { writes[$0].cell } }
+
+  private func seen(by members: [Int]) -> Writes { members.reduce(into: Writes()) { $0.formUnion(writes[$1].seen) } }
+
+  private func open(among members: [Int]) -> [Int] {
+    let seen = seen(by: members)
+    return members.filter { !seen.contains($0) }
+  }
+
+  private mutating func makeTwins(_ equal: [Int]) {
+    guard equal.count > 1 else { return }
+    let group = equal.reduce(into: Writes(equal)) { $0.formUnion(twins[$1] ?? []) }
+    for write in group { twins[write] = group }
+  }
+}

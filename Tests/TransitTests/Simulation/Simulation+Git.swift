@@ -1,0 +1,210 @@
+import TransitKit
+
+/// What simulated users and their forge do with plain git.
+extension Simulation {
+  mutating func pull(by index: Int, rebasing: Bool) throws {
+    guard users[index].feature == nil, !users[index].awaitsSync else { return }
+    let clone = clone(index)
+    // After a forced push, only a rebase leaves the old commits out. After one's own rewrite, only a merge is safe.
+    let rebases = users[index].mustRebase || (rebasing && !users[index].hasRewritten)
+    note(index, rebases ? "git pull --rebase" : "git pull")
+    try clone.sh("git fetch -q origin")
+    count("conflicts in a pull", by: oracle.conflictCount(merging: users[index].main, remote))
+    if rebases {
+      try closePullRequest(of: index)
+      try rebase("git pull -q --rebase origin main", of: \.main, onto: remote, by: index)
+    } else {
+      try merge("origin/main", holding: remote, by: index) { "git merge -q --no-edit \($0)" }
+    }
+    users[index].hasRewritten = false
+    users[index].mustRebase = false
+  }
+
+  mutating func branchOrLand(by index: Int, _ random: inout Seeded) throws {
+    let clone = clone(index)
+    guard let feature = users[index].feature else {
+      let hasCopies = users[index].request != nil || users[index].awaitsSync || users[index].mustRebase
+      users[index].feature = Feature(name: "work-\(time)", writes: users[index].main, hasCopies: hasCopies)
+      note(index, "branch")
+      try clone.sh("git switch -qc work-\(time)")
+      return
+    }
+    let way = random.below(3)
+    if feature.hasCopies {
+      guard !users[index].isOffline else { return }
+      try takeFromBranch(by: index)
+    }
+    users[index].feature = nil
+    try clone.sh("git switch -q main")
+    if !feature.hasCopies {
+      note(index, way == 0 ? "squash the branch" : "merge the branch")
+      if way == 0 { oracle.squash(feature.writes, into: users[index].main) }
+      try merge(feature.name, holding: feature.writes, by: index) {
+        way == 0 ? "git merge -q --squash \($0) && transit commit" : "git merge -q --no-edit --no-ff \($0)"
+      }
+    }
+    try clone.sh("git branch -qD \(feature.name)")
+  }
+
+  /// Publishes the feature branch, rebases it on the remote's main, and checks that a sync leaves it so.
+  mutating func rebaseBranch(by index: Int) throws {
+    guard let feature = users[index].feature, !feature.hasCopies, !users[index].hasRewritten else { return }
+    let clone = clone(index)
+    note(index, "push the branch and rebase it")
+    try clone.sh("git push -q origin \(feature.name) && git fetch -q origin")
+    try rebase("git rebase -q origin/main", of: \.writes, onto: remote, by: index)
+    users[index].feature?.hasCopies = true
+    let rebased = clone.tip(of: feature.name)
+    if try !clone.attempt("git merge-base --is-ancestor origin/\(feature.name) HEAD").succeeded {
+      let hint = failure { try clone.store.sync(SyncOptions { $0.publishes = false }) }?.hint ?? ""
+      try require(hint.contains("git push --force-with-lease"), "sync did not see a rebase: \(hint)")
+      try require(clone.tip(of: feature.name) == rebased, "sync moved a rebased branch")
+      count("rebases of a pushed branch")
+    }
+    try clone.sh("git push -q origin :\(feature.name)")
+  }
+
+  mutating func commitCode(by index: Int) throws {
+    guard users[index].canChangeCode else { return }
+    note(index, "commit code")
+    try clone(index).sh("echo x > code-\(time) && git add code-\(time) && git commit -qm 'Change code' code-\(time)")
+  }
+
+  /// Amends the tip of main with code, whatever the tip is.
+  mutating func amend(by index: Int) throws {
+    guard users[index].canChangeCode, !users[index].mustRebase else { return }
+    let clone = clone(index)
+    guard try clone.sh("git log -1 --format=%s").hasPrefix("Change code") else { return try commitCode(by: index) }
+    guard try noteRewrite(by: index) else { return }
+    note(index, "amend")
+    try clone.sh("echo x > code-\(time) && git add code-\(time) && git commit -q --amend --no-edit code-\(time)")
+    count("amends")
+  }
+
+  /// Drops the last edit, if nobody else has it.
+  mutating func reset(by index: Int) throws {
+    let user = users[index]
+    guard user.canChangeCode, let edit = user.lastEdit, edit.commit == user.clone.tip(of: "main") else { return }
+    guard try noteRewrite(by: index) else { return }
+    note(index, "reset")
+    try user.clone.sh("git reset -q --keep HEAD~")
+    users[index].main = edit.before
+    count("resets")
+  }
+
+  /// Follows the hint after a rewrite: forces the push, or takes the old commits back.
+  mutating func publishRewrite(by index: Int, _ random: inout Seeded) throws {
+    let others = users.indices.filter { $0 != index }
+    let dropped = remote.subtracting(users[index].main)
+    let isSafe = others.allSatisfy { users[$0].isAtRest && users[$0].main.isDisjoint(with: dropped) }
+    guard isSafe, random.below(4) > 0 else { return try pull(by: index, rebasing: false) }
+    let clone = clone(index)
+    let remoteTip = sandbox.remote.tip(of: "main")
+    note(index, "git push --force-with-lease")
+    guard try clone.attempt("git push -q --force-with-lease origin main").succeeded else {
+      count("leases that refused")
+      return try pull(by: index, rebasing: false)
+    }
+    try require(try clone.sh("git rev-list -g main").contains(remoteTip), "the lease let someone's commits be lost")
+    users[index].hasRewritten = false
+    for other in others { users[other].mustRebase = true }
+    try notePush(by: index)
+    count("forced pushes")
+  }
+
+  /// The forge has no merge driver. It closes a pull request that conflicts.
+  mutating func mergePullRequest(_ random: inout Seeded) throws {
+    let open = users.indices.filter { users[$0].request != nil && !users[$0].mustRebase }
+    guard !open.isEmpty, case let index = random.pick(open), let request = users[index].request.take() else { return }
+    let branch = "origin/" + request.branch
+    let ways = [
+      "merge": "git merge -q --no-ff --no-edit \(branch)",
+      "squash": "git merge -q --squash \(branch) && git commit -qm '\(random.pick(["Triage (#1)", "Triage"]))'",
+      "rebase": "git switch -qd \(branch) && git rebase -q -f main && git switch -qC main",
+    ]
+    let way = random.pick(ways.keys.sorted())
+    let prunes = random.below(2) == 0
+    note(index, "the forge does a \(way) of \(request.branch)\(prunes ? ", and the branch is pruned" : "")")
+    try forge.sh("git fetch -q && git switch -qf main && git reset -q --hard origin/main")
+    let isMerged = try forge.attempt((ways[way] ?? "") + " && git push -q origin main").succeeded
+    if !isMerged { _ = try forge.attempt("git rebase --abort; git reset -q --hard") }
+    if prunes || !isMerged { try clone(index).sh("git push -q origin :\(request.branch)") }
+    guard isMerged else { return }
+
+    let proposed = request.writes.subtracting(remote)
+    oracle.excuseTextMerge(of: request.writes, and: remote)
+    if way == "squash" { oracle.squash(request.writes, into: remote) }
+    if prunes, way != "merge" { oracle.doubt(proposed) }
+    if way == "rebase" { oracle.excuseRebase(of: request.writes, onto: remote) }
+    remote = oracle.join(request.writes, remote)
+    remoteTasks = try verify(forge, holds: remote)
+    if way != "merge" { users[index].awaitsSync = true }
+    count("pull requests by \(way)")
+  }
+
+  /// Notes that the tip of main is about to be dropped. Returns false if the remote has it as the side of a merge,
+  /// since dropping that means no more than waiting for a pull request.
+  private mutating func noteRewrite(by index: Int) throws -> Bool {
+    let tip = users[index].clone.tip(of: "main")
+    guard try sandbox.remote.attempt("git merge-base --is-ancestor \(tip) main").succeeded else { return true }
+    guard try sandbox.remote.sh("git rev-list --first-parent main").contains(tip) else { return false }
+    users[index].hasRewritten = true
+    return true
+  }
+
+  private mutating func merge(
+    _ branch: String, holding theirs: Oracle.Writes, by index: Int, with command: (String) -> String
+  )
+    throws
+  {
+    let clone = clone(index)
+    let ours = users[index].main
+    // Git does not ask the driver about a file that one side has left as it was in the merge base.
+    let script = """
+      for base in $(git merge-base --all HEAD \(branch)); do
+        git diff --name-only $base HEAD; echo :; git diff --name-only $base \(branch); echo :
+      done
+      """
+    let changed = try clone.sh(script).pieces(separatedBy: ":").dropLast()
+    for (position, files) in changed.enumerated() {
+      let side = position % 2 == 0 ? ours.subtracting(theirs) : theirs.subtracting(ours)
+      oracle.excuse(side) { !files.contains("-\($0.task.prefix(8)).json") }
+    }
+    try runSettlingConflicts(command(branch), in: clone)
+    users[index].main = oracle.join(ours, theirs)
+    try verify(clone, holds: users[index].main)
+  }
+
+  private mutating func rebase(
+    _ command: String, of branch: WritableKeyPath<User, Oracle.Writes>, onto theirs: Oracle.Writes, by index: Int
+  ) throws {
+    let clone = clone(index)
+    let ours = users[index][keyPath: branch]
+    oracle.excuseRebase(of: ours, onto: theirs)
+    try runSettlingConflicts(command, in: clone)
+    users[index][keyPath: branch] = oracle.join(ours, theirs)
+    try verify(clone, holds: users[index][keyPath: branch])
+  }
+
+  /// Runs plain git, and settles any conflict as a user would.
+  private func runSettlingConflicts(_ script: String, in clone: Clone) throws {
+    let result = try clone.attempt(script)
+    guard !result.succeeded else { return }
+    try require(result.text.contains("CONFLICT"), "\(script) failed: \(result.errorText)")
+    try clone.sh(
+      """
+      transit resolve || exit
+      for try in $(seq 200); do
+        [ -d .git/rebase-merge ] || break
+        git rebase --continue || transit resolve || exit
+      done
+      if [ -e .git/MERGE_HEAD ]; then git commit -q --no-edit; else transit commit; fi
+      """)
+  }
+}
+
+extension Simulation.User {
+  /// Whether plain git could merge or rebase its main without applying any commit twice.
+  var isAtRest: Bool { feature == nil && request == nil && !awaitsSync && !hasRewritten }
+  var canChangeCode: Bool { feature == nil && request == nil && !awaitsSync }
+}

@@ -1,0 +1,35 @@
+/// One operation of a simulated user. Its choices come from its own seed, so that removing another step leaves it as it is.
+struct Step: Sendable {
+  enum Kind: String, CaseIterable {
+    case add, edit, editAndChangeBack, comment, toggleOffline
+    case sync, pull, pullRebase, takeFromBranch
+    case branchOrLand, propose, mergePullRequest
+    case commitCode, amend, reset, rebaseBranch
+
+    var weight: Int {
+      switch self {
+      case .edit: 30
+      case .sync: 20
+      case .editAndChangeBack: 8
+      case .branchOrLand: 4
+      case .propose, .mergePullRequest: 5
+      case .pull, .pullRebase, .commitCode: 3
+      case .add, .comment, .toggleOffline, .takeFromBranch, .amend, .reset, .rebaseBranch: 2
+      }
+    }
+  }
+
+  let kind: Kind
+  let user: Int
+  let seed: Int
+
+  static let userCount = 3
+
+  static func script(seed: Int, length: Int) -> [Step] {
+    var random = Seeded(seed)
+    let kinds = Kind.allCases.flatMap { Array(repeating: $0, count: $0.weight) }
+    return (0..<length).map { _ in
+      Step(kind: random.pick(kinds), user: random.below(userCount), seed: random.below(1 << 40))
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import Testing
+import TransitKit
+
+/// Sync beside the user's amends, rebases, resets and forced pushes.
+@Suite struct RewriteTests {
+  let clones: TwoClones
+  var a: Clone { clones.a }
+  var b: Clone { clones.b }
+
+  init() throws { clones = try TwoClones() }
+
+  @Test(
+    arguments: [
+      "git rm -q secret && git commit -q --amend --allow-empty -m amended",
+      "git reset -q --hard HEAD~",
+      "git reset -q --hard HEAD~ && transit edit 1 --label after",
+      "git rebase -q --onto HEAD~2 HEAD~ main && git rm -q secret && git commit -qm removed",
+    ], [false, true])
+  func aBranchRewrittenHereIsLeftAlone(rewrite: String, isAutomatic: Bool) throws {
+    try a.commit("secret")
+    try a.sh("git push -q && " + rewrite)
+    let head = try a.head
+
+    let error = try #require(a.syncFailure { $0.isAutomatic = isAutomatic })
+    #expect(error.code == .needsGit)
+    #expect(error.hint.contains("git push --force-with-lease origin main"))
+    #expect(try a.head == head)
+    try a.sh("git push -q --force-with-lease origin main && transit sync")
+    #expect(try clones.remoteTip == head)
+  }
+
+  @Test func aRewriteIsSeenUnderSomeoneElsesCommits() throws {
+    try a.commit("secret")
+    try a.sh("git push -q && git rm -q secret && git commit -q --amend --allow-empty -m amended")
+    try b.sh("transit edit 1 --label theirs && transit sync")
+    #expect(a.syncFailure()?.hint.contains("--force-with-lease") == true)
+    #expect(try !a.attempt("git push --force-with-lease").succeeded)
+  }
+
+  @Test func aRewriteIsSeenWithoutAnyReflog() throws {
+    try a.sh("git config core.logAllRefUpdates false && rm -r .git/logs")
+    try a.commit("secret")
+    try a.sh("git push -q && GIT_COMMITTER_DATE='2031-01-01 00:00Z' git commit -q --amend -m amended")
+    #expect(a.syncFailure()?.hint.contains("--force-with-lease") == true)
+  }
+
+  @Test func aBranchThatWasResetToWaitForItsPullRequestFollowsTheMerge() throws {
+    try a.sh("transit done 1 && git push -q origin main:pr && git reset -q --hard origin/main")
+    try clones.merge("pr", by: "merge")
+    try a.store.sync()
+    #expect(try a.task(1).status == .done)
+  }
+
+  @Test func aBranchRewrittenThereIsNotMergedBack() throws {
+    try a.sh("git push -qf origin main~:main")
+    try b.sh("transit add two")
+    for _ in 0..<2 { #expect(b.syncFailure()?.hint.contains("was rewritten") == true) }
+  }
+
+  @Test(arguments: [false, true]) func aFetchLeavesTheLeaseInForce(isAutomatic: Bool) throws {
+    try a.commit("ours")
+    try b.commit("theirs")
+    try b.sh("git push -q")
+    #expect(a.syncFailure { $0.isAutomatic = isAutomatic }?.code == .needsGit)
+    #expect(try !a.attempt("git push --force-with-lease").succeeded)
+    #expect(try a.sh("git rev-list -g refs/transit/remotes/origin/main").contains(b.head))
+  }
+
+  @Test func takingFromABranchLeavesItsLeaseInForce() throws {
+    try a.sh("git push -q origin main:side && git branch -q mine origin/side")
+    try b.sh("git pull -q && git switch -q side && transit done 1 && git push -q")
+    try a.sh("transit sync --from side")
+    #expect(try a.sh("git rev-parse origin/side") == a.sh("git rev-parse mine"))
+  }
+
+  @Test func theTrackingRefFollowsWhatTheBranchHolds() throws {
+    try b.sh("transit done 1 && transit sync")
+    try a.store.sync()
+    #expect(try a.sh("git rev-parse origin/main") == b.head)
+  }
+
+  @Test func whicheverFetchIsFresherIsRead() throws {
+    try b.sh("transit add two && echo x > fix && git add fix && git commit -qm 'Fixes T-1' && git push -q")
+    #expect(a.syncFailure { $0.isAutomatic = true }?.code == .needsGit)
+    #expect(try a.json("status")["unmerged"] == 1)
+    #expect(try a.json("show 2 --branches")["branch"] == "origin/main")
+    #expect(try a.json("done --merged").array?.count == 1)
+
+    try b.sh("transit add three && git push -q")
+    try a.sh("git fetch -q")
+    #expect(try a.json("status")["unmerged"] == 2)
+    #expect(try a.json("show 3 --branches")["name"] == "three")
+  }
+
+  @Test func aBranchCanTakeTheNameOfAFolderOfBranches() throws {
+    try a.sh("git switch -qc work && git push -qu origin work && transit sync && git push -q origin :work")
+    try a.sh("git branch -qm work/more && git push -qu origin work/more && transit done 1 && transit sync")
+    #expect(try clones.sandbox.remote.sh("git rev-parse work/more") == a.head)
+  }
+}
