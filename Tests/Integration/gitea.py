@@ -56,7 +56,11 @@ class Gitea:
         shutil.rmtree(self.folder)
 
     def start(self, *arguments, **options):
-        env = {"HOME": str(self.folder), "PATH": "/usr/bin:/bin", "USER": self.user or pwd.getpwuid(os.getuid()).pw_name}
+        env = {
+            "HOME": str(self.folder),
+            "PATH": "/usr/bin:/bin",
+            "USER": self.user or pwd.getpwuid(os.getuid()).pw_name,
+        }
         command = [self.folder / "gitea", "-c", self.folder / "app.ini", "-w", self.folder, *arguments]
         return subprocess.Popen(command, cwd=self.folder, env=env, user=self.user, text=True, **options)
 
