@@ -51,7 +51,7 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format --no-cache --line-length 120 --check Tests/Integration
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -f unix -c .ci/eslint.json $(ASSETS)
 	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --skipLibCheck $(ASSETS)/*.js
-	cc -Wall -Wextra -Werror -fsyntax-only Sources/CLibgit2/offline.c Sources/CSystem/shim.h
+	cc -Wall -Wextra -Werror -fsyntax-only Sources/CTransitLibgit2/offline.c Sources/CTransitSystem/shim.h
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)

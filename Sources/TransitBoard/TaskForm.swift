@@ -36,24 +36,23 @@ package struct TaskForm: Sendable, Equatable {
       (text ?? "").pieces(separatedBy: ",").map(\.trimmed).filter { !$0.isEmpty }
     }
     func difference(_ key: Key) -> (added: [String], removed: [String]) {
-      let (before, after) = (items(values[key]), items(changed(key) ?? values[key]))
+      let before = items(values[key])
+      let after = items(changed(key) ?? values[key])
       return (after.filter { !before.contains($0) }, before.filter { !after.contains($0) })
     }
     var edit = TaskEdit()
-    (edit.name, edit.assignee, edit.project) = (
-      changed(.name), changed(.assignee), changed(.project).map(ProjectReference.named)
-    )
-    (edit.status, edit.type) = (
-      try changed(.status).map { try TaskStatus(parsing: $0) }, try changed(.type).map { try TaskType(parsing: $0) }
-    )
+    edit.name = changed(.name)
+    edit.assignee = changed(.assignee)
+    edit.project = changed(.project).map(ProjectReference.named)
+    edit.status = try changed(.status).map { try TaskStatus(parsing: $0) }
+    edit.type = try changed(.type).map { try TaskType(parsing: $0) }
     if let priority = changed(.priority) {
       edit.priority = .some(priority.isEmpty ? nil : try Priority(parsing: priority))
     }
     let (newLabels, goneLabels) = difference(.labels)
     // A label with a comma in it reads as two, and goes if either does.
-    (edit.addedLabels, edit.removedLabels) = (
-      newLabels, labels.filter { items($0.printable).contains(where: goneLabels.contains) }
-    )
+    edit.addedLabels = newLabels
+    edit.removedLabels = labels.filter { items($0.printable).contains(where: goneLabels.contains) }
     edit.addedBlockers = try difference(.blockers).added.map { try TaskReference(parsing: $0) }
     edit.removedBlockers = try difference(.blockers).removed.map { try TaskReference(parsing: $0) }
     edit.description = new.description == description ? nil : new.description
@@ -101,7 +100,9 @@ package struct TaskForm: Sendable, Equatable {
       }
     }
     // An editor that turned every line end into CRLF has not changed the description.
-    let body = lines[(rule + 1)...].map { lines[rule].utf8.last == 13 ? $0.removingSuffix("\r") ?? $0 : $0 }.joined(
+    let body = lines[(rule + 1)...].map {
+      lines[rule].utf8.last == .carriageReturn ? $0.removingSuffix("\r") ?? $0 : $0
+    }.joined(
       separator: "\n")
     new.description = body.removingSuffix("\n") ?? body
     return try edit(to: new)

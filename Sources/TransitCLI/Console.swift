@@ -1,6 +1,6 @@
-import Terminal
 import TransitKit
 import TransitSystem
+import TransitTerminal
 
 /// The standard streams. Results go to standard output; warnings and progress to standard error.
 struct Console: Sendable {

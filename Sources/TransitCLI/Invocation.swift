@@ -1,6 +1,6 @@
-import Terminal
 import TransitKit
 import TransitSystem
+import TransitTerminal
 
 /// One run of a command: its arguments, its streams and its store.
 struct Invocation {

@@ -1,6 +1,6 @@
-import Terminal
 import TransitKit
 import TransitSystem
+import TransitTerminal
 
 /// The `transit` command line.
 package enum Program {

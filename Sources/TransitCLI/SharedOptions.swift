@@ -47,12 +47,13 @@ enum Filters {
     if call.has(status) { query.statuses = try call.words(status) }
     if call.has(assignee) { query.assignees = call.arguments.all(assignee) }
     if call.has(blocked) { query.isBlocked = true }
-    (query.types, query.priorities, query.labels) = (
-      try call.words(type), try call.words(priority), call.arguments.all(label)
-    )
+    query.types = try call.words(type)
+    query.priorities = try call.words(priority)
+    query.labels = call.arguments.all(label)
     query.projects = call.arguments.all(.inProjects).map(ProjectReference.named)
     for (key, value) in try call.pairs(meta) { query.metadata[key, default: []].append(value) }
-    (query.since, query.limit) = (try call.date(since), try call.count(.limit))
+    query.since = try call.date(since)
+    query.limit = try call.count(.limit)
     query.order = try call.word(sort).map(TaskOrder.init) ?? query.order
     return query
   }
@@ -66,9 +67,8 @@ extension Invocation {
     edit.type = try word(.type)
     if let priority = self[.priority] { edit.priority = .some(priority.isEmpty ? nil : try word(.priority)) }
     edit.assignee = self[.assignee]
-    (edit.clearsLabels, edit.addedLabels) = (
-      arguments.all(.label).contains(""), arguments.all(.label).filter { !$0.isEmpty }
-    )
+    edit.clearsLabels = arguments.all(.label).contains("")
+    edit.addedLabels = arguments.all(.label).filter { !$0.isEmpty }
     edit.clearsBlockers = arguments.all(.blockedBy).contains("")
     edit.addedBlockers = try tasks(.blockedBy)
     for (key, value) in try pairs(.meta) {

@@ -16,7 +16,10 @@ struct Converter {
   private var seen: [RecordID: Int] = [:]
 
   init(_ source: Source, options: ImportOptions, now: Timestamp) {
-    (format, self.options, self.now, summary) = (source.format, options, now, ImportSummary(format: source.format))
+    format = source.format
+    self.options = options
+    self.now = now
+    summary = ImportSummary(format: source.format)
     let samples = source.content.items.lazy.flatMap { [$0.created, $0.updated, $0.ended] + $0.comments.map(\.date) }
       .compactMap { $0 }
     dates = DateReader(order: options.dateOrder, samples: samples)
@@ -24,7 +27,9 @@ struct Converter {
 
   mutating func convert(_ item: SourceItem, project: RecordID) throws -> ImportedTask {
     guard let title = item.title?.trimmed.nonEmpty else { throw BadRecord(cause: "it has no title") }
-    let (given, updated, ended) = (try date(item.created), try date(item.updated), try date(item.ended))
+    let given = try date(item.created)
+    let updated = try date(item.updated)
+    let ended = try date(item.ended)
     let created = given ?? [updated, ended].compactMap { $0 }.min() ?? now
     var metadata = item.metadata
     let name = title.split(whereSeparator: \.isNewline).joined(separator: " ").shortened(to: Limits.nameLength)
@@ -44,7 +49,9 @@ struct Converter {
       }
     }
     if item.ownID == nil {
-      (metadata["import.source"], metadata["import.id"], metadata["import.url"]) = (format.rawValue, item.id, item.url)
+      metadata["import.source"] = format.rawValue
+      metadata["import.id"] = item.id
+      metadata["import.url"] = item.url
       if options.project != nil { metadata["import.project"] = item.project }
     }
 
@@ -55,12 +62,11 @@ struct Converter {
     task.lastStatusChangeDate = max(created, (task.status.isTerminal ? ended ?? updated : updated) ?? created)
     task.completionDate = task.status.isTerminal ? ended ?? task.lastStatusChangeDate : nil
     var edit = TaskEdit()
-    (edit.description, edit.priority) = (
-      item.ownID == nil ? item.description?.withLineFeeds : item.description, .some(priority)
-    )
-    (edit.assignee, edit.addedLabels, edit.metadata) = (
-      item.assignee?.printable, item.labels.map(\.printable).filter { !$0.trimmed.isEmpty }, metadata
-    )
+    edit.description = item.ownID == nil ? item.description?.withLineFeeds : item.description
+    edit.priority = .some(priority)
+    edit.assignee = item.assignee?.printable
+    edit.addedLabels = item.labels.map(\.printable).filter { !$0.trimmed.isEmpty }
+    edit.metadata = metadata
     var imported = ImportedTask(task, isFromTransit: item.ownID != nil)
     do {
       try edit.applyValues(to: &imported.record, at: now)
@@ -80,9 +86,8 @@ struct Converter {
   }
 
   private func convert(_ comment: SourceItem.Comment, on task: TaskRecord, isOwn: Bool) throws -> TaskComment {
-    let (text, written) = (
-      try Limits.text(isOwn ? comment.text : comment.text.withLineFeeds, as: "comment"), try date(comment.date)
-    )
+    let text = try Limits.text(isOwn ? comment.text : comment.text.withLineFeeds, as: "comment")
+    let written = try date(comment.date)
     let words = comment.id.map { [$0] } ?? [written?.civil.dateText ?? "", comment.author ?? "", text]
     return TaskComment(
       id: try comment.id.flatMap { isOwn ? RecordID($0) : nil }

@@ -38,7 +38,8 @@ package struct DateReader {
     var numbers = parts.numbers
     let isYearFirst = numbers[0].digits > 2
     let year = isYearFirst ? numbers.removeFirst() : numbers.removeLast()
-    var (month, day) = (parts.month ?? numbers[0].value, numbers[numbers.count - 1].value)
+    var month = parts.month ?? numbers[0].value
+    var day = numbers[numbers.count - 1].value
     if parts.month == nil, !isYearFirst {
       // Only day-first countries write dots.
       guard let order = order ?? (month > 12 || parts.hasDots || month == day ? .dmy : day > 12 ? .mdy : nil) else {

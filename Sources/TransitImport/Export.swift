@@ -23,7 +23,7 @@ package struct Export {
       "completionDate", "blockedBy", "metadata", "comments", "taskId",
     ]
     let rows = tasks.map { task -> [String?] in
-      let needsJSON = task.labels.contains { $0.utf8.contains(44) || $0.utf8.first == 91 }
+      let needsJSON = task.labels.contains { $0.utf8.contains(.comma) || $0.utf8.first == .openBracket }
       return [
         task.number.map(String.init), task.name, task.status.rawValue, task.type.rawValue,
         projects.name(of: task.projectID), task.priority?.rawValue,

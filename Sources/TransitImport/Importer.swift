@@ -60,7 +60,8 @@ extension Source {
     }
 
     var projects: [String?: RecordID] = [:]
-    var (tasks, items): ([ImportedTask], [SourceItem]) = ([], [])
+    var tasks: [ImportedTask] = []
+    var items: [SourceItem] = []
     for item in content.items {
       let name = options.project ?? item.project?.printable.trimmed.shortened(to: Limits.nameLength).nonEmpty
       let project = try projects[name] ?? self.project(named: name, in: transaction)
@@ -118,11 +119,13 @@ private enum Links {
 
   /// Cuts each link that leads back into the path that reached it.
   private static func breakCycles(_ edges: inout [[(name: String, target: Int?)]]) {
-    var (isVisited, isOnPath) = (edges.map { _ in false }, edges.map { _ in false })
+    var isVisited = edges.map { _ in false }
+    var isOnPath = edges.map { _ in false }
     for start in edges.indices where !isVisited[start] {
       var path = [(node: start, next: 0)]
       while let (node, next) = path.popLast() {
-        (isVisited[node], isOnPath[node]) = (true, next < edges[node].count)
+        isVisited[node] = true
+        isOnPath[node] = next < edges[node].count
         guard isOnPath[node] else { continue }
         path.append((node, next + 1))
         guard let target = edges[node][next].target else { continue }

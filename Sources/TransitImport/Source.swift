@@ -32,15 +32,16 @@ package struct Source {
     if let line = TextEncoding.firstInvalidLine(in: bytes) {
       throw TransitError.invalid("Line \(line) is not UTF-8, though others are. Save the whole file as UTF-8.")
     }
-    guard let start = bytes.firstIndex(where: { $0 > 32 }) else {
+    guard let start = bytes.firstIndex(where: { $0 > .space }) else {
       throw TransitError.invalid("The file is empty, so there is nothing to import.")
     }
     guard format != .backlog else {
       throw TransitError.invalid("Backlog.md keeps its tasks in a folder. Give the path of the backlog folder.")
     }
     let looksLikeJSON =
-      bytes[start] == 123
-      || (bytes[start] == 91 && [123, 91, 93, nil].contains(bytes[(start + 1)...].first { $0 > 32 }))
+      bytes[start] == .openBrace
+      || (bytes[start] == .openBracket
+        && [.openBrace, .openBracket, .closeBracket, nil].contains(bytes[(start + 1)...].first { $0 > .space }))
     let (detected, content) =
       format.map { [.jira, .linear, .csv].contains($0) } ?? !looksLikeJSON
       ? try SheetReader.read(bytes, format: format) : try JSONReader.read(bytes, format: format)
@@ -57,8 +58,8 @@ package struct Source {
   private static func unwrapped(_ bytes: [UInt8]) -> [UInt8] {
     let isFenced = bytes.starts(with: "```".utf8)
     guard isFenced || bytes.starts(with: "//".utf8) else { return bytes }
-    var rest = bytes.drop { $0 != 10 }
-    while isFenced, let last = rest.last, last <= 32 { rest.removeLast() }
+    var rest = bytes.drop { $0 != .lineFeed }
+    while isFenced, let last = rest.last, last <= .space { rest.removeLast() }
     return Array(isFenced && rest.suffix(3).elementsEqual("```".utf8) ? rest.dropLast(3) : rest)
   }
 

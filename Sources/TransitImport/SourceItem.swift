@@ -98,7 +98,7 @@ struct LooseFields {
   }
 
   static func key(_ name: String) -> String {
-    String(bytes: name.utf8.filter { $0 != 95 && $0 != 32 && $0 != 45 }).lowercased()
+    String(bytes: name.utf8.filter { $0 != .underscore && $0 != .space && $0 != .hyphen }).lowercased()
   }
 }
 
@@ -122,7 +122,7 @@ extension String {
 
   /// The text with line feeds for line ends.
   var withLineFeeds: String {
-    utf8.contains(13)
+    utf8.contains(.carriageReturn)
       ? split(omittingEmptySubsequences: false) { $0 == "\r\n" || $0 == "\r" }.joined(separator: "\n") : self
   }
 }

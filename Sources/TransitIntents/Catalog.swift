@@ -37,7 +37,8 @@ extension Intent {
       Parameter("ifStatus", .word(TaskStatus.words), "Fail unless the task is in this status"),
     ]
   ) { input in
-    let (status, expected): (TaskStatus, TaskStatus?) = (try input.requiredWord("status"), try input.word("ifStatus"))
+    let status: TaskStatus = try input.requiredWord("status")
+    let expected: TaskStatus? = try input.word("ifStatus")
     return .write { transaction in
       let task = try transaction.task(input.task)
       let previous = try transaction.move(task, to: status, ifStatus: expected)
@@ -53,9 +54,9 @@ extension Intent {
     parameters: [Parameter("status", .word(TaskStatus.words)), projectID, Parameter("type", .word(TaskType.words))]
   ) { input in
     var query = TaskQuery.all
-    (query.statuses, query.types, query.projects) = (
-      try input.words("status"), try input.words("type"), input.project.map { [$0] } ?? []
-    )
+    query.statuses = try input.words("status")
+    query.types = try input.words("type")
+    query.projects = input.project.map { [$0] } ?? []
     return .read { $0.json(try $0.tasks(matching: query)) }
   }
 
@@ -78,17 +79,19 @@ extension Intent {
     ]
   ) { input in
     var edit = input.metadataEdit
-    (edit.name, edit.description, edit.assignee) = (
-      input.string("name"), input.string("description"), input.string("assignee")
-    )
-    (edit.type, edit.status, edit.project) = (try input.word("type"), try input.word("status"), input.project)
+    edit.name = input.string("name")
+    edit.description = input.string("description")
+    edit.assignee = input.string("assignee")
+    edit.type = try input.word("type")
+    edit.status = try input.word("status")
+    edit.project = input.project
     if let priority = input.string("priority") {
       edit.priority = .some(priority.isEmpty ? nil : try input.word("priority"))
     }
-    (edit.clearsLabels, edit.clearsBlockers) = (input["labels"] != nil, input["blockedBy"] != nil)
-    (edit.addedLabels, edit.removedLabels) = (
-      input.strings("labels") + input.strings("addLabels"), input.strings("removeLabels")
-    )
+    edit.clearsLabels = input["labels"] != nil
+    edit.clearsBlockers = input["blockedBy"] != nil
+    edit.addedLabels = input.strings("labels") + input.strings("addLabels")
+    edit.removedLabels = input.strings("removeLabels")
     edit.addedBlockers = try input.tasks("blockedBy")
     return changing(try input.task) { [edit] in try $0.edit($1, edit) }
   }

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// What one call on a store shares between its steps. It is never shared between threads.

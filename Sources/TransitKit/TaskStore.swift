@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// The tasks and projects in the `.transit` folder of a git repository.

@@ -25,12 +25,11 @@ extension Tool {
     query.includesAll = input["active"] != true && input["ready"] != true
     if input["status"] != nil { query.statuses = try input.words("status") }
     if input["assignee"] != nil { query.assignees = input.strings("assignee") }
-    (query.types, query.priorities, query.labels) = (
-      try input.words("type"), try input.words("priority"), input.strings("label")
-    )
-    (query.projects, query.metadata) = (
-      input.project.map { [$0] } ?? [], input.metadataEdit.metadata.mapValues { [$0] }
-    )
+    query.types = try input.words("type")
+    query.priorities = try input.words("priority")
+    query.labels = input.strings("label")
+    query.projects = input.project.map { [$0] } ?? []
+    query.metadata = input.metadataEdit.metadata.mapValues { [$0] }
     query.since = try input.string("since").map { try Timestamp(parsing: $0, now: store.options.now()) }
     query.isBlocked = input["blocked"]?.bool ?? query.isBlocked
     query.order = try input.word("sort").map(TaskOrder.init) ?? query.order

@@ -35,12 +35,13 @@ package struct Server {
 
   /// Answers one message a line until the input ends.
   package func serve() throws {
-    var (line, chunk): ([UInt8], [UInt8]) = ([], [])
+    var line: [UInt8] = []
+    var chunk: [UInt8] = []
     var hasMore = true
     while hasMore {
       chunk.removeAll(keepingCapacity: true)
       hasMore = try Descriptor.input.readSome(into: &chunk)
-      let pieces = (hasMore ? chunk : [10]).split(separator: 10, omittingEmptySubsequences: false)
+      let pieces = (hasMore ? chunk : [.lineFeed]).split(separator: .lineFeed, omittingEmptySubsequences: false)
       for (index, piece) in pieces.enumerated() {
         // Past the limit a line is dropped as it comes, so that no input can fill the memory.
         if line.count <= Limits.fileBytes { line += piece }
@@ -58,7 +59,7 @@ package struct Server {
       guard line.count <= Limits.fileBytes else {
         throw .invalidRequest("The message is larger than the limit of 8 MiB.")
       }
-      guard !line.allSatisfy({ $0 == 32 || $0 == 13 || $0 == 9 }) else { return nil }
+      guard !line.allSatisfy({ $0 == .space || $0 == .carriageReturn || $0 == .tab }) else { return nil }
       let json: JSON
       do { json = try JSON(parsing: line) } catch { throw RPCError(code: -32700, message: error.cause) }
       guard let message = json.object else {
@@ -85,9 +86,8 @@ package struct Server {
   }
 
   private func answer(_ method: String, _ params: JSON) throws(RPCError) -> JSONObject {
-    let (version, capabilities) = (
-      params["_meta"][Self.prefix + "protocolVersion"], params["_meta"][Self.prefix + "clientCapabilities"]
-    )
+    let version = params["_meta"][Self.prefix + "protocolVersion"]
+    let capabilities = params["_meta"][Self.prefix + "clientCapabilities"]
     guard method != "initialize", method == "server/discover" || version != .null || capabilities != .null else {
       return try result(of: method, params, isStateless: false)
     }
@@ -102,8 +102,12 @@ package struct Server {
     var result = try result(of: method, params, isStateless: true)
     var meta = result["_meta"]?.object ?? JSONObject()
     meta[Self.prefix + "serverInfo"] = info
-    (result["resultType"], result["_meta"]) = ("complete", .object(meta))
-    if method != "tools/call" { (result["ttlMs"], result["cacheScope"]) = (0, "private") }
+    result["resultType"] = "complete"
+    result["_meta"] = .object(meta)
+    if method != "tools/call" {
+      result["ttlMs"] = 0
+      result["cacheScope"] = "private"
+    }
     return result
   }
 

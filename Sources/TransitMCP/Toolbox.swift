@@ -88,7 +88,10 @@ extension Tool {
   ) { arguments, store in
     let input = try Input(arguments, for: syncParameters)
     var report = try store.sync(
-      SyncOptions { ($0.destination, $0.source) = (input.string("to"), input.string("from")) }
+      SyncOptions {
+        $0.destination = input.string("to")
+        $0.source = input.string("from")
+      }
     ).json.object
     // Without a remote the report names no branch, and the checked-out one is given in its place.
     if report?["branch"] == .null { report?["branch"] = nil }

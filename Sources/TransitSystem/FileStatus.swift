@@ -1,4 +1,4 @@
-import CSystem
+import CTransitSystem
 
 /// What `lstat` says about a path.
 package struct FileStatus: Sendable, Equatable {

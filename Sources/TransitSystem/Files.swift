@@ -27,7 +27,7 @@ package enum Files {
   /// The first line of a small text file, or nil if it cannot be read.
   package static func firstLine(of path: String) -> String? {
     guard let bytes = try? read(path, limit: 65536, followingLinks: true) else { return nil }
-    return String(decoding: bytes.prefix { $0 != 10 && $0 != 13 }, as: UTF8.self)
+    return String(decoding: bytes.prefix { $0 != .lineFeed && $0 != .carriageReturn }, as: UTF8.self)
   }
 
   package static func write(_ bytes: [UInt8], to path: String, appending: Bool = false) throws(SystemError) {
@@ -145,15 +145,15 @@ package enum Files {
 extension String {
   /// The path without its last component; empty for a relative path of one component.
   package var parentPath: String {
-    guard let slash = utf8.lastIndex(of: 47) else { return "" }
+    guard let slash = utf8.lastIndex(of: .slash) else { return "" }
     return slash == startIndex ? "/" : String(decoding: utf8[..<slash], as: UTF8.self)
   }
 
   package var lastPathName: String {
-    guard let slash = utf8.lastIndex(of: 47) else { return self }
+    guard let slash = utf8.lastIndex(of: .slash) else { return self }
     return String(decoding: utf8[utf8.index(after: slash)...], as: UTF8.self)
   }
 
   /// The path itself if it is absolute, else the path below `base`.
-  package func resolved(against base: String) -> String { utf8.first == 47 ? self : base + "/" + self }
+  package func resolved(against base: String) -> String { utf8.first == .slash ? self : base + "/" + self }
 }

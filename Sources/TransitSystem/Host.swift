@@ -1,4 +1,4 @@
-import CSystem
+import CTransitSystem
 
 /// Facts about the running process and its machine.
 package enum Host {
@@ -6,7 +6,7 @@ package enum Host {
     var variables: [String: String] = [:]
     var cursor = transit_environment()
     while let entry = cursor?.pointee {
-      if let equals = strchr(entry, 61) {
+      if let equals = strchr(entry, Int32(UInt8(ascii: "="))) {
         let name = String(decoding: UnsafeRawBufferPointer(start: entry, count: equals - entry), as: UTF8.self)
         variables[name] = String(cString: equals + 1)
       }

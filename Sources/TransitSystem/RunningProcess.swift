@@ -1,4 +1,4 @@
-import CSystem
+import CTransitSystem
 
 /// A started program. Dropping it closes its input and waits for it to end.
 package final class RunningProcess {

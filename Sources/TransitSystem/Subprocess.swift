@@ -1,4 +1,4 @@
-import CSystem
+import CTransitSystem
 
 /// A program to run, and how.
 package struct Subprocess: Sendable {

@@ -1,4 +1,5 @@
-import CSystem
+import CTransitSystem
+@_exported import TransitASCII
 
 #if canImport(Glibc)
   @_exported import Glibc

@@ -15,7 +15,8 @@ struct Fixture {
   var path: String { folder + "/store" }
 
   init(in parent: String, name: String, count: Int, executable: String) throws {
-    (folder, self.count) = ("\(parent)/\(name)", count)
+    folder = "\(parent)/\(name)"
+    self.count = count
     variables = [
       "HOME": folder, "PATH": executable.parentPath + ":/usr/local/bin:/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM": "1",
       "TZ": "UTC",
@@ -28,7 +29,8 @@ struct Fixture {
     try Files.write(
       "data.location=\(folder)/tw\nconfirmation=no\nverbose=nothing\nhooks=off\n".bytes, to: folder + "/.taskrc")
     try sh("transit init && transit project add Bench -d x")
-    let (project, now) = try (store.project(.named("Bench")).id, store.options.now())
+    let project = try store.project(.named("Bench")).id
+    let now = try store.options.now()
     let words = (0..<400).map {
       "w" + String(Fingerprint.of([UInt8($0 & 255), UInt8($0 >> 8)]) % 308_915_776, radix: 36)
     }
@@ -43,7 +45,8 @@ struct Fixture {
         id: RecordID(high: next(), low: next(), version: 4), name: text(4) + (index % 100 == 0 ? " needle" : ""),
         type: TaskType.allCases[index / 5 % 5],
         projectID: project, creationDate: now.adding(seconds: (index - count) * 60 - 400_000))
-      (task.number, task.description) = (index + 1, text(10) + "\n" + text(8))
+      task.number = index + 1
+      task.description = text(10) + "\n" + text(8)
       task.move(
         to: index % 5 == 0 ? TaskStatus.allCases[index / 5 % 6] : .done, at: task.creationDate.adding(seconds: 30))
       tasks.append(task)
@@ -67,7 +70,8 @@ struct Fixture {
     try Files.createFolder(folder + "/tw")
     for (file, isDone) in [("pending", false), ("completed", true)] {
       let lines = tasks.filter { $0.status.isTerminal == isDone }.map { task in
-        let (time, note) = (task.creationDate.seconds, (task.description ?? "").printable)
+        let time = task.creationDate.seconds
+        let note = (task.description ?? "").printable
         return
           "[annotation_\(time):\"\(note)\" description:\"\(task.name)\" \(isDone ? "end:\"\(time)\" " : "")entry:\"\(time)\" "
           + "modified:\"\(time)\" project:\"Bench\" status:\"\(file)\" uuid:\"\(task.id)\"]\n"
@@ -81,8 +85,10 @@ struct Fixture {
 
   /// Adds commits through `git fast-import`. Each has a ref, a message and some files.
   func addCommits(_ commits: some Sequence<(ref: String, message: String, files: [(String, [UInt8])])>) throws {
-    var (stream, started): ([UInt8], Set<String>) = ([], [])
-    let (head, start) = (try sh("git rev-parse HEAD"), Host.millisecondsSince1970 / 1000)
+    var stream: [UInt8] = []
+    var started: Set<String> = []
+    let head = try sh("git rev-parse HEAD")
+    let start = Host.millisecondsSince1970 / 1000
     for (ref, message, files) in commits {
       stream +=
         "commit refs/heads/\(ref)\ncommitter Bench <bench@example.com> \(start) +0000\ndata \(message.utf8.count)\n\(message)\n"

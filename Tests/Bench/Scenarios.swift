@@ -1,7 +1,7 @@
-import Terminal
 import TransitBoard
 import TransitKit
 import TransitSystem
+import TransitTerminal
 
 extension Fixture {
   func startUp() throws {
@@ -152,7 +152,8 @@ extension Fixture {
   func housekeeping() throws {
     try sh("git config gc.auto 6700")
     let store = try store
-    var (most, slowest) = (0.0, 0.0)
+    var most = 0.0
+    var slowest = 0.0
     for round in 0..<5000 {
       slowest = max(
         slowest, try milliseconds { try store.edit(.task(round % count + 1), TaskEdit { $0.name = "\(round)" }) })

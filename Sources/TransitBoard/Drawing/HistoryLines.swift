@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 extension StoreDiff {
   /// The changes in words, under a heading for each task and project.
@@ -25,7 +25,8 @@ extension HistoryEntry {
 
 extension Happening {
   fileprivate var lines: [Line] {
-    let (gone, new) = (Style(color: .red), Style(color: .green))
+    let gone = Style(color: .red)
+    let new = Style(color: .green)
     switch self {
     case .added: return [Line(phrase, new)]
     case .removed: return [Line(phrase, gone)]
@@ -36,7 +37,7 @@ extension Happening {
       ]
     case .text(let label, let lines):
       return [Line(label + ":", .dim)]
-        + lines.map { Line("  " + $0, $0.utf8.first == 43 ? new : $0.utf8.first == 45 ? gone : .dim) }
+        + lines.map { Line("  " + $0, $0.utf8.first == .plus ? new : $0.utf8.first == .hyphen ? gone : .dim) }
     case .comment(_, _, let text): return [Line(phrase + ":", .dim)] + text.lines.map { Line("  " + $0) }
     }
   }

@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 /// The board as text that is printed once.
 package enum PrintedBoard {

@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 /// Everything about one task, as `show` prints it and the board's detail view scrolls it.
 package struct TaskSheet: Sendable {
@@ -30,7 +30,8 @@ package struct TaskSheet: Sendable {
 
     let keyWidth = min(24, task.metadata.keys.map(\.printable.cells).max() ?? 0)
     let metadata = task.metadata.sorted { $0.key.precedes($1.key) }.flatMap { key, value -> [Line] in
-      let (label, lines) = (Line("  " + key, .dim), prose(value, indent: keyWidth + 4))
+      let label = Line("  " + key, .dim)
+      let lines = prose(value, indent: keyWidth + 4)
       guard label.width <= keyWidth + 2 else { return [label] + lines }
       return [label + lines[0].slice(label.width..<Int.max)] + lines.dropFirst()
     }

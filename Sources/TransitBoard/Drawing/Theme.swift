@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 /// The colours and marks of tasks, the same in lists, on the board and on the page. Colour is never the only signal.
 package enum Theme {
@@ -34,7 +34,9 @@ package enum Theme {
   package static func swatch(_ project: Project, in palette: Palette) -> Line {
     let initial = String(project.name.trimmed.uppercased().prefix(1))
     guard palette.hasColor else { return Line("[\(initial)]") }
-    let (red, green, blue) = (project.color.rgb >> 16, project.color.rgb >> 8 & 255, project.color.rgb & 255)
+    let red = project.color.rgb >> 16
+    let green = project.color.rgb >> 8 & 255
+    let blue = project.color.rgb & 255
     let brightness: UInt32 = (3 * red + 6 * green + blue) / 10
     return Line(
       " \(initial) ", Style(.bold, color: .rgb(brightness > 160 ? 0 : 0xFFFFFF), background: .rgb(project.color.rgb)))

@@ -1,6 +1,6 @@
-import Terminal
 import TransitKit
 import TransitSystem
+import TransitTerminal
 
 /// Connects the board's state to a terminal and a store.
 package enum BoardApp {
@@ -27,7 +27,8 @@ package enum BoardApp {
   private static func loop(_ initial: BoardState, screen: Screen, worker: BoardWorker, store: TaskStore) throws {
     var state = initial
     var needs = state.needs
-    var (nextFetch, nextLoad) = (Waiting.uptime + .seconds(60), Waiting.uptime)
+    var nextFetch = Waiting.uptime + .seconds(60)
+    var nextLoad = Waiting.uptime
     worker.load(needs)
     worker.syncUnasked(publishing: true)
     var isStale = false
@@ -40,7 +41,10 @@ package enum BoardApp {
         atMost: (isStale || !worker.isWatching ? min(nextLoad, nextFetch) : nextFetch) - Waiting.uptime)
       if wakening.hasEnded { return }
       if wakening.isAskedToStop { try screen.suspend() }
-      if wakening.isOtherReady { (isStale, nextLoad) = (true, Waiting.uptime + .milliseconds(80)) }
+      if wakening.isOtherReady {
+        isStale = true
+        nextLoad = Waiting.uptime + .milliseconds(80)
+      }
       if Waiting.uptime >= nextFetch {
         nextFetch = Waiting.uptime + .seconds(60)
         worker.syncUnasked(publishing: false)
@@ -48,7 +52,8 @@ package enum BoardApp {
         isStale = true
       }
       if isStale || !worker.isWatching, Waiting.uptime >= nextLoad {
-        (isStale, nextLoad) = (false, Waiting.uptime + .milliseconds(800))
+        isStale = false
+        nextLoad = Waiting.uptime + .milliseconds(800)
         worker.watcher.drain()
         worker.load()
       }

@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 extension BoardState {
   /// The whole screen.
@@ -175,6 +175,10 @@ struct Hint {
   /// What a click on it presses.
   let key: Key?
 
-  init(_ keys: String, _ meaning: String, _ key: Key?) { (self.keys, self.meaning, self.key) = (keys, meaning, key) }
+  init(_ keys: String, _ meaning: String, _ key: Key?) {
+    self.keys = keys
+    self.meaning = meaning
+    self.key = key
+  }
   init(_ letter: Character, _ meaning: String) { self.init(String(letter), meaning, .character(letter)) }
 }

@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 /// Keys and the mouse on the board itself.
 extension BoardState {
@@ -26,7 +26,8 @@ extension BoardState {
     case .enter: if let task = selected, !wasTyping { panels.append(.detail(task.id, scroll: 0)) }
     case .escape:
       if search.text.isEmpty { filter = [] }
-      (search, loaded.matches) = (TextField(), nil)
+      search = TextField()
+      loaded.matches = nil
       regroup()
     case .character("a"):
       panels.append(
@@ -91,7 +92,9 @@ extension BoardState {
       return press(key)
     case .column(let index): column = index
     case .card(let index, let row):
-      (column, rows[index], isTypingSearch) = (index, row, false)
+      column = index
+      rows[index] = row
+      isTypingSearch = false
       drag = selected.map { ($0.id, index, false) }
     case .row(let row):
       guard case .menu(var menu) = panels.last else {

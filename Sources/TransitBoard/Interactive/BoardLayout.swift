@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 /// Where the columns and cards go.
 extension BoardState {
@@ -25,9 +25,11 @@ extension BoardState {
   /// The first card to draw so that a later one just fits at the bottom.
   private func top(showing row: Int, in index: Int) -> Int {
     // The last line of a column is kept for the count of the cards below.
-    var (top, used) = (row, card(index, row).count + 1)
+    var top = row
+    var used = card(index, row).count + 1
     while top > 0, case let next = used + card(index, top - 1).count, next <= boardHeight {
-      (top, used) = (top - 1, next)
+      top = top - 1
+      used = next
     }
     return top
   }

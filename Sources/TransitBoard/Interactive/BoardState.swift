@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 /// All that the interactive board knows. It changes only by `handle`, and draws by `frame`; neither does any I/O.
 package struct BoardState: Sendable {
@@ -46,9 +46,12 @@ package struct BoardState: Sendable {
 
   package init(_ loaded: Loaded, width: Int, height: Int, palette: Palette, version: String, filter: Set<RecordID> = [])
   {
-    (self.loaded, self.width, self.height, self.palette, self.version, self.filter) = (
-      loaded, width, height, palette, version, filter
-    )
+    self.loaded = loaded
+    self.width = width
+    self.height = height
+    self.palette = palette
+    self.version = version
+    self.filter = filter
     showsBranches = loaded.needs.showsBranches
     regroup()
     firstColumn = [0, 3, 2, 1, 0, 0][visibleColumns]
@@ -78,11 +81,14 @@ package struct BoardState: Sendable {
     var effects: [Effect] = []
     switch event {
     case .input(let input): effects = receive(input)
-    case .resized(let newWidth, let newHeight): (width, height) = (newWidth, newHeight)
+    case .resized(let newWidth, let newHeight):
+      width = newWidth
+      height = newHeight
     case .loaded(let new): if pendingChanges == 0 { take(new) }
     case .finished(let text, let task):
       pendingChanges -= 1
-      (message, awaited) = (message?.isError == true ? message : (text, false), task)
+      message = message?.isError == true ? message : (text, false)
+      awaited = task
       finishForm(failure: nil)
     case .refused(let hint):
       pendingChanges -= 1
@@ -90,7 +96,9 @@ package struct BoardState: Sendable {
     case .noticed(let text): message = (text, true)
     case .informed(let text): if message?.isError != true { message = (text, false) }
     case .unreadable(let hint):
-      (message, awaited, isAddAwaited) = ((hint, true), nil, false)
+      message = (hint, true)
+      awaited = nil
+      isAddAwaited = false
       if case .opening = panels.last { panels.removeLast() }
     case .syncChanged(let state): sync = state
     case .edited(let text): updateForm { $0.replaceText(text) }
@@ -136,7 +144,8 @@ package struct BoardState: Sendable {
     if new.history == nil, new.needs.task == previous.needs.task { loaded.history = previous.history }
     regroup(selecting: awaited)
     if isAddAwaited { panels.append(.form(addForm)) }
-    (awaited, isAddAwaited) = (nil, false)
+    awaited = nil
+    isAddAwaited = false
     guard case .opening(let id) = panels.last, new.needs.task == id else { return }
     panels.removeLast()
     if let sheet = new.sheet { panels.append(.form(Form(editing: sheet))) }

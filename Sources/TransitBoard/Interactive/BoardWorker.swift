@@ -1,8 +1,8 @@
 import Dispatch
 import Synchronization
-import Terminal
 import TransitKit
 import TransitSystem
+import TransitTerminal
 
 /// Does the board's slow work on three queues, so that no key waits for it and a sync holds up no read or write.
 final class BoardWorker: Sendable {
@@ -51,14 +51,20 @@ final class BoardWorker: Sendable {
     // Files outside a repository, or a remote that is not settled, still make a board.
     loaded.status = (try? store.branchStatus()) ?? StoreStatus()
     loaded.status.branch = loaded.status.branch ?? store.branchHint
-    shared.withLock { ($0.status, $0.isWatching) = (loaded.status, isWatching) }
+    shared.withLock {
+      $0.status = loaded.status
+      $0.isWatching = isWatching
+    }
     return loaded
   }
 
   /// Reads the store again. Requests that pile up become one.
   func load(_ needs: Needs? = nil) {
     let isQueued = shared.withLock { shared in
-      defer { (shared.needs, shared.isLoadQueued) = (needs ?? shared.needs, true) }
+      defer {
+        shared.needs = needs ?? shared.needs
+        shared.isLoadQueued = true
+      }
       return shared.isLoadQueued
     }
     if !isQueued { reads.async { self.reload() } }
@@ -87,16 +93,19 @@ final class BoardWorker: Sendable {
     let status = shared.withLock { $0.status }
     guard status.remote != nil, status.syncsAutomatically, !store.options.isOffline, store.options.commits != false
     else { return }
-    sync(SyncOptions { ($0.isAutomatic, $0.publishes) = (true, publishing) })
+    sync(
+      SyncOptions {
+        $0.isAutomatic = true
+        $0.publishes = publishing
+      })
   }
 
   func sync(_ options: SyncOptions) {
     let isQueued = shared.withLock { shared in
       let queued = shared.queuedSync
       shared.queuedSync = SyncOptions {
-        ($0.isAutomatic, $0.publishes) = (
-          options.isAutomatic && queued?.isAutomatic != false, options.publishes || queued?.publishes == true
-        )
+        $0.isAutomatic = options.isAutomatic && queued?.isAutomatic != false
+        $0.publishes = options.publishes || queued?.publishes == true
       }
       return queued != nil
     }

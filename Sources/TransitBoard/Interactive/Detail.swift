@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 /// The detail view: every field of a task, its comments and its history.
 extension BoardState {

@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 /// A panel with text fields and pickers.
 struct Form: Sendable {
@@ -52,7 +52,11 @@ struct Form: Sendable {
   var isAskingToDiscard = false
 
   init(_ purpose: Purpose, title: String, fields: [Field], focus: Int = 0) {
-    (self.purpose, self.title, self.fields, self.initial, self.focus) = (purpose, title, fields, fields, focus)
+    self.purpose = purpose
+    self.title = title
+    self.fields = fields
+    self.initial = fields
+    self.focus = focus
   }
 
   var hints: [Hint] {
@@ -65,7 +69,10 @@ struct Form: Sendable {
     ]
   }
 
-  mutating func choose(_ option: Int, in row: Int) { (focus, fields[row].chosen) = (row, option) }
+  mutating func choose(_ option: Int, in row: Int) {
+    focus = row
+    fields[row].chosen = option
+  }
 
   mutating func paste(_ text: String) {
     if fields[focus].options.isEmpty { fields[focus].text.insert(text) }
@@ -106,7 +113,8 @@ struct Form: Sendable {
     var panel = PanelContent(title: title)
     let indent = labelWidth(in: width)
     for (index, field) in fields.enumerated() {
-      let (top, isFocused) = (panel.body.lines.count, index == focus)
+      let top = panel.body.lines.count
+      let isFocused = index == focus
       let slot = panel.body.targets.count
       var rows: [Line] = []
       if field.options.isEmpty {
@@ -115,7 +123,8 @@ struct Form: Sendable {
         rows = (layout.rows + Array(repeating: "", count: blanks)).map { Line($0) }
         if field.value.isEmpty, !isFocused { rows[0] = Line("…", .dim) }
         if isFocused {
-          (panel.body.cursor, panel.focus) = ((indent + layout.cursor.x, top + layout.cursor.y), top + layout.cursor.y)
+          panel.body.cursor = (indent + layout.cursor.x, top + layout.cursor.y)
+          panel.focus = top + layout.cursor.y
         }
       } else {
         rows = [Line()]
@@ -124,7 +133,8 @@ struct Form: Sendable {
           let style = Style(traits, color: option.color.map(Style.Color.rgb))
           let label = Line((position == field.chosen ? "● " : "○ ") + option.label, style).clipped(to: width - indent)
           if rows[rows.count - 1].width + label.width > width - indent { rows.append(Line()) }
-          let (x, y) = (indent + rows[rows.count - 1].width, top + rows.count - 1)
+          let x = indent + rows[rows.count - 1].width
+          let y = top + rows.count - 1
           panel.body.targets.append((x..<x + label.width, y..<y + 1, .option(row: index, position)))
           rows[rows.count - 1] += label + "  "
           if isFocused, position == field.chosen { panel.focus = y }
@@ -141,7 +151,10 @@ struct Form: Sendable {
       ? "Press Esc again to discard what you typed." : isSaving ? "Saving…" : failure.map { "! " + $0 }
     if let note {
       panel.body.lines += [""] + note.wrapped(to: width).map { Line($0, isSaving ? .dim : Style(color: .red)) }
-      if !isSaving { (panel.focus, panel.body.cursor) = (panel.body.lines.count, nil) }
+      if !isSaving {
+        panel.focus = panel.body.lines.count
+        panel.body.cursor = nil
+      }
     }
     return panel
   }
@@ -156,7 +169,8 @@ extension BoardState {
 
   mutating func press(_ key: Key, in original: Form) -> [Effect] {
     var form = original
-    (form.isAskingToDiscard, form.failure) = (false, nil)
+    form.isAskingToDiscard = false
+    form.failure = nil
     var effects: [Effect] = []
     let field = form.fields[form.focus]
     if key == .escape {
@@ -187,7 +201,10 @@ extension BoardState {
     guard pendingChanges == 0, case .form(let form) = panels.last, form.isSaving else { return false }
     guard failure == nil else {
       typedAhead = []
-      updateForm { ($0.isSaving, $0.failure) = (false, failure) }
+      updateForm {
+        $0.isSaving = false
+        $0.failure = failure
+      }
       return true
     }
     panels.removeLast()

@@ -69,16 +69,17 @@ extension Form {
     switch purpose {
     case .addTask:
       var details = TaskEdit()
-      (details.project, details.description, details.type) = (
-        .idText(self["Project"]), self["Description"], try TaskType(parsing: self["Type"])
-      )
+      details.project = .idText(self["Project"])
+      details.description = self["Description"]
+      details.type = try TaskType(parsing: self["Type"])
       return .add(name: try Limits.line(self["Name"], as: "name"), details)
     case .editTask(let id, let original):
       var form = original
       for key in TaskForm.Key.allCases {
         form.values[key] = fields.first { $0.label.looseKey == key.rawValue.looseKey }?.value
       }
-      (form.description, form.metadata) = (self["Description"], [:])
+      form.description = self["Description"]
+      form.metadata = [:]
       for (key, value) in zip(fields, fields.dropFirst())
       where key.label == Self.metadataKey && !key.value.trimmed.isEmpty {
         form.metadata[key.value] = value.value
@@ -87,7 +88,9 @@ extension Form {
     case .comment(let id): return .comment(id, self["Comment"])
     case .project(let project, _):
       var edit = ProjectEdit()
-      (edit.name, edit.description, edit.gitRepo) = (changed("Name"), changed("Description"), changed("Repository"))
+      edit.name = changed("Name")
+      edit.description = changed("Description")
+      edit.gitRepo = changed("Repository")
       edit.color = try (changed("Other colour") ?? (project == nil ? self["Colour"] : changed("Colour"))).map {
         try ProjectColor(parsing: $0)
       }

@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 /// A panel that is a list to choose from.
 struct Menu: Sendable {
@@ -11,10 +11,14 @@ struct Menu: Sendable {
   let kind: Kind
   var cursor: Int
 
-  init(_ kind: Kind, cursor: Int = 0) { (self.kind, self.cursor) = (kind, cursor) }
+  init(_ kind: Kind, cursor: Int = 0) {
+    self.kind = kind
+    self.cursor = cursor
+  }
 
   var hints: [Hint] {
-    let (move, back) = (Hint("↑↓", "select", nil), Hint("Esc", "back", .escape))
+    let move = Hint("↑↓", "select", nil)
+    let back = Hint("Esc", "back", .escape)
     return switch kind {
     case .help: [Hint("↑↓", "scroll", nil), back]
     case .filter: [move, Hint("Space", "pick", .character(" ")), Hint("c", "clear"), Hint("Enter", "done", .enter)]
@@ -69,15 +73,16 @@ extension BoardState {
     }
     switch menu.kind {
     case .help:
-      (panel.title, panel.scroll, panel.body.lines) = (
-        "Keys", menu.cursor, table(Menu.keys.map { [Line($0, .bold), Line($1)] })
-      )
+      panel.title = "Keys"
+      panel.scroll = menu.cursor
+      panel.body.lines = table(Menu.keys.map { [Line($0, .bold), Line($1)] })
     case .filter:
       panel.title = filter.isEmpty ? "Filter: all projects" : "Filter: \(filter.count.counted("project"))"
       for project in content.projects.current { add((filter.contains(project.id) ? "[x] " : "[ ] ") + label(project)) }
       if row == 0 { panel.body.lines = ["There are no projects yet. Add one in the settings."] }
     case .settings:
-      (panel.title, panel.body.lines) = ("Settings", [Line("Projects", .bold)])
+      panel.title = "Settings"
+      panel.body.lines = [Line("Projects", .bold)]
       for project in content.projects.all { add(label(project)) }
       add("+ Add a project")
       panel.body.lines += ["", Line("Sync", .bold)]

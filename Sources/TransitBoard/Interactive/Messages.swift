@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 /// Something that happens to the board.
 package enum Event: Sendable {

@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 /// What a panel shows, in its own coordinates.
 struct PanelContent {
@@ -27,7 +27,8 @@ extension BoardState {
     let all = content.body.lines
     let count = min(all.count, panelHeight)
     let first = max(0, min(content.scroll ?? content.focus - count / 2, all.count - count))
-    let (left, top) = (max(0, (width - panelWidth - 4) / 2), 1 + (panelHeight - count) / 3)
+    let left = max(0, (width - panelWidth - 4) / 2)
+    let top = 1 + (panelHeight - count) / 3
     func edge(_ start: String, _ label: Line, _ end: String) -> Line {
       let text = label.clipped(to: panelWidth)
       return Line(start + "─") + text + Line(repeating: "─", panelWidth + 1 - text.width) + Line(end)

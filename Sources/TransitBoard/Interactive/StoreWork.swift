@@ -13,7 +13,11 @@ extension TaskStore {
         loaded.matches = Set((try view.search(needs.search, within: .all) + (named ?? [])).map(\.id))
       }
       if needs.archive {
-        let ended = try view.tasks(matching: TaskQuery { ($0.statuses, $0.order) = ([.done, .abandoned], .updated) })
+        let ended = try view.tasks(
+          matching: TaskQuery {
+            $0.statuses = [.done, .abandoned]
+            $0.order = .updated
+          })
         loaded.archive = ended.filter {
           !BoardColumn.shows(status: $0.status, completionDate: $0.completionDate, at: view.time)
         }

@@ -1,6 +1,6 @@
-import Terminal
 import TransitIntents
 import TransitKit
+import TransitTerminal
 
 extension Command {
   static let add = Command(
@@ -22,7 +22,8 @@ extension Command {
     operands: [Operand(name: "TASK", kind: .task), Operand(name: "TEXT")], writes: true,
     example: "comment T-1 \"Only Safari is affected\""
   ) { call in
-    let (task, text) = (try call.task, try call.text(call.operands[1], as: "comment"))
+    let task = try call.task
+    let text = try call.text(call.operands[1], as: "comment")
     try call.changeTask("Commented on") { try $0.comment(on: task, text).taskID }
   }
 }

@@ -1,7 +1,7 @@
-import Terminal
 import TransitBoard
 import TransitKit
 import TransitPage
+import TransitTerminal
 
 private let printed = Option("print", "Print the board once, at COLUMNS wide")
 private let html = Option("html", "Print one self-contained, read-only web page")
@@ -12,7 +12,8 @@ extension Command {
     details: "Press ? there for the keys. Without a terminal it prints once.",
     options: [printed, html, .inProjects, .at, .branches], writes: true, example: "board --print -p Website"
   ) { call in
-    let (console, projects) = (call.console, call.arguments.all(.inProjects).map(ProjectReference.named))
+    let console = call.console
+    let projects = call.arguments.all(.inProjects).map(ProjectReference.named)
     let store: TaskStore
     do {
       store = try call.store

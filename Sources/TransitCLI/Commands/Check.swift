@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 private let base = Option("base", value: "REV", kind: .branch, "Also refuse what must not be merged into REV")
 private let format = Option("format", value: "FORMAT", choices: ["text", "github"], "text, or github for annotations")

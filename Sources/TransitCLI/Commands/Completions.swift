@@ -22,7 +22,8 @@ extension Command {
   ) { call in
     var options = call.options
     options.onNotice = { _ in }
-    let (before, word) = (Array(call.operands.dropLast()), call.operands.last ?? "")
+    let before = Array(call.operands.dropLast())
+    let word = call.operands.last ?? ""
     let folder = zip(before, before.dropFirst()).first { Option.directory.answers(to: $0.0) }?.1 ?? call.namedFolder
     let candidates = Completion(store: { try Invocation.store(in: folder, options: options) }).candidates(
       after: before, for: word)

@@ -17,9 +17,11 @@ extension Command {
     example: "edit T-1 --priority high --label auth --assignee \"\""
   ) { call in
     var edit = try call.taskEdit()
-    (edit.name, edit.status) = (call[newName], try call.word(newStatus))
+    edit.name = call[newName]
+    edit.status = try call.word(newStatus)
     edit.removedMetadata += call.arguments.all(unsetMeta)
-    (edit.removedLabels, edit.removedBlockers) = (call.arguments.all(unlabel), try call.tasks(unblock))
+    edit.removedLabels = call.arguments.all(unlabel)
+    edit.removedBlockers = try call.tasks(unblock)
     if edit == TaskEdit() { try call.editInEditor() } else { try call.apply(edit, to: call.task) }
   }
 }

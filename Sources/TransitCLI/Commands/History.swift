@@ -1,7 +1,7 @@
-import Terminal
 import TransitBoard
 import TransitIntents
 import TransitKit
+import TransitTerminal
 
 private let format = Option("format", value: "FORMAT", choices: ["text", "markdown"], "text or markdown")
 private let since = Option("since", value: "DATE", "The start of the period; the default is 4w")

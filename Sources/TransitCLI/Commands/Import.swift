@@ -1,7 +1,7 @@
-import Terminal
 import TransitImport
 import TransitKit
 import TransitSystem
+import TransitTerminal
 
 private let from = Option(
   "from", value: "FORMAT", choices: ImportFormat.words, ImportFormat.words.joined(separator: ", "))
@@ -27,8 +27,10 @@ extension Command {
     example: "import .beads/issues.jsonl -p Website --dry-run"
   ) { call in
     var options = ImportOptions()
-    (options.project, options.sourceName) = (call[project], call[sourceName])
-    (options.dateOrder, options.skipsInvalid) = (try call.word(dateOrder), call.has(skipInvalid))
+    options.project = call[project]
+    options.sourceName = call[sourceName]
+    options.dateOrder = try call.word(dateOrder)
+    options.skipsInvalid = call.has(skipInvalid)
     for (word, status) in try call.pairs(mapStatus) {
       options.statuses[word.looseKey] = try TaskStatus(parsing: status)
     }
@@ -64,7 +66,8 @@ extension Command {
     options: [exportFormat] + Filters.options, example: "export --format csv > tasks.csv"
   ) { call in
     var query = try Filters.query(call, includingAll: true)
-    let (format, isWhole) = (try call.choice(exportFormat), query == .all)
+    let format = try call.choice(exportFormat)
+    let isWhole = query == .all
     query.order = query.order ?? .number
     let records = try call.read { try $0.archive($0.tasks(matching: query), allProjects: isWhole) }
     switch format {

@@ -25,7 +25,8 @@ extension Command {
       + "Every word must start a word there; case and accents do not count.",
     operands: [Operand(name: "WORDS", count: 1...Int.max)], options: Filters.options, example: "search login redirect"
   ) { call in
-    let (words, query) = (call.operands.joined(separator: " "), try Filters.query(call, includingAll: true))
+    let words = call.operands.joined(separator: " ")
+    let query = try Filters.query(call, includingAll: true)
     try call.read {
       try call.console.print($0.search(words, within: query), in: $0, whenEmpty: "No task matches \(words.quoted).")
     }

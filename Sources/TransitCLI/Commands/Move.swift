@@ -1,7 +1,7 @@
-import Terminal
 import TransitBoard
 import TransitIntents
 import TransitKit
+import TransitTerminal
 
 private let ifStatus = Option(
   "if-status", value: "STATUS", kind: .status, "Fail, and change nothing, unless every task is in this status")

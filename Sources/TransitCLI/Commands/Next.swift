@@ -1,7 +1,7 @@
-import Terminal
 import TransitBoard
 import TransitIntents
 import TransitKit
+import TransitTerminal
 
 private let fromStatus = Option(
   "status", short: "s", value: "STATUS", kind: .status, "Take from this status, not ready-for-implementation")

@@ -1,7 +1,7 @@
-import Terminal
 import TransitBoard
 import TransitIntents
 import TransitKit
+import TransitTerminal
 
 private let color = Option("color", value: "HEX|NAME", kind: .color, "A colour such as #3b82f6 or teal")
 private let repository = Option("repo", value: "URL", "The repository that its tasks are about")
@@ -101,7 +101,8 @@ extension Command {
 extension Invocation {
   fileprivate func projectEdit() throws -> ProjectEdit {
     var edit = ProjectEdit()
-    (edit.name, edit.gitRepo) = (self[newName], self[repository])
+    edit.name = self[newName]
+    edit.gitRepo = self[repository]
     edit.color = try self[color].map { try ProjectColor(parsing: $0) }
     edit.description = try self[.description].map { try text($0, as: "description") }
     return edit

@@ -9,7 +9,8 @@ extension Command {
     operands: [Operand(name: "TASK", kind: .task)],
     options: [.at, .branches], example: "show T-1"
   ) { call in
-    let (task, console) = (try call.task, call.console)
+    let task = try call.task
+    let console = call.console
     try call.read { view in
       try console.print(
         json: view.json(of: task),

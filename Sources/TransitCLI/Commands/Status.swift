@@ -1,6 +1,6 @@
-import Terminal
 import TransitIntents
 import TransitKit
+import TransitTerminal
 
 extension Command {
   static let status = Command(

@@ -1,5 +1,5 @@
-import Terminal
 import TransitKit
+import TransitTerminal
 
 private let destination = Option(
   "to", value: "BRANCH", kind: .branch, "Publish the task commits on this branch, for a pull request")
@@ -18,7 +18,11 @@ extension Command {
     guard !call.has(.noCommit) else {
       throw call.arguments.failure("A sync makes commits, so it cannot go with --no-commit.")
     }
-    let report = try call.store.sync(SyncOptions { ($0.destination, $0.source) = (call[destination], call[source]) })
+    let report = try call.store.sync(
+      SyncOptions {
+        $0.destination = call[destination]
+        $0.source = call[source]
+      })
     var lines = report.numbered.map { numbering in
       let start = numbering.formerNumber.map { "T-\($0) belongs to another task, so this one is now " } ?? "Numbered "
       return Line(start) + Line(numbering.task.handle, .bold) + " " + Line(numbering.task.name)

@@ -1,7 +1,7 @@
-import Terminal
 import TransitBoard
 import TransitIntents
 import TransitKit
+import TransitTerminal
 
 extension ProgressReport {
   private var title: String {
@@ -46,7 +46,9 @@ extension ProgressReport {
   }
 
   private static func span(_ seconds: Int) -> String {
-    let (days, hours, minutes) = (seconds / 86400, seconds % 86400 / 3600, seconds % 3600 / 60)
+    let days = seconds / 86400
+    let hours = seconds % 86400 / 3600
+    let minutes = seconds % 3600 / 60
     return days > 0 ? "\(days)d \(hours)h" : hours > 0 ? "\(hours)h \(minutes)m" : minutes > 0 ? "\(minutes)m" : "<1m"
   }
 

@@ -1,7 +1,7 @@
-import Terminal
 import TransitBoard
 import TransitIntents
 import TransitKit
+import TransitTerminal
 
 extension Console {
   /// Prints tasks as a list, one a line. It writes straight to a buffer, because a list can have 100,000 rows.
@@ -12,7 +12,10 @@ extension Console {
     guard !tasks.isEmpty else { return note(whenEmpty()) }
     let waiting = try view.waiting(among: tasks)
     var projects: [RecordID: (name: String, style: Style)] = [:]
-    var (numberWidth, statusWidth, typeWidth, projectWidth) = (0, 0, 0, 0)
+    var numberWidth = 0
+    var statusWidth = 0
+    var typeWidth = 0
+    var projectWidth = 0
     for task in tasks {
       numberWidth = max(numberWidth, task.number.map { $0 } ?? .max)
       statusWidth = max(statusWidth, task.status.rawValue.utf8.count + 2)

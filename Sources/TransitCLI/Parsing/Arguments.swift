@@ -36,7 +36,7 @@ struct Arguments {
       }
       // A word with a space before any "=" is text, such as "- a list item", and a digit starts a number.
       let isOption =
-        word.utf8.first == 45 && word.utf8.count > 1 && !word.utf8.prefix(3).contains(32)
+        word.utf8.first == .hyphen && word.utf8.count > 1 && !word.utf8.prefix(3).contains(.space)
         && word.utf8.dropFirst().first?.isDigit == false
       if isOption { try take(word, from: &rest) } else { operands.append(word) }
     }
@@ -49,9 +49,10 @@ struct Arguments {
 
   /// The positions of the one or two words that may name a command, among any options that every command takes.
   static func commandPositions(in words: [String]) -> [Int] {
-    var (positions, index): ([Int], Int) = ([], 0)
+    var positions: [Int] = []
+    var index: Int = 0
     while index < words.count, positions.count < 2 {
-      if words[index].utf8.first == 45 {
+      if words[index].utf8.first == .hyphen {
         let (name, value) = split(words[index])
         guard let option = (Option.global + Option.ofWrites).first(where: { $0.answers(to: name) }) else { break }
         if option.value != nil, value == nil { index += 1 }

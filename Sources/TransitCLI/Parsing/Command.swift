@@ -22,9 +22,13 @@ struct Option: Sendable {
     _ name: String, short: Character? = nil, value: String? = nil, kind: ValueKind = .text, choices: [String] = [],
     repeats: Bool = false, _ help: String
   ) {
-    (self.name, self.short, self.value, self.kind, self.choices, self.repeats, self.help) = (
-      name, short, value, kind, choices, repeats, help
-    )
+    self.name = name
+    self.short = short
+    self.value = value
+    self.kind = kind
+    self.choices = choices
+    self.repeats = repeats
+    self.help = help
   }
 
   /// The option as the help shows it: `-p, --project PROJECT`.

@@ -1,7 +1,8 @@
 extension TaskRecord: StoredRecord {
   package init(reading reader: inout RecordReader) throws(ParseError) {
     let changed = try reader.optional("lastStatusChangeDate", keepingLosers: false, StoredValue.date)
-    let (id, name) = (try reader.id(), try reader.required("name", StoredValue.string))
+    let id = try reader.id()
+    let name = try reader.required("name", StoredValue.string)
     guard let created = try reader.optional("creationDate", keepingLosers: false, StoredValue.date) ?? changed else {
       throw ParseError(line: 1, "\"creationDate\" is missing")
     }

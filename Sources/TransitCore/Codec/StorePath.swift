@@ -31,7 +31,7 @@ package enum StorePath {
   }
 
   /// Editors' swap and lock files start with a dot, as do Transit's own temporary files.
-  package static func isHidden(_ name: String) -> Bool { name.utf8.first == 46 }
+  package static func isHidden(_ name: String) -> Bool { name.utf8.first == .period }
   package static func isRecordName(_ name: String) -> Bool { name.hasSuffix(".json") && !isHidden(name) }
   package static func isCommentFolder(_ name: String) -> Bool { name.hasSuffix(commentsSuffix) }
 
@@ -60,7 +60,7 @@ package enum StorePath {
   package static func folder(_ path: String, holdsCommentsOf id: RecordID, storedAt taskPath: String) -> Bool {
     if path.removingSuffix(commentsSuffix) == taskPath.removingSuffix(".json") { return true }
     guard let name = path.removingPrefix(folder(forTask: id) + "/") else { return false }
-    return !name.utf8.contains(47) && name.hasSuffix("-\(id.short)\(commentsSuffix)")
+    return !name.utf8.contains(.slash) && name.hasSuffix("-\(id.short)\(commentsSuffix)")
   }
 
   private static func suffix(_ id: RecordID, _ inFull: Bool) -> String { inFull ? "\(id)-\(id.short)" : id.short }

@@ -40,8 +40,8 @@ package struct JSONParser {
 
   package mutating func value(depth: Int = 0) throws(ParseError) -> JSON {
     switch peek() {
-    case UInt8(ascii: "\""): return .string(try string())
-    case UInt8(ascii: "{"), UInt8(ascii: "["):
+    case .quote: return .string(try string())
+    case .openBrace, .openBracket:
       guard depth < Limits.jsonDepth else {
         throw ParseError(line: line, "JSON nested deeper than the limit of \(Limits.jsonDepth) levels")
       }
@@ -55,7 +55,7 @@ package struct JSONParser {
 
   package mutating func unexpected(_ expected: String) -> ParseError {
     guard peek() != nil else { return ParseError(line: line, "bad JSON: expected \(expected), but the text ends") }
-    let rest = bytes[offset...].prefix(20).prefix { $0 != 10 }
+    let rest = bytes[offset...].prefix(20).prefix { $0 != .lineFeed }
     if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].contains(where: { rest.starts(with: $0.utf8) }) {
       return ParseError(line: line, "conflict markers from a git merge")
     }
@@ -65,7 +65,11 @@ package struct JSONParser {
   private mutating func peek() -> UInt8? {
     while offset < bytes.count {
       let byte = bytes[offset]
-      if byte == 10 { line += 1 } else if byte != 32 && byte != 9 && byte != 13 { return byte }
+      if byte == .lineFeed {
+        line += 1
+      } else if byte != .space && byte != .tab && byte != .carriageReturn {
+        return byte
+      }
       offset += 1
     }
     return nil
@@ -82,7 +86,7 @@ package struct JSONParser {
     if take("}") { return .object(JSONObject()) }
     members.reserveCapacity(depth == 1 ? 16 : 2)
     repeat {
-      guard peek() == 34 else { throw unexpected("a key in double quotes") }
+      guard peek() == .quote else { throw unexpected("a key in double quotes") }
       let keyLine = line
       let key = try string()
       guard take(":") else { throw unexpected("a colon") }
@@ -133,18 +137,18 @@ package struct JSONParser {
       var seen: UInt8 = 0
       offset = bytes.withUnsafeBufferPointer { buffer in
         var end = start
-        while end < buffer.count, buffer[end] != 34, buffer[end] != 92, buffer[end] >= 32 {
+        while end < buffer.count, buffer[end] != .quote, buffer[end] != .backslash, buffer[end] >= .space {
           seen |= buffer[end]
           end += 1
         }
         return end
       }
-      guard offset < bytes.count, bytes[offset] >= 32 else {
+      guard offset < bytes.count, bytes[offset] >= .space else {
         throw ParseError(line: line, "bad JSON: a string is not closed on its line, or holds a raw control character")
       }
       let run = bytes[start..<offset]
       offset += 1
-      if bytes[offset - 1] == 92 {
+      if bytes[offset - 1] == .backslash {
         unescaped += run
         try appendEscape(to: &unescaped)
       } else if unescaped.isEmpty && seen < 128 {
@@ -162,11 +166,11 @@ package struct JSONParser {
     offset = min(offset + 1, bytes.count)
     switch Unicode.Scalar(letter) {
     case "\"", "\\", "/": text.append(letter)
-    case "b": text.append(8)
-    case "t": text.append(9)
-    case "n": text.append(10)
+    case "b": text.append(.backspace)
+    case "t": text.append(.tab)
+    case "n": text.append(.lineFeed)
     case "f": text.append(12)
-    case "r": text.append(13)
+    case "r": text.append(.carriageReturn)
     case "u":
       var code = try hexUnit()
       if (0xD800..<0xDC00).contains(code), takeWord("\\u") {

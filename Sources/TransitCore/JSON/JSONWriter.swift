@@ -33,7 +33,7 @@ package struct JSONWriter {
 
   package mutating func string(_ text: String) {
     var text = text
-    bytes.append(34)
+    bytes.append(.quote)
     text.withUTF8 { source in
       var start = 0
       var index = 0
@@ -42,7 +42,9 @@ package struct JSONWriter {
         // U+0080 to U+009F are controls too, and some terminals obey them.
         let isWideControl = code == 0xC2 && source[index + 1] < 0xA0
         index += 1
-        guard code < 32 || code == 34 || code == 92 || code == 127 || isWideControl else { continue }
+        guard code < .space || code == .quote || code == .backslash || code == .delete || isWideControl else {
+          continue
+        }
         bytes.append(contentsOf: source[start..<index - 1])
         if isWideControl {
           code = source[index]
@@ -50,17 +52,17 @@ package struct JSONWriter {
         }
         start = index
         switch code {
-        case 34: raw("\\\"")
-        case 92: raw("\\\\")
-        case 9: raw("\\t")
-        case 10: raw("\\n")
-        case 13: raw("\\r")
+        case .quote: raw("\\\"")
+        case .backslash: raw("\\\\")
+        case .tab: raw("\\t")
+        case .lineFeed: raw("\\n")
+        case .carriageReturn: raw("\\r")
         default: raw("\\u" + String(code, width: 4, radix: 16))
         }
       }
       bytes.append(contentsOf: source[start...])
     }
-    bytes.append(34)
+    bytes.append(.quote)
   }
 
   private mutating func sequence<Item>(
@@ -82,8 +84,8 @@ package struct JSONWriter {
   }
 
   private mutating func newLine(_ depth: Int) {
-    bytes.append(10)
-    bytes.append(contentsOf: repeatElement(32, count: depth * 2))
+    bytes.append(.lineFeed)
+    bytes.append(contentsOf: repeatElement(.space, count: depth * 2))
   }
 }
 

@@ -48,7 +48,9 @@ extension ChangeFit {
     // The values that lost a merge on the way are part of the change, unless the commit writes their field.
     for member in end["superseded"]?.object?.members ?? [] {
       let field = StoredField(member.key)
-      let parts = (member.value.array ?? []).map { MergeHistory.Part.superseded(field: field.name, value: $0.string ?? "") }
+      let parts = (member.value.array ?? []).map {
+        MergeHistory.Part.superseded(field: field.name, value: $0.string ?? "")
+      }
       let isLacking = parts.contains { $0.value(in: start) == nil && $0.value(in: after) == nil }
       if isLacking, before[field] == after[field] { isMissingPart = true }
     }

@@ -12,7 +12,8 @@ public struct MergeOverride: Sendable, Equatable, CustomStringConvertible {
 
   /// The override in a sentence.
   public var description: String {
-    let (kept, lost) = (kept?.quoted ?? "no value", lost?.quoted ?? "no value")
+    let kept = kept?.quoted ?? "no value"
+    let lost = lost?.quoted ?? "no value"
     return "Both sides changed \(field.printable) of \(title): kept \(kept) over \(lost)."
   }
 }

@@ -22,7 +22,8 @@ package struct RecordChange: Sendable, Equatable {
 
   /// Pairs the records of two sides by id, so that a renamed file is no change.
   package static func pairing(old: [AnyRecord], new: [AnyRecord]) throws -> [RecordChange] {
-    let (before, after) = (Dictionary(grouping: old, by: \.id), Dictionary(grouping: new, by: \.id))
+    let before = Dictionary(grouping: old, by: \.id)
+    let after = Dictionary(grouping: new, by: \.id)
     let changes = try Set(before.keys).union(after.keys).compactMap {
       try RecordChange(old: AnyRecord.joining(before[$0] ?? []), new: AnyRecord.joining(after[$0] ?? []))
     }
@@ -35,11 +36,13 @@ package struct RecordChange: Sendable, Equatable {
 
   /// The fields that differ, without those that only follow from others: the id and the dates.
   package var fields: [Field] {
-    let (before, after) = (old?.record.stored ?? JSONObject(), new?.record.stored ?? JSONObject())
+    let before = old?.record.stored ?? JSONObject()
+    let after = new?.record.stored ?? JSONObject()
     let derived = ["id", "creationDate", "lastStatusChangeDate", "completionDate", "formerDisplayIds"].map(
       StoredField.key)
     return StoredField.all(in: [after, before], splittingMetadata: latest.task != nil).compactMap { field in
-      let (from, to) = (before[field] ?? .null, after[field] ?? .null)
+      let from = before[field] ?? .null
+      let to = after[field] ?? .null
       let areBothEmpty = [from, to].allSatisfy { $0 == .null || $0 == [] }
       return from == to || areBothEmpty || derived.contains(field) ? nil : Field(field: field, from: from, to: to)
     }

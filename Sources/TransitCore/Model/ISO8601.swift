@@ -7,7 +7,7 @@ package struct ISO8601 {
   package let hasTime: Bool
 
   package init?(_ text: String) {
-    var scanner = Scanner(rest: (text.utf8.first == 32 || text.utf8.last == 32 ? text.trimmed : text).utf8[...])
+    var scanner = Scanner(rest: (text.utf8.first == .space || text.utf8.last == .space ? text.trimmed : text).utf8[...])
     guard var time = scanner.date() else { return nil }
     hasTime = scanner.skip("Tt ")
     var fraction = 0
@@ -15,7 +15,9 @@ package struct ISO8601 {
       guard let hour = scanner.digits(2) else { return nil }
       let minute = scanner.part()
       let second = minute == nil ? nil : scanner.part()
-      (time.hour, time.minute, time.second) = (hour, minute ?? 0, second ?? 0)
+      time.hour = hour
+      time.minute = minute ?? 0
+      time.second = second ?? 0
       if scanner.skip(".,") {
         guard let nanoseconds = scanner.nanoseconds() else { return nil }
         fraction = nanoseconds * (second != nil ? 1 : minute != nil ? 60 : 3600) / 1_000_000
@@ -37,10 +39,11 @@ package struct ISO8601 {
     }
 
     mutating func digits(_ count: Int) -> Int? {
-      var (value, index) = (0, rest.startIndex)
+      var value = 0
+      var index = rest.startIndex
       for _ in 0..<count {
         guard index < rest.endIndex, rest[index].isDigit else { return nil }
-        value = value * 10 + Int(rest[index] - 48)
+        value = value * 10 + Int(rest[index] - UInt8(ascii: "0"))
         index = rest.index(after: index)
       }
       rest = rest[index...]
@@ -57,7 +60,8 @@ package struct ISO8601 {
     }
 
     mutating func nanoseconds() -> Int? {
-      var (value, scale) = (0, 1_000_000_000)
+      var value = 0
+      var scale = 1_000_000_000
       while let digit = digits(1) {
         scale /= 10
         value += digit * scale
@@ -93,7 +97,7 @@ package struct ISO8601 {
         rest = rest.dropFirst(3)
         return 0
       }
-      let sign = rest.first == 45 ? -1 : 1
+      let sign = rest.first == .hyphen ? -1 : 1
       if skip("+-"), let hours = digits(2), hours < 24, case let minutes = part() ?? 0, minutes < 60 {
         return sign * (hours * 3600 + minutes * 60)
       }

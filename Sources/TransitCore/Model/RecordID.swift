@@ -15,8 +15,10 @@ public struct RecordID: Hashable, Comparable, Sendable, LosslessStringConvertibl
 
   /// Reads a UUID in either letter case, with or without hyphens.
   public init?(_ text: String) {
-    var (high, low, count): (UInt64, UInt64, Int) = (0, 0, 0)
-    for byte in text.utf8 where byte != 45 {
+    var high: UInt64 = 0
+    var low: UInt64 = 0
+    var count: Int = 0
+    for byte in text.utf8 where byte != .hyphen {
       guard let digit = byte.hexValue else { return nil }
       high = high << 4 | low >> 60
       low = low << 4 | UInt64(digit)
@@ -32,11 +34,11 @@ public struct RecordID: Hashable, Comparable, Sendable, LosslessStringConvertibl
       var position = 0
       for index in 0..<32 {
         if index == 8 || index == 12 || index == 16 || index == 20 {
-          buffer[position] = 45
+          buffer[position] = .hyphen
           position += 1
         }
         let digit = UInt8((index < 16 ? high : low) >> UInt64(60 - index % 16 * 4) & 15)
-        buffer[position] = digit < 10 ? digit + 48 : digit + 87
+        buffer[position] = UInt8(digit: digit)
         position += 1
       }
       return 36
@@ -69,6 +71,6 @@ package struct IDPrefix: Hashable, Sendable {
   }
 
   package func matches(_ id: RecordID) -> Bool {
-    id.leadingBits == leadingBits && id.description.utf8.filter { $0 != 45 }.starts(with: digits.utf8)
+    id.leadingBits == leadingBits && id.description.utf8.filter { $0 != .hyphen }.starts(with: digits.utf8)
   }
 }

@@ -50,10 +50,14 @@ public struct TaskSummary: Sendable, Equatable, Identifiable {
   /// The summary as a move would leave it.
   package func moved(to status: TaskStatus, at now: Timestamp) -> TaskSummary {
     var task = TaskRecord(id: id, name: name, type: type, projectID: projectID, creationDate: creationDate)
-    (task.number, task.status, task.lastStatusChangeDate, task.completionDate) = (
-      number, self.status, lastStatusChangeDate, completionDate
-    )
-    (task.priority, task.assignee, task.labels, task.blockedBy) = (priority, assignee, labels, blockedBy)
+    task.number = number
+    task.status = self.status
+    task.lastStatusChangeDate = lastStatusChangeDate
+    task.completionDate = completionDate
+    task.priority = priority
+    task.assignee = assignee
+    task.labels = labels
+    task.blockedBy = blockedBy
     task.move(to: status, at: now)
     return task.summary
   }

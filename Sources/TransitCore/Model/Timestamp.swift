@@ -22,7 +22,7 @@ public struct Timestamp: Hashable, Comparable, Sendable, LosslessStringConvertib
       func put(_ value: Int, _ width: Int, _ after: Unicode.Scalar) {
         var rest = value
         for index in (0..<width).reversed() {
-          buffer[position + index] = UInt8(48 + rest % 10)
+          buffer[position + index] = UInt8(digit: UInt8(rest % 10))
           rest /= 10
         }
         buffer[position + width] = UInt8(ascii: after)

@@ -26,7 +26,7 @@ package enum Markdown {
 
   /// A fenced block whose fence is longer than any run of backticks inside.
   package static func block(_ lines: [String], language: String, indent: Int) -> String {
-    let longest = lines.flatMap { $0.printable.utf8.split { $0 != 96 } }.map(\.count).max() ?? 0
+    let longest = lines.flatMap { $0.printable.utf8.split { $0 != .backtick } }.map(\.count).max() ?? 0
     let fence = String(repeating: "`", count: max(3, longest + 1))
     return ([fence + language] + lines.map(\.printable) + [fence]).map {
       String(repeating: " ", count: indent) + $0 + "\n"

@@ -9,7 +9,9 @@ package enum Mentions {
     var found: [(number: Int, closes: Bool)] = []
     for line in message.lowercased().lines {
       var isClosing = false
-      for word in line.utf8.split(whereSeparator: { !$0.isASCIIAlphanumeric && $0 != 45 }).map({ String(bytes: $0) }) {
+      for word in line.utf8.split(whereSeparator: { !$0.isASCIIAlphanumeric && $0 != .hyphen }).map({
+        String(bytes: $0)
+      }) {
         // A branch name such as "agent/t-42-login" mentions the task too.
         let parts = word.pieces(separatedBy: "-")
         let numbers = zip(parts, parts.dropFirst()).compactMap { $0 == "t" ? Int($1) : nil }

@@ -14,7 +14,7 @@ package enum TextEncoding {
   /// The line of the first byte that is not UTF-8, or nil if all are.
   package static func firstInvalidLine(in bytes: [UInt8]) -> Int? {
     if String(validating: bytes, as: UTF8.self) != nil { return nil }
-    return bytes.split(separator: 10, omittingEmptySubsequences: false)
+    return bytes.split(separator: .lineFeed, omittingEmptySubsequences: false)
       .firstIndex { String(validating: $0, as: UTF8.self) == nil }.map { $0 + 1 }
   }
 

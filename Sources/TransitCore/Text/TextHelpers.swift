@@ -1,3 +1,5 @@
+@_exported import TransitASCII
+
 extension String {
   package init(bytes: some Collection<UInt8>) { self.init(decoding: bytes, as: UTF8.self) }
 
@@ -48,13 +50,14 @@ extension String {
 
   /// The text as one harmless line: line breaks and tabs become spaces, and other controls a replacement character.
   package var printable: String {
-    if utf8.allSatisfy({ $0 >= 32 && $0 < 127 }) { return self }
+    if utf8.allSatisfy({ $0 >= .space && $0 < .delete }) { return self }
     var result = UnicodeScalarView()
     for scalar in unicodeScalars {
-      switch scalar.value {
-      case 9, 10, 0x2028, 0x2029: result.append(" ")
-      case 13: continue
-      case 0..<32, 127..<160, 0x202A...0x202E, 0x2066...0x2069: result.append("\u{FFFD}")
+      switch scalar {
+      case "\t", "\n", "\u{2028}", "\u{2029}": result.append(" ")
+      case "\r": continue
+      // The control characters, and those that change the direction of text.
+      case "\0"..<" ", "\u{7F}"..<"\u{A0}", "\u{202A}"..."\u{202E}", "\u{2066}"..."\u{2069}": result.append("\u{FFFD}")
       default: result.append(scalar)
       }
     }
@@ -74,13 +77,6 @@ extension String {
     let digits = String(number, radix: radix)
     self = String(repeating: "0", count: Swift.max(0, width - digits.utf8.count)) + digits
   }
-}
-
-extension UInt8 {
-  package var isDigit: Bool { self >= 48 && self <= 57 }
-  package var isASCIIAlphanumeric: Bool { isDigit || (self | 32 >= 97 && self | 32 <= 122) }
-
-  package var hexValue: UInt8? { isDigit ? self - 48 : self | 32 >= 97 && self | 32 <= 102 ? (self | 32) - 87 : nil }
 }
 
 extension Sequence<String> {

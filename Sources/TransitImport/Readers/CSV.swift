@@ -9,31 +9,37 @@ package enum CSV {
 
   /// The rows that are not blank, up to a limit.
   package static func rows(_ bytes: [UInt8], separator: UInt8, limit: Int = .max) throws(ParseError) -> [Row] {
-    var (rows, cells, cell): ([Row], [String], [UInt8]) = ([], [], [])
-    var (index, line, rowLine) = (0, 1, 1)
+    var rows: [Row] = []
+    var cells: [String] = []
+    var cell: [UInt8] = []
+    var index = 0
+    var line = 1
+    var rowLine = 1
     while index <= bytes.count, rows.count < limit {
-      let byte = index < bytes.count ? bytes[index] : 10
+      let byte = index < bytes.count ? bytes[index] : .lineFeed
       index += 1
-      if byte == 34, cell.allSatisfy({ $0 == 32 }) {
+      if byte == .quote, cell.allSatisfy({ $0 == .space }) {
         cell = []
         while true {
-          guard let quote = bytes[index...].firstIndex(of: 34) else {
+          guard let quote = bytes[index...].firstIndex(of: .quote) else {
             throw ParseError(line: line, "a quote is never closed")
           }
           cell += bytes[index..<quote]
           index = quote + 1
-          guard index < bytes.count, bytes[index] == 34 else { break }
-          cell.append(34)
+          guard index < bytes.count, bytes[index] == .quote else { break }
+          cell.append(.quote)
           index += 1
         }
-        line += cell.count { $0 == 10 }
-      } else if byte == separator || byte == 10 || byte == 13 {
+        line += cell.count { $0 == .lineFeed }
+      } else if byte == separator || byte == .lineFeed || byte == .carriageReturn {
         cells.append(String(bytes: cell))
         cell.removeAll(keepingCapacity: true)
         guard byte != separator else { continue }
-        if byte == 13, index < bytes.count, bytes[index] == 10 { index += 1 }
+        if byte == .carriageReturn, index < bytes.count, bytes[index] == .lineFeed { index += 1 }
         if !cells.allSatisfy(\.trimmed.isEmpty) { rows.append(Row(line: rowLine, cells: cells)) }
-        (cells, line, rowLine) = ([], line + 1, line + 1)
+        cells = []
+        line += 1
+        rowLine = line
       } else {
         cell.append(byte)
       }
@@ -46,7 +52,8 @@ package enum CSV {
     cells.map { cell in
       let text = needsGuard(cell) ? "'" + cell : cell
       // Semicolons and tabs are quoted too, because a spreadsheet in another locale splits at them.
-      let needsQuotes = text.utf8.contains { $0 < 32 || $0 == 34 || $0 == 44 || $0 == 59 } || text != text.trimmed
+      let needsQuotes =
+        text.utf8.contains { $0 < .space || $0 == .quote || $0 == .comma || $0 == .semicolon } || text != text.trimmed
       return needsQuotes ? "\"" + text.pieces(separatedBy: "\"").joined(separator: "\"\"") + "\"" : text
     }.joined(separator: ",") + "\r\n"
   }
@@ -57,7 +64,7 @@ package enum CSV {
   }
 
   private static func needsGuard(_ cell: String) -> Bool {
-    [9, 13].contains(cell.utf8.first)
+    [.tab, .carriageReturn].contains(cell.utf8.first)
       || cell.trimmed.unicodeScalars.first.map("=+-@'＝＋－＠".unicodeScalars.contains) == true
   }
 }

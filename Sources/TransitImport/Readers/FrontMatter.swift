@@ -22,7 +22,8 @@ package struct FrontMatter {
       guard line.first?.isLetter == true, let (key, start) = line.cut(at: ":") else { continue }
       let following = rest.prefix { $0.first?.isLetter != true }
       rest = rest.dropFirst(following.count)
-      let (value, more) = (start.trimmed, following.map(\.trimmed).filter { !$0.isEmpty })
+      let value = start.trimmed
+      let more = following.map(\.trimmed).filter { !$0.isEmpty }
       if value.count <= 3, let style = value.first, style == ">" || style == "|" {
         fields.append((key.trimmed, [more.joined(separator: style == ">" ? " " : "\n")]))
       } else if value.isEmpty, more.first?.hasPrefix("-") == true {

@@ -11,7 +11,8 @@ enum JSONReader {
       }
       let known = try format ?? detect(object, line: line)
       format = known
-      var (fields, item) = (LooseFields(object), SourceItem(at: "line \(line)"))
+      var fields = LooseFields(object)
+      var item = SourceItem(at: "line \(line)")
       let reason: String?
       switch known {
       case .transit: return try ArchiveFormat.read(value, into: &content)
@@ -28,16 +29,16 @@ enum JSONReader {
     }
 
     // If the first line is a whole record, each line is read by itself, so that one bad line spoils no other.
-    let lines = bytes.split(separator: 10, omittingEmptySubsequences: false)
+    let lines = bytes.split(separator: .lineFeed, omittingEmptySubsequences: false)
     func record(_ line: ArraySlice<UInt8>) -> [UInt8] {
-      Array(line.reversed().drop { $0 <= 32 || $0 == 44 }.reversed())
+      Array(line.reversed().drop { $0 <= .space || $0 == .comma }.reversed())
     }
-    let filled = lines.lazy.filter { $0.contains { $0 > 32 } }
+    let filled = lines.lazy.filter { $0.contains { $0 > .space } }
     let isByLine =
-      filled.first?.first { $0 > 32 } == 123
-      && filled.prefix(2).contains { $0.first == 123 && (try? JSON(parsing: record($0))) != nil }
-    if isByLine, filled.dropFirst().first?.first != 32 || (try? JSON(parsing: record(filled.first ?? []))) != nil {
-      for (index, line) in lines.enumerated() where line.contains(where: { $0 > 32 }) {
+      filled.first?.first { $0 > .space } == .openBrace
+      && filled.prefix(2).contains { $0.first == .openBrace && (try? JSON(parsing: record($0))) != nil }
+    if isByLine, filled.dropFirst().first?.first != .space || (try? JSON(parsing: record(filled.first ?? []))) != nil {
+      for (index, line) in lines.enumerated() where line.contains(where: { $0 > .space }) {
         let value: JSON
         do throws(ParseError) { value = try JSON(parsing: record(line), firstLine: index + 1) } catch {
           content.invalid.append(("line \(error.line)", error.cause))

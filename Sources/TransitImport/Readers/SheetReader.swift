@@ -63,7 +63,10 @@ enum SheetReader {
         keys.indices.filter { keys[$0] == name }
       }
     }
-    if places[.title] == [] { (places[.title], places[.description]) = (places[.description], []) }
+    if places[.title] == [] {
+      places[.title] = places[.description]
+      places[.description] = []
+    }
 
     var content = SourceContent()
     for row in rows[(position + 1)...] {
@@ -100,16 +103,24 @@ enum SheetReader {
       }
     }
     var item = SourceItem(at: "line \(row.line)")
-    (item.id, item.title, item.description, item.status, item.type) = (
-      one(.id), one(.title), one(.description), one(.status), one(.type)
-    )
-    (item.priority, item.assignee, item.project, item.url) = (one(.priority), one(.assignee), one(.project), one(.url))
-    (item.created, item.updated, item.ended, item.labels, item.blockers) = (
-      one(.created), one(.updated), one(.ended), list(.labels), list(.blockers)
-    )
+    item.id = one(.id)
+    item.title = one(.title)
+    item.description = one(.description)
+    item.status = one(.status)
+    item.type = one(.type)
+    item.priority = one(.priority)
+    item.assignee = one(.assignee)
+    item.project = one(.project)
+    item.url = one(.url)
+    item.created = one(.created)
+    item.updated = one(.updated)
+    item.ended = one(.ended)
+    item.labels = list(.labels)
+    item.blockers = list(.blockers)
     // A column of ticks headed "Completed" is a status, not a date.
     if item.status == nil, let tick = item.ended, !tick.utf8.contains(where: \.isDigit) {
-      (item.status, item.ended) = (tick, nil)
+      item.status = tick
+      item.ended = nil
     }
     let resolution = one(.resolution)
     item.keep("resolution", resolution)

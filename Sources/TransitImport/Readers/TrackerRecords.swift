@@ -9,9 +9,9 @@ enum TrackerRecords {
     if kind == "memory" { return "memory" }
     if fields.take("ephemeral") == true { return "ephemeral" }
     if item.status?.looseKey == "tombstone" { return "deleted (tombstone)" }
-    (item.id, item.title, item.assignee) = (
-      fields.take("id").plainText, fields.take("title").plainText, fields.take("assignee").plainText
-    )
+    item.id = fields.take("id").plainText
+    item.title = fields.take("title").plainText
+    item.assignee = fields.take("assignee").plainText
     item.type = fields.take("issuetype").plainText ?? (kind == "issue" ? nil : kind)
     item.priority = fields.take("priority").plainText.map { Int($0) == nil ? $0 : "P" + $0 }
     let sections = [
@@ -21,9 +21,9 @@ enum TrackerRecords {
     item.description = sections.compactMap { heading, key in fields.take(key).plainText.map { heading + $0 } }.joined(
       separator: "\n\n")
     item.labels = fields.take("labels").items.compactMap(\.name)
-    (item.created, item.updated, item.ended) = (
-      fields.take("createdat").plainText, fields.take("updatedat").plainText, fields.take("closedat").plainText
-    )
+    item.created = fields.take("createdat").plainText
+    item.updated = fields.take("updatedat").plainText
+    item.ended = fields.take("closedat").plainText
     for link in fields.take("dependencies").items {
       guard let target = link["depends_on_id"].plainText ?? link["id"].plainText ?? link.string else { continue }
       let type = (link["type"].string ?? link["dependency_type"].string ?? "blocks").trimmed.lowercased().replacing(
@@ -46,16 +46,18 @@ enum TrackerRecords {
   static func taskwarrior(_ fields: inout LooseFields, into item: inout SourceItem) -> String? {
     _ = fields.take("id", "urgency")
     item.id = fields.take("uuid").plainText?.lowercased()
-    (item.globalID, item.title, item.status) = (
-      item.id, fields.take("description").plainText, fields.take("status").plainText
-    )
-    (item.project, item.priority) = (fields.take("project").plainText, fields.take("priority").plainText)
-    (item.created, item.updated, item.ended) = (
-      fields.take("entry").plainText, fields.take("modified").plainText, fields.take("end").plainText
-    )
+    item.globalID = item.id
+    item.title = fields.take("description").plainText
+    item.status = fields.take("status").plainText
+    item.project = fields.take("project").plainText
+    item.priority = fields.take("priority").plainText
+    item.created = fields.take("entry").plainText
+    item.updated = fields.take("modified").plainText
+    item.ended = fields.take("end").plainText
     let start = fields.take("start").plainText
     if let start, item.status?.looseKey == "pending" {
-      (item.status, item.updated) = ("started", start)
+      item.status = "started"
+      item.updated = start
     } else {
       item.keep("start", start)
     }
@@ -69,13 +71,16 @@ enum TrackerRecords {
 
   static func github(_ fields: inout LooseFields, into item: inout SourceItem) -> String? {
     if fields.take("pullrequest") != .null { return "pull request" }
-    (item.id, item.url) = (fields.take("number").plainText, fields.take("htmlurl", "url").plainText)
+    item.id = fields.take("number").plainText
+    item.url = fields.take("htmlurl", "url").plainText
     item.globalID = item.url?.lowercased()
-    (item.title, item.description) = (fields.take("title").plainText, fields.take("body").plainText)
-    let (state, reason) = (fields.take("state").plainText?.lowercased(), fields.take("statereason").plainText?.looseKey)
-    (item.created, item.updated, item.ended) = (
-      fields.take("createdat").plainText, fields.take("updatedat").plainText, fields.take("closedat").plainText
-    )
+    item.title = fields.take("title").plainText
+    item.description = fields.take("body").plainText
+    let state = fields.take("state").plainText?.lowercased()
+    let reason = fields.take("statereason").plainText?.looseKey
+    item.created = fields.take("createdat").plainText
+    item.updated = fields.take("updatedat").plainText
+    item.ended = fields.take("closedat").plainText
     let isClosed = state == "closed" || (state == nil && (fields.take("closed") == true || item.ended != nil))
     item.status = !isClosed ? state : reason == "notplanned" ? "not planned" : reason == "duplicate" ? reason : "closed"
     item.type = fields.take("issuetype", "type").name

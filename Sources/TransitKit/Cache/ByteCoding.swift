@@ -33,7 +33,8 @@ struct ByteReader {
 
   static func isIntact(sealed bytes: [UInt8]) -> Bool {
     bytes.withUnsafeBytes { buffer in
-      var (reader, fingerprint) = (ByteReader(buffer), Fingerprint())
+      var reader = ByteReader(buffer)
+      var fingerprint = Fingerprint()
       let checksum: UInt64 = reader.number()
       fingerprint.add(reader.rest)
       return buffer.count >= 8 && fingerprint.value == checksum

@@ -24,7 +24,7 @@ final class FolderScanner: Sendable {
     known?.visit { if $0.isTask { reusable[$0.stamp] = ($0.kind, Array($0.payload)) } }
     var builder = FolderListing.Builder(stamp: lastingStamp(of: status))
     var seen: Set<RecordID> = []
-    let canDescend = path.utf8.count { $0 == 47 } <= StorePath.maximumDepth
+    let canDescend = path.utf8.count { $0 == .slash } <= StorePath.maximumDepth
     for entry in try folder.entries() where !StorePath.isHidden(entry.name) {
       if entry.kind == .folder {
         if canDescend { builder.add(entry.name, StorePath.isCommentFolder(entry.name) ? .commentFolder : .folder) }

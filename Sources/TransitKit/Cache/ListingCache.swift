@@ -28,7 +28,7 @@ struct ListingCache {
     file.read { database in
       var outlines: [Int64: Outline] = Dictionary(minimumCapacity: 260)
       try database.run("SELECT id, stamp, subfolders FROM folders") { row in
-        let names = row.bytes(2).split(separator: 47).map { String(bytes: $0) }
+        let names = row.bytes(2).split(separator: .slash).map { String(bytes: $0) }
         outlines[row.integer(0)] = Outline(stamp: UInt64(bitPattern: row.integer(1)), subfolders: names)
       }
       return outlines
@@ -76,7 +76,8 @@ struct ListingCache {
         try database.run("DELETE FROM listings WHERE id = ?", [.integer(id)])
       }
       for listing in listings {
-        let (id, keys) = (Self.id(of: listing.path), listing.keys)
+        let id = Self.id(of: listing.path)
+        let keys = listing.keys
         added += keys.subtracting(try Self.dropKeys(of: id, keeping: keys, in: database)).map { ($0, id) }
         let subfolders = listing.names { $0.kind == .folder }.joined(separator: "/")
         try database.run(

@@ -1,4 +1,4 @@
-import CSQLite
+import CTransitSQLite
 
 /// A failed SQLite call.
 struct SQLiteError: Error {

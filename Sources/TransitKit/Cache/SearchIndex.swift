@@ -33,7 +33,8 @@ struct SearchIndex {
   private var byStem: [String: CommentFolder] = [:]
 
   init(_ files: WorkingFiles, cacheFolder: String?) throws {
-    let (root, scanner) = (files.root, files.index.scanner)
+    let root = files.root
+    let scanner = files.index.scanner
     self.root = root
     self.cacheFolder = cacheFolder
     listings = try files.index.listings()

@@ -71,7 +71,10 @@ final class TaskIndex {
   }
 
   private func walk(trusting outlines: [Int64: ListingCache.Outline], known: [Int64: [UInt8]]?) throws {
-    (checked, unchanged, keyedFiles, keyedFolders) = ([:], [:], [:], [])
+    checked = [:]
+    unchanged = [:]
+    keyedFiles = [:]
+    keyedFolders = []
     var changed: [FolderListing] = []
     var level = [StorePath.tasks]
     while !level.isEmpty {

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// A record's file as another branch or worktree has changed it.
@@ -63,7 +63,8 @@ struct BranchChanges {
   }
 
   private func committed(_ tips: [(name: String, id: ObjectID)], head: ObjectID) throws -> [BranchChange] {
-    let (repository, objects) = (try operation.repository, try operation.objects)
+    let repository = try operation.repository
+    let objects = try operation.objects
     let parents = try repository.parents(ofCommitsIn: tips.map(\.id), notIn: [head])
     // A tip that another branch builds on, as a remote branch under its local one, has nothing of its own to add.
     var passed = Set(parents.values.joined())

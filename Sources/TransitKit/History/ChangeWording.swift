@@ -71,7 +71,8 @@ extension StoreDiff {
 
   /// The changed lines, with one line of context on each side.
   private static func unified(_ old: [String], _ new: [String]) -> [String] {
-    var (lines, shown): ([String], Int) = ([], 0)
+    var lines: [String] = []
+    var shown: Int = 0
     let hunks = LineDiff.hunks(from: old, to: new)
     for (index, hunk) in hunks.enumerated() {
       let start = max(shown, hunk.range.lowerBound - 1)

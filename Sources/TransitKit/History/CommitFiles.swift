@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// The tasks in a commit.
 final class CommitFiles: TaskSource {

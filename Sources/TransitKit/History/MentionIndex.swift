@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// Which code commits of this branch mention which task. It is cached, so that `show` need not walk the history.
@@ -82,7 +82,7 @@ struct MentionIndex {
     let parts = try git.output(arguments, input: candidates).split(separator: 0, omittingEmptySubsequences: false)
       .dropFirst()
     return stride(from: parts.startIndex, to: parts.endIndex - 1, by: 2).compactMap { index in
-      guard !parts[index + 1].split(separator: 10).elementsEqual([StorePath.root.bytes[...]]) else { return nil }
+      guard !parts[index + 1].split(separator: .lineFeed).elementsEqual([StorePath.root.bytes[...]]) else { return nil }
       let lines = String(bytes: parts[index]).lines
       guard lines.count >= 4 else { return nil }
       let entry = HistoryEntry(

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 extension TaskStore {
   /// Moves to done the active tasks that a commit on the default branch says it closes, in one commit.

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// The latest unbroken run of Transit's own commits in a worktree.
@@ -13,7 +13,8 @@ struct OwnCommits {
 
   /// Notes a commit. Failing to only costs the caches a refresh.
   func note(_ commit: ObjectID, on parent: ObjectID?) {
-    let (known, start) = (run, parent.map { [$0.description] } ?? [])
+    let known = run
+    let start = parent.map { [$0.description] } ?? []
     let extended = (known.last == start.first ? known.suffix(200) : start[...]) + [commit.description]
     // Removing it first spares the flush that ext4 makes when a file is overwritten.
     try? Files.remove(file)
@@ -38,7 +39,7 @@ extension Operation {
     }
     let ending = " refs/heads/\(branch)".bytes
     let packed = try Files.read(layout.commonDirectory + "/packed-refs", followingLinks: true) ?? []
-    let line = packed.split(separator: 10).first { $0.suffix(ending.count).elementsEqual(ending) }
+    let line = packed.split(separator: .lineFeed).first { $0.suffix(ending.count).elementsEqual(ending) }
     return line.flatMap { ObjectID(String(bytes: $0.dropLast(ending.count))) }
   }
 }

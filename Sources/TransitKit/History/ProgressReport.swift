@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// What ended in a period, and how long it took.
 package struct ProgressReport: Sendable {

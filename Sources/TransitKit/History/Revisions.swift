@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// A point in history to look at.
 package enum Moment: Sendable {

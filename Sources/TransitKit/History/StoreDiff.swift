@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// What changed between two versions of a store, worked out from the files alone.
 package struct StoreDiff: Sendable {
@@ -63,7 +63,8 @@ extension Operation {
   func changes(in files: [(path: String, old: ObjectID?, new: ObjectID?)], reportingDamage: Bool = true) throws
     -> [RecordChange]
   {
-    var (old, new): ([AnyRecord], [AnyRecord]) = ([], [])
+    var old: [AnyRecord] = []
+    var new: [AnyRecord] = []
     for file in files where StorePath.kind(of: file.path) != nil {
       let after = try file.new.map { StoreFile(path: file.path, bytes: try objects.read(.blob, $0)) }
       do throws(FileProblem) {
@@ -80,7 +81,9 @@ extension Operation {
   fileprivate func stores(in range: String?) throws -> (from: ObjectID?, to: ObjectID?) {
     func store(_ commit: ObjectID) throws -> ObjectID? { try Snapshot(of: commit, in: objects).store }
     guard let range else {
-      let (head, tips, current) = (try commit(named: "HEAD"), try defaultBranch(), try objects.currentBranch())
+      let head = try commit(named: "HEAD")
+      let tips = try defaultBranch()
+      let current = try objects.currentBranch()
       // On the default branch itself, what is of interest is what the remote does not have.
       let others = tips.filter { $0.name != current }
       guard let first = others.first else { return (try store(head), try store(head)) }
@@ -92,7 +95,8 @@ extension Operation {
       return (try store(commit(named: range)), try workingStore())
     }
     let names = [range[..<dots.lowerBound], range[dots.upperBound...]].map { String($0).nonEmpty ?? "HEAD" }
-    let (left, right) = (try commit(named: names[0]), try commit(named: names[1]))
+    let left = try commit(named: names[0])
+    let right = try commit(named: names[1])
     return (
       try store(range[dots].count == 3 ? forkPoint(of: right, from: [left], named: names[0]) : left), try store(right)
     )

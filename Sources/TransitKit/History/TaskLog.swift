@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// One commit in the history of a store or a task.
 package struct HistoryEntry: Sendable {

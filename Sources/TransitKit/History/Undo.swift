@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 extension TaskStore {
   /// Reverses the user's last change that has not been undone, as a new commit, and returns what it did.
@@ -88,7 +88,8 @@ extension Transaction {
       let current = try task(edited)
       var task: TaskRecord = try reverted(current, by: change, as: .task(current))
       let status = task.status
-      (task.status, task.completionDate) = (current.status, current.completionDate)
+      task.status = current.status
+      task.completionDate = current.completionDate
       task.move(to: status, at: now)
       for id in task.blockedBy where !current.blockedBy.contains(id) {
         try existingTask(id).map { try refuseCycle(from: task, through: $0) }
@@ -138,7 +139,8 @@ extension Transaction {
   private func require(_ field: StoredField, of record: AnyRecord, toBe value: JSON) throws {
     let current = record.record.stored[field] ?? .null
     guard current != value else { return }
-    let (now, then) = (field.text(of: current)?.quoted ?? "empty", field.text(of: value)?.quoted ?? "empty")
+    let now = field.text(of: current)?.quoted ?? "empty"
+    let then = field.text(of: value)?.quoted ?? "empty"
     throw TransitError(
       .preconditionFailed,
       "Cannot undo: \(field.name.printable) of \(record.title) has changed since, from \(then) to \(now). Set it with \"transit edit\"."

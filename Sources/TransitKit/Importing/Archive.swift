@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// A record with the path that it has in its store: what Transit's own export holds.
 package struct ArchivedRecord: Sendable {
@@ -52,7 +52,8 @@ extension Transaction {
         var new = comments[task.id] ?? []
         if existing.contains(task.id), let ours = try existingTask(task.id) {
           // This store's counter has settled the number.
-          (task.number, task.formerNumbers) = (ours.number, ours.formerNumbers)
+          task.number = ours.number
+          task.formerNumbers = ours.formerNumbers
           task = try updated(.task(ours), at: tasks.draft(task.id)?.original?.path, from: .task(task)).task ?? ours
           new = try newComments(among: new, on: task.id)
           if task == ours && new.isEmpty { counts.unchanged += 1 } else { counts.updated += 1 }
@@ -70,7 +71,8 @@ extension Transaction {
 
   /// Whether a path from an untrusted file is one that Transit could have written itself.
   private static func isPlain(_ archived: ArchivedRecord) -> Bool {
-    let (path, usual) = (archived.path.pieces(separatedBy: "/"), archived.record.uniquePath.pieces(separatedBy: "/"))
+    let path = archived.path.pieces(separatedBy: "/")
+    let usual = archived.record.uniquePath.pieces(separatedBy: "/")
     let shared = archived.record.project == nil ? 3 : 2
     let isOwnFolder = archived.record.comment.map {
       path.dropLast().last?.hasSuffix("-\($0.taskID.short)\(StorePath.commentsSuffix)") == true
@@ -78,7 +80,7 @@ extension Transaction {
     return path.count == usual.count && path[..<shared] == usual[..<shared] && StorePath.kind(of: archived.path) != nil
       && isOwnFolder != false
       && path[shared...].allSatisfy {
-        $0.utf8.count <= 120 && $0.utf8.allSatisfy { $0.isASCIIAlphanumeric || $0 == 45 || $0 == 46 }
+        $0.utf8.count <= 120 && $0.utf8.allSatisfy { $0.isASCIIAlphanumeric || $0 == .hyphen || $0 == .period }
       }
   }
 }

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// A task as another tracker has it.
 package struct ImportedTask: Sendable {
@@ -71,7 +71,8 @@ extension Transaction {
 
   /// The ids of the tasks in the store. A damaged file stops an import, which might otherwise give it a twin.
   func existingIDs() throws -> Set<RecordID> {
-    var (ids, damage): (Set<RecordID>, FileProblem?) = ([], nil)
+    var ids: Set<RecordID> = []
+    var damage: FileProblem? = nil
     let all = WorkingFiles(root: files.root, cacheFolder: operation.store.layout?.privateFolder) {
       damage = damage ?? $0
     }

@@ -21,9 +21,11 @@ enum SourceMarks {
     guard marks != ours.unknown[key] else { return ours }
     let known = Set(ours.unknown[key]?.string?.pieces(separatedBy: " ") ?? [])
     let source = theirs.stored
-    var (merged, superseded) = (ours.stored, ours.superseded)
+    var merged = ours.stored
+    var superseded = ours.superseded
     for field in singles + Set(ours.metadata.keys).union(theirs.metadata.keys).map(StoredField.metadata) {
-      let (here, there) = (merged[field], source[field])
+      let here = merged[field]
+      let there = source[field]
       guard here != there, !known.contains(mark(field, there)) else { continue }
       if here == nil || known.contains(mark(field, here)) {
         merged[field] = there
@@ -33,14 +35,17 @@ enum SourceMarks {
       }
     }
     for field in sets {
-      let (here, there) = (merged[field]?.array ?? [], source[field]?.array ?? [])
+      let here = merged[field]?.array ?? []
+      let there = source[field]?.array ?? []
       merged[field] = .array(
         here.filter { there.contains($0) || !known.contains(mark(field, $0)) }
           + there.filter { !known.contains(mark(field, $0)) })
     }
     guard var task = try? TaskRecord(stored: merged) else { return ours }
     let status = task.status
-    (task.status, task.completionDate, task.superseded) = (ours.status, ours.completionDate, superseded)
+    task.status = ours.status
+    task.completionDate = ours.completionDate
+    task.superseded = superseded
     task.move(to: status, at: theirs.lastStatusChangeDate)
     // A task that began here, and has come back the same, needs no marks.
     if task != ours || !known.isEmpty { task.unknown[key] = marks }

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// The commits that each of two tips has and the other lacks, with what each did to the store.
 final class CommitGraph {

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// Merges the versions of a record that git's own merge, rebase or cherry-pick could not, with the history of the

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// Two commits whose stores are to be merged, with what each side has written that the other has not seen.
 final class Divergence {

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// Changes of one side that the other side has taken in a way that git's ancestry does not show: by a squash, a rebase,
 /// a cherry-pick or `sync --from`.

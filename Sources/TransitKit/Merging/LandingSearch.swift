@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// Finds which of one side's commits the other side has taken without merging them.
 ///

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// The versions of one record on one side of a merge, and which commit gave each part of it its value.
 final class Lineage {

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// Git's merge driver for a store's files.

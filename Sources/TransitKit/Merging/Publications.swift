@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// Which commits are known to have left this clone, and which other refs build on.
 struct Publications {

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// What `resolve` did.
@@ -136,7 +136,8 @@ private struct Resolver {
   /// Where the commit that is being brought in keeps a task.
   private func originalPath(of record: AnyRecord) throws -> String? {
     guard record.task != nil else { return nil }
-    let (objects, folder) = (try operation.objects, StorePath.folder(forTask: record.id))
+    let objects = try operation.objects
+    let folder = StorePath.folder(forTask: record.id)
     for commit in try operation.repository.incomingCommits(environment: operation.options.environment).map(\.commit) {
       let tree = try objects.item(at: folder, in: objects.root(of: commit)).flatMap { $0.isFolder ? $0.id : nil }
       let names = try objects.tree(tree).items.keys.map { String(bytes: $0) }

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// A commit's tree in its two parts: the store, and everything else.
 struct Snapshot {

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// Lays our changes over their store, record by record, without touching the index or the working tree.
 struct StoreMerge {

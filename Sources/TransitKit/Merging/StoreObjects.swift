@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// Reads the stores of commits for one merge, each tree and record once.
 final class StoreObjects {

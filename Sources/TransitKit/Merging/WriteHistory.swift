@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// When the fields of records were written, from the author dates of the commits that wrote them.
 ///

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// Gives out numbers by optimistic updates of the counter branch.
@@ -79,7 +79,8 @@ struct Allocator {
     // Pushing on the last known tip saves a fetch. It is safe: the push fails if the remote has moved on.
     var mustFetch = try request.settlesFiles || !memory.hasSeenCounter(at: remote) || tip.flatMap(memory.counter) == nil
     let deadline = Waiting.uptime + Self.patience
-    var (losses, lossesInPlace) = (0, 0)
+    var losses = 0
+    var lossesInPlace = 0
     while true {
       if mustFetch {
         let previous = tip
@@ -114,7 +115,8 @@ struct Allocator {
         throw NumberingObstacle(reason: "\(remote) kept turning down the claim: \(reason).")
       }
       if mustFetch { try Backoff.wait(after: losses) }
-      (losses, mustFetch) = (losses + 1, true)
+      losses = losses + 1
+      mustFetch = true
     }
   }
 
@@ -141,7 +143,8 @@ struct Allocator {
   private func grantLocally(_ request: ClaimRequest, remote: String?) throws -> [RecordID: Int] {
     let objects = try operation.objects
     while true {
-      let (tip, known) = (try objects.resolve(CounterMemory.localRef), try memory.counters(remote: remote))
+      let tip = try objects.resolve(CounterMemory.localRef)
+      let known = try memory.counters(remote: remote)
       if tip == nil, known.isEmpty, try request.filesAreNumbered { throw Self.missingCounter }
       let (counter, numbers) = try request.grant(on: tip, known: known, in: objects)
       guard counter.isChanged else { return numbers }

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// What an allocation wants from the counter, and how to get it from whichever tip the authority turns out to have.
 struct ClaimRequest {

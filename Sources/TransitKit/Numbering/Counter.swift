@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// Why numbers cannot be given now. A write goes on without them; a sync fails.
 struct NumberingObstacle: Error {
@@ -34,7 +34,8 @@ struct Counter {
     guard let bytes = try objects.file(at: "counter.json", in: tree), let json = try? JSON(parsing: bytes),
       let next = json["nextDisplayId"].integer, Limits.numbers.contains(next)
     else { throw Self.notACounter(commit, "its counter.json is missing or has no sensible nextDisplayId") }
-    (self.next, storedNext) = (next, next)
+    self.next = next
+    storedNext = next
     for (name, item) in try objects.tree(objects.tree(tree).folder("claims")).items where item.isFile {
       if let shard = String(bytes: name).removingSuffix(".json"), name.count == 7 { shardFiles[shard] = item.id }
     }

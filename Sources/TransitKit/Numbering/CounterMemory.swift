@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// What this clone knows of the counter and of the remote that keeps it.

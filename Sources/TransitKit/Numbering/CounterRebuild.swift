@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 extension Operation {
   /// Whether tasks have numbers though neither this clone nor its remote has a counter.
@@ -18,7 +18,8 @@ extension Operation {
 
   /// Makes a counter from the numbers on every branch, as this clone's last known one. The next allocation publishes it.
   func rebuildCounter(files: WorkingFiles) throws {
-    let (objects, memory) = (try objects, CounterMemory(operation: self))
+    let objects = try objects
+    let memory = CounterMemory(operation: self)
     if let remote = try memory.authority() {
       try Transport(repository, remote: Remote(remote), timeout: settings.timeout).fetchAllBranches()
     }

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// The counter branch of the remote that gives out numbers.
 ///

@@ -53,7 +53,8 @@ struct Stored<Record: StoredRecord>: Sendable {
 
   /// Reads files as records, merging those that share an id. A damaged file goes to `skip`.
   static func all(in files: [StoreFile], skip: (FileProblem) -> Void) throws -> [Stored] {
-    var (stored, positions): ([Stored], [RecordID: Int]) = ([], [:])
+    var stored: [Stored] = []
+    var positions: [RecordID: Int] = [:]
     for file in files.sorted(by: { $0.path.precedes($1.path) }) {
       let record: Record
       do { record = try file.decode() } catch {

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// The tasks in a working tree. Reading them starts neither git nor libgit2.
@@ -101,7 +101,8 @@ final class WorkingFiles: TaskSource {
   /// Names the damaged files, and returns the ids of the tasks that may have a twin.
   private func suspects(in listings: [FolderListing]) -> Set<RecordID> {
     if let knownSuspects { return knownSuspects }
-    var (suspects, problems): (Set<RecordID>, [FileProblem]) = ([], [])
+    var suspects: Set<RecordID> = []
+    var problems: [FileProblem] = []
     for listing in listings {
       listing.visit { entry in
         if entry.kind == .strayTask { suspects.insert(entry.task.id) }

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// The settings of the repository around a folder, which need not hold a store: `transit.dir` points elsewhere.
 package struct Configuration {

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// Text that the user has edited in their own editor.

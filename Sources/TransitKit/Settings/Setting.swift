@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// A setting. Settings live in git config, under `transit.`, because a cloned store is untrusted.
 package enum Setting: String, Vocabulary {

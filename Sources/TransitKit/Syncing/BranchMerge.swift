@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// Takes another branch's task changes, and none of its code.

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// Moves the checked-out branch, its index and its working files to another commit, all or nothing.

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// What a merge brought in.

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// Pushes a branch's outgoing commits, provided that they hold only tasks.
 struct Publisher {

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// Makes our task commits again on the remote's tip, so that the history stays linear.
 ///

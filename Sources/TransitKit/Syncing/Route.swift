@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// Where a branch's commits come from and go to, as `git pull` and `git push` would choose.
 struct Route {

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// What a sync would have to do, as far as this clone knows without the network.
 package struct StoreStatus: Sendable, Equatable {

@@ -31,10 +31,11 @@ extension CheckReport {
   init(_ inventory: Inventory) {
     let tasks = inventory.tasks
     let projects = inventory.entries.compactMap { entry in entry.record.project.map { (entry: entry, project: $0) } }
-    let (taskIDs, projectIDs) = (Set(tasks.map(\.task.id)), Set(projects.map(\.project.id)))
-    (taskCount, projectCount, commentCount) = (
-      taskIDs.count, projectIDs.count, inventory.entries.count { $0.record.comment != nil }
-    )
+    let taskIDs = Set(tasks.map(\.task.id))
+    let projectIDs = Set(projects.map(\.project.id))
+    taskCount = taskIDs.count
+    projectCount = projectIDs.count
+    commentCount = inventory.entries.count { $0.record.comment != nil }
     errors = inventory.damage + inventory.entries.flatMap { $0.repeats + Self.breaches(in: $0) }
     for group in inventory.twins {
       errors += group.dropFirst().map {
@@ -81,7 +82,8 @@ extension CheckReport {
 
   /// Values past a limit. They are still read, so that nothing is lost, but no command would write them.
   private static func breaches(in entry: Inventory.Entry) -> [FileProblem] {
-    let (task, project) = (entry.record.task, entry.record.project)
+    let task = entry.record.task
+    let project = entry.record.project
     let texts =
       [("description", task?.description ?? project?.description), ("text", entry.record.comment?.text)]
       + (task?.metadata.map { ($0.key, $0.value) } ?? [])

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 extension Operation {
   /// What merging the working files into a revision would break: a lost task, a changed id, or a number given twice.

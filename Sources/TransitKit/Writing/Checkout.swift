@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// Moves the working files from one commit to another, in a way that can be undone without any free disk space.

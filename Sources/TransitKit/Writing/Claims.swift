@@ -1,11 +1,12 @@
-import Git
+import TransitGit
 
 extension Transaction {
 
   /// Takes the next task: moves it to `in-progress`, and notes who took it and on which branch.
   package func claimNextTask(in status: TaskStatus, by actor: String?) throws -> RecordID? {
     guard let task = try view.nextTask(in: status) else { return nil }
-    let (assignee, branch) = (try actor?.trimmed.nonEmpty ?? operation.actor, try operation.branch)
+    let assignee = try actor?.trimmed.nonEmpty ?? operation.actor
+    let branch = try operation.branch
     try edit(
       task,
       TaskEdit {

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 /// What a commit says about the changes in it.
 struct CommitMessage {

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// The trail of one write, kept in the git directory, by which a failed or killed one is undone.

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// Moves refs, leaving a trail by which the next run can tell a lock that a killed run left from anyone else's.
@@ -18,7 +18,8 @@ struct RefJournal {
   /// Locks a ref where it is, and runs `body`; again, if another process gets in the way.
   func withLock<Value>(on ref: String, _ body: (_ tip: ObjectID?, _ lock: any RefLock) throws -> Value) throws -> Value
   {
-    let (objects, lockFile) = (try operation.objects, try operation.repository.layout.lockFile(of: ref))
+    let objects = try operation.objects
+    let lockFile = try operation.repository.layout.lockFile(of: ref)
     var result: Value?
     var obstacle = "\(lockFile) exists"
     _ = try Waiting.until(patience: Self.patience) {

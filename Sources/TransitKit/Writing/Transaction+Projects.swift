@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 
 extension Transaction {
   /// Adds a project. A name that is taken is refused. Without a colour it gets an unused one from the palette.

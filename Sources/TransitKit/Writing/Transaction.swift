@@ -123,7 +123,9 @@ public final class Transaction {
 
   var commitMessage: CommitMessage {
     if let message { return message }
-    let (projects, tasks, comments) = (projectDrafts.changed, self.tasks.changed, self.comments.changed)
+    let projects = projectDrafts.changed
+    let tasks = self.tasks.changed
+    let comments = self.comments.changed
     let lines =
       projects.prefix(50).map { CommitMessage.describe(from: $0.original?.record, to: $0.current) }
       + tasks.prefix(50).map { CommitMessage.describe(from: $0.original?.record, to: $0.current) }

@@ -1,4 +1,4 @@
-import Git
+import TransitGit
 import TransitSystem
 
 /// Writes files, stages them and commits them, all or nothing.
@@ -67,7 +67,8 @@ struct Writer {
   }
 
   private func commit(_ changes: [FileChange], message: CommitMessage, merging merged: ObjectID?) throws -> ObjectID? {
-    let (repository, objects) = (try operation.repository, try operation.objects)
+    let repository = try operation.repository
+    let objects = try operation.objects
     let branch = try objects.currentBranch()
     let ref = branch ?? "HEAD"
     let text = message.text(prefix: try operation.settings[.commitPrefix])
@@ -140,7 +141,8 @@ struct Writer {
 
   /// What git stores for a file under `text eol=lf`.
   static func withLineFeeds(_ bytes: [UInt8]) -> [UInt8] {
-    guard bytes.contains(13) else { return bytes }
-    return bytes.indices.filter { bytes[$0] != 13 || $0 + 1 == bytes.count || bytes[$0 + 1] != 10 }.map { bytes[$0] }
+    guard bytes.contains(.carriageReturn) else { return bytes }
+    return bytes.indices.filter { bytes[$0] != .carriageReturn || $0 + 1 == bytes.count || bytes[$0 + 1] != .lineFeed }
+      .map { bytes[$0] }
   }
 }

@@ -48,8 +48,10 @@ func vectors(_ name: String) throws -> [JSON] {
     for _ in 0..<500 {
       let task = random.task()
       let decoded = try TaskRecord(file: task.file)
-      #expect(decoded == task && decoded.file == task.file)
-      #expect(Timestamp(task.creationDate.date) == task.creationDate && RecordID(task.id.uuid) == task.id)
+      #expect(decoded == task)
+      #expect(decoded.file == task.file)
+      #expect(Timestamp(task.creationDate.date) == task.creationDate)
+      #expect(RecordID(task.id.uuid) == task.id)
       #expect(task.id.uuid.uuidString.lowercased() == task.id.description)
     }
   }
@@ -74,7 +76,8 @@ func vectors(_ name: String) throws -> [JSON] {
     var random = Seeded(3)
     var task = random.task()
     for _ in 0..<2000 {
-      let (before, status) = (task, random.pick(TaskStatus.allCases))
+      let before = task
+      let status = random.pick(TaskStatus.allCases)
       task.move(to: status, at: task.lastStatusChangeDate.adding(seconds: random.below(7) - 3))
       #expect(task.completionDate == (status.isTerminal ? task.lastStatusChangeDate : nil))
       #expect(status == before.status ? task == before : task.lastStatusChangeDate > before.lastStatusChangeDate)

@@ -1,10 +1,10 @@
-import Terminal
 import Testing
 import TransitKit
 import TransitSystem
+import TransitTerminal
 
-@testable import Git
 @testable import TransitCLI
+@testable import TransitGit
 @testable import TransitImport
 @testable import TransitMCP
 
@@ -41,7 +41,8 @@ import TransitSystem
     try fuzz((0..<20).map { _ in random.task().file }) { bytes throws in
       if let json = try? JSON(parsing: bytes) { #expect(try JSON(parsing: json.line()) == json) }
       if let task = try? TaskRecord(file: bytes) { #expect(try TaskRecord(file: task.file) == task) }
-      #expect(Salvage.line(of: "id", in: bytes) >= 1 && Salvage.sides(of: "<<<<<<<\n".bytes + bytes) != nil)
+      #expect(Salvage.line(of: "id", in: bytes) >= 1)
+      #expect(Salvage.sides(of: "<<<<<<<\n".bytes + bytes) != nil)
     }
   }
 
@@ -88,7 +89,8 @@ import TransitSystem
     try fuzz([
       "\u{1B}[<0;10;5M\u{1B}[1;5Cé日本\u{1B}[200~pa\r\nste\u{1B}[201~\u{1B}OA\r\u{7F}\u{17}👩‍👩‍👧 words and words".bytes
     ]) { bytes throws in
-      var (decoder, field) = (InputDecoder(), TextField(multiline: true))
+      var decoder = InputDecoder()
+      var field = TextField(multiline: true)
       for event in decoder.decode(Array(bytes.prefix(9))) + decoder.decode(Array(bytes.dropFirst(9))) + decoder.flush()
       {
         if case .key(let key) = event {

@@ -12,9 +12,9 @@ import TransitKit
       }
     }
     for vector in cases.dropFirst() {
-      let (base, a, b) = (
-        try record(vector["base"]), try #require(try record(vector["a"])), try #require(try record(vector["b"]))
-      )
+      let base = try record(vector["base"])
+      let a = try #require(try record(vector["a"]))
+      let b = try #require(try record(vector["b"]))
       for (ourName, ours, theirs) in [("a", a, b), ("b", b, a)] {
         let history = MergeHistory { side, part in
           let name = (side == .ours) == (ourName == "a") ? "a" : "b"
@@ -34,7 +34,8 @@ import TransitKit
     var random = Seeded(4)
     for round in 0..<1500 {
       let base = random.task()
-      var (a, b) = (base, base)
+      var a = base
+      var b = base
       for _ in 0..<random.below(6) { random.change(&a) }
       for _ in 0..<random.below(6) { random.change(&b) }
       let ancestor = round % 5 == 0 ? nil : AnyRecord.task(base)
@@ -43,7 +44,8 @@ import TransitKit
         base: ancestor, ours: .task(a), theirs: .task(b), history: hasDates ? .favouring(.ours) : .none)
       let back = try RecordMerge.merge(
         base: ancestor, ours: .task(b), theirs: .task(a), history: hasDates ? .favouring(.theirs) : .none)
-      #expect(forth.record == back.record && forth.overrides == back.overrides, "round \(round)")
+      #expect(forth.record == back.record, "round \(round)")
+      #expect(forth.overrides == back.overrides, "round \(round)")
       let merged = try #require(forth.record.task)
       #expect((merged.completionDate != nil) == merged.status.isTerminal)
       for side in [a, b] {

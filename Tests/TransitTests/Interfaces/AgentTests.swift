@@ -48,8 +48,8 @@ import TransitSystem
       try a.sh(step.setUp)
       guard !step.intent.isEmpty else { continue }
       let result = try a.attempt("transit intent \(step.intent)", input: step.input)
-      #expect(
-        try result.status == 1 && JSON(parsing: result.output)["error"] == step.code, "\(step.input): \(result.text)")
+      #expect(result.status == 1, "\(step.input): \(result.text)")
+      #expect(try JSON(parsing: result.output)["error"] == step.code, "\(step.input): \(result.text)")
     }
   }
 
@@ -68,8 +68,8 @@ import TransitSystem
         "intent batch",
         input: #"[\#(create), \#(move(1)), \#(create), {"intent": "query-tasks", "input": {"type": "bug"}}]"#
       ).array)
-    #expect(
-      results.prefix(3).map { $0["displayId"] } == [2, 1, 3] && results[3].array?.map { $0["displayId"] } == [3, 2])
+    #expect(results.prefix(3).map { $0["displayId"] } == [2, 1, 3])
+    #expect(results[3].array?.map { $0["displayId"] } == [3, 2])
     #expect(try a.sh(counts) == "5\n2")
   }
 
@@ -78,13 +78,14 @@ import TransitSystem
     let trees = try (0..<4).map { try a.worktree("w\($0)") }
     let results = try a.together((0..<8).map { "transit -C \(trees[$0 % 4].path) next --claim --as agent\($0) --json" })
     let claimed = try results.map { try JSON(parsing: $0.output) }.filter { $0 != .null }
-    #expect(
-      results.allSatisfy { $0.succeeded } && claimed.count == available
-        && Set(claimed.map { $0["taskId"].string }).count == available)
+    #expect(results.allSatisfy { $0.succeeded })
+    #expect(claimed.count == available)
+    #expect(Set(claimed.map { $0["taskId"].string }).count == available)
     #expect(
       try claimed.allSatisfy {
         $0["status"] == "in-progress" && $0["metadata"]["git.branch"].string?.hasPrefix("w") == true
-      } && a.json("next") == .null)
+      })
+    #expect(try a.json("next") == .null)
   }
 
   @Test func nextTakesTheMostUrgentFreeTaskAndClaimsCanBeFreed() throws {
@@ -93,9 +94,11 @@ import TransitSystem
     )
     try a.sh("transit move 2 3 4 5 ready-for-implementation")
     let tree = try a.worktree("tree")
-    #expect(try tree.store.claimNextTask()?.name == "urgent" && a.store.nextTask()?.name == "old")
+    #expect(try tree.store.claimNextTask()?.name == "urgent")
+    #expect(try a.store.nextTask()?.name == "old")
     try tree.sh("transit edit 3 --assignee ''")
-    #expect(try a.store.nextTask()?.name == "urgent" && tree.store.claimNextTask()?.name == "old")
+    #expect(try a.store.nextTask()?.name == "urgent")
+    #expect(try tree.store.claimNextTask()?.name == "old")
     try a.sh("transit done 3 && git worktree remove ../tree")
     #expect(try a.store.nextTask()?.name == "old")
   }
@@ -128,9 +131,13 @@ import TransitSystem
     }
     try #require(replies.count == cases.count + 3)
     #expect(replies.prefix(cases.count).map { $0["error"]["code"] } == cases.map(\.1))
-    let (wrongType, list) = (replies[cases.count]["result"], replies[cases.count + 1]["result"])
-    #expect(wrongType["isError"] == true && wrongType["content"].compactText.contains("INVALID_INPUT"))
-    #expect(list["tools"].array?.count == 12 && list["resultType"] == "complete" && list["tools"].line().count < 12_000)
+    let wrongType = replies[cases.count]["result"]
+    let list = replies[cases.count + 1]["result"]
+    #expect(wrongType["isError"] == true)
+    #expect(wrongType["content"].compactText.contains("INVALID_INPUT"))
+    #expect(list["tools"].array?.count == 12)
+    #expect(list["resultType"] == "complete")
+    #expect(list["tools"].line().count < 12_000)
     #expect(replies.last?["id"] == .number("12345678901234567890123"))
   }
 }

@@ -1,13 +1,14 @@
-import Terminal
 import Testing
 import TransitKit
+import TransitTerminal
 
 @testable import TransitBoard
 
 /// The board's state and drawing, without a terminal or a store.
 @Suite struct BoardTests {
   private static func content(_ statuses: [TaskStatus], name: String = "Task") -> BoardContent {
-    var (random, content) = (Seeded(1), BoardContent())
+    var random = Seeded(1)
+    var content = BoardContent()
     let projects = ["App", "Web"].map {
       Project(id: random.id(), name: $0, description: "x", color: .neutral, creationDate: Timestamp(seconds: 0))
     }
@@ -31,9 +32,9 @@ import TransitKit
   @Test func columnsPutHandoffsFirstAndAbandonedLast() {
     let state = board(Self.content([.readyForReview, .inProgress, .inProgress, .done, .abandoned, .done]))
     #expect(state.columns.map { $0.map(\.number) } == [[], [], [], [1, 3, 2], [6, 4, 5]])
-    #expect(
-      state.screen.contains("► Ready for review") && state.screen.contains("╌ abandoned")
-        && state.screen.contains("No ideas yet"))
+    #expect(state.screen.contains("► Ready for review"))
+    #expect(state.screen.contains("╌ abandoned"))
+    #expect(state.screen.contains("No ideas yet"))
     let now = Timestamp(seconds: 48 * 3600 + 1)
     let dates = [nil, Timestamp(seconds: 0), Timestamp(seconds: 1)]
     #expect(dates.map { BoardColumn.shows(status: .done, completionDate: $0, at: now) } == [true, false, true])
@@ -64,19 +65,29 @@ import TransitKit
     _ = state.handle(.loaded(Loaded(Self.content([.idea, .idea, .idea, .idea, .idea]))))
     #expect(state.selected?.number == 2)
     _ = state.type("fj \r")
-    #expect(state.screen.contains("Idea 2") && state.screen.contains("Filter (1)") && state.selected?.number == 2)
+    #expect(state.screen.contains("Idea 2"))
+    #expect(state.screen.contains("Filter (1)"))
+    #expect(state.selected?.number == 2)
   }
 
   @Test func aFormSavesOnlyWhatChangedAndKeepsItOnRefusal() throws {
     let a = try Sandbox().repository()
     let task = try a.store.addTask(
-      "one", details: TaskEdit { ($0.assignee, $0.metadata) = ("me", ["old": "two\nlines"]) })
+      "one",
+      details: TaskEdit {
+        $0.assignee = "me"
+        $0.metadata = ["old": "two\nlines"]
+      })
     var state = board(try a.store.load(Needs()).content)
     #expect(state.type("e\u{1}new \u{1B}[Z\u{1B}[Zkey\t\u{1B}[200~a\rb\u{1B}[201~\u{13}").isEmpty)
-    let edit = TaskEdit { ($0.name, $0.metadata) = ("new one", ["key": "a\nb"]) }
+    let edit = TaskEdit {
+      $0.name = "new one"
+      $0.metadata = ["key": "a\nb"]
+    }
     #expect(try state.handle(.loaded(a.store.load(state.needs))) == [.change(.edit(task.id, edit))])
     _ = state.handle(.refused("Busy."))
-    #expect(state.screen.contains("! Busy.") && state.screen.contains("new one"))
+    #expect(state.screen.contains("! Busy."))
+    #expect(state.screen.contains("new one"))
   }
 
   @Test func noInputAtAnySizeOverflowsTheScreen() {
@@ -98,8 +109,8 @@ import TransitKit
         _ = state.handle(.resized(width: 1 + random.below(200), height: 1 + random.below(50)))
       }
       let lines = state.frame().lines
-      #expect(
-        lines.count <= state.height && lines.allSatisfy { $0.text.cells <= state.width && !$0.text.utf8.contains(27) })
+      #expect(lines.count <= state.height)
+      #expect(lines.allSatisfy { $0.text.cells <= state.width && !$0.text.utf8.contains(27) })
     }
     #expect(["日本", "👩‍👩‍👧", "e\u{301}", "❤️", "🇳🇱", "ｶ", "한"].map(\.cells) == [4, 2, 1, 2, 2, 1, 2])
   }
@@ -109,8 +120,10 @@ import TransitKit
     func update(_ palette: Palette) -> String {
       String(bytes: Screen.update(from: ["same", "a"], to: ["same", line], cursor: nil, width: 9, palette: palette))
     }
-    #expect(!update(.trueColor).contains("same") && update(.trueColor).contains("[2;1H\u{1B}[1;38;2;59;130;246mb"))
-    #expect(update(.indexed).contains("[1;38;5;69mb") && update(.monochrome).contains("[1mb"))
+    #expect(!update(.trueColor).contains("same"))
+    #expect(update(.trueColor).contains("[2;1H\u{1B}[1;38;2;59;130;246mb"))
+    #expect(update(.indexed).contains("[1;38;5;69mb"))
+    #expect(update(.monochrome).contains("[1mb"))
   }
 }
 

@@ -31,22 +31,29 @@ import TransitSystem
   ])
   func eachFormatCarriesOver(file: String, skipped: Int, facts: String, kept: String) throws {
     let head = try a.head
-    #expect(try counts("../\(file) --dry-run") == "2 0 0 \(skipped)" && a.head == head)
-    #expect(try counts("../" + file) == "2 0 0 \(skipped)" && counts("../" + file) == "0 0 2 \(skipped)")
+    #expect(try counts("../\(file) --dry-run") == "2 0 0 \(skipped)")
+    #expect(try a.head == head)
+    #expect(try counts("../" + file) == "2 0 0 \(skipped)")
+    #expect(try counts("../" + file) == "0 0 2 \(skipped)")
     #expect(
       try a.sh("git rev-list --count \(head)..; git rev-list --count origin/transit-ids; git status --porcelain")
         == "1\n1")
-    let (one, two, comments) = (try a.task(1), try a.task(2), try a.store.comments(on: .task(2)))
+    let one = try a.task(1)
+    let two = try a.task(2)
+    let comments = try a.store.comments(on: .task(2))
     let found =
       "\(one.status.rawValue) \(one.priority?.rawValue ?? "-"); \(two.status.rawValue) \(two.priority?.rawValue ?? "-") \(two.assignee ?? "-")"
     #expect("\(found); \(two.blockedBy.count { $0 == one.id }) \(comments.count)" == facts)
-    #expect(one.name == "Fix the header" && one.type == .bug && one.completionDate == Timestamp("2026-01-04T12:00Z"))
-    #expect(
-      two.name == "Ship the café menu" && two.labels == ["menu"]
-        && two.creationDate.description.hasPrefix("2026-01-02T09:00:00"))
-    #expect(two.metadata[kept] != nil && two.description?.hasPrefix("Two\nlines") != false)
-    #expect(
-      try comments.allSatisfy { $0.creationDate == Timestamp("2026-01-03T08:00Z") } && a.store.projects().count == 1)
+    #expect(one.name == "Fix the header")
+    #expect(one.type == .bug)
+    #expect(one.completionDate == Timestamp("2026-01-04T12:00Z"))
+    #expect(two.name == "Ship the café menu")
+    #expect(two.labels == ["menu"])
+    #expect(two.creationDate.description.hasPrefix("2026-01-02T09:00:00"))
+    #expect(two.metadata[kept] != nil)
+    #expect(two.description?.hasPrefix("Two\nlines") != false)
+    #expect(comments.allSatisfy { $0.creationDate == Timestamp("2026-01-03T08:00Z") })
+    #expect(try a.store.projects().count == 1)
   }
 
   @Test(arguments: [
@@ -71,36 +78,42 @@ import TransitSystem
     }
     #expect(try DateReader(order: nil, samples: ["12/25/2026"]).read("03/04/2026") == Timestamp("2026-03-04"))
     try a.write("../dates.csv", "name,created\none,03/04/2026\n")
-    #expect(
-      try counts("../dates.csv --skip-invalid").contains("--date-order")
-        && counts("../dates.csv --date-order dmy") == "1 0 0 0")
+    #expect(try counts("../dates.csv --skip-invalid").contains("--date-order"))
+    #expect(try counts("../dates.csv --date-order dmy") == "1 0 0 0")
     #expect(try a.task(1).creationDate == Timestamp("2026-04-03"))
   }
 
   @Test func aBadRecordStopsEverythingUnlessSkipped() throws {
     try a.sh("sed -i '2i {\"id\": broken' ../beads.jsonl")
-    #expect(
-      try counts("../beads.jsonl -p New").contains("line 2: bad JSON") && a.tasks.isEmpty
-        && a.store.projects().count == 1)
+    #expect(try counts("../beads.jsonl -p New").contains("line 2: bad JSON"))
+    #expect(try a.tasks.isEmpty)
+    #expect(try a.store.projects().count == 1)
     #expect(try counts("../beads.jsonl -p New --skip-invalid --map-status 'In Progress=ready-for-review'") == "2 0 0 4")
-    #expect(try a.task(2).status == .readyForReview && a.task(2).metadata["import.blockedBy"] == "web-9")
+    #expect(try a.task(2).status == .readyForReview)
+    #expect(try a.task(2).metadata["import.blockedBy"] == "web-9")
   }
 
   @Test func importingAgainTakesTheSourcesChangesAndKeepsOurs() throws {
     try a.sh("transit import ../beads.jsonl && transit edit 2 --assignee me --name Ours --unlabel menu --label here")
     try a.sh("sed -i 's/Ship the/Theirs/; s/in_progress/closed/; s/\\[\"menu\"/&,\"there\"/' ../beads.jsonl")
-    #expect(try counts("../beads.jsonl") == "0 1 1 3" && counts("../beads.jsonl") == "0 0 2 3")
+    #expect(try counts("../beads.jsonl") == "0 1 1 3")
+    #expect(try counts("../beads.jsonl") == "0 0 2 3")
     let task = try a.task(2)
-    #expect(
-      task.status == .done && task.completionDate != nil && task.assignee == "me" && task.labels == ["here", "there"])
-    #expect(task.name == "Ours" && task.superseded == ["name": ["Theirs café menu"]])
+    #expect(task.status == .done)
+    #expect(task.completionDate != nil)
+    #expect(task.assignee == "me")
+    #expect(task.labels == ["here", "there"])
+    #expect(task.name == "Ours")
+    #expect(task.superseded == ["name": ["Theirs café menu"]])
   }
 
   @Test func twoClonesMergeToOneSetAndTwoSourcesStayApart() throws {
     let b = try sandbox.clone("b")
     for clone in [a, b] { try clone.sh("transit import ../github.json -p Imported") }
     for clone in [a, b, a] { try clone.store.sync() }
-    #expect(try a.tasks.map(\.number) == [1, 2] && a.tasks == b.tasks && a.store.projects().count == 2)
+    #expect(try a.tasks.map(\.number) == [1, 2])
+    #expect(try a.tasks == b.tasks)
+    #expect(try a.store.projects().count == 2)
     try a.sh("transit check && sed -i s,example/web,example/app, ../github.json")
     #expect(try counts("../github.json -p Imported") == "2 0 0 1")
   }
@@ -108,12 +121,18 @@ import TransitSystem
   @Test func exportsComeBackTheSame() throws {
     try a.sh(
       "transit import ../beads.jsonl && transit edit 1 --name renamed && transit add gap && git reset -q --hard HEAD~")
-    let edit = TaskEdit { ($0.description, $0.addedLabels, $0.assignee) = ("'+1, \"two\"\r\n\n", ["a, b"], "@me") }
+    let edit = TaskEdit {
+      $0.description = "'+1, \"two\"\r\n\n"
+      $0.addedLabels = ["a, b"]
+      $0.assignee = "@me"
+    }
     try a.store.comment(on: a.store.addTask("=SUM(A1)", details: edit), "-note")
     try a.sh("transit export > ../all.json && transit export --format csv > ../all.csv")
-    let (json, csv) = (try sandbox.folder("json"), try sandbox.folder("csv"))
+    let json = try sandbox.folder("json")
+    let csv = try sandbox.folder("csv")
     try json.sh("transit init && transit import ../all.json && diff -r .transit ../a/.transit")
-    #expect(try counts("../all.json", in: json) == "0 0 3 0" && json.store.addTask("next").number == 5)
+    #expect(try counts("../all.json", in: json) == "0 0 3 0")
+    #expect(try json.store.addTask("next").number == 5)
     let cells = try CSV.rows(a.read("../all.csv").bytes, separator: 44).flatMap(\.cells)
     #expect(cells.allSatisfy { !"=+-@".contains($0.first ?? " ") })
     try csv.sh("transit init && transit import ../all.csv")
@@ -135,9 +154,11 @@ import TransitSystem
       """)
     let tasks = Dictionary(uniqueKeysWithValues: try a.tasks.map { ($0.name, $0) })
     let first = try #require(tasks["first"])
-    #expect(first.status == .inProgress && first.labels == ["errand"] && first.priority == .medium)
-    #expect(
-      try tasks["second"]?.blockedBy == [first.id] && tasks["third"]?.status == .abandoned
-        && a.store.comments(on: first).map(\.text) == ["a note"])
+    #expect(first.status == .inProgress)
+    #expect(first.labels == ["errand"])
+    #expect(first.priority == .medium)
+    #expect(tasks["second"]?.blockedBy == [first.id])
+    #expect(tasks["third"]?.status == .abandoned)
+    #expect(try a.store.comments(on: first).map(\.text) == ["a note"])
   }
 }

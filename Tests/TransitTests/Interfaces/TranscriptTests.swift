@@ -20,7 +20,8 @@ import TransitSystem
         .replacing(sandbox.root, with: "~")
     }
     if Host.variables["UPDATE_TRANSCRIPTS"] != nil { try Files.write(actual.bytes, to: file) }
-    #expect(!actual.isEmpty && actual == expected, "\(zip(actual.lines, expected.lines).first { $0 != $1 }?.0 ?? "")")
+    #expect(!actual.isEmpty, "\(zip(actual.lines, expected.lines).first { $0 != $1 }?.0 ?? "")")
+    #expect(actual == expected, "\(zip(actual.lines, expected.lines).first { $0 != $1 }?.0 ?? "")")
   }
 
   @Test func everyCommandHasHelpWithAnExampleThatParses() throws {
@@ -52,14 +53,14 @@ import TransitSystem
     try a.sh("transit check")
     let shown = try a.tasks.map { try a.json("show \($0.id)") } + (a.json("project list --all").array ?? [])
     let expected = try #require(JSON(parsing: Files.read(fixtures + "/format-1.json") ?? []).array)
-    #expect(shown.count == expected.count && expected.count > 5)
+    #expect(shown.count == expected.count)
+    #expect(expected.count > 5)
     for (now, then) in zip(shown, expected) {
       #expect(then.object?.members.allSatisfy { now[$0.key] == $0.value } == true, "\(then["name"].compactText)")
     }
     #expect(try a.json("import \(fixtures)/beads.jsonl -p Website")["unchanged"] == 2)
-    #expect(
-      try a.store.sync().numbered.map(\.task.number) == [6] && a.store.addTask("new", in: .named("Website")).number == 7
-    )
+    #expect(try a.store.sync().numbered.map(\.task.number) == [6])
+    #expect(try a.store.addTask("new", in: .named("Website")).number == 7)
   }
 
   @Test func everyRequirementNamesATestThatExists() throws {
@@ -69,7 +70,8 @@ import TransitSystem
     #expect(rows.count > 50)
     for row in rows {
       let names = (row.pieces(separatedBy: "|").dropLast().last ?? "").commaSeparated
-      #expect(!names.isEmpty && names.allSatisfy { tests.contains(" \($0)(") }, "\(row)")
+      #expect(!names.isEmpty, "\(row)")
+      #expect(names.allSatisfy { tests.contains(" \($0)(") }, "\(row)")
     }
   }
 }

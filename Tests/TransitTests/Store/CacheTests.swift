@@ -47,7 +47,8 @@ import TransitSystem
       }
       let inventory = try Inventory(root: a.path)
       let truth = inventory.tasks.map(\.task)
-      let (one, word) = (random.pick(truth), random.pick(truth).name)
+      let one = random.pick(truth)
+      let word = random.pick(truth).name
       let commented = inventory.entries.compactMap(\.record.comment).filter { $0.text == "name\(round)" }.map(\.taskID)
       #expect(try a.task(one.number ?? 0) == one, "round \(round)")
       #expect(try a.tasks == TaskOrder.number.sorted(truth.map(\.summary)), "round \(round)")
@@ -63,9 +64,8 @@ import TransitSystem
     let a = try Sandbox().repository()
     try a.sh("transit add one && transit show 1 && transit move 1 spec")
     try a.script("../bin/git", "echo \"$@\" >> \(a.path)/../calls; exit 1")
-    #expect(
-      try a.sh("transit list && transit show 1 && transit search one && transit board").contains("spec")
-        && a.read("../calls") == "")
+    #expect(try a.sh("transit list && transit show 1 && transit search one && transit board").contains("spec"))
+    #expect(try a.read("../calls") == "")
   }
 
   @Test func searchRanksAndForgives() throws {

@@ -42,7 +42,8 @@ import TransitSystem
       target = try a.task(1).status == .spec ? .done : .spec
       return "move 1 2 \(target.rawValue)"
     } verify: { _, succeeded throws in
-      #expect(try a.task(1).status == a.task(2).status && (!succeeded || a.task(1).status == target))
+      #expect(try a.task(1).status == a.task(2).status)
+      #expect(try (!succeeded || a.task(1).status == target))
       if fault == "fail", !succeeded { #expect(try a.task(1).status != target) }
     }
     #expect(
@@ -60,14 +61,16 @@ import TransitSystem
       "add step\(step)"
     } verify: { step, succeeded in
       let tasks = try a.tasks
-      #expect(Set(tasks.compactMap(\.number)).count == tasks.count && (!succeeded || tasks.last?.name == "step\(step)"))
+      #expect(Set(tasks.compactMap(\.number)).count == tasks.count)
+      #expect((!succeeded || tasks.last?.name == "step\(step)"))
     }
     #expect(steps.isSuperset(of: ["claim-written", "numbered", "finished"] + (hasRemote ? ["claim-pushed"] : [])))
   }
 
   @Test(arguments: ["kill", "fail", "interrupt"]) func aSyncCanAlwaysBeRunAgain(fault: String) throws {
     let sandbox = try Sandbox()
-    let (a, b) = (try prepared(sandbox), try sandbox.clone("b"))
+    let a = try prepared(sandbox)
+    let b = try sandbox.clone("b")
     let steps = try atEveryStep(fault, in: a) { step in
       try b.store.edit(.task(1), TaskEdit { $0.metadata["theirs\(step)"] = "x" })
       try b.store.sync()
@@ -75,16 +78,20 @@ import TransitSystem
       return "sync"
     } verify: { step, _ in
       try a.store.sync()
-      #expect(try a.tasks.map(\.number) == Array(1...step + 2) && a.task(1).metadata.count == step)
+      #expect(try a.tasks.map(\.number) == Array(1...step + 2))
+      #expect(try a.task(1).metadata.count == step)
     }
     #expect(steps.isSuperset(of: ["fetched", "merge-written", "fast-forwarded", "claim-pushed", "pushed"]))
   }
 
   @Test func killsAtRandomMomentsLoseNothing() throws {
     let sandbox = try Sandbox()
-    let (a, b) = (try prepared(sandbox), try sandbox.clone("b"))
+    let a = try prepared(sandbox)
+    let b = try sandbox.clone("b")
     var random = Seeded(knob("SOAK_SEED", 1))
-    var (kills, round, acknowledged): (Int, Int, [String]) = (0, 0, [])
+    var kills: Int = 0
+    var round: Int = 0
+    var acknowledged: [String] = []
     // Each command's window follows its running time on this machine, so that kills fall all through it.
     var windows: [Character?: Int] = [:]
     while kills < knob("KILLS", 15) {
@@ -122,16 +129,17 @@ import TransitSystem
     let a = try prepared(Sandbox())
     let head = try a.head
     let full = try a.attempt("ulimit -f 1; transit edit 1 -d \(String(repeating: "x", count: 5000))")
-    #expect(full.status == 1 && full.errorText.contains("File too large"))
+    #expect(full.status == 1)
+    #expect(full.errorText.contains("File too large"))
     // Root can write anywhere, so it runs as someone else.
     let switchUser =
       getuid() == 0
       ? "chown -R nobody .. && cp $(readlink ../bin/transit) ../copy && setpriv --reuid=nobody ../copy" : "transit"
     let readOnly = try a.attempt("chmod -R a-w .transit/tasks && \(switchUser) done 1")
-    #expect(
-      readOnly.status == 1 && readOnly.errorText.contains("Permission denied. Check that you may"),
-      "\(readOnly.errorText)")
+    #expect(readOnly.status == 1, "\(readOnly.errorText)")
+    #expect(readOnly.errorText.contains("Permission denied. Check that you may"), "\(readOnly.errorText)")
     try a.sh("chown -R $(id -u) .. && chmod -R u+w .transit")
-    #expect(try a.head == head && a.sh("git status --porcelain; find .git -name '*.lock'") == "A  staged")
+    #expect(try a.head == head)
+    #expect(try a.sh("git status --porcelain; find .git -name '*.lock'") == "A  staged")
   }
 }

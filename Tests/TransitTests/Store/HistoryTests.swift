@@ -32,17 +32,20 @@ import TransitSystem
       "transit edit 1 --priority low && git config --remove-section merge.transit && git merge -q --squash origin/feature && git commit -q --no-edit && git push -q"
     )
     try a.sh("git switch -q main && transit sync")
+    #expect(try a.json("diff main...feature") == diff)
     #expect(
-      try a.json("diff main...feature") == diff
-        && a.json("diff feature..main").array?.map { $0["fields"] } == [["priority": ["from": .null, "to": "low"]]])
+      try a.json("diff feature..main").array?.map { $0["fields"] } == [["priority": ["from": .null, "to": "low"]]])
     #expect(try a.json("list --branches") == a.json("list"))
     try a.sh("transit move 3 in-progress")
-    #expect(try a.json("done --merged").array?.map { $0["displayId"] } == [1] && a.json("done --merged") == [])
-    #expect(try a.sh("transit show 1").contains("Squashed commit") && !a.sh("transit show 2").contains("chore(tasks)"))
+    #expect(try a.json("done --merged").array?.map { $0["displayId"] } == [1])
+    #expect(try a.json("done --merged") == [])
+    #expect(try a.sh("transit show 1").contains("Squashed commit"))
+    #expect(try !a.sh("transit show 2").contains("chore(tasks)"))
   }
 
   @Test func theGateRefusesDeletionsChangedIDsAndTakenNumbers() throws {
-    let (first, second) = (try a.file(of: .task(1)), try a.file(of: .task(2)))
+    let first = try a.file(of: .task(1))
+    let second = try a.file(of: .task(2))
     try a.sh("git branch feature && transit add three && git switch -q feature && transit add four")
     let fourth = try a.file(of: .task(4))
     try a.sh(
@@ -71,7 +74,9 @@ import TransitSystem
     #expect(log.compactMap { $0["changes"].array?.first?["fields"]["status"]["to"] } == ["abandoned", "spec", "idea"])
     #expect(log.filter { $0["changes"] == [] }.map { $0["subject"] } == ["About T-1"])
     let shown = try a.sh("transit show 1")
-    #expect(shown.contains("Abandoned from:  spec") && shown.contains("About T-1") && !shown.contains("T-10"))
+    #expect(shown.contains("Abandoned from:  spec"))
+    #expect(shown.contains("About T-1"))
+    #expect(!shown.contains("T-10"))
     #expect(try !a.sh("git reset -q --hard HEAD~2 && transit show 1").contains("About"))
     #expect(try sandbox.clone("b", options: "--depth 1").sh("transit log 2>&1").contains("history is cut short"))
   }
@@ -83,20 +88,23 @@ import TransitSystem
       try ["HEAD~2", "2030-01-01", "2030-01-02"].map { try a.json("show 1 --at " + $0)["status"] } == [
         "idea", "spec", "done",
       ])
-    #expect(try a.json("list --at 2001-01-01") == [] && a.json("list --at nowhere")["error"] == "INVALID_INPUT")
+    #expect(try a.json("list --at 2001-01-01") == [])
+    #expect(try a.json("list --at nowhere")["error"] == "INVALID_INPUT")
   }
 
   @Test func undoGoesBackStepByStep() throws {
     try a.sh("transit edit 2 --name renamed --meta k=v && transit done 2 && transit comment 2 oops")
     try a.setting(["GIT_AUTHOR_EMAIL": "other@example.com"]).sh("transit edit 2 --label theirs")
     try a.sh("transit undo && transit undo")
-    #expect(
-      try a.store.comments(on: .task(2)).isEmpty && a.task(2).status == .idea && a.task(2).completionDate == nil
-        && a.task(2).name == "renamed")
+    #expect(try a.store.comments(on: .task(2)).isEmpty)
+    #expect(try a.task(2).status == .idea)
+    #expect(try a.task(2).completionDate == nil)
+    #expect(try a.task(2).name == "renamed")
     try a.sh("git rebase -qf origin/main && transit undo && transit undo")
-    #expect(
-      try a.task(2).name == "two" && a.task(2).metadata.isEmpty && a.task(2).labels == ["theirs"]
-        && a.task(2).status == .abandoned)
+    #expect(try a.task(2).name == "two")
+    #expect(try a.task(2).metadata.isEmpty)
+    #expect(try a.task(2).labels == ["theirs"])
+    #expect(try a.task(2).status == .abandoned)
     try a.sh("transit edit 1 --name mine")
     try a.setting(["GIT_AUTHOR_EMAIL": "other@example.com"]).sh("transit edit 1 --name theirs")
     #expect(try a.json("undo")["hint"].string?.contains("name of T-1 has changed since") == true)
@@ -126,7 +134,8 @@ import TransitSystem
         "\"ready-for-review\" \"agent\"", "\"idea\" \"agent\"", "\"idea\" \"agent\"", "\"idea\" \"origin/far\"",
       ])
     let shown = try a.json("show 1 --branches")
-    #expect(shown["priority"] == "high" && shown["comments"].array?.count == 1)
+    #expect(shown["priority"] == "high")
+    #expect(shown["comments"].array?.count == 1)
     #expect(try a.json("show 3")["hint"].string?.contains("but on agent") == true)
     try agent.sh("transit commit")
     try a.sh(

@@ -16,7 +16,10 @@ import TransitSystem
     #expect(try clones.flatMap { try $0.tasks.compactMap(\.number) }.sorted() == Array(1...80))
     #expect(try first.together((1...8).map { "transit -C ../c\($0) sync" }).allSatisfy(\.succeeded))
     for clone in [first] + clones { try clone.store.sync() }
-    for clone in clones { #expect(try clone.tasks.count == 80 && clone.tasks == first.tasks) }
+    for clone in clones {
+      #expect(try clone.tasks.count == 80)
+      #expect(try clone.tasks == first.tasks)
+    }
   }
 
   @Test(arguments: [false, true]) func branchesAndWorktreesNeverShareANumber(hasRemote: Bool) throws {
@@ -33,7 +36,8 @@ import TransitSystem
     let a = try sandbox.published()
     try a.sh("mv ../remote.git ../away.git")
     let tasks = try (1...4).map { try a.store.addTask("task \($0)") }
-    #expect(tasks.allSatisfy { $0.number == nil } && a.notices.contains("could not be reached"))
+    #expect(tasks.allSatisfy { $0.number == nil })
+    #expect(a.notices.contains("could not be reached"))
     #expect(try a.sh("transit move \(tasks[2].id.short) spec").hasPrefix("T-• \(tasks[2].id.short) task 3"))
     #expect(failure { try a.store.sync() }?.code == .syncFailed)
     try a.sh("mv ../away.git ../remote.git")
@@ -59,7 +63,8 @@ import TransitSystem
     #expect(try sandbox.remote.sh("git show transit-ids:counter.json") == "{\"nextDisplayId\": 2}")
     #expect(try sandbox.remote.sh("git show transit-ids:claims/\(task.id.shard).json") == "{\n  \"\(task.id)\": 1\n}")
     let log = try sandbox.remote.sh("git log -p transit-ids")
-    #expect(log.contains("[skip ci]") && !log.contains("secret"))
+    #expect(log.contains("[skip ci]"))
+    #expect(!log.contains("secret"))
   }
 
   @Test(arguments: ["git branch -D transit-ids", "git branch -f transit-ids transit-ids~2"])
@@ -109,12 +114,15 @@ import TransitSystem
     try a.sh(
       "transit add one && transit sync && git clone -q --bare ../remote.git ../fork.git && git clone -q ../fork.git ../b"
     )
-    let (forked, original) = (try sandbox.folder("b").store.addTask("forked"), try a.store.addTask("original"))
+    let forked = try sandbox.folder("b").store.addTask("forked")
+    let original = try a.store.addTask("original")
     try a.sh("git pull -q --no-rebase ../b main")
     #expect(failure { try a.task(2) }?.code == .ambiguousTask)
     #expect(try a.attempt("transit check").status == 1)
     try a.sh("transit sync && transit check")
-    #expect(try a.task(2).id == original.id && a.task(3).id == forked.id && a.task(3).formerNumbers == [2])
+    #expect(try a.task(2).id == original.id)
+    #expect(try a.task(3).id == forked.id)
+    #expect(try a.task(3).formerNumbers == [2])
   }
 
   @Test func aRepositoryThatNumberedAloneMeetsTheCounterLate() throws {
@@ -141,7 +149,8 @@ import TransitSystem
     let a = try sandbox.published()
     try a.sh("git push -q origin main:transit-ids")
     let tip = try a.head
-    #expect(try a.store.addTask("one").number == nil && a.notices.contains("is not a Transit counter"))
+    #expect(try a.store.addTask("one").number == nil)
+    #expect(a.notices.contains("is not a Transit counter"))
     #expect(try sandbox.remote.sh("git rev-parse transit-ids") == tip)
   }
 

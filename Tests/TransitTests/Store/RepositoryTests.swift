@@ -1,5 +1,5 @@
-import Git
 import Testing
+import TransitGit
 import TransitKit
 import TransitSystem
 
@@ -50,9 +50,9 @@ import TransitSystem
       try a.tasks.map { "\($0.handle) \($0.name) \($0.status)" } == [
         "T-1 ours done", "T-2 late idea", "T-3 three idea",
       ])
-    #expect(
-      try b.tasks == a.tasks && b.sh("git status --porcelain") == ""
-        && b.sh("git ls-tree -r --full-tree --name-only HEAD src") == "src/x")
+    #expect(try b.tasks == a.tasks)
+    #expect(try b.sh("git status --porcelain") == "")
+    #expect(try b.sh("git ls-tree -r --full-tree --name-only HEAD src") == "src/x")
     try b.sh("git fsck --no-dangling")
   }
 
@@ -75,9 +75,8 @@ import TransitSystem
         "git sparse-checkout add .transit") == true)
     let ignoring = try sandbox.folder("ignoring")
     try ignoring.sh("git init -q && echo '.t*' > .gitignore")
-    #expect(
-      try ignoring.json("init")["hint"].string?.contains(".gitignore:1") == true
-        && !Files.exists(ignoring.path + "/.transit"))
+    #expect(try ignoring.json("init")["hint"].string?.contains(".gitignore:1") == true)
+    #expect(!Files.exists(ignoring.path + "/.transit"))
     #expect(try sandbox.remote.json("init")["error"] == "NEEDS_GIT")
   }
 
@@ -89,15 +88,14 @@ import TransitSystem
       usesLibgit2
       ? try Libgit2Store(gitDirectory: a.path + "/.git") : PlumbingStore(git: git, scratchFolder: a.path + "/.git/x")
     let head = try #require(try store.resolve("HEAD"))
-    #expect(
-      try head.description == a.head && store.currentBranch() == "refs/heads/main"
-        && store.resolve("refs/heads/none") == nil)
+    #expect(try head.description == a.head)
+    #expect(try store.currentBranch() == "refs/heads/main")
+    #expect(try store.resolve("refs/heads/none") == nil)
 
     let contents: [[UInt8]] = [[], [0, 10, 255], Array(repeating: 65, count: 300_000)]
     let blobs = try store.write(.blob, contents)
-    #expect(
-      try blobs.map { try store.read(.blob, $0) } == contents
-        && blobs[0].description == a.sh("git hash-object /dev/null"))
+    #expect(try blobs.map { try store.read(.blob, $0) } == contents)
+    #expect(try blobs[0].description == a.sh("git hash-object /dev/null"))
     #expect(throws: GitError.self) { try store.read(.tree, blobs[0]) }
     #expect(throws: GitError.self) { try store.read(.blob, ObjectID(bytes: Array(repeating: 7, count: 20))) }
     let edits: [String: Tree.Item?] = [
@@ -106,12 +104,14 @@ import TransitSystem
     let tree = try store.writeTree(from: store.root(of: head), changing: edits)
     #expect(try a.sh("git -c core.quotePath=false ls-tree -r --name-only \(tree)") == "a.b\na/é\na0")
 
-    let (parent, who) = (try store.commit(head).parents[0], try #require(Signature("A <a@example.com> 1 +0100")))
+    let parent = try store.commit(head).parents[0]
+    let who = try #require(Signature("A <a@example.com> 1 +0100"))
     #expect(#expect(throws: GitError.self) { try store.lock("refs/heads/main", at: parent) }?.kind == .locked)
     do {
       let lock = try store.lock("refs/heads/main", at: head)
       try lock.prepare(to: parent, by: who, reason: "dropped")
-      #expect(try !a.attempt("git update-ref refs/heads/main \(parent)").succeeded && a.head == head.description)
+      #expect(try !a.attempt("git update-ref refs/heads/main \(parent)").succeeded)
+      #expect(try a.head == head.description)
       withExtendedLifetime(lock) {}
     }
     #expect(try a.head == head.description)

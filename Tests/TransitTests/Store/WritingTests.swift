@@ -52,7 +52,8 @@ import TransitSystem
   @Test func aChangeOfNothingMakesNoCommitAndAFailureChangesNothing() throws {
     let task = try a.store.addTask("one")
     let head = try a.head
-    #expect(try a.store.move(task, to: .idea) == task && a.store.edit(task, TaskEdit { $0.name = " one " }) == task)
+    #expect(try a.store.move(task, to: .idea) == task)
+    #expect(try a.store.edit(task, TaskEdit { $0.name = " one " }) == task)
     let error = failure {
       try a.store.write {
         try $0.move(task, to: .done)
@@ -60,7 +61,9 @@ import TransitSystem
         try $0.move(task, to: .spec, ifStatus: .idea)
       }
     }
-    #expect(try error?.code == .preconditionFailed && a.head == head && a.tasks == [task.summary])
+    #expect(error?.code == .preconditionFailed)
+    #expect(try a.head == head)
+    #expect(try a.tasks == [task.summary])
     try a.expectSound()
   }
 
@@ -72,7 +75,8 @@ import TransitSystem
       try transaction.comment(on: first, "note")
     }
     #expect(try a.sh("git rev-list --count \(head)..; git rev-list --count origin/transit-ids") == "1\n1")
-    #expect(try a.task(2).blockedBy == [a.task(1).id] && a.store.comments(on: .task(1)).map(\.author) == ["Tester"])
+    #expect(try a.task(2).blockedBy == [a.task(1).id])
+    #expect(try a.store.comments(on: .task(1)).map(\.author) == ["Tester"])
     #expect(
       failure { try a.store.edit(.task(1), TaskEdit { $0.addedBlockers = [.number(2)] }) }?.hint.contains(
         "T-1 → T-2 → T-1") == true)
@@ -81,7 +85,8 @@ import TransitSystem
   @Test func noCommitOnlyWritesAndStages() throws {
     let head = try a.head
     try a.sh("transit add one --no-commit && git config transit.autoCommit false && transit move 1 spec")
-    #expect(try a.head == head && a.sh("git status --porcelain | cut -c1-2") == "A")
+    #expect(try a.head == head)
+    #expect(try a.sh("git status --porcelain | cut -c1-2") == "A")
     #expect(try a.store.commitPending().count == 1)
     try a.expectSound()
   }
@@ -102,9 +107,8 @@ import TransitSystem
   func hooksBeforeACommitAreRefusedAndThoseAfterItWork(prefix: String, commit: String) throws {
     try a.store.addTask("one")
     try a.script(".git/hooks/pre-commit", "exec >../pre.json; \(prefix)transit --json abandon 1")
-    #expect(
-      try !a.attempt("echo x > code.txt && \(commit) -qm x").succeeded
-        && a.read("../pre.json").contains("REPOSITORY_BUSY"))
+    #expect(try !a.attempt("echo x > code.txt && \(commit) -qm x").succeeded)
+    #expect(try a.read("../pre.json").contains("REPOSITORY_BUSY"))
     try a.script(".git/hooks/post-commit", "\(prefix)transit done 1")
     try a.sh("rm .git/hooks/pre-commit && \(commit) -qm x")
     #expect(try a.sh("git log -2 --format=%s") == "chore(tasks): move T-1 to done (one)\nx")
@@ -142,7 +146,8 @@ import TransitSystem
     try a.sh("transit sync && git verify-commit HEAD origin/transit-ids && git config gpg.ssh.program false")
     let before = try a.sh("git for-each-ref")
     for command in ["add two -p Web", "done 1"] { #expect(try a.json(command)["error"] == "GIT_FAILED") }
-    #expect(try a.sh("git for-each-ref") == before && a.tasks.map(\.status) == [.idea])
+    #expect(try a.sh("git for-each-ref") == before)
+    #expect(try a.tasks.map(\.status) == [.idea])
     try a.expectSound()
   }
 
@@ -154,8 +159,10 @@ import TransitSystem
       "n=0; until [ -e ../over ] || [ $n -gt 99999 ]; do n=$((n+1)); echo $n > f$n; git add f$n 2>/dev/null && echo f$n >> ../added; git commit -qm $n >/dev/null 2>&1; done; true",
     ])
     #expect(results.allSatisfy { $0.succeeded }, "\(results[0].errorText)")
-    let (added, indexed) = (try a.sh("cat ../added").lines, try a.sh("git ls-files").lines)
-    #expect(!added.isEmpty && Set(added).isSubset(of: indexed))
+    let added = try a.sh("cat ../added").lines
+    let indexed = try a.sh("git ls-files").lines
+    #expect(!added.isEmpty)
+    #expect(Set(added).isSubset(of: indexed))
     try a.store.commitPending()
     #expect(try TaskRecord(file: a.sh("git show HEAD:\(a.file(of: .task(1)))").bytes).metadata.count == count)
     print("race: \(count) mutations against \(added.count) adds")
@@ -164,13 +171,15 @@ import TransitSystem
   @Test func projectsAreFoundByNameDefaultOrRemote() throws {
     #expect(failure { try a.store.addProject(" web ", description: "again") }?.code == .invalidInput)
     let app = try a.store.addProject("App", description: "x", gitRepo: "https://example.com/team/app")
-    #expect(try app.color != a.store.project(.named("WEB")).color && a.store.project(.named(app.id.short)) == app)
+    #expect(try app.color != a.store.project(.named("WEB")).color)
+    #expect(try a.store.project(.named(app.id.short)) == app)
     #expect(failure { try a.store.addTask("which?") }?.code == .ambiguousProject)
     let code = try sandbox.folder("code")
     try code.sh("git init -q && git remote add origin git@example.com:team/app.git && transit config dir \(a.path)")
     #expect(try code.json("add found")["projectName"] == "App")
     try a.sh("transit config project Web && transit project archive App")
-    #expect(try a.json("add configured")["projectName"] == "Web" && a.store.tasks().map(\.name) == ["configured"])
+    #expect(try a.json("add configured")["projectName"] == "Web")
+    #expect(try a.store.tasks().map(\.name) == ["configured"])
   }
 
   @Test func theEditorChangesOnlyWhatWasEdited() throws {

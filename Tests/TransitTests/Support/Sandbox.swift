@@ -143,7 +143,13 @@ struct Clone: Sendable {
 
   var head: String { get throws { try sh("git rev-parse HEAD") } }
   var tasks: [TaskSummary] {
-    get throws { try store.tasks(matching: TaskQuery { ($0.includesAll, $0.order) = (true, .number) }) }
+    get throws {
+      try store.tasks(
+        matching: TaskQuery {
+          $0.includesAll = true
+          $0.order = .number
+        })
+    }
   }
 
   func task(_ number: Int) throws -> TaskRecord { try store.task(.task(number)) }

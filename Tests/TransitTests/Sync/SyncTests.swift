@@ -30,9 +30,11 @@ import TransitSystem
       try a.sh("git switch -q main && git merge -q --no-edit e\(first)")
     }
     let task = try a.task(1)
-    #expect(
-      task.name == "new" && task.status == .done && task.description == "new" && task.metadata == ["k": "v"]
-        && task.labels == ["x"])
+    #expect(task.name == "new")
+    #expect(task.status == .done)
+    #expect(task.description == "new")
+    #expect(task.metadata == ["k": "v"])
+    #expect(task.labels == ["x"])
   }
 
   @Test(
@@ -48,9 +50,9 @@ import TransitSystem
     try (oursIsLater ? b : a).at(30).sh("transit edit 1 --label late")
     try b.store.sync()
     #expect(try a.attempt(merge).errorText.contains("over \"z earlier\""))
-    #expect(
-      try a.task(1).name == "a later" && a.task(1).superseded == ["name": ["z earlier"]] && a.task(1).labels == ["late"]
-    )
+    #expect(try a.task(1).name == "a later")
+    #expect(try a.task(1).superseded == ["name": ["z earlier"]])
+    #expect(try a.task(1).labels == ["late"])
     #expect(try a.sh("transit show 1").contains("z earlier"))
     #expect(try a.json("edit 1 --name settled --no-commit")["superseded"] == [:])
   }
@@ -59,9 +61,11 @@ import TransitSystem
     try a.sh(
       "git switch -qc side && transit add 'same words' && transit edit 2 --priority high && git switch -q main && transit add 'same words'"
     )
-    #expect(try !a.attempt("git cherry-pick side").succeeded && a.task(3).priority == nil)
+    #expect(try !a.attempt("git cherry-pick side").succeeded)
+    #expect(try a.task(3).priority == nil)
     try a.sh("transit resolve && git cherry-pick --continue && transit check")
-    #expect(try a.task(3).priority == nil && a.task(2).priority == .high)
+    #expect(try a.task(3).priority == nil)
+    #expect(try a.task(2).priority == .high)
     #expect(try a.sh("git diff --stat side -- \(a.file(of: .task(2)))") == "")
     try a.expectSound()
   }
@@ -73,8 +77,9 @@ import TransitSystem
     #expect(try !a.attempt("git pull -q --no-rebase").succeeded)
     #expect(try a.json("show 1")["hint"].string?.contains("transit resolve") == true)
     try a.sh((markersAreStaged ? "git add . && " : "") + "transit resolve && git commit -q --no-edit")
-    #expect(
-      try a.task(1).name == "late" && a.task(1).superseded == ["name": ["early"]] && a.task(1).metadata == ["a": "1"])
+    #expect(try a.task(1).name == "late")
+    #expect(try a.task(1).superseded == ["name": ["early"]])
+    #expect(try a.task(1).metadata == ["a": "1"])
   }
 
   @Test func anEditedFileOutlivesItsRemovalOrRenaming() throws {
@@ -84,7 +89,8 @@ import TransitSystem
       "git rm -q \(b.file(of: .task(1))) && git mv \(b.file(of: .task(2))) .transit/tasks/renamed.json && transit edit 2 --label z && transit sync"
     )
     try a.sh("transit sync && transit check")
-    #expect(try a.tasks.map(\.labels) == [["x"], ["y", "z"]] && a.file(of: .task(2)) == ".transit/tasks/renamed.json")
+    #expect(try a.tasks.map(\.labels) == [["x"], ["y", "z"]])
+    #expect(try a.file(of: .task(2)) == ".transit/tasks/renamed.json")
   }
 
   @Test func crissCrossHistoriesMerge() throws {
@@ -94,7 +100,9 @@ import TransitSystem
     try b.sh("git merge -q --no-edit theirs")
     try a.at(3).sh("transit edit 1 --assignee second && transit sync")
     try b.at(4).sh("transit edit 1 --priority high && transit sync")
-    #expect(try b.task(1).assignee == "second" && b.task(1).priority == .high && b.task(1).superseded.isEmpty)
+    #expect(try b.task(1).assignee == "second")
+    #expect(try b.task(1).priority == .high)
+    #expect(try b.task(1).superseded.isEmpty)
   }
 
   @Test(arguments: [
@@ -106,8 +114,10 @@ import TransitSystem
     let tip = try a.head
     try a.sh(work + " && transit add two --offline")
     let error = failure { try a.store.sync() }
-    #expect(error?.code == .needsGit && error?.hint.contains("git push origin main") == true)
-    #expect(try sandbox.remote.sh("git rev-parse main") == tip && a.task(2).name == "two")
+    #expect(error?.code == .needsGit)
+    #expect(error?.hint.contains("git push origin main") == true)
+    #expect(try sandbox.remote.sh("git rev-parse main") == tip)
+    #expect(try a.task(2).name == "two")
   }
 
   @Test func incomingCodeIsTakenUnlessItMeetsOursOrADirtyFile() throws {
@@ -115,10 +125,12 @@ import TransitSystem
     try a.sh(
       "transit add two && echo dirty > code.txt && git config branch.main.mergeOptions --squash && git config merge.autoStash true"
     )
-    #expect(try failure { try a.store.sync() }?.code == .needsGit && a.read("code.txt") == "dirty\n")
+    #expect(failure { try a.store.sync() }?.code == .needsGit)
+    #expect(try a.read("code.txt") == "dirty\n")
     #expect(failure { try a.store.sync(SyncOptions { $0.isAutomatic = true }) }?.hint.contains("new code") == true)
     try a.sh("git restore code.txt && transit sync")
-    #expect(try a.read("code.txt") == "theirs\n" && a.head == sandbox.remote.sh("git rev-parse main"))
+    #expect(try a.read("code.txt") == "theirs\n")
+    #expect(try a.head == sandbox.remote.sh("git rev-parse main"))
     try b.sh("git pull -q && echo again > code.txt && git commit -qam code && git push -q")
     try a.sh("echo ours > other && git add other && git commit -qm ours")
     #expect(failure { try a.store.sync() }?.hint.contains("git pull --no-rebase") == true)
@@ -129,16 +141,17 @@ import TransitSystem
       "hooks/update", "[ $1 != refs/heads/main ] || [ -e ../forge ] || { echo protected branch; exit 1; }")
     try a.at(10).sh("transit add two && transit edit 1 --name proposed")
     let error = failure { try a.store.sync() }
-    #expect(
-      error?.code == .syncFailed && error?.hint.contains("protected branch") == true
-        && error?.hint.contains("sync --to") == true)
+    #expect(error?.code == .syncFailed)
+    #expect(error?.hint.contains("protected branch") == true)
+    #expect(error?.hint.contains("sync --to") == true)
     try a.sh("transit sync --to tasks/pr")
     try b.at(20).sh(
       "touch ../forge && git fetch -q && git merge -q --squash origin/tasks/pr && GIT_AUTHOR_DATE='@1893456015 +0000' git commit -qm squashed"
     )
     try b.at(20).sh("transit edit 1 --name reviewed && git push -q && rm ../forge")
     try a.store.sync()
-    #expect(try a.head == b.head && a.task(1).superseded.isEmpty)
+    #expect(try a.head == b.head)
+    #expect(try a.task(1).superseded.isEmpty)
     try a.expectSound()
   }
 
@@ -153,7 +166,10 @@ import TransitSystem
     if whose == "theirs" { try b.sh(revert + " && transit sync") }
     #expect(try (a.store.sync().pushedCommits == 0) == (whose == "theirs"))
     let task = try a.task(1)
-    #expect(try task.assignee == nil && task.labels.isEmpty && task.type == .bug && a.task(2).priority == nil)
+    #expect(task.assignee == nil)
+    #expect(task.labels.isEmpty)
+    #expect(task.type == .bug)
+    #expect(try a.task(2).priority == nil)
   }
 
   @Test func aSecondSyncFromTakesAChangeBack() throws {
@@ -162,20 +178,25 @@ import TransitSystem
       try a.sh("transit sync --from side && transit edit 1 --priority ''")
     }
     try a.sh("transit sync --from side")
-    #expect(try a.task(1).labels.isEmpty && a.task(1).priority == nil)
+    #expect(try a.task(1).labels.isEmpty)
+    #expect(try a.task(1).priority == nil)
   }
 
   @Test func syncFromTakesTasksAndNoCode() throws {
     try b.sh(
       "git switch -qc agent && echo x > code.txt && git commit -qam x && transit done 1 && git push -qu origin agent")
     try a.sh("transit edit 1 --label here && transit sync --from agent")
-    #expect(try a.task(1).status == .done && a.task(1).labels == ["here"] && a.read("code.txt") == "code\n")
-    #expect(try a.sh("git rev-list --merges --count HEAD") == "0" && a.json("status")["unpushed"] == 0)
+    #expect(try a.task(1).status == .done)
+    #expect(try a.task(1).labels == ["here"])
+    #expect(try a.read("code.txt") == "code\n")
+    #expect(try a.sh("git rev-list --merges --count HEAD") == "0")
+    #expect(try a.json("status")["unpushed"] == 0)
   }
 
   @Test func aLaterFormatIsRefused() throws {
     try b.sh("echo '{\"formatVersion\": 2}' > .transit/config.json && git commit -qam upgrade && git push -q")
-    #expect(try b.json("list")["error"] == "UNSUPPORTED_FORMAT" && a.json("sync")["error"] == "UNSUPPORTED_FORMAT")
+    #expect(try b.json("list")["error"] == "UNSUPPORTED_FORMAT")
+    #expect(try a.json("sync")["error"] == "UNSUPPORTED_FORMAT")
     #expect(try a.tasks.count == 1)
   }
 
@@ -185,8 +206,10 @@ import TransitSystem
     try a.sh(
       "git config core.sshCommand ../silent && git config ssh.variant simple && git remote set-url origin ssh://localhost/x && transit config timeout 3"
     )
-    #expect(try a.store.addTask("two").number == nil && a.notices.contains("did not answer within 3 s"))
-    #expect(try a.store.addTask("three").number == nil && a.task(1).labels == ["meanwhile"])
+    #expect(try a.store.addTask("two").number == nil)
+    #expect(a.notices.contains("did not answer within 3 s"))
+    #expect(try a.store.addTask("three").number == nil)
+    #expect(try a.task(1).labels == ["meanwhile"])
     #expect(try a.sh("wc -l < ../pids") == "1")
     #expect(try a.sh("grep -s State /proc/$(cat ../pids)/status | grep -v zombie || true") == "")
   }
@@ -196,6 +219,7 @@ import TransitSystem
     let output = try a.sh(
       "{ transit add two; transit sync; transit status; transit doctor; transit config; } 2>&1; cat .git/transit/authority"
     )
-    #expect(output.contains("could not be reached") && !output.contains("hunter2"))
+    #expect(output.contains("could not be reached"))
+    #expect(!output.contains("hunter2"))
   }
 }

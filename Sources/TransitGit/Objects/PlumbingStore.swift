@@ -18,7 +18,9 @@ package final class PlumbingStore: ObjectStore {
     let process = try reader ?? git.process(["cat-file", "--batch"]).start()
     reader = process
     func header(_ reply: [UInt8]) -> (end: Int, words: [Substring])? {
-      reply.firstIndex(of: 10).map { ($0 + 1, String(decoding: reply[..<$0], as: UTF8.self).split(separator: " ")) }
+      reply.firstIndex(of: .lineFeed).map {
+        ($0 + 1, String(decoding: reply[..<$0], as: UTF8.self).split(separator: " "))
+      }
     }
     let reply = try process.exchange(Array("\(id)\n".utf8)) { reply in
       guard let (end, words) = header(reply) else { return nil }

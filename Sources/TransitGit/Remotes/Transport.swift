@@ -86,7 +86,7 @@ package final class Transport {
   package func fetchMissingFiles(of tree: ObjectID) throws {
     guard try repository.config.isPartialClone else { return }
     let missingMark = UInt8(ascii: "?")
-    let lineFeed = UInt8(ascii: "\n")
+    let lineFeed = UInt8.lineFeed
     // A treeless clone lacks folders too, and which files those hold shows only once they have come.
     for _ in 0..<3 {
       let listing = try repository.git.process(["rev-list", "--objects", "--missing=print", "\(tree)"]).run()

@@ -43,12 +43,14 @@ package struct Line: Hashable, Sendable, ExpressibleByStringInterpolation {
 
   /// The cells in a range. Half of a wide character becomes a space.
   package func slice(_ range: Range<Int>) -> Line {
-    var (line, column) = (Line(), 0)
+    var line = Line()
+    var column = 0
     for span in spans where column < range.upperBound {
       if column >= range.lowerBound && column + span.width <= range.upperBound {
         line.spans.append(span)
       } else if column + span.width > range.lowerBound {
-        var (text, position) = ("", column)
+        var text = ""
+        var position = column
         for character in span.text where position < range.upperBound {
           let inside = (position..<position + character.cells).clamped(to: range).count
           text += inside == character.cells && inside > 0 ? String(character) : String(repeating: " ", count: inside)
@@ -88,7 +90,7 @@ package struct Line: Hashable, Sendable, ExpressibleByStringInterpolation {
   /// The line without plain spaces at its end.
   package var trimmed: Line {
     var line = self
-    while let last = line.spans.last, last.style == .plain, last.text.utf8.allSatisfy({ $0 == 32 }) {
+    while let last = line.spans.last, last.style == .plain, last.text.utf8.allSatisfy({ $0 == .space }) {
       line.spans.removeLast()
     }
     return line

@@ -48,7 +48,9 @@ extension String {
   package func wrapped(to width: Int) -> [String] {
     let width = max(2, width)
     return lines.flatMap { paragraph -> [String] in
-      var (lines, line, used): ([String], [Character], Int) = ([], [], 0)
+      var lines: [String] = []
+      var line: [Character] = []
+      var used: Int = 0
       for character in paragraph.pieces(separatedBy: "\t").joined(separator: "    ").printable {
         if used + character.cells > width {
           let cut = character == " " ? line.count : line.lastIndex(of: " ").flatMap { $0 > 0 ? $0 : nil } ?? line.count

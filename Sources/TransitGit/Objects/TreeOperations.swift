@@ -14,7 +14,7 @@ package struct TreeChange: Sendable {
 extension ObjectStore {
   /// What lies at a path below a tree.
   package func item(at path: String, in root: ObjectID?) throws -> Tree.Item? {
-    try path.utf8.split(separator: 47).reduce(root.map(Tree.Item.folder)) { parent, name in
+    try path.utf8.split(separator: .slash).reduce(root.map(Tree.Item.folder)) { parent, name in
       guard let parent, parent.isFolder else { return nil }
       return try tree(parent.id).items[Array(name)]
     }
@@ -29,7 +29,8 @@ extension ObjectStore {
   package func changes(from old: ObjectID?, to new: ObjectID?, prefix: String = "") throws -> [TreeChange] {
     guard old != new else { return [] }
     guard prefix.utf8.count < 4096 else { throw GitError("compare trees", "folders are nested too deeply") }
-    let (before, after) = (try tree(old).items, try tree(new).items)
+    let before = try tree(old).items
+    let after = try tree(new).items
     let names = before.filter { after[$0.key] != $0.value }.map(\.key) + after.keys.filter { before[$0] == nil }
     return try names.sorted { $0.lexicographicallyPrecedes($1) }.flatMap { name in
       let path = prefix + String(decoding: name, as: UTF8.self)
@@ -43,7 +44,7 @@ extension ObjectStore {
 
   /// Writes a tree that is `root` with some paths replaced, or removed where the item is nil.
   package func writeTree(from root: ObjectID?, changing edits: [String: Tree.Item?]) throws -> ObjectID {
-    let split = edits.map { (names: $0.key.utf8.split(separator: 47).map(Array.init)[...], item: $0.value) }
+    let split = edits.map { (names: $0.key.utf8.split(separator: .slash).map(Array.init)[...], item: $0.value) }
     return try write(.tree, edited(root, split).content)
   }
 

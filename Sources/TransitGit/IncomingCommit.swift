@@ -42,7 +42,7 @@ extension Repository {
   /// A rebase notes each step as done before it takes it.
   private func commitBeingRebased() throws -> ObjectID? {
     let steps = try Files.read(layout.gitDirectory + "/rebase-merge/done") ?? []
-    guard let step = steps.split(separator: UInt8(ascii: "\n")).last else { return nil }
+    guard let step = steps.split(separator: .lineFeed).last else { return nil }
     let words = String(decoding: step, as: UTF8.self).split(separator: " ").dropFirst()
     return try words.first { !$0.hasPrefix("-") }.flatMap { try commit(withID: String($0)) }
   }

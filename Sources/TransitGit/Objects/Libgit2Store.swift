@@ -1,4 +1,4 @@
-import CLibgit2
+import CTransitLibgit2
 import TransitSystem
 
 private let libraryIsReady = git_libgit2_init() >= 0
@@ -59,7 +59,8 @@ package final class Libgit2Store: ObjectStore {
   }
 
   package func read(_ kind: ObjectKind, _ id: ObjectID) throws -> [UInt8] {
-    var (object, oid): (OpaquePointer?, git_oid) = (nil, try id.oid())
+    var object: OpaquePointer? = nil
+    var oid: git_oid = try id.oid()
     try call("read object \(id.short)") { git_odb_read(&object, database, &oid) }
     defer { git_odb_object_free(object) }
     guard git_odb_object_type(object) == Self.type(of: kind) else {

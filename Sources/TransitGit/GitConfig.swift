@@ -8,7 +8,7 @@ package struct GitConfig: Sendable {
     let result = try git.plainProcess(["config", "--list", "-z"]).run()
     guard result.succeeded else { throw GitCommand.failure(["config"], result) }
     for entry in result.output.split(separator: 0) {
-      let parts = entry.split(separator: UInt8(ascii: "\n"), maxSplits: 1, omittingEmptySubsequences: false)
+      let parts = entry.split(separator: .lineFeed, maxSplits: 1, omittingEmptySubsequences: false)
       let key = String(decoding: parts[0], as: UTF8.self)
       // A key without a value is git's shortest way to say true.
       values[key, default: []].append(parts.count == 2 ? String(decoding: parts[1], as: UTF8.self) : "true")

@@ -1,4 +1,4 @@
-import CSystem
+import CTransitSystem
 import TransitSystem
 
 // Signal handlers can reach only globals. These are written before the handlers are installed.
@@ -37,7 +37,8 @@ package final class Screen {
     var ends: [Int32] = [0, 0]
     try systemCall("open", "a pipe") { transit_pipe(&ends) }
     for end in ends { _ = fcntl(end, F_SETFL, O_NONBLOCK) }
-    (wakeReader, wakeDescriptor) = (ends[0], ends[1])
+    wakeReader = ends[0]
+    wakeDescriptor = ends[1]
     try takeOver()
     Interruption.beforeDying { restoreTerminal() }
     for number in [SIGWINCH, SIGCONT, SIGTSTP] { signal(number) { Screen.wake(UInt8($0)) } }
@@ -102,7 +103,8 @@ package final class Screen {
     guard lines != drawn || place != drawnCursor else { return }
     try Descriptor.output.write(
       Self.update(from: drawn, to: lines, cursor: cursor, width: size.columns, palette: palette))
-    (drawn, drawnCursor) = (lines, place)
+    drawn = lines
+    drawnCursor = place
   }
 
   /// The bytes that turn one frame into the next: only the rows that differ, overwritten in place as one update.

@@ -16,7 +16,11 @@ package struct Mouse: Hashable, Sendable {
   package let x: Int
   package let y: Int
 
-  package init(_ kind: Kind, x: Int, y: Int) { (self.kind, self.x, self.y) = (kind, x, y) }
+  package init(_ kind: Kind, x: Int, y: Int) {
+    self.kind = kind
+    self.x = x
+    self.y = y
+  }
 }
 
 package enum InputEvent: Hashable, Sendable {
@@ -47,31 +51,37 @@ package struct InputDecoder: Sendable {
   /// Ends a wait for the rest of a sequence.
   package mutating func flush() -> [InputEvent] {
     defer { pending = [] }
-    return pending == [27] ? [.key(.escape)] : []
+    return pending == [.escape] ? [.key(.escape)] : []
   }
 
   /// Decodes one event and returns its length, or nil if more bytes are needed.
   private mutating func step(into events: inout [InputEvent]) -> Int? {
     let start = pending.startIndex
     let first = pending[start]
-    guard first == 27 else {
+    guard first == .escape else {
       let length = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : first >= 0xC0 ? 2 : 1
       guard pending.count >= length else { return nil }
       guard let character = String(validating: pending.prefix(length), as: UTF8.self)?.first else { return 1 }
-      let named: [UInt8: Key] = [13: .enter, 10: .enter, 9: .tab, 127: .backspace, 8: .backspace]
+      let named: [UInt8: Key] = [
+        .carriageReturn: .enter, .lineFeed: .enter, .tab: .tab, .delete: .backspace, .backspace: .backspace,
+      ]
       events.append(
-        .key(named[first] ?? (first < 32 ? .control(Character(Unicode.Scalar(first + 96))) : .character(character))))
+        .key(
+          named[first]
+            ?? (first < .space
+              ? .control(Character(Unicode.Scalar(first + UInt8(ascii: "a") - 1))) : .character(character))))
       return length
     }
     guard pending.count > 1 else { return nil }
-    guard pending[start + 1] == 91 || pending[start + 1] == 79 else {
+    guard pending[start + 1] == .openBracket || pending[start + 1] == UInt8(ascii: "O") else {
       events.append(.key(.escape))
       return 1
     }
-    guard let end = pending.dropFirst(2).firstIndex(where: { $0 >= 64 || $0 < 32 }) else {
+    guard let end = pending.dropFirst(2).firstIndex(where: { $0 >= UInt8(ascii: "@") || $0 < .space }) else {
       return pending.count > 64 ? pending.count : nil
     }
-    let (body, final) = (String(bytes: pending[start + 2..<end]), Unicode.Scalar(pending[end]))
+    let body = String(bytes: pending[start + 2..<end])
+    let final = Unicode.Scalar(pending[end])
     if (body, final) == ("200", "~") {
       pasted = []
     } else if let event = Self.mouse(body, final).map(InputEvent.mouse) ?? Self.key(body, final).map(InputEvent.key) {

@@ -50,7 +50,7 @@ extension Repository {
     defer { log.close() }
     var start: [UInt8] = []
     guard (try? log.readSome(into: &start, atMost: 65)) == true else { return nil }
-    return ObjectID(String(decoding: start.prefix { $0 != UInt8(ascii: " ") }, as: UTF8.self))
+    return ObjectID(String(decoding: start.prefix { $0 != .space }, as: UTF8.self))
   }
 
   /// Points a ref at a commit, and logs that.

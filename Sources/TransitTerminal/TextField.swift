@@ -44,7 +44,8 @@ package struct TextField: Sendable, Equatable {
     case .control("u"): remove(lineStart..<cursor)
     case .control("k"): remove(cursor..<lineEnd)
     case .up, .down:
-      let (rows, place) = (rows(width: width), layout(width: width).cursor)
+      let rows = rows(width: width)
+      let place = layout(width: width).cursor
       guard isMultiline, case let target = place.y + (key == .up ? -1 : 1), rows.indices.contains(target) else {
         return false
       }
@@ -68,17 +69,21 @@ package struct TextField: Sendable, Equatable {
 
   /// Rows break after a space where they can, and leave a cell for the cursor.
   private func rows(width: Int) -> [Range<Int>] {
-    var (rows, start, used): ([Range<Int>], Int, Int) = ([], 0, 0)
+    var rows: [Range<Int>] = []
+    var start: Int = 0
+    var used: Int = 0
     for (index, character) in characters.enumerated() {
       if character.isNewline {
         rows.append(start..<index)
-        (start, used) = (index + 1, 0)
+        start = index + 1
+        used = 0
         continue
       }
       if used + character.cells >= width, index > start {
         let cut = characters[start..<index].lastIndex(of: " ").map { $0 + 1 } ?? index
         rows.append(start..<cut)
-        (start, used) = (cut, characters[cut..<index].reduce(0) { $0 + $1.cells })
+        start = cut
+        used = characters[cut..<index].reduce(0) { $0 + $1.cells }
       }
       used += character.cells
     }

@@ -15,12 +15,12 @@ package struct Printer {
   package mutating func put(_ text: String, _ style: Style = .plain, width: Int = 0) {
     let text = text.printable
     putPrintable(text, style)
-    if width > 0 { bytes.append(contentsOf: repeatElement(32, count: max(0, width - text.cells))) }
+    if width > 0 { bytes.append(contentsOf: repeatElement(.space, count: max(0, width - text.cells))) }
   }
 
   package mutating func put(_ line: Line) { for span in line.spans { putPrintable(span.text, span.style) } }
 
-  package mutating func endLine() { bytes.append(10) }
+  package mutating func endLine() { bytes.append(.lineFeed) }
 
   package mutating func put(lines: [Line]) {
     for line in lines {

@@ -33,7 +33,7 @@ package struct Commit: Sendable {
   let rawMessage: [UInt8]
 
   init(_ id: ObjectID, content: [UInt8]) throws {
-    let lines = content.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
+    let lines = content.split(separator: .lineFeed, omittingEmptySubsequences: false)
     let headers = lines.prefix { !$0.isEmpty }
     func values(_ key: String) -> [String] {
       headers.filter { $0.starts(with: key.utf8) }.map { String(decoding: $0.dropFirst(key.utf8.count), as: UTF8.self) }

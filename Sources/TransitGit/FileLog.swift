@@ -30,18 +30,18 @@ extension Repository {
     ]
     var entries: [LogEntry] = []
     var fields = try git.output(fixed + arguments).split(separator: 0)[...]
-    while let field = fields.popFirst()?.drop(while: { $0 == 10 }) {
+    while let field = fields.popFirst()?.drop(while: { $0 == .lineFeed }) {
       if field.first == 1 {
-        let lines = field.dropFirst().split(separator: 10, omittingEmptySubsequences: false)
+        let lines = field.dropFirst().split(separator: .lineFeed, omittingEmptySubsequences: false)
           .map { String(decoding: $0, as: UTF8.self) }
         let ids = lines[0].split(separator: " ").compactMap { ObjectID($0) }
         guard lines.count >= 3, let commit = ids.first, let author = Signature(lines[1]) else {
           throw GitError("read the log", "its output is malformed")
         }
         entries.append(LogEntry(commit: commit, parents: Array(ids.dropFirst()), author: author, subject: lines[2]))
-      } else if field.first == 58, !entries.isEmpty, let path = fields.popFirst() {
+      } else if field.first == .colon, !entries.isEmpty, let path = fields.popFirst() {
         // One colon for each parent; then a mode and a blob for each parent and for the result.
-        let sides = field.prefix { $0 == 58 }.count + 1
+        let sides = field.prefix { $0 == .colon }.count + 1
         let words = String(decoding: field.dropFirst(sides - 1), as: UTF8.self).split(separator: " ")
         let blobs = zip(words, words.dropFirst(sides)).prefix(sides).map { $0.hasPrefix("100") ? ObjectID($1) : nil }
         let file = LogEntry.File(

@@ -20,7 +20,7 @@ package struct Tree: Sendable, Equatable {
   init(content: [UInt8], idLength: Int) throws {
     var offset = 0
     while offset < content.count {
-      guard let space = content[offset...].firstIndex(of: 32), let end = content[space...].firstIndex(of: 0),
+      guard let space = content[offset...].firstIndex(of: .space), let end = content[space...].firstIndex(of: 0),
         end + idLength < content.count
       else { throw GitError("read a tree", "it is malformed") }
       let mode = content[offset..<space].reduce(UInt32(0)) { $0 &* 8 &+ UInt32($1 & 7) }
@@ -39,11 +39,11 @@ package struct Tree: Sendable, Equatable {
 
   package var content: [UInt8] {
     // Git sorts a folder as if its name ended in a slash.
-    let keyed = items.map { (key: $0.value.isFolder ? $0.key + [47] : $0.key, item: $0.value) }
+    let keyed = items.map { (key: $0.value.isFolder ? $0.key + [.slash] : $0.key, item: $0.value) }
     var content: [UInt8] = []
     for (key, item) in keyed.sorted(by: { $0.key.lexicographicallyPrecedes($1.key) }) {
       content += (item.isFolder ? "40000" : item.mode == 0o100644 ? "100644" : String(item.mode, radix: 8)).utf8
-      content.append(32)
+      content.append(.space)
       content += item.isFolder ? key.dropLast() : key[...]
       content.append(0)
       content += item.id.bytes

@@ -66,7 +66,7 @@ package struct GitCommand: Sendable {
   }
 
   package func lines(_ arguments: [String], input: [UInt8] = []) throws -> [String] {
-    try output(arguments, input: input).split(separator: 10).map { String(decoding: $0, as: UTF8.self) }
+    try output(arguments, input: input).split(separator: .lineFeed).map { String(decoding: $0, as: UTF8.self) }
   }
 
   /// The NUL-separated fields of a command's output.
