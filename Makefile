@@ -71,7 +71,7 @@ bench: build
 	$(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
 
 soak: test-build
-	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-20000} KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build --disable-xctest \
+	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-50000} KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build --disable-xctest \
 		--filter 'SimulationTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
 
 fuzz: test-build

@@ -6,6 +6,8 @@ package struct ChangeFit: Sendable {
   package var isMissingPart = false
   /// The fields that the commit changes in some other way.
   package var disputed: [StoredField] = []
+  /// Whether the commit holds a part of the change only as a superseded value.
+  package var isOverridden = false
   /// Whether the commit brings something that nobody else could have written: a new id, or the date of a status change.
   package var isUnmistakable = false
 
@@ -38,6 +40,7 @@ extension ChangeFit {
         if isExact, part == status || field == .key("id") { isUnmistakable = true }
       } else if Self.isSuperseded(field, of: end, in: after) {
         if !Self.isSuperseded(field, of: end, in: before) { score += 1 }
+        isOverridden = true
       } else if isChanged {
         score -= 1
         disputed.append(field)

@@ -15,6 +15,7 @@ struct LandingSearch {
 
     var isGood: Bool { missingCount == 0 && score > 0 }
     var isUnmistakable: Bool { byPath.values.contains(where: \.isUnmistakable) }
+    var isWhole: Bool { byPath.values.allSatisfy { $0.disputed.isEmpty && !$0.isOverridden } }
     var disputed: [String: [StoredField]] { byPath.mapValues(\.disputed).filter { !$0.value.isEmpty } }
 
     mutating func set(_ fit: ChangeFit, at path: String) {
@@ -101,7 +102,7 @@ struct LandingSearch {
     var landing = try landing(upTo: last, in: carrier, isCertain: isCertain)
     landing.disputed = fits.disputed
     // A commit that only partly agrees, and that nothing marks as a squash, is someone's own edit.
-    return landing.isCertain || landing.disputed.isEmpty ? landing : nil
+    return landing.isCertain || fits.isWhole ? landing : nil
   }
 
   /// The commit up to which this side's changes best explain the carrier's.

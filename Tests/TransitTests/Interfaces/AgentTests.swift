@@ -82,7 +82,7 @@ import TransitSystem
     #expect(claimed.count == available)
     #expect(Set(claimed.map { $0["taskId"].string }).count == available)
     #expect(
-      try claimed.allSatisfy {
+      claimed.allSatisfy {
         $0["status"] == "in-progress" && $0["metadata"]["git.branch"].string?.hasPrefix("w") == true
       })
     #expect(try a.json("next") == .null)

@@ -70,15 +70,20 @@ extension Simulation {
     try clone(index).sh("echo x > code-\(time) && git add code-\(time) && git commit -qm 'Change code' code-\(time)")
   }
 
-  /// Amends the tip of main with code, whatever the tip is.
-  mutating func amend(by index: Int) throws {
+  /// Amends a code commit on main, which has often been pushed.
+  mutating func amend(by index: Int, _ random: inout Seeded) throws {
     guard users[index].canChangeCode, !users[index].mustRebase else { return }
     let clone = clone(index)
-    guard try clone.sh("git log -1 --format=%s").hasPrefix("Change code") else { return try commitCode(by: index) }
+    if try !clone.sh("git log -1 --format=%s").hasPrefix("Change code") {
+      try commitCode(by: index)
+      if !users[index].isOffline, !users[index].hasRewritten, random.below(3) > 0 { try sync(by: index, &random) }
+      guard try clone.sh("git log -1 --format=%s").hasPrefix("Change code") else { return }
+    }
     guard try noteRewrite(by: index) else { return }
     note(index, "amend")
-    try clone.sh("echo x > code-\(time) && git add code-\(time) && git commit -q --amend --no-edit code-\(time)")
+    try clone.sh("echo y > more-\(time) && git add more-\(time) && git commit -q --amend --no-edit more-\(time)")
     count("amends")
+    if !users[index].isOffline, random.below(2) == 0 { try sync(by: index, &random) }
   }
 
   /// Drops the last edit, if nobody else has it.

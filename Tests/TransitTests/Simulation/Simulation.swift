@@ -106,7 +106,7 @@ struct Simulation {
     case .toggleOffline: users[index].isOffline = random.below(3) == 0
     case .branchOrLand: try branchOrLand(by: index, &random)
     case .commitCode: try commitCode(by: index)
-    case .amend: try amend(by: index)
+    case .amend: try amend(by: index, &random)
     case .reset: try reset(by: index)
     case .mergePullRequest: try mergePullRequest(&random)
     case _ where users[index].isOffline: break

@@ -13,8 +13,8 @@ struct Step: Sendable {
       case .editAndChangeBack: 8
       case .branchOrLand: 4
       case .propose, .mergePullRequest: 5
-      case .pull, .pullRebase, .commitCode: 3
-      case .add, .comment, .toggleOffline, .takeFromBranch, .amend, .reset, .rebaseBranch: 2
+      case .pull, .pullRebase, .commitCode, .amend: 3
+      case .add, .comment, .toggleOffline, .takeFromBranch, .reset, .rebaseBranch: 2
       }
     }
   }

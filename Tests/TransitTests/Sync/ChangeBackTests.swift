@@ -116,6 +116,16 @@ import TransitKit
     #expect(try !a.read(a.file(of: .task(1))).contains("abandoned"))
   }
 
+  @Test func someoneElsesSupersededValueIsNotTakenForOurEdit() throws {
+    try a.at(10).sh("transit edit 1 --type bug")
+    let file = try b.file(of: .task(1))
+    let lost = #""superseded": {"type": ["bug"]}, "creationDate""#
+    try b.write(file, b.read(file).replacing(#""creationDate""#, with: lost))
+    try b.at(20).sh("transit sync")
+    try a.store.sync()
+    #expect(try a.task(1).type == .bug)
+  }
+
   @Test func aSupersededStatusLapsesUnderAWriterThatKeepsIt() throws {
     try a.at(10).sh("transit abandon 1")
     try b.at(20).sh("transit move 1 spec && transit sync")
