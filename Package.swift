@@ -1,6 +1,59 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
+/// One part of Transit, which may import the parts that it uses and those below them. docs/architecture.md says what each is for.
+func part(_ name: String, uses parts: [String] = [], c libraries: [String] = [], resources: [Resource]? = nil) -> Target
+{
+  let dependencies = parts.map { "Transit" + $0 } + libraries.map { "CTransit" + $0 }
+  return .target(name: "Transit" + name, dependencies: dependencies.map { .target(name: $0) }, resources: resources)
+}
+
+let foundations: [Target] = [
+  .systemLibrary(name: "CTransitSystem"),
+  .systemLibrary(
+    name: "CTransitLibgit2", pkgConfig: "libgit2", providers: [.apt(["libgit2-dev"]), .brew(["libgit2"])]),
+  .systemLibrary(
+    name: "CTransitSQLite", pkgConfig: "sqlite3", providers: [.apt(["libsqlite3-dev"]), .brew(["sqlite"])]),
+  part("ASCII"),
+  part("System", uses: ["ASCII"], c: ["System"]),
+  part("Core", uses: ["ASCII"]),
+  part("Git", uses: ["System"], c: ["Libgit2"]),
+  part("Storage", uses: ["Core", "Git", "System"]),
+]
+
+let library: [Target] = [
+  part("Reading", uses: ["Storage"], c: ["SQLite"]),
+  part("Merging", uses: ["Storage"]),
+  part("Writing", uses: ["Reading"]),
+  part("Numbering", uses: ["Writing"]),
+  part("Editing", uses: ["Numbering"]),
+  part("Sync", uses: ["Editing", "Merging"]),
+  part("History", uses: ["Editing", "Merging"]),
+  part("Import", uses: ["Editing", "Merging"]),
+  part("Upkeep", uses: ["Editing"]),
+  part("Kit", uses: ["Sync", "History", "Import", "Upkeep"]),
+]
+
+let assets = ["board.css", "board.js", "page.js", "app.js"].map { Resource.embedInCode("Assets/" + $0) }
+
+let frontEnds: [Target] = [
+  part("Presentation", uses: ["Core"]),
+  part("Terminal", uses: ["Core", "System"]),
+  part("Intents", uses: ["Kit", "Presentation"]),
+  part("Page", uses: ["Intents"], resources: assets),
+  part("MCP", uses: ["Page"]),
+  part("Board", uses: ["Kit", "Presentation", "Terminal"]),
+  part("CLI", uses: ["Board", "MCP"]),
+  .executableTarget(name: "transit", dependencies: ["TransitCLI"]),
+]
+
+let tests: [Target] = [
+  .executableTarget(name: "transit-harness", dependencies: ["TransitCLI"], path: "Tests/Harness"),
+  .executableTarget(name: "transit-bench", dependencies: ["TransitBoard"], path: "Tests/Bench"),
+  .testTarget(
+    name: "TransitTests", dependencies: ["TransitCLI", "transit-harness"], exclude: ["Fixtures", "Transcripts"]),
+]
+
 let package = Package(
   name: "Transit",
   platforms: [.macOS(.v15)],
@@ -8,38 +61,5 @@ let package = Package(
     .library(name: "TransitKit", targets: ["TransitKit", "TransitCore"]),
     .executable(name: "transit", targets: ["transit"]),
   ],
-  targets: [
-    .systemLibrary(name: "CTransitSystem"),
-    .systemLibrary(
-      name: "CTransitLibgit2", pkgConfig: "libgit2", providers: [.apt(["libgit2-dev"]), .brew(["libgit2"])]),
-    .systemLibrary(
-      name: "CTransitSQLite", pkgConfig: "sqlite3", providers: [.apt(["libsqlite3-dev"]), .brew(["sqlite"])]),
-    .target(name: "TransitASCII"),
-    .target(name: "TransitSystem", dependencies: ["CTransitSystem", "TransitASCII"]),
-    .target(name: "TransitCore", dependencies: ["TransitASCII"]),
-    .target(name: "TransitGit", dependencies: ["CTransitLibgit2", "TransitSystem"]),
-    .target(name: "TransitKit", dependencies: ["TransitCore", "TransitGit", "CTransitSQLite", "TransitSystem"]),
-    .target(name: "TransitTerminal", dependencies: ["TransitCore", "TransitSystem"]),
-    .target(name: "TransitIntents", dependencies: ["TransitKit"]),
-    .target(
-      name: "TransitPage", dependencies: ["TransitBoard", "TransitIntents", "TransitKit"],
-      resources: ["board.css", "board.js", "page.js", "app.js"].map { .embedInCode("Assets/" + $0) }),
-    .target(name: "TransitBoard", dependencies: ["TransitTerminal", "TransitKit", "TransitSystem"]),
-    .target(name: "TransitMCP", dependencies: ["TransitIntents", "TransitKit", "TransitPage", "TransitSystem"]),
-    .target(name: "TransitImport", dependencies: ["TransitIntents", "TransitKit", "TransitSystem"]),
-    .target(
-      name: "TransitCLI",
-      dependencies: [
-        "TransitTerminal", "TransitBoard", "TransitImport", "TransitIntents", "TransitKit", "TransitMCP", "TransitPage",
-        "TransitSystem",
-      ]),
-    .executableTarget(name: "transit", dependencies: ["TransitCLI", "TransitSystem"]),
-    .executableTarget(
-      name: "transit-harness", dependencies: ["TransitCLI", "TransitKit", "TransitSystem"], path: "Tests/Harness"),
-    .executableTarget(
-      name: "transit-bench", dependencies: ["TransitTerminal", "TransitBoard", "TransitKit", "TransitSystem"],
-      path: "Tests/Bench"),
-    .testTarget(
-      name: "TransitTests", dependencies: ["TransitCLI", "transit-harness"], exclude: ["Fixtures", "Transcripts"]),
-  ]
+  targets: foundations + library + frontEnds + tests
 )

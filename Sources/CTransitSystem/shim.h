@@ -16,6 +16,9 @@ static inline int transit_pipe(int descriptors[2]) { return pipe2(descriptors, O
 static inline int transit_socket_pair(int descriptors[2]) {
   return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, descriptors);
 }
+static inline ssize_t transit_send(int socket, const void *bytes, size_t count) {
+  return send(socket, bytes, count, MSG_NOSIGNAL);
+}
 static inline short transit_spawn_new_session(void) { return 0x80; }
 static inline struct timespec transit_modified(const struct stat *status) { return status->st_mtim; }
 static inline struct timespec transit_changed(const struct stat *status) { return status->st_ctim; }
@@ -30,12 +33,23 @@ static inline int transit_close_on_exec(int result, int descriptors[2]) {
 }
 static inline int transit_pipe(int descriptors[2]) { return transit_close_on_exec(pipe(descriptors), descriptors); }
 static inline int transit_socket_pair(int descriptors[2]) {
-  return transit_close_on_exec(socketpair(AF_UNIX, SOCK_STREAM, 0, descriptors), descriptors);
+  int on = 1;
+  if (transit_close_on_exec(socketpair(AF_UNIX, SOCK_STREAM, 0, descriptors), descriptors) != 0) return -1;
+  setsockopt(descriptors[0], SOL_SOCKET, SO_NOSIGPIPE, &on, sizeof on);
+  return 0;
 }
+static inline ssize_t transit_send(int socket, const void *bytes, size_t count) { return send(socket, bytes, count, 0); }
 static inline short transit_spawn_new_session(void) { return POSIX_SPAWN_SETSID; }
 static inline struct timespec transit_modified(const struct stat *status) { return status->st_mtimespec; }
 static inline struct timespec transit_changed(const struct stat *status) { return status->st_ctimespec; }
 #endif
+
+/// A child's input. Sending on the first end never blocks, and never raises SIGPIPE.
+static inline int transit_input_pair(int descriptors[2]) {
+  if (transit_socket_pair(descriptors) != 0) return -1;
+  fcntl(descriptors[0], F_SETFL, O_NONBLOCK);
+  return 0;
+}
 
 /// A wait status as a shell reports it: the exit code, or 128 plus the signal.
 static inline int transit_exit_code(int status) {

@@ -1,4 +1,5 @@
 import TransitKit
+import TransitPresentation
 import TransitSystem
 import TransitTerminal
 
@@ -50,12 +51,12 @@ struct Console: Sendable {
   func note(_ text: String) { say(Line(text)) }
 
   func report(_ notice: Notice) {
-    say((notice.isWarning ? Line("warning: ", Style(.bold, color: .amber)) : "") + Line(notice.description))
+    say((notice.isWarning ? Line("warning: ", Style(.bold, color: .amber)) : "") + Line(notice.message.commandLineText))
   }
 
   func report(_ error: TransitError, advice: String? = nil) {
     if isJSON, (try? print(error.json)) != nil { return }
-    say(Line("error: ", Style(.bold, color: .red)) + Line(error.hint))
+    say(Line("error: ", Style(.bold, color: .red)) + Line(error.commandLineHint))
     if let advice { note(advice) }
   }
 

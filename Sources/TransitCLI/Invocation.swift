@@ -1,4 +1,5 @@
 import TransitKit
+import TransitReading
 import TransitSystem
 import TransitTerminal
 
@@ -45,11 +46,6 @@ struct Invocation {
 
   func word<Word: Vocabulary>(_ option: Option) throws -> Word? { try self[option].map { try Word(parsing: $0) } }
 
-  /// Every value of an option that repeats. One value can also list several, with commas.
-  func words<Word: Vocabulary>(_ option: Option) throws -> [Word] {
-    try arguments.all(option).flatMap { $0.pieces(separatedBy: ",") }.map { try Word(parsing: $0) }
-  }
-
   /// Text, or standard input exactly if the text is `-`.
   func text(_ given: String, as what: String) throws -> String { given == "-" ? try console.readText(as: what) : given }
 
@@ -85,14 +81,17 @@ struct Invocation {
   }
 
   /// Answers a request from the working files, or from what `--at` and `--branches` ask for.
-  func read<Value>(_ body: (StoreView) throws -> Value) throws -> Value {
-    // A commit's short name can be all digits, or digits and a "d", so a date needs its dashes or a short age.
-    let moment = self[.at].map { text in
-      (text.contains("-") || text.count <= 4 || !text.utf8.contains(where: \.isDigit)
-        ? Timestamp(typed: text, now: now, dayEnds: true) : nil)
-        .map(Moment.date) ?? .revision(text)
+  func read<Value>(_ body: (StoreView) throws -> Value) throws -> Value { try store.read(at: viewpoint(), body) }
+
+  private func viewpoint() throws -> Viewpoint {
+    guard let text = self[.at] else { return has(.branches) ? .allBranches : .workingFiles }
+    guard !has(.branches) else {
+      throw TransitError.invalid("--at shows one commit, so it cannot go with --branches. Give one of them.")
     }
-    return try store.read(at: moment, branches: has(.branches), body)
+    // A commit's short name can be all digits, or digits and a "d", so a date needs its dashes or a short age.
+    let canBeDate = text.contains("-") || text.count <= 4 || !text.utf8.contains(where: \.isDigit)
+    guard canBeDate, let date = Timestamp(typed: text, now: now, dayEnds: true) else { return .revision(text) }
+    return .date(date)
   }
 
   func showHelp() throws {

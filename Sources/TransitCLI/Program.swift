@@ -24,7 +24,7 @@ package enum Program {
       return 0
     } catch let error as UsageError {
       let help = ["transit", error.command, "--help"].compactMap { $0 }.joined(separator: " ")
-      console.report(TransitError.invalid(error.message), advice: "For help, run: \(help)")
+      console.report(TransitError.invalid(Message(error.message)), advice: "For help, run: \(help)")
       return 2
     } catch let error as SystemError where error.code == EPIPE {
       return 0

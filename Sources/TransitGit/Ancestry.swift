@@ -29,6 +29,12 @@ extension Repository {
     try walk(["--full-history", "--no-merges"], from: [tip], notIn: others, paths: [folder]).compactMap { ObjectID($0) }
   }
 
+  /// Where a branch stood at a time, by its first parents; nil if it is younger.
+  package func commit(before seconds: Int64, under tip: ObjectID) throws -> ObjectID? {
+    let arguments = ["rev-list", "-1", "--first-parent", "--min-age=\(max(0, seconds))", "\(tip)", "--"]
+    return try git.lines(arguments).first.flatMap { ObjectID($0) }
+  }
+
   /// There can be more revisions than a command line holds, so they go through standard input.
   private func walk(_ options: [String], from tips: [ObjectID], notIn others: [ObjectID], paths: [String] = []) throws
     -> [String]

@@ -5,6 +5,8 @@ package struct LogEntry: Sendable {
     /// The blob in each parent; nil where the parent has no such file.
     package let old: [ObjectID?]
     package let new: ObjectID?
+
+    package var inFirstParent: ObjectID? { old.first ?? nil }
   }
 
   package let commit: ObjectID
@@ -14,7 +16,37 @@ package struct LogEntry: Sendable {
   package var files: [File] = []
 }
 
+/// Which commits a log lists, newest first.
+package struct LogQuery: Sendable {
+  package var tips: [ObjectID]
+  package var paths: [String]
+  package var excluded: [ObjectID] = []
+  /// Whether every ref is a tip too.
+  package var includesAllRefs = false
+  /// Whether no commit may come before its child, whatever the clocks said. That takes longer.
+  package var isStrictlyOrdered = false
+  /// Only the commits of this author's email, without merges and without what a merge discarded.
+  package var author: String?
+  package var page: Range<Int>?
+
+  package init(from tips: [ObjectID], paths: [String]) {
+    self.tips = tips
+    self.paths = paths
+  }
+
+  fileprivate var arguments: [String] {
+    var arguments = ["--full-history"]
+    if let author { arguments = ["--no-merges", "--no-use-mailmap", "--fixed-strings", "--author=<\(author)>"] }
+    if isStrictlyOrdered { arguments.append("--date-order") }
+    if let page { arguments += ["--skip=\(page.lowerBound)", "-n", "\(page.count)"] }
+    if includesAllRefs { arguments.append("--all") }
+    return arguments + tips.map(\.description) + excluded.map { "^\($0)" } + ["--"] + paths
+  }
+}
+
 extension Repository {
+  package func log(_ query: LogQuery) throws -> [LogEntry] { try log(query.arguments) }
+
   /// Every commit that only one of two tips has, parents first, each with the files that it changed below a folder.
   package func log(between first: ObjectID, and second: ObjectID, under folder: String) throws -> [LogEntry] {
     try log(["--topo-order", "--reverse", "--full-history", "--sparse", "\(first)...\(second)", "--", folder])
@@ -22,7 +54,7 @@ extension Repository {
 
   /// Runs `git log` with more arguments, which must end in `--` and any paths. A merge lists the files that differ
   /// from all of its parents.
-  package func log(_ arguments: [String]) throws -> [LogEntry] {
+  private func log(_ arguments: [String]) throws -> [LogEntry] {
     let fixed = [
       "-c", "log.follow=false", "-c", "log.showRoot=true", "log", "--no-show-signature", "--no-renames", "--no-notes",
       "--no-color", "--no-abbrev", "--encoding=UTF-8", "--raw", "-c", "-z",

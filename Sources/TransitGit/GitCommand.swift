@@ -1,9 +1,9 @@
 import TransitSystem
 
 /// Runs the git executable on one repository, whatever repository the environment points at.
-package struct GitCommand: Sendable {
-  package let directory: String
-  package var variables: [String: String]
+struct GitCommand: Sendable {
+  let directory: String
+  var variables: [String: String]
 
   /// Variables that would send a child git to another repository or index, as they do inside a hook.
   private static let redirections = [
@@ -12,7 +12,7 @@ package struct GitCommand: Sendable {
     "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_REFLOG_ACTION",
   ]
 
-  package init(directory: String, variables: [String: String]) {
+  init(directory: String, variables: [String: String]) {
     self.directory = directory
     self.variables = variables.filter { !Self.redirections.contains($0.key) }
     // Messages are parsed, so they must be git's own English.
@@ -37,14 +37,14 @@ package struct GitCommand: Sendable {
   }
 
   /// The same command with more environment variables.
-  package func setting(_ more: [String: String]) -> GitCommand {
+  func setting(_ more: [String: String]) -> GitCommand {
     var copy = self
     copy.variables.merge(more) { $1 }
     return copy
   }
 
   /// A local command. It runs no hook, takes no optional lock, starts no housekeeping and reads paths literally.
-  package func process(_ arguments: [String]) -> Subprocess {
+  func process(_ arguments: [String]) -> Subprocess {
     let options = [
       "--no-optional-locks", "--literal-pathspecs", "-c", "core.hooksPath=/dev/null", "-c", "maintenance.auto=false",
       "-c", "gc.auto=0",
@@ -53,36 +53,36 @@ package struct GitCommand: Sendable {
   }
 
   /// A command with the user's configuration as it is.
-  package func plainProcess(_ arguments: [String]) -> Subprocess {
+  func plainProcess(_ arguments: [String]) -> Subprocess {
     Subprocess("git", ["-C", directory] + arguments, variables: variables)
   }
 
   /// The output of a local command that must succeed.
   @discardableResult
-  package func output(_ arguments: [String], input: [UInt8] = []) throws -> [UInt8] {
+  func output(_ arguments: [String], input: [UInt8] = []) throws -> [UInt8] {
     let result = try process(arguments).run(input: input)
     guard result.succeeded else { throw Self.failure(arguments, result) }
     return result.output
   }
 
-  package func lines(_ arguments: [String], input: [UInt8] = []) throws -> [String] {
+  func lines(_ arguments: [String], input: [UInt8] = []) throws -> [String] {
     try output(arguments, input: input).split(separator: .lineFeed).map { String(decoding: $0, as: UTF8.self) }
   }
 
   /// The NUL-separated fields of a command's output.
-  package func fields(_ arguments: [String]) throws -> [String] {
+  func fields(_ arguments: [String]) throws -> [String] {
     try output(arguments).split(separator: 0).map { String(decoding: $0, as: UTF8.self) }
   }
 
   /// The lines from a command that exits with 1 to say "no" or "none"; nil in that case.
-  package func optionalLines(_ arguments: [String]) throws -> [String]? {
+  func optionalLines(_ arguments: [String]) throws -> [String]? {
     let result = try process(arguments).run()
     if result.status == 1 { return nil }
     guard result.succeeded else { throw Self.failure(arguments, result) }
     return result.text.split(separator: "\n").map(String.init)
   }
 
-  package func optionalLine(_ arguments: [String]) throws -> String? { try optionalLines(arguments)?.first }
+  func optionalLine(_ arguments: [String]) throws -> String? { try optionalLines(arguments)?.first }
 
   static func failure(_ arguments: [String], _ result: Subprocess.Result) -> GitError {
     let verb = arguments.first { !$0.hasPrefix("-") && !$0.contains("=") } ?? "git"

@@ -4,7 +4,7 @@ package struct GitConfig: Sendable {
   /// The names of the remotes that have a URL, in order.
   package private(set) var remotes: [String] = []
 
-  package init(reading git: GitCommand) throws {
+  init(reading git: GitCommand) throws {
     let result = try git.plainProcess(["config", "--list", "-z"]).run()
     guard result.succeeded else { throw GitCommand.failure(["config"], result) }
     for entry in result.output.split(separator: 0) {

@@ -24,6 +24,18 @@ extension Repository {
     }
   }
 
+  /// HEAD's commit, read without libgit2 or git where refs are kept in files.
+  package func head() throws -> ObjectID? {
+    guard let branch = layout.branchHint else { return try objects.resolve("HEAD") }
+    if let loose = Files.firstLine(of: "\(layout.commonDirectory)/refs/heads/\(branch)") {
+      return try ObjectID(loose) ?? objects.resolve("HEAD")
+    }
+    let ending = Array(" refs/heads/\(branch)".utf8)
+    let packed = try Files.read(layout.commonDirectory + "/packed-refs", followingLinks: true) ?? []
+    let line = packed.split(separator: .lineFeed).first { $0.suffix(ending.count).elementsEqual(ending) }
+    return line.flatMap { ObjectID(String(decoding: $0.dropLast(ending.count), as: UTF8.self)) }
+  }
+
   /// The branch that a remote's HEAD named when this clone last asked.
   package func defaultBranch(of remote: String) throws -> String? {
     let folder = "refs/remotes/\(remote)/"

@@ -3,7 +3,7 @@ import TransitSystem
 /// One repository for the length of one operation. It starts git and libgit2 only when first asked something.
 package final class Repository {
   package let layout: RepositoryLayout
-  package let git: GitCommand
+  let git: GitCommand
   /// Whether a signer or a network command may ask questions on the terminal.
   package let mayPrompt: Bool
   private let clock: () -> Int64

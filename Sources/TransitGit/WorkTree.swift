@@ -77,6 +77,27 @@ extension Repository {
     }
   }
 
+  /// The tracked files below a folder that hold conflict markers.
+  package func filesWithConflictMarkers(under folder: String) throws -> [String] {
+    let arguments = ["grep", "--files-with-matches", "--no-color", "-z", "-e", "^<<<<<<<", "--", folder]
+    return try git.optionalLines(arguments)?.flatMap { $0.split(separator: "\0").map(String.init) } ?? []
+  }
+
+  /// The rule that ignores a path, as `file:line:pattern`; nil if none does.
+  package func ignoreRule(for path: String) throws -> String? {
+    guard try git.plainProcess(["check-ignore", "--no-index", "--quiet", path]).run().succeeded else { return nil }
+    return String(
+      try git.plainProcess(["check-ignore", "--no-index", "--verbose", path]).run().text.prefix { $0 != "\t" })
+  }
+
+  /// Whether a sparse checkout leaves out a folder at the root, in which case git would remove its files.
+  package func isOutsideSparseCone(_ folder: String) throws -> Bool {
+    guard try config.flag("core.sparseCheckout") == true, try config.flag("core.sparseCheckoutCone") == true else {
+      return false
+    }
+    return try !git.lines(["sparse-checkout", "list"]).contains(folder)
+  }
+
   /// Moves the working files and an index file from one commit to another, as a fast-forward does.
   ///
   /// Git refuses, and touches nothing, if an uncommitted change is in the way. It does overwrite ignored files.

@@ -1,4 +1,4 @@
-import TransitKit
+import TransitCore
 
 /// Transit's own JSON export: each record as it is stored, with its path.
 package enum ArchiveFormat {
@@ -23,7 +23,7 @@ package enum ArchiveFormat {
 
   static func read(_ json: JSON, into content: inout SourceContent) throws {
     guard let version = json["transitExport"].integer else {
-      throw TransitError.invalid("This is not the output of \"transit export --format json\".")
+      throw TransitError.invalid("This is not a JSON export of Transit's. Check its format.")
     }
     guard version <= StoreFormat.version else {
       throw TransitError(.unsupportedFormat, "The export has format \(version). Upgrade Transit to import it.")

@@ -1,9 +1,9 @@
-import TransitKit
+import TransitCore
 
 /// Turns a source's items into tasks.
 struct Converter {
   struct BadRecord: Error {
-    let cause: String
+    let cause: Message
     /// Whether the whole file is affected, so that skipping the record would be wrong.
     var isAmbiguous = false
   }
@@ -13,16 +13,19 @@ struct Converter {
   let dates: DateReader
   let now: Timestamp
   var summary: ImportSummary
+  /// The statuses that the user named, by the `looseKey` of the source's word.
+  private let statuses: [String: TaskStatus]
   private var seen: [RecordID: Int] = [:]
 
   init(_ source: Source, options: ImportOptions, now: Timestamp) {
     format = source.format
     self.options = options
     self.now = now
+    statuses = Dictionary(options.statuses.sorted { $0.key < $1.key }.map { ($0.looseKey, $1) }) { first, _ in first }
     summary = ImportSummary(format: source.format)
     let samples = source.content.items.lazy.flatMap { [$0.created, $0.updated, $0.ended] + $0.comments.map(\.date) }
       .compactMap { $0 }
-    dates = DateReader(order: options.dateOrder, samples: samples)
+    dates = DateReader(order: options.isDayFirst.map { $0 ? .dmy : .mdy }, samples: samples)
   }
 
   mutating func convert(_ item: SourceItem, project: RecordID) throws -> ImportedTask {
@@ -35,7 +38,7 @@ struct Converter {
     let name = title.split(whereSeparator: \.isNewline).joined(separator: " ").shortened(to: Limits.nameLength)
     if name != title { metadata["import.title"] = title }
     let status = item.status.map { word in
-      options.statuses[word.looseKey] ?? item.statusMeaning ?? Meanings.status(word)
+      statuses[word.looseKey] ?? item.statusMeaning ?? Meanings.status(word)
     }
     let type = item.type.map(Meanings.type) ?? item.labels.lazy.compactMap(Meanings.type).first
     let priority = item.priority.flatMap(Meanings.priority)
@@ -61,7 +64,7 @@ struct Converter {
     task.status = (status ?? item.statusMeaning ?? (ended == nil ? nil : .done)) ?? .idea
     task.lastStatusChangeDate = max(created, (task.status.isTerminal ? ended ?? updated : updated) ?? created)
     task.completionDate = task.status.isTerminal ? ended ?? task.lastStatusChangeDate : nil
-    var edit = TaskEdit()
+    var edit = item.plainValues
     edit.description = item.ownID == nil ? item.description?.withLineFeeds : item.description
     edit.priority = .some(priority)
     edit.assignee = item.assignee?.printable
@@ -74,14 +77,13 @@ struct Converter {
         try convert($0, on: task, isOwn: item.ownID != nil)
       }
     } catch let error as TransitError {
-      throw BadRecord(cause: error.hint)
+      throw BadRecord(cause: Message(error.hint.removingSuffix(".") ?? error.hint))
     }
     let isGuess = item.status != nil && status == .some(nil)
-    summary.statuses[
-      "\(item.status?.printable ?? "(none)") → \(task.status.rawValue)\(isGuess ? " (not known)" : "")", default: 0] +=
-      1
-    summary.types[
-      "\(item.type?.printable ?? (type == nil ? "(none)" : "(by label)")) → \(task.type.rawValue)", default: 0] += 1
+    let statusWord = item.status?.printable ?? "(none)"
+    summary.statuses["\(statusWord) → \(task.status.rawValue)\(isGuess ? " (not known)" : "")", default: 0] += 1
+    let typeWord = item.type?.printable ?? (type == nil ? "(none)" : "(by label)")
+    summary.types["\(typeWord) → \(task.type.rawValue)", default: 0] += 1
     return imported
   }
 
@@ -125,7 +127,7 @@ struct Converter {
       }
       throw BadRecord(
         cause:
-          "\(text.quoted) could have the day or the month first. Say which with --date-order dmy or --date-order mdy",
+          "\(text.quoted) could have the day or the month first. \(step: .nameDateOrder)",
         isAmbiguous: true)
     }
   }

@@ -1,4 +1,4 @@
-import TransitKit
+import TransitCore
 
 /// Which comes first in a date such as 03/04/2026.
 package enum DateOrder: String, Vocabulary {

@@ -1,13 +1,13 @@
-import TransitIntents
-import TransitKit
+import TransitCore
+import TransitReading
 
 /// Tasks for a spreadsheet, and for reading.
-package struct Export {
+struct Export {
   private let tasks: [TaskRecord]
   private let comments: [RecordID: [TaskComment]]
   private let projects: ProjectDirectory
 
-  package init(_ records: [ArchivedRecord]) {
+  init(_ records: [ArchivedRecord]) {
     tasks = records.compactMap(\.record.task)
     comments = Dictionary(
       grouping: records.compactMap(\.record.comment).sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) },
@@ -15,30 +15,52 @@ package struct Export {
     projects = ProjectDirectory(records.compactMap(\.record.project))
   }
 
-  /// It starts with a byte order mark, without which Excel takes UTF-8 for Windows-1252.
-  package var csv: String {
-    let header = [
-      "displayId", "name", "status", "type", "project", "priority", "assignee", "labels", "description", "creationDate",
-      "lastStatusChangeDate",
-      "completionDate", "blockedBy", "metadata", "comments", "taskId",
-    ]
-    let rows = tasks.map { task -> [String?] in
-      let needsJSON = task.labels.contains { $0.utf8.contains(.comma) || $0.utf8.first == .openBracket }
-      return [
-        task.number.map(String.init), task.name, task.status.rawValue, task.type.rawValue,
-        projects.name(of: task.projectID), task.priority?.rawValue,
-        task.assignee, needsJSON ? JSON(task.labels).compactText : task.labels.joined(separator: ", "),
-        task.description, task.creationDate.description,
-        task.lastStatusChangeDate.description, task.completionDate?.description,
-        task.blockedBy.map(\.description).joined(separator: ", "),
-        JSON(task.metadata.mapValues(JSON.string)).plainText,
-        comments[task.id].map { JSON.array($0.map(\.json)).compactText }, task.id.description,
-      ]
-    }
-    return "\u{FEFF}" + CSV.line(header) + rows.map { CSV.line($0.map { $0 ?? "" }) }.joined()
+  /// One column of the CSV.
+  private enum Column {
+    case field(TaskField)
+    case other(String, (TaskRecord) -> String?)
   }
 
-  package var markdown: String {
+  /// A field that is not named here comes last, so that no column of an earlier release moves.
+  private var columns: [Column] {
+    let first: [TaskField] = [.name, .status, .type, .project, .priority, .assignee, .labels, .description]
+    let later: [TaskField] = [.blockedBy, .metadata]
+    var columns: [Column] = [.other("displayId") { $0.number.map(String.init) }]
+    columns += first.map(Column.field)
+    columns.append(.other("creationDate") { $0.creationDate.description })
+    columns.append(.other("lastStatusChangeDate") { $0.lastStatusChangeDate.description })
+    columns.append(.other("completionDate") { $0.completionDate?.description })
+    columns += later.map(Column.field)
+    columns.append(.other("comments") { comments[$0.id].map { JSON.array($0.map(\.json)).compactText } })
+    columns.append(.other("taskId") { $0.id.description })
+    return columns + TaskField.allCases.filter { !(first + later).contains($0) }.map(Column.field)
+  }
+
+  /// It starts with a byte order mark, without which Excel takes UTF-8 for Windows-1252.
+  var csv: String {
+    let columns = columns
+    let header = columns.map { column in
+      switch column {
+      case .field(let field): field == .project ? "project" : field.key
+      case .other(let name, _): name
+      }
+    }
+    let rows = tasks.map { task in CSV.line(columns.map { cell($0, of: task) ?? "" }) }
+    return "\u{FEFF}" + CSV.line(header) + rows.joined()
+  }
+
+  private func cell(_ column: Column, of task: TaskRecord) -> String? {
+    switch column {
+    case .other(_, let text): return text(task)
+    case .field(let field):
+      let value = task.values[field]
+      let needsJSON = value.texts.contains { $0.utf8.contains(.comma) || $0.utf8.first == .openBracket }
+      if needsJSON { return field.json(value).compactText }
+      return field.text(value) { field.kind.target == .project ? projects.name(of: $0) : $0.description }
+    }
+  }
+
+  var markdown: String {
     let handles = Dictionary(tasks.map { ($0.id, $0.handle) }) { first, _ in first }
     let groups = Dictionary(grouping: tasks, by: \.projectID).sorted {
       (projects.name(of: $0.key), $0.key) < (projects.name(of: $1.key), $1.key)
@@ -46,25 +68,48 @@ package struct Export {
     var text = "# Tasks\n"
     for (project, tasks) in groups {
       text += "\n## \(Markdown.inline(projects.name(of: project)))\n"
-      for task in tasks {
-        let facts: [(String, String?)] =
-          [
-            ("Status", task.status.rawValue), ("Type", task.type.rawValue), ("Priority", task.priority?.rawValue),
-            ("Assignee", task.assignee),
-            ("Labels", task.labels.joined(separator: ", ").nonEmpty),
-            ("Blocked by", task.blockedBy.map { handles[$0] ?? $0.short }.joined(separator: ", ").nonEmpty),
-            ("Created", task.creationDate.civil.dateText), ("Ended", task.completionDate?.civil.dateText),
-          ] + task.metadata.sorted { $0.key < $1.key }.map { ("Metadata " + $0.key, $0.value) }
-        text += "\n### \(task.handle) \(Markdown.inline(task.name))\n\n"
-        text += facts.compactMap { label, value in value.map { "- \(Markdown.inline(label)): \(Markdown.inline($0))\n" }
-        }.joined()
-        text += task.description.map { "\n" + Markdown.block($0.lines, language: "text", indent: 0) } ?? ""
-        for comment in comments[task.id] ?? [] {
-          text += "\nComment by \(Markdown.inline(comment.author)), \(comment.creationDate.civil.dateText):\n\n"
-          text += Markdown.block(comment.text.lines, language: "text", indent: 0)
-        }
-      }
+      for task in tasks { text += section(for: task) { handles[$0] ?? $0.short } }
     }
     return text
+  }
+
+  private func section(for task: TaskRecord, naming name: (RecordID) -> String) -> String {
+    var facts: [(label: String, text: String?)] = []
+    var prose: [String] = []
+    var pairs: [(label: String, text: String?)] = []
+    for field in TaskField.allCases where field != .name && field != .project {
+      let value = task.values[field]
+      switch field.kind {
+      case .prose: prose += value.text.map { [$0] } ?? []
+      case .pairs: pairs += value.pairs.sorted { $0.key < $1.key }.map { ("\(field.title) \($0.key)", $0.value) }
+      default: facts.append((field.title, field.text(value, naming: name)))
+      }
+    }
+    facts += [("Created", task.creationDate.civil.dateText), ("Ended", task.completionDate?.civil.dateText)]
+
+    var text = "\n### \(task.handle) \(Markdown.inline(task.name))\n\n"
+    for case (let label, let value?) in facts + pairs {
+      text += "- \(Markdown.inline(label)): \(Markdown.inline(value))\n"
+    }
+    for passage in prose { text += "\n" + Markdown.block(passage.lines, language: "text", indent: 0) }
+    for comment in comments[task.id] ?? [] {
+      text += "\nComment by \(Markdown.inline(comment.author)), \(comment.creationDate.civil.dateText):\n\n"
+      text += Markdown.block(comment.text.lines, language: "text", indent: 0)
+    }
+    return text
+  }
+}
+
+extension StoreView {
+  /// The tasks that match a query, by number unless it says otherwise, with their comments and projects.
+  package func export(_ query: TaskQuery, as format: ExportFormat) throws -> String {
+    var ordered = query
+    ordered.order = query.order ?? .number
+    let records = try archive(tasks(matching: ordered), allProjects: query == .all)
+    switch format.kind {
+    case .json: return String(bytes: ArchiveFormat.write(records))
+    case .csv: return Export(records).csv
+    case .markdown: return Export(records).markdown
+    }
   }
 }

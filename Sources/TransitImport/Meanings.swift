@@ -1,4 +1,4 @@
-import TransitKit
+import TransitCore
 
 /// What other trackers' words, and people's, mean here.
 enum Meanings {

@@ -1,5 +1,6 @@
-import TransitKit
+import TransitCore
 import TransitSystem
+import TransitUpkeep
 
 /// An export of another tracker, read and recognised.
 package struct Source {
@@ -66,7 +67,7 @@ package struct Source {
   static func read(_ path: String) throws -> [UInt8] {
     do { return try Files.read(path, limit: Limits.importBytes, followingLinks: true) ?? [] } catch {
       throw TransitError.invalid(
-        error.code == EFBIG ? "\(path.quoted) is larger than the limit of 512 MiB. Split it." : error.description)
+        error.code == EFBIG ? "\(path.quoted) is larger than the limit of 512 MiB. Split it." : "\(error)")
     }
   }
 }

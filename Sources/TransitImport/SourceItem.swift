@@ -1,25 +1,4 @@
-import TransitKit
-
-/// The formats that can be imported.
-package enum ImportFormat: String, Vocabulary {
-  case beads, backlog, taskwarrior, github, jira, linear, csv, transit
-
-  package static var noun: String { "format" }
-  package static var errorCode: TransitError.Code { .invalidInput }
-
-  package var title: String {
-    switch self {
-    case .beads: "beads"
-    case .backlog: "Backlog.md"
-    case .taskwarrior: "Taskwarrior"
-    case .github: "GitHub issues"
-    case .jira: "Jira"
-    case .linear: "Linear"
-    case .csv: "a spreadsheet"
-    case .transit: "a Transit export"
-    }
-  }
-}
+import TransitCore
 
 /// One record of another tracker, in its own words.
 struct SourceItem {
@@ -54,14 +33,28 @@ struct SourceItem {
   var created: String?
   var updated: String?
   var ended: String?
+  /// The values of the fields that need no translating.
+  var plainValues = TaskEdit()
   /// Whatever has no field, by metadata key.
   var metadata: [String: String] = [:]
 
   init(at place: String) { self.place = place }
 
-  /// Keeps a value that has no field.
+  /// The fields whose values the readers find under many names, and translate.
+  private static let translated: [TaskField] = [
+    .name, .status, .type, .priority, .assignee, .labels, .project, .blockedBy, .description, .metadata,
+  ]
+  /// Any other field takes a value that the source has under its key or title.
+  private static let plainFields = TaskField.allCases.filter { !translated.contains($0) && !$0.kind.isReference }
+
+  /// Keeps a value that no reader has a use for: in the field of that name if it fits there, and else as metadata.
   mutating func keep(_ key: String, _ value: String?) {
     guard let value, !value.trimmed.isEmpty else { return }
+    let field = Self.plainFields.first { [$0.key.looseKey, $0.title.looseKey].contains(key.looseKey) }
+    if let field, let change = field.change(importing: value) {
+      plainValues[field] = change
+      return
+    }
     let name = "import." + key.printable.trimmed.shortened(to: 100)
     metadata[name] = metadata[name].map { $0 + ", " + value } ?? value
   }
@@ -76,53 +69,24 @@ struct SourceContent {
   var archive: [ArchivedRecord] = []
 }
 
-/// The fields of one JSON record. Each is taken once, and those that are left go into metadata.
-struct LooseFields {
-  private var members: [(key: String, member: JSONObject.Member)?]
-
-  init(_ object: JSONObject) { members = object.members.map { (Self.key($0.key), $0) } }
-
-  /// The value of the first of some keys that has one. Letter case and underscores do not count.
-  mutating func take(_ keys: String...) -> JSON {
-    var found = JSON.null
-    for key in keys {
-      guard let index = members.lastIndex(where: { $0?.key == key }), let value = members[index].take()?.member.value
-      else { continue }
-      if found == .null { found = value }
-    }
-    return found
-  }
-
-  func keepRest(in item: inout SourceItem) {
-    for case (_, let member)? in members { item.keep(member.key, member.value.plainText) }
-  }
-
-  static func key(_ name: String) -> String {
-    String(bytes: name.utf8.filter { $0 != .underscore && $0 != .space && $0 != .hyphen }).lowercased()
-  }
-}
-
-extension JSON {
-  /// A value as text: a string as it is, anything else as JSON, and nothing for an empty one.
-  var plainText: String? {
-    self == .null || self == [] || self == [:] ? nil : (string ?? integer.map(String.init) ?? compactText).nonEmpty
-  }
-
-  /// The items of an array, or of a string with commas.
-  var items: [JSON] { array ?? string.map { $0.commaItems.map(JSON.string) } ?? (self == .null ? [] : [self]) }
-
-  /// The name of a person, label or milestone, whether it is a string or an object.
-  var name: String? {
-    object == nil ? plainText : ["login", "name", "title"].lazy.compactMap { self[$0].plainText }.first
-  }
-}
-
 extension String {
-  var commaItems: [String] { pieces(separatedBy: ",").map(\.trimmed).filter { !$0.isEmpty } }
-
   /// The text with line feeds for line ends.
   var withLineFeeds: String {
     utf8.contains(.carriageReturn)
       ? split(omittingEmptySubsequences: false) { $0 == "\r\n" || $0 == "\r" }.joined(separator: "\n") : self
+  }
+}
+
+extension TaskField {
+  /// The change that gives the field a source's value; nil if it cannot hold that.
+  fileprivate func change(importing text: String) -> FieldChange? {
+    let items =
+      kind.hasItems ? (try? JSON(parsing: text.bytes))?.array?.compactMap(\.string) ?? text.commaItems : [text]
+    do {
+      let change = FieldChange(added: try items.map { try input(parsing: $0) })
+      return try value(.empty, after: change).isEmpty ? nil : change
+    } catch {
+      return nil
+    }
   }
 }

@@ -7,14 +7,12 @@ extension Intent {
   ]
 
   private static let task = Parameter("task", .task, required: true)
-  private static let projectID = Parameter("projectId", .string)
-  private static let project = Parameter("project", .string, "Project name")
 
   package static let createTask = Intent(
     name: "create-task",
     parameters: [
       Parameter("name", .string, "One line", required: true), Parameter("type", .word(TaskType.words), required: true),
-      projectID, project,
+      .projectID, .projectName,
       Parameter("description", .string), Parameter("metadata", .pairs(nullable: false)),
     ]
   ) { input in
@@ -22,8 +20,7 @@ extension Intent {
       throw TransitError.invalid("The project is missing. Give \"projectId\" or \"project\".")
     }
     let type: TaskType = try input.requiredWord("type")
-    var details = input.metadataEdit
-    details.description = input.string("description")
+    let details = try input.edit(of: [.description, .metadata])
     return .write { transaction in
       let id = try transaction.addTask(input.string("name") ?? "", type: type, in: project, details: details)
       return ["taskId": JSON(id), "displayId": .null, "status": .string(try transaction.task(id).status.rawValue)]
@@ -51,7 +48,7 @@ extension Intent {
 
   package static let queryTasks = Intent(
     name: "query-tasks",
-    parameters: [Parameter("status", .word(TaskStatus.words)), projectID, Parameter("type", .word(TaskType.words))]
+    parameters: [Parameter("status", .word(TaskStatus.words)), .projectID, Parameter("type", .word(TaskType.words))]
   ) { input in
     var query = TaskQuery.all
     query.statuses = try input.words("status")
@@ -64,41 +61,18 @@ extension Intent {
     .read { try $0.json(of: input.task) }
   }
 
+  private static let editableFields = TaskField.all(leading: [.name, .description, .type, .project, .status])
+
   package static let updateTask = Intent(
-    name: "update-task",
-    parameters: [
-      task, Parameter("name", .string), Parameter("description", .string, clearable: true),
-      Parameter("type", .word(TaskType.words)),
-      projectID, project, Parameter("status", .word(TaskStatus.words)),
-      Parameter("priority", .word(Priority.words), clearable: true),
-      Parameter("assignee", .string, clearable: true),
-      Parameter("labels", .list(.string), "Replaces all", clearable: true),
-      Parameter("addLabels", .list(.string)), Parameter("removeLabels", .list(.string)),
-      Parameter("blockedBy", .list(.taskOrID), "Replaces all", clearable: true),
-      Parameter("metadata", .pairs(nullable: true)),
-    ]
+    name: "update-task", parameters: [task] + editableFields.flatMap(\.editParameters)
   ) { input in
-    var edit = input.metadataEdit
-    edit.name = input.string("name")
-    edit.description = input.string("description")
-    edit.assignee = input.string("assignee")
-    edit.type = try input.word("type")
-    edit.status = try input.word("status")
-    edit.project = input.project
-    if let priority = input.string("priority") {
-      edit.priority = .some(priority.isEmpty ? nil : try input.word("priority"))
-    }
-    edit.clearsLabels = input["labels"] != nil
-    edit.clearsBlockers = input["blockedBy"] != nil
-    edit.addedLabels = input.strings("labels") + input.strings("addLabels")
-    edit.removedLabels = input.strings("removeLabels")
-    edit.addedBlockers = try input.tasks("blockedBy")
-    return changing(try input.task) { [edit] in try $0.edit($1, edit) }
+    let edit = try input.edit(of: editableFields)
+    return changing(try input.task) { try $0.edit($1, edit) }
   }
 
   package static let updateMetadata = Intent(
     name: "update-metadata", parameters: [task, Parameter("metadata", .pairs(nullable: true), required: true)]
-  ) { input in changing(try input.task) { try $0.edit($1, input.metadataEdit) } }
+  ) { input in changing(try input.task) { try $0.edit($1, input.edit(of: [.metadata])) } }
 
   package static let addComment = Intent(
     name: "add-comment", parameters: [task, Parameter("text", .string, required: true), Parameter("author", .string)]

@@ -62,15 +62,6 @@ package struct Input: Sendable {
     string("projectId").map(ProjectReference.idText) ?? string("project").map(ProjectReference.named)
   }
 
-  /// The metadata changes, as an edit.
-  package var metadataEdit: TaskEdit {
-    TaskEdit { edit in
-      for (key, value) in values["metadata"]?.object?.dictionary ?? [:] {
-        if let text = value.string { edit.metadata[key] = text } else { edit.removedMetadata.append(key) }
-      }
-    }
-  }
-
   private static func reference(_ json: JSON) throws -> TaskReference {
     if let text = json.string { return try TaskReference(parsing: text) }
     guard let text = json["taskId"].string else { return .number(json["displayId"].integer ?? 0) }

@@ -1,4 +1,5 @@
 import TransitKit
+import TransitReading
 
 /// One operation of the strict JSON interface.
 package struct Intent: Sendable {
@@ -57,7 +58,8 @@ package struct Intent: Sendable {
 
   private static func blaming<Value>(_ index: Int, _ body: () throws -> Value) throws -> Value {
     do { return try body() } catch let error as TransitError {
-      throw TransitError(error.code, "Item \(index + 1) of the batch failed, so nothing was applied. \(error.hint)")
+      throw TransitError(
+        error.code, advising: "Item \(index + 1) of the batch failed, so nothing was applied. \(error.message)")
     }
   }
 }

@@ -1,4 +1,6 @@
 import TransitKit
+import TransitPresentation
+import TransitReading
 
 // The JSON that commands, intents and MCP tools print. These keys are a promise: add to them, never change them.
 
@@ -28,37 +30,40 @@ extension StoreView {
 }
 
 extension ProjectDirectory {
+  private static let leadingFields: [TaskField] = [.name, .status, .type, .project]
+  private static let otherListedFields = TaskField.allCases.filter { $0.isInListJSON && !leadingFields.contains($0) }
+  private static let unlistedFields = TaskField.all(leading: [.description, .metadata]).filter { !$0.isInListJSON }
+
   package func fields(of task: TaskSummary, branch: String?) -> JSONObject {
-    var object: JSONObject = [
-      "taskId": JSON(task.id), "displayId": JSON(task.number), "name": .string(task.name),
-      "status": .string(task.status.rawValue),
-      "type": .string(task.type.rawValue), "projectId": JSON(task.projectID),
-      "projectName": JSON(self[task.projectID]?.name),
-      "completionDate": JSON(task.completionDate), "lastStatusChangeDate": JSON(task.lastStatusChangeDate),
-      "creationDate": JSON(task.creationDate), "priority": JSON(task.priority?.rawValue),
-      "assignee": JSON(task.assignee),
-      "labels": JSON(task.labels),
-    ]
-    if let branch { object["branch"] = .string(branch) }
+    var object = JSONObject()
+    object.members.reserveCapacity(TaskField.allCases.count + 8)
+    func add(_ key: String, _ value: JSON) { object.members.append(JSONObject.Member(key, value)) }
+
+    add("taskId", JSON(task.id))
+    add("displayId", JSON(task.number))
+    for field in Self.leadingFields { add(field.key, field.json(task.values[field])) }
+    add("projectName", JSON(self[task.projectID]?.name))
+    add("completionDate", JSON(task.completionDate))
+    add("lastStatusChangeDate", JSON(task.lastStatusChangeDate))
+    add("creationDate", JSON(task.creationDate))
+    for field in Self.otherListedFields { add(field.key, field.json(task.values[field])) }
+    if let branch { add("branch", .string(branch)) }
     return object
   }
 
   package func json(_ detail: TaskDetail, branch: String?) -> JSON {
     let task = detail.task
     var object = fields(of: task.summary, branch: branch)
-    object["description"] = JSON(task.description)
-    object["metadata"] = JSON(task.metadata.mapValues(JSON.string))
-    object["blockedBy"] = .array(task.blockedBy.map { JSON($0) })
+    for field in Self.unlistedFields { object[field.key] = field.json(task.values[field]) }
     object["comments"] = .array(detail.comments.map(\.json))
     object["superseded"] = JSON(task.superseded.mapValues { JSON($0) })
     return .object(object)
   }
 }
 
-extension TaskComment {
-  package var json: JSON {
-    ["commentId": JSON(id), "author": .string(author), "creationDate": JSON(creationDate), "text": .string(text)]
-  }
+extension TaskField {
+  /// Bare ids of other tasks say little in a list.
+  fileprivate var isInListJSON: Bool { entry.isListed && kind.target != .task }
 }
 
 extension StoreDiff {
@@ -84,5 +89,29 @@ extension StoreDiff {
           "fields": .object(fields),
         ]
       })
+  }
+}
+
+extension SyncReport {
+  package var json: JSON {
+    let numbered = numbered.map { numbering -> JSON in
+      [
+        "taskId": JSON(numbering.task.id), "displayId": JSON(numbering.task.number),
+        "formerDisplayId": JSON(numbering.formerNumber),
+      ]
+    }
+    let overrides = overrides.map { override -> JSON in
+      [
+        "id": JSON(override.recordID), "field": .string(override.field), "kept": JSON(override.kept),
+        "lost": JSON(override.lost),
+      ]
+    }
+    return [
+      "remote": JSON(remote), "branch": JSON(branch), "committedFiles": JSON(committedFiles),
+      "receivedFiles": JSON(receivedFiles),
+      "pushedCommits": JSON(pushedCommits), "numbered": .array(numbered), "overrides": .array(overrides),
+      "receivedCommits": JSON(receivedCommits), "receivedCode": .bool(receivedCode),
+      "leftUndone": JSON(leftUndone.map(\.message.commandLineText)),
+    ]
   }
 }

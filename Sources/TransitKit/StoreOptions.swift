@@ -1,3 +1,4 @@
+import TransitStorage
 import TransitSystem
 
 /// All that a store takes from the world around it. The defaults are the running process's own.
@@ -18,9 +19,11 @@ public struct StoreOptions: Sendable {
   public var actor: String?
   /// Whether SSH, a credential helper or a signer may ask questions on the terminal.
   public var allowsPrompts = false
+  /// Receives how far a write, an import or a sync has got. It is called on the thread that does the work.
+  public var onProgress: @Sendable (StoreProgress) -> Void = { _ in }
+  /// The path of a `transit` executable, which each write then registers as git's merge driver for the clone.
+  public var mergeDriver: String?
 
-  /// The `transit` executable, to register as git's merge driver on each write.
-  package var mergeDriver: String?
   /// Called between the steps of a write, so that tests can fail or kill it there.
   package var checkpoint: @Sendable (String) throws -> Void = { _ in }
 
@@ -31,18 +34,8 @@ public struct StoreOptions: Sendable {
   }
 }
 
-/// Something that a person should know about, though the operation went on.
-public struct Notice: Sendable, Equatable, CustomStringConvertible {
-  /// The notice in sentences.
-  public let description: String
-  /// Whether something needs attention, as opposed to a report of progress.
-  public let isWarning: Bool
-  /// The file that was skipped, if that is what the notice is about.
-  public let problem: FileProblem?
-
-  package init(_ description: String, isWarning: Bool = true, problem: FileProblem? = nil) {
-    self.description = description
-    self.isWarning = isWarning
-    self.problem = problem
+extension StoreOptions {
+  var surroundings: Surroundings {
+    Surroundings(variables: environment, isOffline: isOffline, mayPrompt: allowsPrompts, now: now)
   }
 }

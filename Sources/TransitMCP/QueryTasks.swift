@@ -2,18 +2,16 @@ import TransitIntents
 import TransitKit
 
 extension Tool {
-  private static let queryParameters = [
-    Parameter("search", .string, "Words; best match first"), Parameter("status", .oneOrMore(.word(TaskStatus.words))),
-    Parameter("type", .oneOrMore(.word(TaskType.words))), Parameter("projectId", .string),
-    Parameter("project", .string),
-    Parameter("label", .oneOrMore(.string)), Parameter("priority", .oneOrMore(.word(Priority.words))),
-    Parameter("assignee", .oneOrMore(.string)),
-    Parameter("metadata", .pairs(nullable: false)), Parameter("since", .string, "Last status change: a date, or 7d"),
-    Parameter("active", .boolean, "Leave out ended tasks"), Parameter("ready", .boolean),
-    Parameter("blocked", .boolean),
-    Parameter("sort", .word(TaskOrder.Kind.words)), Parameter("limit", .integer, "Default 50"),
-    Parameter("cursor", .string),
-  ]
+  private static let queryParameters =
+    [Parameter("search", .string, "Words; best match first")] + TaskField.filters.flatMap(\.filterParameters) + [
+      Parameter("since", .string, "Last status change: a date, or 7d"),
+      Parameter("active", .boolean, "Leave out ended tasks"),
+      Parameter("ready", .boolean),
+      Parameter("blocked", .boolean),
+      Parameter("sort", .word(TaskOrder.Kind.words)),
+      Parameter("limit", .integer, "Default 50"),
+      Parameter("cursor", .string),
+    ]
 
   static let queryTasks = Tool(
     name: "query_tasks", description: "List or search tasks, a page at a time. With no filter, every task.",
@@ -23,13 +21,7 @@ extension Tool {
     let input = try Input(arguments, for: queryParameters)
     var query = input["ready"] == true ? TaskQuery.ready() : TaskQuery()
     query.includesAll = input["active"] != true && input["ready"] != true
-    if input["status"] != nil { query.statuses = try input.words("status") }
-    if input["assignee"] != nil { query.assignees = input.strings("assignee") }
-    query.types = try input.words("type")
-    query.priorities = try input.words("priority")
-    query.labels = input.strings("label")
-    query.projects = input.project.map { [$0] } ?? []
-    query.metadata = input.metadataEdit.metadata.mapValues { [$0] }
+    try input.filter(&query)
     query.since = try input.string("since").map { try Timestamp(parsing: $0, now: store.options.now()) }
     query.isBlocked = input["blocked"]?.bool ?? query.isBlocked
     query.order = try input.word("sort").map(TaskOrder.init) ?? query.order

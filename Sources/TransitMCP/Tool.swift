@@ -1,6 +1,7 @@
 import Synchronization
 import TransitIntents
 import TransitKit
+import TransitPresentation
 
 /// One MCP tool.
 struct Tool: Sendable {
@@ -53,7 +54,7 @@ struct Tool: Sendable {
     let warnings = Mutex<[String]>([])
     do {
       var store = try openStore()
-      store.options.onNotice = { notice in warnings.withLock { $0.append(notice.description) } }
+      store.options.onNotice = { notice in warnings.withLock { $0.append(notice.message.commandLineText) } }
       var object = try run(arguments, store).object ?? JSONObject()
       if effect != .reads, object["branch"] == nil { object["branch"] = JSON(try store.currentBranch()) }
       if case let all = warnings.withLock({ $0.prefix(20) }), !all.isEmpty { object["warnings"] = JSON(Array(all)) }

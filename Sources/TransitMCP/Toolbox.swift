@@ -69,7 +69,7 @@ extension Tool {
     output: ["columns": "array", "olderCount": "integer"], effect: .reads, hasApp: true
   ) { arguments, store in
     let input = try Input(arguments, for: boardParameters)
-    return try store.read(at: nil, branches: input["branches"] == true) { view in
+    return try store.read(at: input["branches"] == true ? .allBranches : .workingFiles) { view in
       BoardPage.json(
         try view.board(of: input.strings("project").map(ProjectReference.named)), title: store.branchHint,
         limit: try input.limit(or: 15))

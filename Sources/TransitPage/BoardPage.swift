@@ -1,6 +1,7 @@
-import TransitBoard
 import TransitIntents
 import TransitKit
+import TransitPresentation
+import TransitReading
 
 /// The board as a web page, and as the app that an MCP host shows in a chat. Both draw with the same script.
 ///
@@ -12,7 +13,7 @@ package enum BoardPage {
   ///   - limit: The most tasks to give for a column.
   ///   - whole: Gives a task with its long fields, for a page that has no other way to get them.
   package static func json(
-    _ content: BoardContent, title: String?, limit: Int = .max, whole: ((RecordID) throws -> JSON)? = nil
+    _ content: TaskBoard, title: String?, limit: Int = .max, whole: ((RecordID) throws -> JSON)? = nil
   ) rethrows -> JSON {
     let groups = Dictionary(grouping: content.tasks) { BoardColumn($0.status) }
     let columns = try BoardColumn.allCases.map { column -> JSON in
@@ -41,7 +42,7 @@ package enum BoardPage {
   }
 
   /// One self-contained, read-only page.
-  package static func html(_ content: BoardContent, in view: StoreView, title: String?) throws -> String {
+  package static func html(_ content: TaskBoard, in view: StoreView, title: String?) throws -> String {
     let data = try json(content, title: title) { try view.json(of: $0) }
     return document(data: data, script: PackageResources.page_js, kind: "page")
   }
@@ -52,17 +53,18 @@ package enum BoardPage {
   private static func document(data: JSON, script: [UInt8], kind: String) -> String {
     let columns = BoardColumn.allCases.map { column -> JSON in
       [
-        "statuses": JSON(TaskStatus.allCases.filter { BoardColumn($0) == column }.map(\.rawValue)),
+        "statuses": JSON(column.statuses.map(\.rawValue)),
         "name": .string(column.title),
         "empty": .string(column.emptyText),
       ]
     }
     let rules: JSON = [
       "columns": .array(columns),
-      "flags": JSON(TaskStatus.allCases.reduce(into: [:]) { $0[$1.rawValue] = Theme.flag($1).map(JSON.string) }),
+      "fields": .array(TaskField.undrawn.map { ["key": .string($0.key), "title": .string($0.title)] }),
+      "flags": JSON(TaskStatus.allCases.reduce(into: [:]) { $0[$1.rawValue] = $1.flag.map(JSON.string) }),
       "types": JSON(
         TaskType.allCases.reduce(into: [:]) {
-          $0[$1.rawValue] = .string("#" + String(Theme.color(of: $1), width: 6, radix: 16))
+          $0[$1.rawValue] = .string("#" + String($1.color, width: 6, radix: 16))
         }),
     ]
     // Inside a script element only "<" can end it or open a comment.

@@ -24,6 +24,16 @@ package final class FolderWatcher: Sendable {
     #endif
   }
 
+  /// Waits for a change, and then a moment for the rest of its burst.
+  package func waitForQuietAfterChange(atMost patience: Duration) throws(Interruption) {
+    let end = Waiting.uptime + patience
+    var request = pollfd(fd: descriptor, events: Int16(POLLIN), revents: 0)
+    while Waiting.uptime < end {
+      try Interruption.check()
+      if poll(&request, 1, 100) > 0 { return try Waiting.sleep(.milliseconds(50)) }
+    }
+  }
+
   /// Forgets the changes so far.
   package func drain() {
     var buffer = [UInt8](repeating: 0, count: 65536)

@@ -15,6 +15,9 @@ package enum Host {
     return variables
   }
 
+  /// A number that no other running thread of this process has.
+  package static var threadID: Int { Int(bitPattern: pthread_self()) }
+
   package static var millisecondsSince1970: Int64 {
     var time = timespec()
     clock_gettime(CLOCK_REALTIME, &time)

@@ -27,9 +27,9 @@ package struct Interruption: Error {
     lastAct.store(unsafeBitCast(action, to: Int.self), ordering: .sequentiallyConsistent)
   }
 
-  /// Throws if a signal is waiting for a protected section to end.
+  /// Throws if a signal is waiting for a protected section to end, or this thread's work has been cancelled.
   package static func check() throws(Interruption) {
-    if pendingSignal.load(ordering: .relaxed) != 0 { throw Interruption() }
+    if pendingSignal.load(ordering: .relaxed) != 0 || Cancellation.isRequested { throw Interruption() }
   }
 
   /// Runs `body` to its end, then lets a signal that came meanwhile take effect.

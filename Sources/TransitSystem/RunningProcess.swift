@@ -60,10 +60,7 @@ package final class RunningProcess {
       ]
       let ready = poll(&polls, 3, hasEnded ? 0 : 25)
       if polls[0].revents != 0 {
-        let sent = unsent.withUnsafeBytes {
-          send(streams[0], $0.baseAddress, $0.count, Int32(MSG_NOSIGNAL | MSG_DONTWAIT))
-        }
-        unsent = sent >= 0 ? unsent.dropFirst(sent) : errno == EAGAIN || errno == EINTR ? unsent : []
+        unsent = send(unsent)
       }
       if polls[1].revents != 0, try !stream(1).readSome(into: &result.output) { closeStream(1) }
       if polls[2].revents != 0, try !stream(2).readSome(into: &result.errors) { closeStream(2) }
@@ -85,6 +82,13 @@ package final class RunningProcess {
         throw error
       }
     }
+  }
+
+  /// Sends what the input will take now, and returns the rest. A program that has closed its input gets no more.
+  private func send(_ bytes: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
+    let sent = bytes.withUnsafeBytes { transit_send(streams[0], $0.baseAddress, $0.count) }
+    if sent >= 0 { return bytes.dropFirst(sent) }
+    return errno == EAGAIN || errno == EINTR ? bytes : []
   }
 
   private func stream(_ index: Int) -> Descriptor { Descriptor(streams[index], name: description.program) }

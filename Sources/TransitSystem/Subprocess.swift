@@ -60,7 +60,7 @@ package struct Subprocess: Sendable {
       for stream in 0..<3 {
         var ends: [Int32] = [0, 0]
         // Input goes through a socket, because writing to one can be told not to raise SIGPIPE.
-        try systemCall("run", program) { stream == 0 ? transit_socket_pair(&ends) : transit_pipe(&ends) }
+        try systemCall("run", program) { stream == 0 ? transit_input_pair(&ends) : transit_pipe(&ends) }
         ours.append(ends[0])
         theirs.append(ends[1])
       }

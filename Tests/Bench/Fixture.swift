@@ -46,7 +46,7 @@ struct Fixture {
         type: TaskType.allCases[index / 5 % 5],
         projectID: project, creationDate: now.adding(seconds: (index - count) * 60 - 400_000))
       task.number = index + 1
-      task.description = text(10) + "\n" + text(8)
+      task.values[.description] = .text(text(10) + "\n" + text(8))
       task.move(
         to: index % 5 == 0 ? TaskStatus.allCases[index / 5 % 6] : .done, at: task.creationDate.adding(seconds: 30))
       tasks.append(task)

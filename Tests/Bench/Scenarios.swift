@@ -22,7 +22,7 @@ extension Fixture {
     let shows = try race(rounds: 41, [{ _ in try time("transit show 6") }, { _ in try small.time("transit show 6") }])
     report("`show`", shows[0], atMost: 1 / 3, times: "Taskwarrior", theirs[2])
     if count > 10_000 { report("`show`", shows[0], atMost: 2, times: "itself at 100 tasks", shows[1]) }
-    let cold = try race(rounds: 3, [{ _ in try time("transit list", after: "rm .git/transit/tasks-1.sqlite") }])
+    let cold = try race(rounds: 3, [{ _ in try time("transit list", after: "rm .git/transit/tasks-*.sqlite") }])
     report("First `list`, no cache", cold[0], atMost: 15, times: "`git status`", times[0])
     report(
       "Peak memory of `list`", try peakMemory("transit list"), atMost: 1, times: "limit", count > 10_000 ? 250 : 60,

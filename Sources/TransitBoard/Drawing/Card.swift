@@ -1,10 +1,11 @@
 import TransitKit
+import TransitPresentation
 import TransitTerminal
 
 /// Draws one task as a card.
 enum Card {
   static func lines(
-    _ task: TaskSummary, in content: BoardContent, width: Int, palette: Palette, isSelected: Bool = false
+    _ task: TaskSummary, in content: TaskBoard, width: Int, palette: Palette, isSelected: Bool = false
   ) -> [Line] {
     let inner = max(2, width - 4)
     let isAbandoned = task.status == .abandoned
@@ -12,7 +13,7 @@ enum Card {
     let box = Array(isSelected ? "┏┓┗┛━┃" : "╭╮╰╯─│")
 
     var body: [Line] =
-      Theme.flag(task.status).map { ("► " + $0).wrapped(to: inner).map { Line($0, Theme.style(of: task.status)) } }
+      task.status.flag.map { ("► " + $0).wrapped(to: inner).map { Line($0, Theme.style(of: task.status)) } }
       ?? []
     var name = task.name.printable.shortened(to: inner * 4).wrapped(to: inner)
     if name.count > 3 { name = name[..<2] + [(name[2] + " " + name[3]).clipped(to: inner)] }
@@ -49,17 +50,6 @@ enum Card {
 }
 
 extension BoardColumn {
-  /// What an empty column says.
-  package var emptyText: String {
-    switch self {
-    case .idea: "No ideas yet. New tasks start here."
-    case .planning: "Nothing is being planned."
-    case .spec: "Nothing is being specified."
-    case .inProgress: "Nothing is in progress."
-    case .ended: "Nothing ended in the past 48 hours."
-    }
-  }
-
   /// The column's name and count, over a rule.
   func heading(count: Int, width: Int) -> [Line] {
     let counter = Line(" \(count)", .dim)

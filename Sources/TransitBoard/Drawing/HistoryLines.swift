@@ -4,7 +4,9 @@ import TransitTerminal
 extension StoreDiff {
   /// The changes in words, under a heading for each task and project.
   package var lines: [Line] {
-    let projects = projects.map { (Line(("Project " + ($0.latest.project?.name ?? "")), .bold), happenings(in: $0)) }
+    let projects = projectChanges.map {
+      (Line(("Project " + ($0.latest.project?.name ?? "")), .bold), happenings(in: $0))
+    }
     let tasks = tasks.map { (Line($0.task.handle, .bold) + " " + Line($0.task.name), happenings(to: $0)) }
     return (projects + tasks).flatMap { heading, happenings in [heading] + happenings.flatMap(\.lines).map { "  " + $0 }
     }

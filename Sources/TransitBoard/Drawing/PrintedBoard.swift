@@ -1,4 +1,5 @@
 import TransitKit
+import TransitPresentation
 import TransitTerminal
 
 /// The board as text that is printed once.
@@ -7,7 +8,7 @@ package enum PrintedBoard {
   private static let mostCards = 50
 
   /// Paper cannot scroll sideways, so columns that do not fit go below the others.
-  package static func lines(_ content: BoardContent, title: String?, width: Int, palette: Palette) -> [Line] {
+  package static func lines(_ content: TaskBoard, title: String?, width: Int, palette: Palette) -> [Line] {
     let width = max(12, width)
     var lines = [
       Line(joining: [Line("Transit", .bold), Line(title ?? "", .dim)], separator: Line(" · ", .dim)).clipped(to: width),
@@ -17,7 +18,7 @@ package enum PrintedBoard {
     if content.tasks.isEmpty {
       let advice =
         content.projects.current.isEmpty
-        ? "There are no projects yet. \(content.projects.choices)"
+        ? "There are no projects yet. \(content.projects.choices.commandLineText)"
         : "The board is empty. Add a task with: transit add \"Its name\""
       lines += advice.wrapped(to: width).map { Line($0) } + [Line()]
     }
@@ -38,7 +39,7 @@ package enum PrintedBoard {
   }
 
   private static func block(
-    _ column: BoardColumn, _ tasks: [TaskSummary], in content: BoardContent, width: Int, palette: Palette
+    _ column: BoardColumn, _ tasks: [TaskSummary], in content: TaskBoard, width: Int, palette: Palette
   ) -> [Line] {
     var lines = column.heading(count: tasks.count, width: width)
     let firstAbandoned = tasks.firstIndex { $0.status == .abandoned }

@@ -1,4 +1,6 @@
 import TransitKit
+import TransitPresentation
+import TransitReading
 import TransitTerminal
 
 /// Everything about one task, as `show` prints it and the board's detail view scrolls it.
@@ -6,15 +8,12 @@ package struct TaskSheet: Sendable {
   package let detail: TaskDetail
   package let projects: ProjectDirectory
   package let branch: String?
-  package var abandonedFrom: TaskStatus?
-  package var commits: [HistoryEntry] = []
+  package var background = TaskBackground()
 
-  /// - Parameter withHistory: Whether to look up what only git's history knows.
-  package init(_ reference: TaskReference, in view: StoreView, withHistory: Bool) throws {
+  package init(_ reference: TaskReference, in view: StoreView) throws {
     detail = try view.detail(of: reference)
     projects = view.projects
     branch = view.branches[detail.task.id]
-    if withHistory { (abandonedFrom, commits) = view.background(of: detail.task) }
   }
 
   /// - Parameter width: Where to wrap; nil leaves long lines whole, as a program that reads them wants.
@@ -42,7 +41,7 @@ package struct TaskSheet: Sendable {
       ["  " + Line($0.author, Style(color: .cyan)) + Line("  " + $0.creationDate.localText, .dim)]
         + prose($0.text, indent: 4)
     }
-    let mentions = commits.map {
+    let mentions = background.commits.map {
       [Line(String($0.commit.prefix(7)), Style(color: .amber)), Line($0.date.local.dateText, .dim), Line($0.subject)]
     }
     var lines = title + [Line()] + table(facts(in: palette).map { [Line($0.0 + ":", .dim), $0.1] })
@@ -61,7 +60,7 @@ package struct TaskSheet: Sendable {
       )
     ]
     func add(_ label: String, _ text: String?) { if let text { facts.append((label, Line(text))) } }
-    add("Abandoned from", abandonedFrom?.rawValue)
+    add("Abandoned from", background.abandonedFrom?.rawValue)
     add("Branch", branch)
     facts.append(("Type", palette.hasColor ? Theme.badge(task.type, in: palette) : Line(task.type.rawValue)))
     facts.append(
@@ -69,6 +68,7 @@ package struct TaskSheet: Sendable {
     add("Priority", task.priority?.rawValue)
     add("Assignee", task.assignee)
     add("Labels", task.labels.joined(separator: ", ").nonEmpty)
+    for field in TaskField.undrawn { add(field.title, field.text(task.values[field], naming: \.short)) }
     for blocker in detail.blockers {
       let line = Line(
         "\(blocker.handle) \(blocker.name) (\(blocker.status.rawValue))",

@@ -1,18 +1,9 @@
 import TransitKit
+import TransitPresentation
 import TransitTerminal
 
 /// The colours and marks of tasks, the same in lists, on the board and on the page. Colour is never the only signal.
 package enum Theme {
-  package static func color(of type: TaskType) -> UInt32 {
-    switch type {
-    case .bug: 0xD1383D
-    case .feature: 0x2F6FDE
-    case .chore: 0x6B7482
-    case .research: 0x8A4BD6
-    case .documentation: 0x13877F
-    }
-  }
-
   package static func style(of status: TaskStatus) -> Style {
     switch status {
     case .readyForImplementation, .readyForReview: Style(.bold, color: .amber)
@@ -27,7 +18,7 @@ package enum Theme {
 
   package static func badge(_ type: TaskType, in palette: Palette) -> Line {
     guard palette.hasColor else { return Line("[\(type.rawValue)]") }
-    return Line(" \(type.rawValue) ", Style(color: .rgb(0xFFFFFF), background: .rgb(color(of: type))))
+    return Line(" \(type.rawValue) ", Style(color: .rgb(0xFFFFFF), background: .rgb(type.color)))
   }
 
   /// A project's colour, with its initial.
@@ -45,10 +36,6 @@ package enum Theme {
   /// `T-42`, or `T-•` and the short id.
   package static func number(_ task: TaskSummary) -> (text: String, style: Style) {
     task.number == nil ? ("T-• " + task.id.short, .dim) : (task.handle, .bold)
-  }
-
-  package static func flag(_ status: TaskStatus) -> String? {
-    status == .readyForReview ? "Ready for review" : status == .readyForImplementation ? "Ready to implement" : nil
   }
 
   /// The optional fields that a task uses, each with a mark.

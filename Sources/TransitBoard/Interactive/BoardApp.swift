@@ -1,4 +1,5 @@
 import TransitKit
+import TransitPresentation
 import TransitSystem
 import TransitTerminal
 
@@ -84,7 +85,7 @@ package enum BoardApp {
       edited.discard()
       return .edited(edited.text.removingSuffix("\n") ?? edited.text)
     } catch {
-      return .noticed(TransitError(wrapping: error).hint)
+      return .noticed(error.commandLineHint)
     }
   }
 }

@@ -1,4 +1,5 @@
 import TransitKit
+import TransitPresentation
 import TransitTerminal
 
 extension BoardState {
@@ -47,7 +48,8 @@ extension BoardState {
     let status = loaded.status
     switch sync {
     case .running: return Line("↻ syncing", Style(color: .cyan))
-    case .failed(let error): return Line("! " + error.hint, Style(color: error.code == .needsGit ? .amber : .red))
+    case .failed(let error):
+      return Line("! " + error.commandLineHint, Style(color: error.code == .needsGit ? .amber : .red))
     case .idle:
       guard status.remote != nil else { return Line("no remote", .dim) }
       let counts = [("↑", status.unpushed), ("↓", status.unmerged)].filter { $0.1 > 0 }.map {

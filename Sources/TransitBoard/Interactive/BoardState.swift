@@ -16,7 +16,7 @@ package struct BoardState: Sendable {
   let version: String
   var width: Int
   var height: Int
-  var loaded = Loaded(BoardContent())
+  var loaded = Loaded(TaskBoard())
   var sync = SyncState.idle
   var message: (text: String, isError: Bool)?
   var panels: [Panel] = []
@@ -59,7 +59,7 @@ package struct BoardState: Sendable {
     column = visible.first { !columns[$0].isEmpty } ?? firstColumn
   }
 
-  var content: BoardContent { loaded.content }
+  var content: TaskBoard { loaded.content }
   package var selected: TaskSummary? {
     columns[column].indices.contains(rows[column]) ? columns[column][rows[column]] : nil
   }

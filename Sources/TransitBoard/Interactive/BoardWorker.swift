@@ -1,6 +1,7 @@
 import Dispatch
 import Synchronization
 import TransitKit
+import TransitPresentation
 import TransitSystem
 import TransitTerminal
 
@@ -41,7 +42,7 @@ final class BoardWorker: Sendable {
   private var quietStore: TaskStore {
     var store = store
     store.options.allowsPrompts = false
-    store.options.onNotice = { [self] in if $0.isWarning { post(.noticed($0.description)) } }
+    store.options.onNotice = { [self] in if $0.isWarning { post(.noticed($0.message.commandLineText)) } }
     return store
   }
 
@@ -77,7 +78,7 @@ final class BoardWorker: Sendable {
         let (message, task) = try quietStore.apply(change)
         outcome = .finished(message, task: task)
       } catch {
-        outcome = .refused(TransitError(wrapping: error).hint)
+        outcome = .refused(error.commandLineHint)
       }
       // Reporting from the reading queue puts the outcome after every reading that is older than the change.
       reads.sync {
@@ -119,7 +120,7 @@ final class BoardWorker: Sendable {
         if !options.isAutomatic { post(.informed(report.summary)) }
       } catch {
         post(.syncChanged(.failed(TransitError(wrapping: error))))
-        if !options.isAutomatic { post(.noticed(TransitError(wrapping: error).hint)) }
+        if !options.isAutomatic { post(.noticed(error.commandLineHint)) }
       }
       load()
     }
@@ -144,10 +145,10 @@ final class BoardWorker: Sendable {
       post(.loaded(loaded))
       guard let id = loaded.sheet?.detail.task.id, !shared.withLock({ $0.isLoadQueued }) else { return }
       // A task that is only on another branch has no history here.
-      loaded.history = (try? store.log(of: .id(id), limit: nil)) ?? []
+      loaded.history = (try? store.log(of: id)) ?? []
       post(.loaded(loaded))
     } catch {
-      post(.unreadable(TransitError(wrapping: error).hint))
+      post(.unreadable(error.commandLineHint))
     }
   }
 

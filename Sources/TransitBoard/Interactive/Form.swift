@@ -1,4 +1,5 @@
 import TransitKit
+import TransitPresentation
 import TransitTerminal
 
 /// A panel with text fields and pickers.
@@ -184,7 +185,7 @@ extension BoardState {
         effects = [.change(try form.change())]
         form.isSaving = true
       } catch {
-        form.failure = TransitError(wrapping: error).hint
+        form.failure = error.commandLineHint
       }
     } else if key == .control("o"), field.text.isMultiline {
       effects = [.openEditor(field.value)]

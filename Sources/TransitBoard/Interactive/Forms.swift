@@ -1,4 +1,5 @@
 import TransitKit
+import TransitPresentation
 
 /// The board's forms: their fields, and the change that saving each asks for.
 extension Form {
@@ -6,6 +7,13 @@ extension Form {
 
   private static func options(_ projects: [Project]) -> [Option] {
     projects.map { Option(label: $0.name, value: $0.id.description, color: $0.color.rgb) }
+  }
+
+  private static func field(for field: TaskField, value: String, projects: [Project]) -> Field {
+    let none = field.entry.presence == .optional ? [Option(label: "none", value: "")] : []
+    if let words = field.kind.words { return Field(field.title, value, options: none + options(words)) }
+    if field.kind.target == .project { return Field(field.title, value, options: none + options(projects)) }
+    return Field(field.title, value)
   }
 
   init(addingTo projects: [Project], preferring preferred: RecordID?) {
@@ -22,19 +30,11 @@ extension Form {
     let task = sheet.detail.task
     var form = TaskForm(sheet.detail, projects: sheet.projects)
     form.values[.project] = task.projectID.description
-    func value(_ key: TaskForm.Key) -> String { form.values[key] ?? "" }
     let metadata = (task.metadata.sorted { $0.key < $1.key }.map { ($0.key, $0.value) } + [("", "")])
       .flatMap { [Field(Self.metadataKey, $0), Field(Self.metadataValue, $1, multiline: true)] }
-    let fields = [
-      Field("Name", value(.name)), Field("Description", form.description, multiline: true),
-      Field("Status", value(.status), options: Self.options(TaskStatus.words)),
-      Field("Type", value(.type), options: Self.options(TaskType.words)),
-      Field(
-        "Project", value(.project),
-        options: Self.options(sheet.projects.all.filter { !$0.isArchived || $0.id == task.projectID })),
-      Field("Priority", value(.priority), options: [Option(label: "none", value: "")] + Self.options(Priority.words)),
-      Field("Assignee", value(.assignee)), Field("Labels", value(.labels)), Field("Blocked by", value(.blockers)),
-    ]
+    let projects = sheet.projects.all.filter { !$0.isArchived || $0.id == task.projectID }
+    var fields = TaskForm.fields.map { Self.field(for: $0, value: form.values[$0] ?? "", projects: projects) }
+    fields.insert(Field("Description", form.description, multiline: true), at: 1)
     self.init(.editTask(task.id, form), title: "Edit \(task.handle)", fields: fields + metadata)
   }
 
@@ -75,9 +75,7 @@ extension Form {
       return .add(name: try Limits.line(self["Name"], as: "name"), details)
     case .editTask(let id, let original):
       var form = original
-      for key in TaskForm.Key.allCases {
-        form.values[key] = fields.first { $0.label.looseKey == key.rawValue.looseKey }?.value
-      }
+      for field in TaskForm.fields { form.values[field] = self[field.title] }
       form.description = self["Description"]
       form.metadata = [:]
       for (key, value) in zip(fields, fields.dropFirst())

@@ -1,4 +1,5 @@
 import TransitKit
+import TransitSync
 import TransitTerminal
 
 /// A panel that is a list to choose from.

@@ -34,7 +34,7 @@ package struct Needs: Sendable, Equatable {
 /// The store's answer to some `Needs`.
 package struct Loaded: Sendable {
   package var needs: Needs
-  package var content: BoardContent
+  package var content: TaskBoard
   package var status = StoreStatus()
   package var matches: Set<RecordID>?
   package var sheet: TaskSheet?
@@ -43,7 +43,7 @@ package struct Loaded: Sendable {
   package var archive: [TaskSummary] = []
   package var activeCounts: [RecordID: Int] = [:]
 
-  package init(_ content: BoardContent, for needs: Needs = Needs()) {
+  package init(_ content: TaskBoard, for needs: Needs = Needs()) {
     self.content = content
     self.needs = needs
   }

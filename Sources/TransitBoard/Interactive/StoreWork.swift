@@ -3,7 +3,7 @@ import TransitKit
 /// What the board reads from a store and does to it. These calls block, so they run off the main thread.
 extension TaskStore {
   package func load(_ needs: Needs) throws -> Loaded {
-    try read(at: nil, branches: needs.showsBranches) { view in
+    try read(at: needs.showsBranches ? .allBranches : .workingFiles) { view in
       var loaded = Loaded(try view.board(), for: needs)
       loaded.activeCounts = try view.activeCounts()
       if !needs.search.isEmpty {
@@ -23,7 +23,7 @@ extension TaskStore {
         }
       }
       // The detail view says so if its task has gone.
-      loaded.sheet = needs.task.flatMap { try? TaskSheet(.id($0), in: view, withHistory: false) }
+      loaded.sheet = needs.task.flatMap { try? TaskSheet(.id($0), in: view) }
       return loaded
     }
   }
@@ -50,13 +50,13 @@ extension TaskStore {
         nil
       )
     case .setSync(let isOn):
-      try Configuration(around: root, options: options).set(.sync, to: String(isOn))
+      try settings.set(.sync, to: String(isOn))
       return (isOn ? "Sync is on." : "Sync is off. Press s to sync by hand.", nil)
     case .undo:
       let diff = try undo()
       let phrases =
         diff.tasks.map { "\($0.task.handle) " + diff.happenings(to: $0).map(\.phrase).joined(separator: ", ") }
-        + diff.projects.flatMap(diff.happenings(in:)).map(\.phrase)
+        + diff.projectChanges.flatMap(diff.happenings(in:)).map(\.phrase)
       return ("Undone: \(phrases.joined(separator: "; "))", diff.tasks.first?.task.id)
     }
   }

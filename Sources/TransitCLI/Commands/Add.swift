@@ -7,7 +7,7 @@ extension Command {
     name: "add", summary: "Add a task",
     details: "It starts in idea. The type defaults to feature. The project defaults to transit.project, the only one, "
       + "or the one whose repository is a remote of the current folder.",
-    operands: [Operand(name: "NAME")], options: Option.ofTasks, writes: true,
+    operands: [Operand(name: "NAME")], options: TaskField.ofNewTasks.map(\.option), writes: true,
     example: "add \"Fix login redirect\" -t bug -p Website --priority high"
   ) { call in
     let edit = try call.taskEdit()
@@ -32,7 +32,7 @@ extension Invocation {
   /// Changes one task, and prints it.
   func changeTask(_ report: String, unchanged: String? = nil, _ body: (Transaction) throws -> RecordID) throws {
     try store.write(body) { id, transaction in
-      let verb = transaction.hasChanged(id) ? report : unchanged ?? report
+      let verb = try transaction.hasChanged(id) ? report : unchanged ?? report
       try console.print(json: transaction.view.json(of: id), text: [Line(verb + " ") + transaction.task(id).headline])
     }
   }

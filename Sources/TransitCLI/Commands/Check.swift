@@ -1,4 +1,5 @@
 import TransitKit
+import TransitPresentation
 import TransitTerminal
 
 private let base = Option("base", value: "REV", kind: .branch, "Also refuse what must not be merged into REV")
@@ -10,7 +11,7 @@ extension Command {
     name: "check", summary: "Validate the files, for CI",
     details:
       "It is offline and read-only. With --base it also fails on a deleted task, a changed id, and a number that collides with the base "
-      + "or contradicts the known claims.",
+      + "or contradicts the counter.",
     options: [base, format], example: "check --base origin/main"
   ) { call in
     let isGitHub = try call.choice(format) == "github"
@@ -26,16 +27,21 @@ extension Command {
       "ok": .bool(report.errors.isEmpty),
       "problems": .array(
         problems.map {
-          ["level": .string($0), "path": .string($1.path), "line": JSON($1.line), "message": .string($1.cause)]
+          [
+            "level": .string($0), "path": .string($1.path), "line": JSON($1.line),
+            "message": .string($1.message.commandLineText),
+          ]
         }),
     ]
     if let first = report.errors.first {
-      json.members += TransitError(.damagedFile, "\(verdict) The first is \(first).").json.object?.members ?? []
+      json.members +=
+        TransitError(.damagedFile, advising: "\(verdict) The first is \(first.placed).").json.object?.members ?? []
     }
     let lines = problems.map { level, problem in
       guard !isGitHub else { return Line(annotation(level, problem)) }
       return Line("\(problem.path):\(problem.line): ")
-        + Line(level + ": ", Style(.bold, color: level == "error" ? .red : .amber)) + Line(problem.cause)
+        + Line(level + ": ", Style(.bold, color: level == "error" ? .red : .amber))
+        + Line(problem.message.commandLineText)
     }
     try call.console.print(json: .object(json), text: lines + [Line(verdict)])
     if !report.errors.isEmpty { throw QuietFailure() }
@@ -53,12 +59,13 @@ extension Command {
     var lines = findings.flatMap { finding in
       let mark =
         finding.isFixed ? Line("fixed: ", Style(.bold, color: .green)) : Line("problem: ", Style(.bold, color: .red))
-      return [mark + Line(finding.problem), Line("  " + finding.remedy, .dim)]
+      return [mark + Line(finding.diagnosis.commandLineText), Line("  " + finding.treatment.commandLineText, .dim)]
     }
     if open.contains(where: \.isFixable) { lines.append("To have Transit mend what it can, run: transit doctor --fix") }
     let json = findings.map { finding -> JSON in
       [
-        "problem": .string(finding.problem), "remedy": .string(finding.remedy), "fixable": .bool(finding.isFixable),
+        "problem": .string(finding.diagnosis.commandLineText), "remedy": .string(finding.treatment.commandLineText),
+        "fixable": .bool(finding.isFixable),
         "fixed": .bool(finding.isFixed),
       ]
     }
@@ -71,6 +78,7 @@ extension Command {
   /// A GitHub Actions workflow command, escaped so that a file's name or text cannot add another.
   private static func annotation(_ level: String, _ problem: FileProblem) -> String {
     let path = problem.path.replacing("%", with: "%25").replacing(",", with: "%2C").replacing(":", with: "%3A")
-    return "::\(level) file=\(path),line=\(problem.line)::\(problem.cause.replacing("%", with: "%25"))"
+    return
+      "::\(level) file=\(path),line=\(problem.line)::\(problem.message.commandLineText.replacing("%", with: "%25"))"
   }
 }

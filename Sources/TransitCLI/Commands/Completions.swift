@@ -84,11 +84,9 @@ private struct Completion {
       let query = TaskQuery { $0.statuses = command?.name == Command.restore.name ? [.abandoned] : [] }
       return (try? store().tasks(matching: query))?.map { ($0.handle, $0.name) } ?? []
     case .project: return (try? store().projects())?.map { ($0.name, $0.description) } ?? []
-    case .label: words = (try? store().tasks())?.flatMap(\.labels).sortedSet ?? []
+    case .item(let field): words = (try? store().tasks())?.flatMap { $0.values[field].texts }.sortedSet ?? []
     case .branch: words = (try? store().branchNames()) ?? []
     case .status: words = TaskStatus.words
-    case .type: words = TaskType.words
-    case .priority: words = Priority.words
     case .order: words = TaskOrder.Kind.words
     case .color: words = ProjectColor.palette.map(\.name)
     case .setting: return Setting.allCases.map { ($0.rawValue, $0.summary) }

@@ -9,9 +9,10 @@ extension Command {
     operands: [Operand(name: "KEY", kind: .setting, count: 0...1), Operand(name: "VALUE", count: 0...1)],
     example: "config project Website"
   ) { call in
-    let configuration = try Configuration(around: call.namedFolder ?? ".", options: call.options)
+    let configuration = try RepositorySettings(at: call.namedFolder ?? ".", options: call.options)
     guard let name = call.operands.first else {
-      let values = try Setting.allCases.map { (setting: $0, value: try configuration.value(of: $0)) }
+      let set = try configuration.values()
+      let values = Setting.allCases.map { (setting: $0, value: set[$0]) }
       let rows = values.map { setting, value in
         [
           Line(setting.key), value.map { Line($0, .bold) } ?? Line(setting.defaultValue ?? "(not set)", .dim),

@@ -1,27 +1,19 @@
 import TransitBoard
 import TransitKit
+import TransitPresentation
 import TransitSystem
 
-private let newName = Option("name", value: "NAME", "A new name")
-private let newStatus = Option("status", short: "s", value: "STATUS", kind: .status, "A new status")
-private let unsetMeta = Option("unset-meta", value: "KEY", repeats: true, "Remove a metadata key")
-private let unlabel = Option("unlabel", value: "LABEL", kind: .label, repeats: true, "Remove a label")
-private let unblock = Option("unblock", value: "TASK", kind: .task, repeats: true, "Stop waiting for a task")
+private let removals = TaskField.all(leading: [.metadata]).compactMap(\.removalOption)
 
 extension Command {
   static let edit = Command(
     name: "edit", summary: "Change a task",
     details: "All changes make one commit. An empty value clears a field. With no option, it opens your editor.",
     operands: [Operand(name: "TASK", kind: .task)],
-    options: [newName, newStatus] + Option.ofTasks + [unsetMeta, unlabel, unblock], writes: true,
+    options: TaskField.ofEdits.map(\.option) + removals, writes: true,
     example: "edit T-1 --priority high --label auth --assignee \"\""
   ) { call in
-    var edit = try call.taskEdit()
-    edit.name = call[newName]
-    edit.status = try call.word(newStatus)
-    edit.removedMetadata += call.arguments.all(unsetMeta)
-    edit.removedLabels = call.arguments.all(unlabel)
-    edit.removedBlockers = try call.tasks(unblock)
+    let edit = try call.taskEdit()
     if edit == TaskEdit() { try call.editInEditor() } else { try call.apply(edit, to: call.task) }
   }
 }
@@ -52,7 +44,7 @@ extension Invocation {
     do {
       try apply(form.edit(reading: edited.text), to: .id(id))
     } catch let error as TransitError {
-      throw TransitError(error.code, "\(error.hint) What you wrote is kept in \(edited.path).")
+      throw TransitError(error.code, advising: "\(error.message) What you wrote is kept in \(edited.path).")
     }
     edited.discard()
   }

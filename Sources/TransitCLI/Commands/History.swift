@@ -15,7 +15,7 @@ extension Command {
   ) { call in
     let task = call.operands.isEmpty ? nil : try call.task
     let limit = try call.count(.limit) ?? (task == nil ? 30 : nil)
-    let entries = try call.store.log(of: task, limit: limit)
+    let entries = try task.map { try call.store.log(of: $0, limit: limit) } ?? call.store.log(limit: limit)
     let json = entries.map { entry -> JSON in
       [
         "commit": .string(entry.commit), "author": .string(entry.author), "date": JSON(entry.date),

@@ -26,38 +26,27 @@ extension Command {
     options: [from, project, dryRun, mapStatus, dateOrder, sourceName, skipInvalid], writes: true,
     example: "import .beads/issues.jsonl -p Website --dry-run"
   ) { call in
-    var options = ImportOptions()
-    options.project = call[project]
-    options.sourceName = call[sourceName]
-    options.dateOrder = try call.word(dateOrder)
-    options.skipsInvalid = call.has(skipInvalid)
-    for (word, status) in try call.pairs(mapStatus) {
-      options.statuses[word.looseKey] = try TaskStatus(parsing: status)
-    }
-    let format: ImportFormat? = try call[from].map {
-      try ImportFormat(parsing: $0.lowercased().removingSuffix(".md") ?? $0)
-    }
+    let options = try call.importOptions()
     var store = try call.store
-    let source =
-      call.operands[0] == "-"
-      ? try Source(call.console.readInput(as: "export", limit: Limits.importBytes), format: format)
-      : try Source(path: call.operands[0], format: format)
-    let progress = source.count >= 2000 && Descriptor.errors.isTerminal ? ProgressLine(tasks: source.count) : nil
-    if let progress { store.options.checkpoint = { progress.reached($0) } }
+    let progress = ProgressLine()
+    if Descriptor.errors.isTerminal { store.options.onProgress = { progress.show($0) } }
+    let path = call.operands[0]
     let summary: ImportSummary
     do {
-      defer { progress?.clear() }
-      let body = { try source.apply(to: $0, options: options) }
-      summary = try call.has(dryRun) ? store.rehearse(body) : store.write(body)
+      defer { progress.clear() }
+      summary =
+        path == "-"
+        ? try store.importTasks(
+          fromBytes: call.console.readInput(as: "export", limit: Limits.importBytes), options: options)
+        : try store.importTasks(fromPath: path, options: options)
     }
     if call.console.isJSON { for record in summary.invalid { call.console.report(Notice("Skipped \(record).")) } }
-    let counts = summary.counts
     try call.console.print(
       json: [
-        "created": JSON(counts.created), "updated": JSON(counts.updated), "unchanged": JSON(counts.unchanged),
+        "created": JSON(summary.created), "updated": JSON(summary.updated), "unchanged": JSON(summary.unchanged),
         "skipped": JSON(summary.skipped),
       ],
-      text: summary.lines(isRehearsal: call.has(dryRun)))
+      text: summary.lines(isRehearsal: options.isDryRun))
   }
 
   static let export = Command(
@@ -65,16 +54,24 @@ extension Command {
     details: "It takes the filters of list. Importing the JSON into an empty store gives back the same files.",
     options: [exportFormat] + Filters.options, example: "export --format csv > tasks.csv"
   ) { call in
-    var query = try Filters.query(call, includingAll: true)
-    let format = try call.choice(exportFormat)
-    let isWhole = query == .all
-    query.order = query.order ?? .number
-    let records = try call.read { try $0.archive($0.tasks(matching: query), allProjects: isWhole) }
-    switch format {
-    case "csv": try call.console.print(document: Export(records).csv)
-    case "markdown": try call.console.print(document: Export(records).markdown)
-    default: try call.console.write(ArchiveFormat.write(records))
-    }
+    let query = try Filters.query(call, includingAll: true)
+    let kind = try call.choice(exportFormat).flatMap(ExportFormat.Kind.init) ?? .json
+    let text = try call.store.export(query, as: ExportFormat(kind))
+    if kind == .json { try call.console.write(text.bytes) } else { try call.console.print(document: text) }
+  }
+}
+
+extension Invocation {
+  fileprivate func importOptions() throws -> ImportOptions {
+    var options = ImportOptions()
+    options.format = try self[from].map { try ImportFormat(parsing: $0.lowercased().removingSuffix(".md") ?? $0) }
+    options.project = self[project]
+    options.sourceName = self[sourceName]
+    options.isDayFirst = try word(dateOrder).map { (order: DateOrder) in order == .dmy }
+    options.skipsInvalid = has(skipInvalid)
+    options.isDryRun = has(dryRun)
+    for (word, status) in try pairs(mapStatus) { options.statuses[word.looseKey] = try TaskStatus(parsing: status) }
+    return options
   }
 }
 
@@ -87,7 +84,7 @@ extension ImportSummary {
       return rows.isEmpty ? [] : ["", Line(title, .bold)] + table(rows, indent: 2)
     }
     let totals =
-      "\(counts.created) created, \(counts.updated) updated, \(counts.unchanged) unchanged, \(skipped) skipped."
+      "\(created) created, \(updated) updated, \(unchanged) unchanged, \(skipped) skipped."
     var lines = [Line("\(isRehearsal ? "Would import" : "Imported") from \(format.title): ", .bold) + Line(totals)]
     lines +=
       section("Statuses (change one with --map-status 'WORD=STATUS')", statuses) + section("Types", types)
@@ -100,11 +97,11 @@ extension ImportSummary {
           "\(looseLinks.counted("blocker")) led outside the export or into a cycle; see the metadata import.blockedBy."),
       ]
     }
-    if counts.contested > 0 {
+    if contested > 0 {
       lines += [
         "",
         Line(
-          "\(counts.contested.counted("field")) changed both here and there. Yours stand; show lists theirs as superseded."
+          "\(contested.counted("field")) changed both here and there. Yours stand; show lists theirs as superseded."
         ),
       ]
     }

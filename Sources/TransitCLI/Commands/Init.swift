@@ -7,9 +7,10 @@ extension Command {
     details: "Creates .transit, and a git repository if there is none. It is harmless to repeat.", writes: true,
     example: "init"
   ) { call in
-    let (store, isNew, madeRepository) = try TaskStore.initialize(at: call.namedFolder ?? ".", options: call.options)
-    var lines: [Line] = madeRepository ? [Line("Created a git repository in \(store.root).")] : []
-    if isNew {
+    let creation = try TaskStore.initialize(at: call.namedFolder ?? ".", options: call.options)
+    let store = creation.store
+    var lines: [Line] = creation.madeRepository ? [Line("Created a git repository in \(store.root).")] : []
+    if creation.madeStore {
       lines += [
         Line("Created \(store.root)/.transit."), "", Line("What Transit does in this repository", .bold),
         "  It commits each task change on the current branch, with only the files in .transit.",
@@ -24,7 +25,7 @@ extension Command {
         "add \"Fix login redirect\" -t bug", "board",
       ]
     try call.console.print(
-      json: ["path": .string(store.root + "/.transit"), "created": .bool(isNew)],
+      json: ["path": .string(store.root + "/.transit"), "created": .bool(creation.madeStore)],
       text: lines + ["", Line("Next", .bold)] + steps.map { Line("  transit " + $0) })
   }
 }

@@ -1,4 +1,5 @@
 import TransitKit
+import TransitPresentation
 
 extension Command {
   static let list = Command(
@@ -13,7 +14,7 @@ extension Command {
         call.has(.at) || (query != TaskQuery() && query != .all)
         ? "No task matches."
         : view.projects.all.isEmpty
-          ? "There are no tasks, and no project to put one in. \(view.projects.choices)"
+          ? "There are no tasks, and no project to put one in. \(view.projects.choices.commandLineText)"
           : "There are no \(query.includesAll ? "" : "active ")tasks. Add one with: transit add \"Its name\""
       try call.console.print(view.tasks(matching: query), in: view, whenEmpty: advice)
     }

@@ -1,6 +1,7 @@
 import TransitBoard
 import TransitIntents
 import TransitKit
+import TransitReading
 import TransitTerminal
 
 private let fromStatus = Option(
@@ -24,7 +25,7 @@ extension Command {
       }
       try console.print(
         json: view.json(of: id),
-        text: TaskSheet(.id(id), in: view, withHistory: false).lines(
+        text: TaskSheet(.id(id), in: view).lines(
           width: console.terminalWidth, palette: console.palette))
     }
     guard call.has(claim) else { return try call.read { try show($0.nextTask(in: status), in: $0) } }

@@ -1,6 +1,7 @@
 import TransitBoard
 import TransitIntents
 import TransitKit
+import TransitPresentation
 import TransitTerminal
 
 private let color = Option("color", value: "HEX|NAME", kind: .color, "A colour such as #3b82f6 or teal")
@@ -31,7 +32,9 @@ extension Command {
     try call.read { view in
       let projects = call.has(.all) ? view.projects.all : view.projects.current
       guard !call.console.isJSON else { return try call.console.print(JSON.array(view.json(projects))) }
-      guard !projects.isEmpty else { return call.console.note("There are no projects. \(view.projects.choices)") }
+      guard !projects.isEmpty else {
+        return call.console.note("There are no projects. \(view.projects.choices.commandLineText)")
+      }
       let counts = try view.activeCounts()
       let rows = projects.map { project in
         [

@@ -12,10 +12,10 @@ extension Command {
     let task = try call.task
     let console = call.console
     try call.read { view in
-      try console.print(
-        json: view.json(of: task),
-        text: TaskSheet(task, in: view, withHistory: !call.has(.at)).lines(
-          width: console.terminalWidth, palette: console.palette))
+      guard !console.isJSON else { return try console.print(view.json(of: task)) }
+      var sheet = try TaskSheet(task, in: view)
+      if !call.has(.at) { sheet.background = try call.store.background(of: sheet.detail.task) }
+      try console.print(sheet.lines(width: console.terminalWidth, palette: console.palette))
     }
   }
 }

@@ -1,4 +1,5 @@
 import TransitKit
+import TransitSync
 import TransitTerminal
 
 private let destination = Option(
@@ -67,7 +68,8 @@ extension Command {
     operands: ["BASE", "OURS", "THEIRS", "PATH"].map { Operand(name: $0, kind: .file) },
     example: "merge-driver -- %O %A %B %P"
   ) { call in
-    guard try MergeDriver.run(files: Array(call.operands[..<3]), path: call.operands[3], in: ".", options: call.options)
-    else { throw QuietFailure() }
+    let versions = MergeDriver.Versions(base: call.operands[0], ours: call.operands[1], theirs: call.operands[2])
+    let isClean = try TaskStore.merge(versions, of: call.operands[3], in: ".", options: call.options)
+    if !isClean { throw QuietFailure() }
   }
 }

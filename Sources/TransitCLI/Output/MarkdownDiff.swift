@@ -16,7 +16,7 @@ enum MarkdownDiff {
     }.filter { !$1.isEmpty }
     let counts =
       groups.map { "\($1.count) \($0.lowercased())" }
-      + (diff.projects.isEmpty ? [] : [diff.projects.count.counted("project") + " changed"])
+      + (diff.projectChanges.isEmpty ? [] : [diff.projectChanges.count.counted("project") + " changed"])
     let sections =
       groups.map { title, tasks in
         (title, tasks.map { item("**\($0.task.handle)** \(Markdown.inline($0.task.name))", diff.happenings(to: $0)) })
@@ -24,11 +24,13 @@ enum MarkdownDiff {
       + [
         (
           "Projects",
-          diff.projects.map { item("**\(Markdown.inline($0.latest.project?.name ?? ""))**", diff.happenings(in: $0)) }
+          diff.projectChanges.map {
+            item("**\(Markdown.inline($0.latest.project?.name ?? ""))**", diff.happenings(in: $0))
+          }
         )
       ]
     var text = "### Task changes\n\n\(counts.joined(separator: " · "))\n"
-    var left = diff.tasks.count + diff.projects.count
+    var left = diff.tasks.count + diff.projectChanges.count
     for (title, items) in sections where !items.isEmpty {
       text += "\n#### \(title)\n\n"
       for item in items {

@@ -2,26 +2,29 @@ import Synchronization
 import TransitKit
 import TransitSystem
 
-/// One line on the terminal that follows a long write through its steps.
+/// One line on the terminal that follows a large import through its stages.
 final class ProgressLine: Sendable {
-  private let written = Atomic(0)
+  /// A smaller import is over before a line could be read.
+  private static let fewestTasks = 2000
 
-  init(tasks: Int) { show("Preparing \(tasks.counted("task"))…") }
+  private let isShown = Atomic(false)
 
-  func reached(_ step: String) {
-    switch step {
-    case "file-written":
-      if case let count = written.add(1, ordering: .relaxed).newValue, count % 500 == 0 {
-        show("Writing files: \(count)")
-      }
-    case "claim-written": show("Claiming numbers…")
-    case "ref-locked" where written.load(ordering: .relaxed) > 0: show("Committing…")
-    case "objects-written": show("Updating git's index…")
+  func show(_ progress: StoreProgress) {
+    if progress.stage == .preparing, progress.total ?? 0 >= Self.fewestTasks { isShown.store(true, ordering: .relaxed) }
+    switch progress.stage {
+    case .preparing: put("Preparing \((progress.total ?? 0).counted("task"))…")
+    case .numbering: put("Asking for numbers…")
+    case .writing where progress.completed % 500 == 0: put("Writing files: \(progress.completed)")
+    case .committing: put("Committing…")
+    case .staging: put("Updating git's index…")
     default: break
     }
   }
 
-  func clear() { show("") }
+  func clear() { put("") }
 
-  private func show(_ text: String) { try? Descriptor.errors.write("\r\u{1B}[K\(text)\r".bytes) }
+  private func put(_ text: String) {
+    guard isShown.load(ordering: .relaxed) else { return }
+    try? Descriptor.errors.write("\r\u{1B}[K\(text)\r".bytes)
+  }
 }

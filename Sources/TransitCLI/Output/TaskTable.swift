@@ -1,6 +1,8 @@
 import TransitBoard
 import TransitIntents
 import TransitKit
+import TransitPresentation
+import TransitReading
 import TransitTerminal
 
 extension Console {
@@ -32,7 +34,7 @@ extension Console {
       let number = Theme.number(task)
       printer.put(number.text, number.style, width: numberWidth)
       printer.put(task.status.rawValue, Theme.style(of: task.status), width: statusWidth)
-      printer.put(task.type.rawValue, Style(color: .rgb(Theme.color(of: task.type))), width: typeWidth)
+      printer.put(task.type.rawValue, Style(color: .rgb(task.type.color)), width: typeWidth)
       if let project = projects[task.projectID] { printer.put(project.name, project.style, width: projectWidth) }
       let style = task.status == .abandoned ? Style([.dim, .struck]) : .plain
       let extras = Theme.extras(of: task, waiting: waiting[task.id], branch: view.branches[task.id])

@@ -1,7 +1,10 @@
+import TransitKit
+
 /// What a value can be, for shell completion.
-enum ValueKind: String, Sendable {
-  case text, task, project, status, type, priority, order, label, color, branch, setting, intent, shell, command, file,
-    folder
+enum ValueKind: Sendable, Equatable {
+  case text, task, project, status, order, color, branch, setting, intent, shell, command, file, folder
+  /// An item that some task has in a set.
+  case item(of: TaskField)
   /// A task, or after one, a status.
   case taskOrStatus
 }

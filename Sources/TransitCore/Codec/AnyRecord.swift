@@ -1,5 +1,5 @@
 /// A task, project or comment, for code that handles a store's files alike.
-package enum AnyRecord: Sendable, Equatable {
+package enum AnyRecord: Sendable, Hashable {
   case task(TaskRecord)
   case project(Project)
   case comment(TaskComment)
@@ -46,6 +46,9 @@ package enum AnyRecord: Sendable, Equatable {
     case .comment(let comment): "comment \(comment.id.short)"
     }
   }
+
+  /// How another record's field shows it.
+  var referenceName: String? { task?.handle ?? project?.name }
 
   /// A path for the record that no other record can have.
   package var uniquePath: String {

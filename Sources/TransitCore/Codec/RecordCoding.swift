@@ -2,23 +2,14 @@ extension TaskRecord: StoredRecord {
   package init(reading reader: inout RecordReader) throws(ParseError) {
     let changed = try reader.optional("lastStatusChangeDate", keepingLosers: false, StoredValue.date)
     let id = try reader.id()
-    let name = try reader.required("name", StoredValue.string)
+    let values = FieldValues(try TaskField.allCases.map { field throws(ParseError) in try field.read(from: &reader) })
     guard let created = try reader.optional("creationDate", keepingLosers: false, StoredValue.date) ?? changed else {
       throw ParseError(line: 1, "\"creationDate\" is missing")
     }
-    self.init(
-      id: id, name: name, type: try reader.optional("type", StoredValue.word) ?? .feature,
-      projectID: try reader.required("projectId", StoredValue.id), creationDate: created)
-    status = try reader.optional("status", keepingLosers: false, StoredValue.word) ?? .idea
+    self.init(id: id, values: values, creationDate: created)
     lastStatusChangeDate = changed ?? created
     let completed = try reader.optional("completionDate", keepingLosers: false, StoredValue.date)
     completionDate = status.isTerminal ? completed : nil
-    priority = try reader.optional("priority", StoredValue.word)
-    assignee = try reader.optional("assignee", StoredValue.nonEmptyString)
-    labels = try reader.optional("labels", StoredValue.strings)?.sortedSet ?? []
-    blockedBy = Set(try reader.optional("blockedBy", StoredValue.ids) ?? []).sorted()
-    description = try reader.optional("description", StoredValue.text)
-    metadata = try reader.metadata()
     formerNumbers = Set(try reader.each("formerDisplayIds", StoredValue.numbers).joined()).sorted()
     for number in try reader.each("displayId", StoredValue.number) { renumber(number) }
     (superseded, unknown) = try reader.remainder()
@@ -26,13 +17,14 @@ extension TaskRecord: StoredRecord {
   }
 
   package var stored: JSONObject {
-    var object: JSONObject = [
-      "displayId": JSON(number), "name": .string(name), "status": .string(status.rawValue),
-      "lastStatusChangeDate": JSON(lastStatusChangeDate), "completionDate": JSON(completionDate),
-      "type": .string(type.rawValue), "priority": JSON(priority?.rawValue), "assignee": JSON(assignee),
-      "labels": JSON(labels), "projectId": JSON(projectID), "blockedBy": .array(blockedBy.map { JSON($0) }),
-      "description": JSON(lines: description), "metadata": JSON(metadata.mapValues(JSON.string)), "id": JSON(id),
-    ]
+    var object: JSONObject = ["displayId": JSON(number)]
+    for field in TaskField.allCases {
+      object.members.append(JSONObject.Member(field.key, field.stored(values[field])))
+      guard field == .status else { continue }
+      object.members.append(JSONObject.Member("lastStatusChangeDate", JSON(lastStatusChangeDate)))
+      object.members.append(JSONObject.Member("completionDate", JSON(completionDate)))
+    }
+    object.members.append(JSONObject.Member("id", JSON(id)))
     if !formerNumbers.isEmpty { object["formerDisplayIds"] = .array(formerNumbers.map { JSON($0) }) }
     object.append(superseded: superseded, unknown: unknown)
     object["creationDate"] = JSON(creationDate)
@@ -49,7 +41,8 @@ extension TaskRecord: StoredRecord {
   }
 
   package static var defaults: JSONObject {
-    ["displayId": .null, "priority": .null, "assignee": .null, "description": []]
+    let optional = TaskField.allCases.filter { $0.entry.presence == .optional && !$0.kind.hasItems }
+    return JSONObject([JSONObject.Member("displayId", .null)] + optional.map { .init($0.key, $0.stored(.empty)) })
   }
 }
 

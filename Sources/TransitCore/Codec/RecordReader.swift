@@ -54,13 +54,13 @@ package struct RecordReader {
     try takeAll(key).map { member throws(ParseError) in try Self.value(of: member, read) }.compactMap { $0 }
   }
 
-  mutating func metadata() throws(ParseError) -> [String: String] {
+  mutating func pairs(_ key: String) throws(ParseError) -> [String: String] {
     var pairs: [String: String] = [:]
-    for member in try each("metadata", StoredValue.object).flatMap(\.members) {
+    for member in try each(key, StoredValue.object).flatMap(\.members) {
       guard let value = try Self.value(of: member, StoredValue.scalar) else { continue }
       guard let earlier = pairs.updateValue(value, forKey: member.key) else { continue }
-      repeats.append(("metadata." + member.key, member.line))
-      if earlier != value { lose(.string(earlier), of: "metadata." + member.key) }
+      repeats.append(("\(key).\(member.key)", member.line))
+      if earlier != value { lose(.string(earlier), of: "\(key).\(member.key)") }
     }
     return pairs
   }

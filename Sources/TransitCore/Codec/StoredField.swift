@@ -13,8 +13,14 @@ package enum StoredField: Hashable, Sendable {
     }
   }
 
-  /// Whether it is text that is stored as lines.
-  package var isProse: Bool { self == .key("description") || self == .key("text") }
+  /// Its entry in the table of a task's fields, if it is a whole one.
+  package var taskField: TaskField? { if case .key(let key) = self { TaskField(key: key) } else { nil } }
+
+  /// Whether it is text that is stored as lines, as a comment's is too.
+  package var isProse: Bool { taskField?.entry.merge == .byLine || self == .key("text") }
+
+  /// Whether it is a set, which is stored on one line and merges item by item.
+  var isSet: Bool { taskField?.entry.merge == .byItem || self == .key("formerDisplayIds") }
 
   /// A value as plain text; nil for none.
   package func text(of value: JSON?) -> String? {

@@ -1,5 +1,5 @@
 /// A record that is stored as one JSON file: a task, a project or a comment.
-package protocol StoredRecord: Sendable, Equatable {
+package protocol StoredRecord: Sendable, Hashable {
   var id: RecordID { get }
   /// Every stored key with its value, in the canonical order.
   var stored: JSONObject { get }
@@ -39,12 +39,22 @@ extension StoredRecord {
       writer.raw("  ")
       writer.string(member.key)
       writer.raw(": ")
-      let isList = member.key == "labels" || member.key == "blockedBy" || member.key == "formerDisplayIds"
+      let isList = StoredField.key(member.key).isSet
       writer.write(member.value, isList ? .inline : .block(depth: 1))
       isPastID = isPastID || member.key == "id"
     }
     writer.raw("\n}\n")
     return writer.bytes
+  }
+
+  /// The canonical bytes, unless they are too many to be read back.
+  package func checkedFile(for path: String) throws -> [UInt8] {
+    let bytes = file
+    guard bytes.count <= Limits.fileBytes else {
+      throw TransitError.invalid(
+        "\(path.printable) would be larger than the limit of 8 MiB. Shorten its text or remove some metadata.")
+    }
+    return bytes
   }
 }
 

@@ -80,11 +80,11 @@ enum StoredValue {
     return color
   }
 
-  static func word<Word: Vocabulary>(_ json: JSON) throws(Mismatch) -> Word? {
+  static func position(of json: JSON, among words: TaskField.Words) throws(Mismatch) -> Int? {
     if json == "" { return nil }
-    guard let word = json.string.flatMap({ Word(loosely: $0) }) else {
-      throw Mismatch(expected: "one of: " + Word.words.joined(separator: ", "))
+    guard let position = json.string.flatMap(words.loosePosition) else {
+      throw Mismatch(expected: "one of: " + words.all.joined(separator: ", "))
     }
-    return word
+    return position
   }
 }

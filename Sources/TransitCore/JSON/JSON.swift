@@ -1,5 +1,5 @@
 /// A JSON value that keeps what the standard coders drop: key order, repeated keys, line numbers and number spelling.
-package enum JSON: Sendable, Equatable {
+package enum JSON: Sendable, Hashable {
   case null
   case bool(Bool)
   case number(String)
@@ -67,8 +67,8 @@ extension JSON: ExpressibleByStringInterpolation, ExpressibleByBooleanLiteral, E
 }
 
 /// The members of a JSON object, in order.
-package struct JSONObject: Sendable, Equatable, ExpressibleByDictionaryLiteral {
-  package struct Member: Sendable, Equatable {
+package struct JSONObject: Sendable, Hashable, ExpressibleByDictionaryLiteral {
+  package struct Member: Sendable, Hashable {
     package let key: String
     package var value: JSON
     /// The line of the key in the parsed text; 0 for a member built in code.
@@ -81,6 +81,11 @@ package struct JSONObject: Sendable, Equatable, ExpressibleByDictionaryLiteral {
     }
 
     package static func == (a: Member, b: Member) -> Bool { a.key == b.key && a.value == b.value }
+
+    package func hash(into hasher: inout Hasher) {
+      hasher.combine(key)
+      hasher.combine(value)
+    }
   }
 
   package var members: [Member]

@@ -63,7 +63,7 @@ extension ChangeFit {
   private static func size(of field: StoredField, from start: JSONObject, to end: JSONObject, heldBy after: JSONObject)
     -> Int?
   {
-    if RecordMerge.setKeys.contains(field.name) {
+    if field.isSet {
       let wanted = Set(RecordMerge.items(of: end[field]))
       let held = Set(RecordMerge.items(of: after[field]))
       let changed = wanted.symmetricDifference(RecordMerge.items(of: start[field]))

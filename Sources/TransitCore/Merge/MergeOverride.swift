@@ -1,5 +1,5 @@
 /// A value that lost a merge, because both sides had changed the same field.
-public struct MergeOverride: Sendable, Equatable, CustomStringConvertible {
+public struct MergeOverride: Sendable, Hashable, CustomStringConvertible {
   /// The task, project or comment.
   public let recordID: RecordID
   /// The field, as the file names it: `name`, or `metadata.git.branch`.

@@ -38,7 +38,9 @@ package struct Overflow {
     let fields = StoredField.all(in: [stored], splittingMetadata: whole.task != nil).filter { $0.name != "superseded" }
     let sizes = fields.map { Self.size(of: stored[$0] ?? .null) }
     for (field, _) in zip(fields, sizes).sorted(by: { ($1.1, $0.0.name) < ($0.1, $1.0.name) }) where excess > 0 {
-      guard field.name != "blockedBy", let json = stored[field], let text = field.text(of: json) else { continue }
+      guard field.taskField?.kind.isReference != true, let json = stored[field], let text = field.text(of: json) else {
+        continue
+      }
       stored[field] = try take(text, from: field.name, storedAs: json)
     }
     var reader = RecordReader(stored)

@@ -1,7 +1,7 @@
 /// One record in two versions of a store. A side is nil where the record does not exist.
-package struct RecordChange: Sendable, Equatable {
+package struct RecordChange: Sendable, Hashable {
   /// A field whose value differs, as it is stored. A missing value is null.
-  package struct Field: Sendable, Equatable {
+  package struct Field: Sendable, Hashable {
     package let field: StoredField
     package let from: JSON
     package let to: JSON

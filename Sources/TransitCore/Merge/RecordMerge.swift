@@ -18,7 +18,6 @@ package struct RecordMerge {
   }
 
   static var statusKeys: [String] { ["status", "lastStatusChangeDate", "completionDate"] }
-  static var setKeys: [String] { ["labels", "blockedBy", "formerDisplayIds"] }
 
   private let base: JSONObject
   private let ours: JSONObject
@@ -33,7 +32,7 @@ package struct RecordMerge {
     -> (record: AnyRecord, overrides: [MergeOverride])
   {
     guard ours.id == theirs.id, base == nil || base?.id == ours.id else {
-      throw TransitError(.needsGit, "Git paired \(ours.title) with another record. Run: transit resolve")
+      throw TransitError(.needsGit, advising: "Git paired \(ours.title) with another record. \(step: .resolve)")
     }
     if ours == theirs { return (ours, []) }
     var merge = RecordMerge(
@@ -59,10 +58,10 @@ package struct RecordMerge {
       case .key("superseded"): break
       case .key(let key) where isTask && Self.statusKeys.contains(key): break
       case _ where ours[field] == theirs[field]: result[field] = ours[field]
-      case .key(let key) where isTask && Self.setKeys.contains(key): mergeSet(field)
+      case _ where isTask && field.isSet: mergeSet(field)
       case .key("displayId") where isTask: mergeNumbers()
       case .key("creationDate"): mergeCreationDates()
-      case .key("assignee"): try mergeValue(field, contestWinner: statusWinner)
+      case _ where field.taskField?.entry.merge == .withStatus: try mergeValue(field, contestWinner: statusWinner)
       case _ where field.isProse: try mergeProse(field)
       default: try mergeValue(field, contestWinner: nil)
       }

@@ -16,6 +16,8 @@ package enum BoardColumn: Int, CaseIterable, Sendable {
   package var title: String { ["Idea", "Planning", "Spec", "In Progress", "Done / Abandoned"][rawValue] }
   package var shortTitle: String { ["Idea", "Plan", "Spec", "Active", "Done"][rawValue] }
 
+  package var statuses: [TaskStatus] { TaskStatus.allCases.filter { BoardColumn($0) == self } }
+
   /// The status that a card takes when it is moved here: never a handoff, and never abandoned.
   package var firstStatus: TaskStatus { [.idea, .planning, .spec, .inProgress, .done][rawValue] }
 

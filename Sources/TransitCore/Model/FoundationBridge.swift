@@ -25,3 +25,13 @@ extension RecordID {
   /// The id as a `UUID`.
   public var uuid: UUID { UUID(uuid: unsafeBitCast((high.bigEndian, low.bigEndian), to: uuid_t.self)) }
 }
+
+extension TransitError: LocalizedError {
+  /// The hint.
+  public var errorDescription: String? { hint }
+}
+
+extension FileProblem: LocalizedError {
+  /// The problem as `path:line: cause`.
+  public var errorDescription: String? { description }
+}

@@ -1,5 +1,5 @@
 /// A group of tasks with a name and a colour.
-public struct Project: Sendable, Equatable, Identifiable {
+public struct Project: Sendable, Hashable, Identifiable {
   /// The identity, which never changes.
   public package(set) var id: RecordID
   /// One line. Names match trimmed and without case.

@@ -1,5 +1,5 @@
 /// The projects of a store, and the rules for finding one.
-package struct ProjectDirectory: Sendable, Equatable {
+package struct ProjectDirectory: Sendable, Hashable {
   /// Every project, by name.
   package let all: [Project]
   private let byID: [RecordID: Project]
@@ -24,7 +24,7 @@ package struct ProjectDirectory: Sendable, Equatable {
     if matches.isEmpty && !reference.isID { matches = all.filter { $0.isNamed(text) } }
     guard let match = matches.first else {
       let suggestion = Suggestion.sentence(for: text, among: all.map(\.name))
-      throw TransitError(.projectNotFound, "There is no project \(text.quoted).\(suggestion) \(choices)")
+      throw TransitError(.projectNotFound, advising: "There is no project \(text.quoted).\(suggestion) \(choices)")
     }
     guard matches.count == 1 else {
       let ids = matches.map(\.id.description).joined(separator: ", ")
@@ -36,8 +36,8 @@ package struct ProjectDirectory: Sendable, Equatable {
   }
 
   /// A sentence that lists the projects, or says how to make the first.
-  package var choices: String {
-    guard !current.isEmpty else { return "Create one with: transit project add NAME -d \"What it is about\"" }
+  package var choices: Message {
+    guard !current.isEmpty else { return "\(step: .addProject)" }
     let names = current.prefix(12).map(\.name.quoted).joined(separator: ", ")
     return "The projects are: \(names)\(current.count > 12 ? " and others" : "")."
   }

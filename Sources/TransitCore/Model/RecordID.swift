@@ -8,6 +8,8 @@ public struct RecordID: Hashable, Comparable, Sendable, LosslessStringConvertibl
     self.low = low
   }
 
+  static var zero: RecordID { RecordID(high: 0, low: 0) }
+
   /// A UUID of the given version from 128 arbitrary bits: 4 for random bits, 8 for a hash.
   package init(high: UInt64, low: UInt64, version: UInt64) {
     self.init(high: high & ~0xF000 | version << 12, low: low & ~(3 << 62) | 2 << 62)
@@ -53,7 +55,7 @@ public struct RecordID: Hashable, Comparable, Sendable, LosslessStringConvertibl
 
   package var leadingBits: UInt32 { UInt32(high >> 32) }
 
-  /// The first two hex digits, which name the record's folder and claims file.
+  /// The first two hex digits, which name the record's folder, and its file on the counter branch.
   package var shard: String { String(high >> 56, width: 2, radix: 16) }
 }
 

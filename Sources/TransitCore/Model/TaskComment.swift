@@ -1,5 +1,5 @@
 /// A note on a task.
-public struct TaskComment: Sendable, Equatable, Identifiable {
+public struct TaskComment: Sendable, Hashable, Identifiable {
   /// The comment's own identity.
   public package(set) var id: RecordID
   /// The task that it is about.
@@ -19,5 +19,10 @@ public struct TaskComment: Sendable, Equatable, Identifiable {
     self.author = author
     self.creationDate = creationDate
     self.text = text
+  }
+
+  /// The comment as commands, intents and exports print it.
+  package var json: JSON {
+    ["commentId": JSON(id), "author": .string(author), "creationDate": JSON(creationDate), "text": .string(text)]
   }
 }

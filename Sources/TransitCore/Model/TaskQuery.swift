@@ -1,19 +1,7 @@
 /// Which tasks to list, and in what order. The values of one filter are alternatives; different filters all apply.
-public struct TaskQuery: Sendable, Equatable {
+public struct TaskQuery: Sendable, Hashable {
   /// Whether to include ended tasks and those of archived projects. Naming a status or project includes it anyway.
   public var includesAll = false
-  /// Tasks in any of these statuses.
-  public var statuses: [TaskStatus] = []
-  /// Tasks of any of these types.
-  public var types: [TaskType] = []
-  /// Tasks in any of these projects.
-  public var projects: [ProjectReference] = []
-  /// Tasks with any of these labels.
-  public var labels: [String] = []
-  /// Tasks with any of these priorities.
-  public var priorities: [Priority] = []
-  /// Tasks assigned to any of these, without case. An empty name stands for nobody.
-  public var assignees: [String] = []
   /// Tasks with any of these metadata pairs, as the accepted values of each key.
   public var metadata: [String: [String]] = [:]
   /// Tasks whose status last changed at this time or later.
@@ -24,6 +12,7 @@ public struct TaskQuery: Sendable, Equatable {
   public var order: TaskOrder?
   /// The most tasks to return.
   public var limit: Int?
+  private var filters: [TaskField: [FieldInput]] = [:]
 
   /// Creates a query: `TaskQuery { $0.types = [.bug] }`. With no filter it lists the active tasks in board order.
   public init(_ configure: (inout TaskQuery) -> Void = { _ in }) { configure(&self) }
@@ -31,74 +20,76 @@ public struct TaskQuery: Sendable, Equatable {
   /// Every task.
   public static var all: TaskQuery { TaskQuery { $0.includesAll = true } }
 
-  package func accepts(_ status: TaskStatus) -> Bool {
-    statuses.isEmpty ? includesAll || !status.isTerminal : statuses.contains(status)
+  /// The tasks that can be taken up, in the order that they should be: unblocked and unassigned, most urgent first.
+  public static func ready(in status: TaskStatus = .readyForImplementation) -> TaskQuery {
+    TaskQuery {
+      $0.statuses = [status]
+      $0.assignees = [""]
+      $0.isBlocked = false
+      $0.order = .priority
+    }
+  }
+
+  /// The values that a listed field may have; none if it is not filtered.
+  package subscript(field: TaskField) -> [FieldInput] {
+    get { filters[field] ?? [] }
+    set { filters[field] = newValue.isEmpty ? nil : newValue }
+  }
+
+  subscript<Word: FieldWord>(words field: TaskField) -> [Word] {
+    get { self[field].compactMap { $0.word() } }
+    set { self[field] = newValue.map { FieldInput($0) } }
+  }
+
+  subscript(texts field: TaskField) -> [String] {
+    get { self[field].compactMap(\.text) }
+    set { self[field] = newValue.map(FieldInput.text) }
+  }
+
+  /// Filters a field by the values that some texts stand for.
+  package mutating func filter(_ field: TaskField, by texts: [String], strictly: Bool = false) throws(TransitError) {
+    self[field] = try texts.map { text throws(TransitError) in try field.input(parsing: text, strictly: strictly) }
+  }
+
+  package var acceptedStatuses: [TaskStatus] {
+    guard self[.status].isEmpty else { return statuses }
+    return TaskStatus.allCases.filter { includesAll || !$0.isTerminal }
   }
 
   package func limited(_ tasks: [TaskSummary]) -> [TaskSummary] {
     limit.map { Array(tasks.prefix(max(0, $0))) } ?? tasks
   }
 
-  /// The test for every filter that needs only a task's summary and the projects.
-  package func test(in directory: ProjectDirectory) throws -> @Sendable (TaskSummary) -> Bool {
-    let chosen = try projects.map { try directory.find($0).id }
-    let hidden = includesAll || !chosen.isEmpty ? [] : directory.all.filter(\.isArchived).map(\.id)
-    let people = assignees.map { $0.trimmed.lowercased() }
-    return { task in
-      accepts(task.status) && (types.isEmpty || types.contains(task.type))
-        && (chosen.isEmpty || chosen.contains(task.projectID)) && !hidden.contains(task.projectID)
-        && (labels.isEmpty || task.labels.contains(where: labels.contains))
-        && (priorities.isEmpty || task.priority.map(priorities.contains) ?? false)
-        && (people.isEmpty || people.contains(task.assignee?.lowercased() ?? ""))
-        && (since.map { task.lastStatusChangeDate >= $0 } ?? true)
-    }
-  }
-}
+  package typealias Test = @Sendable (TaskSummary) -> Bool
 
-/// An order of tasks.
-public struct TaskOrder: Sendable, Hashable {
-  package enum Kind: String, Vocabulary {
-    case board, number, updated, created, priority
-
-    package static var noun: String { "sort order" }
-    package static var errorCode: TransitError.Code { .invalidInput }
+  /// The tests for every filter that needs only a task's summary and the projects, but for the status.
+  package func tests(in directory: ProjectDirectory) throws -> [Test] {
+    var tests = try filters.filter { $0.key != .status }.map { try Self.test($0.key, accepting: $0.value, directory) }
+    let archived = directory.all.filter(\.isArchived).map(\.id)
+    if !includesAll, self[.project].isEmpty, !archived.isEmpty { tests.append { !archived.contains($0.projectID) } }
+    if let since { tests.append { $0.lastStatusChangeDate >= since } }
+    return tests
   }
 
-  package let kind: Kind
-
-  package init(_ kind: Kind) { self.kind = kind }
-
-  /// By column; then handoffs first, and abandoned last; then the newest status change first.
-  public static let board = TaskOrder(.board)
-  /// By number, with tasks that have none last.
-  public static let number = TaskOrder(.number)
-  /// The newest status change first.
-  public static let updated = TaskOrder(.updated)
-  /// The newest task first.
-  public static let created = TaskOrder(.created)
-  /// The most urgent first; then the oldest first.
-  public static let priority = TaskOrder(.priority)
-
-  package func sorted(_ tasks: [TaskSummary]) -> [TaskSummary] {
-    // Sorting plain keys moves no strings, which is several times faster than sorting the tasks.
-    var keys = tasks.indices.map { (key: key(of: tasks[$0]), index: $0) }
-    keys.sort { $0.key == $1.key ? tasks[$0.index].id < tasks[$1.index].id : $0.key < $1.key }
-    return keys.map { tasks[$0.index] }
-  }
-
-  package func precedes(_ a: TaskSummary, _ b: TaskSummary) -> Bool { key(of: a) < key(of: b) }
-
-  private func key(of task: TaskSummary) -> (Int, Int64, Int) {
-    let number = task.number ?? .max
-    switch kind {
-    case .board:
-      let group =
-        BoardColumn(task.status).rawValue * 3 + (task.status.isHandoff ? 0 : task.status == .abandoned ? 2 : 1)
-      return (group, -task.lastStatusChangeDate.milliseconds, -number)
-    case .number: return (number, task.creationDate.milliseconds, 0)
-    case .updated: return (0, -task.lastStatusChangeDate.milliseconds, -number)
-    case .created: return (0, -task.creationDate.milliseconds, -number)
-    case .priority: return (task.priority.rank, task.creationDate.milliseconds, number)
+  private static func test(_ field: TaskField, accepting inputs: [FieldInput], _ directory: ProjectDirectory) throws
+    -> Test
+  {
+    switch field.kind {
+    case .line, .prose, .pairs:
+      let texts = inputs.compactMap { $0.text?.trimmed.lowercased() }
+      return { texts.contains($0.values[field].text?.lowercased() ?? "") }
+    case .word:
+      return { task in task.values[field].position.map { inputs.contains(.word($0)) } ?? false }
+    case .lines:
+      let texts = inputs.compactMap(\.text)
+      return { $0.values[field].texts.contains(where: texts.contains) }
+    case .project:
+      let ids = try inputs.compactMap(\.project).map { try directory.find($0).id }
+      return { $0.values[field].id.map(ids.contains) ?? false }
+    case .tasks:
+      let references = inputs.compactMap(\.task)
+      return { task in task.values[field].ids.contains { id in references.contains { $0.matches(id: id, number: nil) } }
+      }
     }
   }
 }

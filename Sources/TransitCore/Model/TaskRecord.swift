@@ -1,29 +1,10 @@
 /// A task with every stored field. Its comments are stored apart.
-public struct TaskRecord: Sendable, Equatable, Identifiable {
+public struct TaskRecord: Sendable, Hashable, Identifiable {
   /// The identity, which never changes.
   public package(set) var id: RecordID
   /// The 42 of T-42, or nil until the counter has given one.
   public package(set) var number: Int?
-  /// One line of at most 500 characters.
-  public package(set) var name: String
-  /// Free text, or nil if there is none.
-  public package(set) var description: String?
-  /// Where the task stands.
-  public package(set) var status: TaskStatus = .idea
-  /// What kind of work it is.
-  public package(set) var type: TaskType
-  /// The project it belongs to.
-  public package(set) var projectID: RecordID
-  /// How urgent it is, if anyone said.
-  public package(set) var priority: Priority?
-  /// Who works on it, if anyone.
-  public package(set) var assignee: String?
-  /// Its labels, sorted.
-  public package(set) var labels: [String] = []
-  /// The tasks it waits for, sorted. It is blocked while any of them is active.
-  public package(set) var blockedBy: [RecordID] = []
-  /// Free pairs, by convention under `git.`, `ci.` and `agent.`.
-  public package(set) var metadata: [String: String] = [:]
+  package var values = FieldValues()
   /// When it was added.
   public package(set) var creationDate: Timestamp
   /// When its status last changed.
@@ -37,20 +18,28 @@ public struct TaskRecord: Sendable, Equatable, Identifiable {
   /// Keys that this release does not know, kept as they are.
   package var unknown: [String: JSON] = [:]
 
-  package init(id: RecordID, name: String, type: TaskType, projectID: RecordID, creationDate: Timestamp) {
+  package init(id: RecordID, values: FieldValues, creationDate: Timestamp) {
     self.id = id
+    self.values = values
+    self.creationDate = creationDate
+    lastStatusChangeDate = creationDate
+  }
+
+  /// A new task, with the default of every other field.
+  package init(id: RecordID, name: String, type: TaskType, projectID: RecordID, creationDate: Timestamp) {
+    self.init(id: id, values: FieldValues(), creationDate: creationDate)
+    for field in TaskField.allCases {
+      if case .defaulted(let value) = field.entry.presence { values[field] = value }
+    }
     self.name = name
     self.type = type
     self.projectID = projectID
-    self.creationDate = creationDate
-    lastStatusChangeDate = creationDate
   }
 
   /// The fields that lists and the board show.
   public var summary: TaskSummary {
     TaskSummary(
-      id: id, number: number, name: name, status: status, type: type, projectID: projectID, priority: priority,
-      assignee: assignee, labels: labels, blockedBy: blockedBy, creationDate: creationDate,
+      id: id, number: number, values: values.listed, creationDate: creationDate,
       lastStatusChangeDate: lastStatusChangeDate, completionDate: completionDate)
   }
 

@@ -1,5 +1,5 @@
 /// Where a task stands. The cases are in workflow order, but any status can follow any other.
-public enum TaskStatus: String, CaseIterable, Sendable {
+public enum TaskStatus: String, CaseIterable, Sendable, Codable {
   /// Where every new task starts.
   case idea
   /// Being thought through.
@@ -25,7 +25,7 @@ public enum TaskStatus: String, CaseIterable, Sendable {
 }
 
 /// What kind of work a task is.
-public enum TaskType: String, CaseIterable, Sendable {
+public enum TaskType: String, CaseIterable, Sendable, Codable {
   /// Something is wrong.
   case bug
   /// Something new.
@@ -39,7 +39,7 @@ public enum TaskType: String, CaseIterable, Sendable {
 }
 
 /// How urgent a task is. The cases run from most to least urgent.
-public enum Priority: String, CaseIterable, Sendable {
+public enum Priority: String, CaseIterable, Sendable, Codable {
   /// Before the others.
   case high
   /// In its turn.
@@ -75,7 +75,8 @@ extension Vocabulary {
   }
 }
 
-extension TaskStatus: Vocabulary {
+extension TaskStatus: FieldWord {
+  package static let ranked = allCases
   package static var noun: String { "status" }
   package static var errorCode: TransitError.Code { .invalidStatus }
 
@@ -83,26 +84,23 @@ extension TaskStatus: Vocabulary {
   package var rank: Int { Int(unsafeBitCast(self, to: UInt8.self)) }
 }
 
-extension TaskType: Vocabulary {
+extension TaskType: FieldWord {
+  package static let ranked = allCases
   package static var noun: String { "task type" }
   package static var errorCode: TransitError.Code { .invalidType }
 
   package var rank: Int { Int(unsafeBitCast(self, to: UInt8.self)) }
 }
 
-extension Priority: Vocabulary {
+extension Priority: FieldWord {
+  package static let ranked = allCases
   package static var noun: String { "priority" }
   package static var errorCode: TransitError.Code { .invalidInput }
+
+  package var rank: Int { Int(unsafeBitCast(self, to: UInt8.self)) }
 }
 
 extension Priority? {
   /// The position from most urgent to least; no priority comes last.
-  package var rank: Int {
-    switch self {
-    case .high: 0
-    case .medium: 1
-    case .low: 2
-    case nil: 3
-    }
-  }
+  package var rank: Int { self?.rank ?? Priority.ranked.count }
 }

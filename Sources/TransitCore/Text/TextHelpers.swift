@@ -64,6 +64,12 @@ extension String {
     return String(result)
   }
 
+  /// The text with a full stop at its end.
+  package var sentence: String { hasSuffix(".") ? self : self + "." }
+
+  /// The trimmed pieces between commas, without empty ones.
+  package var commaItems: [String] { pieces(separatedBy: ",").map(\.trimmed).filter { !$0.isEmpty } }
+
   /// The value as a message quotes it.
   package var quoted: String { "\"\(shortened(to: 80).printable)\"" }
 

@@ -9,7 +9,7 @@ package final class PlumbingStore: ObjectStore {
   /// `git update-ref` holds the locks, and gives them up when its input ends.
   package let leavesLocksWhenKilled = false
 
-  package init(git: GitCommand, scratchFolder: String) {
+  init(git: GitCommand, scratchFolder: String) {
     self.git = git
     self.scratchFolder = scratchFolder
   }

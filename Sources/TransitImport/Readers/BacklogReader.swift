@@ -1,4 +1,4 @@
-import TransitKit
+import TransitCore
 import TransitSystem
 
 /// Reads a Backlog.md folder.

@@ -1,4 +1,4 @@
-import TransitKit
+import TransitCore
 
 /// Comma-separated values, with any one-byte separator and any line ends.
 package enum CSV {

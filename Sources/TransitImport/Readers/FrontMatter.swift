@@ -1,4 +1,4 @@
-import TransitKit
+import TransitCore
 
 /// The header of a Markdown file. It looks like YAML, but real ones are not always valid, so this reads only what they use.
 package struct FrontMatter {

@@ -1,4 +1,4 @@
-import TransitKit
+import TransitCore
 
 /// Reads the exports that are JSON: an array of records, or one record a line.
 enum JSONReader {
@@ -78,7 +78,7 @@ enum JSONReader {
     }
     if keys.contains("id") || keys.contains("title") || object["_type"] != nil { return .beads }
     throw TransitError.invalid(
-      "The record on line \(line) is not from a tracker that Transit knows. Name its format with --from: \(ImportFormat.words.joined(separator: ", "))."
+      "The record on line \(line) is not from a tracker that Transit knows. \(step: .nameFormat): \(ImportFormat.words.joined(separator: ", "))."
     )
   }
 }

@@ -1,4 +1,4 @@
-import TransitKit
+import TransitCore
 
 /// Reads Jira's and Linear's CSV, Transit's own, and a person's spreadsheet. Columns are found by their headers.
 enum SheetReader {

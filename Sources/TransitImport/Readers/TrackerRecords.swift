@@ -1,5 +1,3 @@
-import TransitKit
-
 /// Reads one record of each JSON format. Each returns the reason if the record is not a task.
 enum TrackerRecords {
   static func beads(_ fields: inout LooseFields, into item: inout SourceItem) -> String? {

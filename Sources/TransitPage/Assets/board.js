@@ -12,7 +12,7 @@
  * @typedef {{name: string, shortName: string, count: number, tasks: Task[]}} Column
  * @typedef {{branch: string?, columns: Column[], olderCount: number, projects: Project[]}} Board
  * @typedef {{columns: {statuses: string[], name: string, empty: string}[], flags: Record<string, string>,
- *   types: Record<string, string>}} Rules
+ *   types: Record<string, string>, fields: {key: string, title: string}[]}} Rules
  * @typedef {(card: HTMLElement, task: Task) => void} Decorate
  */
 
@@ -61,6 +61,15 @@ function drawCard(task, color) {
 }
 
 /**
+ * The title and text of each field that a card does not draw, where the task has a value.
+ * @param {Record<string, unknown>} task
+ */
+function otherFacts(task) {
+  const facts = embedded.rules.fields.map((field) => [field.title, [task[field.key] || []].flat().join(", ")]);
+  return facts.filter(([, text]) => text !== "");
+}
+
+/**
  * A card with every field.
  * @param {Task} task
  * @param {string | undefined} color
@@ -70,6 +79,7 @@ function drawTask(task, color) {
   const card = drawCard(task, color);
   const facts = [
     ["Status", `${task.status}, since ${when(task.lastStatusChangeDate)}`], ["Created", when(task.creationDate)],
+    ...otherFacts(task),
     ...Object.entries(task.metadata || {}),
     ...Object.entries(task.superseded || {}).map(([field, values]) => [`Superseded ${field}`, values.join("\n")]),
   ];

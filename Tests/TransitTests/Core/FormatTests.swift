@@ -60,7 +60,7 @@ func vectors(_ name: String) throws -> [JSON] {
     var random = Seeded(2)
     var task = TaskRecord(
       id: random.id(), name: "Café – “new”", type: .bug, projectID: random.id(), creationDate: Timestamp(seconds: 9))
-    task.description = "two\nlines"
+    task.values[.description] = .text("two\nlines")
     let text = String(bytes: task.file)
     let windows: [Character: UInt8] = ["é": 0xE9, "–": 0x96, "“": 0x93, "”": 0x94]
     let variants: [[UInt8]] = [

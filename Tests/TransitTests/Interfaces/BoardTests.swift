@@ -6,9 +6,9 @@ import TransitTerminal
 
 /// The board's state and drawing, without a terminal or a store.
 @Suite struct BoardTests {
-  private static func content(_ statuses: [TaskStatus], name: String = "Task") -> BoardContent {
+  private static func content(_ statuses: [TaskStatus], name: String = "Task") -> TaskBoard {
     var random = Seeded(1)
-    var content = BoardContent()
+    var content = TaskBoard()
     let projects = ["App", "Web"].map {
       Project(id: random.id(), name: $0, description: "x", color: .neutral, creationDate: Timestamp(seconds: 0))
     }
@@ -25,7 +25,7 @@ import TransitTerminal
     return content
   }
 
-  private func board(_ content: BoardContent, width: Int = 130) -> BoardState {
+  private func board(_ content: TaskBoard, width: Int = 130) -> BoardState {
     BoardState(Loaded(content), width: width, height: 30, palette: .monochrome, version: "1")
   }
 

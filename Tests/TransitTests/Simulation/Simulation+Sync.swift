@@ -33,7 +33,7 @@ extension Simulation {
     note(index, "sync \(options.destination.map { "--to " + $0 } ?? options.source.map { "--from " + $0 } ?? "")")
     var hint: String?
     do {
-      hint = try clone.store.sync(options).leftUndone.first
+      hint = try clone.store.sync(options).leftUndone.first?.description
     } catch let error as TransitError where error.code == .needsGit {
       hint = error.hint
     }

@@ -64,7 +64,7 @@ import TransitSystem
       #expect(Set(tasks.compactMap(\.number)).count == tasks.count)
       #expect((!succeeded || tasks.last?.name == "step\(step)"))
     }
-    #expect(steps.isSuperset(of: ["claim-written", "numbered", "finished"] + (hasRemote ? ["claim-pushed"] : [])))
+    #expect(steps.isSuperset(of: ["grant-written", "numbered", "finished"] + (hasRemote ? ["grant-pushed"] : [])))
   }
 
   @Test(arguments: ["kill", "fail", "interrupt"]) func aSyncCanAlwaysBeRunAgain(fault: String) throws {
@@ -81,7 +81,7 @@ import TransitSystem
       #expect(try a.tasks.map(\.number) == Array(1...step + 2))
       #expect(try a.task(1).metadata.count == step)
     }
-    #expect(steps.isSuperset(of: ["fetched", "merge-written", "fast-forwarded", "claim-pushed", "pushed"]))
+    #expect(steps.isSuperset(of: ["fetched", "merge-written", "fast-forwarded", "grant-pushed", "pushed"]))
   }
 
   @Test func killsAtRandomMomentsLoseNothing() throws {

@@ -1,7 +1,8 @@
 import Testing
-import TransitGit
 import TransitKit
 import TransitSystem
+
+@testable import TransitGit
 
 @Suite struct RepositoryTests {
   /// Each script makes the folder `b` from the remote, and names where in it to work.

@@ -1,6 +1,7 @@
 import Synchronization
 import Testing
 import TransitKit
+import TransitPresentation
 import TransitSystem
 
 /// The root of the package.
@@ -86,7 +87,7 @@ struct Clone: Sendable {
 
   var options: StoreOptions {
     StoreOptions(environment: variables) { options in
-      options.onNotice = { notice in collected.all.withLock { $0.append(notice.description) } }
+      options.onNotice = { notice in collected.all.withLock { $0.append(notice.message.commandLineText) } }
       options.mergeDriver = Sandbox.harness
       if let now = extra["HARNESS_NOW"].flatMap({ Timestamp($0) }) { options.now = { now } }
     }
@@ -179,61 +180,8 @@ struct Clone: Sendable {
   }
 }
 
-/// The error that a call throws, or nil if it throws none.
+/// The error that a call throws, in the words of the command line, or nil if it throws none.
 func failure<Value>(_ body: () throws -> Value) -> TransitError? {
-  do { _ = try body() } catch { return TransitError(wrapping: error) }
+  do { _ = try body() } catch { return TransitError(TransitError(wrapping: error).code, error.commandLineHint) }
   return nil
-}
-
-/// A random number generator that repeats from a seed.
-struct Seeded: RandomNumberGenerator {
-  private var state: Fingerprint
-
-  init(_ seed: Int) { state = Fingerprint(seed: UInt64(seed)) }
-
-  mutating func next() -> UInt64 {
-    for _ in 0..<2 { state.add(0x5EED) }
-    return state.value
-  }
-
-  mutating func below(_ count: Int) -> Int { Int.random(in: 0..<count, using: &self) }
-  mutating func pick<Item>(_ items: [Item]) -> Item { items[below(items.count)] }
-  mutating func id() -> RecordID { RecordID(high: next(), low: next(), version: 4) }
-
-  /// Text with the characters that break parsers and terminals.
-  mutating func text() -> String {
-    let pieces = [
-      "a", "b", "é", "日本", " ", "\"", "\\", "\n", "\r\n", "\t", "\u{0}", "\u{1B}[2J", "👩‍👩‍👧", "\u{9B}", "=", ",", "<", "'",
-      "\u{301}",
-    ]
-    return "x" + (0..<below(8)).map { _ in pick(pieces) }.joined()
-  }
-
-  mutating func task() -> TaskRecord {
-    var task = TaskRecord(
-      id: id(), name: "n", type: .bug, projectID: id(), creationDate: Timestamp(milliseconds: Int64(below(1 << 41))))
-    for _ in 0..<below(12) { change(&task) }
-    return task
-  }
-
-  /// One change to one field, as a user or a later release could make it.
-  mutating func change(_ task: inout TaskRecord) {
-    switch below(11) {
-    case 0: task.name = text()
-    case 1: task.description = below(4) == 0 ? nil : text()
-    case 2:
-      var lines = task.description?.lines ?? []
-      let start = below(lines.count + 1)
-      lines.replaceSubrange(start..<min(lines.count, start + below(2)), with: ["line \(below(1 << 30))"])
-      task.description = lines.joined(separator: "\n")
-    case 3: task.move(to: pick(TaskStatus.allCases), at: task.creationDate.adding(seconds: below(5)))
-    case 4: task.type = pick(TaskType.allCases)
-    case 5: task.priority = pick(Priority.allCases + [nil])
-    case 6: task.assignee = pick([text(), nil])
-    case 7: task.labels = Set(task.labels).symmetricDifference([pick(["a", "b", "é"])]).sortedSet
-    case 8: task.metadata[pick(["git.branch", "k", "日"])] = pick([text(), nil])
-    case 9: task.renumber(1 + below(5))
-    default: task.unknown[pick(["due", "z"])] = pick([["a": [1, .null]], .number("1.50e3"), .string(text())])
-    }
-  }
 }

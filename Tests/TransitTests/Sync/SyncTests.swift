@@ -1,7 +1,7 @@
 import Testing
+import TransitGit
+import TransitKit
 import TransitSystem
-
-@testable import TransitKit
 
 @Suite struct SyncTests {
   let sandbox: Sandbox
@@ -73,7 +73,8 @@ import TransitSystem
   @Test(arguments: [false, true]) func resolveSettlesWhatATextMergeLeft(markersAreStaged: Bool) throws {
     try a.at(10).sh("transit edit 1 --name early --meta a=1")
     try b.at(20).sh("transit edit 1 --name late && transit sync")
-    try a.sh("git config merge.transit.driver \(MergeDriver.command(for: "/gone/transit").shellWord)")
+    let driver = GitFolder.driverCommand(running: "/gone/transit", verb: "merge-driver")
+    try a.sh("git config merge.transit.driver \(driver.shellWord)")
     #expect(try !a.attempt("git pull -q --no-rebase").succeeded)
     #expect(try a.json("show 1")["hint"].string?.contains("transit resolve") == true)
     try a.sh((markersAreStaged ? "git add . && " : "") + "transit resolve && git commit -q --no-edit")

@@ -83,7 +83,7 @@ import TransitKit
     try a.sh("git remote add upstream ~/remote.git && git remote set-url origin ../fork.git && git fetch -q upstream")
     #expect(try a.store.addTask("two").number == nil)
     let report = try a.store.sync()
-    #expect(report.leftUndone.first?.contains("maintainer") == true)
+    #expect(report.leftUndone.first?.description.contains("maintainer") == true)
     #expect(try fork.sh("git rev-parse main") == a.head)
   }
 

@@ -1,0 +1,88 @@
+import TransitKit
+
+/// The options by which a command line changes a field, or filters by it.
+extension TaskField {
+  /// The fields that `add` takes. The name is its operand, and a new task has no other status than `idea`.
+  static let ofNewTasks = all(leading: [.project, .type, .description]).filter { $0 != .name && $0 != .status }
+  static let ofEdits = [.name, .status] + ofNewTasks
+
+  var option: Option {
+    let flag = entry.flag
+    let help = flag.help ?? kind.words?.joined(separator: ", ") ?? title
+    return option(flag.name, short: flag.short, repeats: kind.hasItems, help: help)
+  }
+
+  var removalOption: Option? {
+    entry.flag.removal.map { option($0.name, value: $0.value, repeats: true, help: $0.help) }
+  }
+
+  var filterOption: Option {
+    option(entry.flag.name, short: entry.flag.short, repeats: true, help: entry.flag.filter ?? title)
+  }
+
+  private func option(_ name: String, short: Character? = nil, value: String? = nil, repeats: Bool, help: String)
+    -> Option
+  {
+    let completion: ValueKind =
+      switch kind {
+      case .project: .project
+      case .tasks: .task
+      case .lines: .item(of: self)
+      case .line, .prose, .word, .pairs: .text
+      }
+    return Option(
+      name, short: short, value: value ?? entry.flag.value, kind: completion, choices: kind.words ?? [],
+      repeats: repeats, help)
+  }
+}
+
+extension Invocation {
+  /// The changes that the options of `add` and `edit` ask for. An empty value clears.
+  func taskEdit() throws -> TaskEdit {
+    var edit = TaskEdit()
+    for field in TaskField.allCases {
+      try giveValues(to: field, in: &edit)
+      let removed = field.removalOption.map { items(of: $0, splitting: field.kind.isReference) } ?? []
+      for item in removed where !item.isEmpty { try edit.remove(item, from: field) }
+    }
+    return edit
+  }
+
+  /// Adds the filters that the options of `list` ask for.
+  func filter(_ query: inout TaskQuery) throws {
+    for field in TaskField.filters where has(field.filterOption) {
+      if case .pairs = field.kind {
+        for (key, value) in try pairs(field.filterOption) { query.metadata[key, default: []].append(value) }
+      } else {
+        try query.filter(field, by: items(of: field.filterOption, splitting: field.kind.words != nil))
+      }
+    }
+  }
+
+  private func giveValues(to field: TaskField, in edit: inout TaskEdit) throws {
+    let option = field.option
+    switch field.kind {
+    case .prose:
+      if let given = self[option] { try edit.give(text(given, as: field.entry.noun), to: field) }
+    case .pairs:
+      let latest = Dictionary(try pairs(option)) { _, last in last }
+      for (key, value) in latest.sorted(by: { $0.key < $1.key }) {
+        if value.isEmpty {
+          try edit.remove(key, from: field)
+        } else {
+          edit[field].added.append(.pair(key: key, value: value))
+        }
+      }
+    case .tasks:
+      edit[field].clears = arguments.all(option).contains("")
+      for item in items(of: option, splitting: true) where !item.isEmpty { try edit.give(item, to: field) }
+    case .line, .word, .lines, .project:
+      for given in arguments.all(option) { try edit.give(given, to: field) }
+    }
+  }
+
+  /// Every value of an option. Where no value can hold a comma, one can also list several.
+  private func items(of option: Option, splitting: Bool) -> [String] {
+    splitting ? arguments.all(option).flatMap { $0.pieces(separatedBy: ",") } : arguments.all(option)
+  }
+}

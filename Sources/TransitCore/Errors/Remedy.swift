@@ -1,0 +1,119 @@
+/// A step that leads out of an error or a warning, as data. A front end can word it, or offer it as a button.
+public struct Remedy: Sendable, Hashable, Codable {
+  /// What to do. Later releases may add actions, so a `switch` needs a default.
+  public struct Action: Sendable, Hashable, RawRepresentable, Codable {
+    /// A stable name, such as `sync`.
+    public let rawValue: String
+
+    /// Creates an action from its name.
+    public init(rawValue: String) { self.rawValue = rawValue }
+
+    /// Run git. The arguments are git's.
+    public static let runGit = Action(rawValue: "run-git")
+    /// Create a store.
+    public static let createStore = Action(rawValue: "create-store")
+    /// Name the folder of a store.
+    public static let nameStore = Action(rawValue: "name-store")
+    /// Change a setting. The arguments are its name, and a word for the kind of value that it takes.
+    public static let configure = Action(rawValue: "configure")
+    /// Sync.
+    public static let sync = Action(rawValue: "sync")
+    /// Sync with another branch as the source. The argument is the branch.
+    public static let takeFromBranch = Action(rawValue: "take-from-branch")
+    /// Sync with a destination, for a pull request.
+    public static let propose = Action(rawValue: "propose")
+    /// Allow the network.
+    public static let goOnline = Action(rawValue: "go-online")
+    /// Write and stage without a commit.
+    public static let skipCommit = Action(rawValue: "skip-commit")
+    /// Allow a commit.
+    public static let allowCommit = Action(rawValue: "allow-commit")
+    /// Settle conflicted files.
+    public static let resolve = Action(rawValue: "resolve")
+    /// Have the doctor look at the clone.
+    public static let diagnose = Action(rawValue: "diagnose")
+    /// Have the doctor mend the clone.
+    public static let repair = Action(rawValue: "repair")
+    /// Undo the last change.
+    public static let undo = Action(rawValue: "undo")
+    /// List every task.
+    public static let listTasks = Action(rawValue: "list-tasks")
+    /// Read a task with other branches laid over this one. The argument is the task.
+    public static let showOnBranches = Action(rawValue: "show-on-branches")
+    /// Edit a task.
+    public static let editTask = Action(rawValue: "edit-task")
+    /// Give a task a status. The argument is the task.
+    public static let moveTask = Action(rawValue: "move-task")
+    /// Abandon a task. The argument is the task.
+    public static let abandonTask = Action(rawValue: "abandon-task")
+    /// Add a project.
+    public static let addProject = Action(rawValue: "add-project")
+    /// Name a project.
+    public static let nameProject = Action(rawValue: "name-project")
+    /// Bring back an archived project. The argument is its name.
+    public static let unarchiveProject = Action(rawValue: "unarchive-project")
+    /// Name the format of an import.
+    public static let nameFormat = Action(rawValue: "name-format")
+    /// Name the order of day and month in an import.
+    public static let nameDateOrder = Action(rawValue: "name-date-order")
+    /// Leave bad records out of an import.
+    public static let skipInvalid = Action(rawValue: "skip-invalid")
+  }
+
+  /// What to do.
+  public let action: Action
+  /// What to do it with. Each action says what its arguments are.
+  public let arguments: [String]
+
+  package init(_ action: Action, _ arguments: [String]) {
+    self.action = action
+    self.arguments = arguments
+  }
+}
+
+extension Remedy {
+  /// A step in words.
+  package enum Wording {
+    /// A command line to run.
+    case command(String)
+    /// What to do, starting with a verb in lower case.
+    case phrase(String)
+    /// A phrase that leads up to a command line: "see every task with".
+    case guide(String, command: String)
+  }
+
+  /// The first argument, safe to print.
+  package var subject: String { arguments.first?.printable ?? "" }
+
+  /// The step in words that suit any front end.
+  package var plainWording: Wording {
+    switch action {
+    case .runGit: .command((["git"] + arguments.map(\.printable.shellWord)).joined(separator: " "))
+    case .createStore: .phrase("create a store")
+    case .nameStore: .phrase("open another folder")
+    case .configure: .phrase("set git config transit.\(subject)")
+    case .sync: .phrase("sync")
+    case .takeFromBranch: .phrase("sync from \(subject)")
+    case .propose: .phrase("sync to a new branch")
+    case .goOnline: .phrase("allow the network")
+    case .skipCommit: .phrase("turn commits off")
+    case .allowCommit: .phrase("turn commits on")
+    case .resolve: .phrase("have Transit resolve the files")
+    case .diagnose: .phrase("have the doctor look")
+    case .repair: .phrase("have the doctor mend the clone")
+    case .undo: .phrase("undo the last change")
+    case .listTasks: .phrase("list every task to see which there are")
+    case .showOnBranches: .phrase("read \(subject) with all branches")
+    case .editTask: .phrase("edit the task")
+    case .moveTask: .phrase("move \(subject)")
+    case .abandonTask: .phrase("abandon \(subject)")
+    case .addProject: .phrase("add a project")
+    case .nameProject: .phrase("name a project")
+    case .unarchiveProject: .phrase("bring it back")
+    case .nameFormat: .phrase("name its format")
+    case .nameDateOrder: .phrase("name the order")
+    case .skipInvalid: .phrase("have such records skipped")
+    default: .phrase(action.rawValue)
+    }
+  }
+}

@@ -1,0 +1,89 @@
+/// A value as an edit or a query gives it, before a store has checked it or looked up what it names.
+package enum FieldInput: Sendable, Hashable {
+  case text(String)
+  /// The position of a word in its vocabulary.
+  case word(Int)
+  case project(ProjectReference)
+  case task(TaskReference)
+  case pair(key: String, value: String)
+
+  package var text: String? { if case .text(let text) = self { text } else { nil } }
+  package var project: ProjectReference? { if case .project(let project) = self { project } else { nil } }
+  package var task: TaskReference? { if case .task(let task) = self { task } else { nil } }
+
+  package var pair: (key: String, value: String)? {
+    if case .pair(let key, let value) = self { (key, value) } else { nil }
+  }
+
+  init(_ word: some FieldWord) { self = .word(word.rank) }
+
+  func word<Word: FieldWord>() -> Word? { if case .word(let position) = self { Word.ranked[position] } else { nil } }
+}
+
+extension TaskField {
+  /// Reads one value, or one item of a set, as a person or a program gives it. For pairs, the text is a key.
+  ///
+  /// - Parameters:
+  ///   - text: What was given.
+  ///   - strictly: Whether a word must be spelled exactly.
+  package func input(parsing text: String, strictly: Bool = false) throws(TransitError) -> FieldInput {
+    switch kind {
+    case .line, .prose, .lines, .pairs: .text(text)
+    case .word(let words): .word(try words.position(text, strictly))
+    case .project: .project(.named(text))
+    case .tasks: .task(try TaskReference(parsing: text))
+    }
+  }
+}
+
+/// What an edit does to one field. A single value is replaced by the one input that is added.
+package struct FieldChange: Sendable, Hashable {
+  /// Whether the field is emptied first.
+  package var clears = false
+  package var added: [FieldInput] = []
+  package var removed: [FieldInput] = []
+
+  package init(clears: Bool = false, added: [FieldInput] = []) {
+    self.clears = clears
+    self.added = added
+  }
+}
+
+extension TaskField {
+  /// A value after a change, checked against the limits. A field that names other records is the store's to change.
+  package func value(_ old: FieldValue, after change: FieldChange) throws(TransitError) -> FieldValue {
+    let start = change.clears ? .empty : old
+    switch (kind, change.added.last) {
+    case (.lines, _): return try lines(start.texts, after: change)
+    case (.pairs, _): return try pairs(start.pairs, after: change)
+    case (.line, .text(let text)?) where text.trimmed.isEmpty && entry.presence == .optional: return .empty
+    case (.line, .text(let text)?): return FieldValue(try Limits.line(text, as: entry.noun))
+    case (.prose, .text(let text)?): return FieldValue(try Limits.text(text, as: entry.noun))
+    case (.word, .word(let position)?): return .word(position)
+    default: return start
+    }
+  }
+
+  private func lines(_ old: [String], after change: FieldChange) throws(TransitError) -> FieldValue {
+    var lines = Set(old).subtracting(change.removed.compactMap(\.text?.trimmed))
+    for case .text(let line) in change.added { lines.insert(try Limits.line(line, as: entry.noun)) }
+    return FieldValue(lines)
+  }
+
+  private func pairs(_ old: [String: String], after change: FieldChange) throws(TransitError) -> FieldValue {
+    var pairs = old
+    for case .text(let key) in change.removed { pairs[pairs[key] == nil ? key.trimmed : key] = nil }
+    for case .pair(let key, let value) in change.added {
+      let key = try Limits.line(key, as: "\(entry.noun) key")
+      pairs[key] = try Limits.text(value, as: "\(entry.noun) value of \(key.quoted)")
+    }
+    return FieldValue(pairs)
+  }
+
+  /// The names under which `superseded` lists what a change writes.
+  func supersededNames(writtenBy change: FieldChange) -> [String] {
+    guard case .pairs = kind else { return [key] }
+    let names = change.added.compactMap(\.pair?.key) + change.removed.compactMap(\.text)
+    return names.map { "\(key).\($0.trimmed)" }
+  }
+}

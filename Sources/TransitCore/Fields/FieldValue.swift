@@ -1,0 +1,81 @@
+/// The value of one field of a task. Nothing is ever an empty text or an empty collection: that is `empty`.
+package enum FieldValue: Sendable, Hashable {
+  case empty
+  case text(String)
+  /// The position of a word in its vocabulary.
+  case word(Int)
+  case id(RecordID)
+  /// Sorted, and each once.
+  case texts([String])
+  /// Sorted, and each once.
+  case ids([RecordID])
+  case pairs([String: String])
+
+  package init(_ text: String?) { self = text?.nonEmpty.map(FieldValue.text) ?? .empty }
+  package init(_ texts: some Collection<String>) { self = texts.isEmpty ? .empty : .texts(texts.sortedSet) }
+  package init(_ ids: some Collection<RecordID>) { self = ids.isEmpty ? .empty : .ids(Set(ids).sorted()) }
+  package init(_ pairs: [String: String]) { self = pairs.isEmpty ? .empty : .pairs(pairs) }
+
+  package var isEmpty: Bool { if case .empty = self { true } else { false } }
+  package var text: String? { if case .text(let text) = self { text } else { nil } }
+  package var position: Int? { if case .word(let position) = self { position } else { nil } }
+  package var id: RecordID? { if case .id(let id) = self { id } else { nil } }
+  package var texts: [String] { if case .texts(let texts) = self { texts } else { [] } }
+  package var pairs: [String: String] { if case .pairs(let pairs) = self { pairs } else { [:] } }
+
+  /// The records that the value names.
+  package var ids: [RecordID] {
+    switch self {
+    case .id(let id): [id]
+    case .ids(let ids): ids
+    default: []
+    }
+  }
+}
+
+/// A value for each field.
+package struct FieldValues: Sendable, Hashable {
+  /// By the position of the field. It never ends in `empty`, so a list does not pay for fields that are not in use.
+  private var slots: [FieldValue] = []
+
+  package init() {}
+
+  /// - Parameter slots: The values of the first fields, in the order of the table.
+  package init(_ slots: [FieldValue]) {
+    self.slots = slots
+    trim()
+  }
+
+  package subscript(field: TaskField) -> FieldValue {
+    get { field.rawValue < slots.count ? slots[field.rawValue] : .empty }
+    set {
+      while slots.count <= field.rawValue { slots.append(.empty) }
+      slots[field.rawValue] = newValue
+      trim()
+    }
+  }
+
+  /// The values that lists need.
+  var listed: FieldValues { FieldValues(zip(TaskField.allCases, slots).map { $0.entry.isListed ? $1 : .empty }) }
+
+  private mutating func trim() {
+    while slots.last?.isEmpty == true { slots.removeLast() }
+  }
+}
+
+/// A word that a field can hold.
+package protocol FieldWord: Vocabulary {
+  /// Every word. Unlike `allCases`, it is made only once.
+  static var ranked: [Self] { get }
+  /// The position in `ranked`.
+  var rank: Int { get }
+}
+
+extension FieldWord {
+  package var value: FieldValue { .word(rank) }
+
+  package init?(_ value: FieldValue) {
+    guard let position = value.position else { return nil }
+    self = Self.ranked[position]
+  }
+}

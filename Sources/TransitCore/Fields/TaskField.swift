@@ -1,0 +1,82 @@
+/// The table of a task's fields, in the order that a file holds them.
+///
+/// Files, merges, the cache, queries, edits, flags, intents, forms, diffs, exports and imports all work from it. The
+/// id, the number and the dates are not here, because nobody edits them.
+package enum TaskField: Int, CaseIterable, Sendable {
+  case name, status, type, priority, assignee, labels, project, blockedBy, description, metadata
+
+  private var definition: Entry {
+    switch self {
+    case .name:
+      Entry(
+        "name", .line, title: "Name", presence: .required,
+        flag: Flag("name", value: "NAME", help: "A new name"))
+    case .status:
+      Entry(
+        "status", .word(Words(TaskStatus.self)), title: "Status", presence: .defaulted(TaskStatus.idea.value),
+        merge: .status,
+        flag: Flag(
+          "status", short: "s", value: "STATUS", help: "A new status", filter: "Only this status; done is the archive"))
+    case .type:
+      Entry(
+        "type", .word(Words(TaskType.self)), title: "Type", presence: .defaulted(TaskType.feature.value),
+        flag: Flag("type", short: "t", value: "TYPE", filter: "Only this type"))
+    case .priority:
+      Entry(
+        "priority", .word(Words(Priority.self)), title: "Priority",
+        flag: Flag("priority", value: "PRIORITY", filter: "Only this priority"))
+    case .assignee:
+      Entry(
+        "assignee", .line, title: "Assignee", merge: .withStatus,
+        flag: Flag("assignee", value: "NAME", help: "Who works on it", filter: "Only this assignee; \"\" for nobody"))
+    case .labels:
+      Entry(
+        "labels", .lines, title: "Labels", noun: "label", editKeys: EditKeys(add: "addLabels", remove: "removeLabels"),
+        flag: Flag(
+          "label", value: "LABEL", help: "Add a label; can be repeated", filter: "Only with this label",
+          removal: Flag.Removal("unlabel", help: "Remove a label")))
+    case .project:
+      Entry(
+        "projectId", .project, title: "Project", presence: .required,
+        flag: Flag(
+          "project", short: "p", value: "PROJECT", help: "The project, by name or id", filter: "Only this project"))
+    case .blockedBy:
+      Entry(
+        "blockedBy", .tasks, title: "Blocked by",
+        flag: Flag(
+          "blocked-by", value: "TASK", help: "Wait for another task; can be repeated",
+          removal: Flag.Removal("unblock", help: "Stop waiting for a task")))
+    case .description:
+      Entry(
+        "description", .prose, title: "Description", isListed: false,
+        flag: Flag("description", short: "d", value: "TEXT", help: "The description; - reads standard input"))
+    case .metadata:
+      Entry(
+        "metadata", .pairs, title: "Metadata", isListed: false,
+        flag: Flag(
+          "meta", value: "KEY=VALUE", help: "Set metadata; can be repeated", filter: "Only with this metadata",
+          removal: Flag.Removal("unset-meta", value: "KEY", help: "Remove a metadata key")))
+    }
+  }
+
+  private static let entries = allCases.map(\.definition)
+  private static let byKey = Dictionary(uniqueKeysWithValues: allCases.map { ($0.key, $0) })
+
+  package var entry: Entry { Self.entries[rawValue] }
+  package var key: String { entry.key }
+  package var kind: Kind { entry.kind }
+  package var title: String { entry.title }
+
+  package init?(key: String) {
+    guard let field = Self.byKey[key] else { return nil }
+    self = field
+  }
+
+  /// The fields that lists can be filtered by, in the order that front ends offer them.
+  package static var filters: [TaskField] {
+    all(leading: [.status, .type, .project, .labels]).filter { $0.entry.flag.filter != nil }
+  }
+
+  /// Every field: some first, in an order that a front end has always had, and then the others.
+  package static func all(leading: [TaskField]) -> [TaskField] { leading + allCases.filter { !leading.contains($0) } }
+}

@@ -1,0 +1,109 @@
+/// A format that can be imported. Later releases may add formats, so a `switch` needs a default.
+public struct ImportFormat: Sendable, Hashable, RawRepresentable, CaseIterable {
+  /// Its name, such as `jira`.
+  public let rawValue: String
+  /// What a sentence calls it.
+  public let title: String
+
+  /// The JSON lines of beads.
+  public static let beads = ImportFormat("beads", "beads")
+  /// A Backlog.md folder.
+  public static let backlog = ImportFormat("backlog", "Backlog.md")
+  /// Taskwarrior's JSON.
+  public static let taskwarrior = ImportFormat("taskwarrior", "Taskwarrior")
+  /// GitHub issues as JSON.
+  public static let github = ImportFormat("github", "GitHub issues")
+  /// Jira's CSV.
+  public static let jira = ImportFormat("jira", "Jira")
+  /// Linear's CSV.
+  public static let linear = ImportFormat("linear", "Linear")
+  /// Any other CSV with a header row.
+  public static let csv = ImportFormat("csv", "a spreadsheet")
+  /// Transit's own JSON.
+  public static let transit = ImportFormat("transit", "a Transit export")
+
+  /// Every format of this release.
+  public static let allCases = [beads, backlog, taskwarrior, github, jira, linear, csv, transit]
+
+  /// The format with a name; nil if there is none.
+  public init?(rawValue: String) {
+    guard let format = Self.allCases.first(where: { $0.rawValue == rawValue }) else { return nil }
+    self = format
+  }
+
+  private init(_ name: String, _ title: String) {
+    rawValue = name
+    self.title = title
+  }
+}
+
+extension ImportFormat: Vocabulary {
+  package static var noun: String { "format" }
+  package static var errorCode: TransitError.Code { .invalidInput }
+}
+
+/// How to import.
+public struct ImportOptions: Sendable, Hashable {
+  /// The format; nil to detect it.
+  public var format: ImportFormat?
+  /// The project for every task, which is created if need be.
+  public var project: String?
+  /// What tells this source from another whose ids and dates are the same.
+  public var sourceName: String?
+  /// What some of the source's statuses mean. Letter case, spaces, hyphens and underscores do not count.
+  public var statuses: [String: TaskStatus] = [:]
+  /// Whether the day comes first in a date such as 03/04/2026; nil if the source's own dates must show that.
+  public var isDayFirst: Bool?
+  /// Whether to leave out bad records. Otherwise one of them stops the import.
+  public var skipsInvalid = false
+  /// Whether to only say what would happen.
+  public var isDryRun = false
+
+  /// Creates options: `ImportOptions { $0.project = "Website" }`.
+  public init(_ configure: (inout ImportOptions) -> Void = { _ in }) { configure(&self) }
+}
+
+/// What an import did, and what it left out.
+public struct ImportSummary: Sendable, Hashable {
+  /// The format that was read.
+  public let format: ImportFormat
+  /// How many tasks are new.
+  public package(set) var created = 0
+  /// How many tasks of an earlier import have changed.
+  public package(set) var updated = 0
+  /// How many tasks of an earlier import are as they were.
+  public package(set) var unchanged = 0
+  /// How many fields changed both at the source and here. Ours stay, and the source's are kept as superseded.
+  public package(set) var contested = 0
+  /// The records that are not tasks, counted by the reason.
+  public package(set) var passedOver: [String: Int] = [:]
+  /// Each bad record that was skipped, with its place and cause.
+  public package(set) var invalid: [String] = []
+  /// How often each status was mapped, as "Open → idea".
+  public package(set) var statuses: [String: Int] = [:]
+  /// How often each type was mapped.
+  public package(set) var types: [String: Int] = [:]
+  /// How many links led outside the source or into a cycle. They are kept as metadata.
+  public package(set) var looseLinks = 0
+
+  package init(format: ImportFormat) { self.format = format }
+
+  /// How many records were left out, for any reason.
+  public var skipped: Int { passedOver.values.reduce(invalid.count, +) }
+}
+
+/// A format that tasks can be exported in.
+public struct ExportFormat: Sendable, Hashable {
+  package enum Kind: String, Sendable, CaseIterable { case json, csv, markdown }
+
+  package let kind: Kind
+
+  package init(_ kind: Kind) { self.kind = kind }
+
+  /// Each record as it is stored. Importing it into an empty store gives back the same files.
+  public static let json = ExportFormat(.json)
+  /// A row for each task, for a spreadsheet.
+  public static let csv = ExportFormat(.csv)
+  /// A document for people.
+  public static let markdown = ExportFormat(.markdown)
+}

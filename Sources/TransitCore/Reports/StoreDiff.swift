@@ -1,0 +1,81 @@
+/// What changed between two versions of a store, worked out from the files alone.
+public struct StoreDiff: Sendable, Hashable {
+  /// All that happened to one task.
+  public struct TaskChange: Sendable, Hashable, Identifiable {
+    /// The task as it is afterwards, or as it was if it was removed.
+    public let task: TaskRecord
+    /// Nil if only its comments changed.
+    package let change: RecordChange?
+    package var comments: [RecordChange] = []
+
+    /// The task's id.
+    public var id: RecordID { task.id }
+    /// The task beforehand; nil if it was added.
+    public var before: TaskRecord? { change == nil ? task : change?.old?.task }
+    /// The task afterwards; nil if its file was removed.
+    public var after: TaskRecord? { change == nil ? task : change?.new?.task }
+    /// The comments that were added, and the new versions of those that were edited.
+    public var addedComments: [TaskComment] { comments.compactMap { $0.new?.comment } }
+    /// The comments that were removed, and the old versions of those that were edited.
+    public var removedComments: [TaskComment] { comments.compactMap { $0.old?.comment } }
+  }
+
+  /// What happened to one project.
+  public struct ProjectChange: Sendable, Hashable, Identifiable {
+    /// The project's id.
+    public let id: RecordID
+    /// The project beforehand; nil if it was added.
+    public let before: Project?
+    /// The project afterwards; nil if its file was removed.
+    public let after: Project?
+  }
+
+  /// The tasks that changed, by number.
+  public private(set) var tasks: [TaskChange] = []
+  package private(set) var projectChanges: [RecordChange] = []
+  /// The names of the projects and the handles of the tasks that the changes refer to.
+  package private(set) var names: [RecordID: String] = [:]
+
+  /// The projects that changed.
+  public var projects: [ProjectChange] {
+    projectChanges.map { ProjectChange(id: $0.latest.id, before: $0.old?.project, after: $0.new?.project) }
+  }
+
+  /// Whether nothing changed.
+  public var isEmpty: Bool { tasks.isEmpty && projectChanges.isEmpty }
+
+  /// Finds a record that the changes refer to but do not hold.
+  package typealias Context = (RecordID, StorePath.Kind) throws -> AnyRecord?
+
+  package init(_ changes: [RecordChange], context: Context) throws {
+    projectChanges = changes.filter { $0.latest.project != nil }
+    tasks = changes.compactMap { change in change.latest.task.map { TaskChange(task: $0, change: change) } }
+    try attachComments(among: changes, context: context)
+    tasks.removeAll { $0.comments.isEmpty && $0.change?.fields.isEmpty != false }
+    tasks.sort { ($0.task.number ?? .max, $0.task.creationDate) < ($1.task.number ?? .max, $1.task.creationDate) }
+    try nameReferences(in: changes, context: context)
+  }
+
+  private mutating func attachComments(among changes: [RecordChange], context: Context) throws {
+    var positions = Dictionary(tasks.enumerated().map { ($1.task.id, $0) }) { first, _ in first }
+    for change in changes {
+      guard let id = change.latest.comment?.taskID else { continue }
+      if positions[id] == nil, let task = try context(id, .task)?.task {
+        positions[id] = tasks.count
+        tasks.append(TaskChange(task: task, change: nil))
+      }
+      if let position = positions[id] { tasks[position].comments.append(change) }
+    }
+  }
+
+  private mutating func nameReferences(in changes: [RecordChange], context: Context) throws {
+    for change in changes { names[change.latest.id] = change.latest.referenceName }
+    let versions = changes.flatMap { [$0.old?.task, $0.new?.task] }.compactMap { $0 }
+    for field in TaskField.allCases {
+      guard let kind = field.kind.target else { continue }
+      for id in versions.flatMap({ $0.values[field].ids }) where names[id] == nil {
+        names[id] = try context(id, kind)?.referenceName ?? id.short
+      }
+    }
+  }
+}

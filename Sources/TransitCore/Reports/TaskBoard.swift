@@ -1,0 +1,37 @@
+/// The tasks on the board: the active ones, and those that ended in the past 48 hours.
+public struct TaskBoard: Sendable, Hashable {
+  /// One column.
+  public struct Column: Sendable, Hashable, Identifiable {
+    /// The status that a card takes when it is moved here.
+    public let id: TaskStatus
+    /// Its heading.
+    public let title: String
+    /// The statuses that it shows.
+    public let statuses: [TaskStatus]
+    /// Its cards, from the top.
+    public let tasks: [TaskSummary]
+  }
+
+  /// Every card, in board order.
+  public package(set) var tasks: [TaskSummary] = []
+  /// How many tasks of each project ended too long ago to be shown.
+  public package(set) var olderCounts: [RecordID: Int] = [:]
+  /// The handles of the active tasks that each blocked task waits for.
+  public package(set) var waiting: [RecordID: [String]] = [:]
+  /// The branch that a task comes from, where that is not the current one.
+  public package(set) var branches: [RecordID: String] = [:]
+  package var projects = ProjectDirectory([])
+
+  package init() {}
+
+  /// The columns, from the left.
+  public var columns: [Column] {
+    let groups = Dictionary(grouping: tasks) { BoardColumn($0.status) }
+    return BoardColumn.allCases.map { column in
+      Column(id: column.firstStatus, title: column.title, statuses: column.statuses, tasks: groups[column] ?? [])
+    }
+  }
+
+  /// The project of a card; nil if its file is missing.
+  public func project(of task: TaskSummary) -> Project? { projects[task.projectID] }
+}

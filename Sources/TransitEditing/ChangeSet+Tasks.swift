@@ -1,0 +1,81 @@
+import TransitCore
+
+/// The rules for adding and changing tasks.
+extension ChangeSet {
+  package func addTask(_ name: String, type: TaskType, in project: ProjectReference?, details: TaskEdit) throws
+    -> RecordID
+  {
+    guard details.status ?? .idea == .idea else {
+      throw TransitError.invalid("A new task starts in idea. Add it, then move it.")
+    }
+    let name = try Limits.line(name, as: "name")
+    let projectID = try openProject(project ?? details.project ?? defaultProject()).id
+    let (id, date) = newIdentity()
+    let blank = TaskRecord(id: id, name: name, type: type, projectID: projectID, creationDate: date)
+    tasks.put(try edited(blank, by: details))
+    return id
+  }
+
+  package func edit(_ task: some TaskNaming, _ edit: TaskEdit) throws {
+    tasks.put(try edited(self.task(task), by: edit))
+  }
+
+  /// Returns the status that the task had.
+  @discardableResult
+  package func move(_ task: some TaskNaming, to status: TaskStatus, ifStatus expected: TaskStatus? = nil) throws
+    -> TaskStatus
+  {
+    var task = try self.task(task)
+    let previous = task.status
+    if let expected, expected != previous {
+      throw TransitError(
+        .preconditionFailed, "\(task.handle) is \(previous.rawValue), not \(expected.rawValue), so nothing was changed."
+      )
+    }
+    task.move(to: status, at: now)
+    tasks.put(task)
+    return previous
+  }
+
+  package func restore(_ task: some TaskNaming) throws {
+    let task = try self.task(task)
+    guard task.status == .abandoned else {
+      throw TransitError(
+        .preconditionFailed,
+        advising: "\(task.handle) is \(task.status.rawValue), and only an abandoned task can be restored. "
+          + "To give it another status, \(step: .moveTask, task.handle)")
+    }
+    try move(task, to: .idea)
+  }
+
+  package func comment(on task: some TaskNaming, _ text: String, author: String?) throws -> TaskComment {
+    guard !text.trimmed.isEmpty else { throw TransitError.invalid("The comment is empty. Give it some text.") }
+    let taskID = try self.task(task).id
+    let author = try Limits.line(author ?? actor, as: "author")
+    let text = try Limits.text(text, as: "comment")
+    let (id, date) = newIdentity()
+    let comment = TaskComment(id: id, taskID: taskID, author: author, creationDate: date, text: text)
+    comments.put(comment)
+    return comment
+  }
+
+  /// Takes the next task: moves it to `in-progress`, and notes who took it and on which branch.
+  package func claimNextTask(in status: TaskStatus, by claimant: String?) throws -> RecordID? {
+    guard let task = try view.nextTask(in: status) else { return nil }
+    var claim = TaskEdit()
+    claim.status = .inProgress
+    claim.assignee = try claimant?.trimmed.nonEmpty ?? actor
+    claim.metadata["git.branch"] = try context.code.branch
+    try edit(task, claim)
+    return task
+  }
+
+  private func edited(_ task: TaskRecord, by edit: TaskEdit) throws -> TaskRecord {
+    var task = task
+    try edit.applyValues(to: &task, at: now)
+    for field in edit.fields where field.kind.isReference {
+      task.values[field] = try references(in: field, of: task, after: edit[field])
+    }
+    return task
+  }
+}

@@ -1,0 +1,30 @@
+import TransitCore
+import TransitReading
+import TransitStorage
+
+/// The working files as a transaction has left them so far.
+final class DraftedFiles: TaskSource {
+  private let changes: ChangeSet
+
+  init(_ changes: ChangeSet) { self.changes = changes }
+
+  func projects() throws -> [Stored<Project>] { try changes.projects.all.map { Stored(record: $0, files: []) } }
+
+  func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
+    try changes.files.summaries(sieve).filter { changes.tasks[$0.id] == nil }
+      + changes.tasks.all.map(\.current).filter(sieve.passes).map(\.summary)
+  }
+
+  func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
+    try changes.tasks(fitting: reference).map {
+      Stored(record: $0, files: changes.tasks.draft($0.id)?.original?.files ?? [])
+    }
+  }
+
+  func explainAbsence(of reference: TaskReference) throws { try changes.files.explainAbsence(of: reference) }
+
+  func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {
+    try changes.files.comments(on: task).filter { changes.comments[$0.id] == nil }
+      + changes.comments.all.map(\.current).filter { $0.taskID == task.record.id }
+  }
+}

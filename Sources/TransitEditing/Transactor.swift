@@ -1,0 +1,94 @@
+import TransitCore
+import TransitGit
+import TransitNumbering
+import TransitStorage
+import TransitWriting
+
+/// Turns change sets into commits, with numbers for their new tasks.
+package struct Transactor {
+  /// What a closure returned, and the changes that it made, in which new tasks have their numbers.
+  package struct Outcome<Value> {
+    package let value: Value
+    package let changes: ChangeSet
+  }
+
+  package let context: ChangeSet.Context
+  package let writer: Writer
+  package let allocator: Allocator
+  private let random: () -> UInt64
+
+  package init(_ context: ChangeSet.Context, writer: Writer, allocator: Allocator, random: @escaping () -> UInt64) {
+    self.context = context
+    self.writer = writer
+    self.allocator = allocator
+    self.random = random
+  }
+
+  private var store: StoreRepository { context.store }
+  private var monitor: Monitor { writer.monitor }
+
+  /// Runs `body` under the write lock, and saves its changes.
+  ///
+  /// New tasks are numbered with no lock held, because that can take a push. If the store changes meanwhile, `body`
+  /// runs a second time.
+  @discardableResult
+  package func run<Value>(committing: Bool? = nil, _ body: (ChangeSet) throws -> Value) throws -> Outcome<Value> {
+    let ids = IDSupply(random: random)
+    var head: ObjectID?
+    var newTasks: [TaskRecord] = []
+    let first = try writer.withFiles(committing: committing) { files in
+      let outcome = try draft(body, ids: ids)
+      newTasks = outcome.changes.newTasks
+      if newTasks.isEmpty { try save(outcome.changes, to: files) } else { head = try store.objects.resolve("HEAD") }
+      return outcome
+    }
+    guard !newTasks.isEmpty else { return first }
+
+    var numbers: [RecordID: Int] = [:]
+    var obstacle: NumberingObstacle?
+    do {
+      numbers = try allocator.numbers(for: newTasks, joining: first.changes.files)
+    } catch let error as NumberingObstacle {
+      obstacle = error
+    }
+    try monitor.checkpoint("numbered")
+
+    let last = try writer.withFiles(committing: committing) { files in
+      let isCurrent = try store.objects.resolve("HEAD") == head && first.changes.isCurrent
+      let outcome = isCurrent ? first : try draft(body, ids: ids)
+      let added = Set(outcome.changes.tasks.added.map(\.id))
+      try outcome.changes.assign(numbers.filter { added.contains($0.key) })
+      try save(outcome.changes, to: files)
+      return outcome
+    }
+    if let obstacle { monitor.warn("Saved without a number: \(obstacle.reason) \(obstacle.wayOut)") }
+    return last
+  }
+
+  /// Runs `body` and throws its changes away. It takes no lock and asks for no number.
+  package func rehearse<Value>(_ body: (ChangeSet) throws -> Value) throws -> Value {
+    let outcome = try draft(body, ids: IDSupply(random: random))
+    _ = try outcome.changes.fileChanges()
+    return outcome.value
+  }
+
+  /// Numbers the tasks that wait for a number, and renumbers those that lost a collision, in one commit.
+  package func settleNumbers() throws -> [SyncReport.Numbering] {
+    let numbers = try allocator.numbers(settling: context.reader.files())
+    guard !numbers.isEmpty else { return [] }
+    try monitor.checkpoint("numbered")
+    let changes = try run(committing: true) { try $0.assign(numbers) }.changes
+    return changes.tasks.changed.map {
+      SyncReport.Numbering(task: $0.current.summary, formerNumber: $0.original?.record.number)
+    }
+  }
+
+  private func draft<Value>(_ body: (ChangeSet) throws -> Value, ids: IDSupply) throws -> Outcome<Value> {
+    let changes = ChangeSet(context, ids: ids)
+    return Outcome(value: try body(changes), changes: changes)
+  }
+
+  private func save(_ changes: ChangeSet, to files: LockedFiles) throws {
+    try files.apply(changes.fileChanges(), message: changes.commitMessage)
+  }
+}

@@ -1,0 +1,75 @@
+import TransitCore
+import TransitReading
+import TransitStorage
+
+/// The working files with what other branches have changed laid over them, as a merge of each would leave it.
+final class BranchOverlay: TaskSource {
+  /// The branch that each overlaid task comes from.
+  private(set) var branches: [RecordID: String] = [:]
+  private let files: WorkingFiles
+  private var tasks: [RecordID: Stored<TaskRecord>] = [:]
+  private var newProjects: [RecordID: Stored<Project>] = [:]
+  private var comments: [RecordID: [TaskComment]] = [:]
+
+  init(over files: WorkingFiles, of store: StoreRepository) throws {
+    self.files = files
+    try files.checkAllFiles()
+    // A file that is damaged on another branch is that branch's to mend.
+    let changes = try BranchChanges(of: store).all().compactMap { change in
+      (try? change.file.record()).map { (change, $0) }
+    }
+    for (change, record) in changes {
+      switch record {
+      case .task(let task): try add(task, from: change)
+      case .project(let project):
+        newProjects[project.id] = newProjects[project.id] ?? Stored(record: project, files: [change.file])
+      case .comment: break
+      }
+    }
+    for case (let change, .comment(let comment)) in changes where change.base == nil {
+      guard let task = try task(withID: comment.taskID),
+        try !comments(on: task).contains(where: { $0.id == comment.id })
+      else { continue }
+      comments[comment.taskID, default: []].append(comment)
+      branches[comment.taskID] = branches[comment.taskID] ?? change.branch
+    }
+  }
+
+  private func add(_ theirs: TaskRecord, from change: BranchChange) throws {
+    guard let ours = try tasks[theirs.id] ?? files.task(withID: theirs.id) else {
+      tasks[theirs.id] = Stored(record: theirs, files: [change.file])
+      branches[theirs.id] = change.branch
+      return
+    }
+    let base = change.base.flatMap { try? TaskRecord(file: $0) }.flatMap {
+      $0.id == theirs.id ? AnyRecord.task($0) : nil
+    }
+    // Where both changed a field, what is already here stands.
+    let result = try RecordMerge.merge(
+      base: base, ours: .task(ours.record), theirs: .task(theirs), history: .favouring(.ours))
+    guard var merged = result.record.task else { return }
+    merged.superseded = ours.record.superseded
+    guard merged != ours.record else { return }
+    tasks[theirs.id] = Stored(record: merged, files: ours.files)
+    if branches[theirs.id] == nil || merged.status != ours.record.status { branches[theirs.id] = change.branch }
+  }
+
+  func projects() throws -> [Stored<Project>] {
+    let ours = try files.projects()
+    return ours + newProjects.values.filter { new in !ours.contains { $0.record.id == new.record.id } }
+  }
+
+  func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
+    try files.summaries(sieve).filter { tasks[$0.id] == nil }
+      + tasks.values.map(\.record).filter(sieve.passes).map(\.summary)
+  }
+
+  func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
+    try files.tasks(fitting: reference).filter { tasks[$0.record.id] == nil }
+      + tasks.values.filter { reference.matches(id: $0.record.id, number: $0.record.number) }
+  }
+
+  func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {
+    try files.comments(on: task) + (comments[task.record.id] ?? [])
+  }
+}

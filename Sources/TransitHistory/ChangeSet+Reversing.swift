@@ -1,0 +1,86 @@
+import TransitCore
+import TransitEditing
+
+extension RecordChange {
+  /// A comment that was edited by hand has no earlier state that Transit wrote.
+  var isUndoable: Bool { new == nil || old == nil || (latest.comment == nil && !undoableFields.isEmpty) }
+
+  /// A number is never taken back.
+  var undoableFields: [Field] {
+    fields.filter { $0.field != .key("displayId") && $0.field != .key("superseded") }
+  }
+}
+
+/// Takes back what a commit did to one record.
+extension ChangeSet {
+  func reverse(_ change: RecordChange) throws {
+    switch change.latest {
+    case _ where change.new == nil: try bringBack(change.latest)
+    case .task(let added) where change.old == nil:
+      let current = try task(added)
+      try require(.key("status"), of: .task(current), toBe: .string(added.status.rawValue))
+      try move(current, to: .abandoned)
+    case .task(let edited):
+      let current = try task(edited)
+      var task: TaskRecord = try reverted(current, by: change, as: .task(current))
+      let status = task.status
+      task.status = current.status
+      task.completionDate = current.completionDate
+      task.move(to: status, at: now)
+      for id in task.blockedBy where !current.blockedBy.contains(id) {
+        try existingTask(id).map { try refuseCycle(from: task, through: $0) }
+      }
+      tasks.put(task)
+    case .project(let project) where change.old == nil:
+      try editProject(.id(project.id), ProjectEdit { $0.isArchived = true })
+    case .project(let edited):
+      let current = try projects.find(.id(edited.id))
+      let project: Project = try reverted(current, by: change, as: .project(current))
+      try editProject(.id(project.id), ProjectEdit { $0.name = project.name })
+      put(project)
+    case .comment(let comment):
+      _ = try existingTask(comment.taskID)
+      let stored = try tasks.draft(comment.taskID)?.original.map(files.storedComments(on:))?.first {
+        $0.record.id == comment.id
+      }
+      guard let stored, stored.record == comment else {
+        throw TransitError(.preconditionFailed, "Cannot undo: that comment has been changed or removed since.")
+      }
+      removedComments.append(stored)
+    }
+  }
+
+  /// Restores a record whose file was removed by hand, unless it is back already.
+  private func bringBack(_ record: AnyRecord) throws {
+    switch record {
+    case .task(let task): if try existingTask(task.id) == nil { tasks.put(task) }
+    case .project(let project): if try projects[project.id] == nil { put(project) }
+    case .comment(let comment):
+      _ = try existingTask(comment.taskID)
+      for missing in try newComments(among: [comment], on: comment.taskID) { comments.put(missing) }
+    }
+  }
+
+  private func reverted<Record: StoredRecord>(_ current: Record, by change: RecordChange, as any: AnyRecord) throws
+    -> Record
+  {
+    var stored = current.stored
+    for field in change.undoableFields {
+      try require(field.field, of: any, toBe: field.to)
+      stored[field.field] = field.from == .null ? nil : field.from
+    }
+    return try Record(stored: stored)
+  }
+
+  private func require(_ field: StoredField, of record: AnyRecord, toBe value: JSON) throws {
+    let current = record.record.stored[field] ?? .null
+    guard current != value else { return }
+    let now = field.text(of: current)?.quoted ?? "empty"
+    let then = field.text(of: value)?.quoted ?? "empty"
+    throw TransitError(
+      .preconditionFailed,
+      advising:
+        "Cannot undo: \(field.name.printable) of \(record.title) has changed since, from \(then) to \(now). To set it, \(step: .editTask)."
+    )
+  }
+}

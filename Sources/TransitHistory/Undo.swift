@@ -1,0 +1,82 @@
+import TransitCore
+import TransitEditing
+import TransitGit
+import TransitStorage
+
+/// Reverses the user's last change that has not been undone, as a new commit.
+package struct Undo {
+  /// Marks a commit as an undo. The files alone cannot tell one from a person changing their mind.
+  private static let trailer = "Transit-Undo: "
+  private static let pageSize = 20
+
+  private let transactor: Transactor
+
+  package init(_ transactor: Transactor) { self.transactor = transactor }
+
+  private var store: StoreRepository { transactor.context.store }
+
+  /// Returns what it did.
+  package func run() throws -> StoreDiff {
+    guard transactor.writer.commits != false else {
+      throw TransitError.invalid(
+        "An undo is a commit, which is how the next one knows to go further back. \(step: .allowCommit)")
+    }
+    let outcome = try transactor.run(committing: true) { changes in
+      let last = try lastUndoableChange()
+      for change in last.changes { try changes.reverse(change) }
+      var message = CommitMessage("undo \(last.commit.short): \(changes.commitMessage.subject)")
+      message.body = [Self.trailer + last.commit.description]
+      changes.message = message
+    }
+    return try Self.diff(of: outcome.changes)
+  }
+
+  private func lastUndoableChange() throws -> (commit: ObjectID, changes: [RecordChange]) {
+    let objects = try store.objects
+    let email = try store.git.identity().author.email
+    // Undos and what they undid nest like brackets. Counting them works after a rebase has renamed every commit.
+    var undone = 0
+    for page in 0... {
+      let entries = try commits(by: email, page: page)
+      if entries.isEmpty { break }
+      for entry in entries where try objects.holdsOnlyTasks(entry.commit) {
+        let commit = try objects.commit(entry.commit)
+        if commit.message.lines.contains(where: { $0.hasPrefix(Self.trailer) }) {
+          undone += 1
+          continue
+        }
+        // The first commit of a shallow clone seems to add everything.
+        guard entry.parents.count == commit.parents.count else { continue }
+        let changes = try objects.recordChanges(in: entry).filter(\.isUndoable)
+        guard !changes.isEmpty else { continue }
+        if undone == 0 { return (entry.commit, changes) }
+        undone -= 1
+      }
+    }
+    transactor.writer.monitor.warnIfShallow(store.location.layout)
+    throw TransitError(
+      .preconditionFailed, "There is nothing to undo: this branch has no more task changes by \(email.printable).")
+  }
+
+  private func commits(by email: String, page: Int) throws -> [LogEntry] {
+    guard let head = try store.objects.resolve("HEAD") else { return [] }
+    var query = LogQuery(from: [head], paths: [StorePath.root])
+    query.author = email
+    query.isStrictlyOrdered = true
+    query.page = page * Self.pageSize..<(page + 1) * Self.pageSize
+    return try store.git.log(query)
+  }
+
+  private static func diff(of changes: ChangeSet) throws -> StoreDiff {
+    let tasks = changes.tasks.changed.compactMap {
+      RecordChange(old: $0.original.map { .task($0.record) }, new: .task($0.current))
+    }
+    let projects = changes.projectDrafts.changed.compactMap {
+      RecordChange(old: $0.original.map { .project($0.record) }, new: .project($0.current))
+    }
+    let comments = changes.removedComments.compactMap { RecordChange(old: .comment($0.record), new: nil) }
+    return try StoreDiff(tasks + projects + comments) { id, kind in
+      kind == .task ? try changes.existingTask(id).map(AnyRecord.task) : try changes.projects[id].map(AnyRecord.project)
+    }
+  }
+}

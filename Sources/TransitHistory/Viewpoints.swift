@@ -1,0 +1,40 @@
+import TransitCore
+import TransitGit
+import TransitReading
+import TransitStorage
+
+/// Opens a view of the store as another commit has it, or with other branches laid over it.
+package struct Viewpoints {
+  private let store: StoreRepository
+  private let reader: StoreReader
+  private let monitor: Monitor
+
+  package init(of store: StoreRepository, reader: StoreReader, monitor: Monitor) {
+    self.store = store
+    self.reader = reader
+    self.monitor = monitor
+  }
+
+  package func view(from viewpoint: Viewpoint) throws -> StoreView {
+    switch viewpoint.kind {
+    case .workingFiles: return try reader.view()
+    case .allBranches:
+      let files = reader.files()
+      let overlay = try BranchOverlay(over: files, of: store)
+      return try StoreView(overlay, over: files, time: store.surroundings.now(), branches: overlay.branches)
+    case .revision(let name):
+      let commit = try store.git.existingCommit(named: name, monitor: monitor)
+      let written = try store.objects.commit(commit).author.map { Timestamp(seconds: $0.seconds) }
+      return try view(of: commit, at: written ?? store.surroundings.now())
+    case .date(let date):
+      let head = try store.git.existingCommit(named: "HEAD", monitor: monitor)
+      let commit = try store.git.commit(before: date.seconds, under: head)
+      if commit == nil { monitor.warnIfShallow(store.location.layout) }
+      return try view(of: commit, at: date)
+    }
+  }
+
+  private func view(of commit: ObjectID?, at time: Timestamp) throws -> StoreView {
+    try StoreView(CommitFiles(commit, in: store.objects, skip: monitor.report), over: reader.files(), time: time)
+  }
+}

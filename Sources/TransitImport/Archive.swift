@@ -1,0 +1,95 @@
+import TransitCore
+import TransitEditing
+import TransitGit
+import TransitMerging
+import TransitReading
+
+/// A record with the path that it has in its store: what Transit's own export holds.
+package struct ArchivedRecord: Sendable {
+  package let path: String
+  package let record: AnyRecord
+
+  package init(path: String, record: AnyRecord) {
+    self.path = path
+    self.record = record
+  }
+}
+
+extension StoreView {
+  /// The projects, then each task followed by its comments.
+  package func archive(_ tasks: [TaskSummary], allProjects: Bool) throws -> [ArchivedRecord] {
+    let used = Set(tasks.map(\.projectID))
+    let projects = try files.projects().filter { allProjects || used.contains($0.record.id) }
+    return try projects.map { ArchivedRecord(path: $0.path, record: .project($0.record)) }
+      + tasks.compactMap { try files.task(withID: $0.id) }.flatMap { task in
+        try [ArchivedRecord(path: task.path, record: .task(task.record))]
+          + files.storedComments(on: task).map { ArchivedRecord(path: $0.path, record: .comment($0.record)) }
+      }
+  }
+}
+
+extension ChangeSet {
+  /// Adds records exactly as they were. One that is already here takes what has changed since it first arrived.
+  func importArchive(_ records: [ArchivedRecord], countingIn counts: inout ImportSummary) throws {
+    let existing = try existingIDs()
+    var everywhere = LogQuery(from: [], paths: [StorePath.root])
+    everywhere.includesAllRefs = true
+    let history = WriteHistory(everywhere, in: try context.store.git)
+    func updated(_ ours: AnyRecord, at path: String?, from theirs: AnyRecord) throws -> AnyRecord {
+      guard ours != theirs, let path else { return ours }
+      let base = try history.firstVersion(at: path)
+      let merged = try RecordMerge.merge(
+        base: base?.id == ours.id ? base : nil, ours: ours, theirs: theirs, history: .favouring(.ours))
+      if merged.record != ours { counts.contested += merged.overrides.count }
+      return merged.record
+    }
+    let comments = Dictionary(grouping: records.compactMap(\.record.comment), by: \.taskID)
+    for archived in records where Self.isPlain(archived) { importedPaths[archived.record.id] = archived.path }
+    for archived in records {
+      switch archived.record {
+      case .project(let project):
+        let ours = try projects[project.id].map(AnyRecord.project) ?? archived.record
+        put(
+          try updated(ours, at: projectDrafts.draft(project.id)?.original?.path, from: archived.record).project
+            ?? project)
+      case .task(var task):
+        var new = comments[task.id] ?? []
+        if existing.contains(task.id), let ours = try existingTask(task.id) {
+          // This store's counter has settled the number.
+          task.number = ours.number
+          task.formerNumbers = ours.formerNumbers
+          task = try updated(.task(ours), at: tasks.draft(task.id)?.original?.path, from: .task(task)).task ?? ours
+          new = try newComments(among: new, on: task.id)
+          if task == ours && new.isEmpty { counts.unchanged += 1 } else { counts.updated += 1 }
+        } else {
+          counts.created += 1
+        }
+        tasks.put(task)
+        for comment in new { self.comments.put(comment) }
+      case .comment: break
+      }
+    }
+    describe(counts)
+  }
+
+  /// Whether a path from an untrusted file is one that Transit could have written itself.
+  private static func isPlain(_ archived: ArchivedRecord) -> Bool {
+    let path = archived.path.pieces(separatedBy: "/")
+    let usual = archived.record.uniquePath.pieces(separatedBy: "/")
+    let shared = archived.record.project == nil ? 3 : 2
+    guard path.count == usual.count, path[..<shared] == usual[..<shared], StorePath.kind(of: archived.path) != nil
+    else {
+      return false
+    }
+    if let comment = archived.record.comment,
+      !archived.path.parentPath.hasSuffix("-\(comment.taskID.short)\(StorePath.commentsSuffix)")
+    {
+      return false
+    }
+    return path[shared...].allSatisfy(isPlainName)
+  }
+
+  private static func isPlainName(_ name: String) -> Bool {
+    name.utf8.count <= 120 && name.utf8.allSatisfy { $0.isASCIIAlphanumeric || $0 == .hyphen || $0 == .period }
+  }
+}

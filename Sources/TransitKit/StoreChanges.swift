@@ -1,0 +1,69 @@
+import TransitReading
+import TransitStorage
+import TransitSystem
+
+/// The changes to a store's files as they happen, whoever makes them: this process, another, git or an editor.
+///
+/// Changes that come while nobody is waiting are given as one. The sequence ends when its task is cancelled.
+public struct StoreChanges: AsyncSequence, Sendable {
+  /// Waits for one change after another.
+  public struct AsyncIterator: AsyncIteratorProtocol {
+    fileprivate let store: TaskStore
+    fileprivate var sighting: Sighting
+    private let watcher = FolderWatcher()
+
+    /// The next change; nil once the task is cancelled.
+    public mutating func next() async throws -> StoreChange? {
+      do {
+        let next = try await store.performCancellable { [sighting, watcher] in try $0.change(since: sighting, watcher) }
+        sighting = next.sighting
+        return next.change
+      } catch is CancellationError {
+        return nil
+      }
+    }
+
+    fileprivate init(store: TaskStore, sighting: Sighting) {
+      self.store = store
+      self.sighting = sighting
+    }
+  }
+
+  fileprivate let store: TaskStore
+  fileprivate let start: Sighting
+
+  /// Starts from the moment at which the sequence was made.
+  public func makeAsyncIterator() -> AsyncIterator { AsyncIterator(store: store, sighting: start) }
+}
+
+extension TaskStore {
+  /// The changes from this moment on: `for try await change in try store.changes()`.
+  ///
+  /// Call it before reading what you show, so that no change falls between the two.
+  public func changes() throws -> StoreChanges {
+    StoreChanges(store: self, start: try withParts { try Sighting(of: $0.reader.files()) })
+  }
+
+  /// The folders in which a change to the tasks, or to a worktree's HEAD or index, shows.
+  package func foldersToWatch() -> [String] { location.foldersToWatch() }
+
+  /// Blocks until something has changed.
+  fileprivate func change(since start: Sighting, _ watcher: FolderWatcher) throws -> (
+    change: StoreChange, sighting: Sighting
+  ) {
+    var known = start
+    while true {
+      let isWatching = watcher.watch(foldersToWatch())
+      watcher.drain()
+      let change = try withParts { parts in
+        let files = parts.reader.files()
+        let current = try Sighting(of: files, after: known)
+        defer { known = current }
+        return try current.change(since: known, in: files)
+      }
+      if let change { return (change, known) }
+      // Comment folders are too many to watch, so even a watched store is looked at now and then.
+      try translatingErrors { try watcher.waitForQuietAfterChange(atMost: .seconds(isWatching ? 5 : 1)) }
+    }
+  }
+}

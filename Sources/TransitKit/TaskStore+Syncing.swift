@@ -1,0 +1,58 @@
+import TransitStorage
+import TransitSync
+
+extension TaskStore {
+  /// Commits pending task edits, brings in the remote branch, numbers waiting tasks and pushes.
+  ///
+  /// Unpublished task commits are replayed on the remote's tip, so history stays linear. It never pushes code and
+  /// never forces. Where the next step would involve code it does all that it safely can, then throws `needsGit` with
+  /// the git command to run.
+  @discardableResult
+  public func sync(_ options: SyncOptions = SyncOptions()) throws -> SyncReport {
+    try withParts { try Sync.run(options, with: $0.transactor) }
+  }
+
+  /// Commits the store's files that differ from HEAD, and nothing else, and returns their paths.
+  ///
+  /// A damaged file is left out, and named to ``StoreOptions/onNotice``.
+  @discardableResult
+  public func commitPending() throws -> [String] { try withParts { try PendingEdits($0.writer).commit() } }
+
+  /// What a sync would have to do, as far as this clone knows. It uses no network.
+  public func status() throws -> StoreStatus { try withParts { try $0.survey.status(of: $0.reader.files()) } }
+
+  /// Settles the store's files that git left conflicted, and stages them. It does not commit.
+  @discardableResult
+  public func resolve() throws -> ConflictResolution { try withParts { try Resolver.run(with: $0.writer) } }
+
+  /// The branch that commits go to; nil if HEAD is detached. It starts git only where the HEAD file cannot tell.
+  public func currentBranch() throws -> String? { try branchHint ?? withParts { try $0.store.branch } }
+
+  /// The checked-out branch, found without starting git; nil if that cannot tell.
+  package var branchHint: String? { location.layout?.branchHint }
+
+  /// The part of the status that needs no look at the files.
+  package func branchStatus() throws -> StoreStatus { try withParts { try $0.survey.branchStatus() } }
+
+  /// The local and remote branches, as people write them.
+  package func branchNames() throws -> [String] {
+    try withParts { try $0.store.git.refs(under: ["refs/heads", "refs/remotes"]).map(\.name.shortRefName) }
+  }
+
+  /// Runs as git's merge driver, and says whether the merge is clean.
+  ///
+  /// - Parameters:
+  ///   - versions: The files that git hands over.
+  ///   - path: The file's path in the repository.
+  ///   - folder: The root of the working tree, where git runs its drivers.
+  ///   - options: The environment, and where to report values that lose.
+  package static func merge(_ versions: MergeDriver.Versions, of path: String, in folder: String, options: StoreOptions)
+    throws -> Bool
+  {
+    try translatingErrors {
+      let layout = try options.surroundings.finder.repository(around: folder)
+      let parts = Parts(StoreLocation(root: folder, layout: layout), options: options)
+      return try MergeDriver(in: parts.store, monitor: parts.monitor).merge(versions, of: path)
+    }
+  }
+}

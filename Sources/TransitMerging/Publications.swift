@@ -1,0 +1,44 @@
+import TransitGit
+
+/// Which commits are known to have left this clone, and which other refs build on.
+package struct Publications {
+  private let repository: Repository
+
+  /// `sync --to` keeps a ref here for what it publishes, since the branch is often deleted with its pull request.
+  private static let proposals = "refs/transit/proposed/"
+  private static let remoteNamespaces = ["refs/remotes/", RemoteBranch.namespace, proposals]
+
+  package init(in repository: Repository) { self.repository = repository }
+
+  /// The commits that `head` has and `tip` lacks, and that have reached some remote branch.
+  package func commits(in head: ObjectID, notIn tip: ObjectID) throws -> Set<ObjectID> {
+    try commits(in: head, notIn: tip, heldBy: publishedTips().filter { $0 != tip })
+  }
+
+  /// The tips of everything that is known to be on a remote.
+  func publishedTips() throws -> [ObjectID] { try repository.refs(under: Self.remoteNamespaces).map(\.id) }
+
+  /// The commits that a branch has and `tip` lacks, and that another branch, tag, worktree or remote has too.
+  func commits(onBranch ref: String, at head: ObjectID, notIn tip: ObjectID) throws -> Set<ObjectID> {
+    // A stash is applied as a patch, so it does not need the commit that it was made on.
+    let others = try repository.refs(under: ["refs/"]).filter { $0.name != ref && $0.name != "refs/stash" }
+    let detached = repository.layout.worktrees.dropFirst().compactMap(\.detachedHead)
+    return try commits(in: head, notIn: tip, heldBy: (others.map(\.id) + detached).filter { $0 != tip })
+  }
+
+  package func noteProposal(_ commit: ObjectID) throws {
+    try repository.setRef(Self.proposals + commit.description, to: commit, reason: "transit: propose")
+  }
+
+  /// Forgets the proposals among some commits.
+  package func forgetProposals(among commits: Set<ObjectID>) throws {
+    guard !commits.isEmpty else { return }
+    try repository.deleteRefs(repository.refs(under: [Self.proposals]).filter { commits.contains($0.id) }.map(\.name))
+  }
+
+  private func commits(in head: ObjectID, notIn tip: ObjectID, heldBy others: [ObjectID]) throws -> Set<ObjectID> {
+    guard !others.isEmpty else { return [] }
+    let outgoing = Set(try repository.commits(in: head, notIn: [tip]))
+    return outgoing.subtracting(try repository.commits(in: head, notIn: [tip] + Set(others)))
+  }
+}

@@ -1,0 +1,68 @@
+import TransitCore
+import TransitGit
+
+/// The counter branch of the remote that gives out numbers.
+///
+/// The counter is the one at the remote's fetch URL. A push that succeeds anywhere else proves nothing.
+struct CounterRemote {
+  private let repository: Repository
+  private let transport: Transport
+
+  init(_ remote: String, in repository: Repository, timeout: Duration) {
+    self.repository = repository
+    transport = Transport(repository, remote: Remote(remote), timeout: timeout)
+  }
+
+  /// It holds no code, so no lease depends on its remote-tracking ref.
+  var trackingRef: String { "refs/remotes/\(transport.remote.name)/\(Counter.branch)" }
+
+  /// The remote's tip; nil if it has no counter.
+  func fetch() throws -> ObjectID? {
+    let tip = try transport.fetch(Counter.branch, into: trackingRef)
+    try fetchMissingFiles(of: tip)
+    return tip
+  }
+
+  func fetchMissingFiles(of tip: ObjectID?) throws {
+    try repository.objects.root(of: tip).map(transport.fetchMissingFiles)
+  }
+
+  func hasBranches() throws -> Bool { try transport.hasBranches() }
+
+  /// Pushes a counter. It is accepted only if the fetch URL then holds it.
+  func push(_ commit: ObjectID) throws -> Transport.PushOutcome {
+    let config = try repository.config
+    guard !config.pushesWhereItFetches(transport.remote) else { return try transport.push(commit, to: Counter.branch) }
+    let fetchURL = config.fetchURL(of: transport.remote)
+    let urls = config.pushURLs(of: transport.remote)
+    if urls.contains(fetchURL) { return try push(commit, toFetchURL: fetchURL) }
+
+    // The usual reason for a push URL is to reach the same repository by SSH.
+    let sameRepository = urls.first { RepositoryAddress($0) == RepositoryAddress(fetchURL) }
+    let pushURL = sameRepository ?? urls[0]
+    if sameRepository == nil, !transport.through(pushURL).isDisabled {
+      do {
+        return try push(commit, toFetchURL: fetchURL)
+      } catch is TransportError {
+        // The fetch URL is read-only, and the push URL may be another name for it.
+      }
+    }
+    let outcome = try transport.through(pushURL).push(commit, to: Counter.branch)
+    if case .lostRace = outcome { return outcome }
+    if let tip = try fetch(), try repository.isAncestor(commit, of: tip) { return outcome }
+    let remote = transport.remote.name
+    throw NumberingObstacle(
+      reason:
+        "\(remote) pushes to \(GitError.redacted(pushURL)), but its counter is at \(GitError.redacted(fetchURL)).",
+      wayOut:
+        "Give \(remote) a fetch URL that you may push to, or choose another remote. \(step: .configure, "remote", "NAME")"
+    )
+  }
+
+  private func push(_ commit: ObjectID, toFetchURL url: String) throws -> Transport.PushOutcome {
+    let outcome = try transport.through(url).push(commit, to: Counter.branch)
+    if case .lostRace = outcome { return outcome }
+    try repository.setRef(trackingRef, to: commit, reason: "transit: number tasks")
+    return outcome
+  }
+}

@@ -1,0 +1,49 @@
+import TransitCore
+
+extension Remedy {
+  /// The step as the `transit` command takes it.
+  fileprivate var commandLineWording: Wording {
+    switch action {
+    case .createStore: .command("transit init")
+    case .nameStore: .phrase("name one with -C DIR")
+    case .configure: .guide("set it with", command: "transit config " + arguments.joined(separator: " "))
+    case .sync: .command("transit sync")
+    case .takeFromBranch: .command("transit sync --from \(subject.shellWord)")
+    case .propose: .command("transit sync --to BRANCH")
+    case .goOnline: .phrase("run it without --offline")
+    case .skipCommit: .phrase("add --no-commit")
+    case .allowCommit: .phrase("run it without --no-commit")
+    case .resolve: .command("transit resolve")
+    case .diagnose: .command("transit doctor")
+    case .repair: .command("transit doctor --fix")
+    case .undo: .command("transit undo")
+    case .listTasks: .guide("see every task with", command: "transit list --all")
+    case .showOnBranches: .command("transit show \(subject) --branches")
+    case .editTask: .command("transit edit")
+    case .moveTask: .command("transit move \(subject) STATUS")
+    case .abandonTask: .command("transit abandon \(subject)")
+    case .addProject: .guide("create one with", command: "transit project add NAME -d \"What it is about\"")
+    case .nameProject: .phrase("say which project with -p NAME")
+    case .unarchiveProject: .guide("bring it back with", command: "transit project unarchive \(subject.shellWord)")
+    case .nameFormat: .phrase("name its format with --from")
+    case .nameDateOrder: .phrase("say which with --date-order dmy or --date-order mdy")
+    case .skipInvalid: .phrase("leave such records out with --skip-invalid")
+    default: plainWording
+    }
+  }
+}
+
+extension Message {
+  /// The message for someone who has the `transit` command, as the user of every front end does.
+  package var commandLineText: String { text(wording: \.commandLineWording) }
+}
+
+extension Error {
+  /// The cause and the way out, for someone who has the `transit` command.
+  package var commandLineHint: String { TransitError(wrapping: self).message.commandLineText }
+}
+
+extension TransitError {
+  /// The error as commands, intents and MCP tools print it.
+  package var json: JSON { ["error": .string(code.rawValue), "hint": .string(commandLineHint)] }
+}

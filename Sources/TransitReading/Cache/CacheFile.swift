@@ -1,0 +1,51 @@
+import TransitSystem
+
+/// A disposable database. Any failure ends its use for this operation, and damage has it rebuilt.
+package final class CacheFile {
+  private let path: String?
+  private let schema: String
+  private let patience: Int32
+  private var database: SQLiteDatabase?
+  private var isAbandoned = false
+
+  /// - Parameter path: Nil where there is no place for a cache.
+  package init(path: String?, schema: String, patience: Int32 = 100) {
+    self.path = path
+    self.schema = schema
+    self.patience = patience
+  }
+
+  /// The result of `body`; nil if there is no database yet, or it failed.
+  package func read<Value>(_ body: (SQLiteDatabase) throws -> Value) -> Value? {
+    guard let path, database != nil || Files.status(path)?.size ?? 0 > 0 else { return nil }
+    return use(body)
+  }
+
+  /// Runs `body` as one write, creating the database if need be. Says whether it was saved.
+  @discardableResult
+  package func write(_ body: (SQLiteDatabase) throws -> Void) -> Bool {
+    let saved: Void? = use { database in
+      try database.write {
+        try database.execute(schema)
+        try body(database)
+      }
+    }
+    return saved != nil
+  }
+
+  private func use<Value>(_ body: (SQLiteDatabase) throws -> Value) -> Value? {
+    guard let path, !isAbandoned else { return nil }
+    do {
+      if database == nil { database = try SQLiteDatabase(path, patience: patience) }
+      return try database.map(body)
+    } catch {
+      database = nil
+      isAbandoned = true
+      if (error as? SQLiteError)?.meansDamage == true {
+        try? Files.remove(path + "-journal")
+        isAbandoned = (try? Files.remove(path)) == nil
+      }
+      return nil
+    }
+  }
+}

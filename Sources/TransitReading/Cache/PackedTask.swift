@@ -1,0 +1,130 @@
+import TransitCore
+
+/// A task's summary in the cache. What a sieve needs comes first, and is read without decoding the rest.
+struct PackedTask {
+  let id: RecordID
+  let projectID: RecordID
+  let status: TaskStatus
+  private let rawNumber: UInt32
+  private let rawCompletion: Int64
+  private let rest: ByteReader
+
+  /// The packing of each field of the table, up to the last that lists need.
+  private static let packings = Array(
+    TaskField.allCases.map(Packing.init).reversed().drop { $0 == .unlisted }.reversed())
+  private static let statuses = TaskStatus.allCases
+
+  /// Changes with the table of fields, so that no release reads a cache that was packed for another.
+  static var version: String {
+    var fingerprint = Fingerprint()
+    for field in TaskField.allCases {
+      fingerprint.add(field.key)
+      fingerprint.add(UInt64(Packing(field).rawValue))
+      for word in field.kind.words ?? [] { fingerprint.add(word) }
+    }
+    return String(fingerprint.value >> 32, width: 8, radix: 16)
+  }
+
+  static func pack(_ task: TaskRecord) -> [UInt8] {
+    var writer = ByteWriter()
+    writer.bytes.reserveCapacity(200)
+    writer.put(task.id)
+    writer.put(task.projectID)
+    writer.put(UInt8(task.status.rank))
+    writer.put(UInt32(task.number ?? 0))
+    writer.put(task.completionDate?.milliseconds ?? .min)
+    writer.put(list: task.metadata.map(fingerprint).sorted()) { $0.put($1) }
+    writer.put(task.creationDate.milliseconds)
+    writer.put(task.lastStatusChangeDate.milliseconds)
+    for (field, packing) in zip(TaskField.allCases, packings) { packing.write(task.values[field], to: &writer) }
+    return writer.bytes
+  }
+
+  /// Metadata values can be a mebibyte each, so the cache keeps a hash of each pair.
+  static func fingerprint(key: String, value: String) -> UInt64 {
+    var fingerprint = Fingerprint()
+    fingerprint.add(key)
+    fingerprint.add(value)
+    return fingerprint.value
+  }
+
+  init(_ bytes: UnsafeRawBufferPointer) {
+    var reader = ByteReader(bytes)
+    id = reader.id()
+    projectID = reader.id()
+    status = Self.statuses[Int(reader.number(UInt8.self)) % Self.statuses.count]
+    rawNumber = reader.number()
+    rawCompletion = reader.number()
+    rest = reader
+  }
+
+  var number: Int? { rawNumber == 0 ? nil : Int(rawNumber) }
+  var completionDate: Timestamp? { rawCompletion == .min ? nil : Timestamp(milliseconds: rawCompletion) }
+
+  var metadataFingerprints: [UInt64] {
+    var reader = rest
+    return reader.list { $0.number() }
+  }
+
+  var summary: TaskSummary {
+    var reader = rest
+    let fingerprintCount = Int(reader.number(UInt32.self))
+    _ = reader.take(fingerprintCount * MemoryLayout<UInt64>.size)
+    let creationDate = Timestamp(milliseconds: reader.number())
+    let statusDate = Timestamp(milliseconds: reader.number())
+    let values = FieldValues(Self.packings.map { $0.read(from: &reader) })
+    return TaskSummary(
+      id: id, number: number, values: values, creationDate: creationDate, lastStatusChangeDate: statusDate,
+      completionDate: completionDate)
+  }
+}
+
+/// How the cache holds one field.
+private enum Packing: UInt8 {
+  case unlisted, text, word, id, texts, ids
+
+  init(_ field: TaskField) {
+    guard field.entry.isListed else {
+      self = .unlisted
+      return
+    }
+    self =
+      switch field.kind {
+      case .line, .prose: .text
+      case .word: .word
+      case .project: .id
+      case .lines: .texts
+      case .tasks: .ids
+      case .pairs: .unlisted
+      }
+  }
+
+  func write(_ value: FieldValue, to writer: inout ByteWriter) {
+    switch self {
+    case .unlisted: break
+    case .text: writer.put(value.text ?? "")
+    case .word: writer.put(value.position.map { UInt8($0) } ?? .max)
+    case .id, .ids: writer.put(list: value.ids) { $0.put($1) }
+    case .texts: writer.put(list: value.texts) { $0.put($1) }
+    }
+  }
+
+  func read(from reader: inout ByteReader) -> FieldValue {
+    switch self {
+    case .unlisted: return .empty
+    case .text:
+      let text = reader.text()
+      return text.isEmpty ? .empty : .text(text)
+    case .word:
+      let position = reader.number(UInt8.self)
+      return position == .max ? .empty : .word(Int(position))
+    case .id: return reader.number(UInt32.self) == 0 ? .empty : .id(reader.id())
+    case .texts:
+      let texts = reader.list { $0.text() }
+      return texts.isEmpty ? .empty : .texts(texts)
+    case .ids:
+      let ids = reader.list { $0.id() }
+      return ids.isEmpty ? .empty : .ids(ids)
+    }
+  }
+}

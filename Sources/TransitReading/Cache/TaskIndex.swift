@@ -1,0 +1,110 @@
+import TransitCore
+import TransitSystem
+
+/// Knows which task is in which file, at one moment. The files are the truth; the cache only saves reading them.
+///
+/// Listing checks the stamp of every file. A lookup checks only the folders', which catches every file that was
+/// added, removed or replaced; its caller reads the file that it finds, and lists everything if that is not the task.
+final class TaskIndex {
+  let scanner: FolderScanner
+  private let root: String
+  private let cache: ListingCache
+  /// The listings at hand, by the id of their folder. All but those in `unchanged` have been checked file by file.
+  private var checked: [Int64: FolderListing] = [:]
+  /// The paths of the folders whose stamp is unchanged but whose files have not been checked.
+  private var unchanged: [Int64: String] = [:]
+  private var hasWalked = false
+  /// The files of the listings in `keyedFolders`, by lookup key.
+  private var keyedFiles: [Int64: [(folder: String, name: String)]] = [:]
+  private var keyedFolders: Set<Int64> = []
+
+  init(root: String, cacheFolder: String?) {
+    self.root = root
+    let folder = cacheFolder.flatMap { (try? Files.createFolder($0)) == nil ? nil : $0 }
+    scanner = FolderScanner(root: root, clockFile: folder.map { $0 + "/clock" })
+    cache = ListingCache(folder: folder)
+  }
+
+  /// Whether every file has been checked.
+  var isComplete: Bool { hasWalked && unchanged.isEmpty }
+
+  /// The listing of every folder, checked file by file.
+  @discardableResult
+  func listings() throws -> [FolderListing] {
+    if !isComplete { try walk(trusting: [:], known: cache.allListings()) }
+    return Array(checked.values)
+  }
+
+  /// The files that hold a key, or did when they were last read.
+  func paths(holding key: Int64) throws -> [String] {
+    try walkFolders()
+    if !isComplete, !loadFolders(holding: key) { try listings() }
+    if keyedFolders.count < checked.count {
+      for (id, listing) in checked where keyedFolders.insert(id).inserted {
+        listing.visit { entry in
+          let file = (listing.path, entry.name)
+          for key in entry.keys { keyedFiles[key, default: []].append(file) }
+        }
+      }
+    }
+    return keyedFiles[key]?.map { $0.folder + "/" + $0.name } ?? []
+  }
+
+  /// The highest number in any task file, damaged ones included, up to a limit; 0 if there is none.
+  func highestNumber(atMost limit: Int) throws -> Int {
+    try walkFolders()
+    let cached = isComplete ? 0 : cache.highestKey(atMost: Int64(limit))
+    let keys = try (cached == nil ? listings() : Array(checked.values)).flatMap(\.keys)
+    return Int(max(0, cached ?? 0, keys.filter { $0 <= limit }.max() ?? 0))
+  }
+
+  /// Takes the listings that hold a key from the cache, and says whether the cache could answer.
+  private func loadFolders(holding key: Int64) -> Bool {
+    cache.folders(holding: key)?.allSatisfy { id in
+      guard let path = unchanged[id], checked[id] == nil else { return true }
+      checked[id] = cache.listing(of: path)
+      return checked[id] != nil
+    } ?? false
+  }
+
+  private func walkFolders() throws {
+    if !hasWalked { try walk(trusting: cache.outlines(), known: nil) }
+  }
+
+  private func walk(trusting outlines: [Int64: ListingCache.Outline], known: [Int64: [UInt8]]?) throws {
+    checked = [:]
+    unchanged = [:]
+    keyedFiles = [:]
+    keyedFolders = []
+    var changed: [FolderListing] = []
+    var level = [StorePath.tasks]
+    while !level.isEmpty {
+      var next: [String] = []
+      var jobs: [(path: String, known: FolderListing?)] = []
+      for path in level {
+        let id = ListingCache.id(of: path)
+        if let outline = outlines[id], Files.status(root + "/" + path)?.stamp == outline.stamp {
+          unchanged[id] = path
+          next += outline.subfolders.map { path + "/" + $0 }
+        } else if let known {
+          jobs.append((path, known[id].map { FolderListing(path: path, bytes: $0) }))
+        } else {
+          jobs.append((path, outlines[id] == nil ? nil : cache.listing(of: path)))
+        }
+      }
+      let work = jobs.reduce(0) { $0 + ($1.known?.bytes.count ?? 1000) }
+      let scans = try jobs.parallelMap(worthwhile: work > 100_000) { [scanner] in
+        try scanner.scan($0.path, known: $0.known)
+      }
+      for case (let listing, let isNew)? in scans {
+        checked[ListingCache.id(of: listing.path)] = listing
+        if isNew { changed.append(listing) }
+        next += listing.names { $0.kind == .folder }.map { listing.path + "/" + $0 }
+      }
+      level = next
+    }
+    hasWalked = true
+    let cached = known.map { Array($0.keys) } ?? Array(outlines.keys)
+    cache.save(changed, removing: cached.filter { checked[$0] == nil && unchanged[$0] == nil })
+  }
+}

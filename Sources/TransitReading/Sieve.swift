@@ -1,0 +1,21 @@
+import TransitCore
+
+/// The filters that a source can apply without decoding a task.
+package struct Sieve: Sendable {
+  package typealias Test = @Sendable (_ status: TaskStatus, _ completionDate: Timestamp?) -> Bool
+
+  let accepts: Test
+  /// Any of these values of each key will do; none means no filter.
+  var metadata: [String: [String]] = [:]
+  var ids: Set<RecordID>?
+
+  init(accepts: @escaping Test) { self.accepts = accepts }
+
+  package static var all: Sieve { Sieve { _, _ in true } }
+  package static var active: Sieve { Sieve { status, _ in !status.isTerminal } }
+
+  package func passes(_ task: TaskRecord) -> Bool {
+    guard accepts(task.status, task.completionDate), ids?.contains(task.id) != false else { return false }
+    return metadata.isEmpty || metadata.contains { key, values in task.metadata[key].map(values.contains) ?? false }
+  }
+}

@@ -1,0 +1,46 @@
+import TransitCore
+import TransitStorage
+
+/// A place to read tasks from: the working files, a commit, or either with other branches laid over it.
+package protocol TaskSource: AnyObject {
+  func projects() throws -> [Stored<Project>]
+  /// The tasks that pass a sieve, in no order.
+  func summaries(_ sieve: Sieve) throws -> [TaskSummary]
+  /// How many tasks of each project pass a sieve.
+  func counts(_ sieve: Sieve) throws -> [RecordID: Int]
+  /// Every task that a reference fits.
+  func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>]
+  /// A task's comments, in no order.
+  func comments(on task: Stored<TaskRecord>) throws -> [TaskComment]
+  /// For a task that is not here: throws an error that says where it is, if that is known.
+  func explainAbsence(of reference: TaskReference) throws
+}
+
+extension TaskSource {
+  package func explainAbsence(of reference: TaskReference) {}
+
+  package func counts(_ sieve: Sieve) throws -> [RecordID: Int] {
+    try summaries(sieve).reduce(into: [:]) { $0[$1.projectID, default: 0] += 1 }
+  }
+
+  /// The task with an id; nil if it is missing or damaged.
+  package func task(withID id: RecordID) throws -> Stored<TaskRecord>? {
+    do { return try tasks(fitting: .id(id)).first } catch is FileProblem { return nil }
+  }
+}
+
+extension TaskReference {
+  /// The one task among those that fit.
+  package func only(of tasks: [TaskRecord]) throws(TransitError) -> TaskRecord {
+    guard let first = tasks.first else {
+      throw TransitError(.taskNotFound, advising: "There is no task \(self). \(step: .listTasks)")
+    }
+    guard tasks.count == 1 else {
+      let candidates = tasks.sorted { $0.id < $1.id }.map { "\($0.id) (\($0.name.quoted))" }.joined(separator: ", ")
+      let repair: Message = if case .number = key { ", or \(step: .sync) to give each its own number" } else { "" }
+      throw TransitError(
+        .ambiguousTask, advising: "\(self) fits \(tasks.count) tasks: \(candidates). Name one by its id\(repair).")
+    }
+    return first
+  }
+}

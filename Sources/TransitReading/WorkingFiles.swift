@@ -1,0 +1,167 @@
+import TransitCore
+import TransitGit
+import TransitStorage
+import TransitSystem
+
+/// The tasks in a working tree. Reading them starts neither git nor libgit2.
+package final class WorkingFiles: TaskSource {
+  package let location: StoreLocation
+  let index: TaskIndex
+  private let skip: (FileProblem) -> Void
+  private let lookElsewhere: (TaskReference) throws -> Void
+  private var knownSuspects: Set<RecordID>?
+
+  /// - Parameters:
+  ///   - location: The store.
+  ///   - usesCache: Whether to trust and update the cache.
+  ///   - skip: Receives each damaged file.
+  ///   - lookElsewhere: Throws an error that says where a missing task is, if it can.
+  package init(
+    _ location: StoreLocation, usesCache: Bool = true, skip: @escaping (FileProblem) -> Void = { _ in },
+    lookElsewhere: @escaping (TaskReference) throws -> Void = { _ in }
+  ) {
+    self.location = location
+    self.skip = skip
+    self.lookElsewhere = lookElsewhere
+    index = TaskIndex(root: location.root, cacheFolder: usesCache ? location.cacheFolder : nil)
+  }
+
+  private var root: String { location.root }
+
+  package func explainAbsence(of reference: TaskReference) throws { try lookElsewhere(reference) }
+
+  /// Checks every file now, which makes many lookups cheaper than checking for each.
+  package func checkAllFiles() throws { try index.listings() }
+
+  /// The highest number in any task file, damaged ones included, up to a limit; 0 if there is none.
+  package func highestNumber(atMost limit: Int) throws -> Int { try index.highestNumber(atMost: limit) }
+
+  /// The tasks whose id and number pass a test, in no order. The others are not decoded.
+  package func summaries(where isWanted: (_ id: RecordID, _ number: Int?) -> Bool) throws -> [TaskSummary] {
+    var summaries: [TaskSummary] = []
+    try visit(.all) { task in
+      if isWanted(task.id, task.number) { summaries.append(task.summary) }
+    } joined: { task in
+      if isWanted(task.id, task.number) { summaries.append(task.summary) }
+    }
+    return summaries
+  }
+
+  package func taskIDs() throws -> Set<RecordID> {
+    var ids: Set<RecordID> = []
+    try visit(.all, packed: { ids.insert($0.id) }, joined: { ids.insert($0.id) })
+    return ids
+  }
+
+  package func projects() throws -> [Stored<Project>] {
+    try Stored.all(in: read(StoreFile.paths(below: StorePath.projects, under: root), skip: skip), skip: skip)
+  }
+
+  package func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
+    var summaries: [TaskSummary] = []
+    try visit(sieve, packed: { summaries.append($0.summary) }, joined: { summaries.append($0.summary) })
+    return summaries
+  }
+
+  package func counts(_ sieve: Sieve) throws -> [RecordID: Int] {
+    var counts: [RecordID: Int] = [:]
+    try visit(
+      sieve, packed: { counts[$0.projectID, default: 0] += 1 }, joined: { counts[$0.projectID, default: 0] += 1 })
+    return counts
+  }
+
+  /// - Throws: A `FileProblem` if only a damaged file seems to fit.
+  package func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
+    var damage: [FileProblem] = []
+    func load(_ keys: Set<Int64>) throws -> [Stored<TaskRecord>] {
+      let paths = try keys.flatMap(index.paths(holding:)).sortedSet
+      return try Stored.all(in: read(paths) { damage.append($0) }) { damage.append($0) }
+    }
+    var tasks = try load([LookupKey.of(reference)])
+    if case .number = reference.key {
+      // A twin of the task may have another number, or none.
+      let keys = Set(tasks.map { LookupKey.of(.id($0.record.id)) })
+      let paths = try keys.flatMap(index.paths(holding:))
+      if paths.sortedSet != tasks.flatMap(\.files).map(\.path).sortedSet {
+        tasks = try load(keys.union([LookupKey.of(reference)]))
+      }
+    }
+    tasks.removeAll { !reference.matches(id: $0.record.id, number: $0.record.number) }
+    if tasks.isEmpty, !index.isComplete {
+      try index.listings()
+      return try self.tasks(fitting: reference)
+    }
+    if tasks.isEmpty, let problem = damage.first { throw problem }
+    damage.forEach(skip)
+    // The task may be in a file that is too damaged to tell.
+    if tasks.isEmpty { _ = suspects(in: try index.listings()) }
+    return tasks
+  }
+
+  package func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {
+    try storedComments(on: task).map(\.record)
+  }
+
+  package func storedComments(on task: Stored<TaskRecord>) throws -> [Stored<TaskComment>] {
+    let id = task.record.id
+    let folders = try (task.files.map(\.path.parentPath) + [StorePath.folder(forTask: id)]).sortedSet.flatMap {
+      parent in
+      try Folder(root + "/" + parent)?.entries(endingIn: StorePath.commentsSuffix).filter { $0.kind == .folder }
+        .map { parent + "/" + $0.name } ?? []
+    }
+    let paths = try folders.filter { folder in
+      task.files.contains { StorePath.folder(folder, holdsCommentsOf: id, storedAt: $0.path) }
+    }.flatMap { try StoreFile.paths(below: $0, under: root, depth: 0) }
+    return try Stored<TaskComment>.all(in: read(paths, skip: skip), skip: skip).filter { $0.record.taskID == id }
+  }
+
+  /// Calls `packed` for each task that has one file, and `joined` for each that may have more.
+  private func visit(_ sieve: Sieve, packed: (PackedTask) -> Void, joined: (TaskRecord) -> Void) throws {
+    let listings = try index.listings()
+    let suspects = suspects(in: listings)
+    let pairs = sieve.metadata.flatMap { key, values in values.map { PackedTask.fingerprint(key: key, value: $0) } }
+    var suspectPaths: [String] = []
+    for listing in listings {
+      listing.visit { entry in
+        guard entry.isTask, case let task = entry.task else { return }
+        if !suspects.isEmpty, suspects.contains(task.id) { return suspectPaths.append(listing.path + "/" + entry.name) }
+        guard sieve.accepts(task.status, task.completionDate), sieve.ids?.contains(task.id) != false,
+          pairs.isEmpty || task.metadataFingerprints.contains(where: pairs.contains)
+        else { return }
+        packed(task)
+      }
+    }
+    try Stored<TaskRecord>.all(in: read(suspectPaths, skip: skip), skip: skip).map(\.record).filter(sieve.passes)
+      .forEach(joined)
+  }
+
+  /// Names the damaged files, and returns the ids of the tasks that may have a twin.
+  private func suspects(in listings: [FolderListing]) -> Set<RecordID> {
+    if let knownSuspects { return knownSuspects }
+    var suspects: Set<RecordID> = []
+    var problems: [FileProblem] = []
+    for listing in listings {
+      listing.visit { entry in
+        if entry.kind == .strayTask { suspects.insert(entry.task.id) }
+        guard entry.kind == .damaged else { return }
+        let damage = entry.damage
+        problems.append(FileProblem(path: listing.path + "/" + entry.name, line: damage.line, Message(damage.cause)))
+      }
+    }
+    if listings.isEmpty, Files.status(root + "/" + StorePath.tasks)?.kind == .link {
+      problems.append(FileProblem(path: StorePath.tasks, "a symbolic link, which Transit does not follow"))
+    }
+    problems.sorted { $0.path < $1.path }.forEach(skip)
+    knownSuspects = suspects
+    return suspects
+  }
+
+  private func read(_ paths: [String], skip: (FileProblem) -> Void) -> [StoreFile] {
+    paths.compactMap { path in
+      do throws(FileProblem) { return try StoreFile(path, under: root) } catch {
+        skip(error)
+        return nil
+      }
+    }
+  }
+}

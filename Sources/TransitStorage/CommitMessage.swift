@@ -1,0 +1,111 @@
+import TransitCore
+import TransitGit
+
+/// What a commit says about the changes in it.
+package struct CommitMessage {
+  package var subject: String
+  package var body: [String] = []
+
+  package init(_ subject: String) { self.subject = subject }
+
+  /// One change is the subject. Several are counted in the subject, and the first of them listed below it.
+  package init(changes: [(verb: String, text: String)], total: Int) {
+    let verbs = Set(changes.map(\.verb))
+    guard total != 1 || changes.isEmpty else {
+      self.init(changes[0].text)
+      return
+    }
+    let isUniform = verbs.count == 1 && ["add", "move", "edit", "number"].contains(changes[0].verb)
+    self.init(isUniform ? "\(changes[0].verb) \(total) tasks" : "make \(total.counted("change"))")
+    body = changes.map { "- " + $0.text } + (total > changes.count ? ["- and \(total - changes.count) more"] : [])
+  }
+
+  package func text(prefix: String?) -> String {
+    let first = [prefix?.trimmed.nonEmpty, subject].compactMap { $0 }.joined(separator: " ")
+    return ([first] + (body.isEmpty ? [] : [""] + body)).joined(separator: "\n")
+  }
+
+  package static func describe(from old: TaskRecord?, to new: TaskRecord) -> (verb: String, text: String) {
+    let name = "(\(inert(new.name)))"
+    guard let old else { return ("add", "add \(new.handle) \(name)") }
+    if old.status != new.status { return ("move", "move \(new.handle) to \(new.status.rawValue) \(name)") }
+    if old.number != new.number { return ("number", "number \(old.handle) as \(new.handle) \(name)") }
+    return ("edit", "edit \(new.handle) \(name)")
+  }
+
+  package static func describe(from old: Project?, to new: Project) -> (verb: String, text: String) {
+    let verb =
+      old == nil ? "add" : old?.isArchived == new.isArchived ? "edit" : new.isArchived ? "archive" : "unarchive"
+    return ("project", "\(verb) project \(inert(new.name))")
+  }
+
+  /// A user's text with look-alikes for the characters by which forges and CI read commands in a commit message:
+  /// `fixes #12`, `Closes T-4`, an issue's URL, `[skip ci]`, `***NO_CI***` and `@someone`.
+  package static func inert(_ text: String) -> String {
+    let scalars = Array(text.printable.shortened(to: 60).unicodeScalars.prefix(200))
+    let inert = scalars.indices.map { index -> Unicode.Scalar in
+      let next = index + 1 < scalars.count ? scalars[index + 1] : " "
+      switch scalars[index] {
+      case "#": return "＃"
+      case "@": return "＠"
+      case "[": return "("
+      case "]": return ")"
+      case "*": return "∗"
+      case ":" where next == "/": return "꞉"
+      case "-" where ("0"..."9").contains(next) && index > 0 && scalars[index - 1].properties.isAlphabetic: return "‑"
+      default: return scalars[index]
+      }
+    }
+    return String(String.UnicodeScalarView(inert))
+  }
+}
+
+/// What a message says about where a commit's changes came from.
+extension CommitMessage {
+  private static let sourceTrailer = "Transit-From: "
+
+  private static let takeSubject = "take task changes from "
+
+  /// For `sync --from`. A trailer names the source, which cannot be a parent if its code is not to count as merged.
+  package init(taking source: ObjectID, named name: String) {
+    self.init(Self.takeSubject + Self.inert(name))
+    body = [Self.sourceTrailer + source.description]
+  }
+
+  package static func isSubjectOfTake(_ subject: String) -> Bool { subject.contains(takeSubject) }
+
+  package static func source(in message: String) -> ObjectID? {
+    message.lines.compactMap { $0.removingPrefix(sourceTrailer) }.last.flatMap { ObjectID($0) }
+  }
+
+  /// Whether a subject is one that Transit gives a change which a user asked for, with any prefix.
+  package static func isSubjectOfWrite(_ subject: String) -> Bool {
+    guard !endsInRequestNumber(subject) else { return false }
+    let verbs = ["add", "move", "edit", "number", "make", "archive", "unarchive", "import", "on"]
+    let counted = ["task", "tasks", "changes"]
+    let words = subject.pieces(separatedBy: " ")
+    return words.indices.dropLast().contains { index in
+      guard verbs.contains(words[index]) else { return false }
+      let object = words[index + 1]
+      let rest = words[(index + 2)...]
+      if Int(object) != nil, let noun = rest.first, counted.contains(noun) { return true }
+      if object == "project" { return !rest.isEmpty }
+      let isHandle = object.removingPrefix("T-").flatMap { Int($0) } != nil || IDPrefix(object) != nil
+      return isHandle && subject.hasSuffix(")")
+    }
+  }
+
+  /// Whether a message reads as git's or a forge's for a squash, or repeats the subject of a squashed commit.
+  package static func announcesSquash(_ message: String, of subject: String) -> Bool {
+    let signs = ["squash", "pull request", "merge request", "merged pr"]
+    let lowered = message.lowercased()
+    if signs.contains(where: { lowered.contains($0) }) || endsInRequestNumber(message.lines[0]) { return true }
+    return isSubjectOfWrite(subject) && message.contains(subject)
+  }
+
+  /// Forges end the subject of a squash with the pull request's number, which Transit's own subjects cannot hold.
+  private static func endsInRequestNumber(_ subject: String) -> Bool {
+    let last = subject.pieces(separatedBy: " ").last?.removingSuffix(")")
+    return (last?.removingPrefix("(#") ?? last?.removingPrefix("(!")).flatMap { Int($0) } != nil
+  }
+}

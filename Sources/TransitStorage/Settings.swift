@@ -1,0 +1,69 @@
+import TransitCore
+import TransitGit
+
+/// The settings of one repository, typed.
+package struct Settings {
+  private let config: GitConfig
+
+  package init(_ config: GitConfig) throws {
+    self.config = config
+    for setting in Setting.allCases { try config[setting.key].map(setting.verify) }
+  }
+
+  package subscript(setting: Setting) -> String? { config[setting.key] ?? setting.defaultValue }
+
+  package var syncs: Bool { self[.sync].flatMap(GitConfig.flag(from:)) == true }
+  package var commits: Bool { self[.autoCommit].flatMap(GitConfig.flag(from:)) == true }
+  package var timeout: Duration { .seconds(self[.timeout].flatMap { Double($0) } ?? 0) }
+
+  /// The remote to use: the configured one, else `preferred` if it exists, else `origin`, else the only one.
+  package func remote(preferring preferred: String?) throws(TransitError) -> String? {
+    if let named = self[.remote]?.nonEmpty {
+      guard config.remotes.contains(named) else {
+        throw TransitError(
+          .syncFailed,
+          advising: "transit.remote is \(GitError.redacted(named).quoted), but there is no such remote. "
+            + "\(step: .configure, "remote", "NAME")")
+      }
+      return named
+    }
+    if let usual = [preferred, "origin"].compactMap({ $0 }).first(where: config.remotes.contains) { return usual }
+    guard config.remotes.count <= 1 else {
+      let names = config.remotes.joined(separator: ", ").printable
+      throw TransitError(
+        .syncFailed,
+        advising: "There are several remotes (\(names)) and no origin. \(step: .configure, "remote", "NAME")")
+    }
+    return config.remotes.first
+  }
+
+  /// The remote that a branch is pulled from. It can be a URL.
+  package func remote(ofBranch branch: String) throws(TransitError) -> String? {
+    guard self[.remote]?.nonEmpty == nil, let own = config.pullRemote(ofBranch: branch) else {
+      return try remote(preferring: nil)
+    }
+    return own
+  }
+
+  /// The remote that a branch is pushed to. It can be a URL.
+  package func pushRemote(ofBranch branch: String) throws(TransitError) -> String? {
+    guard self[.remote]?.nonEmpty == nil, let own = config.pushRemote(ofBranch: branch) else {
+      return try remote(ofBranch: branch)
+    }
+    return own
+  }
+}
+
+extension Setting {
+  /// Refuses a value that the setting cannot take.
+  package func verify(_ value: String) throws(TransitError) {
+    let expected: String? =
+      switch kind {
+      case .flag: GitConfig.flag(from: value) == nil ? "true or false" : nil
+      case .seconds: Double(value).map { $0 > 0 && $0 <= 3600 } == true ? nil : "a number of seconds, up to 3600"
+      case .line: value.contains(where: \.isNewline) ? "one line" : nil
+      }
+    guard let expected else { return }
+    throw .invalid("\(key) cannot be \(value.quoted). Expected \(expected). \(step: .configure, rawValue, "VALUE")")
+  }
+}

@@ -1,0 +1,40 @@
+import TransitCore
+import TransitGit
+import TransitSystem
+
+/// Where a store's files are, and which git directory has the branch and the index that track them.
+package struct StoreLocation: Sendable, Equatable {
+  /// The folder that holds `.transit`.
+  package let root: String
+  /// Nil for a copy of the files outside git, which can be read but not changed.
+  package let layout: RepositoryLayout?
+
+  package init(root: String, layout: RepositoryLayout?) {
+    self.root = root
+    self.layout = layout
+  }
+
+  /// The store at the root of a working tree.
+  package init(_ layout: RepositoryLayout) { self.init(root: layout.workTree, layout: layout) }
+
+  /// Where caches can be kept; nil outside git.
+  package var cacheFolder: String? { layout?.privateFolder }
+
+  /// The same store in the other working trees of the clone.
+  package var otherWorktrees: [StoreLocation] { layout?.worktrees.dropFirst().map(StoreLocation.init) ?? [] }
+
+  package func absolute(_ path: String) -> String { root + "/" + path }
+
+  /// The bytes of `config.json`; nil if there is no store here.
+  package func config() throws -> [UInt8]? {
+    guard Files.status(absolute(StorePath.root))?.kind == .folder else { return nil }
+    return try Files.read(absolute(StorePath.config), limit: Limits.fileBytes)
+  }
+}
+
+extension RepositoryLayout {
+  /// Transit's own files for this worktree: the caches and the journal.
+  package var privateFolder: String { gitDirectory + "/transit" }
+  /// Transit's own files for the whole clone: the locks, and what is known of the remote.
+  package var sharedFolder: String { commonDirectory + "/transit" }
+}

@@ -1,0 +1,24 @@
+import TransitCore
+import TransitGit
+
+/// The environment, the clock and the network, as one call may use them.
+package struct Surroundings: Sendable {
+  package let variables: [String: String]
+  package let now: @Sendable () -> Timestamp
+  package let isOffline: Bool
+  private let mayPrompt: Bool
+
+  package init(variables: [String: String], isOffline: Bool, mayPrompt: Bool, now: @escaping @Sendable () -> Timestamp)
+  {
+    self.variables = variables
+    self.isOffline = isOffline
+    self.mayPrompt = mayPrompt
+    self.now = now
+  }
+
+  package var finder: StoreFinder { StoreFinder(variables: variables) }
+
+  func open(_ layout: RepositoryLayout) -> Repository {
+    Repository(layout, variables: variables, mayPrompt: mayPrompt) { [now] in now().seconds }
+  }
+}
