@@ -3,10 +3,10 @@ PREFIX ?= /usr/local
 BASE ?= HEAD
 RELEASE := .build/optimized
 TRANSIT := $(RELEASE)/release/transit
-BUILD_RELEASE = swift build -c release --scratch-path $(RELEASE) $$(.ci/release-flags "$(CURDIR)/.build/link")
+BUILD_RELEASE = swift build -c release --scratch-path $(RELEASE) $$(Scripts/release-flags "$(CURDIR)/.build/link")
 STRICT := -Xswiftc -warnings-as-errors
 SWIFT_FILES := Package.swift Sources Tests Examples/embed/Package.swift Examples/embed/Sources
-SHELL_FILES := $(filter-out %.yml %.json,$(wildcard .ci/*)) $(wildcard Examples/*.sh)
+SHELL_FILES := .ci/run $(wildcard Scripts/* Examples/*.sh)
 ASSETS := Sources/TransitPage/Assets
 VENV := .build/venv
 INSTALLED := bin/transit bin/git-transit share/man/man1/transit.1 share/man/man1/git-transit.1 \
@@ -20,31 +20,31 @@ build: packages
 	$(BUILD_RELEASE) --product transit
 
 packages:
-	@.ci/need git gcc g++ pkg-config libgit2-dev libsqlite3-dev
+	@Scripts/need git gcc g++ pkg-config libgit2-dev libsqlite3-dev
 
 demo: build
 	PATH="$(CURDIR)/$(RELEASE)/release:$$PATH" Examples/two-clones.sh
 
 test-build: packages
-	@.ci/need openssh-client strace taskwarrior
+	@Scripts/need openssh-client strace taskwarrior
 	swift build --build-tests $(STRICT)
 
 test: test-build
 	swift test --skip-build --disable-xctest
 
 test-integration: dist $(VENV)/ready
-	@.ci/need chromium fonts-dejavu-core jq zsh fish man-db
-	@.ci/fetch-servers .build/tools
+	@Scripts/need chromium fonts-dejavu-core jq zsh fish man-db
+	@Scripts/fetch-servers .build/tools
 	$(VENV)/bin/pytest -q -p no:cacheprovider Tests/Integration
 
 $(VENV)/ready: Tests/Integration/requirements.txt
-	@.ci/need python3-venv
+	@Scripts/need python3-venv
 	python3 -m venv $(VENV)
 	$(VENV)/bin/pip install -q -r $<
 	@touch $@
 
 lint: $(VENV)/ready
-	@.ci/need shellcheck eslint node-typescript
+	@Scripts/need shellcheck eslint node-typescript
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	shellcheck $(SHELL_FILES)
 	$(VENV)/bin/ruff check --no-cache --line-length 120 Tests/Integration
@@ -60,13 +60,13 @@ docs: test-build
 	.build/debug/transit __manual markdown > docs/commands.md
 
 api-docs: test-build
-	.ci/api-docs .build/api-docs
+	Scripts/api-docs .build/api-docs
 
 api-check: packages
-	.ci/api-check $(BASE)
+	Scripts/api-check $(BASE)
 
 bench: build
-	@.ci/need taskwarrior time
+	@Scripts/need taskwarrior time
 	$(BUILD_RELEASE) --product transit-bench
 	$(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
 
@@ -82,14 +82,14 @@ asan: test-build
 	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address --disable-xctest --scratch-path .build/asan
 
 install: build
-	.ci/stage $(TRANSIT) "$(DESTDIR)$(PREFIX)"
+	Scripts/stage $(TRANSIT) "$(DESTDIR)$(PREFIX)"
 
 uninstall:
 	for file in $(INSTALLED); do rm -f "$(DESTDIR)$(PREFIX)/$$file"; done
 
 dist: build
-	@.ci/need dpkg-dev
-	.ci/package $(TRANSIT) .build/dist
+	@Scripts/need dpkg-dev
+	Scripts/package $(TRANSIT) .build/dist
 
 clean:
 	rm -rf .build

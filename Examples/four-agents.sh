@@ -29,8 +29,12 @@ agent() {
 }
 
 for number in 1 2 3 4; do git worktree add -q -b "agent-$number" "$work/agent-$number"; done
-for number in 1 2 3 4; do agent "agent-$number" & done
-for _ in 1 2 3 4; do wait -n; done
+agents=()
+for number in 1 2 3 4; do
+  agent "agent-$number" &
+  agents+=("$!")
+done
+for process in "${agents[@]}"; do wait "$process"; done
 
 printf '\nWhat needs the person:\n'
 transit list --branches --status ready-for-review
