@@ -1,12 +1,13 @@
 # Run `make demo` to see Transit work, `make test` to test it, and `make install` to install it.
 PREFIX ?= /usr/local
-BASE ?= HEAD
+# The last release, whose API `make api-check` compares with.
+BASE ?= c12aeb8
 RELEASE := .build/optimized
 TRANSIT := $(RELEASE)/release/transit
 BUILD_RELEASE = swift build -c release --scratch-path $(RELEASE) $$(Scripts/release-flags "$(CURDIR)/.build/link")
 STRICT := -Xswiftc -warnings-as-errors
 SWIFT_FILES := Package.swift Sources Tests Examples/embed/Package.swift Examples/embed/Sources
-SHELL_FILES := .ci/run $(wildcard Scripts/* Examples/*.sh)
+SHELL_FILES := .ci/run $(filter-out %.jq,$(wildcard Scripts/*)) $(wildcard Examples/*.sh)
 ASSETS := Sources/TransitPage/Assets
 VENV := .build/venv
 INSTALLED := bin/transit bin/git-transit share/man/man1/transit.1 share/man/man1/git-transit.1 \
@@ -60,9 +61,11 @@ docs: test-build
 	.build/debug/transit __manual markdown > docs/commands.md
 
 api-docs: test-build
+	@Scripts/need jq
 	Scripts/api-docs .build/api-docs
 
 api-check: packages
+	@Scripts/need jq
 	Scripts/api-check $(BASE)
 
 bench: build
