@@ -7,6 +7,6 @@ let transit = Context.environment["TRANSIT_URL"] ?? "https://example.com/transit
 let package = Package(
   name: "embed",
   platforms: [.macOS(.v15)],
-  dependencies: [.package(url: transit, from: "1.0.0")],
+  dependencies: [.package(url: transit, branch: "main")],
   targets: [.executableTarget(name: "embed", dependencies: [.product(name: "TransitKit", package: "transit")])]
 )

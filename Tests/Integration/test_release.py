@@ -60,7 +60,7 @@ def test_four_agents_in_four_worktrees(home):
 
 def test_another_package_embeds_the_library(repo, home):
     home.sh(f"mkdir transit; cp -r {ROOT}/{{Package.swift,Sources,Tests}} transit; cp -r {ROOT}/Examples/embed .")
-    Clone(home.path / "transit", home.env).sh("git init -q; git add .; git commit -qm release; git tag 1.0.0")
+    Clone(home.path / "transit", home.env).sh("git init -q -b main; git add .; git commit -qm release")
     env = os.environ | {"TRANSIT_URL": f"file://{home.path}/transit"}
     subprocess.run(["swift", "build", "--disable-dependency-cache"], cwd=home.path / "embed", env=env, check=True)
     repo.sh("transit project edit Web --name Website; transit sync")
