@@ -56,15 +56,33 @@ import TransitSystem
     #expect(try a.store.projects().count == 1)
   }
 
-  @Test(arguments: [
-    "sed 's/\"1,200\"/1@200/; s/,/;/g; s/@/,/'", "sed 's/\"1,200\"/1@200/; s/,/\\t/g; s/@/,/'", "sed 's/$/\\r/'",
-    "tr '\\n' '\\r'", "iconv -f UTF-8 -t UTF-16",
-    "iconv -f UTF-8 -t WINDOWS-1252", "sed '1i Tasks for spring,,\\n\\n,,,' | sed G",
-    "sed '1s/.*/\\U&/; s/Doing/ DOING /'", "sed '1i sep=,'", "sed -e '1i ```csv' -e '$a ```'", "sed 's/High/ｈｉｇｈ./'",
-    "sed 's|2026-01-\\(..\\) |\\1.01.2026 |g'", "sed 's|2026-01-0\\(.\\) |\\1 January 2026 |g'",
-  ])
-  func aFileAsPeopleSaveItGivesTheSameResult(change: String) throws {
-    try a.sh("transit import ../sheet.csv && cat ../sheet.csv | \(change) > ../saved")
+  private static let waysToSave: [String: @Sendable (String) -> String] = [
+    "semicolons": { $0.replacing(",", with: ";").replacing("\"1;200\"", with: "1,200") },
+    "tabs": { $0.replacing(",", with: "\t").replacing("\"1\t200\"", with: "1,200") },
+    "CRLF": { $0.replacing("\n", with: "\r\n") },
+    "CR": { $0.replacing("\n", with: "\r") },
+    "a title and blank lines": { ("Tasks for spring,,\n\n,,,\n" + $0).replacing("\n", with: "\n\n") },
+    "capitals": { $0.replacing(/^.*/) { $0.output.uppercased() }.replacing("Doing", with: " DOING ") },
+    "a separator line": { "sep=,\n" + $0 },
+    "a code fence": { "```csv\n" + $0 + "```\n" },
+    "wide letters": { $0.replacing("High", with: "ｈｉｇｈ.") },
+    "dates with dots": { $0.replacing(/2026-01-(..)\ /) { "\($0.1).01.2026 " } },
+    "dates in words": { $0.replacing(/2026-01-0(.)\ /) { "\($0.1) January 2026 " } },
+  ]
+
+  @Test(arguments: waysToSave.keys.sorted())
+  func aFileAsPeopleSaveItGivesTheSameResult(way: String) throws {
+    try a.sh("transit import ../sheet.csv")
+    let original = try a.read("../sheet.csv")
+    let save = try #require(Self.waysToSave[way])
+    try #require(save(original) != original)
+    try a.write("../saved", save(original))
+    #expect(try counts("- < ../saved") == "0 0 2 0")
+  }
+
+  @Test(arguments: ["UTF-16", "WINDOWS-1252"])
+  func aFileInAnotherEncodingGivesTheSameResult(encoding: String) throws {
+    try a.sh("transit import ../sheet.csv && iconv -f UTF-8 -t \(encoding) ../sheet.csv > ../saved")
     #expect(try counts("- < ../saved") == "0 0 2 0")
   }
 
@@ -84,7 +102,7 @@ import TransitSystem
   }
 
   @Test func aBadRecordStopsEverythingUnlessSkipped() throws {
-    try a.sh("sed -i '2i {\"id\": broken' ../beads.jsonl")
+    try a.rewrite("../beads.jsonl") { $0.inserting(#"{"id": broken"#, asLine: 2) }
     #expect(try counts("../beads.jsonl -p New").contains("line 2: bad JSON"))
     #expect(try a.tasks.isEmpty)
     #expect(try a.store.projects().count == 1)
@@ -95,7 +113,9 @@ import TransitSystem
 
   @Test func importingAgainTakesTheSourcesChangesAndKeepsOurs() throws {
     try a.sh("transit import ../beads.jsonl && transit edit 2 --assignee me --name Ours --unlabel menu --label here")
-    try a.sh("sed -i 's/Ship the/Theirs/; s/in_progress/closed/; s/\\[\"menu\"/&,\"there\"/' ../beads.jsonl")
+    try a.replace("Ship the", with: "Theirs", in: "../beads.jsonl")
+    try a.replace("in_progress", with: "closed", in: "../beads.jsonl")
+    try a.replace(#"["menu""#, with: #"["menu","there""#, in: "../beads.jsonl")
     #expect(try counts("../beads.jsonl") == "0 1 1 3")
     #expect(try counts("../beads.jsonl") == "0 0 2 3")
     let task = try a.task(2)
@@ -114,7 +134,8 @@ import TransitSystem
     #expect(try a.tasks.map(\.number) == [1, 2])
     #expect(try a.tasks == b.tasks)
     #expect(try a.store.projects().count == 2)
-    try a.sh("transit check && sed -i s,example/web,example/app, ../github.json")
+    try a.sh("transit check")
+    try a.rewrite("../github.json") { $0.replacing("example/web", with: "example/app") }
     #expect(try counts("../github.json -p Imported") == "2 0 0 1")
   }
 

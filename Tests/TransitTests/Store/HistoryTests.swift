@@ -48,9 +48,9 @@ import TransitSystem
     let second = try a.file(of: .task(2))
     try a.sh("git branch feature && transit add three && git switch -q feature && transit add four")
     let fourth = try a.file(of: .task(4))
-    try a.sh(
-      "git rm -q \(first) && sed -i 's/\"id\": \"......../\"id\": \"00000000/' \(second) && sed -i 's/: 4,/: 3,/' \(fourth) && git commit -qam bad"
-    )
+    try a.replace(/"id": ".{8}/, with: #""id": "00000000"#, in: second)
+    try a.replace(": 4,", with: ": 3,", in: fourth)
+    try a.sh("git rm -q \(first) && git commit -qam bad")
     try a.sh("transit check")
     let result = try a.attempt("transit check --base main --format github")
     #expect(result.status == 1)
@@ -66,9 +66,8 @@ import TransitSystem
   }
 
   @Test func logAndShowAreWorkedOutFromTheFiles() throws {
-    try a.sh(
-      "sed -i s/idea/spec/ \(a.file(of: .task(1))) && git commit -qam 'no hint here' && transit abandon 1 && transit show 1"
-    )
+    try a.replace("idea", with: "spec", in: a.file(of: .task(1)))
+    try a.sh("git commit -qam 'no hint here' && transit abandon 1 && transit show 1")
     try a.sh("git commit -q --allow-empty -m 'About T-1' && git commit -q --allow-empty -m 'About T-10'")
     let log = try #require(a.json("log 1").array)
     #expect(log.compactMap { $0["changes"].array?.first?["fields"]["status"]["to"] } == ["abandoned", "spec", "idea"])

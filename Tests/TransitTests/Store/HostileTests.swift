@@ -13,12 +13,12 @@ import TransitSystem
   }
 
   @Test(arguments: [
-    ("s/\"idea\"/\"nonsense\"/", ":6: \"status\" is \"nonsense\""), ("s/\"type\"/type/", ":10: bad JSON"),
-    ("4i<<<<<<< HEAD", ":4: conflict markers"),
+    (#""idea""#, #""nonsense""#, ":6: \"status\" is \"nonsense\""), (#""type""#, "type", ":10: bad JSON"),
+    (#"  "status""#, "<<<<<<< HEAD\n  \"status\"", ":6: conflict markers"),
   ])
-  func aDamagedFileIsNamedWhileTheRestStillList(edit: String, complaint: String) throws {
+  func aDamagedFileIsNamedWhileTheRestStillList(old: String, new: String, complaint: String) throws {
     let file = try a.file(of: .task(1))
-    try a.sh("sed -i \(edit.shellWord) \(file)")
+    try a.replace(old, with: new, in: file)
     let damaged = try a.read(file)
     let list = try a.attempt("transit list")
     #expect(list.succeeded)
@@ -34,9 +34,9 @@ import TransitSystem
   @Test func twinsAndRepeatedKeysAreReadReportedAndRepaired() throws {
     let first = try a.file(of: .task(1))
     let second = try a.file(of: .task(2))
-    try a.sh(
-      "sed 's/\"labels\": .*/\"labels\": [\"twin\"],/' \(first) > .transit/tasks/copy.json && sed -i 's/^  \"name\".*/&\\n  \"name\": \"last\",/' \(second)"
-    )
+    try a.write(
+      ".transit/tasks/copy.json", a.read(first).replacingFirst(#""labels": []"#, with: #""labels": ["twin"]"#))
+    try a.replace(#""name": "two","#, with: "\"name\": \"two\",\n  \"name\": \"last\",", in: second)
     let before = try [a.task(1), a.task(2)]
     #expect(try a.tasks.count == 2)
     #expect(before[0].labels == ["twin"])
@@ -81,7 +81,7 @@ import TransitSystem
     #expect(
       try a.json("intent get-task", input: String(repeating: "[", count: 100_000))["hint"].string?.contains(
         "limit of 64") == true)
-    try a.sh("truncate -s 1G .transit/tasks/huge.json ../huge.csv")
+    for file in [".transit/tasks/huge.json", "../huge.csv"] { try a.writeSparseFile(file, size: 1 << 30) }
     #expect(try a.sh("transit list 2>&1").contains("limit of 8 MiB"))
     #expect(try a.json("import ../huge.csv")["hint"].string?.contains("limit of 512 MiB") == true)
   }

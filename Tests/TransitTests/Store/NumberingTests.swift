@@ -157,7 +157,7 @@ import TransitSystem
   @Test func anAbsurdNumberDoesNotUseUpTheCounter() throws {
     let a = try sandbox.published()
     let task = try a.store.addTask("one")
-    try a.sh("sed -i 's/\"displayId\": 1,/\"displayId\": 999999990,/' \(a.file(of: task))")
+    try a.replace(#""displayId": 1,"#, with: #""displayId": 999999990,"#, in: a.file(of: task))
     #expect(try a.store.addTask("two").number == 2)
     try a.store.sync()
     #expect(try a.task(1).id == task.id)

@@ -42,7 +42,8 @@ import TransitSystem
 
   @Test func aStatusChangeIsThreeLinesAndKeepsUnknownKeys() throws {
     let file = try a.file(of: a.store.addTask("Fix login redirect"))
-    try a.sh("sed -i 's/^  \"creationDate\"/  \"due\": 1.50,\\n&/' \(file) && transit commit && transit done 1")
+    try a.replace(#""creationDate""#, with: "\"due\": 1.50,\n  \"creationDate\"", in: file)
+    try a.sh("transit commit && transit done 1")
     #expect(
       try a.sh("git show --numstat --format=%s")
         == "chore(tasks): move T-1 to done (Fix login redirect)\n\n3\t3\t\(file)")
@@ -184,16 +185,16 @@ import TransitSystem
 
   @Test func theEditorChangesOnlyWhatWasEdited() throws {
     try a.sh("transit add one -d old --label keep")
-    try a.script(
-      "../editor",
-      "transit edit 1 --assignee agent >/dev/null; sed -i 's/^name: one/name: two/; s/^old/new/; s/^priority: /priority: HIGH/' \"$1\""
-    )
-    let json = try a.setting(["GIT_EDITOR": sandbox.root + "/editor"]).json("edit 1")
+    let editor = try a.editor(
+      running: "transit edit 1 --assignee agent >/dev/null",
+      substituting: "s/^name: one/name: two/; s/^old/new/; s/^priority: /priority: HIGH/")
+    let json = try a.setting(["GIT_EDITOR": editor]).json("edit 1")
     #expect(
       ["name", "description", "priority", "assignee", "labels"].map { json[$0] } == [
         "two", "new", "high", "agent", ["keep"],
       ])
-    let hint = try a.setting(["GIT_EDITOR": "sed -i s/idea/nonsense/"]).json("edit 1")["hint"].string
+    let carelessEditor = try a.editor(substituting: "s/idea/nonsense/")
+    let hint = try a.setting(["GIT_EDITOR": carelessEditor]).json("edit 1")["hint"].string
     #expect(try a.sh("cat \(hint?.pieces(separatedBy: " ").last?.dropLast() ?? "")").contains("nonsense"))
   }
 
