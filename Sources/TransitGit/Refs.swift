@@ -47,24 +47,6 @@ extension Repository {
     try !name.hasPrefix("-") && name != "HEAD" && git.optionalLines(["check-ref-format", "refs/heads/" + name]) != nil
   }
 
-  /// The commits that some refs have pointed at. A ref that does not exist has none.
-  func reflog(of refs: [String]) throws -> [ObjectID] {
-    let existing = try refs.filter { try objects.resolve($0) != nil }
-    guard !existing.isEmpty else { return [] }
-    return try git.lines(["rev-list", "--walk-reflogs"] + existing + ["--"]).compactMap { ObjectID($0) }
-  }
-
-  /// Where a ref was before the first entry of its log. A clone does not log its remote-tracking refs.
-  func valueBeforeReflog(of ref: String) -> ObjectID? {
-    guard let log = try? Descriptor(opening: "\(layout.commonDirectory)/logs/\(ref)", flags: O_RDONLY) else {
-      return nil
-    }
-    defer { log.close() }
-    var start: [UInt8] = []
-    guard (try? log.readSome(into: &start, atMost: 65)) == true else { return nil }
-    return ObjectID(String(decoding: start.prefix { $0 != .space }, as: UTF8.self))
-  }
-
   /// Points a ref at a commit, and logs that.
   package func setRef(_ ref: String, to commit: ObjectID, reason: String) throws {
     try hooklessGit.output(["update-ref", "--create-reflog", "-m", reason, ref, "\(commit)"])

@@ -46,10 +46,18 @@ extension Repository {
   }
 
   /// Makes an index file agree with the working files at some paths.
+  ///
+  /// Each entry is removed first. Git would otherwise drop one that is marked skip-worktree, and keep the old content
+  /// of one that is marked assume-unchanged.
   package func stage(_ paths: [String], in indexFile: String) throws {
-    try hooklessGit.setting(["GIT_INDEX_FILE": indexFile]).output(
-      ["-c", "core.safecrlf=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin"],
-      input: paths.sorted().flatMap { Array($0.utf8) + [0] })
+    let git = try hooklessGit.setting(["GIT_INDEX_FILE": indexFile])
+    let sorted = paths.sorted()
+    let input: [UInt8] = sorted.flatMap { Array($0.utf8) + [0] }
+    let fitsCommandLine = input.count < 200_000 && !sorted.contains { $0.hasPrefix("-") }
+    if !fitsCommandLine { try git.output(["update-index", "--force-remove", "-z", "--stdin"], input: input) }
+    let removal = fitsCommandLine ? ["--force-remove"] + sorted + ["--no-force-remove"] : []
+    let addition = ["--add", "--remove", "--replace", "-z", "--stdin"]
+    try git.output(["-c", "core.safecrlf=false", "update-index"] + removal + addition, input: input)
   }
 
   /// The files below a folder that differ from HEAD, in the index or the working tree, or are new.

@@ -116,26 +116,32 @@ struct Integration {
   /// Merging a rewritten branch would bring back the commits that someone took off it.
   private func refuseIfRewritten(_ tip: ObjectID, under head: ObjectID, bases: [ObjectID]) throws {
     let repository = try store.git
-    if bases != [tip], try repository.wasRewrittenHere(ref, at: head, against: source, at: tip) {
-      let refspec = branch == source.name ? branch : "\(branch):\(source.name)"
-      throw TransitError(
-        .needsGit,
-        advising:
-          "\(branch) was amended, rebased or reset here, and \(source.title) still has the old commits, so Transit left it "
-          + "alone. To publish it as it is, \(git: "push", "--force-with-lease", source.remote.title, refspec). "
-          + "To take the old commits back, \(pull("--no-rebase")).")
-    }
+    let detector = RewriteDetector(ref, at: head, against: source, at: tip, in: repository)
+    if bases != [tip], let rewrite = try detector.rewriteHere(isRelated: !bases.isEmpty) { throw refusal(of: rewrite) }
     if bases.isEmpty, repository.layout.isShallow {
       throw TransitError(
         .needsGit,
         advising: "This shallow clone has too little history to merge \(source.title). \(git: "fetch", "--unshallow")")
     }
-    guard bases != [head], try repository.wasRewrittenThere(source, at: tip, under: head) else { return }
+    guard bases != [head], try detector.wasRewrittenThere() else { return }
     throw TransitError(
       .needsGit,
       advising: "\(source.title) was rewritten, and no longer has commits that this branch builds on. "
         + "\(pull("--rebase")) to follow it, or \(git: "push", source.remote.title, source.name) after a merge to put them back."
     )
+  }
+
+  /// A forced push is offered first only where it can remove nothing but the user's own old commits.
+  private func refusal(of rewrite: RewriteDetector.Rewrite) -> TransitError {
+    let refspec = branch == source.name ? branch : "\(branch):\(source.name)"
+    let force: Message = "\(git: "push", "--force-with-lease", source.remote.title, refspec)"
+    let cause: Message =
+      "\(branch) was amended, rebased or reset here, and \(source.title) still has the old commits, so Transit left it alone."
+    let advice: Message =
+      rewrite.dropsOthersWork
+      ? "It also holds other people's work. To take all of it, \(pull("--no-rebase")). Only if you mean to remove that work, \(force)."
+      : "To publish it as it is, \(force). To take the old commits back, \(pull("--no-rebase"))."
+    return TransitError(.needsGit, advising: "\(cause) \(advice)")
   }
 
   private func refuseUnwantedCode(in result: Snapshot, over head: ObjectID) throws {

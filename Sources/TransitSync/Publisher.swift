@@ -60,7 +60,8 @@ struct Publisher {
   }
 
   private func push(_ head: ObjectID, over tip: ObjectID, through place: Transport) throws -> Outcome {
-    let known = isProposal ? try place.branch(branchName).tip() : nil
+    let known = isProposal && !place.isDisabled ? try place.fetch(branchName) : nil
+    if let known { try refuseToCarryCode(in: head, onto: place.branch(branchName), at: known) }
     let outcome = try place.push(head, to: branchName)
     if case .lostRace(let reason) = outcome {
       guard isProposal else { return .lostRace(reason) }
@@ -69,11 +70,23 @@ struct Publisher {
         "\(remote)/\(branchName) has commits that this branch does not have. Name a new branch for them.")
     }
     if isProposal { try Publications(in: repository).noteProposal(head) }
+    if isProposal, known == nil { try place.branch(branchName).noteOpening(at: head) }
     // Git moves no remote-tracking ref for a push to a URL, or in a clone that follows only some branches.
     try place.branch(branchName).follow(head)
     guard outcome == .accepted else { return .pushed(0) }
     let new = try repository.commits(in: head, notIn: [tip] + (known.map { [$0] } ?? []))
     return .pushed(new.isEmpty ? try repository.commits(in: head, notIn: [tip]).count : new.count)
+  }
+
+  /// The destination can be any branch, such as a release. Only one that this clone opened may follow its base's code.
+  private func refuseToCarryCode(in head: ObjectID, onto destination: RemoteBranch, at tip: ObjectID) throws {
+    guard try repository.isAncestor(tip, of: head), try !holdsNoCode(head, beyond: tip),
+      try !destination.wasOpenedHere(under: tip)
+    else { return }
+    throw TransitError(
+      .needsGit,
+      "\(destination.title) exists, and publishing there would give it code from \(branch), which Transit never does. "
+        + "Name a new branch for the task commits.")
   }
 
   /// Simpler tests miss code inside a merge, or code that was added and then reverted.

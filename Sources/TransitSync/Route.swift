@@ -5,7 +5,7 @@ import TransitStorage
 struct Route {
   /// The branch that a push updates. Others push there too, so it is also fetched.
   let target: RemoteBranch
-  /// The branch that `git pull` reads, where that is on another remote, as it is for a fork.
+  /// The branch that `git pull` reads, where that is this branch in another place, as it is for a fork.
   let upstream: RemoteBranch?
   /// The ref that `git push` would update, where that is no branch, as Gerrit's `refs/for/main` is not.
   let foreignTarget: String?
@@ -23,6 +23,11 @@ struct Route {
     foreignTarget = name == nil ? ref : nil
     // With a push remote alone, there need not be any remote to pull from.
     let pullRemote = (try? settings.remote(ofBranch: branch)).map(Remote.init)
-    upstream = try pullRemote.flatMap { $0 == pushRemote ? nil : try RemoteBranch(branch, on: $0, in: repository) }
+    // A branch that tracks another, as a feature tracks main, is the user's to bring up to date.
+    let tracksItself = config.pulledRef(ofBranch: branch) == "refs/heads/" + branch
+    let isElsewhere = pullRemote != pushRemote || target.name != branch
+    upstream = try pullRemote.flatMap {
+      tracksItself && isElsewhere ? try RemoteBranch(branch, on: $0, in: repository) : nil
+    }
   }
 }

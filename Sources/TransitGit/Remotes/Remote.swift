@@ -43,6 +43,11 @@ extension GitConfig {
   /// The remote that `git pull` uses on a branch, if the configuration names one.
   package func pullRemote(ofBranch branch: String) -> String? { remote(at: "branch.\(branch).remote") }
 
+  /// The full name of the remote's ref that `git pull` merges into a branch, if the configuration names one.
+  package func pulledRef(ofBranch branch: String) -> String? {
+    self["branch.\(branch).merge"].map { $0.hasPrefix("refs/") ? $0 : "refs/heads/" + $0 }
+  }
+
   /// The remote that `git push` uses on a branch, if the configuration names another way than by `pullRemote`.
   package func pushRemote(ofBranch branch: String) -> String? {
     remote(at: "branch.\(branch).pushRemote") ?? remote(at: "remote.pushDefault")
@@ -58,7 +63,7 @@ extension GitConfig {
     }
     let followsUpstream = ["upstream", "tracking"].contains(self["push.default"])
     guard followsUpstream, pullRemote(ofBranch: branch) == remote.name else { return ref }
-    return self["branch.\(branch).merge"].flatMap { $0.hasPrefix("refs/") ? $0 : nil } ?? ref
+    return pulledRef(ofBranch: branch) ?? ref
   }
 
   /// The ref in which the user's own fetches keep a remote's branch; nil for a bare URL.

@@ -48,12 +48,31 @@ package struct RemoteBranch {
     if trackingRef == nil { try repository.setRef(fetchedRef, to: commit, reason: "transit: follow") }
   }
 
+  /// Remembers that this clone created the branch, at a commit, for a pull request.
+  package func noteOpening(at commit: ObjectID) throws { try write(commit.description, to: noteFile + ".opened") }
+
+  /// Whether a tip of the branch descends from the commit at which this clone created it.
+  package func wasOpenedHere(under tip: ObjectID) throws -> Bool {
+    guard let start = try Files.firstLine(of: noteFile + ".opened").flatMap(repository.commit(withID:)) else {
+      return false
+    }
+    return try repository.isAncestor(start, of: tip)
+  }
+
+  /// Forgets a branch that the remote no longer has.
+  func forget() throws {
+    if try repository.objects.resolve(fetchedRef) != nil { try repository.deleteRefs([fetchedRef]) }
+    try Files.remove(noteFile + ".opened")
+  }
+
   func trackedTip() throws -> ObjectID? { try trackingRef.flatMap(repository.objects.resolve) }
 
   /// Remembers where the remote-tracking ref was at a fetch. Once it is elsewhere, it is the fresher one.
   func noteFetch(whileTrackedAt tracked: ObjectID?) throws {
-    let file = try noteFile
-    let note = tracked?.description ?? "none"
+    try write(tracked?.description ?? "none", to: noteFile)
+  }
+
+  private func write(_ note: String, to file: String) throws {
     guard Files.firstLine(of: file) != note else { return }
     try Files.createFolder(file.parentPath)
     try Files.replace(file, with: Array(note.utf8), via: "\(file).\(UInt64.random(in: .min ... .max))")

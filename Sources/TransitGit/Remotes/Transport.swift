@@ -51,10 +51,7 @@ package final class Transport {
     let branch = try branch(name)
     let tracked = try branch.trackedTip()
     let tip = try fetch(name, into: branch.fetchedRef)
-    if tip != nil { try branch.noteFetch(whileTrackedAt: tracked) }
-    if tip == nil, try repository.objects.resolve(branch.fetchedRef) != nil {
-      try repository.deleteRefs([branch.fetchedRef])
-    }
+    if tip == nil { try branch.forget() } else { try branch.noteFetch(whileTrackedAt: tracked) }
     return tip
   }
 

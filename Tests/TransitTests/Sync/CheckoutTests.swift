@@ -83,4 +83,11 @@ import TransitSystem
     try a.sh("touch -t 200101010000 code.txt && transit sync")
     #expect(try a.read("code.txt") == "theirs\n")
   }
+
+  @Test(arguments: ["--skip-worktree", "--assume-unchanged"])
+  func aMarkedTaskFileIsStagedLikeAnyOther(mark: String) throws {
+    try a.sh("git update-index \(mark) \(a.file(of: .task(1))) && transit done 1")
+    #expect(try a.sh("git diff --cached --name-status") == "")
+    try a.expectSound()
+  }
 }

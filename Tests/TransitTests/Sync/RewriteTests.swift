@@ -51,6 +51,62 @@ import TransitKit
     #expect(try a.task(1).status == .done)
   }
 
+  @Test(arguments: [
+    "git switch -qc clean HEAD~ && git branch -M main",
+    "git switch -qd HEAD~ && git branch -qD main && git switch -qc main",
+    "git branch -m old && git switch -qc main HEAD~",
+    "git rm -q secret && git checkout -q --orphan clean && git commit -qm start && git branch -M main",
+    "git checkout -q --orphan clean && git commit -qm start && git branch -M main",
+    "GIT_COMMITTER_DATE=2031-01-01T00:00Z git commit -q --amend -m amended && git reflog expire --expire=all --all "
+      + "&& transit edit 1 --label x && transit edit 1 --label y",
+  ])
+  func aRewriteIsSeenAfterTheBranchHasLostItsLog(rewrite: String) throws {
+    try a.commit("secret")
+    try a.sh("git push -q && " + rewrite)
+    let head = try a.head
+    #expect(a.syncFailure()?.hint.contains("--force-with-lease") == true)
+    #expect(try a.head == head)
+  }
+
+  @Test func aForcedPushIsNotOfferedFirstWhereItWouldRemoveOthersWork() throws {
+    try b.sh("git config user.email other@example.com && transit done 1 && transit sync")
+    try a.sh("git pull -q && git reset -q --hard ORIG_HEAD")
+    #expect(try firstGitStep(ofSyncIn: a) == "pull")
+  }
+
+  @Test func aForcedPushIsOfferedFirstOnlyUntilSomeoneBuildsOnTheOldCommits() throws {
+    try a.commit("secret")
+    try a.sh("git push -q && git reset -q --hard HEAD~")
+    #expect(try firstGitStep(ofSyncIn: a) == "push")
+    try b.sh("transit done 1 && transit sync")
+    #expect(try firstGitStep(ofSyncIn: a) == "pull")
+  }
+
+  private func firstGitStep(ofSyncIn clone: Clone) throws -> String? {
+    #expect(throws: TransitError.self) { try clone.store.sync() }?.remedies.first?.arguments.first
+  }
+
+  @Test(arguments: [
+    "git branch work && git reset -q --hard origin/main && git push -q origin work",
+    "git push -q origin main:work && git reset -q --hard origin/main",
+    "git switch -qc work && git push -q origin work && git switch -q main && git reset -q --hard HEAD~ && git branch -qD work",
+  ])
+  func commitsThatWereMovedToAnotherBranchComeBackByFastForward(move: String) throws {
+    try a.commit("feature")
+    try a.sh(move)
+    try b.sh("git fetch -q && git push -q origin origin/work:main")
+    try a.store.sync()
+    #expect(try a.head == clones.remoteTip)
+  }
+
+  @Test func aBranchThatWasPushedToMainAndDeletedIsNoRewriteOfMain() throws {
+    try a.sh("git switch -qc work")
+    try a.commit("feature")
+    try a.sh("git push -q origin work:main && git switch -q main && git branch -qD work")
+    try a.store.sync()
+    #expect(try a.head == clones.remoteTip)
+  }
+
   @Test func aBranchRewrittenThereIsNotMergedBack() throws {
     try a.sh("git push -qf origin main~:main")
     try b.sh("transit add two")
