@@ -70,6 +70,19 @@ struct Oracle {
     }
   }
 
+  /// What a rebase keeps of a branch, given the times of the commits that git skips for looking like upstream's.
+  ///
+  /// Git skips every such commit, however many there are. So a field's last writes can go while an earlier one is
+  /// applied, and that one is then open again.
+  func rebased(_ ours: Writes, onto theirs: Writes, skipping times: Set<Int>) -> Writes {
+    var kept = ours
+    for members in byCell(ours.subtracting(theirs)).values {
+      guard let lastApplied = members.last(where: { !times.contains(writes[$0].time) }) else { continue }
+      kept.subtract(members.filter { writes[$0].seen.contains(lastApplied) })
+    }
+    return kept
+  }
+
   private mutating func excuseChangesBack(_ side: Writes, from common: Writes) {
     let current = byCell(common).mapValues { open(among: $0).map { writes[$0].value } }
     unshown.formUnion(side.filter { current[writes[$0].cell]?.contains(writes[$0].value) == true })

@@ -131,6 +131,7 @@ extension Simulation {
     let prunes = random.below(2) == 0
     note(index, "the forge does a \(way) of \(request.branch)\(prunes ? ", and the branch is pruned" : "")")
     try forge.sh("git fetch -q && git switch -qf main && git reset -q --hard origin/main")
+    let skipped = way == "rebase" ? try forge.timesOfCommitsSkipped(rebasing: branch, onto: "main") : []
     let isMerged = try forge.attempt((ways[way] ?? "") + " && git push -q origin main").succeeded
     if !isMerged { _ = try forge.attempt("git rebase --abort; git reset -q --hard") }
     if prunes || !isMerged { try clone(index).sh("git push -q origin :\(request.branch)") }
@@ -141,7 +142,7 @@ extension Simulation {
     if way == "squash" { oracle.squash(request.writes, into: remote) }
     if prunes, way != "merge" { oracle.doubt(proposed) }
     if way == "rebase" { oracle.excuseRebase(of: request.writes, onto: remote) }
-    remote = oracle.join(request.writes, remote)
+    remote = oracle.join(oracle.rebased(request.writes, onto: remote, skipping: skipped), remote)
     remoteTasks = try verify(forge, holds: remote)
     if way != "merge" { users[index].awaitsSync = true }
     count("pull requests by \(way)")
@@ -184,8 +185,9 @@ extension Simulation {
     _ command: String, of branch: WritableKeyPath<User, Oracle.Writes>, onto theirs: Oracle.Writes, by index: Int
   ) throws {
     let clone = clone(index)
-    let ours = users[index][keyPath: branch]
-    oracle.excuseRebase(of: ours, onto: theirs)
+    let skipped = try clone.timesOfCommitsSkipped(rebasing: "HEAD", onto: "origin/main")
+    oracle.excuseRebase(of: users[index][keyPath: branch], onto: theirs)
+    let ours = oracle.rebased(users[index][keyPath: branch], onto: theirs, skipping: skipped)
     try runSettlingConflicts(command, in: clone)
     users[index][keyPath: branch] = oracle.join(ours, theirs)
     try verify(clone, holds: users[index][keyPath: branch])
@@ -212,4 +214,13 @@ extension Simulation.User {
   /// Whether plain git could merge or rebase its main without applying any commit twice.
   var isAtRest: Bool { feature == nil && request == nil && !awaitsSync && !hasRewritten }
   var canChangeCode: Bool { feature == nil && request == nil && !awaitsSync }
+}
+
+extension Clone {
+  /// The author dates, as seconds into 2030, of the commits whose patch git finds upstream.
+  fileprivate func timesOfCommitsSkipped(rebasing branch: String, onto upstream: String) throws -> Set<Int> {
+    let lines = try sh("git log --cherry --format=%m%at \(upstream)...\(branch)").lines
+    let dates = lines.compactMap { $0.removingPrefix("=") }.compactMap { Int($0) }
+    return Set(dates.map { $0 - 1_893_456_000 })
+  }
 }

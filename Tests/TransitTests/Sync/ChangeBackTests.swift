@@ -104,6 +104,16 @@ import TransitKit
     #expect(try a.task(1).labels == ["x"])
   }
 
+  /// Git's rebase skips both removals, since each has the patch of the remote's, and never runs the driver.
+  @Test(arguments: [("transit sync", []), ("git pull -q --rebase", ["x"])])
+  func onlyGitsRebaseSkipsAnEditThatIsMadeTwice(merge: String, labels: [String]) throws {
+    try a.sh("transit edit 1 --label x && transit sync && cd ../b && transit sync")
+    try b.at(10).sh("transit edit 1 --unlabel x && transit sync")
+    try a.at(20).sh("transit edit 1 --unlabel x && transit edit 1 --label x && transit edit 1 --unlabel x")
+    try a.sh(merge)
+    #expect(try a.task(1).labels == labels)
+  }
+
   @Test(arguments: ["transit sync", "git pull -q --no-rebase", "git pull -q --rebase"])
   func aStatusThatLosesIsShownUntilTheStatusChanges(merge: String) throws {
     try a.at(10).sh("transit abandon 1")
