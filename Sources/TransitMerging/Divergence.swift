@@ -15,7 +15,7 @@ package final class Divergence {
   let reader: StoreObjects
   private let common: CommonStores
   private var landings: [Landing] = []
-  /// Each landing, under each of its commits and under its carrier.
+  /// Each landing, under each of its commits and recommits, and under its carrier.
   private var landingsByCommit: [ObjectID: Landing] = [:]
   private var lineages: [[String]: (ours: Lineage, theirs: Lineage)] = [:]
   private var storeMerges: [[ObjectID]: StoreMerge] = [:]
@@ -28,21 +28,16 @@ package final class Divergence {
     let hasTakes = (graph.ours.nodes + graph.theirs.nodes).contains { CommitMessage.isSubjectOfTake($0.entry.subject) }
     guard hasTakes || !graph.ours.paths.isDisjoint(with: graph.theirs.paths) else { return }
 
-    let published = try Publications(in: repository).commits(in: ours, notIn: theirs)
-    for side in [MergeHistory.Side.ours, .theirs] {
-      var search = LandingSearch(
-        ofCommitsOn: side, in: graph, reader: reader, common: common, published: published, known: landings)
-      landings = try search.run()
-    }
+    landings = try findLandings(in: repository)
     for landing in landings {
-      for commit in landing.commits { landingsByCommit[commit] = landing }
+      for commit in landing.commits.union(landing.recommits) { landingsByCommit[commit] = landing }
       landingsByCommit[landing.carrier] = landing
     }
   }
 
   /// How the other side took a commit's changes; nil if it has not.
   package func landing(of commit: ObjectID) -> Landing? {
-    landingsByCommit[commit].flatMap { $0.carrier == commit ? nil : $0 }
+    landingsByCommit[commit].flatMap { $0.commits.contains(commit) ? $0 : nil }
   }
 
   package func merge() throws -> Merge {
@@ -54,8 +49,10 @@ package final class Divergence {
     }
     let merge = try storeMerge(from: graph.bases)
     let changes = try reader.objects.storeChanges(from: merge.base, to: ours.store)
-    let changedBack = ownPaths(of: .ours).intersection(graph.theirs.paths).subtracting(changes.map(\.path))
-    let outcome = try merge.merging(changes + self.changes(at: changedBack, from: merge.base, to: ours.store)) {
+    let changedBack = ownPaths(of: .ours).intersection(graph.theirs.paths)
+    let withheld = try landings.flatMap(\.withheld).filter { try reader.file(at: $0, in: theirs.store) != nil }
+    let unchanged = changedBack.union(withheld).subtracting(changes.map(\.path))
+    let outcome = try merge.merging(changes + self.changes(at: unchanged, from: merge.base, to: ours.store)) {
       try self.history(of: $0, at: $1, ourCommit: self.graph.ours.tip)
     }
     let store = try reader.writeStore(from: theirs.store, changing: outcome.edits)
@@ -95,6 +92,19 @@ package final class Divergence {
     }
   }
 
+  private func findLandings(in repository: Repository) throws -> [Landing] {
+    let published = try PublishedWork(in: graph, of: repository)
+    func search(_ side: MergeHistory.Side, known: [Landing]) throws -> [Landing] {
+      var search = LandingSearch(
+        ofCommitsOn: side, in: graph, reader: reader, common: common, published: published, known: known)
+      return try search.run()
+    }
+    let recommits = RecommitSearch(
+      graph: graph, published: published, repository: repository, reader: reader, common: common)
+    let ours = try recommits.run(known: search(.ours, known: []))
+    return try search(.theirs, known: ours)
+  }
+
   private func storeMerge(from bases: [ObjectID]) throws -> StoreMerge {
     if let known = storeMerges[bases] { return known }
     let merge = try StoreMerge(
@@ -106,7 +116,11 @@ package final class Divergence {
 
   /// The files that a side has changed in commits which the other is not known to have taken.
   private func ownPaths(of side: MergeHistory.Side) -> Set<String> {
-    Set(graph[side].nodes.filter { landingsByCommit[$0.id]?.isCertain != true }.flatMap(\.files.keys))
+    let own = graph[side].nodes.filter { node in
+      guard let landing = landingsByCommit[node.id] else { return true }
+      return !landing.isCertain || landing.recommits.contains(node.id)
+    }
+    return Set(own.flatMap(\.files.keys))
   }
 
   private func changes(at paths: Set<String>, from old: ObjectID?, to new: ObjectID?) throws -> [TreeChange] {

@@ -6,7 +6,7 @@ import TransitStorage
 /// a cherry-pick or `sync --from`.
 package struct Landing {
   /// The commits whose changes were taken.
-  let commits: Set<ObjectID>
+  var commits: Set<ObjectID>
   /// The last of them.
   let last: ObjectID
   /// The store before them and after them.
@@ -18,12 +18,18 @@ package struct Landing {
   let isCertain: Bool
   /// The fields to which the carrier gave other values, by path.
   var disputed: [String: [StoredField]] = [:]
+  /// The files with changes that the carrier lacks, presumably because a reviewer took them out.
+  var withheld: Set<String> = []
+  /// The commits that made the same changes again, perhaps with others, after `last` was taken off their branch.
+  var recommits: Set<ObjectID> = []
 
   /// How sure it is that the other side has seen what the commits wrote to a part of a record.
   func standing(of part: MergeHistory.Part, at paths: [String]) -> MergeHistory.Standing {
     let fields = paths.flatMap { disputed[$0] ?? [] }
     switch part {
-    case .status: return fields.contains(.key("status")) ? .own : .shared
+    case .status where fields.contains(.key("status")): return .own
+    // Its date makes a status change unlike any other, so a carrier that has it is no coincidence.
+    case .status: return withheld.isDisjoint(with: paths) ? .shared : .presumed
     case .field(let field) where fields.contains(field): return .presumed
     default: return isCertain ? .shared : .presumed
     }

@@ -9,37 +9,18 @@ import TransitStorage
 struct LandingSearch {
   private typealias Node = CommitGraph.Node
 
-  /// The fit of several files.
-  private struct Fits {
-    private var byPath: [String: ChangeFit] = [:]
-    private var missingCount = 0
-    private(set) var score = 0
-
-    var isGood: Bool { missingCount == 0 && score > 0 }
-    var isUnmistakable: Bool { byPath.values.contains(where: \.isUnmistakable) }
-    var isWhole: Bool { byPath.values.allSatisfy { $0.disputed.isEmpty && !$0.isOverridden } }
-    var disputed: [String: [StoredField]] { byPath.mapValues(\.disputed).filter { !$0.value.isEmpty } }
-
-    mutating func set(_ fit: ChangeFit, at path: String) {
-      let old = byPath.updateValue(fit, forKey: path) ?? .empty
-      score += fit.score - old.score
-      missingCount += (fit.isMissingPart ? 1 : 0) - (old.isMissingPart ? 1 : 0)
-    }
-  }
-
   private let graph: CommitGraph
   private let side: MergeHistory.Side
   private let reader: StoreObjects
   private let common: CommonStores
-  /// The commits of this side that are known to have reached a remote.
-  private let published: Set<ObjectID>
+  private let published: PublishedWork
   private var landings: [Landing]
   /// The commits that have landed, and those that carried them.
   private var accounted: Set<ObjectID>
 
   init(
     ofCommitsOn side: MergeHistory.Side, in graph: CommitGraph, reader: StoreObjects, common: CommonStores,
-    published: Set<ObjectID>, known: [Landing]
+    published: PublishedWork, known: [Landing]
   ) {
     self.graph = graph
     self.side = side
@@ -73,7 +54,7 @@ struct LandingSearch {
   /// A rebase or cherry-pick keeps a commit's author, date and subject.
   private func copy(among namesakes: [Node], in carrier: Node) throws -> Landing? {
     for original in namesakes where original.entry.author.seconds == carrier.entry.author.seconds {
-      var fits = Fits()
+      var fits = StoreFit()
       for (path, file) in original.files {
         fits.set(try fit(from: file.old.first ?? nil, to: file.new, at: path, in: carrier), at: path)
       }
@@ -82,7 +63,7 @@ struct LandingSearch {
       return Landing(
         commits: [original.id], last: original.id, start: try reader.store(of: original.parents.first),
         end: try reader.store(of: original.id), carrier: carrier.id,
-        isCertain: wasRecommitted || fits.isUnmistakable || published.contains(original.id), disputed: fits.disputed)
+        isCertain: wasRecommitted || fits.isUnmistakable, disputed: fits.disputed)
     }
     return nil
   }
@@ -90,7 +71,7 @@ struct LandingSearch {
   private func squash(in carrier: Node, namesakes: [Node]) throws -> Landing? {
     // A write of Transit's own is no squash, though a forge may give a squash the subject of one.
     let isWrite = CommitMessage.isSubjectOfWrite(carrier.entry.subject)
-    guard !isWrite || namesakes.contains(where: { published.contains($0.id) }) else { return nil }
+    guard !isWrite || namesakes.contains(where: { published.commits.contains($0.id) }) else { return nil }
     let message = try reader.objects.commit(carrier.id).message
     if let source = CommitMessage.source(in: message), let last = try graph.newestCommit(on: side, heldBy: source),
       !accounted.contains(last.id)
@@ -98,29 +79,61 @@ struct LandingSearch {
       return try landing(upTo: last, in: carrier, isCertain: true)
     }
 
-    guard let (last, fits) = try bestRun(for: carrier, onlyPublished: isWrite) else { return nil }
-    let isAnnounced = CommitMessage.announcesSquash(message, of: last.entry.subject) || published.contains(last.id)
-    let isCertain = try fits.isUnmistakable || (isAnnounced && !isWrite && bringsNothing(carrier, beyond: last))
+    let best = try bestRun(for: carrier, onlyPublished: isWrite)
+    if let corrected = try correctedSquash(in: carrier, unlessWithin: best?.last) { return corrected }
+    guard let (last, fits) = best else { return nil }
+    let isCertain = try fits.isUnmistakable || isMarked(carrier, asSquashUpTo: last)
     var landing = try landing(upTo: last, in: carrier, isCertain: isCertain)
     landing.disputed = fits.disputed
     // A commit that only partly agrees, and that nothing marks as a squash, is someone's own edit.
     return landing.isCertain || fits.isWhole ? landing : nil
   }
 
+  /// Whether a carrier's message or authorship says that it is a squash. That our commit was published does not, since
+  /// its pull request may still be open.
+  private func isMarked(_ carrier: Node, asSquashUpTo last: Node) throws -> Bool {
+    let signs = try SquashSigns(
+      of: reader.objects.commit(carrier.id), squashing: reader.objects.commit(last.id), subject: last.entry.subject)
+    if signs.namesCommit { return true }
+    guard signs.isAnnounced || signs.isMadeForAuthor, !signs.isMadeForStranger else { return false }
+    return try published.mayEndRequest(last.id) && bringsNothing(carrier, beyond: last)
+  }
+
+  /// The landing of a pull request that a reviewer changed, unless a longer run of commits explains the carrier as well.
+  private func correctedSquash(in carrier: Node, unlessWithin best: Node?) throws -> Landing? {
+    guard side == .ours, !published.commits.isEmpty, !CommitMessage.isSubjectOfTake(carrier.entry.subject) else {
+      return nil
+    }
+    let search = try CorrectionSearch(in: carrier, published: published, reader: reader)
+    let requests = try graph.ours.nodes.filter { try !accounted.contains($0.id) && search.isCandidate($0) }
+      .map { CorrectionSearch.Request(last: $0, start: try commonStore(under: $0)) }
+    guard let correction = try search.correction(among: requests) else { return nil }
+    if let best, best.id != correction.last.id,
+      graph.ancestors(of: best.id).contains(correction.last.id)
+    {
+      return nil
+    }
+    var landing = try landing(upTo: correction.last, in: carrier, isCertain: correction.isCertain)
+    guard !correction.isCertain else { return landing }
+    landing.disputed = correction.fit.disputed
+    landing.withheld = Set(correction.fit.byPath.filter(\.value.isMissingPart).keys)
+    return landing
+  }
+
   /// The commit up to which this side's changes best explain the carrier's.
   ///
   /// Among equals it is the last that was published, or else the first: merging a commit again does less harm than
   /// leaving one out.
-  private func bestRun(for carrier: Node, onlyPublished: Bool) throws -> (last: Node, fits: Fits)? {
-    var best: (last: Node, fits: Fits)?
-    var fits = Fits()
+  private func bestRun(for carrier: Node, onlyPublished: Bool) throws -> (last: Node, fits: StoreFit)? {
+    var best: (last: Node, fits: StoreFit)?
+    var fits = StoreFit()
     var startBlobs: [String: ObjectID?] = [:]
     var previous: ObjectID?
     let landed = Set(landings.flatMap(\.commits))
     for node in graph[side].nodes where !landed.contains(node.id) {
       var changes = node.files.values.map { (path: $0.path, old: $0.old.first ?? nil, new: $0.new) }
       if previous == nil || node.parents != [previous] {
-        fits = Fits()
+        fits = StoreFit()
         startBlobs = [:]
         changes = try reader.objects.storeChanges(from: commonStore(under: node), to: reader.store(of: node.id))
           .map { ($0.path, $0.old?.blob, $0.new?.blob) }
@@ -131,7 +144,7 @@ struct LandingSearch {
         fits.set(try fit(from: start, to: change.new, at: change.path, in: carrier), at: change.path)
       }
       previous = node.id
-      let isPublished = published.contains(node.id)
+      let isPublished = published.commits.contains(node.id)
       guard fits.isGood, isPublished || !onlyPublished else { continue }
       let bestScore = best?.fits.score ?? 0
       if fits.score > bestScore || (fits.score == bestScore && isPublished) { best = (node, fits) }
@@ -175,8 +188,6 @@ struct LandingSearch {
     let before = change.map { $0.old.first ?? nil } ?? after
     if after == end, before == after { return .empty }
     if after == end, before == start || end == nil { return .exact(addsFile: start == nil) }
-    let versions = try [start, end, before, after].map { try reader.record(at: path, in: $0)?.record.stored }
-    guard let wanted = versions[1], let held = versions[3] else { return .missing }
-    return ChangeFit(of: versions[0] ?? JSONObject(), wanted, in: versions[2] ?? JSONObject(), held)
+    return try reader.fit(of: (start, end), in: (before, after), at: path)
   }
 }

@@ -36,7 +36,7 @@ final class Lineage {
   ///   - paths: The names that its file has had.
   ///   - side: The side whose commits to follow.
   ///   - graph: The commits.
-  ///   - landings: Each landing, under each of its commits and under its carrier.
+  ///   - landings: Each landing, under each of its commits and recommits, and under its carrier.
   ///   - reader: The objects.
   init(
     of id: RecordID, at paths: [String], on side: MergeHistory.Side, in graph: CommitGraph,
@@ -140,7 +140,7 @@ final class Lineage {
 
   private func standing(of commit: ObjectID, giving part: Part, _ value: JSON?) throws -> MergeHistory.Standing {
     guard let landing = landings[commit] else { return .own }
-    if commit == landing.carrier, try part.value(in: fields(inCommit: landing.last)) != value { return .own }
+    if !landing.commits.contains(commit), try part.value(in: fields(inCommit: landing.last)) != value { return .own }
     return landing.standing(of: part, at: paths)
   }
 }

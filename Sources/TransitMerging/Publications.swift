@@ -18,6 +18,12 @@ package struct Publications {
   /// The tips of everything that is known to be on a remote.
   func publishedTips() throws -> [ObjectID] { try repository.refs(under: Self.remoteNamespaces).map(\.id) }
 
+  /// The same tips, and those among them that `sync --to` published.
+  func tips() throws -> (all: Set<ObjectID>, proposed: Set<ObjectID>) {
+    let refs = try repository.refs(under: Self.remoteNamespaces)
+    return (Set(refs.map(\.id)), Set(refs.filter { $0.name.hasPrefix(Self.proposals) }.map(\.id)))
+  }
+
   /// The commits that a branch has and `tip` lacks, and that another branch, tag, worktree or remote has too.
   func commits(onBranch ref: String, at head: ObjectID, notIn tip: ObjectID) throws -> Set<ObjectID> {
     // A stash is applied as a patch, so it does not need the commit that it was made on.
@@ -36,7 +42,8 @@ package struct Publications {
     try repository.deleteRefs(repository.refs(under: [Self.proposals]).filter { commits.contains($0.id) }.map(\.name))
   }
 
-  private func commits(in head: ObjectID, notIn tip: ObjectID, heldBy others: [ObjectID]) throws -> Set<ObjectID> {
+  /// The commits that `head` has and `tip` lacks, and that one of some other tips has too.
+  func commits(in head: ObjectID, notIn tip: ObjectID, heldBy others: [ObjectID]) throws -> Set<ObjectID> {
     guard !others.isEmpty else { return [] }
     let outgoing = Set(try repository.commits(in: head, notIn: [tip]))
     return outgoing.subtracting(try repository.commits(in: head, notIn: [tip] + Set(others)))

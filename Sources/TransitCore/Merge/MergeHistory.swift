@@ -13,6 +13,8 @@ package struct MergeHistory {
     case field(StoredField)
     /// The status with its dates.
     case status
+    /// Whether one item, as compact JSON, is in a set.
+    case member(of: StoredField, item: String)
     /// Whether one value is among a field's superseded ones.
     case superseded(field: String, value: String)
 
@@ -25,9 +27,24 @@ package struct MergeHistory {
         return value == .null || value == [] ? nil : value
       case .status:
         return .array(RecordMerge.statusKeys.map { record[$0] ?? .null })
+      case .member(let field, let item):
+        return RecordMerge.items(of: record[field]).contains(item) ? true : nil
       case .superseded(let field, let value):
         return record["superseded"]?[field].array?.contains(.string(value)) == true ? true : nil
       }
+    }
+
+    /// The fields and the items of sets that a user changed between two versions of a record.
+    package static func edited(from old: JSONObject, to new: JSONObject) -> [Part] {
+      let automatic =
+        RecordMerge.statusKeys.dropFirst() + ["superseded", "creationDate", "displayId", "formerDisplayIds"]
+      let fields = StoredField.all(in: [old, new], splittingMetadata: true).filter { !automatic.contains($0.name) }
+      let parts = fields.flatMap { field -> [Part] in
+        guard field.isSet else { return [.field(field)] }
+        let items = RecordMerge.items(of: old[field]) + RecordMerge.items(of: new[field])
+        return items.map { .member(of: field, item: $0) }
+      }
+      return parts.filter { $0.value(in: old) != $0.value(in: new) }
     }
   }
 

@@ -58,7 +58,7 @@ package struct RecordMerge {
       case .key("superseded"): break
       case .key(let key) where isTask && Self.statusKeys.contains(key): break
       case _ where ours[field] == theirs[field]: result[field] = ours[field]
-      case _ where isTask && field.isSet: mergeSet(field)
+      case _ where isTask && field.isSet: try mergeSet(field)
       case .key("displayId") where isTask: mergeNumbers()
       case .key("creationDate"): mergeCreationDates()
       case _ where field.taskField?.entry.merge == .withStatus: try mergeValue(field, contestWinner: statusWinner)
@@ -77,6 +77,8 @@ package struct RecordMerge {
     case (.shared, .own): return .taken(.theirs)
     case (.own, .presumed): return .presumablyTaken(.ours)
     case (.presumed, .own): return .presumablyTaken(.theirs)
+    case (.presumed, .shared) where onlyChangedSide(of: part) == .theirs: return .presumablyTaken(.theirs)
+    case (.shared, .presumed) where onlyChangedSide(of: part) == .ours: return .presumablyTaken(.ours)
     default: return onlyChangedSide(of: part).map(Verdict.taken) ?? .contested
     }
   }
@@ -115,9 +117,13 @@ package struct RecordMerge {
     let part = MergeHistory.Part.status
     let verdict = part.value(in: ours) == part.value(in: theirs) ? .taken(.ours) : try verdict(on: part)
     switch verdict {
-    case .taken(let side), .presumablyTaken(let side):
-      // Its date makes a status change unlike any other, so a squash that has it is no coincidence.
+    case .taken(let side):
       takeStatus(from: side)
+      return nil
+    case .presumablyTaken(let side):
+      takeStatus(from: side)
+      let lost = self[side.other]["status"]
+      if lost != result["status"] { losers.append(Loser(field: .key("status"), value: lost)) }
       return nil
     case .contested:
       let winner: Side = Self.statusOrder(ours) > Self.statusOrder(theirs) ? .ours : .theirs
@@ -143,7 +149,7 @@ package struct RecordMerge {
 
   /// Each side's net additions and removals. An item that a side added and removed again is no change of that side's,
   /// which is all that git sees when it merges without asking the driver.
-  private mutating func mergeSet(_ field: StoredField) {
+  private mutating func mergeSet(_ field: StoredField) throws {
     let ancestral = Set(Self.items(of: base[field]))
     let ourItems = Set(Self.items(of: ours[field]))
     let theirItems = Set(Self.items(of: theirs[field]))
@@ -151,6 +157,15 @@ package struct RecordMerge {
     let kept = added.union(ourItems.intersection(theirItems))
     let candidates = (ours[field]?.array ?? []) + (theirs[field]?.array ?? [])
     result[field] = .array(candidates.filter { kept.contains($0.compactText) })
+    for side in [Side.ours, .theirs] { try supersedeDoubtfulItems(of: field, on: side, keeping: kept) }
+  }
+
+  /// An item goes because the other side removed it. If that side only presumably saw it added, it is superseded.
+  private mutating func supersedeDoubtfulItems(of field: StoredField, on side: Side, keeping kept: Set<String>) throws {
+    for item in self[side][field]?.array ?? [] where !kept.contains(item.compactText) {
+      let origin = try history.origin(side, .member(of: field, item: item.compactText))
+      if origin.standing == .presumed { losers.append(Loser(field: field, value: item)) }
+    }
   }
 
   static func items(of set: JSON?) -> [String] { (set?.array ?? []).map(\.compactText) }

@@ -1,0 +1,60 @@
+import Testing
+import TransitKit
+
+/// Someone else makes an edit that we have published, so that their commit looks like a squash of ours.
+@Suite struct CoincidenceTests {
+  let clones: TwoClones
+  var a: Clone { clones.a }
+  var b: Clone { clones.b }
+
+  init() throws { clones = try TwoClones() }
+
+  private func commitByHand(_ edit: String, message: String = "Plan the week") throws {
+    try b.at(20).sh("transit edit 1 \(edit) --no-commit && git commit -qm \(message.shellWord) && git push -q")
+  }
+
+  @Test(arguments: ["transit sync --to pr", "git push -q origin main:pr"], ["true", "transit edit 1 --type bug"])
+  func theirValueIsSupersededByOurNextEdit(publish: String, laterEdit: String) throws {
+    try a.at(10).sh("transit edit 1 --assignee x && \(laterEdit) && \(publish)")
+    let type = try a.task(1).type
+    try commitByHand("--assignee x")
+    try a.at(30).sh("transit edit 1 --assignee y && transit sync")
+    #expect(try a.task(1).assignee == "y")
+    #expect(try a.task(1).type == type)
+    #expect(try a.task(1).superseded == ["assignee": ["x"]])
+  }
+
+  @Test func theirLabelIsSupersededByOurRemoval() throws {
+    try a.at(10).sh("transit edit 1 --label x && transit sync --to pr")
+    try commitByHand("--label x")
+    try b.sh("transit edit 1 --label y && transit sync")
+    try a.at(30).sh("transit edit 1 --unlabel x && transit sync")
+    #expect(try a.task(1).labels == ["y"])
+    #expect(try a.task(1).superseded == ["labels": ["x"]])
+  }
+
+  @Test(arguments: ["transit sync --to pr", "git push -q origin main:pr"])
+  func aRequestNumberDoesNotMakeASquashOfHalfABranch(publish: String) throws {
+    try a.at(10).sh("transit edit 1 --assignee x && transit edit 1 --type bug && \(publish)")
+    try commitByHand("--assignee x", message: "Plan the week (#7)")
+    try a.at(30).sh("transit edit 1 --assignee y && transit sync")
+    #expect(try a.task(1).assignee == "y")
+    #expect(try a.task(1).superseded["assignee"] == ["x"])
+  }
+
+  @Test func aForgesSquashForAnotherAuthorIsNotOurs() throws {
+    try a.at(10).sh("transit edit 1 --assignee x && transit sync --to pr")
+    try b.sh("transit edit 1 --assignee x --no-commit")
+    try b.sh("git commit -qm 'Plan (#7)' --author 'Other <other@example.com>' && git push -q")
+    try a.at(30).sh("transit edit 1 --assignee y && transit sync")
+    #expect(try a.task(1).superseded == ["assignee": ["x"]])
+  }
+
+  @Test func aForgesSquashForUsNeedsNoRequestNumber() throws {
+    try a.at(10).sh("transit edit 1 --assignee x && transit sync --to pr")
+    try b.sh("git fetch -q && git merge -q --squash origin/pr")
+    try b.sh("GIT_COMMITTER_EMAIL=forge@example.com git commit -qm Triage && git push -q")
+    try a.at(30).sh("transit edit 1 --assignee y && transit sync")
+    #expect(try a.task(1).superseded.isEmpty)
+  }
+}
