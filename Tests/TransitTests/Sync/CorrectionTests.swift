@@ -101,6 +101,16 @@ import TransitKit
     #expect(try a.task(2).superseded == ["status": ["done"]])
   }
 
+  @Test func aDoubtfulCorrectionKeepsOurCommentInTheLog() throws {
+    try propose()
+    try review("git revert --no-edit HEAD")
+    try squash()
+    try a.store.sync()
+    #expect(try a.store.comments(on: .task(1)).isEmpty)
+    #expect(try a.sh("transit log 1").contains("note"))
+    #expect(try a.mergeCount == "0")
+  }
+
   @Test func aDoubtfulCorrectionNeverRemovesATask() throws {
     try a.sh("transit edit 1 --label x && transit add two && transit sync --to pr")
     try b.sh("transit edit 1 --label x --no-commit && git commit -qm 'Plan (#7)' && git push -q")

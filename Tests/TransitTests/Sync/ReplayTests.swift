@@ -48,6 +48,19 @@ import TransitKit
     try a.sh("git merge-base --is-ancestor \(commit) HEAD")
   }
 
+  @Test(arguments: [
+    ("git config notes.rewriteRef 'refs/notes/*'", "checked"),
+    ("export GIT_NOTES_REWRITE_REF=refs/notes/commits", "checked"),
+    ("git config notes.rewriteRef 'refs/notes/*' && git config notes.rewrite.rebase false", ""),
+    ("true", ""),
+  ])
+  func notesAreCopiedWhenARebaseWouldCopyThem(setting: String, note: String) throws {
+    try a.sh("transit done 1 && git notes add -m checked && transit comment 1 later")
+    try a.sh("\(setting) && transit sync")
+    #expect(try a.sh("git log -1 --format=%N HEAD~") == note)
+    #expect(try a.mergeCount == "0")
+  }
+
   @Test func aStashDoesNotForceAMerge() throws {
     try a.sh("transit done 1 && echo dirty > code.txt && git stash -q && transit sync && git stash pop -q")
     #expect(try a.mergeCount == "0")
