@@ -1,12 +1,12 @@
 # Run `make demo` to see Transit work, `make test` to test it, and `make install` to install it.
 PREFIX ?= /usr/local
-# The last release, whose API `make api-check` compares with.
+# The last release, which `make api-check` and `make bench` compare with.
 BASE ?= c12aeb8
 RELEASE := .build/optimized
 TRANSIT := $(RELEASE)/release/transit
 BUILD_RELEASE = swift build -c release --scratch-path $(RELEASE) $$(Scripts/release-flags "$(CURDIR)/.build/link")
-STRICT := -Xswiftc -warnings-as-errors
-SWIFT_FILES := Package.swift Sources Tests Examples/embed/Package.swift Examples/embed/Sources
+STRICT := -Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error
+SWIFT_FILES := Package.swift Sources Tests $(wildcard Examples/*/Package.swift Examples/*/Sources)
 SHELL_FILES := .ci/run $(filter-out %.jq,$(wildcard Scripts/*)) $(wildcard Examples/*.sh)
 ASSETS := Sources/TransitPage/Assets
 VENV := .build/venv
@@ -71,7 +71,7 @@ api-check: packages
 bench: build
 	@Scripts/need taskwarrior time
 	$(BUILD_RELEASE) --product transit-bench
-	$(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
+	baseline=$$(Scripts/build-revision $(BASE)) && BASELINE=$$baseline $(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
 
 soak: test-build
 	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-50000} KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build --disable-xctest \

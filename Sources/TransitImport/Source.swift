@@ -1,6 +1,5 @@
 import TransitCore
 import TransitSystem
-import TransitUpkeep
 
 /// An export of another tracker, read and recognised.
 package struct Source {

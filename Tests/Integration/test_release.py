@@ -1,5 +1,6 @@
 """What is shipped: the packages, the examples, the README's quick start and the library as a dependency."""
 
+import itertools
 import os
 import re
 import subprocess
@@ -58,10 +59,29 @@ def test_four_agents_in_four_worktrees(home):
     assert re.findall(r"Closed (T-\d)", output) == ["T-1", "T-2", "T-3", "T-4"]
 
 
-def test_another_package_embeds_the_library(repo, home):
-    home.sh(f"mkdir transit; cp -r {ROOT}/{{Package.swift,Sources,Tests}} transit; cp -r {ROOT}/Examples/embed .")
+def build_example(name, home):
+    """Builds an example package against a repository that holds the working tree, and returns its executable."""
+    home.sh(f"mkdir transit; cp -r {ROOT}/{{Package.swift,Sources,Tests}} transit; cp -r {ROOT}/Examples/{name} .")
     Clone(home.path / "transit", home.env).sh("git init -q -b main; git add .; git commit -qm release")
     env = os.environ | {"TRANSIT_URL": f"file://{home.path}/transit"}
-    subprocess.run(["swift", "build", "--disable-dependency-cache"], cwd=home.path / "embed", env=env, check=True)
+    subprocess.run(["swift", "build", "--disable-dependency-cache"], cwd=home.path / name, env=env, check=True)
+    return home.path / name / ".build/debug" / name
+
+
+def test_another_package_embeds_the_library(repo, home):
+    embed = build_example("embed", home)
     repo.sh("transit project edit Web --name Website; transit sync")
-    assert repo.sh("../embed/.build/debug/embed .") == "T-1 in-progress Fix login redirect\npushed 2 commits"
+    assert repo.sh(f"{embed} .") == "T-1 in-progress Fix login redirect\npushed 2 commits"
+
+
+def test_the_live_board_follows_another_process(repo, home):
+    command = ["timeout", "120", build_example("live-board", home), repo.path]
+    with subprocess.Popen(command, env=repo.env, stdout=subprocess.PIPE, text=True) as board:
+
+        def screen_up_to(last_line):
+            return "".join(itertools.takewhile(lambda line: not line.startswith(last_line), board.stdout))
+
+        assert "Idea (0)" in screen_up_to("Waiting for changes")
+        repo.sh("transit add 'Fix login'")
+        assert "T-1 Fix login" in screen_up_to("Changed: T-1")
+        board.terminate()

@@ -57,7 +57,7 @@ import TransitSystem
     #expect(try b.store.sync().numbered.map(\.task.number) == [2])
   }
 
-  @Test func theCounterHoldsClaimsAndNoText() throws {
+  @Test func theCounterHoldsGrantsAndNoText() throws {
     let a = try sandbox.published()
     let task = try a.store.addTask("secret plan")
     #expect(try sandbox.remote.sh("git show transit-ids:counter.json") == "{\"nextDisplayId\": 2}")
