@@ -27,7 +27,7 @@ demo: build
 	PATH="$(CURDIR)/$(RELEASE)/release:$$PATH" Examples/two-clones.sh
 
 test-build: packages
-	@Scripts/need openssh-client strace taskwarrior
+	@Scripts/need openssh-client procps strace taskwarrior
 	swift build --build-tests $(STRICT)
 
 test: test-build

@@ -41,7 +41,7 @@ extension ChangeSet {
     throw TransitError(
       .ambiguousProject,
       advising:
-        "\(step: .nameProject), or choose a default: \(step: .configure, "project", "NAME"). \(directory.choices)")
+        "\(step: .nameProject). For a default, \(step: .configure, "project", "NAME"). \(directory.choices)")
   }
 
   /// A project that can take a task. One in an archived project would vanish from the board as it arrived.

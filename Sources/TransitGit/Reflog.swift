@@ -5,6 +5,20 @@ struct ReflogEntry {
   /// Where the ref went.
   let commit: ObjectID
   let reason: String
+  let seconds: Int64
+  /// When its log was last written, in nanoseconds; nil where logs are not files.
+  let logModified: Int64?
+  let isNewest: Bool
+
+  /// Whether it is certain that this move came after another. Within one second, only the logs' files can tell.
+  func isSurelyLater(than other: ReflogEntry) -> Bool {
+    guard seconds == other.seconds else { return seconds > other.seconds }
+    guard isNewest, let logModified, let otherModified = other.logModified else { return false }
+    return logModified > otherModified
+  }
+
+  /// Whether the move put other commits in the place of the old ones, as opposed to only leaving those.
+  var replacedCommits: Bool { reason.hasPrefix("commit (amend)") || reason.hasPrefix("filter-branch") || isRebase }
 
   /// Whether the commit was made by this move, as opposed to fetched or found.
   var madeCommit: Bool {
@@ -22,30 +36,39 @@ struct ReflogEntry {
   }
 
   /// For HEAD: whether the move can have changed branches without saying from which.
-  var hidesBranch: Bool { reason.contains("rebase") && reason.contains("):") || reason.hasPrefix("commit (initial)") }
+  var hidesBranch: Bool { isRebase || reason.hasPrefix("commit (initial)") }
+
+  /// A rebase names its steps in brackets, after `rebase` or the `pull` command that began it.
+  private var isRebase: Bool { (reason.hasPrefix("rebase") || reason.hasPrefix("pull")) && reason.contains("):") }
 }
 
 extension Repository {
   /// A ref's moves, newest first. A ref that does not exist has none.
   func reflog(of ref: String) throws -> [ReflogEntry] {
     guard try objects.resolve(ref) != nil else { return [] }
-    let arguments = ["log", "--walk-reflogs", "--no-show-signature", "--no-notes", "--format=%H %gs", ref, "--"]
-    return try git.lines(arguments).compactMap { line in
-      let name = line.prefix { $0 != " " }
-      return ObjectID(name).map { ReflogEntry(commit: $0, reason: String(line.dropFirst(name.count + 1))) }
+    let format = ["--no-show-signature", "--no-notes", "--date=unix", "--format=%H %gd %gs"]
+    let folder = ref == "HEAD" ? layout.gitDirectory : layout.commonDirectory
+    let modified = Files.status("\(folder)/logs/\(ref)")?.modified
+    return try git.lines(["log", "--walk-reflogs"] + format + [ref, "--"]).enumerated().compactMap { index, line in
+      let words = line.split(separator: " ", maxSplits: 2, omittingEmptySubsequences: false)
+      guard words.count == 3, let commit = ObjectID(words[0]) else { return nil }
+      // The selector ends in "@{SECONDS}".
+      let seconds = words[1].dropLast().split(separator: "{").last.flatMap { Int64($0) } ?? 0
+      return ReflogEntry(
+        commit: commit, reason: String(words[2]), seconds: seconds, logModified: modified, isNewest: index == 0)
     }
   }
 
-  /// HEAD's moves, by the branch that it was on. Unlike a branch's own log, this outlives deleting and renaming it.
-  func headReflogByBranch(current: String) throws -> [String: [ReflogEntry]] {
-    var entries: [String: [ReflogEntry]] = [:]
+  /// HEAD's moves, newest first, each with the branch that it was on where that is known.
+  ///
+  /// Unlike a branch's own log, this outlives deleting and renaming the branch.
+  func headReflog(current: String) throws -> [(entry: ReflogEntry, branch: String?)] {
     var branch: String? = current
-    for entry in try reflog(of: "HEAD") {
+    return try reflog(of: "HEAD").map { entry in
       if entry.hidesBranch { branch = nil }
-      if let branch { entries[branch, default: []].append(entry) }
-      branch = entry.formerBranch ?? branch
+      defer { branch = entry.formerBranch ?? branch }
+      return (entry, branch)
     }
-    return entries
   }
 
   /// Where a ref was before the first entry of its log. A clone does not log its remote-tracking refs.

@@ -12,14 +12,16 @@ package struct UnmergedEntry: Sendable {
 extension Repository {
   /// The git operation that is under way, such as "merge"; a commit made now would break it or be lost with it.
   package func operationInProgress() throws -> String? {
-    let marks = [
+    let marks: [(file: String, operation: String)] = [
       ("rebase-merge", "rebase"), ("rebase-apply/applying", "am"), ("rebase-apply", "rebase"), ("MERGE_HEAD", "merge"),
       ("CHERRY_PICK_HEAD", "cherry-pick"), ("REVERT_HEAD", "revert"), ("sequencer/todo", "cherry-pick"),
       ("BISECT_LOG", "bisect"),
     ]
-    if let mark = marks.first(where: { Files.exists("\(layout.gitDirectory)/\($0.0)") }) { return mark.1 }
+    if let mark = marks.first(where: { Files.exists("\(layout.gitDirectory)/\($0.file)") }) { return mark.operation }
+    // With reftable, these two are refs and not files.
     guard Files.exists(layout.commonDirectory + "/reftable") else { return nil }
-    return try marks[4...5].first { try objects.resolve($0.0) != nil }?.1
+    if try objects.resolve("CHERRY_PICK_HEAD") != nil { return "cherry-pick" }
+    return try objects.resolve("REVERT_HEAD") == nil ? nil : "revert"
   }
 
   /// Whether this process runs inside a hook of a commit that git has not made yet.
@@ -66,6 +68,15 @@ extension Repository {
       "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules", "--", folder,
     ]
     return try git.fields(arguments).map { String(decoding: $0.utf8.dropFirst(3), as: UTF8.self) }
+  }
+
+  /// The files whose changes git has been told to overlook, each with the arguments that take that mark off.
+  package func overlookedFiles() throws -> [(path: String, unmarking: [String])] {
+    try git.fields(["ls-files", "-v", "-z"]).compactMap { entry in
+      guard let tag = entry.first, tag == "S" || tag.isLowercase else { return nil }
+      let path = String(entry.dropFirst(2))
+      return (path, ["update-index", tag == "S" ? "--no-skip-worktree" : "--no-assume-unchanged", "--", path])
+    }
   }
 
   /// Those of some paths that the index does not have.

@@ -80,7 +80,7 @@ extension ChangeSet {
     throw TransitError(
       .preconditionFailed,
       advising:
-        "Cannot undo: \(field.name.printable) of \(record.title) has changed since, from \(then) to \(now). To set it, \(step: .editTask)."
+        "Cannot undo: \(field.name.printable) of \(record.title) has changed since, from \(then) to \(now). To set it, \(step: .editTask, record.title)."
     )
   }
 }

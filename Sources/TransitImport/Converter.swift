@@ -37,14 +37,12 @@ struct Converter {
     var metadata = item.metadata
     let name = title.split(whereSeparator: \.isNewline).joined(separator: " ").shortened(to: Limits.nameLength)
     if name != title { metadata["import.title"] = title }
-    let status = item.status.map { word in
-      statuses[word.looseKey] ?? item.statusMeaning ?? Meanings.status(word)
-    }
-    let type = item.type.map(Meanings.type) ?? item.labels.lazy.compactMap(Meanings.type).first
+    let named = item.status.flatMap { statuses[$0.looseKey] ?? item.statusMeaning ?? Meanings.status($0) }
+    let type = item.type == nil ? item.labels.lazy.compactMap(Meanings.type).first : item.type.flatMap(Meanings.type)
     let priority = item.priority.flatMap(Meanings.priority)
     // A word that was translated, or not understood, is kept as the source had it.
     for (key, word, meaning) in [
-      ("status", item.status, status??.rawValue), ("type", item.type, type?.rawValue),
+      ("status", item.status, named?.rawValue), ("type", item.type, type?.rawValue),
       ("priority", item.priority, priority?.rawValue),
     ] {
       if let word, Meanings.key(word) != meaning?.looseKey, word.looseKey != "nopriority" {
@@ -61,9 +59,11 @@ struct Converter {
     var task = TaskRecord(
       id: try identity(of: item, created: given, project: project), name: name, type: type ?? .feature,
       projectID: project, creationDate: created)
-    task.status = (status ?? item.statusMeaning ?? (ended == nil ? nil : .done)) ?? .idea
-    task.lastStatusChangeDate = max(created, (task.status.isTerminal ? ended ?? updated : updated) ?? created)
-    task.completionDate = task.status.isTerminal ? ended ?? task.lastStatusChangeDate : nil
+    let hasEndOnly = item.status == nil && item.statusMeaning == nil && ended != nil
+    task.status = hasEndOnly ? .done : named ?? item.statusMeaning ?? .idea
+    let lastChange = task.status.isTerminal ? ended ?? updated : updated
+    task.lastStatusChangeDate = max(created, lastChange ?? created)
+    if task.status.isTerminal { task.completionDate = ended ?? task.lastStatusChangeDate }
     var edit = item.plainValues
     edit.description = item.ownID == nil ? item.description?.withLineFeeds : item.description
     edit.priority = .some(priority)
@@ -79,11 +79,11 @@ struct Converter {
     } catch let error as TransitError {
       throw BadRecord(cause: Message(error.hint.removingSuffix(".") ?? error.hint))
     }
-    let isGuess = item.status != nil && status == .some(nil)
-    let statusWord = item.status?.printable ?? "(none)"
-    summary.statuses["\(statusWord) → \(task.status.rawValue)\(isGuess ? " (not known)" : "")", default: 0] += 1
-    let typeWord = item.type?.printable ?? (type == nil ? "(none)" : "(by label)")
-    summary.types["\(typeWord) → \(task.type.rawValue)", default: 0] += 1
+    let statusMapping = ImportSummary.Mapping(
+      item.status, meaning: task.status, isInferred: item.status != nil && named == nil)
+    summary.statuses[statusMapping, default: 0] += 1
+    let typeMapping = ImportSummary.Mapping(item.type, meaning: task.type, isInferred: item.type == nil && type != nil)
+    summary.types[typeMapping, default: 0] += 1
     return imported
   }
 

@@ -4,7 +4,8 @@ import TransitSystem
 
 /// The changes to a store's files as they happen, whoever makes them: this process, another, git or an editor.
 ///
-/// Changes that come while nobody is waiting are given as one. The sequence ends when its task is cancelled.
+/// Changes that come while nobody is waiting are given as one. A switch to a branch without a store removes every
+/// record, and a file that is damaged stays as it was last seen. The sequence ends when its task is cancelled.
 public struct StoreChanges: AsyncSequence, Sendable {
   /// Waits for one change after another.
   public struct AsyncIterator: AsyncIteratorProtocol {
@@ -55,15 +56,28 @@ extension TaskStore {
     while true {
       let isWatching = watcher.watch(foldersToWatch())
       watcher.drain()
-      let change = try withParts { parts in
-        let files = parts.reader.files()
-        let current = try Sighting(of: files, after: known)
-        defer { known = current }
-        return try current.change(since: known, in: files)
+      guard let current = try look(after: known) else {
+        try translatingErrors { try Waiting.sleep(.milliseconds(20)) }
+        continue
       }
-      if let change { return (change, known) }
+      if let change = current.change { return (change, current.sighting) }
+      known = current.sighting
       // Comment folders are too many to watch, so even a watched store is looked at now and then.
       try translatingErrors { try watcher.waitForQuietAfterChange(atMost: .seconds(isWatching ? 5 : 1)) }
+    }
+  }
+
+  /// Nil while a write is under way, since that may yet be undone.
+  private func look(after known: Sighting) throws -> (change: StoreChange?, sighting: Sighting)? {
+    try translatingErrors {
+      let parts = Parts(location, options: options)
+      try parts.recover()
+      guard try !parts.writer.isWriteUnderWay() else { return nil }
+      // Damage is for a read to report, once, and not for every look.
+      let files = WorkingFiles(location)
+      let sighting = try Sighting(of: files, after: known)
+      let change = try sighting.change(since: known, in: files)
+      return try parts.writer.isWriteUnderWay() ? nil : (change, sighting)
     }
   }
 }

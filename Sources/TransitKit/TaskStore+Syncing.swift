@@ -35,7 +35,7 @@ extension TaskStore {
   package func branchStatus() throws -> StoreStatus { try withParts { try $0.survey.branchStatus() } }
 
   /// The local and remote branches, as people write them.
-  package func branchNames() throws -> [String] {
+  public func branchNames() throws -> [String] {
     try withParts { try $0.store.git.refs(under: ["refs/heads", "refs/remotes"]).map(\.name.shortRefName) }
   }
 

@@ -10,6 +10,11 @@ extension TaskStore {
     try self.init(at: url.localPath(), options: options)
   }
 
+  /// Opens the store of the repository that a file URL is in, or else the one that its git config `transit.dir` names.
+  public init(near url: URL, options: StoreOptions = StoreOptions()) throws {
+    try self.init(near: url.localPath(), options: options)
+  }
+
   /// Opens the store of the repository that a file URL is in, first creating the store, and the repository if need be.
   @discardableResult
   public static func create(at url: URL, options: StoreOptions = StoreOptions()) throws -> TaskStore {
@@ -23,6 +28,13 @@ extension TaskStore {
   @discardableResult
   public func importTasks(from url: URL, options: ImportOptions = ImportOptions()) throws -> ImportSummary {
     try importTasks(fromPath: url.localPath(), options: options)
+  }
+}
+
+extension RepositorySettings {
+  /// The settings of the repository that a file URL is in.
+  public init(at url: URL, options: StoreOptions = StoreOptions()) throws {
+    try self.init(at: url.localPath(), options: options)
   }
 }
 

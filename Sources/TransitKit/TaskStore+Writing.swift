@@ -5,7 +5,8 @@ extension TaskStore {
   ///
   /// New tasks are numbered between `body` and the commit, with no lock held, because that can take a push. If
   /// another writer changes the store meanwhile, `body` runs a second time, so keep it free of other effects. A write
-  /// through the store from inside `body` fails at once, with `repositoryBusy`.
+  /// or a sync through the store from inside `body` fails at once, with `repositoryBusy`. One on another thread waits
+  /// its turn, so `body` must not wait for it.
   @discardableResult
   public func write<Value>(_ body: (Transaction) throws -> Value) throws -> Value {
     try write(body) { value, _ in value }

@@ -14,17 +14,28 @@ package struct Sighting: Sendable {
   private var taskFiles: [String: TaskFile] = [:]
   /// A digest of the files in each comment folder.
   private var commentFolders: [String: UInt64] = [:]
-  private let projects: [RecordID: Project]
+  private var projects: [RecordID: Project] = [:]
+  private var projectPaths: [String: RecordID] = [:]
 
+  /// A record whose file is damaged counts as it was last seen.
+  ///
   /// - Parameters:
   ///   - files: What to look at.
   ///   - earlier: The sighting that this one will be compared with.
   package init(of files: WorkingFiles, after earlier: Sighting? = nil) throws {
-    projects = Dictionary(try files.projects().map { ($0.record.id, $0.record) }) { first, _ in first }
+    for (path, id) in earlier?.projectPaths ?? [:] where Files.exists(files.location.absolute(path)) {
+      projectPaths[path] = id
+    }
+    let readable = try files.projects()
+    for stored in readable { projectPaths[stored.path] = stored.record.id }
+    for id in projectPaths.values { projects[id] = earlier?.projects[id] }
+    for stored in readable { projects[stored.record.id] = stored.record }
+
     for listing in try files.index.listings() {
       try listing.visit { entry in
         let path = listing.path + "/" + entry.name
         if entry.kind == .commentFolder { commentFolders[path] = try Self.digest(of: files.location.absolute(path)) }
+        if entry.kind == .damaged { taskFiles[path] = earlier?.taskFiles[path] }
         guard entry.isTask else { return }
         taskFiles[path] = try Self.look(at: entry, path: files.location.absolute(path), known: earlier?.taskFiles[path])
       }

@@ -26,7 +26,9 @@ extension Repository {
     guard let name = try defaultBranchName() else {
       throw TransitError(
         .needsGit,
-        advising: "Transit cannot tell which branch is the default. \(git: "remote", "set-head", "origin", "BRANCH")")
+        advising:
+          "Transit cannot tell which branch is the default. \(step: .completeGit, "remote", "set-head", "origin", "BRANCH")"
+      )
     }
     return try tips(ofBranch: name)
   }

@@ -32,7 +32,9 @@ package struct Settings {
       let names = config.remotes.joined(separator: ", ").printable
       throw TransitError(
         .syncFailed,
-        advising: "There are several remotes (\(names)) and no origin. \(step: .configure, "remote", "NAME")")
+        advising:
+          "There are several remotes (\(names)) and no origin, so transit.remote must name one. \(step: .configure, "remote", "NAME")"
+      )
     }
     return config.remotes.first
   }

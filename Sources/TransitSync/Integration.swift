@@ -134,12 +134,12 @@ struct Integration {
   /// A forced push is offered first only where it can remove nothing but the user's own old commits.
   private func refusal(of rewrite: RewriteDetector.Rewrite) -> TransitError {
     let refspec = branch == source.name ? branch : "\(branch):\(source.name)"
-    let force: Message = "\(git: "push", "--force-with-lease", source.remote.title, refspec)"
+    let force: Message = "\(step: .runRiskyGit, "push", "--force-with-lease", source.remote.title, refspec)"
     let cause: Message =
       "\(branch) was amended, rebased or reset here, and \(source.title) still has the old commits, so Transit left it alone."
     let advice: Message =
       rewrite.dropsOthersWork
-      ? "It also holds other people's work. To take all of it, \(pull("--no-rebase")). Only if you mean to remove that work, \(force)."
+      ? "It also holds what others wrote or merged. To take all of it, \(pull("--no-rebase")). Only if you mean to remove that work, \(force)."
       : "To publish it as it is, \(force). To take the old commits back, \(pull("--no-rebase"))."
     return TransitError(.needsGit, advising: "\(cause) \(advice)")
   }

@@ -26,6 +26,7 @@ package struct Sync {
   private var monitor: Monitor { writer.monitor }
 
   private mutating func run() throws {
+    try writer.refuseIfNested()
     try writer.refuseIfBusy()
     try verifyBranchNames()
     if !options.isAutomatic { report.committedFiles = try PendingEdits(writer).commit().count }
@@ -72,7 +73,8 @@ package struct Sync {
   private mutating func exchange(_ branch: String?, along route: Route) throws {
     guard let branch else {
       throw TransitError(
-        .needsGit, advising: "HEAD is detached, so there is no branch to sync. \(git: "switch", "BRANCH")")
+        .needsGit,
+        advising: "HEAD is detached, so there is no branch to sync. \(step: .completeGit, "switch", "BRANCH")")
     }
     let transport = try transport(to: route.target)
     let publisher = Publisher(

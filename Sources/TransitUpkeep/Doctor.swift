@@ -22,6 +22,7 @@ package final class Doctor {
   private var store: StoreRepository { writer.store }
 
   package func run() throws -> [DoctorFinding] {
+    try writer.refuseIfNested()
     try examineLocks()
     try examineSetUp()
     try examineFiles()

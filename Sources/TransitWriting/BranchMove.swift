@@ -53,6 +53,13 @@ package struct BranchMove {
     do {
       try journal.checkout.move(from: head, to: target, index: index, holding: lock)
     } catch let error as GitError where error.kind == .dirty {
+      if let file = try store.git.overlookedFiles().first(where: { error.message.contains($0.path) }) {
+        throw TransitError(
+          .needsGit,
+          advising:
+            "What \(sourceTitle) brings would overwrite \(file.path.printable), whose changes git has been told to overlook. "
+            + "\(git: file.unmarking), then \(step: .sync).")
+      }
       throw TransitError(
         .needsGit,
         advising: "What \(sourceTitle) brings would overwrite uncommitted work. "

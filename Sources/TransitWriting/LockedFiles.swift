@@ -82,7 +82,8 @@ package struct LockedFiles {
       return commit
     }
     if branch == nil, commit != nil {
-      monitor.warn("HEAD is detached, so this change is on no branch. To keep it, \(git: "switch", "-c", "NAME")")
+      monitor.warn(
+        "HEAD is detached, so this change is on no branch. To keep it, \(step: .completeGit, "switch", "-c", "NAME")")
     }
     return commit
   }

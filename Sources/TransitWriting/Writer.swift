@@ -51,6 +51,17 @@ package struct Writer {
     try Interruption.deferred { try lock.holding { try Journal(store, monitor: monitor).close() } }
   }
 
+  /// Refuses a call that may write, from inside a write on the same thread.
+  package func refuseIfNested() throws { try WriteLock.refuseIfHeldByThisThread(in: store.git.layout) }
+
+  /// Whether some process is in the middle of a write, so that the files may hold what is then undone.
+  package func isWriteUnderWay() throws -> Bool {
+    guard let layout = store.location.layout, Files.exists(Journal.folder(in: layout)), layout.isWritable else {
+      return false
+    }
+    return try FileLock(WriteLock.path(in: layout), patience: .zero) == nil
+  }
+
   /// Refuses to commit where that would break what git is doing, or be thrown away with it.
   package func refuseIfBusy() throws {
     if try store.git.isInsideUnfinishedCommit(variables: store.surroundings.variables) {

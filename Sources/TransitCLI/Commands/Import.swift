@@ -76,6 +76,20 @@ extension Invocation {
 }
 
 extension ImportSummary {
+  private var statusTallies: [String: Int] {
+    statuses.reduce(into: [:]) { tallies, entry in
+      let note = entry.key.isInferred ? " (not known)" : ""
+      tallies["\(entry.key.word ?? "(none)") → \(entry.key.meaning.rawValue)\(note)", default: 0] += entry.value
+    }
+  }
+
+  private var typeTallies: [String: Int] {
+    types.reduce(into: [:]) { tallies, entry in
+      let word = entry.key.word ?? (entry.key.isInferred ? "(by label)" : "(none)")
+      tallies["\(word) → \(entry.key.meaning.rawValue)", default: 0] += entry.value
+    }
+  }
+
   fileprivate func lines(isRehearsal: Bool) -> [Line] {
     func section(_ title: String, _ tallies: [String: Int]) -> [Line] {
       let rows = tallies.sorted { ($1.value, $0.key) < ($0.value, $1.key) }.map {
@@ -87,7 +101,7 @@ extension ImportSummary {
       "\(created) created, \(updated) updated, \(unchanged) unchanged, \(skipped) skipped."
     var lines = [Line("\(isRehearsal ? "Would import" : "Imported") from \(format.title): ", .bold) + Line(totals)]
     lines +=
-      section("Statuses (change one with --map-status 'WORD=STATUS')", statuses) + section("Types", types)
+      section("Statuses (change one with --map-status 'WORD=STATUS')", statusTallies) + section("Types", typeTallies)
       + section("Not tasks", passedOver)
     if !invalid.isEmpty { lines += ["", Line("Invalid", .bold)] + invalid.map { Line("  " + $0) } }
     if looseLinks > 0 {

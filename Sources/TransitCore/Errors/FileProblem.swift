@@ -29,7 +29,7 @@ public struct FileProblem: Error, Sendable, Hashable, CustomStringConvertible {
   package var wayOut: Message {
     if cause.hasPrefix("conflict markers") { return "\(step: .resolve)" }
     if cause.hasPrefix("larger than") { return "To move its largest values out of it, \(step: .resolve)" }
-    return "Mend the file, or to bring back the committed one, \(git: "restore", path)"
+    return "Mend the file, or to bring back the committed one, \(step: .runRiskyGit, "restore", path)"
   }
 
   package var error: TransitError { TransitError(.damagedFile, advising: "\(placed). \(wayOut)") }

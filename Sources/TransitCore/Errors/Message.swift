@@ -44,6 +44,10 @@ package struct Message: Sendable, Hashable {
     return text
   }
 
+  package func text(phrasing phrase: (Remedy) -> String?) -> String {
+    text { remedy in phrase(remedy).map(Remedy.Wording.phrase) ?? remedy.plainWording }
+  }
+
   /// A command at the very end stands bare, so that it can be copied.
   private static func words(for wording: Remedy.Wording, isLast: Bool) -> String {
     switch wording {

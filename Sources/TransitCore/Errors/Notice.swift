@@ -15,6 +15,9 @@ public struct Notice: Sendable, Hashable, CustomStringConvertible {
   /// The notice in sentences.
   public var description: String { message.plainText }
 
+  /// The notice with some steps in your own words, each starting with a verb in lower case. Nil keeps the usual words.
+  public func description(wording: (Remedy) -> String?) -> String { message.text(phrasing: wording) }
+
   /// The steps that the notice names, in its order.
   public var remedies: [Remedy] { message.remedies }
 }

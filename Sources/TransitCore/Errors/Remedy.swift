@@ -10,6 +10,10 @@ public struct Remedy: Sendable, Hashable, Codable {
 
     /// Run git. The arguments are git's.
     public static let runGit = Action(rawValue: "run-git")
+    /// Run git, once the user has replaced the last argument, which is a placeholder such as `BRANCH`.
+    public static let completeGit = Action(rawValue: "complete-git")
+    /// Run git in a way that can discard work, so only if the user confirms it. The arguments are git's.
+    public static let runRiskyGit = Action(rawValue: "run-risky-git")
     /// Create a store.
     public static let createStore = Action(rawValue: "create-store")
     /// Name the folder of a store.
@@ -40,7 +44,7 @@ public struct Remedy: Sendable, Hashable, Codable {
     public static let listTasks = Action(rawValue: "list-tasks")
     /// Read a task with other branches laid over this one. The argument is the task.
     public static let showOnBranches = Action(rawValue: "show-on-branches")
-    /// Edit a task.
+    /// Edit a record by the fields that the hint names. The argument is the record.
     public static let editTask = Action(rawValue: "edit-task")
     /// Give a task a status. The argument is the task.
     public static let moveTask = Action(rawValue: "move-task")
@@ -88,14 +92,15 @@ extension Remedy {
   /// The step in words that suit any front end.
   package var plainWording: Wording {
     switch action {
-    case .runGit: .command((["git"] + arguments.map(\.printable.shellWord)).joined(separator: " "))
+    case .runGit, .completeGit, .runRiskyGit:
+      .command((["git"] + arguments.map(\.printable.shellWord)).joined(separator: " "))
     case .createStore: .phrase("create a store")
     case .nameStore: .phrase("open another folder")
-    case .configure: .phrase("set git config transit.\(subject)")
+    case .configure: .phrase("give the setting transit.\(subject) a value")
     case .sync: .phrase("sync")
     case .takeFromBranch: .phrase("sync from \(subject)")
     case .propose: .phrase("sync to a new branch")
-    case .goOnline: .phrase("allow the network")
+    case .goOnline: .phrase("turn working offline off")
     case .skipCommit: .phrase("turn commits off")
     case .allowCommit: .phrase("turn commits on")
     case .resolve: .phrase("have Transit resolve the files")
@@ -104,14 +109,14 @@ extension Remedy {
     case .undo: .phrase("undo the last change")
     case .listTasks: .phrase("list every task to see which there are")
     case .showOnBranches: .phrase("read \(subject) with all branches")
-    case .editTask: .phrase("edit the task")
+    case .editTask: .phrase("edit \(subject)")
     case .moveTask: .phrase("move \(subject)")
     case .abandonTask: .phrase("abandon \(subject)")
     case .addProject: .phrase("add a project")
     case .nameProject: .phrase("name a project")
     case .unarchiveProject: .phrase("bring it back")
     case .nameFormat: .phrase("name its format")
-    case .nameDateOrder: .phrase("name the order")
+    case .nameDateOrder: .phrase("say whether the day comes first")
     case .skipInvalid: .phrase("have such records skipped")
     default: .phrase(action.rawValue)
     }

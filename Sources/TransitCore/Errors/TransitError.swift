@@ -60,7 +60,7 @@ public struct TransitError: Error, Sendable, CustomStringConvertible {
 
   /// The hint with some steps in your own words, each starting with a verb in lower case. Nil keeps the usual words.
   public func hint(wording: (Remedy) -> String?) -> String {
-    message.text { remedy in wording(remedy).map(Remedy.Wording.phrase) ?? remedy.plainWording }
+    message.text(phrasing: wording)
   }
 
   /// The code and the hint.
@@ -80,5 +80,22 @@ extension TransitError: Hashable {
   public func hash(into hasher: inout Hasher) {
     hasher.combine(code)
     hasher.combine(hint)
+  }
+}
+
+extension TransitError: Codable {
+  private enum CodingKeys: String, CodingKey { case error, hint }
+
+  /// Decodes the `error` and `hint` that the command line prints. The result has no remedies.
+  public init(from decoder: any Decoder) throws {
+    let container = try decoder.container(keyedBy: CodingKeys.self)
+    self.init(try container.decode(Code.self, forKey: .error), try container.decode(String.self, forKey: .hint))
+  }
+
+  /// Encodes the code as `error`, and the hint.
+  public func encode(to encoder: any Encoder) throws {
+    var container = encoder.container(keyedBy: CodingKeys.self)
+    try container.encode(code, forKey: .error)
+    try container.encode(hint, forKey: .hint)
   }
 }

@@ -63,15 +63,17 @@ package struct FieldValues: Sendable, Hashable {
   }
 }
 
-/// A word that a field can hold.
+/// A word that a field can hold: an enum with at most 250 cases, none with a payload.
 package protocol FieldWord: Vocabulary {
   /// Every word. Unlike `allCases`, it is made only once.
   static var ranked: [Self] { get }
-  /// The position in `ranked`.
-  var rank: Int { get }
 }
 
 extension FieldWord {
+  /// The position in `ranked`. Such an enum is stored as the byte that numbers its case, and sorting asks too often
+  /// for a search.
+  @inline(__always) package var rank: Int { Int(unsafeBitCast(self, to: UInt8.self)) }
+
   package var value: FieldValue { .word(rank) }
 
   package init?(_ value: FieldValue) {

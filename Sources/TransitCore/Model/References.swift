@@ -96,3 +96,11 @@ public struct ProjectReference: Sendable, Hashable, CustomStringConvertible {
 
   package static func idText(_ text: String) -> ProjectReference { ProjectReference(description: text, isID: true) }
 }
+
+extension TaskReference: Codable {
+  /// Decodes a string such as `T-42`.
+  public init(from decoder: any Decoder) throws { try self.init(parsing: String(from: decoder)) }
+
+  /// Encodes the reference as a person would type it.
+  public func encode(to encoder: any Encoder) throws { try description.encode(to: encoder) }
+}

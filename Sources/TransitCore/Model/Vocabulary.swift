@@ -79,25 +79,18 @@ extension TaskStatus: FieldWord {
   package static let ranked = allCases
   package static var noun: String { "status" }
   package static var errorCode: TransitError.Code { .invalidStatus }
-
-  /// The position in workflow order.
-  package var rank: Int { Int(unsafeBitCast(self, to: UInt8.self)) }
 }
 
 extension TaskType: FieldWord {
   package static let ranked = allCases
   package static var noun: String { "task type" }
   package static var errorCode: TransitError.Code { .invalidType }
-
-  package var rank: Int { Int(unsafeBitCast(self, to: UInt8.self)) }
 }
 
 extension Priority: FieldWord {
   package static let ranked = allCases
   package static var noun: String { "priority" }
   package static var errorCode: TransitError.Code { .invalidInput }
-
-  package var rank: Int { Int(unsafeBitCast(self, to: UInt8.self)) }
 }
 
 extension Priority? {

@@ -65,6 +65,22 @@ public struct ImportOptions: Sendable, Hashable {
 
 /// What an import did, and what it left out.
 public struct ImportSummary: Sendable, Hashable {
+  /// What one of the source's words was taken to mean.
+  public struct Mapping<Meaning: Sendable & Hashable>: Sendable, Hashable {
+    /// The word; nil for the records that had none.
+    public let word: String?
+    /// What those tasks were given.
+    public let meaning: Meaning
+    /// Whether the meaning came from something else than the word: a default, or a label.
+    public let isInferred: Bool
+
+    package init(_ word: String?, meaning: Meaning, isInferred: Bool) {
+      self.word = word
+      self.meaning = meaning
+      self.isInferred = isInferred
+    }
+  }
+
   /// The format that was read.
   public let format: ImportFormat
   /// How many tasks are new.
@@ -75,14 +91,14 @@ public struct ImportSummary: Sendable, Hashable {
   public package(set) var unchanged = 0
   /// How many fields changed both at the source and here. Ours stay, and the source's are kept as superseded.
   public package(set) var contested = 0
-  /// The records that are not tasks, counted by the reason.
+  /// The records that are not tasks, counted by the reason in words for a person.
   public package(set) var passedOver: [String: Int] = [:]
-  /// Each bad record that was skipped, with its place and cause.
+  /// Each bad record that was skipped, with its place and cause in words for a person.
   public package(set) var invalid: [String] = []
-  /// How often each status was mapped, as "Open → idea".
-  public package(set) var statuses: [String: Int] = [:]
-  /// How often each type was mapped.
-  public package(set) var types: [String: Int] = [:]
+  /// How many tasks each status was mapped for.
+  public package(set) var statuses: [Mapping<TaskStatus>: Int] = [:]
+  /// How many tasks each type was mapped for.
+  public package(set) var types: [Mapping<TaskType>: Int] = [:]
   /// How many links led outside the source or into a cycle. They are kept as metadata.
   public package(set) var looseLinks = 0
 

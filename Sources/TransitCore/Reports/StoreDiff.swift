@@ -14,6 +14,8 @@ public struct StoreDiff: Sendable, Hashable {
     public var before: TaskRecord? { change == nil ? task : change?.old?.task }
     /// The task afterwards; nil if its file was removed.
     public var after: TaskRecord? { change == nil ? task : change?.new?.task }
+    /// The fields whose values differ, as the task's file names them. A metadata key is `metadata.KEY`.
+    public var changedFields: [String] { change?.fields.map(\.field.name) ?? [] }
     /// The comments that were added, and the new versions of those that were edited.
     public var addedComments: [TaskComment] { comments.compactMap { $0.new?.comment } }
     /// The comments that were removed, and the old versions of those that were edited.

@@ -1,5 +1,5 @@
 /// What a sync would have to do, as far as this clone knows without the network.
-public struct StoreStatus: Sendable, Hashable {
+public struct StoreStatus: Sendable, Hashable, Codable {
   /// The branch that commits go to; nil if HEAD is detached.
   public package(set) var branch: String?
   /// The remote that it is pushed to.
@@ -22,7 +22,7 @@ public struct StoreStatus: Sendable, Hashable {
   public package(set) var hasUnpublishedCounter = false
   /// Whether the unpushed commits hold code too, so that only git can push them.
   public package(set) var hasUnpushedCode = false
-  /// The git operation that must end before anything can be committed, such as "merge".
+  /// The git operation that must end before anything can be committed, by the name of its git command: `merge`, `rebase`, `am`, `cherry-pick`, `revert` or `bisect`.
   public package(set) var operation: String?
 
   package init() {}

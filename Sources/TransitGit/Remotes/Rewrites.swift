@@ -2,7 +2,7 @@
 package struct RewriteDetector {
   /// Commits that the remote branch has, and that the local one has given up.
   package struct Rewrite {
-    /// Whether forcing the local branch on the remote would remove commits that were not made in this clone.
+    /// Whether forcing the local branch on the remote would undo what someone else wrote or merged.
     package let dropsOthersWork: Bool
   }
 
@@ -35,12 +35,20 @@ package struct RewriteDetector {
     let incoming = try repository.parents(ofCommitsIn: [tip], notIn: [head])
     guard !incoming.isEmpty else { return nil }
     let own = try repository.reflog(of: ref)
-    let byBranch = try repository.headReflogByBranch(current: ref)
-    let moves = own + (byBranch[ref] ?? [])
+    let headLog = try repository.headReflog(current: ref)
+    let moves = own + headLog.filter { $0.branch == ref }.map(\.entry)
     let beforeLog = repository.valueBeforeReflog(of: ref)
 
     var dropped = try subset(of: incoming, heldBy: moves.map(\.commit) + [beforeLog].compactMap { $0 })
-    dropped = try withoutProposals(dropped, among: incoming, moves: moves, byBranch: byBranch)
+    var arrivedLater = false
+    if try cameAsSideOfMerge(dropped, among: incoming) { dropped = [] }
+    if let departure = try departure(of: dropped, in: own, orIn: headLog), try arrived(dropped, after: departure) {
+      arrivedLater = true
+      let elsewhere = headLog.filter { $0.branch != ref }.map(\.entry.commit)
+      let isAccountedFor = try wentElsewhere(
+        dropped.intersection(moves.filter(\.madeCommit).map(\.commit)), among: incoming, visiting: elsewhere)
+      if isAccountedFor, !departure.replacedCommits { dropped = [] }
+    }
     if dropped.isEmpty, let unlogged = own.isEmpty ? head : beforeLog {
       dropped = try originals(among: Set(incoming.keys), rewrittenIn: unlogged)
     }
@@ -50,7 +58,7 @@ package struct RewriteDetector {
     guard !dropped.isEmpty else { return nil }
     let email = try repository.identity().committer.email
     let isOthers = try dropped.contains { try repository.objects.commit($0).committer?.email != email }
-    return Rewrite(dropsOthersWork: isOthers || dropped.count < incoming.count)
+    return Rewrite(dropsOthersWork: isOthers || arrivedLater || dropped.count < incoming.count)
   }
 
   /// Whether the remote branch was once at a commit that the local one builds on, and no longer holds that commit.
@@ -60,26 +68,55 @@ package struct RewriteDetector {
     return try !former.isDisjoint(with: repository.commits(in: head, notIn: [tip]))
   }
 
-  /// Leaves out commits that were taken off the branch to wait for a pull request, and have now come back through it.
-  private func withoutProposals(
-    _ dropped: Set<ObjectID>, among incoming: [ObjectID: [ObjectID]], moves: [ReflogEntry],
-    byBranch: [String: [ReflogEntry]]
-  ) throws -> Set<ObjectID> {
-    guard !dropped.isEmpty else { return [] }
+  /// Commits that were proposed for a pull request may well have been taken off the branch to wait for it.
+  private func cameAsSideOfMerge(_ dropped: Set<ObjectID>, among incoming: [ObjectID: [ObjectID]]) throws -> Bool {
     let mainLine = sequence(first: tip) { incoming[$0]?.first }
-    let cameAsSideOfMerge = try dropped.isDisjoint(with: mainLine) && dropped.isDisjoint(with: formerTips())
-    if cameAsSideOfMerge { return [] }
+    return try !dropped.isEmpty && dropped.isDisjoint(with: mainLine) && dropped.isDisjoint(with: formerTips())
+  }
 
-    // After a fast-forward, only the logs tell: they were made here, went to another branch, and were not pushed to this.
-    guard dropped.isSubset(of: moves.filter(\.madeCommit).map(\.commit)) else { return dropped }
-    let pushed = try subset(of: incoming, heldBy: remoteLog().filter(\.isOwnPush).map(\.commit))
-    guard remote.trackingRef != nil, dropped.isDisjoint(with: pushed) else { return dropped }
-    let others = try repository.refs(under: ["refs/heads/", "refs/remotes/"]).filter {
-      $0.name != ref && $0.name != remote.trackingRef
+  /// The move by which the branch last gave up some commits.
+  private func departure(
+    of dropped: Set<ObjectID>, in own: [ReflogEntry], orIn headLog: [(entry: ReflogEntry, branch: String?)]
+  ) throws -> ReflogEntry? {
+    guard !dropped.isEmpty else { return nil }
+    let holders = try holders(of: dropped, among: own + headLog.map(\.entry))
+    if let last = own.firstIndex(where: { holders.contains($0.commit) }) { return last > 0 ? own[last - 1] : nil }
+    let last = headLog.firstIndex { $0.branch == ref && holders.contains($0.entry.commit) } ?? 0
+    return last > 0 ? headLog[last - 1].entry : nil
+  }
+
+  /// Whether this clone first saw some commits on the remote branch after a move.
+  private func arrived(_ commits: Set<ObjectID>, after move: ReflogEntry) throws -> Bool {
+    let log = try remoteLog()
+    let holders = try holders(of: commits, among: log)
+    let wasCloned = try !commits.isDisjoint(
+      with: remoteRefs.compactMap(repository.valueBeforeReflog).flatMap {
+        try repository.commits(in: $0, notIn: [head])
+      })
+    return !wasCloned && log.allSatisfy { !holders.contains($0.commit) || $0.isSurelyLater(than: move) }
+  }
+
+  /// Whether commits that were made here are known to have gone to another branch. If not, a push by URL put them on
+  /// this one, which leaves no trace.
+  private func wentElsewhere(
+    _ commits: Set<ObjectID>, among incoming: [ObjectID: [ObjectID]], visiting visited: [ObjectID]
+  ) throws -> Bool {
+    guard !commits.isEmpty else { return true }
+    let others = try repository.refs(under: ["refs/heads/", "refs/remotes/", "refs/transit/"])
+    let tips = others.filter { $0.name != ref && !remoteRefs.contains($0.name) }.map(\.id)
+    return try commits.isSubset(of: subset(of: incoming, heldBy: tips + visited))
+  }
+
+  /// The commits that build on some which the local branch lacks, as far up as some moves reach.
+  private func holders(of commits: Set<ObjectID>, among moves: [ReflogEntry]) throws -> Set<ObjectID> {
+    var children: [ObjectID: [ObjectID]] = [:]
+    for (child, parents) in try repository.parents(ofCommitsIn: Array(Set(moves.map(\.commit))), notIn: [head]) {
+      for parent in parents { children[parent, default: []].append(child) }
     }
-    let visited = byBranch.filter { $0.key != ref }.values.joined().map(\.commit)
-    let movedAway = try subset(of: incoming, heldBy: others.map(\.id) + visited)
-    return dropped.isSubset(of: movedAway) ? [] : dropped
+    var found = commits
+    var frontier = Array(commits)
+    while let commit = frontier.popLast() { frontier += (children[commit] ?? []).filter { found.insert($0).inserted } }
+    return found
   }
 
   /// The incoming commits that some others build on.

@@ -59,7 +59,8 @@ enum SheetReader {
     for column in Column.allCases {
       let present = column.headers.filter(keys.contains)
       // A project can fall back on the team, and an end on the cancellation. Elsewhere the best header is the only one.
-      places[column] = ([.project, .ended].contains(column) ? present[...] : present.prefix(1)).flatMap { name in
+      let used = column == .project || column == .ended ? present[...] : present.prefix(1)
+      places[column] = used.flatMap { name in
         keys.indices.filter { keys[$0] == name }
       }
     }

@@ -19,6 +19,9 @@ struct SearchIndex {
     let stamp: UInt64
   }
 
+  /// A release with another table of fields indexes other words.
+  static var fileName: String { "search-2-\(PackedTask.version).sqlite" }
+
   private static let schema = """
     CREATE TABLE IF NOT EXISTS folders (id INTEGER PRIMARY KEY, digest INTEGER);
     CREATE TABLE IF NOT EXISTS documents (id INTEGER PRIMARY KEY, folder INTEGER, name TEXT, stamp INTEGER, high INTEGER, low INTEGER);
@@ -66,7 +69,7 @@ struct SearchIndex {
     }
     let current = Dictionary(uniqueKeysWithValues: digests)
     // Building the index takes long, so it is worth waiting a little for another process that is at it.
-    let file = CacheFile(path: cacheFolder.map { $0 + "/search-1.sqlite" }, schema: Self.schema, patience: 500)
+    let file = CacheFile(path: cacheFolder.map { $0 + "/" + Self.fileName }, schema: Self.schema, patience: 500)
     var scores = file.read { try stale(current, in: $0).isEmpty ? matches(query, in: $0) : nil } ?? nil
     func refreshAndMatch(_ database: SQLiteDatabase) throws {
       try refresh(current, in: database)

@@ -110,7 +110,8 @@ import TransitTerminal
       }
       let lines = state.frame().lines
       #expect(lines.count <= state.height)
-      #expect(lines.allSatisfy { $0.text.cells <= state.width && !$0.text.utf8.contains(27) })
+      #expect(lines.allSatisfy { $0.text.cells <= state.width })
+      #expect(lines.allSatisfy { !$0.text.contains("\u{1B}") })
     }
     #expect(["日本", "👩‍👩‍👧", "e\u{301}", "❤️", "🇳🇱", "ｶ", "한"].map(\.cells) == [4, 2, 1, 2, 2, 1, 2])
   }

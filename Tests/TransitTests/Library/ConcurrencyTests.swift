@@ -84,6 +84,36 @@ import TransitSystem
     #expect(change.tasks == [])
   }
 
+  @Test func theSequenceOutlivesABranchWithoutAStore() async throws {
+    var changes = try a.store.changes().makeAsyncIterator()
+    try a.sh("git switch -qd $(git rev-list --max-parents=0 HEAD)")
+    #expect(try await changes.next()?.removedTasks.count == 1)
+    try a.sh("git switch -q main")
+    #expect(try await changes.next()?.tasks.map(\.name) == ["one"])
+  }
+
+  @Test func aDamagedFileIsNoRemoval() async throws {
+    var changes = try a.store.changes().makeAsyncIterator()
+    try a.write(a.file(of: .task(1)), "{")
+    try a.sh("transit add two")
+    #expect(try await changes.next()?.removedTasks == [])
+  }
+
+  @Test func aWriteThatIsUndoneIsNeverAnnounced() async throws {
+    let changes = try a.store.changes()
+    let first = Task { try await changes.first { _ in true } }
+    var store = try a.store
+    store.options.checkpoint = { name in
+      guard name == "objects-written" else { return }
+      try Waiting.sleep(.milliseconds(500))
+      throw SystemError("write", name, code: ENOSPC)
+    }
+    let error = try await store.perform { store in failure { try store.addTask("undone") } }
+    #expect(error?.code == .gitFailed)
+    try await a.store.perform { _ = try $0.addTask("kept") }
+    #expect(try await first.value?.tasks.map(\.name) == ["kept"])
+  }
+
   @Test func aWaitingSequenceWakesForAChangeAndEndsWhenCancelled() async throws {
     let changes = try a.store.changes()
     let (received, receiver) = AsyncStream.makeStream(of: StoreChange.self)

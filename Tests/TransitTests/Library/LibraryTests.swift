@@ -39,6 +39,21 @@ import TransitKit
     try a.expectSound()
   }
 
+  @Test func aSyncInsideAWriteFails() throws {
+    let store = try a.store
+    #expect(failure { try store.write { _ in try store.sync() } }?.code == .repositoryBusy)
+  }
+
+  @Test func aGitCommandWithAPlaceholderIsNotOfferedAsOneToRun() throws {
+    try a.sh("git remote add origin /nowhere && git switch -qd")
+    let error = #expect(throws: TransitError.self) { try a.store.sync() }
+    #expect(error?.remedies.map(\.action) == [.completeGit])
+  }
+
+  @Test(arguments: TaskField.filters) func aFieldThatFiltersIsOneThatListsHave(field: TaskField) {
+    #expect(field.entry.isListed != (field == .metadata))
+  }
+
   @Test func aWriteToAnotherRepositoryCanBeNested() throws {
     let other = try sandbox.repository("other").store
     try a.store.write { _ in try other.addTask("theirs") }

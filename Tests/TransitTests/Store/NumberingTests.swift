@@ -12,7 +12,8 @@ import TransitSystem
     let clones = try (1...8).map { try sandbox.clone("c\($0)") }
     let adds = try first.together(
       (1...8).map { "cd ../c\($0); for n in 1 2 3 4 5 6 7 8 9 10; do transit add \"\($0) $n\" || exit; done" })
-    #expect(adds.allSatisfy { $0.succeeded && $0.errors.isEmpty })
+    #expect(adds.allSatisfy { $0.succeeded })
+    #expect(adds.flatMap(\.errors) == [])
     #expect(try clones.flatMap { try $0.tasks.compactMap(\.number) }.sorted() == Array(1...80))
     #expect(try first.together((1...8).map { "transit -C ../c\($0) sync" }).allSatisfy(\.succeeded))
     for clone in [first] + clones { try clone.store.sync() }

@@ -90,4 +90,12 @@ import TransitSystem
     #expect(try a.sh("git diff --cached --name-status") == "")
     try a.expectSound()
   }
+
+  @Test(arguments: ["skip-worktree", "assume-unchanged"])
+  func aMarkedFileThatIsInTheWayIsNamedWithItsMark(mark: String) throws {
+    try a.sh("git update-index --\(mark) code.txt && echo mine >> code.txt")
+    try b.commit("code.txt", "theirs")
+    try b.sh("git push -q")
+    #expect(a.syncFailure()?.hint.contains("git update-index --no-\(mark) -- code.txt") == true)
+  }
 }

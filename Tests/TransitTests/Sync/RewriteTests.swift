@@ -90,6 +90,9 @@ import TransitKit
     "git branch work && git reset -q --hard origin/main && git push -q origin work",
     "git push -q origin main:work && git reset -q --hard origin/main",
     "git switch -qc work && git push -q origin work && git switch -q main && git reset -q --hard HEAD~ && git branch -qD work",
+    "git branch -m work && git switch -qc main origin/main && git push -q origin work",
+    "git rebase -qf origin/main && git push -q origin main:work && git reset -q --hard origin/main",
+    "git branch work && git reset -q --hard HEAD~ && git merge -q work && git reset -q --hard ORIG_HEAD && git push -q origin work",
   ])
   func commitsThatWereMovedToAnotherBranchComeBackByFastForward(move: String) throws {
     try a.commit("feature")
@@ -97,6 +100,24 @@ import TransitKit
     try b.sh("git fetch -q && git push -q origin origin/work:main")
     try a.store.sync()
     #expect(try a.head == clones.remoteTip)
+  }
+
+  @Test func aProposalThatWasResetComesBackAfterItsBranchIsPruned() throws {
+    try a.sh("transit done 1 && transit sync --to pr && git reset -q --hard origin/main")
+    try b.sh("git fetch -q && git push -q origin origin/pr:main :pr")
+    try a.sh("git fetch -qp && transit sync")
+    #expect(try a.head == clones.remoteTip)
+  }
+
+  @Test(arguments: ["git reset -q --hard HEAD~", "git commit -q --amend -m redacted"])
+  func aRewriteAfterThePullRequestWasMergedIsLeftAlone(rewrite: String) throws {
+    try a.commit("secret")
+    try a.sh("git push -q origin main:pr")
+    try b.sh("git fetch -q && git push -q origin origin/pr:main")
+    try a.sh("git pull -q && " + rewrite)
+    let head = try a.head
+    #expect(a.syncFailure()?.code == .needsGit)
+    #expect(try a.head == head)
   }
 
   @Test func aBranchThatWasPushedToMainAndDeletedIsNoRewriteOfMain() throws {

@@ -212,7 +212,7 @@ import TransitSystem
     #expect(try a.store.addTask("three").number == nil)
     #expect(try a.task(1).labels == ["meanwhile"])
     #expect(try a.sh("wc -l < ../pids") == "1")
-    #expect(try a.sh("grep -s State /proc/$(cat ../pids)/status | grep -v zombie || true") == "")
+    #expect(try a.sh("ps -o stat= -p $(cat ../pids) | grep -v Z || true") == "")
   }
 
   @Test func credentialsAreNeverPrinted() throws {

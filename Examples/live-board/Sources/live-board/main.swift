@@ -10,8 +10,8 @@ func cell(_ text: String) -> String {
   return printable.padding(toLength: columnWidth - 1, withPad: " ", startingAt: 0) + " "
 }
 
-func draw(_ board: TaskBoard, note: String) {
-  let columns = board.columns
+func draw(_ board: TaskBoard?, note: String) {
+  let columns = board?.columns ?? []
   var lines = [columns.map { cell("\($0.title) (\($0.tasks.count))") }.joined()]
   let height = min(20, columns.map(\.tasks.count).max() ?? 0)
   for row in 0..<height {
@@ -28,7 +28,11 @@ do {
   draw(try await store.perform { try $0.board() }, note: "Waiting for changes. Ctrl-C quits.")
   for try await change in changes {
     let handles = change.tasks.map(\.handle).joined(separator: ", ")
-    draw(try await store.perform { try $0.board() }, note: handles.isEmpty ? "Updated." : "Changed: \(handles)")
+    do {
+      draw(try await store.perform { try $0.board() }, note: handles.isEmpty ? "Updated." : "Changed: \(handles)")
+    } catch let error as TransitError where error.code == .notAStore {
+      draw(nil, note: "This branch has no tasks.")
+    }
   }
 } catch {
   FileHandle.standardError.write(Data("\(error.localizedDescription)\n".utf8))
