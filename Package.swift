@@ -30,7 +30,7 @@ let library: [Target] = [
   part("Sync", uses: ["Editing", "Merging"]),
   part("History", uses: ["Editing", "Merging"]),
   part("Import", uses: ["Editing", "Merging"]),
-  part("Upkeep", uses: ["Editing"]),
+  part("Upkeep", uses: ["Import"]),
   part("Kit", uses: ["Sync", "History", "Import", "Upkeep"]),
 ]
 

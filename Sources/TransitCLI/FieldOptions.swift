@@ -3,22 +3,23 @@ import TransitKit
 /// The options by which a command line changes a field, or filters by it.
 extension TaskField {
   /// The fields that `add` takes. The name is its operand, and a new task has no other status than `idea`.
-  static let ofNewTasks = all(leading: [.project, .type, .description]).filter { $0 != .name && $0 != .status }
+  static let ofNewTasks = all(leading: [.project, .type, .description]).filter {
+    $0 != .name && $0 != .status && $0.entry.flag != nil
+  }
   static let ofEdits = [.name, .status] + ofNewTasks
 
+  private var flag: Flag { entry.flag ?? Flag(key, value: key.uppercased()) }
+
   var option: Option {
-    let flag = entry.flag
     let help = flag.help ?? kind.words?.joined(separator: ", ") ?? title
     return option(flag.name, short: flag.short, repeats: kind.hasItems, help: help)
   }
 
   var removalOption: Option? {
-    entry.flag.removal.map { option($0.name, value: $0.value, repeats: true, help: $0.help) }
+    flag.removal.map { option($0.name, value: $0.value, repeats: true, help: $0.help) }
   }
 
-  var filterOption: Option {
-    option(entry.flag.name, short: entry.flag.short, repeats: true, help: entry.flag.filter ?? title)
-  }
+  var filterOption: Option { option(flag.name, short: flag.short, repeats: true, help: flag.filter ?? title) }
 
   private func option(_ name: String, short: Character? = nil, value: String? = nil, repeats: Bool, help: String)
     -> Option
@@ -26,12 +27,14 @@ extension TaskField {
     let completion: ValueKind =
       switch kind {
       case .project: .project
-      case .tasks: .task
+      case .milestone: .milestone
+      case .task, .tasks: .task
+      case .day: .day
       case .lines: .item(of: self)
-      case .line, .prose, .word, .pairs: .text
+      case .line, .prose, .word, .pairs, .links, .rank: .text
       }
     return Option(
-      name, short: short, value: value ?? entry.flag.value, kind: completion, choices: kind.words ?? [],
+      name, short: short, value: value ?? flag.value, kind: completion, choices: kind.words ?? [],
       repeats: repeats, help)
   }
 }
@@ -40,11 +43,12 @@ extension Invocation {
   /// The changes that the options of `add` and `edit` ask for. An empty value clears.
   func taskEdit() throws -> TaskEdit {
     var edit = TaskEdit()
-    for field in TaskField.allCases {
+    for field in TaskField.ofEdits {
       try giveValues(to: field, in: &edit)
       let removed = field.removalOption.map { items(of: $0, splitting: field.kind.isReference) } ?? []
       for item in removed where !item.isEmpty { try edit.remove(item, from: field) }
     }
+    edit.addedItems = arguments.all(.item)
     return edit
   }
 
@@ -76,7 +80,7 @@ extension Invocation {
     case .tasks:
       edit[field].clears = arguments.all(option).contains("")
       for item in items(of: option, splitting: true) where !item.isEmpty { try edit.give(item, to: field) }
-    case .line, .word, .lines, .project:
+    case .line, .word, .day, .lines, .project, .milestone, .task, .links, .rank:
       for given in arguments.all(option) { try edit.give(given, to: field) }
     }
   }

@@ -7,6 +7,7 @@ extension Option {
   static let limit = Option("limit", short: "n", value: "COUNT", "Show at most this many")
   static let at = Option("at", value: "REV|DATE", kind: .branch, "Look at a commit, or at this branch on a date")
   static let branches = Option("branches", "Overlay newer versions from other worktrees and unmerged branches")
+  static let item = Option("item", value: "TEXT", repeats: true, "Add an item to the checklist; can be repeated")
   static let inProjects = TaskField.project.filterOption
 }
 
@@ -15,8 +16,9 @@ enum Filters {
   static let since = Option("since", value: "DATE", "Only if the status changed since 2026-02-08, yesterday or 7d")
   static let ready = Option("ready", "Only what next could take: ready-for-implementation, unblocked, unassigned")
   static let blocked = Option("blocked", "Only tasks that wait for an active task")
-  static let sort = Option("sort", value: "ORDER", kind: .order, "number, updated, created or priority")
-  static let options = [.all] + TaskField.filters.map(\.filterOption) + [since, ready, blocked, sort, .limit]
+  static let overdue = Option("overdue", "Only active tasks that were due before today")
+  static let sort = Option("sort", value: "ORDER", kind: .order, "number, updated, created, priority or due")
+  static let options = [.all] + TaskField.filters.map(\.filterOption) + [since, ready, blocked, overdue, sort, .limit]
 
   static func query(_ call: Invocation, includingAll: Bool = false) throws -> TaskQuery {
     guard !(call.has(ready) && call.has(blocked)) else {
@@ -26,6 +28,7 @@ enum Filters {
     query.includesAll = includingAll || call.has(.all)
     try call.filter(&query)
     if call.has(blocked) { query.isBlocked = true }
+    if call.has(overdue) { query.isOverdue = true }
     query.since = try call.date(since)
     query.limit = try call.count(.limit)
     query.order = try call.word(sort).map(TaskOrder.init) ?? query.order

@@ -8,7 +8,7 @@ extension ChangeSet {
   /// How many changes of each kind a commit message lists.
   private static let mostLines = 50
 
-  func fileChanges() throws -> [FileChange] {
+  package func fileChanges() throws -> [FileChange] {
     var changes: [FileChange] = []
     var takenPaths: Set<String> = []
     var taskPaths: [RecordID: String] = [:]
@@ -28,6 +28,7 @@ extension ChangeSet {
     }
 
     for draft in projectDrafts.changed { try store(draft) { StorePath.of(draft.current, inFull: $0) } }
+    for draft in milestoneDrafts.changed { try store(draft) { StorePath.of(draft.current, inFull: $0) } }
     for draft in tasks.changed {
       taskPaths[draft.current.id] = try store(draft) { StorePath.of(draft.current, inFull: $0) }
     }
@@ -42,10 +43,14 @@ extension ChangeSet {
   package var commitMessage: CommitMessage {
     if let message { return message }
     let changedProjects = projectDrafts.changed
+    let changedMilestones = milestoneDrafts.changed
     let changedTasks = tasks.changed
     let addedComments = comments.changed
     var lines: [(verb: String, text: String)] = []
     for draft in changedProjects.prefix(Self.mostLines) {
+      lines.append(CommitMessage.describe(from: draft.original?.record, to: draft.current))
+    }
+    for draft in changedMilestones.prefix(Self.mostLines) {
       lines.append(CommitMessage.describe(from: draft.original?.record, to: draft.current))
     }
     for draft in changedTasks.prefix(Self.mostLines) {
@@ -57,7 +62,8 @@ extension ChangeSet {
     for task in removedComments.prefix(Self.mostLines).compactMap({ tasks[$0.record.taskID] }) {
       lines.append(("comment", "remove a comment on \(task.handle)"))
     }
-    let total = changedProjects.count + changedTasks.count + addedComments.count + removedComments.count
+    let recordCount = changedProjects.count + changedMilestones.count + changedTasks.count
+    let total = recordCount + addedComments.count + removedComments.count
     return CommitMessage(changes: lines, total: total)
   }
 }

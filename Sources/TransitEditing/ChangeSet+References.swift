@@ -5,20 +5,30 @@ extension ChangeSet {
   /// The value of such a field after a change.
   func references(in field: TaskField, of task: TaskRecord, after change: FieldChange) throws -> FieldValue {
     let old = task.values[field]
-    guard field.kind.target == .task else { return try project(old, after: change) }
+    switch field.kind {
+    case .project: return try project(old, after: change)
+    case .milestone:
+      guard let reference = change.added.last?.milestone else { return change.clears ? .empty : old }
+      return .id(try milestone(reference, for: task).id)
+    case .task:
+      guard let reference = change.added.last?.task else { return change.clears ? .empty : old }
+      return .id(try self.task(reference).id)
+    case .links: return try links(of: task, after: change)
+    default: return try taskSet(old, after: change)
+    }
+  }
 
+  private func taskSet(_ old: FieldValue, after change: FieldChange) throws -> FieldValue {
     var ids = Set(change.clears ? [] : old.ids)
-    for reference in change.removed.compactMap(\.task) {
-      // A task that is gone can still be removed by its id.
-      let named = ids.filter { reference.matches(id: $0, number: nil) }
-      ids.subtract(named.isEmpty ? [try self.task(reference).id] : named)
-    }
-    for reference in change.added.compactMap(\.task) {
-      let other = try self.task(reference)
-      if field == .blockedBy, !old.ids.contains(other.id) { try refuseCycle(from: task, through: other) }
-      ids.insert(other.id)
-    }
+    for reference in change.removed.compactMap(\.task) { ids.subtract(try tasks(named: reference, among: ids)) }
+    for reference in change.added.compactMap(\.task) { ids.insert(try task(reference).id) }
     return FieldValue(ids)
+  }
+
+  /// A task that is gone can still be named by its id.
+  private func tasks(named reference: TaskReference, among ids: some Sequence<RecordID>) throws -> [RecordID] {
+    let named = ids.filter { reference.matches(id: $0, number: nil) }
+    return named.isEmpty ? [try task(reference).id] : named
   }
 
   private func project(_ old: FieldValue, after change: FieldChange) throws -> FieldValue {
@@ -27,19 +37,34 @@ extension ChangeSet {
     return isUnchanged ? old : .id(try openProject(reference).id)
   }
 
-  package func refuseCycle(from task: TaskRecord, through blocker: TaskRecord) throws {
-    var reachedFrom: [RecordID: TaskRecord] = [:]
-    var frontier = [blocker]
-    while let current = frontier.popLast() {
-      if current.id == task.id {
-        let chain = sequence(first: current) { $0.id == blocker.id ? nil : reachedFrom[$0.id] }.reversed()
-        let cycle = ([task] + chain).map(\.handle).joined(separator: " → ")
-        throw TransitError.invalid("\(task.handle) cannot wait for \(blocker.handle): that makes a cycle (\(cycle)).")
-      }
-      for id in current.blockedBy where reachedFrom[id] == nil && id != blocker.id {
-        reachedFrom[id] = current
-        if let next = try existingTask(id) { frontier.append(next) }
+  private func links(of task: TaskRecord, after change: FieldChange) throws -> FieldValue {
+    var links = Set(change.clears ? [] : task.links)
+    for input in change.removed {
+      switch input {
+      case .link(let kind, let reference):
+        links.subtract(try tasks(named: reference, among: links.map(\.taskID)).map { TaskLink(kind, to: $0) })
+      case .task(let reference):
+        for id in try tasks(named: reference, among: links.map(\.taskID)) {
+          links = links.filter { $0.taskID != id }
+          try removeLinks(from: id, to: task.id)
+        }
+      default: break
       }
     }
+    for case .link(let kind, let reference) in change.added {
+      let other = try self.task(reference)
+      guard other.id != task.id else {
+        throw TransitError.invalid("\(task.handle) cannot be linked to itself. Name another task.")
+      }
+      let isSaidAlready = kind == .relatesTo && other.links.contains(TaskLink(kind, to: task.id))
+      if !isSaidAlready { links.insert(TaskLink(try TaskLink.Kind(parsing: kind.rawValue), to: other.id)) }
+    }
+    return FieldValue(links)
+  }
+
+  private func removeLinks(from holder: RecordID, to target: RecordID) throws {
+    guard var task = try existingTask(holder), task.links.contains(where: { $0.taskID == target }) else { return }
+    task.values[.links] = FieldValue(task.links.filter { $0.taskID != target })
+    tasks.put(task)
   }
 }

@@ -2,22 +2,36 @@ import TransitCore
 
 /// The rules for adding and changing tasks.
 extension ChangeSet {
-  package func addTask(_ name: String, type: TaskType, in project: ProjectReference?, details: TaskEdit) throws
-    -> RecordID
-  {
+  /// - Parameters:
+  ///   - name: Its name.
+  ///   - type: What kind of work it is.
+  ///   - project: Nil takes the one that the details name or imply, and else the default.
+  ///   - details: Its other fields.
+  ///   - folder: Where the user is, for the default project.
+  package func addTask(
+    _ name: String, type: TaskType, in project: ProjectReference?, details: TaskEdit, workingIn folder: String? = nil
+  ) throws -> RecordID {
     guard details.status ?? .idea == .idea else {
       throw TransitError.invalid("A new task starts in idea. Add it, then move it.")
     }
+    try refuseLaterFields(in: details)
     let name = try Limits.line(name, as: "name")
-    let projectID = try openProject(project ?? details.project ?? defaultProject()).id
+    let parent = try (details.parent ?? nil).map { try task($0) }
+    let named = project ?? details.project ?? parent.map { .id($0.projectID) }
+    let projectID = try openProject(named ?? impliedProject(of: details.milestone ?? nil, workingIn: folder)).id
     let (id, date) = newIdentity()
-    let blank = TaskRecord(id: id, name: name, type: type, projectID: projectID, creationDate: date)
-    tasks.put(try edited(blank, by: details))
+    var blank = TaskRecord(id: id, name: name, type: type, projectID: projectID, creationDate: date)
+    if let parent, parent.projectID == projectID { blank.values[.milestone] = parent.values[.milestone] }
+    try put(edited(blank, by: details))
     return id
   }
 
   package func edit(_ task: some TaskNaming, _ edit: TaskEdit) throws {
-    tasks.put(try edited(self.task(task), by: edit))
+    try refuseLaterFields(in: edit)
+    let old = try self.task(task)
+    let new = try edited(old, by: edit)
+    noteEnding(of: new, after: old.status)
+    try put(new)
   }
 
   /// Returns the status that the task had.
@@ -33,6 +47,7 @@ extension ChangeSet {
       )
     }
     task.move(to: status, at: now)
+    noteEnding(of: task, after: previous)
     tasks.put(task)
     return previous
   }
@@ -70,12 +85,20 @@ extension ChangeSet {
     return task
   }
 
-  private func edited(_ task: TaskRecord, by edit: TaskEdit) throws -> TaskRecord {
-    var task = task
-    try edit.applyValues(to: &task, at: now)
+  private func edited(_ old: TaskRecord, by edit: TaskEdit) throws -> TaskRecord {
+    var task = old
+    try edit.applyValues(to: &task, at: now, today: now.localDay)
     for field in edit.fields where field.kind.isReference {
       task.values[field] = try references(in: field, of: task, after: edit[field])
     }
+    if let position = edit.rank ?? nil { task.values[.rank] = .text(try rank(of: task, at: position)) }
+    if task.projectID != old.projectID { try leaveForeignMilestone(&task) }
+    try refuseCycles(in: task, since: old)
     return task
+  }
+
+  private func refuseLaterFields(in edit: TaskEdit) throws {
+    guard format == 1, let field = edit.fields.first(where: { !$0.isInFormat1 && edit.gives($0) }) else { return }
+    throw StoreFormat.tooOld(for: "a task's \(field.key.quoted)")
   }
 }

@@ -22,8 +22,11 @@ package final class ChangeSet {
 
   package let context: Context
   package let files: WorkingFiles
-  package var tasks = Drafts<TaskRecord>()
+  /// The format that records are written in. It is that of the files, except in an upgrade.
+  package var format: Int
+  package internal(set) var tasks = Drafts<TaskRecord>()
   package private(set) var projectDrafts = Drafts<Project>()
+  package private(set) var milestoneDrafts = Drafts<Milestone>()
   package var comments = Drafts<TaskComment>()
   /// The paths that imported records had in the store that they come from.
   package var importedPaths: [RecordID: String] = [:]
@@ -31,6 +34,13 @@ package final class ChangeSet {
   package var removedComments: [Stored<TaskComment>] = []
   /// A message in place of the one that describes the changes.
   package var message: CommitMessage?
+  /// The tasks that a user has just ended.
+  var endedTasks: [RecordID] = []
+  /// What to tell the user once the changes are saved.
+  var remarks: [Message] = []
+  /// What the files say of subtasks and ranks, as far as it has been asked.
+  var storedSubtasks: [RecordID: [RecordID]] = [:]
+  var storedRanks: [RecordID: String]?
   private let ids: IDSupply
   private var idsTaken = 0
   private var lastCreation: Timestamp?
@@ -40,6 +50,7 @@ package final class ChangeSet {
     self.context = context
     self.ids = ids
     files = context.reader.files()
+    format = files.format
   }
 
   package var now: Timestamp { context.store.surroundings.now() }
@@ -88,7 +99,8 @@ package final class ChangeSet {
     get throws {
       if let knownProjects { return knownProjects }
       for stored in try files.projects() { projectDrafts.track(stored) }
-      let directory = ProjectDirectory(projectDrafts.all.map(\.current))
+      for stored in try files.milestones() { milestoneDrafts.track(stored) }
+      let directory = ProjectDirectory(projectDrafts.all.map(\.current), milestones: milestoneDrafts.all.map(\.current))
       knownProjects = directory
       return directory
     }
@@ -97,6 +109,24 @@ package final class ChangeSet {
   package func put(_ project: Project) {
     projectDrafts.put(project)
     knownProjects = nil
+  }
+
+  package func put(_ milestone: Milestone) throws {
+    guard format > 1 else { throw StoreFormat.tooOld(for: "milestones") }
+    milestoneDrafts.put(milestone)
+    knownProjects = nil
+  }
+
+  package func put(_ task: TaskRecord) throws { tasks.put(try fitted(task)) }
+
+  /// A task in the store's format. One that came from an upgraded branch keeps the format that it has.
+  package func fitted(_ task: TaskRecord) throws -> TaskRecord {
+    guard task.format > format else { return task.conformed(to: format) }
+    if tasks[task.id]?.format == task.format { return task }
+    guard let downgraded = task.downgraded else {
+      throw StoreFormat.tooOld(for: "subtasks, milestones, dates, links or ranks")
+    }
+    return downgraded
   }
 
   /// An id and a creation date for a new record. Dates rise, so that creation order is the order of the calls.
@@ -124,6 +154,8 @@ package final class ChangeSet {
   /// Whether every file that was read is still as it was.
   var isCurrent: Bool {
     let root = files.location.root
-    return tasks.areCurrent(under: root) && projectDrafts.areCurrent(under: root)
+    let areRecordsCurrent =
+      tasks.areCurrent(under: root) && projectDrafts.areCurrent(under: root) && milestoneDrafts.areCurrent(under: root)
+    return areRecordsCurrent && files.location.format() == files.format
   }
 }

@@ -10,6 +10,15 @@ final class DraftedFiles: TaskSource {
 
   func projects() throws -> [Stored<Project>] { try changes.projects.all.map { Stored(record: $0, files: []) } }
 
+  func milestones() throws -> [Stored<Milestone>] {
+    try changes.projects.milestones.map { Stored(record: $0, files: []) }
+  }
+
+  func referrers(to id: RecordID) throws -> [TaskRecord] {
+    try changes.files.referrers(to: id).filter { changes.tasks[$0.id] == nil }
+      + changes.tasks.all.map(\.current).filter { $0.values.namedTasks.contains(id) }
+  }
+
   func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
     try changes.files.summaries(sieve).filter { changes.tasks[$0.id] == nil }
       + changes.tasks.all.map(\.current).filter(sieve.passes).map(\.summary)

@@ -72,6 +72,9 @@ package struct Transactor {
     return outcome.value
   }
 
+  /// Changes that the caller saves itself, under a lock that it holds.
+  package func emptyChangeSet() -> ChangeSet { ChangeSet(context, ids: IDSupply(random: random)) }
+
   /// Numbers the tasks that wait for a number, and renumbers those that lost a collision, in one commit.
   package func settleNumbers() throws -> [SyncReport.Numbering] {
     let numbers = try allocator.numbers(settling: context.reader.files())
@@ -89,6 +92,8 @@ package struct Transactor {
   }
 
   private func save(_ changes: ChangeSet, to files: LockedFiles) throws {
+    let warnings = try changes.warnings()
     try files.apply(changes.fileChanges(), message: changes.commitMessage)
+    warnings.forEach(monitor.warn)
   }
 }

@@ -9,6 +9,7 @@ final class BranchOverlay: TaskSource {
   private let files: WorkingFiles
   private var tasks: [RecordID: Stored<TaskRecord>] = [:]
   private var newProjects: [RecordID: Stored<Project>] = [:]
+  private var newMilestones: [RecordID: Stored<Milestone>] = [:]
   private var comments: [RecordID: [TaskComment]] = [:]
 
   init(over files: WorkingFiles, of store: StoreRepository) throws {
@@ -20,9 +21,11 @@ final class BranchOverlay: TaskSource {
     }
     for (change, record) in changes {
       switch record {
-      case .task(let task): try add(task, from: change)
+      case .task(let task): try add(task.conformed(to: files.format), from: change)
       case .project(let project):
         newProjects[project.id] = newProjects[project.id] ?? Stored(record: project, files: [change.file])
+      case .milestone(let milestone):
+        newMilestones[milestone.id] = newMilestones[milestone.id] ?? Stored(record: milestone, files: [change.file])
       case .comment: break
       }
     }
@@ -49,7 +52,7 @@ final class BranchOverlay: TaskSource {
       base: base, ours: .task(ours.record), theirs: .task(theirs), history: .favouring(.ours))
     guard var merged = result.record.task else { return }
     merged.superseded = ours.record.superseded
-    guard merged != ours.record else { return }
+    guard merged != ours.record.conformed(to: merged.format) else { return }
     tasks[theirs.id] = Stored(record: merged, files: ours.files)
     if branches[theirs.id] == nil || merged.status != ours.record.status { branches[theirs.id] = change.branch }
   }
@@ -57,6 +60,16 @@ final class BranchOverlay: TaskSource {
   func projects() throws -> [Stored<Project>] {
     let ours = try files.projects()
     return ours + newProjects.values.filter { new in !ours.contains { $0.record.id == new.record.id } }
+  }
+
+  func milestones() throws -> [Stored<Milestone>] {
+    let ours = try files.milestones()
+    return ours + newMilestones.values.filter { new in !ours.contains { $0.record.id == new.record.id } }
+  }
+
+  func referrers(to id: RecordID) throws -> [TaskRecord] {
+    try files.referrers(to: id).filter { tasks[$0.id] == nil }
+      + tasks.values.map(\.record).filter { $0.values.namedTasks.contains(id) }
   }
 
   func summaries(_ sieve: Sieve) throws -> [TaskSummary] {

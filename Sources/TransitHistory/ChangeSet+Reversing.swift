@@ -23,14 +23,16 @@ extension ChangeSet {
     case .task(let edited):
       let current = try task(edited)
       var task: TaskRecord = try reverted(current, by: change, as: .task(current))
-      let status = task.status
-      task.status = current.status
-      task.completionDate = current.completionDate
-      task.move(to: status, at: now)
-      for id in task.blockedBy where !current.blockedBy.contains(id) {
-        try existingTask(id).map { try refuseCycle(from: task, through: $0) }
-      }
-      tasks.put(task)
+      task.restateStatus(asChangeFrom: current, at: now)
+      try refuseCycles(in: task, since: current)
+      try put(task)
+    case .milestone(let milestone) where change.old == nil:
+      try editMilestone(.id(milestone.id), MilestoneEdit { $0.status = .abandoned })
+    case .milestone(let edited):
+      let current = try projects.findMilestone(.id(edited.id))
+      let milestone: Milestone = try reverted(current, by: change, as: .milestone(current))
+      try editMilestone(.id(milestone.id), MilestoneEdit { $0.name = milestone.name })
+      try put(milestone)
     case .project(let project) where change.old == nil:
       try editProject(.id(project.id), ProjectEdit { $0.isArchived = true })
     case .project(let edited):
@@ -53,7 +55,8 @@ extension ChangeSet {
   /// Restores a record whose file was removed by hand, unless it is back already.
   private func bringBack(_ record: AnyRecord) throws {
     switch record {
-    case .task(let task): if try existingTask(task.id) == nil { tasks.put(task) }
+    case .task(let task): if try existingTask(task.id) == nil { try put(task) }
+    case .milestone(let milestone): if try projects.milestone(milestone.id) == nil { try put(milestone) }
     case .project(let project): if try projects[project.id] == nil { put(project) }
     case .comment(let comment):
       _ = try existingTask(comment.taskID)
@@ -67,9 +70,11 @@ extension ChangeSet {
     var stored = current.stored
     for field in change.undoableFields {
       try require(field.field, of: any, toBe: field.to)
-      stored[field.field] = field.from == .null ? nil : field.from
+      // A file of format 2 has every field, so there a null stays.
+      let keepsNull = field.field.taskField?.isInFormat1 == false && (any.task?.format ?? 1) > 1
+      stored[field.field] = field.from == .null && !keepsNull ? nil : field.from
     }
-    return try Record(stored: stored)
+    return try current.replacingValues(with: stored)
   }
 
   private func require(_ field: StoredField, of record: AnyRecord, toBe value: JSON) throws {

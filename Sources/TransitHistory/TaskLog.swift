@@ -65,7 +65,8 @@ package struct TaskLog {
 
   private func history(of task: Stored<TaskRecord>?, in view: StoreView, limit: Int?) throws -> [HistoryEntry] {
     guard let head = try store.objects.resolve("HEAD") else { return [] }
-    var query = LogQuery(from: [head], paths: task.map(Self.paths(of:)) ?? [StorePath.tasks, StorePath.projects])
+    var query = LogQuery(
+      from: [head], paths: task.map(Self.paths(of:)) ?? StorePath.recordFolders(inFormat: StoreFormat.version))
     query.isStrictlyOrdered = true
     // A merge that settles no conflict is listed with no files, so it may take more commits than are wanted.
     query.page = limit.map { $0 <= 1 ? 0..<1 : 0..<min($0, 1 << 24) * 3 }
@@ -95,7 +96,7 @@ package struct TaskLog {
     let all = try store.objects.recordChanges(in: entry)
     let changes = all.filter { task == nil || $0.latest.id == task || $0.latest.comment?.taskID == task }
     let diff = try StoreDiff(changes) { id, kind in
-      guard kind == .task else { return view.projects[id].map(AnyRecord.project) }
+      guard kind == .task else { return view.projects.record(id) }
       return try view.source.task(withID: id).map { .task($0.record) }
     }
     guard !diff.isEmpty else { return nil }

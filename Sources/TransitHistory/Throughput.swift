@@ -18,14 +18,27 @@ package struct Throughput {
 
   package func report(since: Timestamp, projects: [ProjectReference]) throws -> ProgressReport {
     var query = TaskQuery.all
-    query.statuses = [.done, .abandoned]
     query.projects = projects
-    let ended = try view.tasks(matching: query).filter { $0.endDate >= since }
+    let inPeriod = try view.unordered(query, among: nil).filter { !$0.status.isTerminal || $0.endDate >= since }
+    let ended = inPeriod.filter(\.status.isTerminal)
     let tasks = ended.sorted { ($0.endDate, $0.id) < ($1.endDate, $1.id) }
     let timelines = try timelines(of: tasks)
     var durations: [RecordID: [TaskStatus: Int]] = [:]
     for task in tasks { durations[task.id] = Self.durations(of: task, along: timelines[task.id] ?? [:]) }
-    return ProgressReport(since: since, until: view.time, projects: view.projects, tasks: tasks, durations: durations)
+    let first = max(since, inPeriod.map(\.creationDate).min() ?? since)
+    return ProgressReport(
+      since: since, until: view.time, context: try view.context(of: [], countingSubtasks: false),
+      burnUp: BurnUp(of: inPeriod, from: first.localDay, to: view.today, dayOf: \.localDay),
+      milestones: try view.details(of: milestones(in: projects, with: tasks)), tasks: tasks, durations: durations)
+  }
+
+  /// The milestones that are open, or hold one of some tasks.
+  private func milestones(in projects: [ProjectReference], with tasks: [TaskSummary]) throws -> [Milestone] {
+    let chosen = projects.isEmpty ? view.projects.current : try projects.map { try view.projects.find($0) }
+    let used = Set(tasks.compactMap(\.milestoneID))
+    return view.projects.milestones.filter { milestone in
+      used.contains(milestone.id) || (!milestone.hasEnded && chosen.contains { $0.id == milestone.projectID })
+    }
   }
 
   private static func durations(of task: TaskSummary, along committed: Timeline) -> [TaskStatus: Int] {

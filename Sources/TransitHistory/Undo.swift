@@ -47,6 +47,7 @@ package struct Undo {
         }
         // The first commit of a shallow clone seems to add everything.
         guard entry.parents.count == commit.parents.count else { continue }
+        try refuseUpgrade(entry)
         let changes = try objects.recordChanges(in: entry).filter(\.isUndoable)
         guard !changes.isEmpty else { continue }
         if undone == 0 { return (entry.commit, changes) }
@@ -56,6 +57,20 @@ package struct Undo {
     transactor.writer.monitor.warnIfShallow(store.location.layout)
     throw TransitError(
       .preconditionFailed, "There is nothing to undo: this branch has no more task changes by \(email.printable).")
+  }
+
+  private func refuseUpgrade(_ entry: LogEntry) throws {
+    guard entry.files.contains(where: { $0.path == StorePath.config && $0.inFirstParent != nil }),
+      try entry.parents.count == 1 && format(at: entry.parents[0]) != format(at: entry.commit)
+    else { return }
+    throw TransitError(
+      .preconditionFailed,
+      "The last change is \(entry.commit.short), which upgraded the store. That cannot be undone, nor what came before it."
+    )
+  }
+
+  private func format(at commit: ObjectID) throws -> Int {
+    try store.objects.verifyFormat(of: Snapshot(of: commit, in: store.objects).store, named: commit.short)
   }
 
   private func commits(by email: String, page: Int) throws -> [LogEntry] {
@@ -74,9 +89,12 @@ package struct Undo {
     let projects = changes.projectDrafts.changed.compactMap {
       RecordChange(old: $0.original.map { .project($0.record) }, new: .project($0.current))
     }
+    let milestones = changes.milestoneDrafts.changed.compactMap {
+      RecordChange(old: $0.original.map { .milestone($0.record) }, new: .milestone($0.current))
+    }
     let comments = changes.removedComments.compactMap { RecordChange(old: .comment($0.record), new: nil) }
-    return try StoreDiff(tasks + projects + comments) { id, kind in
-      kind == .task ? try changes.existingTask(id).map(AnyRecord.task) : try changes.projects[id].map(AnyRecord.project)
+    return try StoreDiff(tasks + projects + milestones + comments) { id, kind in
+      kind == .task ? try changes.existingTask(id).map(AnyRecord.task) : try changes.projects.record(id)
     }
   }
 }

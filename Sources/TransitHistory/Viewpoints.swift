@@ -21,7 +21,8 @@ package struct Viewpoints {
     case .allBranches:
       let files = reader.files()
       let overlay = try BranchOverlay(over: files, of: store)
-      return try StoreView(overlay, over: files, time: store.surroundings.now(), branches: overlay.branches)
+      return try StoreView(
+        overlay, over: files, time: store.surroundings.now(), branches: overlay.branches, warn: monitor.warnOnce)
     case .revision(let name):
       let commit = try store.git.existingCommit(named: name, monitor: monitor)
       let written = try store.objects.commit(commit).author.map { Timestamp(seconds: $0.seconds) }

@@ -13,14 +13,29 @@ package struct ArchivedRecord: Sendable {
     self.path = path
     self.record = record
   }
+
+  /// The record in another project; nil if it is a project itself.
+  func moved(to project: RecordID) -> ArchivedRecord? {
+    switch record {
+    case .project: return nil
+    case .comment: return self
+    case .task(var task):
+      task.projectID = project
+      return ArchivedRecord(path: path, record: .task(task))
+    case .milestone(var milestone):
+      milestone.projectID = project
+      return ArchivedRecord(path: path, record: .milestone(milestone))
+    }
+  }
 }
 
 extension StoreView {
-  /// The projects, then each task followed by its comments.
+  /// The projects and milestones, then each task followed by its comments.
   package func archive(_ tasks: [TaskSummary], allProjects: Bool) throws -> [ArchivedRecord] {
-    let used = Set(tasks.map(\.projectID))
-    let projects = try files.projects().filter { allProjects || used.contains($0.record.id) }
-    return try projects.map { ArchivedRecord(path: $0.path, record: .project($0.record)) }
+    let used = Set(tasks.map(\.projectID) + tasks.compactMap(\.milestoneID))
+    let projects = try files.projects().map { ArchivedRecord(path: $0.path, record: .project($0.record)) }
+    let milestones = try files.milestones().map { ArchivedRecord(path: $0.path, record: .milestone($0.record)) }
+    return try (projects + milestones).filter { allProjects || used.contains($0.record.id) }
       + tasks.compactMap { try files.task(withID: $0.id) }.flatMap { task in
         try [ArchivedRecord(path: task.path, record: .task(task.record))]
           + files.storedComments(on: task).map { ArchivedRecord(path: $0.path, record: .comment($0.record)) }
@@ -43,6 +58,8 @@ extension ChangeSet {
       if merged.record != ours { counts.contested += merged.overrides.count }
       return merged.record
     }
+    let ofFormat1 = records.compactMap(\.record.task).filter { $0.format == 1 }
+    let promoted = Dictionary(try promoting(ofFormat1).tasks.map { ($0.id, $0) }) { first, _ in first }
     let comments = Dictionary(grouping: records.compactMap(\.record.comment), by: \.taskID)
     for archived in records where Self.isPlain(archived) { importedPaths[archived.record.id] = archived.path }
     for archived in records {
@@ -52,7 +69,12 @@ extension ChangeSet {
         put(
           try updated(ours, at: projectDrafts.draft(project.id)?.original?.path, from: archived.record).project
             ?? project)
-      case .task(var task):
+      case .milestone(let milestone):
+        let ours = try projects.milestone(milestone.id).map(AnyRecord.milestone) ?? archived.record
+        let path = milestoneDrafts.draft(milestone.id)?.original?.path
+        try put(updated(ours, at: path, from: archived.record).milestone ?? milestone)
+      case .task(let archivedTask):
+        var task = try fitted(promoted[archivedTask.id] ?? archivedTask)
         var new = comments[task.id] ?? []
         if existing.contains(task.id), let ours = try existingTask(task.id) {
           // This store's counter has settled the number.
@@ -64,7 +86,7 @@ extension ChangeSet {
         } else {
           counts.created += 1
         }
-        tasks.put(task)
+        try put(task)
         for comment in new { self.comments.put(comment) }
       case .comment: break
       }
@@ -76,7 +98,7 @@ extension ChangeSet {
   private static func isPlain(_ archived: ArchivedRecord) -> Bool {
     let path = archived.path.pieces(separatedBy: "/")
     let usual = archived.record.uniquePath.pieces(separatedBy: "/")
-    let shared = archived.record.project == nil ? 3 : 2
+    let shared = [.task, .comment].contains(archived.record.kind) ? 3 : 2
     guard path.count == usual.count, path[..<shared] == usual[..<shared], StorePath.kind(of: archived.path) != nil
     else {
       return false

@@ -3,13 +3,13 @@ import TransitCore
 /// Transit's own JSON export: each record as it is stored, with its path.
 package enum ArchiveFormat {
   private static let lists: [(key: String, kind: StorePath.Kind)] = [
-    ("projects", .project), ("tasks", .task), ("comments", .comment),
+    ("projects", .project), ("milestones", .milestone), ("tasks", .task), ("comments", .comment),
   ]
 
-  package static func write(_ records: [ArchivedRecord]) -> [UInt8] {
+  package static func write(_ records: [ArchivedRecord], format: Int) -> [UInt8] {
     var writer = JSONWriter()
-    writer.raw("{\n  \"transitExport\": \(StoreFormat.version)")
-    for (key, kind) in lists {
+    writer.raw("{\n  \"transitExport\": \(format)")
+    for (key, kind) in lists where format > 1 || kind != .milestone {
       writer.raw(",\n  \"\(key)\": [")
       for (index, archived) in records.filter({ StorePath.kind(of: $0.path) == kind }).enumerated() {
         writer.raw(index == 0 ? "\n    " : ",\n    ")

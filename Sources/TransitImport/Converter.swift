@@ -72,7 +72,8 @@ struct Converter {
     edit.metadata = metadata
     var imported = ImportedTask(task, isFromTransit: item.ownID != nil)
     do {
-      try edit.applyValues(to: &imported.record, at: now)
+      try edit.applyValues(to: &imported.record, at: now, today: now.localDay)
+      for (field, value) in item.planning { imported.record.values[field] = value }
       imported.comments = try item.comments.filter { !$0.text.trimmed.isEmpty }.map {
         try convert($0, on: task, isOwn: item.ownID != nil)
       }

@@ -7,12 +7,16 @@ struct Export {
   private let comments: [RecordID: [TaskComment]]
   private let projects: ProjectDirectory
 
-  init(_ records: [ArchivedRecord]) {
+  private let fields: [TaskField]
+
+  init(_ records: [ArchivedRecord], format: Int) {
+    fields = TaskField.all(inFormat: format)
     tasks = records.compactMap(\.record.task)
     comments = Dictionary(
       grouping: records.compactMap(\.record.comment).sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) },
       by: \.taskID)
-    projects = ProjectDirectory(records.compactMap(\.record.project))
+    projects = ProjectDirectory(
+      records.compactMap(\.record.project), milestones: records.compactMap(\.record.milestone))
   }
 
   /// One column of the CSV.
@@ -33,7 +37,7 @@ struct Export {
     columns += later.map(Column.field)
     columns.append(.other("comments") { comments[$0.id].map { JSON.array($0.map(\.json)).compactText } })
     columns.append(.other("taskId") { $0.id.description })
-    return columns + TaskField.allCases.filter { !(first + later).contains($0) }.map(Column.field)
+    return columns + fields.filter { !(first + later).contains($0) }.map(Column.field)
   }
 
   /// It starts with a byte order mark, without which Excel takes UTF-8 for Windows-1252.
@@ -41,7 +45,7 @@ struct Export {
     let columns = columns
     let header = columns.map { column in
       switch column {
-      case .field(let field): field == .project ? "project" : field.key
+      case .field(let field): field.columnName
       case .other(let name, _): name
       }
     }
@@ -56,7 +60,7 @@ struct Export {
       let value = task.values[field]
       let needsJSON = value.texts.contains { $0.utf8.contains(.comma) || $0.utf8.first == .openBracket }
       if needsJSON { return field.json(value).compactText }
-      return field.text(value) { field.kind.target == .project ? projects.name(of: $0) : $0.description }
+      return field.text(value) { field.kind.target == .task ? $0.description : projects.name(ofRecord: $0) }
     }
   }
 
@@ -68,7 +72,7 @@ struct Export {
     var text = "# Tasks\n"
     for (project, tasks) in groups {
       text += "\n## \(Markdown.inline(projects.name(of: project)))\n"
-      for task in tasks { text += section(for: task) { handles[$0] ?? $0.short } }
+      for task in tasks { text += section(for: task) { handles[$0] ?? projects.milestone($0)?.name ?? $0.short } }
     }
     return text
   }
@@ -77,7 +81,7 @@ struct Export {
     var facts: [(label: String, text: String?)] = []
     var prose: [String] = []
     var pairs: [(label: String, text: String?)] = []
-    for field in TaskField.allCases where field != .name && field != .project {
+    for field in fields where ![.name, .project, .rank].contains(field) {
       let value = task.values[field]
       switch field.kind {
       case .prose: prose += value.text.map { [$0] } ?? []
@@ -100,6 +104,11 @@ struct Export {
   }
 }
 
+extension TaskField {
+  /// Its header in Transit's own CSV, where a project or a milestone goes by its name.
+  var columnName: String { kind.isReference && kind.target != .task ? title.lowercased() : key }
+}
+
 extension StoreView {
   /// The tasks that match a query, by number unless it says otherwise, with their comments and projects.
   package func export(_ query: TaskQuery, as format: ExportFormat) throws -> String {
@@ -107,9 +116,9 @@ extension StoreView {
     ordered.order = query.order ?? .number
     let records = try archive(tasks(matching: ordered), allProjects: query == .all)
     switch format.kind {
-    case .json: return String(bytes: ArchiveFormat.write(records))
-    case .csv: return Export(records).csv
-    case .markdown: return Export(records).markdown
+    case .json: return String(bytes: ArchiveFormat.write(records, format: files.format))
+    case .csv: return Export(records, format: files.format).csv
+    case .markdown: return Export(records, format: files.format).markdown
     }
   }
 }

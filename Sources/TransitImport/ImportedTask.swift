@@ -35,9 +35,11 @@ extension ChangeSet {
   func importTasks(_ imported: [ImportedTask], countingIn counts: inout ImportSummary) throws {
     let existing = try existingIDs()
     for item in imported {
-      var task = item.record
+      // The format of a task that is here already decides, so that is read first.
+      let known = existing.contains(item.record.id) ? try existingTask(item.record.id) : nil
+      var task = try fitted(item.record)
       var comments = item.comments
-      if existing.contains(task.id), let ours = try existingTask(task.id) {
+      if let ours = known {
         task = SourceMarks.update(ours, from: task, key: item.marksKey, contested: &counts.contested)
         comments = try newComments(among: comments, on: task.id)
         if task == ours && comments.isEmpty { counts.unchanged += 1 } else { counts.updated += 1 }
@@ -45,7 +47,7 @@ extension ChangeSet {
         task.unknown[item.marksKey] = SourceMarks.of(task)
         counts.created += 1
       }
-      tasks.put(task)
+      try put(task)
       for comment in comments { self.comments.put(comment) }
     }
     describe(counts)

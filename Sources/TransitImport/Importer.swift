@@ -21,11 +21,7 @@ extension Source {
     guard format != .transit else {
       var records = content.archive
       if let project = try options.project.map({ try changes.importProject(named: $0, from: format.title) }) {
-        records = records.filter { $0.record.project == nil }.map { archived in
-          guard var task = archived.record.task else { return archived }
-          task.projectID = project
-          return ArchivedRecord(path: archived.path, record: .task(task))
-        }
+        records = records.compactMap { $0.moved(to: project) }
       }
       try changes.importArchive(records, countingIn: &converter.summary)
       return converter.summary
@@ -46,6 +42,8 @@ extension Source {
       }
     }
     converter.summary.looseLinks = Links.resolve(items, in: &tasks)
+    let promoted = try changes.promoting(tasks.map(\.record), dates: converter.dates)
+    for (index, task) in promoted.tasks.enumerated() { tasks[index].record = task }
     try changes.importTasks(tasks, countingIn: &converter.summary)
     return converter.summary
   }

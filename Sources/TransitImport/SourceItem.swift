@@ -35,6 +35,8 @@ struct SourceItem {
   var ended: String?
   /// The values of the fields that need no translating.
   var plainValues = TaskEdit()
+  /// The values of planning fields, if it comes from Transit's own CSV.
+  var planning: [TaskField: FieldValue] = [:]
   /// Whatever has no field, by metadata key.
   var metadata: [String: String] = [:]
 
@@ -42,10 +44,20 @@ struct SourceItem {
 
   /// The fields whose values the readers find under many names, and translate.
   private static let translated: [TaskField] = [
-    .name, .status, .type, .priority, .assignee, .labels, .project, .blockedBy, .description, .metadata,
+    .name, .status, .type, .priority, .assignee, .labels, .project, .blockedBy, .description, .metadata, .dueDate,
+    .deferDate, .rank,
   ]
   /// Any other field takes a value that the source has under its key or title.
   private static let plainFields = TaskField.allCases.filter { !translated.contains($0) && !$0.kind.isReference }
+
+  /// Takes a cell of Transit's own CSV if it is a planning field's, and says whether it was.
+  mutating func takePlanning(_ text: String, under header: String) -> Bool {
+    guard let field = TaskField(key: header), !field.isInFormat1,
+      let value = field.value(fitting: field.kind.hasItems ? JSON(text.commaItems) : .string(text))
+    else { return false }
+    planning[field] = value
+    return true
+  }
 
   /// Keeps a value that no reader has a use for: in the field of that name if it fits there, and else as metadata.
   mutating func keep(_ key: String, _ value: String?) {
@@ -84,7 +96,7 @@ extension TaskField {
       kind.hasItems ? (try? JSON(parsing: text.bytes))?.array?.compactMap(\.string) ?? text.commaItems : [text]
     do {
       let change = FieldChange(added: try items.map { try input(parsing: $0) })
-      return try value(.empty, after: change).isEmpty ? nil : change
+      return try value(.empty, after: change, today: CalendarDay(ordinal: 0)).isEmpty ? nil : change
     } catch {
       return nil
     }

@@ -4,17 +4,23 @@ import TransitCore
 ///
 /// With it a later import can tell a change at the source from an edit made here, in any clone.
 enum SourceMarks {
-  private static let singles = TaskField.allCases.filter { !$0.kind.hasItems }.map { StoredField.key($0.key) }
-  private static let sets = TaskField.allCases.filter { $0.entry.merge == .byItem }.map { StoredField.key($0.key) }
+  private static func singles(of task: TaskRecord) -> [StoredField] {
+    TaskField.all(inFormat: task.format).filter { !$0.kind.hasItems }.map { StoredField.key($0.key) }
+  }
+
+  private static func sets(of task: TaskRecord) -> [StoredField] {
+    TaskField.all(inFormat: task.format).filter { $0.entry.merge == .byItem }.map { StoredField.key($0.key) }
+  }
+
   /// The fields that have a mark even when they are empty. Marking others so would make every earlier import seem changed.
   private static let alwaysMarked: [TaskField?] = [.description, .priority, .assignee]
 
   static func of(_ task: TaskRecord) -> JSON {
     let stored = task.stored
-    let marked = singles.filter { $0.text(of: stored[$0]) != nil || alwaysMarked.contains($0.taskField) }
+    let marked = singles(of: task).filter { $0.text(of: stored[$0]) != nil || alwaysMarked.contains($0.taskField) }
     let marks =
       (marked + task.metadata.keys.map(StoredField.metadata)).map { mark($0, stored[$0]) }
-      + sets.flatMap { field in (stored[field]?.array ?? []).map { mark(field, $0) } }
+      + sets(of: task).flatMap { field in (stored[field]?.array ?? []).map { mark(field, $0) } }
     return .string(marks.sorted().joined(separator: " "))
   }
 
@@ -26,7 +32,7 @@ enum SourceMarks {
     let source = theirs.stored
     var merged = ours.stored
     var superseded = ours.superseded
-    for field in singles + Set(ours.metadata.keys).union(theirs.metadata.keys).map(StoredField.metadata) {
+    for field in singles(of: ours) + Set(ours.metadata.keys).union(theirs.metadata.keys).map(StoredField.metadata) {
       let here = merged[field]
       let there = source[field]
       guard here != there, !known.contains(mark(field, there)) else { continue }
@@ -38,22 +44,32 @@ enum SourceMarks {
         if field != .key("status") { superseded[field.name] = (superseded[field.name, default: []] + [text]).sortedSet }
       }
     }
-    for field in sets {
+    for field in sets(of: ours) {
       let here = merged[field]?.array ?? []
       let there = source[field]?.array ?? []
       merged[field] = .array(
         here.filter { there.contains($0) || !known.contains(mark(field, $0)) }
           + there.filter { !known.contains(mark(field, $0)) })
     }
-    guard var task = try? TaskRecord(stored: merged) else { return ours }
-    let status = task.status
-    task.status = ours.status
-    task.completionDate = ours.completionDate
+    guard var task = try? ours.replacingValues(with: merged) else { return ours }
     task.superseded = superseded
-    task.move(to: status, at: theirs.lastStatusChangeDate)
+    task.restateStatus(asChangeFrom: ours, at: theirs.lastStatusChangeDate)
     // A task that began here, and has come back the same, needs no marks.
     if task != ours || !known.isEmpty { task.unknown[key] = marks }
     return task
+  }
+
+  /// Notes that what the source said under a metadata key is now a field's value, so that the next import finds no change.
+  static func transfer(_ key: String, of old: TaskRecord, to field: TaskField, in task: inout TaskRecord) {
+    let oldMark = mark(.metadata(key), JSON(old.metadata[key]))
+    for marksKey in ["importMarks", "csvMarks"] {
+      guard var marks = task.unknown[marksKey]?.string?.pieces(separatedBy: " "), marks.contains(oldMark) else {
+        continue
+      }
+      if task.metadata[key] == nil { marks.removeAll { $0 == oldMark } }
+      marks.append(mark(.key(field.key), field.stored(task.values[field])))
+      task.unknown[marksKey] = .string(marks.sorted().joined(separator: " "))
+    }
   }
 
   private static func mark(_ field: StoredField, _ value: JSON?) -> String {

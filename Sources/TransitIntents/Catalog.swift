@@ -3,10 +3,14 @@ import TransitKit
 extension Intent {
   package static let all = [
     createTask, updateStatus, queryTasks, getTask, updateTask, updateMetadata, addComment, nextTask, createProject,
-    queryProjects,
+    queryProjects, createMilestone, updateMilestone, queryMilestones,
   ]
 
   private static let task = Parameter("task", .task, required: true)
+
+  private static let laterFieldsOfNewTasks = TaskField.allCases.filter {
+    ![.name, .status, .type, .project, .description, .metadata, .rank].contains($0)
+  }
 
   package static let createTask = Intent(
     name: "create-task",
@@ -14,15 +18,15 @@ extension Intent {
       Parameter("name", .string, "One line", required: true), Parameter("type", .word(TaskType.words), required: true),
       .projectID, .projectName,
       Parameter("description", .string), Parameter("metadata", .pairs(nullable: false)),
-    ]
+    ] + laterFieldsOfNewTasks.flatMap(\.creationParameters) + [.addItems]
   ) { input in
-    guard let project = input.project else {
+    guard input.project != nil || input["parentId"] != nil || input.milestone != nil else {
       throw TransitError.invalid("The project is missing. Give \"projectId\" or \"project\".")
     }
     let type: TaskType = try input.requiredWord("type")
-    let details = try input.edit(of: [.description, .metadata])
+    let details = try input.edit(of: [.description, .metadata] + laterFieldsOfNewTasks)
     return .write { transaction in
-      let id = try transaction.addTask(input.string("name") ?? "", type: type, in: project, details: details)
+      let id = try transaction.addTask(input.string("name") ?? "", type: type, in: input.project, details: details)
       return ["taskId": JSON(id), "displayId": .null, "status": .string(try transaction.task(id).status.rawValue)]
     }
   }
@@ -48,13 +52,12 @@ extension Intent {
 
   package static let queryTasks = Intent(
     name: "query-tasks",
-    parameters: [Parameter("status", .word(TaskStatus.words)), .projectID, Parameter("type", .word(TaskType.words))]
+    parameters: TaskField.filters.flatMap(\.filterParameters) + [Parameter("overdue", .boolean)]
   ) { input in
     var query = TaskQuery.all
-    query.statuses = try input.words("status")
-    query.types = try input.words("type")
-    query.projects = input.project.map { [$0] } ?? []
-    return .read { $0.json(try $0.tasks(matching: query)) }
+    try input.filter(&query)
+    query.isOverdue = input["overdue"]?.bool
+    return .read { try $0.json($0.tasks(matching: query)) }
   }
 
   package static let getTask = Intent(name: "get-task", parameters: [task]) { input in
@@ -64,7 +67,7 @@ extension Intent {
   private static let editableFields = TaskField.all(leading: [.name, .description, .type, .project, .status])
 
   package static let updateTask = Intent(
-    name: "update-task", parameters: [task] + editableFields.flatMap(\.editParameters)
+    name: "update-task", parameters: [task] + editableFields.flatMap(\.editParameters) + [.addItems] + Parameter.ticks
   ) { input in
     let edit = try input.edit(of: editableFields)
     return changing(try input.task) { try $0.edit($1, edit) }

@@ -3,6 +3,22 @@ import TransitKit
 extension Parameter {
   package static let projectID = Parameter("projectId", .string)
   static let projectName = Parameter("project", .string, "Project name")
+
+  static func milestone(clearable: Bool) -> [Parameter] {
+    [
+      Parameter("milestoneId", .string, clearable: clearable),
+      Parameter("milestone", .string, "Milestone name", clearable: clearable),
+    ]
+  }
+
+  static let ranking = [
+    Parameter("rank", .word(["top", "bottom"]), clearable: true), Parameter("rankBefore", .task),
+    Parameter("rankAfter", .task),
+  ]
+  static let addItems = Parameter("addItems", .list(.string), "Checklist items")
+  static let ticks = [
+    Parameter("tick", .list(.integer), "Checklist items, from 1"), Parameter("untick", .list(.integer)),
+  ]
 }
 
 /// The keys by which JSON changes a field, or filters by it.
@@ -12,27 +28,41 @@ extension TaskField {
     switch kind {
     case .project: return [.projectID, .projectName]
     case .pairs: return [Parameter(key, .pairs(nullable: true))]
-    case .line, .prose, .word: return [Parameter(key, itemKind, clearable: isClearable)]
-    case .lines, .tasks:
+    case .milestone: return Parameter.milestone(clearable: true)
+    case .rank: return Parameter.ranking
+    case .day: return [Parameter(key, .string, "2026-03-01, friday or 3d", clearable: isClearable)]
+    case .line, .prose, .word, .task: return [Parameter(key, itemKind, clearable: isClearable)]
+    case .lines, .tasks, .links:
       let itemKeys = entry.editKeys.map { [$0.add, $0.remove] } ?? []
       return [Parameter(key, .list(itemKind), "Replaces all", clearable: true)]
         + itemKeys.map { Parameter($0, .list(itemKind)) }
     }
   }
 
+  /// A new task has nothing to clear, to add to or to remove from.
+  var creationParameters: [Parameter] {
+    let itemKeys = entry.editKeys.map { [$0.add, $0.remove] } ?? []
+    return editParameters.filter { !itemKeys.contains($0.name) }.map {
+      Parameter($0.name, $0.kind, kind.hasItems ? nil : $0.help)
+    }
+  }
+
   package var filterParameters: [Parameter] {
     switch kind {
     case .project: return [.projectID, Parameter("project", .string)]
+    case .milestone: return Parameter.milestone(clearable: false)
+    case .task: return [Parameter(key, itemKind)]
     case .pairs: return [Parameter(key, .pairs(nullable: false))]
     default: return [Parameter(filterKey, .oneOrMore(itemKind))]
     }
   }
 
   /// A filter on a set names one item, as its flag does.
-  fileprivate var filterKey: String { kind.hasItems ? entry.flag.name : key }
+  fileprivate var filterKey: String { kind.hasItems ? entry.flag?.name ?? key : key }
 
   private var itemKind: Parameter.Kind {
     if let words = kind.words { return .word(words) }
+    if case .links = kind { return .link }
     return kind.target == .task ? .taskOrID : .string
   }
 }
@@ -45,8 +75,11 @@ extension Input {
       switch field.kind {
       case .project: edit[field].added = project.map { [.project($0)] } ?? []
       case .pairs: edit[field] = pairChange(field.key)
-      case .line, .prose, .word: if let text = string(field.key) { try edit.give(text, to: field, strictly: true) }
-      case .lines, .tasks:
+      case .milestone: edit.milestone = milestone
+      case .rank: edit.rank = try rankPosition()
+      case .line, .prose, .word, .day:
+        if let text = string(field.key) { try edit.give(text, to: field, strictly: true) }
+      case .lines, .task, .tasks, .links:
         edit[field].clears = self[field.key] != nil
         edit[field].added = try inputs(field.key, for: field)
         guard let keys = field.entry.editKeys else { continue }
@@ -54,6 +87,9 @@ extension Input {
         edit[field].removed = try inputs(keys.remove, for: field)
       }
     }
+    edit.addedItems = strings(Parameter.addItems.name)
+    for number in items("untick").compactMap(\.integer) { edit.ticks[number] = false }
+    for number in items("tick").compactMap(\.integer) { edit.ticks[number] = true }
     return edit
   }
 
@@ -62,6 +98,7 @@ extension Input {
     for field in TaskField.filters {
       switch field.kind {
       case .project: query[field] = project.map { [.project($0)] } ?? []
+      case .milestone: query[field] = milestone.map { [$0.map(FieldInput.milestone) ?? .text("")] } ?? []
       case .pairs: for case .pair(let key, let value) in pairChange(field.key).added { query.metadata[key] = [value] }
       default: if self[field.filterKey] != nil { query[field] = try inputs(field.filterKey, for: field) }
       }
@@ -69,8 +106,34 @@ extension Input {
   }
 
   private func inputs(_ key: String, for field: TaskField) throws -> [FieldInput] {
-    if field.kind.target == .task { return try tasks(key).map(FieldInput.task) }
+    if case .links = field.kind {
+      return try items(key).map {
+        .link(try TaskLink.Kind(parsing: $0["kind"].string ?? "", strictly: true), try Self.reference($0))
+      }
+    }
+    if field.kind.target == .task { return try items(key).filter { $0 != "" }.map { .task(try Self.reference($0)) } }
     return try strings(key).map { try field.input(parsing: $0, strictly: true) }
+  }
+
+  /// The milestone that `milestoneId` or `milestone` names. The id wins, and `.some(nil)` stands for none.
+  var milestone: MilestoneReference?? {
+    if let id = string("milestoneId") { return id.nonEmpty.map(MilestoneReference.idText) }
+    return string("milestone").map { name in name.nonEmpty.map { .named($0) } }
+  }
+
+  private func rankPosition() throws -> RankPosition?? {
+    guard Parameter.ranking.count(where: { self[$0.name] != nil }) <= 1 else {
+      throw TransitError.invalid("Give only one of \"rank\", \"rankBefore\" and \"rankAfter\".")
+    }
+    if let task = try tasks("rankBefore").first { return .before(task) }
+    if let task = try tasks("rankAfter").first { return .after(task) }
+    switch string("rank") {
+    case nil: return nil
+    case "": return .some(nil)
+    case "top": return .top
+    case "bottom": return .bottom
+    case let word?: throw TransitError.invalid("\"rank\" is \(word.quoted). Expected top, bottom or null.")
+    }
   }
 
   /// A null removes its key.

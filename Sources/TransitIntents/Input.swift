@@ -62,7 +62,7 @@ package struct Input: Sendable {
     string("projectId").map(ProjectReference.idText) ?? string("project").map(ProjectReference.named)
   }
 
-  private static func reference(_ json: JSON) throws -> TaskReference {
+  static func reference(_ json: JSON) throws -> TaskReference {
     if let text = json.string { return try TaskReference(parsing: text) }
     guard let text = json["taskId"].string else { return .number(json["displayId"].integer ?? 0) }
     guard IDPrefix(text) != nil else {

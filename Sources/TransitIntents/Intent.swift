@@ -75,10 +75,13 @@ extension Intent.Step {
   /// The output with the numbers that new tasks were given after it was made.
   private static func numbered(_ json: JSON, by transaction: Transaction) throws -> JSON {
     if let items = json.array { return .array(try items.map { try numbered($0, by: transaction) }) }
-    guard var object = json.object, object["displayId"] == .null,
-      let id = json["taskId"].string.flatMap({ RecordID($0) })
-    else { return json }
-    object["displayId"] = JSON(try transaction.task(id).number)
+    guard var object = json.object, let id = json["taskId"].string.flatMap({ RecordID($0) }) else { return json }
+    if object["displayId"] == .null, try transaction.hasChanged(id) {
+      object["displayId"] = JSON(try transaction.task(id).number)
+    }
+    for key in ["parent", "subtasks", "blockers", "blocks", "links", "linkedFrom"] {
+      object[key] = try object[key].map { try numbered($0, by: transaction) }
+    }
     return .object(object)
   }
 }

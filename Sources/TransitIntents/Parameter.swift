@@ -9,6 +9,8 @@ package struct Parameter: Sendable {
     case task
     /// A task, or its id as a string, which is how `blockedBy` is printed.
     case taskOrID
+    /// A task with the kind of a link to it.
+    case link
     /// An object of strings. Nulls are allowed in it if they remove a key.
     case pairs(nullable: Bool)
     case list(Kind)
@@ -39,6 +41,7 @@ extension Parameter.Kind {
     case .boolean: "true or false"
     case .task: "{\"displayId\": 42} or {\"taskId\": \"…\"}"
     case .taskOrID: "a task's id, or " + Self.task.expectation
+    case .link: "{\"kind\": \"relates-to\", \"displayId\": 42}, or the same with \"taskId\""
     case .pairs(let nullable): nullable ? "an object of strings or nulls" : "an object of strings"
     case .list(let item): "an array, each item \(item.expectation)"
     case .oneOrMore(let item): "\(item.expectation), or an array of them"
@@ -55,6 +58,11 @@ extension Parameter.Kind {
       return members.allSatisfy {
         ($0.key == "displayId" && $0.value.integer != nil) || ($0.key == "taskId" && $0.value.string != nil)
       }
+    case .link:
+      guard var object = value.object, value["kind"].string != nil else { return false }
+      // A link can be given back as it was printed.
+      for key in ["kind", "name", "status"] { object[key] = nil }
+      return Self.task.accepts(.object(object))
     case .taskOrID: return value.string != nil || Self.task.accepts(value)
     case .pairs(let nullable):
       return value.object?.members.allSatisfy { $0.value.string != nil || (nullable && $0.value == .null) } ?? false

@@ -5,10 +5,11 @@ import TransitReading
 // The JSON that commands, intents and MCP tools print. These keys are a promise: add to them, never change them.
 
 extension StoreView {
-  /// A task as it appears in a list.
-  package func json(_ task: TaskSummary) -> JSON { .object(projects.fields(of: task, branch: branches[task.id])) }
-
-  package func json(_ tasks: [TaskSummary]) -> JSON { .array(tasks.map(json)) }
+  /// Tasks as they appear in a list.
+  package func json(_ tasks: [TaskSummary]) throws -> JSON {
+    let context = try context(of: tasks, countingSubtasks: false)
+    return .array(tasks.map { .object(context.fields(of: $0)) })
+  }
 
   /// A task as it appears alone.
   package func json(of task: some TaskNaming) throws -> JSON {
@@ -29,14 +30,21 @@ extension StoreView {
   }
 }
 
+extension ListContext {
+  /// A task as it appears in a list.
+  package func fields(of task: TaskSummary) -> JSONObject {
+    projects.fields(of: task, isBlocked: waiting[task.id] != nil, branch: branches[task.id])
+  }
+}
+
 extension ProjectDirectory {
   private static let leadingFields: [TaskField] = [.name, .status, .type, .project]
   private static let otherListedFields = TaskField.allCases.filter { $0.isInListJSON && !leadingFields.contains($0) }
   private static let unlistedFields = TaskField.all(leading: [.description, .metadata]).filter { !$0.isInListJSON }
 
-  package func fields(of task: TaskSummary, branch: String?) -> JSONObject {
+  fileprivate func fields(of task: TaskSummary, isBlocked: Bool, branch: String?) -> JSONObject {
     var object = JSONObject()
-    object.members.reserveCapacity(TaskField.allCases.count + 8)
+    object.members.reserveCapacity(TaskField.allCases.count + 10)
     func add(_ key: String, _ value: JSON) { object.members.append(JSONObject.Member(key, value)) }
 
     add("taskId", JSON(task.id))
@@ -47,14 +55,27 @@ extension ProjectDirectory {
     add("lastStatusChangeDate", JSON(task.lastStatusChangeDate))
     add("creationDate", JSON(task.creationDate))
     for field in Self.otherListedFields { add(field.key, field.json(task.values[field])) }
+    add("milestoneName", JSON(milestone(task.milestoneID)?.name))
+    add("blocked", .bool(isBlocked))
+    if case let words = task.values.unknownWords, !words.isEmpty {
+      add("unknownWords", .object(JSONObject(words.map { JSONObject.Member($0.field.key, .string($0.word)) })))
+    }
     if let branch { add("branch", .string(branch)) }
     return object
   }
 
   package func json(_ detail: TaskDetail, branch: String?) -> JSON {
     let task = detail.task
-    var object = fields(of: task.summary, branch: branch)
+    var object = fields(of: task.summary, isBlocked: detail.isBlocked, branch: branch)
     for field in Self.unlistedFields { object[field.key] = field.json(task.values[field]) }
+    object["links"] = .array(detail.links.map(\.json))
+    object["linkedFrom"] = .array(detail.linkedFrom.map(\.json))
+    object["blockers"] = .array(detail.blockers.map(\.briefJSON))
+    object["blocks"] = .array(detail.blocks.map(\.briefJSON))
+    object["parent"] = detail.parent?.briefJSON ?? .null
+    object["subtasks"] = .array(detail.subtasks.map(\.briefJSON))
+    object["progress"] = detail.progress.json
+    object["checklist"] = .array(task.checklist.map { ["text": .string($0.text), "done": .bool($0.isDone)] })
     object["comments"] = .array(detail.comments.map(\.json))
     object["superseded"] = JSON(task.superseded.mapValues { JSON($0) })
     return .object(object)
@@ -62,8 +83,8 @@ extension ProjectDirectory {
 }
 
 extension TaskField {
-  /// Bare ids of other tasks say little in a list.
-  fileprivate var isInListJSON: Bool { entry.isListed && kind.target != .task }
+  /// A set of bare ids says little in a list.
+  fileprivate var isInListJSON: Bool { entry.isListed && !(kind.isReference && kind.hasItems) }
 }
 
 extension StoreDiff {

@@ -39,9 +39,9 @@ extension TaskStore {
     try read { try $0.search(words, within: query) }
   }
 
-  /// The unblocked, unassigned task in a status with the highest priority, oldest first; nil if there is none.
+  /// The unblocked, unassigned task in a status that is first by priority, rank and age; nil if there is none.
   ///
-  /// A task that has been claimed or ended in another worktree of the clone is passed over.
+  /// A task that the plan holds back is passed over: see ``TaskQuery/omitsHeldBack``. One that has been claimed or ended in another worktree of the clone is too.
   public func nextTask(in status: TaskStatus = .readyForImplementation) throws -> TaskRecord? {
     try read { view in try view.nextTask(in: status).map { try view.stored(.id($0)).record } }
   }

@@ -17,7 +17,7 @@ public final class Transaction {
     return try body(transaction)
   }
 
-  private func use<Value>(_ body: (ChangeSet) throws -> Value) throws -> Value {
+  func use<Value>(_ body: (ChangeSet) throws -> Value) throws -> Value {
     guard let changes else {
       throw TransitError(
         .preconditionFailed,
@@ -57,6 +57,9 @@ extension Transaction {
   /// Whether this transaction has changed a task's fields.
   public func hasChanged(_ id: RecordID) throws -> Bool { try use { $0.hasChanged(id) } }
 
+  /// Whether this transaction has changed any task's fields.
+  package func hasChanges() throws -> Bool { try use { !$0.tasks.changed.isEmpty } }
+
   /// The store with this transaction's changes.
   package var view: StoreView { get throws { try use { try $0.view } } }
 }
@@ -69,13 +72,19 @@ extension Transaction {
   /// - Parameters:
   ///   - name: One line of at most 500 characters.
   ///   - type: What kind of work it is.
-  ///   - project: Its project. Nil means the only one, or the one that git config `transit.project` names.
+  ///   - project: Its project. Nil means that of its parent or its milestone, or else the only one, or the one that
+  ///     git config `transit.project` names.
   ///   - details: Any other fields, except a status.
   @discardableResult
   public func addTask(
     _ name: String, type: TaskType = .feature, in project: ProjectReference? = nil, details: TaskEdit = TaskEdit()
   ) throws -> RecordID {
     try use { try $0.addTask(name, type: type, in: project, details: details) }
+  }
+
+  /// Adds a task for a user who is in some folder, which may decide its project.
+  package func addTask(_ name: String, details: TaskEdit, workingIn folder: String) throws -> RecordID {
+    try use { try $0.addTask(name, type: .feature, in: nil, details: details, workingIn: folder) }
   }
 
   /// Changes a task's fields. A change that changes nothing touches no date and makes no commit.

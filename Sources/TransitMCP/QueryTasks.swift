@@ -8,6 +8,7 @@ extension Tool {
       Parameter("active", .boolean, "Leave out ended tasks"),
       Parameter("ready", .boolean),
       Parameter("blocked", .boolean),
+      Parameter("overdue", .boolean),
       Parameter("sort", .word(TaskOrder.Kind.words)),
       Parameter("limit", .integer, "Default 50"),
       Parameter("cursor", .string),
@@ -24,6 +25,7 @@ extension Tool {
     try input.filter(&query)
     query.since = try input.string("since").map { try Timestamp(parsing: $0, now: store.options.now()) }
     query.isBlocked = input["blocked"]?.bool ?? query.isBlocked
+    query.isOverdue = input["overdue"]?.bool
     query.order = try input.word("sort").map(TaskOrder.init) ?? query.order
     let limit = try input.limit(or: 50)
     return try store.read { view in
@@ -34,7 +36,7 @@ extension Tool {
       let page = Array(tasks[start...].prefix(limit))
       let end = start + page.count
       return [
-        "tasks": view.json(page), "total": JSON(tasks.count),
+        "tasks": try view.json(page), "total": JSON(tasks.count),
         "nextCursor": JSON(end < tasks.count ? "\(end):\(tasks[end].id.short)" : nil),
       ]
     }

@@ -97,6 +97,14 @@ extension Parameter.Kind {
     case .word(let words): ["type": "string", "enum": JSON(words)]
     case .task, .taskOrID:
       ["type": "object", "properties": ["displayId": ["type": "integer"], "taskId": ["type": "string"]]]
+    case .link:
+      [
+        "type": "object", "required": ["kind"],
+        "properties": [
+          "kind": ["type": "string", "enum": JSON(TaskLink.Kind.words)], "displayId": ["type": "integer"],
+          "taskId": ["type": "string"],
+        ],
+      ]
     case .pairs(let nullable):
       ["type": "object", "additionalProperties": ["type": nullable ? ["string", "null"] : "string"]]
     case .list(let item): ["type": "array", "items": .object(item.schema)]

@@ -10,6 +10,8 @@ extension Tool {
   private static let branch = JSONObject.Member("branch", ["string", "null"])
   private static let writtenTask = JSONObject(task.members + [branch])
 
+  private static let milestone: JSONObject = ["milestoneId": "string", "name": "string"]
+
   static let all: [Tool] = [
     Tool(
       "create_task", "Add a task in status idea. Give project or projectId.", intent: .createTask,
@@ -22,7 +24,8 @@ extension Tool {
       ], effect: .sets),
     queryTasks,
     Tool(
-      "get_task", "A task with its description, metadata, blockers and comments.", intent: .getTask, output: task,
+      "get_task", "A task with its description, checklist, subtasks, blockers, links and comments.", intent: .getTask,
+      output: task,
       effect: .reads, hasApp: true),
     Tool(
       "update_task", "Change the given fields of a task. Null clears one.", intent: .updateTask, output: writtenTask,
@@ -41,6 +44,14 @@ extension Tool {
     Tool(
       "query_projects", "List the projects.", intent: .queryProjects, output: ["projects": "array"],
       wrappedIn: "projects", effect: .reads),
+    Tool(
+      "create_milestone", "Add a milestone to a project.", intent: .createMilestone, output: milestone, effect: .adds),
+    Tool(
+      "update_milestone", "Change or end a milestone.", intent: .updateMilestone, output: milestone, effect: .sets),
+    Tool(
+      "query_milestones", "List the milestones, with their progress.", intent: .queryMilestones,
+      output: ["milestones": "array"],
+      wrappedIn: "milestones", effect: .reads),
     showBoard, sync,
   ]
 

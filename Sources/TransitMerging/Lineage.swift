@@ -97,7 +97,13 @@ final class Lineage {
   }
 
   private func fields(inCommit commit: ObjectID?) throws -> JSONObject? {
-    try reader.record(id, at: paths, inCommit: commit)?.record.stored
+    guard let record = try reader.record(id, at: paths, inCommit: commit) else { return nil }
+    var fields = record.record.stored
+    // An upgrade moves some of a user's own keys into metadata, and their history must go with them.
+    if let task = record.task, !task.misfits.isEmpty {
+      fields["metadata"] = task.conformed(to: StoreFormat.version).stored["metadata"]
+    }
+    return fields
   }
 
   private func writes(of part: Part) throws -> [Write] {

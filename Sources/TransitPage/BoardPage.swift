@@ -18,8 +18,12 @@ package enum BoardPage {
     let groups = Dictionary(grouping: content.tasks) { BoardColumn($0.status) }
     let columns = try BoardColumn.allCases.map { column -> JSON in
       let tasks = try (groups[column] ?? []).prefix(limit).map { task -> JSON in
-        var object = try whole?(task.id).object ?? content.projects.fields(of: task, branch: content.branches[task.id])
-        object["waitingFor"] = content.waiting[task.id].map { JSON($0) }
+        var object = try whole?(task.id).object ?? content.context.fields(of: task)
+        object["waitingFor"] = content.waiting[task.id].map { JSON($0.map(\.handle)) }
+        if let progress = content.subtaskProgress[task.id] { object["progress"] = progress.json }
+        if task.checklistProgress.total > 0 { object["checklistProgress"] = task.checklistProgress.json }
+        if task.isOverdue(on: content.today) { object["overdue"] = true }
+        if task.isDeferred(on: content.today) { object["deferred"] = true }
         return .object(object)
       }
       return [
@@ -61,6 +65,7 @@ package enum BoardPage {
     let rules: JSON = [
       "columns": .array(columns),
       "fields": .array(TaskField.undrawn.map { ["key": .string($0.key), "title": .string($0.title)] }),
+      "links": JSON(TaskLink.Kind.allCases.reduce(into: [:]) { $0[$1.rawValue] = JSON([$1.title, $1.reverseTitle]) }),
       "flags": JSON(TaskStatus.allCases.reduce(into: [:]) { $0[$1.rawValue] = $1.flag.map(JSON.string) }),
       "types": JSON(
         TaskType.allCases.reduce(into: [:]) {

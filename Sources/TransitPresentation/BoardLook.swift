@@ -42,8 +42,25 @@ extension BoardColumn {
 extension TaskField {
   /// The fields that a card or a task's page draws in a way of their own. Any other is shown under its title.
   private static let drawn: [TaskField] = [
-    .name, .status, .type, .project, .priority, .assignee, .labels, .blockedBy, .description, .metadata,
+    .name, .status, .type, .project, .priority, .assignee, .labels, .blockedBy, .description, .metadata, .parent,
+    .milestone, .dueDate, .deferDate, .links, .rank,
   ]
 
   package static var undrawn: [TaskField] { allCases.filter { !drawn.contains($0) } }
+}
+
+extension TaskLink.Kind {
+  /// What the task that holds the link says of the other.
+  package var title: String { rawValue.prefix(1).uppercased() + rawValue.dropFirst().replacing("-", with: " ") }
+
+  /// What the other says of the task that holds it.
+  package var reverseTitle: String {
+    switch self {
+    case .relatesTo: title
+    case .duplicates: "Duplicated by"
+    case .supersedes: "Superseded by"
+    case .discoveredFrom: "Led to"
+    default: "Linked from (\(rawValue))"
+    }
+  }
 }

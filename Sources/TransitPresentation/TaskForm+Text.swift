@@ -9,14 +9,14 @@ extension TaskForm {
 
   /// The form as a file for an editor.
   package var text: String {
-    let fields =
-      Self.fields.map { "\($0.formName): \(values[$0] ?? "")" }
+    let lines =
+      fields.map { "\($0.formName): \(values[$0] ?? "")" }
       + plainMetadata.sorted { $0.key < $1.key }.map { "meta: \($0)=\($1)" }
     let help = [
       "# Lists take commas. Add metadata as \"meta: KEY=VALUE\". The description is all that follows the dashes.",
       "---",
     ]
-    return (fields + help + [description]).joined(separator: "\n") + "\n"
+    return (lines + help + [description]).joined(separator: "\n") + "\n"
   }
 
   /// The edit that a saved file asks for. An empty file asks for none.
@@ -32,10 +32,10 @@ extension TaskForm {
       let (name, value) = line.cut(at: ":") ?? (line, "")
       if name.looseKey == "meta", let (key, value) = value.cut(at: "=") {
         new.metadata[key.trimmed] = value.trimmed
-      } else if let field = Self.fields.first(where: { $0.formName.looseKey == name.looseKey }) {
+      } else if let field = fields.first(where: { $0.formName.looseKey == name.looseKey }) {
         new.values[field] = value
       } else {
-        let names = Self.fields.map(\.formName)
+        let names = fields.map(\.formName)
         throw TransitError.invalid(
           "Line \(index + 1), \(line.quoted), is not a field.\(Suggestion.sentence(for: name, among: names))")
       }

@@ -4,11 +4,8 @@ import TransitCore
 ///
 /// Only what the person changed becomes the edit, so it never overwrites what someone else changed meanwhile.
 package struct TaskForm: Sendable, Equatable {
-  /// The fields that take one line each. The description and the metadata have places of their own.
-  package static let fields = TaskField.all(leading: [.name, .status, .type, .project]).filter {
-    $0 != .description && $0 != .metadata
-  }
-
+  /// The fields that take one line each. The description and the metadata have places of their own, and a rank is not typed.
+  package let fields: [TaskField]
   package var values: [TaskField: String] = [:]
   package var description: String
   package var metadata: [String: String]
@@ -16,10 +13,11 @@ package struct TaskForm: Sendable, Equatable {
 
   package init(_ detail: TaskDetail, projects: ProjectDirectory) {
     let task = detail.task
-    for field in Self.fields {
+    let stored = TaskField.all(inFormat: task.format).filter { ![.description, .metadata, .rank].contains($0) }
+    fields = TaskField.all(leading: [.name, .status, .type, .project]).filter(stored.contains)
+    for field in fields {
       let text = field.text(task.values[field]) { id in
-        guard field.kind.target == .task else { return projects.name(of: id) }
-        return detail.blockers.first { $0.id == id }?.handle ?? id.short
+        field.kind.target == .task ? detail.named[id]?.handle ?? id.short : projects.name(ofRecord: id)
       }
       values[field] = text?.printable.trimmed ?? ""
     }
@@ -31,7 +29,7 @@ package struct TaskForm: Sendable, Equatable {
   /// The edit that takes this form to a changed copy of it.
   package func edit(to new: TaskForm) throws -> TaskEdit {
     var edit = TaskEdit()
-    for field in Self.fields {
+    for field in fields {
       guard let text = new.values[field]?.trimmed, text != values[field] else { continue }
       if field.kind.hasItems { try changeItems(of: field, to: text, in: &edit) } else { try edit.give(text, to: field) }
     }

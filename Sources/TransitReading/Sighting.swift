@@ -1,4 +1,5 @@
 import TransitCore
+import TransitStorage
 import TransitSystem
 
 /// What a store's files were like at one moment: enough to tell later which records have been written since.
@@ -14,8 +15,25 @@ package struct Sighting: Sendable {
   private var taskFiles: [String: TaskFile] = [:]
   /// A digest of the files in each comment folder.
   private var commentFolders: [String: UInt64] = [:]
-  private var projects: [RecordID: Project] = [:]
-  private var projectPaths: [String: RecordID] = [:]
+  private let projects: Records<Project>
+  private let milestones: Records<Milestone>
+
+  /// Records that are few enough to keep whole.
+  private struct Records<Record: StoredRecord>: Sendable {
+    private(set) var byID: [RecordID: Record] = [:]
+    private var paths: [String: RecordID] = [:]
+
+    init(_ readable: [Stored<Record>], after earlier: Records?, in location: StoreLocation) {
+      paths = earlier?.paths.filter { Files.exists(location.absolute($0.key)) } ?? [:]
+      for stored in readable { paths[stored.path] = stored.record.id }
+      for id in paths.values { byID[id] = earlier?.byID[id] }
+      for stored in readable { byID[stored.record.id] = stored.record }
+    }
+
+    func written(since earlier: Records) -> [Record] { byID.values.filter { earlier.byID[$0.id] != $0 } }
+
+    func removed(since earlier: Records) -> Set<RecordID> { Set(earlier.byID.keys).subtracting(byID.keys) }
+  }
 
   /// A record whose file is damaged counts as it was last seen.
   ///
@@ -23,14 +41,8 @@ package struct Sighting: Sendable {
   ///   - files: What to look at.
   ///   - earlier: The sighting that this one will be compared with.
   package init(of files: WorkingFiles, after earlier: Sighting? = nil) throws {
-    for (path, id) in earlier?.projectPaths ?? [:] where Files.exists(files.location.absolute(path)) {
-      projectPaths[path] = id
-    }
-    let readable = try files.projects()
-    for stored in readable { projectPaths[stored.path] = stored.record.id }
-    for id in projectPaths.values { projects[id] = earlier?.projects[id] }
-    for stored in readable { projects[stored.record.id] = stored.record }
-
+    projects = Records(try files.projects(), after: earlier?.projects, in: files.location)
+    milestones = Records(try files.milestones(), after: earlier?.milestones, in: files.location)
     for listing in try files.index.listings() {
       try listing.visit { entry in
         let path = listing.path + "/" + entry.name
@@ -48,8 +60,12 @@ package struct Sighting: Sendable {
     var change = StoreChange()
     change.tasks = TaskOrder.number.sorted(try files.summaries { id, _ in written.contains(id) })
     change.removedTasks = Set(earlier.taskFiles.values.map(\.id)).subtracting(taskFiles.values.map(\.id))
-    change.projects = ProjectDirectory(projects.values.filter { earlier.projects[$0.id] != $0 }).all
-    change.removedProjects = Set(earlier.projects.keys).subtracting(projects.keys)
+    let directory = ProjectDirectory(
+      projects.written(since: earlier.projects), milestones: milestones.written(since: earlier.milestones))
+    change.projects = directory.all
+    change.removedProjects = projects.removed(since: earlier.projects)
+    change.milestones = directory.milestones
+    change.removedMilestones = milestones.removed(since: earlier.milestones)
     return change == StoreChange() ? nil : change
   }
 

@@ -24,6 +24,6 @@ package struct StoreReader {
 
   package func view() throws -> StoreView {
     let files = files()
-    return try StoreView(files, over: files, time: store.surroundings.now())
+    return try StoreView(files, over: files, time: store.surroundings.now(), warn: monitor.warnOnce)
   }
 }

@@ -12,29 +12,42 @@ package final class StoreView {
   /// The working files, whatever the view shows.
   package let files: WorkingFiles
 
-  package init(_ source: any TaskSource, over files: WorkingFiles, time: Timestamp, branches: [RecordID: String] = [:])
-    throws
-  {
+  private let warn: (Message) -> Void
+
+  package init(
+    _ source: any TaskSource, over files: WorkingFiles, time: Timestamp, branches: [RecordID: String] = [:],
+    warn: @escaping (Message) -> Void = { _ in }
+  ) throws {
     self.source = source
     self.files = files
     self.branches = branches
     self.time = time
-    projects = ProjectDirectory(try source.projects().map(\.record))
+    self.warn = warn
+    projects = ProjectDirectory(try source.projects().map(\.record), milestones: try source.milestones().map(\.record))
   }
+
+  package var today: CalendarDay { time.localDay }
 
   package func tasks(matching query: TaskQuery) throws -> [TaskSummary] {
-    query.limited((query.order ?? .board).sorted(try unordered(query, among: nil)))
+    let tasks = query.limited((query.order ?? .board).sorted(try unordered(query, among: nil)))
+    warnOfUnknownWords(in: tasks)
+    return tasks
   }
 
-  func unordered(_ query: TaskQuery, among ids: Set<RecordID>?) throws -> [TaskSummary] {
+  package func unordered(_ query: TaskQuery, among ids: Set<RecordID>?) throws -> [TaskSummary] {
     let isAccepted = TaskStatus.allCases.map(query.acceptedStatuses.contains)
     var sieve = Sieve { status, _ in isAccepted[status.rank] }
     sieve.metadata = query.metadata
     sieve.ids = ids
-    let tasks = try summaries(sieve, passing: query.tests(in: projects))
+    var tasks = try summaries(sieve, passing: tests(of: query))
+    if query.omitsHeldBack { tasks = try withoutHeldBack(tasks) }
     guard let isBlocked = query.isBlocked else { return tasks }
     let waiting = try waiting(among: tasks)
     return tasks.filter { (waiting[$0.id] != nil) == isBlocked }
+  }
+
+  private func tests(of query: TaskQuery) throws -> [TaskQuery.Test] {
+    try query.tests(in: projects, today: today) { try stored($0).record.id }
   }
 
   private func summaries(_ sieve: Sieve, passing tests: [TaskQuery.Test]) throws -> [TaskSummary] {
@@ -42,26 +55,48 @@ package final class StoreView {
     return tests.isEmpty ? tasks : tasks.filter { task in tests.allSatisfy { $0(task) } }
   }
 
-  /// The handles of the active tasks that each of `tasks` waits for. An ended task waits for nothing.
-  package func waiting(among tasks: [TaskSummary]) throws -> [RecordID: [String]] {
+  /// The active tasks that each of `tasks` waits for. An ended task waits for nothing.
+  package func waiting(among tasks: [TaskSummary]) throws -> [RecordID: [TaskSummary]] {
     let candidates = tasks.filter { !$0.blockedBy.isEmpty && !$0.status.isTerminal }
-    guard !candidates.isEmpty else { return [:] }
-    var sieve = Sieve.active
-    sieve.ids = Set(candidates.flatMap(\.blockedBy))
-    let active = Dictionary(try source.summaries(sieve).map { ($0.id, $0) }) { first, _ in first }
+    let blockers = try source.summaries(withIDs: Set(candidates.flatMap(\.blockedBy)))
+    let active = Dictionary(blockers.filter { !$0.status.isTerminal }.map { ($0.id, $0) }) { first, _ in first }
     return candidates.reduce(into: [:]) { waiting, task in
       let blockers = TaskOrder.number.sorted(task.blockedBy.compactMap { active[$0] })
-      if !blockers.isEmpty { waiting[task.id] = blockers.map(\.handle) }
+      if !blockers.isEmpty { waiting[task.id] = blockers }
     }
+  }
+
+  /// What the rows or cards of some tasks show beyond their own fields.
+  package func context(of tasks: [TaskSummary], countingSubtasks: Bool = true) throws -> ListContext {
+    var context = ListContext()
+    context.projects = projects
+    context.today = today
+    context.branches = branches
+    context.waiting = try waiting(among: tasks)
+    if countingSubtasks { context.subtaskProgress = try source.subtaskProgress() }
+    return context
   }
 
   package func detail(of reference: TaskReference) throws -> TaskDetail {
     let stored = try stored(reference)
+    let task = stored.record
+    warnOfUnknownWords(in: [task.summary])
     return TaskDetail(
-      task: stored.record,
-      comments: try source.comments(on: stored),
-      blockers: try stored.record.blockedBy.compactMap { try source.task(withID: $0)?.record.summary },
-      path: stored.path)
+      task: task, comments: try source.comments(on: stored), milestone: projects.milestone(task.milestoneID),
+      named: try Set(task.values.namedTasks).compactMap { try source.task(withID: $0)?.record.summary },
+      referrers: try source.referrers(to: task.id), path: stored.path)
+  }
+
+  private func warnOfUnknownWords(in tasks: [TaskSummary]) {
+    let mostWarnings = 5
+    for task in tasks.lazy.filter({ !$0.values.unknownWords.isEmpty }).prefix(mostWarnings) {
+      for (field, word) in task.values.unknownWords {
+        let reading = field.json(field.defaultValue).string ?? "none"
+        warn(
+          "\(task.handle) has the \(field.entry.noun) \(word.quoted), which this Transit does not know. It counts as \(reading)."
+        )
+      }
+    }
   }
 
   package func stored(_ reference: TaskReference) throws -> Stored<TaskRecord> {
@@ -79,17 +114,15 @@ package final class StoreView {
     let now = time
     let shown = Sieve { BoardColumn.shows(status: $0, completionDate: $1, at: now) }
     let older = Sieve { !BoardColumn.shows(status: $0, completionDate: $1, at: now) }
-    let tests = try TaskQuery { $0.projects = chosen }.tests(in: projects)
+    let tests = try tests(of: TaskQuery { $0.projects = chosen })
     let chosenIDs = try chosen.map { try projects.find($0).id }
 
     var board = TaskBoard()
-    board.projects = projects
-    board.branches = branches
     board.tasks = TaskOrder.board.sorted(try summaries(shown, passing: tests))
     board.olderCounts = try source.counts(older).filter { project, _ in
       chosenIDs.isEmpty ? projects[project]?.isArchived != true : chosenIDs.contains(project)
     }
-    board.waiting = try waiting(among: board.tasks)
+    board.context = try context(of: board.tasks)
     return board
   }
 }

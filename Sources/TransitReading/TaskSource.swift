@@ -4,6 +4,14 @@ import TransitStorage
 /// A place to read tasks from: the working files, a commit, or either with other branches laid over it.
 package protocol TaskSource: AnyObject {
   func projects() throws -> [Stored<Project>]
+
+  func milestones() throws -> [Stored<Milestone>]
+
+  /// The tasks whose fields name a task, in no order.
+  func referrers(to id: RecordID) throws -> [TaskRecord]
+
+  /// How far the subtasks of each parent have got.
+  func subtaskProgress() throws -> [RecordID: TaskProgress]
   /// The tasks that pass a sieve, in no order.
   func summaries(_ sieve: Sieve) throws -> [TaskSummary]
   /// How many tasks of each project pass a sieve.
@@ -21,6 +29,20 @@ extension TaskSource {
 
   package func counts(_ sieve: Sieve) throws -> [RecordID: Int] {
     try summaries(sieve).reduce(into: [:]) { $0[$1.projectID, default: 0] += 1 }
+  }
+
+  package func subtaskProgress() throws -> [RecordID: TaskProgress] {
+    try summaries(.all).reduce(into: [:]) { progress, task in
+      if let parent = task.parentID { progress[parent, default: TaskProgress()].count(task.status) }
+    }
+  }
+
+  /// The tasks with some ids, in no order. A few are looked up, which spares a look at every file.
+  package func summaries(withIDs ids: Set<RecordID>) throws -> [TaskSummary] {
+    guard ids.count > 8 else { return try ids.compactMap { try task(withID: $0)?.record.summary } }
+    var sieve = Sieve.all
+    sieve.ids = ids
+    return try summaries(sieve)
   }
 
   /// The task with an id; nil if it is missing or damaged.

@@ -6,6 +6,7 @@ import TransitSystem
 /// The tasks in a working tree. Reading them starts neither git nor libgit2.
 package final class WorkingFiles: TaskSource {
   package let location: StoreLocation
+  package let format: Int
   let index: TaskIndex
   private let skip: (FileProblem) -> Void
   private let lookElsewhere: (TaskReference) throws -> Void
@@ -23,7 +24,8 @@ package final class WorkingFiles: TaskSource {
     self.location = location
     self.skip = skip
     self.lookElsewhere = lookElsewhere
-    index = TaskIndex(root: location.root, cacheFolder: usesCache ? location.cacheFolder : nil)
+    format = location.format()
+    index = TaskIndex(root: location.root, format: format, cacheFolder: usesCache ? location.cacheFolder : nil)
   }
 
   private var root: String { location.root }
@@ -54,7 +56,26 @@ package final class WorkingFiles: TaskSource {
   }
 
   package func projects() throws -> [Stored<Project>] {
-    try Stored.all(in: read(StoreFile.paths(below: StorePath.projects, under: root), skip: skip), skip: skip)
+    try records(at: StoreFile.paths(below: StorePath.projects, under: root), skip: skip)
+  }
+
+  package func milestones() throws -> [Stored<Milestone>] {
+    format == 1 ? [] : try records(at: StoreFile.paths(below: StorePath.milestones, under: root), skip: skip)
+  }
+
+  package func referrers(to id: RecordID) throws -> [TaskRecord] {
+    let tasks: [Stored<TaskRecord>] = try records(at: index.paths(naming: LookupKey.of(.id(id))).sortedSet, skip: skip)
+    return tasks.map(\.record).filter { $0.values.namedTasks.contains(id) }
+  }
+
+  package func subtaskProgress() throws -> [RecordID: TaskProgress] {
+    var progress: [RecordID: TaskProgress] = [:]
+    func count(_ status: TaskStatus, under parent: RecordID?) {
+      if let parent { progress[parent, default: TaskProgress()].count(status) }
+    }
+    guard format > 1 else { return progress }
+    try visit(.all, packed: { count($0.status, under: $0.parentID) }, joined: { count($0.status, under: $0.parentID) })
+    return progress
   }
 
   package func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
@@ -75,7 +96,7 @@ package final class WorkingFiles: TaskSource {
     var damage: [FileProblem] = []
     func load(_ keys: Set<Int64>) throws -> [Stored<TaskRecord>] {
       let paths = try keys.flatMap(index.paths(holding:)).sortedSet
-      return try Stored.all(in: read(paths) { damage.append($0) }) { damage.append($0) }
+      return try records(at: paths) { damage.append($0) }
     }
     var tasks = try load([LookupKey.of(reference)])
     if case .number = reference.key {
@@ -112,7 +133,7 @@ package final class WorkingFiles: TaskSource {
     let paths = try folders.filter { folder in
       task.files.contains { StorePath.folder(folder, holdsCommentsOf: id, storedAt: $0.path) }
     }.flatMap { try StoreFile.paths(below: $0, under: root, depth: 0) }
-    return try Stored<TaskComment>.all(in: read(paths, skip: skip), skip: skip).filter { $0.record.taskID == id }
+    return try records(at: paths, skip: skip).filter { $0.record.taskID == id }
   }
 
   /// Calls `packed` for each task that has one file, and `joined` for each that may have more.
@@ -131,8 +152,8 @@ package final class WorkingFiles: TaskSource {
         packed(task)
       }
     }
-    try Stored<TaskRecord>.all(in: read(suspectPaths, skip: skip), skip: skip).map(\.record).filter(sieve.passes)
-      .forEach(joined)
+    let twins: [Stored<TaskRecord>] = try records(at: suspectPaths, skip: skip)
+    twins.map(\.record).filter(sieve.passes).forEach(joined)
   }
 
   /// Names the damaged files, and returns the ids of the tasks that may have a twin.
@@ -156,12 +177,13 @@ package final class WorkingFiles: TaskSource {
     return suspects
   }
 
-  private func read(_ paths: [String], skip: (FileProblem) -> Void) -> [StoreFile] {
-    paths.compactMap { path in
+  private func records<Record>(at paths: [String], skip: (FileProblem) -> Void) throws -> [Stored<Record>] {
+    let files = paths.compactMap { path -> StoreFile? in
       do throws(FileProblem) { return try StoreFile(path, under: root) } catch {
         skip(error)
         return nil
       }
     }
+    return try Stored.all(in: files, format: format, skip: skip)
   }
 }

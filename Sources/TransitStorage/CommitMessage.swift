@@ -39,6 +39,12 @@ package struct CommitMessage {
     return ("project", "\(verb) project \(inert(new.name))")
   }
 
+  package static func describe(from old: Milestone?, to new: Milestone) -> (verb: String, text: String) {
+    let ending = old == nil || old?.status == new.status ? "" : " to \(inert(new.status.rawValue))"
+    let verb = old == nil ? "add" : ending.isEmpty ? "edit" : "move"
+    return ("milestone", "\(verb) milestone \(inert(new.name))\(ending)")
+  }
+
   /// A user's text with look-alikes for the characters by which forges and CI read commands in a commit message:
   /// `fixes #12`, `Closes T-4`, an issue's URL, `[skip ci]`, `***NO_CI***` and `@someone`.
   package static func inert(_ text: String) -> String {
@@ -89,7 +95,7 @@ extension CommitMessage {
       let object = words[index + 1]
       let rest = words[(index + 2)...]
       if Int(object) != nil, let noun = rest.first, counted.contains(noun) { return true }
-      if object == "project" { return !rest.isEmpty }
+      if object == "project" || object == "milestone" { return !rest.isEmpty }
       let isHandle = object.removingPrefix("T-").flatMap { Int($0) } != nil || IDPrefix(object) != nil
       return isHandle && subject.hasSuffix(")")
     }

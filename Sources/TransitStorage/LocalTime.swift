@@ -5,6 +5,9 @@ extension Timestamp {
   /// What the local clock reads at this instant.
   package var local: CivilTime { adding(seconds: Host.zoneOffset(atSeconds: seconds)).civil }
 
+  /// The local day of this instant.
+  package var localDay: CalendarDay { CalendarDay(inUTC: adding(seconds: Host.zoneOffset(atSeconds: seconds))) }
+
   /// The instant as people see it: `2026-02-08 11:30`.
   package var localText: String { "\(local.dateText) \(local.clockText)" }
 

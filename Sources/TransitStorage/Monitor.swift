@@ -8,6 +8,7 @@ package final class Monitor {
   private let onProgress: (StoreProgress) -> Void
   private let onCheckpoint: (String) throws -> Void
   private var reportedProblems: Set<FileProblem> = []
+  private var givenWarnings: Set<Message> = []
 
   package init(
     onNotice: @escaping (Notice) -> Void, onProgress: @escaping (StoreProgress) -> Void,
@@ -19,6 +20,10 @@ package final class Monitor {
   }
 
   package func warn(_ message: Message) { onNotice(Notice(message)) }
+  package func warnOnce(_ message: Message) {
+    if givenWarnings.insert(message).inserted { warn(message) }
+  }
+
   package func inform(_ message: Message) { onNotice(Notice(message, isWarning: false)) }
 
   /// Names a file that is being skipped, once.

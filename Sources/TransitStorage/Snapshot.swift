@@ -48,10 +48,11 @@ extension ObjectStore {
     return try? AnyRecord(kind, file: bytes)
   }
 
-  /// Refuses a `.transit` tree whose format this release cannot honour.
-  package func verifyFormat(of store: ObjectID?, named name: String) throws {
-    guard let config = try file(at: "config.json", in: store) else { return }
-    try StoreFormat.verify(config: config, at: "\(name):\(StorePath.config)")
+  /// The format of a `.transit` tree. One that this release cannot honour is refused.
+  @discardableResult
+  package func verifyFormat(of store: ObjectID?, named name: String) throws -> Int {
+    guard let config = try file(at: "config.json", in: store) else { return StoreFormat.version }
+    return try StoreFormat.verify(config: config, at: "\(name):\(StorePath.config)")
   }
 
   package func holdOnlyTasks(_ commits: [ObjectID]) throws -> Bool { try commits.allSatisfy(holdsOnlyTasks) }
@@ -63,9 +64,14 @@ extension ObjectStore {
     return try (parents.isEmpty ? [nil] : parents).contains { try Snapshot(of: $0, in: self).code == code }
   }
 
-  /// A task or project in a `.transit` tree, looked for where Transit would have written it.
+  /// A task, project or milestone in a `.transit` tree, looked for where Transit would have written it.
   package func find(_ id: RecordID, _ kind: StorePath.Kind, in store: ObjectID?) throws -> AnyRecord? {
-    let folder = kind == .task ? StorePath.folder(forTask: id) : StorePath.projects
+    let folder =
+      switch kind {
+      case .task, .comment: StorePath.folder(forTask: id)
+      case .project: StorePath.projects
+      case .milestone: StorePath.milestones
+      }
     guard let item = try item(at: String(folder.dropFirst(StorePath.root.count + 1)), in: store), item.isFolder else {
       return nil
     }

@@ -30,6 +30,11 @@ package struct StoreLocation: Sendable, Equatable {
     guard Files.status(absolute(StorePath.root))?.kind == .folder else { return nil }
     return try Files.read(absolute(StorePath.config), limit: Limits.fileBytes)
   }
+
+  /// The format that `config.json` names. Where that is missing or damaged, which opening a store reports, the latest.
+  package func format() -> Int {
+    (try? config().map { try StoreFormat.verify(config: $0, at: StorePath.config) }) ?? StoreFormat.version
+  }
 }
 
 extension RepositoryLayout {

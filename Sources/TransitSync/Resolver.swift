@@ -136,7 +136,7 @@ package struct Resolver {
 
   /// Git's text merge, which is all that a forge has, knows nothing of the size limit.
   private func oversizedFiles() throws -> [String] {
-    let paths = try [StorePath.tasks, StorePath.projects].flatMap {
+    let paths = try StorePath.recordFolders(inFormat: StoreFormat.version).flatMap {
       try StoreFile.paths(below: $0, under: store.location.root)
     }
     return paths.filter { Files.status(store.location.absolute($0))?.size ?? 0 > Limits.fileBytes }

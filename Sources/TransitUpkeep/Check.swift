@@ -10,11 +10,13 @@ package struct Check {
   ///   - location: The store.
   ///   - gate: Also refuses what must not be merged into the base of a pull request.
   package static func run(at location: StoreLocation, gate: PullRequestGate?) throws -> CheckReport {
-    var check = Check(inventory: try Inventory(root: location.root))
+    var check = Check(inventory: try Inventory(location))
     check.checkFiles()
     check.checkNumbers()
     check.checkTasks()
+    check.checkReferences()
     check.checkProjects()
+    check.checkMilestones()
     check.checkComments()
     var report = check.report
     report.errors += try gate?.problems(merging: check.inventory) ?? []
@@ -48,31 +50,64 @@ package struct Check {
   }
 
   private mutating func checkTasks() {
-    let tasks = inventory.tasks
-    let taskIDs = Set(tasks.map(\.task.id))
-    let projectIDs = Set(inventory.entries.compactMap(\.record.project?.id))
-    let cyclic = Self.tasksInCycles(tasks.map(\.task))
-    let referring = TaskField.allCases.filter(\.kind.isReference)
-    report.taskCount = taskIDs.count
-    for (entry, task) in tasks {
-      for field in referring {
-        let isToTasks = field.kind.target == .task
-        for id in task.values[field].ids where !(isToTasks ? taskIDs : projectIDs).contains(id) {
-          let problem = entry.problem(at: field.key, "there is no \(isToTasks ? "task" : "project") \(id)")
-          if field.entry.presence == .required {
-            report.errors.append(problem)
-          } else {
-            report.warnings.append(problem)
-          }
-        }
-      }
+    report.taskCount = Set(inventory.tasks.map(\.task.id)).count
+    for (entry, task) in inventory.tasks {
       if task.status.isTerminal, task.completionDate == nil {
         let cause: Message = "\(task.status.rawValue) with no completion date, so it stays on the board"
         report.warnings.append(entry.problem(at: "completionDate", cause))
       }
-      if cyclic.contains(task.id) {
-        report.warnings.append(entry.problem(at: "blockedBy", "its blockers form a cycle"))
+      for (field, word) in task.values.unknownWords {
+        let words = field.kind.words?.joined(separator: ", ") ?? ""
+        report.errors.append(
+          entry.problem(at: field.key, "\(field.key.quoted) is \(word.quoted); expected one of: \(words)"))
       }
+      for field in entry.misfits {
+        let cause: Message =
+          "\(field.key.quoted) cannot be read, so its value shows as the metadata \(TaskRecord.keptPrefix + field.key)"
+        report.errors.append(entry.problem(at: field.key, cause))
+      }
+    }
+    let old = inventory.tasks.filter { $0.entry.formatOfFile < inventory.format && $0.entry.misfits.isEmpty }
+    if let first = old.first {
+      let count = old.count == 1 ? "this file is" : "this file and \((old.count - 1).counted("other")) are"
+      report.warnings.append(FileProblem(path: first.entry.file.path, "\(count) still in format 1; \(step: .upgrade)"))
+    }
+  }
+
+  private mutating func checkReferences() {
+    for loose in inventory.looseReferences {
+      let cause: Message = "there is no \(loose.noun) \(loose.target)"
+      guard loose.field.entry.presence != .required else {
+        report.errors.append(loose.entry.problem(at: loose.field.key, cause))
+        continue
+      }
+      report.warnings.append(
+        loose.entry.problem(at: loose.field.key, loose.isMendable ? "\(cause); \(step: .repair)" : cause))
+    }
+    for cycle in inventory.cycles {
+      report.warnings.append(
+        cycle.entry.problem(at: cycle.cut.field.key, "in a cycle (\(cycle.path)); \(step: .repair)"))
+    }
+  }
+
+  private mutating func checkMilestones() {
+    let milestones = inventory.entries.compactMap(\.record.milestone)
+    let projects = Set(inventory.entries.compactMap(\.record.project?.id))
+    for entry in inventory.entries {
+      guard let milestone = entry.record.milestone else { continue }
+      if !projects.contains(milestone.projectID) {
+        report.errors.append(entry.problem(at: "projectId", "there is no project \(milestone.projectID)"))
+      }
+      if !Milestone.Status.allCases.contains(milestone.status) {
+        let words = Milestone.Status.words.joined(separator: ", ")
+        report.errors.append(
+          entry.problem(at: "status", "\"status\" is \(milestone.status.rawValue.quoted); expected one of: \(words)"))
+      }
+      let siblings = milestones.filter { $0.id < milestone.id && $0.projectID == milestone.projectID }
+      guard siblings.contains(where: { $0.isNamed(milestone.name) }) else { continue }
+      report.warnings.append(
+        entry.problem(
+          at: "name", "another milestone of its project is also called \(milestone.name.quoted); rename one"))
     }
   }
 
@@ -102,28 +137,10 @@ package struct Check {
     var problems = entry.record.longTexts.filter { $0.text.utf8.count > Limits.textBytes }.map {
       entry.problem(at: $0.key, "\($0.key.quoted) is larger than the limit of 1 MiB")
     }
-    if let name = entry.record.task?.name ?? entry.record.project?.name, (try? Limits.line(name, as: "name")) == nil {
+    if let name = entry.record.task?.name ?? entry.record.referenceName, (try? Limits.line(name, as: "name")) == nil {
       problems.append(entry.problem(at: "name", "the name must be one line of 1 to \(Limits.nameLength) characters"))
     }
     return problems
-  }
-
-  /// The tasks that are left when those that wait for nothing, or that nothing waits for, are peeled away.
-  private static func tasksInCycles(_ tasks: [TaskRecord]) -> Set<RecordID> {
-    var edges = tasks.flatMap { task in task.blockedBy.map { (from: task.id, to: $0) } }
-    for _ in 0..<2 {
-      let incoming = Dictionary(grouping: edges, by: \.to)
-      var outgoing = edges.reduce(into: [RecordID: Int]()) { $0[$1.from, default: 0] += 1 }
-      var free = incoming.keys.filter { outgoing[$0] == nil }
-      while let id = free.popLast() {
-        for edge in incoming[id] ?? [] {
-          outgoing[edge.from, default: 1] -= 1
-          if outgoing[edge.from] == 0 { free.append(edge.from) }
-        }
-      }
-      edges = edges.filter { outgoing[$0.from] ?? 0 > 0 && outgoing[$0.to] ?? 0 > 0 }.map { (from: $0.to, to: $0.from) }
-    }
-    return Set(edges.map(\.from))
   }
 }
 
@@ -132,6 +149,7 @@ extension AnyRecord {
   fileprivate var longTexts: [(key: String, text: String)] {
     switch self {
     case .project(let project): return [("description", project.description)]
+    case .milestone(let milestone): return [("description", milestone.description ?? "")]
     case .comment(let comment): return [("text", comment.text)]
     case .task(let task):
       return TaskField.allCases.flatMap { field -> [(key: String, text: String)] in

@@ -75,13 +75,13 @@ package final class Doctor {
         }
       }
     }
-    let inventory = try Inventory(root: location.root)
+    let inventory = try Inventory(location)
     for problem in inventory.damage { try found("\(problem.placed).", problem.wayOut) }
     let repairs = try Repair.all(in: inventory)
     if isFixing, !repairs.isEmpty {
       try writer.withFiles { files in
         // Read again under the lock, so that no edit made meanwhile is overwritten.
-        let changes = try Repair.all(in: Inventory(root: location.root)).flatMap(\.changes)
+        let changes = try Repair.all(in: Inventory(location)).flatMap(\.changes)
         try files.apply(changes, message: CommitMessage("repair \(changes.count.counted("file"))"))
       }
     }

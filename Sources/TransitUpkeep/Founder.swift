@@ -68,7 +68,10 @@ package struct Founder {
 extension StoreLocation {
   /// The changes that create whichever of the format's own files are missing.
   func missingFormatFiles() -> [FileChange] {
-    let files = [StorePath.attributes: StoreFormat.attributes, StorePath.config: StoreFormat.config]
+    let format = format()
+    let files = [
+      StorePath.attributes: StoreFormat.attributes(of: format), StorePath.config: StoreFormat.config(of: format),
+    ]
     return files.filter { !Files.exists(absolute($0.key)) }.sorted { $0.key < $1.key }.map {
       FileChange(path: $0.key, old: nil, new: $0.value.bytes)
     }

@@ -9,6 +9,10 @@ struct Inventory {
     let record: AnyRecord
     /// The keys that occur twice in the file.
     let repeats: [FileProblem]
+    /// The format that a task's keys show.
+    let formatOfFile: Int
+    /// The fields of a file of format 2 whose values cannot be read.
+    let misfits: [TaskField]
 
     func problem(at key: String, _ cause: Message) -> FileProblem {
       FileProblem(path: file.path, line: Salvage.line(of: key, in: file.bytes), cause)
@@ -26,14 +30,19 @@ struct Inventory {
   private(set) var entries: [Entry] = []
   private(set) var damage: [FileProblem] = []
 
-  init(root: String) throws {
+  let format: Int
+
+  init(_ location: StoreLocation) throws {
+    let root = location.root
+    let format = location.format()
+    self.format = format
     var paths: [String] = []
-    for folder in [StorePath.projects, StorePath.tasks] {
+    for folder in StorePath.recordFolders(inFormat: format) {
       let isLink = Files.status(root + "/" + folder)?.kind == .link
       paths += isLink ? [folder] : try StoreFile.paths(below: folder, under: root)
     }
     let batches = stride(from: 0, to: paths.count, by: 500).map { paths[$0..<min($0 + 500, paths.count)] }
-    for result in try batches.parallelMap({ $0.map { Self.read($0, under: root) } }).joined() {
+    for result in try batches.parallelMap({ $0.map { Self.read($0, under: root, format: format) } }).joined() {
       switch result {
       case .success(let entry?): entries.append(entry)
       case .success(nil): break
@@ -65,7 +74,7 @@ struct Inventory {
     }
   }
 
-  private static func read(_ path: String, under root: String) -> Result<Entry?, FileProblem> {
+  private static func read(_ path: String, under root: String, format: Int) -> Result<Entry?, FileProblem> {
     Result { () throws(FileProblem) in
       guard let file = try StoreFile(path, under: root), let kind = StorePath.kind(of: path) else { return nil }
       do throws(ParseError) {
@@ -75,7 +84,10 @@ struct Inventory {
           FileProblem(
             path: path, line: $0.line, "\($0.key.quoted) occurs twice; \(step: .repair) to keep the last value")
         }
-        return Entry(file: file, record: record, repeats: repeats)
+        let misfits = record.task.map { format > 1 && $0.hasAllMarks ? $0.misfits : [] }
+        return Entry(
+          file: file, record: record.conformed(to: format), repeats: repeats,
+          formatOfFile: record.task?.format ?? format, misfits: misfits ?? [])
       } catch {
         throw FileProblem(path: path, error)
       }

@@ -14,7 +14,34 @@ struct Repair {
     for entry in inventory.entries where !entry.repeats.isEmpty && handled.insert(entry.file.path).inserted {
       repairs.append(try rewriting(entry))
     }
+    repairs += try cutting(in: inventory, sparing: handled)
     return repairs + inventory.strayComments.filter { !handled.contains($0.entry.file.path) }.compactMap(moving)
+  }
+
+  /// Takes out the ids that close a cycle or name nothing. Each stays in its task as a superseded value.
+  private static func cutting(in inventory: Inventory, sparing handled: Set<String>) throws -> [Repair] {
+    typealias Cut = (entry: Inventory.Entry, field: TaskField, target: RecordID, problem: Message)
+    let loose = inventory.looseReferences.filter(\.isMendable).map { loose -> Cut in
+      (loose.entry, loose.field, loose.target, "The \(loose.noun) of \(loose.entry.record.title) is missing.")
+    }
+    let cyclic = inventory.cycles.map { cycle -> Cut in
+      (cycle.entry, cycle.cut.field, cycle.cut.target, "Some tasks wait for each other in a cycle (\(cycle.path)).")
+    }
+    let byPath = Dictionary(grouping: loose + cyclic, by: \.entry.file.path).filter { !handled.contains($0.key) }
+    return try byPath.sorted { $0.key < $1.key }.compactMap { path, cuts in
+      guard var task = cuts[0].entry.record.task else { return nil }
+      for cut in cuts {
+        task.values[cut.field] = FieldValue(task.values[cut.field].ids.filter { $0 != cut.target })
+        task.superseded[cut.field.key] =
+          (task.superseded[cut.field.key, default: []] + [cut.target.description]).sortedSet
+      }
+      let nouns = cuts.map { $0.field == .blockedBy ? "blocker" : $0.field.entry.noun }.sortedSet.joined(
+        separator: " and ")
+      return Repair(
+        problem: Message(joining: cuts.map(\.problem)),
+        treatment: "Take that \(nouns) off \(task.handle), and keep it as superseded.",
+        changes: try FileChange.storing(task, in: [cuts[0].entry.file], orAt: path))
+    }
   }
 
   private static func joining(_ twins: [Inventory.Entry]) throws -> Repair? {

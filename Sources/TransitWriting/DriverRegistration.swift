@@ -1,15 +1,21 @@
+import TransitCore
 import TransitGit
 
-/// The setting that makes git merge a store's files with Transit. Git does not copy it to a clone.
+/// The settings that make git merge a store's files with Transit. Git does not copy them to a clone.
 package struct DriverRegistration {
-  private static let key = "merge.transit.driver"
+  /// Every format's driver is registered, since a pull can bring an upgrade, and an old branch can be checked out.
+  private static let keys = (1...StoreFormat.version).map { "merge.\(StoreFormat.driver(of: $0)).driver" }
   private let command: String
 
   init(program: String) { command = GitFolder.driverCommand(running: program.shellWord, verb: "merge-driver") }
 
-  package func isRegistered(in repository: Repository) throws -> Bool { try repository.config[Self.key] == command }
+  package func isRegistered(in repository: Repository) throws -> Bool { try missingKeys(in: repository).isEmpty }
 
   package func register(in repository: Repository) throws {
-    if try !isRegistered(in: repository) { try repository.configure(Self.key, command) }
+    for key in try missingKeys(in: repository) { try repository.configure(key, command) }
+  }
+
+  private func missingKeys(in repository: Repository) throws -> [String] {
+    try Self.keys.filter { try repository.config[$0] != command }
   }
 }

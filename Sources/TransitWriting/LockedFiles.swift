@@ -13,7 +13,7 @@ package struct LockedFiles {
   let store: StoreRepository
   let monitor: Monitor
   let journal: Journal
-  let commits: Bool
+  package let commits: Bool
 
   /// Applies changes, and returns the commit if one was made. Call it at most once.
   ///

@@ -3,7 +3,7 @@ import TransitSystem
 
 /// The same commands in this build and in an earlier one, turn by turn. Without `BASELINE` there are no such rows.
 extension Fixture {
-  private static let baseline = Host.variables["BASELINE"]
+  static let baseline = Host.variables["BASELINE"]
 
   /// - Parameters:
   ///   - title: What the row is called; by default the arguments.

@@ -34,6 +34,14 @@ extension Fixture {
     }
   }
 
+  func planning() throws {
+    let shows = try race(rounds: 41, "transit show 6", "transit show 1")
+    report("`show` with 50 subtasks", shows[1], atMost: 2, times: "a plain `show`", shows[0])
+    let lists = try race("git status", "transit list", "transit list --tree")
+    report("`list`", lists[1], atMost: 1.2, times: "`git status`", lists[0])
+    report("`list --tree`", lists[2], atMost: 1.5, times: "`list`", lists[1])
+  }
+
   func writes() throws {
     let times = try race([
       { try time("git commit -qm x -- code.txt", after: "echo x\($0) > code.txt") },
@@ -158,7 +166,7 @@ extension Fixture {
     report("Its peak memory", memory, atMost: 1, times: "limit", 1000, unit: "MB")
     if count <= 10_000 {
       let emptyStore = { (run: Int) in
-        "transit init -C ../\(run) && transit project add Bench -d x -C ../\(run) && sync"
+        "\(Self.baseline ?? "transit") init -C ../\(run) && transit project add Bench -d x -C ../\(run) && sync"
       }
       try besideBaseline("`import`, \(count) tasks", rounds: 3, after: emptyStore) {
         "import ../issues.jsonl -C ../\($0)"

@@ -8,8 +8,8 @@ let chosen = CommandLine.arguments.dropFirst(2)
 let folder = try Files.createTemporaryFolder(prefix: "/tmp/transit-bench-")
 defer { if Host.variables["KEEP"] == nil { try? Files.removeTree(folder) } }
 
-@MainActor func fixture(_ name: String, _ count: Int, populated: Bool = true) throws -> Fixture {
-  let fixture = try Fixture(in: folder, name: name, count: count, executable: executable)
+@MainActor func fixture(_ name: String, _ count: Int, format: Int = 1, populated: Bool = true) throws -> Fixture {
+  let fixture = try Fixture(in: folder, name: name, count: count, format: format, executable: executable)
   if populated { try fixture.populate() }
   // Git re-reads files that are as new as its index, which would flatter Transit.
   try fixture.sh("sync && sleep 1 && git status")
@@ -35,6 +35,7 @@ for (count, title) in [(10_000, "10,000 tasks"), (100_000, "100,000 tasks")] {
     if count == 10_000 { try large.keyPresses() }
   }
 }
+try scenario("planning", "100,000 tasks with subtasks") { try fixture("planning", 100_000, format: 2).planning() }
 try scenario("history", "10,000 tasks and 20,000 commits") { try fixture("history", 10_000).history() }
 try scenario("code", "30 tasks among 100,000 other files and 50,000 commits") {
   try fixture("code", 30).largeCodeBase()

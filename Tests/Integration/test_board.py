@@ -26,7 +26,7 @@ def test_from_an_empty_store_to_a_finished_task(home, terminal):
 
 def test_mouse_forms_filter_search_and_resize(repo, terminal):
     repo.sh("transit add first; transit project add App -d x; transit add second -p App")
-    board = terminal(repo, GIT_EDITOR="sed -i s/^/written/")
+    board = terminal(repo, GIT_EDITOR="echo written >")
     (x, y), (target, _) = board.find("first"), board.find("In Progress")
     board.send(f"\x1b[<0;{x};{y}M\x1b[<32;{target};{y}M\x1b[<0;{target};{y}m")
     board.find("Moved T-1 to in-progress")
@@ -62,7 +62,7 @@ def test_outside_changes_show_and_the_selection_stays(repo, terminal):
     repo.sh("transit config sync false; transit add first; transit sync")
     board = terminal(repo)
     board.find("sync off")
-    repo.sh("transit add second; sed -i s/first/fixed/ .transit/tasks/*/first*")
+    repo.sh('transit add second; file=$(ls .transit/tasks/*/first*); echo "$(sed s/first/fixed/ $file)" >$file')
     board.find("second")
     board.find("fixed")
     assert repo.sh("find .git -name '*.lock'; flock -n .git/transit/writer echo free") == "free"

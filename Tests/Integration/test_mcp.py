@@ -48,7 +48,11 @@ def test_the_official_client_calls_every_tool(repo, prefix, options):
             assert (await call("query_tasks", search="find", status=["in-progress"], label="x"))["total"] == 1
             assert len((await call("query_projects"))["projects"]) == 2
             assert [column["count"] for column in (await call("show_board"))["columns"]] == [1, 0, 0, 1, 0]
-            assert (await call("sync"))["pushedCommits"] == 8
+            await call("create_milestone", project="App", name="v1", dueDate="2030-01-01")
+            await call("update_task", task=one, milestone="v1", addItems=["a"], tick=[1], rank="top")
+            assert (await call("update_milestone", milestone="v1", name="v2"))["progress"] == {"done": 0, "total": 1}
+            assert [milestone["name"] for milestone in (await call("query_milestones"))["milestones"]] == ["v2"]
+            assert (await call("sync"))["pushedCommits"] == 11
             assert called == set(tools)
 
             failure = await client.call_tool("get_task", {"task": {"displayId": 9}})

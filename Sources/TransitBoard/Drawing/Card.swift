@@ -20,9 +20,11 @@ enum Card {
     let nameStyle = Style(isSelected ? .bold : []).adding(isAbandoned ? .struck : [])
     body += name.map { Line($0, nameStyle) }
     var rows = [Theme.badge(task.type, in: isAbandoned ? .none : palette)]
-    for extra in Theme.extras(of: task, waiting: content.waiting[task.id], branch: content.branches[task.id]) {
-      if rows[rows.count - 1].width + 1 + extra.width <= inner || rows.count == 4 {
+    for extra in Theme.extras(of: task, in: content.context) {
+      if rows[rows.count - 1].width + 1 + extra.width <= inner || rows.count >= 6 {
         rows[rows.count - 1] += " " + extra
+      } else if extra.width > inner, let style = extra.spans.first?.style {
+        rows += extra.text.wrapped(to: inner).prefix(2).map { Line($0, style) }
       } else {
         rows.append(extra)
       }

@@ -2,13 +2,17 @@ import TransitKit
 import TransitTerminal
 
 extension StoreDiff {
-  /// The changes in words, under a heading for each task and project.
+  /// The changes in words, under a heading for each project, milestone and task.
   package var lines: [Line] {
     let projects = projectChanges.map {
       (Line(("Project " + ($0.latest.project?.name ?? "")), .bold), happenings(in: $0))
     }
+    let milestones = milestoneChanges.map {
+      (Line("Milestone " + ($0.latest.referenceName ?? ""), .bold), happenings(in: $0))
+    }
     let tasks = tasks.map { (Line($0.task.handle, .bold) + " " + Line($0.task.name), happenings(to: $0)) }
-    return (projects + tasks).flatMap { heading, happenings in [heading] + happenings.flatMap(\.lines).map { "  " + $0 }
+    return (projects + milestones + tasks).flatMap { heading, happenings in
+      [heading] + happenings.flatMap(\.lines).map { "  " + $0 }
     }
   }
 }

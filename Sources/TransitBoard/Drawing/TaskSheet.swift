@@ -8,11 +8,13 @@ package struct TaskSheet: Sendable {
   package let detail: TaskDetail
   package let projects: ProjectDirectory
   package let branch: String?
+  private let today: CalendarDay
   package var background = TaskBackground()
 
   package init(_ reference: TaskReference, in view: StoreView) throws {
     detail = try view.detail(of: reference)
     projects = view.projects
+    today = view.today
     branch = view.branches[detail.task.id]
   }
 
@@ -45,9 +47,63 @@ package struct TaskSheet: Sendable {
       [Line(String($0.commit.prefix(7)), Style(color: .amber)), Line($0.date.local.dateText, .dim), Line($0.subject)]
     }
     var lines = title + [Line()] + table(facts(in: palette).map { [Line($0.0 + ":", .dim), $0.1] })
-    lines += section("Description", task.description.map { prose($0, indent: 2) } ?? []) + section("Metadata", metadata)
+    let isOnlyChecklist = task.description?.lines.count == task.checklist.count
+    lines += section("Description", isOnlyChecklist ? [] : task.description.map { prose($0, indent: 2) } ?? [])
+    for field in TaskField.undrawn where field.entry.merge == .byLine {
+      lines += section(field.title, task.values[field].text.map { prose($0, indent: 2) } ?? [])
+    }
+    lines += section("Checklist \(task.summary.checklistProgress)", checklist(width: width))
+    lines += section("Subtasks \(detail.progress)", subtasks(width: width)) + section("Metadata", metadata)
     lines += section("Superseded (lost a merge; kept until the field is next edited)", superseded)
     return lines + section("Comments", comments) + section("Commits", table(mentions, indent: 2))
+  }
+
+  /// The items with the numbers that tick them.
+  private func checklist(width: Int?) -> [Line] {
+    let items = detail.task.checklist
+    let indent = String(items.count).count + 8
+    return zip(1..., items).flatMap { number, item in
+      let label = Line("  \(number)", .dim).fitted(to: indent - 4) + Line(item.isDone ? "[x] " : "[ ] ")
+      let rows = item.text.wrapped(to: width.map { $0 - indent } ?? .max).map { Line($0, item.isDone ? .dim : .plain) }
+      return rows.enumerated().map { ($0 == 0 ? label : .spaces(indent)) + $1 }
+    }
+  }
+
+  private func subtasks(width: Int?) -> [Line] {
+    let rows = detail.subtasks.map {
+      [Line($0.handle, .bold), Line($0.status.rawValue, Theme.style(of: $0.status)), Line($0.name)]
+    }
+    return table(rows, indent: 2).map { $0.clipped(to: width ?? .max) }
+  }
+
+  private static func line(_ other: TaskSummary?, id: RecordID, active: Style = .plain) -> Line {
+    guard let other else { return Line("\(id.short) (not on this branch)") }
+    return Line("\(other.handle) \(other.name) (\(other.status.rawValue))", other.status.isTerminal ? .dim : active)
+  }
+
+  private var planningFacts: [(String, Line)] {
+    let task = detail.task
+    var facts: [(String, Line)] = []
+    if let id = task.milestoneID {
+      facts.append(("Milestone", Line(detail.milestone?.name ?? "\(id.short) (not on this branch)")))
+    }
+    if let day = task.dueDate {
+      let mark = task.summary.isOverdue(on: today) ? Line("  ! overdue", Style(.bold, color: .red)) : ""
+      facts.append(("Due", Line(day.description) + mark))
+    }
+    if let day = task.deferDate { facts.append(("Deferred to", Line(day.description))) }
+    if let id = task.parentID { facts.append(("Parent", Self.line(detail.parent, id: id))) }
+    return facts
+  }
+
+  private var relations: [(String, Line)] {
+    var facts = detail.blockers.map {
+      ($0.status.isTerminal ? "Waited for" : "Waits for", Self.line($0, id: $0.id, active: Style(color: .red)))
+    }
+    facts += detail.task.blockedBy.filter { detail.named[$0] == nil }.map { ("Blocker", Self.line(nil, id: $0)) }
+    facts += detail.blocks.map { ("Blocks", Self.line($0, id: $0.id)) }
+    facts += detail.links.map { ($0.kind.title, Self.line($0.task, id: $0.taskID)) }
+    return facts + detail.linkedFrom.map { ($0.kind.reverseTitle, Self.line($0.task, id: $0.taskID)) }
   }
 
   private func facts(in palette: Palette) -> [(String, Line)] {
@@ -68,16 +124,11 @@ package struct TaskSheet: Sendable {
     add("Priority", task.priority?.rawValue)
     add("Assignee", task.assignee)
     add("Labels", task.labels.joined(separator: ", ").nonEmpty)
-    for field in TaskField.undrawn { add(field.title, field.text(task.values[field], naming: \.short)) }
-    for blocker in detail.blockers {
-      let line = Line(
-        "\(blocker.handle) \(blocker.name) (\(blocker.status.rawValue))",
-        blocker.status.isTerminal ? .dim : Style(color: .red))
-      facts.append((blocker.status.isTerminal ? "Waited for" : "Waits for", line))
+    for (field, word) in task.values.unknownWords { add("Unknown \(field.entry.noun)", word) }
+    for field in TaskField.undrawn where field.entry.merge != .byLine {
+      add(field.title, field.text(task.values[field], naming: \.short))
     }
-    for id in task.blockedBy where !detail.blockers.contains(where: { $0.id == id }) {
-      add("Blocker", "\(id.short) (not on this branch)")
-    }
+    facts += planningFacts + relations
     add("Created", task.creationDate.localText)
     add("Ended", task.completionDate?.localText)
     add("Formerly", task.formerNumbers.map { "T-\($0)" }.joined(separator: ", ").nonEmpty)

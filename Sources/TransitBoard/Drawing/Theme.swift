@@ -39,7 +39,7 @@ package enum Theme {
   }
 
   /// The optional fields that a task uses, each with a mark.
-  package static func extras(of task: TaskSummary, waiting: [String]?, branch: String?) -> [Line] {
+  package static func extras(of task: TaskSummary, in context: ListContext) -> [Line] {
     var extras: [Line] = []
     if let priority = task.priority {
       let mark = priority == .high ? "▲" : priority == .low ? "▼" : "■"
@@ -47,8 +47,41 @@ package enum Theme {
     }
     if let assignee = task.assignee { extras.append(Line("@" + assignee, Style(color: .cyan))) }
     extras += task.labels.map { Line("#" + $0, .dim) }
-    if let waiting { extras.append(Line("waits for " + waiting.joined(separator: ", "), Style(color: .red))) }
-    if let branch { extras.append(Line("on " + branch, Style(color: .green))) }
+    extras += planningMarks(of: task, in: context)
+    if let waiting = context.waiting[task.id] {
+      extras.append(Line("waits for " + waiting.map(\.handle).joined(separator: ", "), Style(color: .red)))
+    }
+    if let branch = context.branches[task.id] { extras.append(Line("on " + branch, Style(color: .green))) }
     return extras
+  }
+
+  package static func due(_ day: CalendarDay, isOverdue: Bool) -> Line {
+    isOverdue ? Line("! overdue \(day)", Style(.bold, color: .red)) : Line("due \(day)", .dim)
+  }
+
+  /// A bar of ten cells, with the counts.
+  package static func bar(_ progress: TaskProgress) -> Line {
+    let filled = progress.total == 0 ? 0 : progress.done * 10 / progress.total
+    return Line(repeating: "█", filled, Style(color: .green)) + Line(repeating: "░", 10 - filled, .dim)
+      + Line(" \(progress)")
+  }
+
+  private static func planningMarks(of task: TaskSummary, in context: ListContext) -> [Line] {
+    var marks: [Line] = []
+    func style(of progress: TaskProgress) -> Style { progress.remaining == 0 ? Style(color: .green) : .plain }
+    if let day = task.dueDate, !task.status.isTerminal {
+      marks.append(due(day, isOverdue: task.isOverdue(on: context.today)))
+    }
+    if let progress = context.subtaskProgress[task.id], progress.total > 0 {
+      marks.append(Line("\(progress) subtasks", style(of: progress)))
+    }
+    if task.checklistProgress.total > 0 {
+      marks.append(Line("\(task.checklistProgress) items", style(of: task.checklistProgress)))
+    }
+    if let milestone = context.projects.milestone(task.milestoneID) {
+      marks.append(Line("◆ " + milestone.name, Style(color: .amber)))
+    }
+    if let day = task.deferDate, task.isDeferred(on: context.today) { marks.append(Line("deferred to \(day)", .dim)) }
+    return marks + task.values.unknownWords.map { Line("? \($0.field.key) \($0.word)", Style(color: .amber)) }
   }
 }

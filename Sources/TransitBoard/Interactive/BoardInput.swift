@@ -23,6 +23,8 @@ extension BoardState {
         break
       }
       return move(task, to: target.firstStatus)
+    case .character("K"): return reorder(by: -1)
+    case .character("J"): return reorder(by: 1)
     case .enter: if let task = selected, !wasTyping { panels.append(.detail(task.id, scroll: 0)) }
     case .escape:
       if search.text.isEmpty { filter = [] }

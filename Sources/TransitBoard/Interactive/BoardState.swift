@@ -39,6 +39,8 @@ package struct BoardState: Sendable {
   var drag: (task: RecordID, over: Int, hasMoved: Bool)?
   /// How many changes are on their way to the store. Until they arrive, what it says is out of date.
   var pendingChanges = 0
+  /// The tasks that those changes give a rank.
+  var justRanked: Set<RecordID> = []
   /// A task to select as soon as it is on the board.
   var awaited: RecordID?
   /// Whether to open the add form as soon as the first project is there.
@@ -59,7 +61,7 @@ package struct BoardState: Sendable {
     column = visible.first { !columns[$0].isEmpty } ?? firstColumn
   }
 
-  var content: TaskBoard { loaded.content }
+  package var content: TaskBoard { loaded.content }
   package var selected: TaskSummary? {
     columns[column].indices.contains(rows[column]) ? columns[column][rows[column]] : nil
   }
@@ -141,6 +143,7 @@ package struct BoardState: Sendable {
   private mutating func take(_ new: Loaded) {
     let previous = loaded
     loaded = new
+    justRanked = []
     if new.history == nil, new.needs.task == previous.needs.task { loaded.history = previous.history }
     regroup(selecting: awaited)
     if isAddAwaited { panels.append(.form(addForm)) }

@@ -8,10 +8,13 @@ extension BoardState {
   /// The task as the user sees it now, which is the board's version until the sheet has been read.
   private func task(_ id: RecordID) -> TaskSummary? { content.tasks.first { $0.id == id } ?? openTask }
 
+  private var openChecklist: [ChecklistItem] { openTask == nil ? [] : loaded.sheet?.detail.task.checklist ?? [] }
+
   var detailHints: [Hint] {
     let ending = openTask?.status == .abandoned ? Hint("r", "restore") : Hint("x", "abandon")
-    return [
-      Hint("e", "edit"), Hint("m", "status"), Hint("c", "comment"), ending, Hint("↑↓", "scroll", nil),
+    let ticking = openChecklist.isEmpty ? [] : [Hint("1-9", "tick", nil)]
+    return [Hint("e", "edit"), Hint("m", "status"), Hint("c", "comment")] + ticking + [
+      ending, Hint("↑↓", "scroll", nil),
       Hint("Esc", "back", .escape),
     ]
   }
@@ -39,11 +42,18 @@ extension BoardState {
     case (.character("c"), let task?): panels.append(.form(Form(commentOn: task)))
     case (.character("m"), let task?): panels.append(.menu(Menu(.status(task), cursor: task.status.rank)))
     case (.character("x"), let task?): return move(task, to: .abandoned)
+    case (.character(let digit), _?) where ("1"..."9").contains(digit):
+      return toggle(item: digit.wholeNumberValue ?? 1, of: id)
     case (.character("r"), _?): return [.change(.restore(id))]
     default:
       let positions = max(1, detailContent(of: id, scroll: 0).body.lines.count - panelHeight + 1)
       panels[panels.count - 1] = .detail(id, scroll: key.moving(scroll, among: positions, page: panelHeight))
     }
     return []
+  }
+
+  private func toggle(item number: Int, of id: RecordID) -> [Effect] {
+    guard let item = openChecklist.dropFirst(number - 1).first else { return [] }
+    return [.change(.edit(id, TaskEdit { $0.ticks = [number: !item.isDone] }))]
   }
 }

@@ -33,7 +33,7 @@ extension Form {
     let metadata = (task.metadata.sorted { $0.key < $1.key }.map { ($0.key, $0.value) } + [("", "")])
       .flatMap { [Field(Self.metadataKey, $0), Field(Self.metadataValue, $1, multiline: true)] }
     let projects = sheet.projects.all.filter { !$0.isArchived || $0.id == task.projectID }
-    var fields = TaskForm.fields.map { Self.field(for: $0, value: form.values[$0] ?? "", projects: projects) }
+    var fields = form.fields.map { Self.field(for: $0, value: form.values[$0] ?? "", projects: projects) }
     fields.insert(Field("Description", form.description, multiline: true), at: 1)
     self.init(.editTask(task.id, form), title: "Edit \(task.handle)", fields: fields + metadata)
   }
@@ -75,7 +75,7 @@ extension Form {
       return .add(name: try Limits.line(self["Name"], as: "name"), details)
     case .editTask(let id, let original):
       var form = original
-      for field in TaskForm.fields { form.values[field] = self[field.title] }
+      for field in form.fields { form.values[field] = self[field.title] }
       form.description = self["Description"]
       form.metadata = [:]
       for (key, value) in zip(fields, fields.dropFirst())

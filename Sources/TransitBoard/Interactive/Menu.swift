@@ -32,6 +32,7 @@ struct Menu: Sendable {
   static let keys = [
     ("← ↓ ↑ →  h j k l", "Select a card; 1 to 5 jump to a column"), ("Enter, click", "Open the task"),
     ("< >, drag", "Move it to another column"),
+    ("J K", "Move it down or up in its column"),
     ("m", "Set any status, a handoff too"), ("a", "Add a task"), ("e", "Edit the task"), ("c", "Comment on it"),
     ("f", "Filter by project"),
     ("/", "Search"), ("Esc", "Clear the search, then the filter"), ("b", "Overlay other branches"),

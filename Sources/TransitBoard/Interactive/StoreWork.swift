@@ -29,7 +29,7 @@ extension TaskStore {
   }
 
   /// Makes a change, and returns what to tell the user and the task to select.
-  func apply(_ change: Change) throws -> (message: String, task: RecordID?) {
+  package func apply(_ change: Change) throws -> (message: String, task: RecordID?) {
     switch change {
     case .move(let id, let old, let new):
       return ("Moved \(try move(id, to: new, ifStatus: old).handle) to \(new.rawValue).", nil)
@@ -40,6 +40,13 @@ extension TaskStore {
       let task = try addTask(name, details: details)
       return ("Added \(task.handle).", task.id)
     case .edit(let id, let edit): return ("Saved \(try self.edit(id, edit).handle).", id)
+    case .rank(let ids, let start):
+      try write { transaction in
+        for (id, position) in zip(ids, [start] + ids.map { .after($0) }) {
+          try transaction.edit(id, TaskEdit { $0.rank = position })
+        }
+      }
+      return ("Saved the order.", nil)
     case .comment(let id, let text):
       try comment(on: id, text)
       return ("Added the comment.", nil)
@@ -56,7 +63,7 @@ extension TaskStore {
       let diff = try undo()
       let phrases =
         diff.tasks.map { "\($0.task.handle) " + diff.happenings(to: $0).map(\.phrase).joined(separator: ", ") }
-        + diff.projectChanges.flatMap(diff.happenings(in:)).map(\.phrase)
+        + (diff.projectChanges + diff.milestoneChanges).flatMap(diff.happenings(in:)).map(\.phrase)
       return ("Undone: \(phrases.joined(separator: "; "))", diff.tasks.first?.task.id)
     }
   }

@@ -2,19 +2,21 @@ import TransitIntents
 import TransitKit
 import TransitTerminal
 
+private let discoveredFrom = Option(
+  "discovered-from", value: "TASK", kind: .task, "Link it to the task whose work brought it up")
+
 extension Command {
   static let add = Command(
     name: "add", summary: "Add a task",
     details: "It starts in idea. The type defaults to feature. The project defaults to transit.project, the only one, "
-      + "or the one whose repository is a remote of the current folder.",
-    operands: [Operand(name: "NAME")], options: TaskField.ofNewTasks.map(\.option), writes: true,
+      + "or the one whose repository is a remote of the current folder. A subtask starts in its parent's project and milestone.",
+    operands: [Operand(name: "NAME")], options: TaskField.ofNewTasks.map(\.option) + [.item, discoveredFrom],
+    writes: true,
     example: "add \"Fix login redirect\" -t bug -p Website --priority high"
   ) { call in
-    let edit = try call.taskEdit()
-    try call.changeTask("Added") { transaction in
-      let project = try edit.project ?? transaction.defaultProject(workingIn: ".")
-      return try transaction.addTask(call.operands[0], in: project, details: edit)
-    }
+    var edit = try call.taskEdit()
+    if let source = call[discoveredFrom] { edit.link(.discoveredFrom, try TaskReference(parsing: source)) }
+    try call.changeTask("Added") { try $0.addTask(call.operands[0], details: edit, workingIn: ".") }
   }
 
   static let comment = Command(

@@ -1,3 +1,4 @@
+import TransitBoard
 import TransitIntents
 import TransitKit
 import TransitMCP
@@ -49,7 +50,8 @@ extension Command {
         - Take work: `transit next --claim --as YOUR_NAME`. If there is no task, stop.
         - Read it: `transit show T-42`. Look around: `transit list`, `transit search WORDS`.
         - Leave notes: `transit comment T-42 "What you found or decided" --as YOUR_NAME`.
-        - Record other work that you find: `transit add "Its name" -t bug -d "Details"`.
+        - Record other work that you find: `transit add "Its name" -t bug -d "Details" --discovered-from T-42`.
+        - Split large work: `transit add "A step" --parent T-42`. Tick what you finish: `transit tick T-42 1`.
         - If you must wait: `transit edit T-42 --blocked-by T-7`.
         - Write `Fixes T-42` in the commit that finishes the task.
         - Hand over: `transit move T-42 ready-for-review`. A person moves it to `done`.

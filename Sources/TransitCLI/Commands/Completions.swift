@@ -50,7 +50,7 @@ private struct Completion {
 
   private func all(after before: [String], isOption: Bool) -> [Candidate] {
     let names = Arguments.commandPositions(in: before).map { before[$0] }
-    let found = names == ["project"] ? nil : try? CommandTable.find(names)
+    let found = names.count == 1 && CommandTable.subjects[names[0]] != nil ? nil : try? CommandTable.find(names)
     let options = found?.command.allOptions ?? Option.global
     if let option = options.first(where: { $0.value != nil && $0.answers(to: before.last ?? "") }) {
       return option.choices.map { ($0, "") } + values(option.kind)
@@ -84,6 +84,9 @@ private struct Completion {
       let query = TaskQuery { $0.statuses = command?.name == Command.restore.name ? [.abandoned] : [] }
       return (try? store().tasks(matching: query))?.map { ($0.handle, $0.name) } ?? []
     case .project: return (try? store().projects())?.map { ($0.name, $0.description) } ?? []
+    case .milestone: return (try? store().milestones())?.map { ($0.name, $0.status.rawValue) } ?? []
+    case .day: words = ["today", "tomorrow"] + CalendarDay.weekdays
+    case .linkKind: words = TaskLink.Kind.words
     case .item(let field): words = (try? store().tasks())?.flatMap { $0.values[field].texts }.sortedSet ?? []
     case .branch: words = (try? store().branchNames()) ?? []
     case .status: words = TaskStatus.words
@@ -94,7 +97,7 @@ private struct Completion {
     case .shell: words = Self.scripts.keys.sorted()
     case .command:
       return CommandTable.firstWords.map { word in
-        (word, CommandTable.listed.first { $0.name == word }?.summary ?? "Manage projects")
+        (word, CommandTable.listed.first { $0.name == word }?.summary ?? CommandTable.subjects[word] ?? "")
       }
     }
     return words.map { ($0, "") }

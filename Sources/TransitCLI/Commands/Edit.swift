@@ -10,7 +10,7 @@ extension Command {
     name: "edit", summary: "Change a task",
     details: "All changes make one commit. An empty value clears a field. With no option, it opens your editor.",
     operands: [Operand(name: "TASK", kind: .task)],
-    options: TaskField.ofEdits.map(\.option) + removals, writes: true,
+    options: TaskField.ofEdits.map(\.option) + [.item] + removals, writes: true,
     example: "edit T-1 --priority high --label auth --assignee \"\""
   ) { call in
     let edit = try call.taskEdit()
@@ -19,8 +19,8 @@ extension Command {
 }
 
 extension Invocation {
-  fileprivate func apply(_ edit: TaskEdit, to task: TaskReference) throws {
-    try changeTask("Updated", unchanged: "Nothing to change in") { transaction in
+  func apply(_ edit: TaskEdit, to task: TaskReference, report: String = "Updated") throws {
+    try changeTask(report, unchanged: "Nothing to change in") { transaction in
       let id = try transaction.task(task).id
       try transaction.edit(id, edit)
       return id

@@ -54,7 +54,7 @@ extension Command {
   }
 
   static let report = Command(
-    name: "report", summary: "Show what was finished, how long it took, and the weekly throughput",
+    name: "report", summary: "Show what was finished, how long it took, the weekly throughput and a burn-up",
     options: [since, .inProjects, format],
     example: "report --since 12w --format markdown"
   ) { call in

@@ -1,11 +1,13 @@
 import TransitKit
 import TransitPresentation
 
+private let tree = Option("tree", "Put each task's subtasks below it; with --parent, all that is below that task")
+
 extension Command {
   static let list = Command(
     name: "list", summary: "List the active tasks, in board order",
     details: "Repeats of one filter are alternatives; different filters all apply.",
-    options: Filters.options + [.at, .branches],
+    options: Filters.options + [tree, .at, .branches],
     example: "list -p Website --type bug --sort priority"
   ) { call in
     let query = try Filters.query(call)
@@ -16,7 +18,11 @@ extension Command {
         : view.projects.all.isEmpty
           ? "There are no tasks, and no project to put one in. \(view.projects.choices.commandLineText)"
           : "There are no \(query.includesAll ? "" : "active ")tasks. Add one with: transit add \"Its name\""
-      try call.console.print(view.tasks(matching: query), in: view, whenEmpty: advice)
+      guard call.has(tree) else {
+        return try call.console.print(view.tasks(matching: query), in: view, whenEmpty: advice)
+      }
+      let rows = try view.tree(matching: query).rows
+      try call.console.print(rows.map(\.task), depths: rows.map(\.depth), in: view, whenEmpty: advice)
     }
   }
 

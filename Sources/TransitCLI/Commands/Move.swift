@@ -31,7 +31,7 @@ extension Command {
     let store = try call.store
     let tasks = try store.closeMergedTasks()
     try call.console.print(
-      json: store.read { $0.json(tasks.map(\.summary)) },
+      json: store.read { try $0.json(tasks.map(\.summary)) },
       text: tasks.isEmpty
         ? ["No commit on the default branch closes an active task."] : tasks.map { "Closed " + $0.headline })
   }

@@ -12,7 +12,8 @@ extension Command {
   static let next = Command(
     name: "next", summary: "Show or claim the task to work on next",
     details:
-      "That is the unblocked, unassigned task with the highest priority, oldest first. With none, it still succeeds. "
+      "That is the unblocked, unassigned task that is first by priority, rank and age. It passes over a deferred task, one with "
+      + "active subtasks, and one whose ancestor is blocked or has ended. With none, it still succeeds. "
       + "Unassigning a task, or removing the worktree, frees its claim.",
     options: [fromStatus, claim], writes: true, example: "next --claim --as builder"
   ) { call in

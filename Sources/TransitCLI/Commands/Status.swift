@@ -14,7 +14,7 @@ extension Command {
         "branch": JSON(status.branch), "remote": JSON(status.remote), "published": .bool(status.isPublished),
         "unpushed": JSON(status.unpushed),
         "unmerged": JSON(status.unmerged), "uncommitted": JSON(status.uncommitted),
-        "unnumbered": store.read { $0.json(status.unnumbered) }, "proposed": JSON(status.proposed),
+        "unnumbered": store.read { try $0.json(status.unnumbered) }, "proposed": JSON(status.proposed),
       ], text: status.lines)
   }
 }

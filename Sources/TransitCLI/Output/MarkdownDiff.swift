@@ -7,30 +7,24 @@ enum MarkdownDiff {
 
   static func text(_ diff: StoreDiff) -> String {
     guard !diff.isEmpty else { return "### Task changes\n\nNo tasks changed.\n" }
-    func kind(_ task: StoreDiff.TaskChange) -> String {
-      guard let change = task.change else { return "Edited" }
-      return change.old == nil
-        ? "Added" : change.new == nil ? "Removed" : change.old?.task?.status != task.task.status ? "Moved" : "Edited"
+    let groups = ["Added", "Moved", "Edited", "Removed"].map { title in
+      (title: title, tasks: diff.tasks.filter { kind(of: $0) == title })
     }
-    let groups = ["Added", "Moved", "Edited", "Removed"].map { title in (title, diff.tasks.filter { kind($0) == title })
-    }.filter { !$1.isEmpty }
-    let counts =
-      groups.map { "\($1.count) \($0.lowercased())" }
-      + (diff.projectChanges.isEmpty ? [] : [diff.projectChanges.count.counted("project") + " changed"])
-    let sections =
-      groups.map { title, tasks in
-        (title, tasks.map { item("**\($0.task.handle)** \(Markdown.inline($0.task.name))", diff.happenings(to: $0)) })
-      }
-      + [
-        (
-          "Projects",
-          diff.projectChanges.map {
-            item("**\(Markdown.inline($0.latest.project?.name ?? ""))**", diff.happenings(in: $0))
-          }
-        )
-      ]
+    let others = [(noun: "project", changes: diff.projectChanges), (noun: "milestone", changes: diff.milestoneChanges)]
+    var counts: [String] = []
+    var sections: [(title: String, items: [String])] = []
+    for (title, tasks) in groups where !tasks.isEmpty {
+      counts.append("\(tasks.count) \(title.lowercased())")
+      sections.append(
+        (title, tasks.map { item("**\($0.task.handle)** \(Markdown.inline($0.task.name))", diff.happenings(to: $0)) }))
+    }
+    for (noun, changes) in others where !changes.isEmpty {
+      counts.append(changes.count.counted(noun) + " changed")
+      let items = changes.map { item("**\(Markdown.inline($0.latest.referenceName ?? ""))**", diff.happenings(in: $0)) }
+      sections.append((noun.prefix(1).uppercased() + noun.dropFirst() + "s", items))
+    }
     var text = "### Task changes\n\n\(counts.joined(separator: " · "))\n"
-    var left = diff.tasks.count + diff.projectChanges.count
+    var left = sections.map(\.items.count).reduce(0, +)
     for (title, items) in sections where !items.isEmpty {
       text += "\n#### \(title)\n\n"
       for item in items {
@@ -42,6 +36,12 @@ enum MarkdownDiff {
       }
     }
     return text
+  }
+
+  private static func kind(of task: StoreDiff.TaskChange) -> String {
+    guard let before = task.before else { return "Added" }
+    guard let after = task.after else { return "Removed" }
+    return before.status == after.status ? "Edited" : "Moved"
   }
 
   private static func item(_ heading: String, _ happenings: [Happening]) -> String {

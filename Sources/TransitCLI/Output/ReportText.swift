@@ -54,7 +54,9 @@ extension ProgressReport {
 
   var lines: [Line] {
     var lines = [Line(title, .bold)]
-    guard !tasks.isEmpty else { return lines + ["Look further back with --since, for example --since 52w."] }
+    guard !tasks.isEmpty else {
+      return lines + ["Look further back with --since, for example --since 52w."] + planLines
+    }
     for (name, id, tasks) in byProject {
       let rows = tasks.map {
         [
@@ -72,7 +74,23 @@ extension ProgressReport {
     let chart = weeks.map {
       [Line($0.monday, .dim), Line(String($0.done)), Line(bar($0.done, most: most), Style(color: .green))]
     }
-    return lines + ["", Line("Done each week", .bold)] + table(chart, indent: 2)
+    return lines + ["", Line("Done each week", .bold)] + table(chart, indent: 2) + planLines
+  }
+
+  private var planLines: [Line] {
+    let rows = milestones.map { context.row(of: $0.milestone, progress: $0.progress) }
+    return burnUp.lines + (rows.isEmpty ? [] : ["", Line("Milestones", .bold)] + table(rows, indent: 2))
+  }
+
+  private var planMarkdown: String {
+    let rows = milestones.map { detail in
+      let milestone = detail.milestone
+      let cells = [milestone.name, projects.name(of: milestone.projectID), milestone.status.rawValue].map(
+        Markdown.inline)
+      return "| \(cells.joined(separator: " | ")) | \(milestone.dueDate?.description ?? "") | \(detail.progress) |\n"
+    }
+    let heading = "\n### Milestones\n\n| Milestone | Project | Status | Due | Done |\n|---|---|---|---|---:|\n"
+    return burnUp.markdown + (rows.isEmpty ? "" : heading + rows.joined())
   }
 
   var markdown: String {
@@ -87,18 +105,18 @@ extension ProgressReport {
         text += "| \(cells.joined(separator: " | ")) |\n"
       }
     }
-    guard !tasks.isEmpty else { return text }
+    guard !tasks.isEmpty else { return text + planMarkdown }
     text += "\n### Median time in each status\n\n| Status | Time | Tasks |\n|---|---|---|\n"
     text += medians.map { "| \($0.status.rawValue) | \(Markdown.inline(Self.span($0.seconds))) | \($0.count) |\n" }
       .joined()
     let most = weeks.map(\.done).max() ?? 0
     return text + "\n### Done each week\n\n| Week of | Done | |\n|---|---:|---|\n"
-      + weeks.map { "| \($0.monday) | \($0.done) | \(bar($0.done, most: most)) |\n" }.joined()
+      + weeks.map { "| \($0.monday) | \($0.done) | \(bar($0.done, most: most)) |\n" }.joined() + planMarkdown
   }
 
   var json: JSON {
     let items = tasks.map { task -> JSON in
-      var object = projects.fields(of: task, branch: nil)
+      var object = context.fields(of: task)
       object["secondsInStatus"] = JSON(
         Dictionary(uniqueKeysWithValues: (durations[task.id] ?? [:]).map { ($0.rawValue, JSON($1)) }))
       return .object(object)
@@ -106,6 +124,8 @@ extension ProgressReport {
     return [
       "since": JSON(since), "tasks": .array(items),
       "weeks": .array(weeks.map { ["start": .string($0.monday), "done": JSON($0.done)] }),
+      "burnUp": burnUp.json,
+      "milestones": .array(milestones.map { .object(projects.fields(of: $0.milestone, progress: $0.progress)) }),
     ]
   }
 }

@@ -8,11 +8,17 @@ import TransitTerminal
 extension Console {
   /// Prints tasks as a list, one a line. It writes straight to a buffer, because a list can have 100,000 rows.
   ///
-  /// - Parameter whenEmpty: What to tell a person if there are none.
-  func print(_ tasks: [TaskSummary], in view: StoreView, whenEmpty: @autoclosure () -> String) throws {
-    guard !isJSON else { return try printJSON(tasks, in: view) }
+  /// - Parameters:
+  ///   - tasks: The rows.
+  ///   - depths: How far each is indented, for an outline.
+  ///   - view: Where they come from.
+  ///   - whenEmpty: What to tell a person if there are none.
+  func print(_ tasks: [TaskSummary], depths: [Int]? = nil, in view: StoreView, whenEmpty: @autoclosure () -> String)
+    throws
+  {
+    let context = try view.context(of: tasks, countingSubtasks: !isJSON && !tasks.isEmpty)
+    guard !isJSON else { return try printJSON(tasks, depths: depths, in: context) }
     guard !tasks.isEmpty else { return note(whenEmpty()) }
-    let waiting = try view.waiting(among: tasks)
     var projects: [RecordID: (name: String, style: Style)] = [:]
     var numberWidth = 0
     var statusWidth = 0
@@ -30,14 +36,17 @@ extension Console {
     numberWidth = numberWidth == .max ? 14 : String(numberWidth).count + 4
     let room = terminalWidth.map { max(20, $0 - numberWidth - statusWidth - typeWidth - projectWidth) }
     var printer = Printer(palette)
-    for task in tasks {
+    for (index, task) in tasks.enumerated() {
       let number = Theme.number(task)
       printer.put(number.text, number.style, width: numberWidth)
       printer.put(task.status.rawValue, Theme.style(of: task.status), width: statusWidth)
       printer.put(task.type.rawValue, Style(color: .rgb(task.type.color)), width: typeWidth)
       if let project = projects[task.projectID] { printer.put(project.name, project.style, width: projectWidth) }
       let style = task.status == .abandoned ? Style([.dim, .struck]) : .plain
-      let extras = Theme.extras(of: task, waiting: waiting[task.id], branch: view.branches[task.id])
+      let extras = Theme.extras(of: task, in: context)
+      let indent = Self.indent(depth: depths?[index] ?? 0)
+      let room = room.map { max(8, $0 - indent.count) }
+      if !indent.isEmpty { printer.put(indent, .dim) }
       if room == nil && extras.isEmpty {
         printer.put(task.name, style)
       } else {
@@ -50,13 +59,25 @@ extension Console {
     try write(printer.bytes)
   }
 
-  private func printJSON(_ tasks: [TaskSummary], in view: StoreView) throws {
-    guard tasks.count > 500 else { return try print(view.json(tasks)) }
+  /// What leads a row of an outline. Past some depth it gives the level as a number, so that the name stays in sight.
+  static func indent(depth: Int) -> String {
+    let deepest = 12
+    guard depth > 0 else { return "" }
+    return String(repeating: "  ", count: min(depth, deepest) - 1) + (depth > deepest ? "↳\(depth) " : "↳ ")
+  }
+
+  private func printJSON(_ tasks: [TaskSummary], depths: [Int]?, in context: ListContext) throws {
+    func json(at index: Int) -> JSON {
+      var object = context.fields(of: tasks[index])
+      if let depths { object["depth"] = JSON(depths[index]) }
+      return .object(object)
+    }
+    guard tasks.count > 500 else { return try print(JSON.array(tasks.indices.map(json))) }
     for start in stride(from: 0, to: tasks.count, by: 500) {
       var writer = JSONWriter()
       for index in start..<min(start + 500, tasks.count) {
         writer.raw(index == 0 ? "[" : ",")
-        writer.write(view.json(tasks[index]), .compact)
+        writer.write(json(at: index), .compact)
       }
       try write(writer.bytes)
     }

@@ -2,7 +2,8 @@ import TransitKit
 
 /// What a value can be, for shell completion.
 enum ValueKind: Sendable, Equatable {
-  case text, task, project, status, order, color, branch, setting, intent, shell, command, file, folder
+  case text, task, project, milestone, day, linkKind, status, order, color, branch, setting, intent, shell, command,
+    file, folder
   /// An item that some task has in a set.
   case item(of: TaskField)
   /// A task, or after one, a status.

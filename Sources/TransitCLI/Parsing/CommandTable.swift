@@ -7,14 +7,24 @@ enum CommandTable {
       "Start", [.initialize, .projectAdd, .projectList, .projectShow, .projectEdit, .projectArchive, .projectUnarchive]
     ),
     ("Tasks", [.add, .list, .show, .edit, .move, .done, .abandon, .restore, .comment, .next, .search, .board]),
+    (
+      "Planning",
+      [
+        .tick, .untick, .link, .unlink, .rank, .graph, .milestoneAdd, .milestoneList, .milestoneShow, .milestoneEdit,
+        .milestoneDone, .milestoneAbandon,
+      ]
+    ),
     ("Sharing", [.sync, .status, .commit, .resolve]),
     ("History and review", [.log, .diff, .undo, .report, .check]),
     ("Programs and agents", [.intent, .mcp, .agentGuide, .import, .export]),
-    ("Set-up", [.config, .doctor, .completions, .help, .version]),
+    ("Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]),
   ]
 
   /// Commands that git, a shell or the build calls. They are no promise.
   static let hidden: [Command] = [.mergeDriver, .complete, .manual]
+
+  /// The words that start several commands, and what those are for. Such a word alone lists its subjects.
+  static let subjects = ["project": "Manage projects", "milestone": "Manage milestones"]
 
   static var listed: [Command] { groups.flatMap(\.commands) }
 
@@ -28,7 +38,7 @@ enum CommandTable {
     let first = words.first ?? ""
     let subcommands = all.compactMap { $0.name.removingPrefix(first + " ") }
     guard subcommands.isEmpty else {
-      guard words.count > 1 else { return (.projectList, 1) }
+      guard words.count > 1 else { return (try find([first, "list"]).command, 1) }
       let suggestion = Suggestion.sentence(for: words[1], among: subcommands)
       throw UsageError(
         "\(words[1].quoted) is not a \(first) command.\(suggestion) Expected one of: \(subcommands.joined(separator: ", "))."

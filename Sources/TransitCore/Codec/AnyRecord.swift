@@ -1,13 +1,15 @@
-/// A task, project or comment, for code that handles a store's files alike.
+/// A task, project, milestone or comment, for code that handles a store's files alike.
 package enum AnyRecord: Sendable, Hashable {
   case task(TaskRecord)
   case project(Project)
+  case milestone(Milestone)
   case comment(TaskComment)
 
   package init(_ kind: StorePath.Kind, reading reader: inout RecordReader) throws(ParseError) {
     switch kind {
     case .task: self = .task(try TaskRecord(reading: &reader))
     case .project: self = .project(try Project(reading: &reader))
+    case .milestone: self = .milestone(try Milestone(reading: &reader))
     case .comment: self = .comment(try TaskComment(reading: &reader))
     }
   }
@@ -21,6 +23,7 @@ package enum AnyRecord: Sendable, Hashable {
     switch self {
     case .task(let task): task
     case .project(let project): project
+    case .milestone(let milestone): milestone
     case .comment(let comment): comment
     }
   }
@@ -29,6 +32,7 @@ package enum AnyRecord: Sendable, Hashable {
     switch self {
     case .task: .task
     case .project: .project
+    case .milestone: .milestone
     case .comment: .comment
     }
   }
@@ -36,6 +40,7 @@ package enum AnyRecord: Sendable, Hashable {
   package var id: RecordID { record.id }
   package var task: TaskRecord? { if case .task(let task) = self { task } else { nil } }
   package var project: Project? { if case .project(let project) = self { project } else { nil } }
+  package var milestone: Milestone? { if case .milestone(let milestone) = self { milestone } else { nil } }
   package var comment: TaskComment? { if case .comment(let comment) = self { comment } else { nil } }
 
   /// How a message names the record.
@@ -43,18 +48,46 @@ package enum AnyRecord: Sendable, Hashable {
     switch self {
     case .task(let task): task.handle
     case .project(let project): "project \(project.name.quoted)"
+    case .milestone(let milestone): "milestone \(milestone.name.quoted)"
     case .comment(let comment): "comment \(comment.id.short)"
     }
   }
 
   /// How another record's field shows it.
-  var referenceName: String? { task?.handle ?? project?.name }
+  package var referenceName: String? { task?.handle ?? project?.name ?? milestone?.name }
+
+  package func conformed(to format: Int) -> AnyRecord {
+    switch self {
+    case .task(let task): .task(task.conformed(to: format))
+    case .project(let project): .project(project.conformed(to: format))
+    case .milestone: self
+    case .comment(let comment): .comment(comment.conformed(to: format))
+    }
+  }
+
+  /// The record with other stored values, and its own format and layout.
+  package func replacingValues(with stored: JSONObject, alsoLaidOutAs other: KeyLayout = KeyLayout()) throws(ParseError)
+    -> AnyRecord
+  {
+    func replacing<Record: StoredRecord>(_ old: Record) throws(ParseError) -> Record {
+      var new = try old.replacingValues(with: stored)
+      new.layout = new.layout.merged(with: other, for: new.unknown)
+      return new
+    }
+    switch self {
+    case .task(let task): return .task(try replacing(task))
+    case .project(let project): return .project(try replacing(project))
+    case .milestone(let milestone): return .milestone(try replacing(milestone))
+    case .comment(let comment): return .comment(try replacing(comment))
+    }
+  }
 
   /// A path for the record that no other record can have.
   package var uniquePath: String {
     switch self {
     case .task(let task): StorePath.of(task, inFull: true)
     case .project(let project): StorePath.of(project, inFull: true)
+    case .milestone(let milestone): StorePath.of(milestone, inFull: true)
     case .comment(let comment): StorePath.of(comment, taskPath: "task.json", inFull: true)
     }
   }

@@ -10,12 +10,17 @@ extension TaskRecord: Codable {
 
 extension TaskSummary: Codable {
   /// Decodes a summary from the keys of a task's file.
-  public init(from decoder: any Decoder) throws { self = try TaskRecord(from: decoder).summary }
+  public init(from decoder: any Decoder) throws {
+    self = try TaskRecord(from: decoder).conformed(to: StoreFormat.version).summary
+    let counts = try JSON(from: decoder)["checklistProgress"]
+    checklistProgress = TaskProgress(done: counts["done"].integer ?? 0, total: counts["total"].integer ?? 0)
+  }
 
   /// Encodes the summary with the keys that a task's file has for its fields.
   public func encode(to encoder: any Encoder) throws {
     var object = record.stored
     for field in TaskField.allCases where !field.entry.isListed { object[field.key] = nil }
+    object["checklistProgress"] = checklistProgress.json
     try JSON.object(object).encode(to: encoder)
   }
 }
@@ -26,6 +31,22 @@ extension Project: Codable {
 
   /// Encodes the project with the keys of its file.
   public func encode(to encoder: any Encoder) throws { try JSON.object(stored).encode(to: encoder) }
+}
+
+extension Milestone: Codable {
+  /// Decodes a milestone from the keys of its file.
+  public init(from decoder: any Decoder) throws { self = try decoder.record() }
+
+  /// Encodes the milestone with the keys of its file.
+  public func encode(to encoder: any Encoder) throws { try JSON.object(stored).encode(to: encoder) }
+}
+
+extension CalendarDay: Codable {
+  /// Decodes a string such as `2026-03-01`.
+  public init(from decoder: any Decoder) throws { self = try decoder.text(as: "a day") }
+
+  /// Encodes the day as a string.
+  public func encode(to encoder: any Encoder) throws { try description.encode(to: encoder) }
 }
 
 extension TaskComment: Codable {

@@ -2,23 +2,28 @@ extension TaskRecord: StoredRecord {
   package init(reading reader: inout RecordReader) throws(ParseError) {
     let changed = try reader.optional("lastStatusChangeDate", keepingLosers: false, StoredValue.date)
     let id = try reader.id()
-    let values = FieldValues(try TaskField.allCases.map { field throws(ParseError) in try field.read(from: &reader) })
+    let format = Self.hasLaterFields(reader) ? StoreFormat.version : 1
+    let fields = TaskField.all(inFormat: format)
+    let values = FieldValues(try fields.map { field throws(ParseError) in try field.read(from: &reader) })
     guard let created = try reader.optional("creationDate", keepingLosers: false, StoredValue.date) ?? changed else {
       throw ParseError(line: 1, "\"creationDate\" is missing")
     }
     self.init(id: id, values: values, creationDate: created)
+    self.format = format
     lastStatusChangeDate = changed ?? created
     let completed = try reader.optional("completionDate", keepingLosers: false, StoredValue.date)
-    completionDate = status.isTerminal ? completed : nil
+    // A status that this release does not know may be one that ends a task.
+    completionDate = status.isTerminal || values[.status].unknownWord != nil ? completed : nil
     formerNumbers = Set(try reader.each("formerDisplayIds", StoredValue.numbers).joined()).sorted()
     for number in try reader.each("displayId", StoredValue.number) { renumber(number) }
     (superseded, unknown) = try reader.remainder()
+    layout = reader.layout(of: unknown)
     superseded = SupersededStatus.read(superseded, statusDate: lastStatusChangeDate)
   }
 
   package var stored: JSONObject {
     var object: JSONObject = ["displayId": JSON(number)]
-    for field in TaskField.allCases {
+    for field in TaskField.all(inFormat: format) {
       object.members.append(JSONObject.Member(field.key, field.stored(values[field])))
       guard field == .status else { continue }
       object.members.append(JSONObject.Member("lastStatusChangeDate", JSON(lastStatusChangeDate)))
@@ -37,7 +42,7 @@ extension TaskRecord: StoredRecord {
       object["superseded"] = JSON(
         SupersededStatus.write(superseded, statusDate: lastStatusChangeDate).mapValues { JSON($0) })
     }
-    return object
+    return layoutInFile.arranged(object, unknown: unknown)
   }
 
   package static var defaults: JSONObject {
@@ -57,6 +62,7 @@ extension Project: StoredRecord {
     gitRepo = try reader.optional("gitRepo", StoredValue.nonEmptyString)
     isArchived = try reader.optional("archived", StoredValue.flag) ?? false
     (superseded, unknown) = try reader.remainder()
+    layout = reader.layout(of: unknown)
   }
 
   package var stored: JSONObject {
@@ -72,6 +78,35 @@ extension Project: StoredRecord {
   package static var defaults: JSONObject { ["description": [], "gitRepo": .null, "archived": false] }
 }
 
+extension Milestone: StoredRecord {
+  package init(reading reader: inout RecordReader) throws(ParseError) {
+    self.init(
+      id: try reader.id(), projectID: try reader.required("projectId", StoredValue.id),
+      name: try reader.required("name", StoredValue.string),
+      creationDate: try reader.optional("creationDate", keepingLosers: false, StoredValue.date)
+        ?? Timestamp(milliseconds: 0))
+    description = try reader.optional("description", StoredValue.text)
+    status =
+      try reader.optional("status", StoredValue.nonEmptyString).map { Status(loosely: $0) ?? Status(rawValue: $0) }
+      ?? .open
+    dueDate = try reader.optional("dueDate", StoredValue.day)
+    (superseded, unknown) = try reader.remainder()
+    layout = reader.layout(of: unknown)
+  }
+
+  package var stored: JSONObject {
+    var object: JSONObject = [
+      "name": .string(name), "status": .string(status.rawValue), "dueDate": JSON(dueDate?.description),
+      "description": JSON(lines: description), "projectId": JSON(projectID), "id": JSON(id),
+    ]
+    object.append(superseded: superseded, unknown: unknown)
+    object["creationDate"] = JSON(creationDate)
+    return object
+  }
+
+  package static var defaults: JSONObject { ["status": "open", "dueDate": .null, "description": []] }
+}
+
 extension TaskComment: StoredRecord {
   package init(reading reader: inout RecordReader) throws(ParseError) {
     self.init(
@@ -80,6 +115,7 @@ extension TaskComment: StoredRecord {
       creationDate: try reader.required("creationDate", StoredValue.date),
       text: try reader.optional("text", StoredValue.text) ?? "")
     (superseded, unknown) = try reader.remainder()
+    layout = reader.layout(of: unknown)
   }
 
   package var stored: JSONObject {

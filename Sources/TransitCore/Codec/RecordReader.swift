@@ -1,17 +1,33 @@
 /// Takes typed values out of a stored object, leniently, and says on which line one is wrong.
 package struct RecordReader {
   private var members: [JSONObject.Member?]
+  private let all: [JSONObject.Member]
+  private var text: [UInt8]?
   private var losers: [String: [String]] = [:]
   /// The keys that occur more than once, each with the line of a repeat.
   package private(set) var repeats: [(key: String, line: Int)] = []
 
-  package init(_ object: JSONObject) { members = object.members }
+  package init(_ object: JSONObject) {
+    all = object.members
+    members = object.members
+  }
 
   package init(file bytes: [UInt8], limit: Int = Limits.fileBytes) throws(ParseError) {
     guard bytes.count <= limit else { throw ParseError(line: 1, "larger than the limit of 8 MiB") }
-    let json = try JSON(parsing: TextEncoding.utf8(bytes))
+    let text = TextEncoding.utf8(bytes)
+    let json = try JSON(parsing: text)
     guard let object = json.object else { throw ParseError(line: 1, "expected an object, found \(json.kindName)") }
     self.init(object)
+    self.text = text
+  }
+
+  /// The last value of a key that has not been taken.
+  func peek(_ key: String) -> JSON? { members.last { $0?.key == key }??.value }
+
+  /// Where the unknown keys were. An import's marks are always where format 1 puts any, so they need no note.
+  func layout(of unknown: [String: JSON]) -> KeyLayout {
+    let needsNone = unknown.keys.allSatisfy { $0 == "importMarks" || $0 == "csvMarks" }
+    return needsNone ? KeyLayout() : KeyLayout(of: all, unknown: unknown, file: text)
   }
 
   /// Removes every occurrence of a key.

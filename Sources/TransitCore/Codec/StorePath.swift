@@ -4,14 +4,15 @@ package enum StorePath {
   package static let config = ".transit/config.json"
   package static let attributes = ".transit/.gitattributes"
   package static let projects = ".transit/projects"
+  package static let milestones = ".transit/milestones"
   package static let tasks = ".transit/tasks"
   /// Holds values that a merge made too large for their record and that no comment can hold.
   package static let overflow = ".transit/overflow"
   package static let commentsSuffix = ".comments"
-  /// How many folders deep a record may lie below `tasks` or `projects`.
+  /// How many folders deep a record may lie below `tasks`, `projects` or `milestones`.
   package static let maximumDepth = 8
 
-  package enum Kind: Sendable { case task, project, comment }
+  package enum Kind: Sendable { case task, project, milestone, comment }
 
   /// What a file holds, judged by its path; nil if it is not a record.
   package static func kind(of path: String) -> Kind? {
@@ -20,6 +21,7 @@ package enum StorePath {
       !names.dropFirst().contains(where: isHidden)
     else { return nil }
     if names[1] == "projects" { return .project }
+    if names[1] == "milestones" { return .milestone }
     guard names[1] == "tasks" else { return nil }
     guard let folder = names.dropLast().firstIndex(where: isCommentFolder) else { return .task }
     return folder == names.count - 2 ? .comment : nil
@@ -44,6 +46,15 @@ package enum StorePath {
 
   package static func of(_ project: Project, inFull: Bool = false) -> String {
     "\(projects)/\(slug(project.name, fallback: "project"))-\(suffix(project.id, inFull)).json"
+  }
+
+  package static func of(_ milestone: Milestone, inFull: Bool = false) -> String {
+    "\(milestones)/\(slug(milestone.name, fallback: "milestone"))-\(suffix(milestone.id, inFull)).json"
+  }
+
+  /// The folders that hold records in a store of some format.
+  package static func recordFolders(inFormat format: Int) -> [String] {
+    format == 1 ? [projects, tasks] : [projects, milestones, tasks]
   }
 
   /// The path of a new comment on the task that is stored at `taskPath`.

@@ -80,11 +80,32 @@ enum StoredValue {
     return color
   }
 
-  static func position(of json: JSON, among words: TaskField.Words) throws(Mismatch) -> Int? {
+  static func word(_ json: JSON, among words: TaskField.Words) throws(Mismatch) -> FieldValue? {
+    guard let text = json.string else { throw Mismatch(expected: "one of: " + words.all.joined(separator: ", ")) }
+    return text.isEmpty ? nil : words.loosePosition(text).map(FieldValue.word) ?? .unknownWord(text)
+  }
+
+  static func day(_ json: JSON) throws(Mismatch) -> CalendarDay? {
     if json == "" { return nil }
-    guard let position = json.string.flatMap(words.loosePosition) else {
-      throw Mismatch(expected: "one of: " + words.all.joined(separator: ", "))
+    guard let day = json.string.flatMap({ CalendarDay($0) }) else {
+      throw Mismatch(expected: "a day such as \"2026-03-01\"")
     }
-    return position
+    return day
+  }
+
+  static func links(_ json: JSON) throws(Mismatch) -> [TaskLink] {
+    let texts = try strings(json) ?? []
+    let links = texts.compactMap { TaskLink(stored: $0) }
+    guard links.count == texts.count else {
+      throw Mismatch(expected: "an array of links, each a kind, a space and a task's id")
+    }
+    return links
+  }
+
+  static func rank(_ json: JSON) throws(Mismatch) -> String? {
+    guard let text = json.string, text.isEmpty || Rank.isValid(text) else {
+      throw Mismatch(expected: "a rank such as \"0.i\"")
+    }
+    return text
   }
 }

@@ -32,6 +32,8 @@ public struct Remedy: Sendable, Hashable, Codable {
     public static let skipCommit = Action(rawValue: "skip-commit")
     /// Allow a commit.
     public static let allowCommit = Action(rawValue: "allow-commit")
+    /// Commit the task files that have uncommitted edits.
+    public static let commitPending = Action(rawValue: "commit-pending")
     /// Settle conflicted files.
     public static let resolve = Action(rawValue: "resolve")
     /// Have the doctor look at the clone.
@@ -56,6 +58,10 @@ public struct Remedy: Sendable, Hashable, Codable {
     public static let nameProject = Action(rawValue: "name-project")
     /// Bring back an archived project. The argument is its name.
     public static let unarchiveProject = Action(rawValue: "unarchive-project")
+    /// Add a milestone. The argument is its name.
+    public static let addMilestone = Action(rawValue: "add-milestone")
+    /// Upgrade the store's format.
+    public static let upgrade = Action(rawValue: "upgrade")
     /// Name the format of an import.
     public static let nameFormat = Action(rawValue: "name-format")
     /// Name the order of day and month in an import.
@@ -103,6 +109,7 @@ extension Remedy {
     case .goOnline: .phrase("turn working offline off")
     case .skipCommit: .phrase("turn commits off")
     case .allowCommit: .phrase("turn commits on")
+    case .commitPending: .phrase("commit the pending edits")
     case .resolve: .phrase("have Transit resolve the files")
     case .diagnose: .phrase("have the doctor look")
     case .repair: .phrase("have the doctor mend the clone")
@@ -115,6 +122,8 @@ extension Remedy {
     case .addProject: .phrase("add a project")
     case .nameProject: .phrase("name a project")
     case .unarchiveProject: .phrase("bring it back")
+    case .addMilestone: .phrase("add the milestone first")
+    case .upgrade: .phrase("upgrade the store")
     case .nameFormat: .phrase("name its format")
     case .nameDateOrder: .phrase("say whether the day comes first")
     case .skipInvalid: .phrase("have such records skipped")

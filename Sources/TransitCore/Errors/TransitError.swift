@@ -16,6 +16,12 @@ public struct TransitError: Error, Sendable, CustomStringConvertible {
     public static let ambiguousProject = Code(rawValue: "AMBIGUOUS_PROJECT")
     /// Several tasks fit.
     public static let ambiguousTask = Code(rawValue: "AMBIGUOUS_TASK")
+    /// No milestone has that name or id.
+    public static let milestoneNotFound = Code(rawValue: "MILESTONE_NOT_FOUND")
+    /// Several milestones fit.
+    public static let ambiguousMilestone = Code(rawValue: "AMBIGUOUS_MILESTONE")
+    /// The store's format has no place for the change.
+    public static let needsUpgrade = Code(rawValue: "NEEDS_UPGRADE")
     /// The text is not a status.
     public static let invalidStatus = Code(rawValue: "INVALID_STATUS")
     /// The text is not a task type.

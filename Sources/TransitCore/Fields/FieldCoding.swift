@@ -12,51 +12,77 @@ extension TaskField {
     }
   }
 
-  private func value(stored json: JSON) throws(Mismatch) -> FieldValue? {
+  /// A stored value; nil if it stands for none.
+  func value(stored json: JSON) throws(Mismatch) -> FieldValue? {
     switch kind {
     case .line: FieldValue(try StoredValue.string(json))
     case .prose: FieldValue(try StoredValue.text(json))
-    case .word(let words): try StoredValue.position(of: json, among: words).map(FieldValue.word)
+    case .word(let words): try StoredValue.word(json, among: words)
+    case .day: try StoredValue.day(json).map(FieldValue.day)
     case .lines: FieldValue(try StoredValue.strings(json) ?? [])
     case .project: try StoredValue.id(json).map(FieldValue.id)
+    case .milestone, .task: json == "" ? nil : try StoredValue.id(json).map(FieldValue.id)
     case .tasks: FieldValue(try StoredValue.ids(json) ?? [])
+    case .links: FieldValue(try StoredValue.links(json))
+    case .rank: FieldValue(try StoredValue.rank(json))
     case .pairs: nil
     }
   }
 
+  /// A stored value; nil if the field cannot hold it.
+  package func value(fitting json: JSON) -> FieldValue? {
+    do { return json == .null ? .empty : try value(stored: json) ?? .empty } catch { return nil }
+  }
+
+  /// The value of a file that does not have the field.
+  package var defaultValue: FieldValue { if case .defaulted(let value) = entry.presence { value } else { .empty } }
+
   /// A value as a file holds it.
   package func stored(_ value: FieldValue) -> JSON {
     if case .prose = kind { return JSON(lines: value.text) }
-    return json(value)
+    return value.unknownWord.map(JSON.string) ?? json(value)
   }
 
   /// A value as commands and intents print it.
   package func json(_ value: FieldValue) -> JSON {
-    switch kind {
-    case .line: JSON(value.text ?? (entry.presence == .required ? "" : nil))
-    case .prose: JSON(value.text)
-    case .word(let words): JSON(value.position.map { words.all[$0] })
-    case .lines: JSON(value.texts)
-    case .project: JSON(value.id?.description)
-    case .tasks: .array(value.ids.map { JSON($0) })
-    case .pairs: JSON(value.pairs.mapValues(JSON.string))
+    switch value {
+    case .empty: emptyJSON
+    case .text(let text): .string(text)
+    case .word(let position): JSON(kind.words?[position])
+    case .unknownWord: json(defaultValue)
+    case .day(let day): .string(day.description)
+    case .id(let id): JSON(id)
+    case .texts(let texts): JSON(texts)
+    case .ids(let ids): .array(ids.map { JSON($0) })
+    case .links(let links): JSON(links.map(\.stored))
+    case .pairs(let pairs): JSON(pairs.mapValues(JSON.string))
     }
+  }
+
+  private var emptyJSON: JSON { Self.emptyJSONs[rawValue] }
+
+  private static let emptyJSONs = allCases.map { field -> JSON in
+    if case .pairs = field.kind { return [:] }
+    if field.kind.hasItems { return [] }
+    return field.entry.presence == .required && !field.kind.isReference ? "" : .null
   }
 
   /// A value as people read and type it, with commas between items; nil for none.
   ///
-  /// - Parameter name: Names a project or a task.
+  /// - Parameter name: Names a project, a milestone or a task.
   package func text(_ value: FieldValue, naming name: (RecordID) -> String) -> String? {
-    switch kind {
-    case .line, .prose, .word: json(value).string?.nonEmpty
-    case .lines: value.texts.joined(separator: ", ").nonEmpty
-    case .project, .tasks: value.ids.map(name).joined(separator: ", ").nonEmpty
-    case .pairs: value.isEmpty ? nil : json(value).compactText
+    switch value {
+    case .empty: nil
+    case .text, .word, .unknownWord, .day: value.text ?? stored(value).string
+    case .texts(let texts): texts.joined(separator: ", ")
+    case .id, .ids: value.ids.map(name).joined(separator: ", ")
+    case .links(let links): links.map { "\($0.kind.rawValue) \(name($0.taskID))" }.joined(separator: ", ")
+    case .pairs: json(value).compactText
     }
   }
 
   /// A stored value as people read it; nil for none, or for one that the field cannot hold.
   package func text(stored json: JSON, naming name: (RecordID) -> String) -> String? {
-    (try? value(stored: json)).flatMap { text($0, naming: name) }
+    value(fitting: json).flatMap { text($0, naming: name) }
   }
 }

@@ -13,11 +13,12 @@ extension TaskField {
     /// Whether lists need it, so that the cache and ``TaskSummary`` hold it.
     package let isListed: Bool
     package let editKeys: EditKeys?
-    package let flag: Flag
+    /// Nil for a field that has a command of its own.
+    package let flag: Flag?
 
     init(
       _ key: String, _ kind: Kind, title: String, noun: String? = nil, presence: Presence = .optional,
-      merge: MergeRule? = nil, isListed: Bool = true, editKeys: EditKeys? = nil, flag: Flag
+      merge: MergeRule? = nil, isListed: Bool = true, editKeys: EditKeys? = nil, flag: Flag?
     ) {
       self.key = key
       self.kind = kind
@@ -41,17 +42,25 @@ extension TaskField {
     case word(Words)
     /// A set of lines.
     case lines
+    case day
     case project
+    case milestone
+    /// Another task.
+    case task
     /// A set of other tasks.
     case tasks
+    /// A set of other tasks, each with a kind.
+    case links
     /// Keys with texts.
     case pairs
+    /// A place in the manual order.
+    case rank
 
     /// Whether an edit adds and removes items, as opposed to replacing the value.
     package var hasItems: Bool {
       switch self {
-      case .lines, .tasks, .pairs: true
-      case .line, .prose, .word, .project: false
+      case .lines, .tasks, .links, .pairs: true
+      case .line, .prose, .word, .day, .project, .milestone, .task, .rank: false
       }
     }
 
@@ -59,8 +68,9 @@ extension TaskField {
     package var target: StorePath.Kind? {
       switch self {
       case .project: .project
-      case .tasks: .task
-      case .line, .prose, .word, .lines, .pairs: nil
+      case .milestone: .milestone
+      case .task, .tasks, .links: .task
+      case .line, .prose, .word, .day, .lines, .pairs, .rank: nil
       }
     }
 
@@ -72,8 +82,8 @@ extension TaskField {
     fileprivate var usualMerge: MergeRule {
       switch self {
       case .prose: .byLine
-      case .lines, .tasks: .byItem
-      case .line, .word, .project, .pairs: .lastWrite
+      case .lines, .tasks, .links: .byItem
+      case .line, .word, .day, .project, .milestone, .task, .pairs, .rank: .lastWrite
       }
     }
   }
@@ -130,7 +140,7 @@ extension TaskField {
     package let filter: String?
     package let removal: Removal?
 
-    init(
+    package init(
       _ name: String, short: Character? = nil, value: String, help: String? = nil, filter: String? = nil,
       removal: Removal? = nil
     ) {

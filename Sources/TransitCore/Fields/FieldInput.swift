@@ -4,11 +4,16 @@ package enum FieldInput: Sendable, Hashable {
   /// The position of a word in its vocabulary.
   case word(Int)
   case project(ProjectReference)
+  case milestone(MilestoneReference)
   case task(TaskReference)
+  case link(TaskLink.Kind, TaskReference)
+  case position(RankPosition)
   case pair(key: String, value: String)
 
   package var text: String? { if case .text(let text) = self { text } else { nil } }
   package var project: ProjectReference? { if case .project(let project) = self { project } else { nil } }
+  package var milestone: MilestoneReference? { if case .milestone(let milestone) = self { milestone } else { nil } }
+  package var position: RankPosition? { if case .position(let position) = self { position } else { nil } }
   package var task: TaskReference? { if case .task(let task) = self { task } else { nil } }
 
   package var pair: (key: String, value: String)? {
@@ -28,11 +33,24 @@ extension TaskField {
   ///   - strictly: Whether a word must be spelled exactly.
   package func input(parsing text: String, strictly: Bool = false) throws(TransitError) -> FieldInput {
     switch kind {
-    case .line, .prose, .lines, .pairs: .text(text)
+    case .line, .prose, .day, .lines, .pairs: .text(text)
     case .word(let words): .word(try words.position(text, strictly))
     case .project: .project(.named(text))
-    case .tasks: .task(try TaskReference(parsing: text))
+    case .milestone: .milestone(.named(text))
+    case .task, .tasks: .task(try TaskReference(parsing: text))
+    case .links: try Self.link(parsing: text, strictly: strictly)
+    case .rank: throw .invalid("A rank cannot be typed. Put the task before or after another.")
     }
+  }
+
+  /// Reads `relates-to T-3`.
+  private static func link(parsing text: String, strictly: Bool) throws(TransitError) -> FieldInput {
+    let words = text.split(whereSeparator: \.isWhitespace).map(String.init)
+    guard words.count >= 2, let task = words.last else {
+      throw .invalid("\(text.quoted) is not a link. Expected a kind and a task, such as \"relates-to T-3\".")
+    }
+    let kind = try TaskLink.Kind(parsing: words.dropLast().joined(separator: " "), strictly: strictly)
+    return .link(kind, try TaskReference(parsing: task))
   }
 }
 
@@ -51,7 +69,9 @@ package struct FieldChange: Sendable, Hashable {
 
 extension TaskField {
   /// A value after a change, checked against the limits. A field that names other records is the store's to change.
-  package func value(_ old: FieldValue, after change: FieldChange) throws(TransitError) -> FieldValue {
+  package func value(_ old: FieldValue, after change: FieldChange, today: CalendarDay) throws(TransitError)
+    -> FieldValue
+  {
     let start = change.clears ? .empty : old
     switch (kind, change.added.last) {
     case (.lines, _): return try lines(start.texts, after: change)
@@ -59,6 +79,7 @@ extension TaskField {
     case (.line, .text(let text)?) where text.trimmed.isEmpty && entry.presence == .optional: return .empty
     case (.line, .text(let text)?): return FieldValue(try Limits.line(text, as: entry.noun))
     case (.prose, .text(let text)?): return FieldValue(try Limits.text(text, as: entry.noun))
+    case (.day, .text(let text)?): return .day(try CalendarDay(parsing: text, today: today))
     case (.word, .word(let position)?): return .word(position)
     default: return start
     }

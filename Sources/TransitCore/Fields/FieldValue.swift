@@ -4,21 +4,30 @@ package enum FieldValue: Sendable, Hashable {
   case text(String)
   /// The position of a word in its vocabulary.
   case word(Int)
+  /// A word that this release does not know. It is kept, and reads as the field's default.
+  case unknownWord(String)
+  case day(CalendarDay)
   case id(RecordID)
   /// Sorted, and each once.
   case texts([String])
   /// Sorted, and each once.
   case ids([RecordID])
+  /// Sorted, and each once.
+  case links([TaskLink])
   case pairs([String: String])
 
   package init(_ text: String?) { self = text?.nonEmpty.map(FieldValue.text) ?? .empty }
   package init(_ texts: some Collection<String>) { self = texts.isEmpty ? .empty : .texts(texts.sortedSet) }
   package init(_ ids: some Collection<RecordID>) { self = ids.isEmpty ? .empty : .ids(Set(ids).sorted()) }
+  package init(_ links: some Collection<TaskLink>) { self = links.isEmpty ? .empty : .links(Set(links).sorted()) }
   package init(_ pairs: [String: String]) { self = pairs.isEmpty ? .empty : .pairs(pairs) }
 
   package var isEmpty: Bool { if case .empty = self { true } else { false } }
   package var text: String? { if case .text(let text) = self { text } else { nil } }
   package var position: Int? { if case .word(let position) = self { position } else { nil } }
+  package var unknownWord: String? { if case .unknownWord(let word) = self { word } else { nil } }
+  package var day: CalendarDay? { if case .day(let day) = self { day } else { nil } }
+  package var links: [TaskLink] { if case .links(let links) = self { links } else { [] } }
   package var id: RecordID? { if case .id(let id) = self { id } else { nil } }
   package var texts: [String] { if case .texts(let texts) = self { texts } else { [] } }
   package var pairs: [String: String] { if case .pairs(let pairs) = self { pairs } else { [:] } }
@@ -28,6 +37,7 @@ package enum FieldValue: Sendable, Hashable {
     switch self {
     case .id(let id): [id]
     case .ids(let ids): ids
+    case .links(let links): links.map(\.taskID)
     default: []
     }
   }
@@ -54,6 +64,15 @@ package struct FieldValues: Sendable, Hashable {
       trim()
     }
   }
+
+  /// The words that this release does not know, with their fields.
+  package var unknownWords: [(field: TaskField, word: String)] {
+    guard slots.contains(where: { $0.unknownWord != nil }) else { return [] }
+    return zip(TaskField.allCases, slots).compactMap { field, value in value.unknownWord.map { (field, $0) } }
+  }
+
+  /// The tasks that the values name.
+  package var namedTasks: [RecordID] { TaskField.referringFields.flatMap { self[$0].ids } }
 
   /// The values that lists need.
   var listed: FieldValues { FieldValues(zip(TaskField.allCases, slots).map { $0.entry.isListed ? $1 : .empty }) }

@@ -4,6 +4,7 @@
 /// id, the number and the dates are not here, because nobody edits them.
 package enum TaskField: Int, CaseIterable, Sendable {
   case name, status, type, priority, assignee, labels, project, blockedBy, description, metadata
+  case parent, milestone, dueDate, deferDate, links, rank
 
   private var definition: Entry {
     switch self {
@@ -56,6 +57,32 @@ package enum TaskField: Int, CaseIterable, Sendable {
         flag: Flag(
           "meta", value: "KEY=VALUE", help: "Set metadata; can be repeated", filter: "Only with this metadata",
           removal: Flag.Removal("unset-meta", value: "KEY", help: "Remove a metadata key")))
+    case .parent:
+      Entry(
+        "parentId", .task, title: "Parent",
+        flag: Flag(
+          "parent", value: "TASK", help: "Make it a subtask of this one",
+          filter: "Only this task's subtasks; \"\" for no parent"))
+    case .milestone:
+      Entry(
+        "milestoneId", .milestone, title: "Milestone",
+        flag: Flag(
+          "milestone", value: "NAME", help: "The milestone, by name or id", filter: "Only this milestone; \"\" for none"
+        ))
+    case .dueDate:
+      Entry(
+        "dueDate", .day, title: "Due",
+        flag: Flag("due", value: "DATE", help: "The day it is due: 2026-03-01, tomorrow, friday or 3d"))
+    case .deferDate:
+      Entry(
+        "deferDate", .day, title: "Deferred to",
+        flag: Flag("defer", value: "DATE", help: "Do not offer it before this day"))
+    case .links:
+      Entry(
+        "links", .links, title: "Links", isListed: false, editKeys: EditKeys(add: "addLinks", remove: "removeLinks"),
+        flag: nil)
+    case .rank:
+      Entry("rank", .rank, title: "Rank", flag: nil)
     }
   }
 
@@ -67,6 +94,16 @@ package enum TaskField: Int, CaseIterable, Sendable {
   package var kind: Kind { entry.kind }
   package var title: String { entry.title }
 
+  /// Whether a store of format 1 has a place for it.
+  package var isInFormat1: Bool { rawValue <= Self.metadata.rawValue }
+
+  private static let ofFormat1 = allCases.filter(\.isInFormat1)
+  static let laterFields = allCases.filter { !$0.isInFormat1 }
+  /// The fields that name other tasks.
+  package static let referringFields = allCases.filter { $0.kind.target == .task }
+
+  package static func all(inFormat format: Int) -> [TaskField] { format == 1 ? ofFormat1 : allCases }
+
   package init?(key: String) {
     guard let field = Self.byKey[key] else { return nil }
     self = field
@@ -74,7 +111,7 @@ package enum TaskField: Int, CaseIterable, Sendable {
 
   /// The fields that lists can be filtered by, in the order that front ends offer them.
   package static var filters: [TaskField] {
-    all(leading: [.status, .type, .project, .labels]).filter { $0.entry.flag.filter != nil }
+    all(leading: [.status, .type, .project, .labels]).filter { $0.entry.flag?.filter != nil }
   }
 
   /// Every field: some first, in an order that a front end has always had, and then the others.

@@ -47,7 +47,7 @@ package struct LineMerge {
 
   /// A side's changes, in order. A line that it changed back is a change to itself.
   private static func edits(of side: Side, to base: [String]) -> [Hunk] {
-    let changes = LineDiff.hunks(from: base, to: side.lines).flatMap(lineByLine)
+    let changes = LineDiff.hunks(from: base, to: side.lines).flatMap { lineByLine($0, in: base) }
     guard !side.drafts.isEmpty else { return changes }
     let drafted = side.drafts.flatMap { LineDiff.hunks(from: base, to: $0) }.flatMap(\.range)
     let changedBack = Set(drafted).subtracting(changes.flatMap(\.range))
@@ -69,9 +69,12 @@ package struct LineMerge {
     hunks.sorted { ($0.range.lowerBound, $0.range.count) < ($1.range.lowerBound, $1.range.count) }
   }
 
-  private static func lineByLine(_ hunk: Hunk) -> [Hunk] {
-    guard hunk.range.count == hunk.lines.count else { return [hunk] }
-    return zip(hunk.range, hunk.lines).map { Hunk(range: $0..<$0 + 1, lines: [$1]) }
+  /// Splits a change into one for each line, as far as it is plain which line became which.
+  private static func lineByLine(_ hunk: Hunk, in base: [String]) -> [Hunk] {
+    let isOneForOne = hunk.range.count == hunk.lines.count
+    let pairs = zip(hunk.range, hunk.lines).prefix { isOneForOne || Checklist.areOneItem(base[$0], $1) }
+    let rest = Hunk(range: hunk.range.dropFirst(pairs.count), lines: Array(hunk.lines.dropFirst(pairs.count)))
+    return pairs.map { Hunk(range: $0..<$0 + 1, lines: [$1]) } + (isOneForOne ? [] : [rest])
   }
 
   private static func collide(_ a: Range<Int>, _ b: Range<Int>) -> Bool {

@@ -43,8 +43,7 @@ package struct Overflow {
       }
       stored[field] = try take(text, from: field.name, storedAs: json)
     }
-    var reader = RecordReader(stored)
-    record = try AnyRecord(whole.kind, reading: &reader)
+    record = try whole.replacingValues(with: stored)
     self.values = values
   }
 

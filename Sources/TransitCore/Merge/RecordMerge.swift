@@ -22,7 +22,8 @@ package struct RecordMerge {
   private let base: JSONObject
   private let ours: JSONObject
   private let theirs: JSONObject
-  private let isTask: Bool
+  /// Nil for a record that is no task.
+  private let taskFormat: Int?
   private let history: MergeHistory
   private var result = JSONObject()
   private var losers: [Loser] = []
@@ -35,18 +36,27 @@ package struct RecordMerge {
       throw TransitError(.needsGit, advising: "Git paired \(ours.title) with another record. \(step: .resolve)")
     }
     if ours == theirs { return (ours, []) }
+    // A branch from before an upgrade merges as if it had been upgraded too.
+    let format = [base, ours, theirs].compactMap { $0?.task?.format }.max()
+    func conformed(_ version: AnyRecord) -> AnyRecord { format.map(version.conformed) ?? version }
     var merge = RecordMerge(
-      base: base?.record.stored ?? type(of: ours.record).defaults, ours: ours.record.stored,
-      theirs: theirs.record.stored, isTask: ours.task != nil, history: history)
+      base: base.map(conformed)?.record.stored ?? type(of: ours.record).defaults, ours: conformed(ours).record.stored,
+      theirs: conformed(theirs).record.stored, taskFormat: format, history: history)
     try merge.run()
-    var reader = RecordReader(merge.result)
-    let record = try AnyRecord(ours.kind, reading: &reader)
+    let record = try conformed(ours).replacingValues(with: merge.result, alsoLaidOutAs: theirs.record.layout)
     let overrides = merge.losers.sorted { $0.field.name < $1.field.name }.map { loser in
       MergeOverride(
         recordID: record.id, field: loser.field.name, kept: loser.field.text(of: merge.result[loser.field]),
         lost: loser.field.text(of: loser.value), title: record.title)
     }
     return (record, overrides)
+  }
+
+  private var isTask: Bool { taskFormat != nil }
+
+  /// In format 1, a key with the name of a later set is the user's own, and merges as one value.
+  private func isSet(_ field: StoredField) -> Bool {
+    isTask && field.isSet && (taskFormat != 1 || field.taskField?.isInFormat1 != false)
   }
 
   private subscript(side: Side) -> JSONObject { side == .ours ? ours : theirs }
@@ -58,7 +68,7 @@ package struct RecordMerge {
       case .key("superseded"): break
       case .key(let key) where isTask && Self.statusKeys.contains(key): break
       case _ where ours[field] == theirs[field]: result[field] = ours[field]
-      case _ where isTask && field.isSet: try mergeSet(field)
+      case _ where isSet(field): try mergeSet(field)
       case .key("displayId") where isTask: mergeNumbers()
       case .key("creationDate"): mergeCreationDates()
       case _ where field.taskField?.entry.merge == .withStatus: try mergeValue(field, contestWinner: statusWinner)
@@ -142,9 +152,12 @@ package struct RecordMerge {
     for key in Self.statusKeys { result[key] = self[side][key] }
   }
 
-  private static func statusOrder(_ side: JSONObject) -> (String, Int, String) {
+  private static func statusOrder(_ side: JSONObject) -> (String, Int, String, String) {
     let rank = side["status"]?.string.flatMap { TaskStatus(rawValue: $0)?.rank } ?? 0
-    return (side["lastStatusChangeDate"]?.string ?? "", rank, side["completionDate"]?.string ?? "")
+    return (
+      side["lastStatusChangeDate"]?.string ?? "", rank, side["completionDate"]?.string ?? "",
+      side["status"]?.string ?? ""
+    )
   }
 
   /// Each side's net additions and removals. An item that a side added and removed again is no change of that side's,

@@ -17,6 +17,7 @@ public struct Project: Sendable, Hashable, Identifiable {
   /// Values that lost a merge, by field name, kept until that field is next edited.
   public package(set) var superseded: [String: [String]] = [:]
   package var unknown: [String: JSON] = [:]
+  package var layout = KeyLayout()
 
   package init(id: RecordID, name: String, description: String, color: ProjectColor, creationDate: Timestamp) {
     self.id = id

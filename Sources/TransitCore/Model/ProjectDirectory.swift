@@ -1,10 +1,18 @@
-/// The projects of a store, and the rules for finding one.
+/// The projects of a store with their milestones, and the rules for finding one.
 package struct ProjectDirectory: Sendable, Hashable {
   /// Every project, by name.
   package let all: [Project]
+  /// Every milestone: by due date, with those that have none last, and then by name.
+  package let milestones: [Milestone]
   private let byID: [RecordID: Project]
+  private let milestonesByID: [RecordID: Milestone]
 
-  package init(_ projects: some Sequence<Project>) {
+  package init(_ projects: some Sequence<Project>, milestones: [Milestone] = []) {
+    func order(_ milestone: Milestone) -> (Int32, String, RecordID) {
+      (milestone.dueDate?.ordinal ?? .max, milestone.name.lowercased(), milestone.id)
+    }
+    self.milestones = milestones.sorted { order($0) < order($1) }
+    milestonesByID = Dictionary(milestones.map { ($0.id, $0) }) { first, _ in first }
     all = projects.sorted { ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id) }
     byID = Dictionary(all.map { ($0.id, $0) }) { first, _ in first }
   }
@@ -13,8 +21,18 @@ package struct ProjectDirectory: Sendable, Hashable {
 
   package subscript(id: RecordID) -> Project? { byID[id] }
 
+  package func milestone(_ id: RecordID?) -> Milestone? { id.flatMap { milestonesByID[$0] } }
+
+  /// A project or a milestone.
+  package func record(_ id: RecordID) -> AnyRecord? {
+    byID[id].map(AnyRecord.project) ?? milestonesByID[id].map(AnyRecord.milestone)
+  }
+
   /// The name of a project, or a stand-in if its file is missing.
   package func name(of id: RecordID) -> String { byID[id]?.name ?? "(missing project \(id.short))" }
+
+  /// The name of a project or a milestone, or the start of the id of one that is missing.
+  package func name(ofRecord id: RecordID) -> String { record(id)?.referenceName ?? id.short }
 
   package func color(of id: RecordID) -> ProjectColor { byID[id]?.color ?? .neutral }
 

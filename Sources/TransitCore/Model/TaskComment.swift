@@ -12,6 +12,7 @@ public struct TaskComment: Sendable, Hashable, Identifiable {
   public package(set) var text: String
   package var superseded: [String: [String]] = [:]
   package var unknown: [String: JSON] = [:]
+  package var layout = KeyLayout()
 
   package init(id: RecordID, taskID: RecordID, author: String, creationDate: Timestamp, text: String) {
     self.id = id

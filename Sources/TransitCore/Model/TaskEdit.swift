@@ -1,5 +1,9 @@
 /// Changes to a task. What is nil or empty is left as it is.
 public struct TaskEdit: Sendable, Hashable {
+  /// Items to add to the checklist in the description.
+  public var addedItems: [String] = []
+  /// Checklist items to tick, or with false to clear, by their number from 1.
+  public var ticks: [Int: Bool] = [:]
   private var changes: [TaskField: FieldChange] = [:]
 
   /// Creates an edit: `TaskEdit { $0.priority = .high }`.
@@ -12,6 +16,9 @@ public struct TaskEdit: Sendable, Hashable {
 
   /// The fields that it changes, in the order of the table.
   package var fields: [TaskField] { TaskField.allCases.filter { changes[$0] != nil } }
+
+  /// Whether it gives a field a value or an item.
+  package func gives(_ field: TaskField) -> Bool { !self[field].added.isEmpty }
 
   /// Gives a field the value that a text stands for, or adds that item to it. An empty text clears a field that can be.
   ///
@@ -33,16 +40,41 @@ public struct TaskEdit: Sendable, Hashable {
   }
 
   /// Applies every change that does not refer to another record.
-  package func applyValues(to task: inout TaskRecord, at now: Timestamp) throws(TransitError) {
+  package func applyValues(to task: inout TaskRecord, at now: Timestamp, today: CalendarDay) throws(TransitError) {
     for field in fields {
       let change = self[field]
       if field == .status {
         if let status { task.move(to: status, at: now) }
         continue
       }
-      if !field.kind.isReference { task.values[field] = try field.value(task.values[field], after: change) }
+      if !field.kind.isReference {
+        task.values[field] = try field.value(task.values[field], after: change, today: today)
+      }
       // Writing a field settles it, even with the value that it has: that is how a person accepts the winner.
       for name in field.supersededNames(writtenBy: change) { task.superseded[name] = nil }
+    }
+    if !addedItems.isEmpty || !ticks.isEmpty { try applyChecklist(to: &task) }
+  }
+
+  /// A tick is no judgement on a description that lost a merge, so that stays superseded.
+  private func applyChecklist(to task: inout TaskRecord) throws(TransitError) {
+    var checklist = Checklist(in: task.description)
+    try checklist.add(addedItems)
+    for (number, isDone) in ticks.sorted(by: { $0.key < $1.key }) {
+      try checklist.set(number, done: isDone, of: task.handle)
+    }
+    task.values[.description] = FieldValue(try Limits.text(checklist.description, as: "description"))
+  }
+
+  /// Nil leaves the field as it is, and `.some(nil)` clears it.
+  subscript(input field: TaskField) -> FieldInput?? {
+    get { self[field].added.last.map(Optional.some) ?? (self[field].clears ? .some(nil) : nil) }
+    set {
+      switch newValue {
+      case nil: self[field] = FieldChange()
+      case .some(nil): self[field] = FieldChange(clears: true)
+      case .some(let input?): self[field] = FieldChange(added: [input])
+      }
     }
   }
 
@@ -51,18 +83,8 @@ public struct TaskEdit: Sendable, Hashable {
     set { self[field] = FieldChange(added: newValue.map { [.text($0)] } ?? []) }
   }
 
-  /// Nil leaves the field as it is, and `.some(nil)` clears it.
   subscript<Word: FieldWord>(word field: TaskField) -> Word?? {
-    get {
-      guard let input = self[field].added.last else { return self[field].clears ? .some(nil) : nil }
-      return .some(input.word())
-    }
-    set {
-      switch newValue {
-      case nil: self[field] = FieldChange()
-      case .some(nil): self[field] = FieldChange(clears: true)
-      case .some(let word?): self[field] = FieldChange(added: [FieldInput(word)])
-      }
-    }
+    get { self[input: field].map { $0?.word() } }
+    set { self[input: field] = newValue.map { $0.map { FieldInput($0) } } }
   }
 }

@@ -1,7 +1,7 @@
 /// An order of tasks.
 public struct TaskOrder: Sendable, Hashable {
   package enum Kind: String, Vocabulary {
-    case board, number, updated, created, priority
+    case board, number, updated, created, priority, due
 
     package static var noun: String { "sort order" }
     package static var errorCode: TransitError.Code { .invalidInput }
@@ -11,7 +11,7 @@ public struct TaskOrder: Sendable, Hashable {
 
   package init(_ kind: Kind) { self.kind = kind }
 
-  /// By column; then handoffs first, and abandoned last; then the newest status change first.
+  /// By column; then handoffs first, and abandoned last; then by rank; then the newest status change first.
   public static let board = TaskOrder(.board)
   /// By number, with tasks that have none last.
   public static let number = TaskOrder(.number)
@@ -19,17 +19,32 @@ public struct TaskOrder: Sendable, Hashable {
   public static let updated = TaskOrder(.updated)
   /// The newest task first.
   public static let created = TaskOrder(.created)
-  /// The most urgent first; then the oldest first.
+  /// The most urgent first; then by rank; then the oldest first.
   public static let priority = TaskOrder(.priority)
+  /// The earliest due date first, with tasks that have none last; then as ``priority``.
+  public static let due = TaskOrder(.due)
 
   package func sorted(_ tasks: [TaskSummary]) -> [TaskSummary] {
     // Sorting plain keys moves no strings, which is several times faster than sorting the tasks.
-    var keys = tasks.indices.map { (key: key(of: tasks[$0]), index: $0) }
+    let places = Self.places(ofRanks: tasks.compactMap(\.rank))
+    var keys = tasks.indices.map { (key: key(of: tasks[$0], places: places), index: $0) }
     keys.sort { $0.key == $1.key ? tasks[$0.index].id < tasks[$1.index].id : $0.key < $1.key }
     return keys.map { tasks[$0.index] }
   }
 
-  package func precedes(_ a: TaskSummary, _ b: TaskSummary) -> Bool { key(of: a) < key(of: b) }
+  package func precedes(_ a: TaskSummary, _ b: TaskSummary) -> Bool {
+    let places = Self.places(ofRanks: [a.rank, b.rank].compactMap { $0 })
+    return key(of: a, places: places) < key(of: b, places: places)
+  }
+
+  /// Whether ranks alone decide which of two cards is above the other.
+  package static func areInOneGroup(_ a: TaskSummary, _ b: TaskSummary) -> Bool {
+    boardGroups[a.status.rank] == boardGroups[b.status.rank]
+  }
+
+  private static func places(ofRanks ranks: [String]) -> [String: Int] {
+    Dictionary(uniqueKeysWithValues: zip(ranks.sortedSet, 0...))
+  }
 
   /// Where each status goes on the board: by column, and there handoffs first and abandoned last.
   private static let boardGroups = TaskStatus.allCases.map { status in
@@ -37,15 +52,20 @@ public struct TaskOrder: Sendable, Hashable {
     return BoardColumn(status).rawValue * 3 + place
   }
 
-  private func key(of task: TaskSummary) -> (Int, Int64, Int) {
+  private func key(of task: TaskSummary, places: [String: Int]) -> (Int, Int, Int64, Int) {
     let number = task.number ?? .max
+    let place = task.rank.flatMap { places[$0] } ?? .max
+    let changed = task.lastStatusChangeDate.milliseconds
+    let created = task.creationDate.milliseconds
     switch kind {
-    case .board:
-      return (Self.boardGroups[task.status.rank], -task.lastStatusChangeDate.milliseconds, -number)
-    case .number: return (number, task.creationDate.milliseconds, 0)
-    case .updated: return (0, -task.lastStatusChangeDate.milliseconds, -number)
-    case .created: return (0, -task.creationDate.milliseconds, -number)
-    case .priority: return (task.priority.rank, task.creationDate.milliseconds, number)
+    case .board: return (Self.boardGroups[task.status.rank], place, -changed, -number)
+    case .number: return (number, 0, created, 0)
+    case .updated: return (0, 0, -changed, -number)
+    case .created: return (0, 0, -created, -number)
+    case .priority: return (task.priority.rank, place, created, number)
+    case .due:
+      let day = Int(task.dueDate?.ordinal ?? .max)
+      return (day * (Priority.ranked.count + 1) + task.priority.rank, place, created, number)
     }
   }
 }

@@ -8,6 +8,11 @@ public struct TaskQuery: Sendable, Hashable {
   public var since: Timestamp?
   /// If true, only tasks that wait for an active task; if false, only those that do not.
   public var isBlocked: Bool?
+  /// If true, only active tasks that were due before today; if false, only the others.
+  public var isOverdue: Bool?
+  /// Whether to leave out what the plan holds back: a deferred task, one with active subtasks, one whose ancestor is
+  /// blocked or has ended, and one whose status this release does not know.
+  public var omitsHeldBack = false
   /// The order; nil for board order, or for the best match first in a search.
   public var order: TaskOrder?
   /// The most tasks to return.
@@ -26,6 +31,7 @@ public struct TaskQuery: Sendable, Hashable {
       $0.statuses = [status]
       $0.assignees = [""]
       $0.isBlocked = false
+      $0.omitsHeldBack = true
       $0.order = .priority
     }
   }
@@ -48,7 +54,10 @@ public struct TaskQuery: Sendable, Hashable {
 
   /// Filters a field by the values that some texts stand for.
   package mutating func filter(_ field: TaskField, by texts: [String], strictly: Bool = false) throws(TransitError) {
-    self[field] = try texts.map { text throws(TransitError) in try field.input(parsing: text, strictly: strictly) }
+    self[field] = try texts.map { text throws(TransitError) in
+      let standsForNone = text.isEmpty && field.kind.isReference && field.entry.presence == .optional
+      return standsForNone ? .text("") : try field.input(parsing: text, strictly: strictly)
+    }
   }
 
   package var acceptedStatuses: [TaskStatus] {
@@ -62,34 +71,59 @@ public struct TaskQuery: Sendable, Hashable {
 
   package typealias Test = @Sendable (TaskSummary) -> Bool
 
-  /// The tests for every filter that needs only a task's summary and the projects, but for the status.
-  package func tests(in directory: ProjectDirectory) throws -> [Test] {
-    var tests = try filters.filter { $0.key != .status }.map { try Self.test($0.key, accepting: $0.value, directory) }
+  /// The tests for every filter that needs only a task's summary, but for the status.
+  ///
+  /// - Parameters:
+  ///   - directory: The projects and milestones.
+  ///   - today: The local day.
+  ///   - find: Gives the id of a task that a filter names.
+  package func tests(in directory: ProjectDirectory, today: CalendarDay, find: (TaskReference) throws -> RecordID)
+    throws -> [Test]
+  {
+    var tests: [Test] = []
+    for field in TaskField.allCases where field != .status && filters[field] != nil {
+      let test =
+        field.kind.isReference
+        ? try referenceTest(field, in: directory, find: find) : try valueTest(field, today: today)
+      tests.append(test)
+    }
     let archived = directory.all.filter(\.isArchived).map(\.id)
     if !includesAll, self[.project].isEmpty, !archived.isEmpty { tests.append { !archived.contains($0.projectID) } }
     if let since { tests.append { $0.lastStatusChangeDate >= since } }
+    if let isOverdue { tests.append { $0.isOverdue(on: today) == isOverdue } }
+    if omitsHeldBack { tests.append { !$0.isDeferred(on: today) && $0.values[.status].unknownWord == nil } }
     return tests
   }
 
-  private static func test(_ field: TaskField, accepting inputs: [FieldInput], _ directory: ProjectDirectory) throws
-    -> Test
-  {
+  private func valueTest(_ field: TaskField, today: CalendarDay) throws -> Test {
+    let inputs = self[field]
+    let texts = inputs.compactMap(\.text)
     switch field.kind {
-    case .line, .prose, .pairs:
-      let texts = inputs.compactMap { $0.text?.trimmed.lowercased() }
-      return { texts.contains($0.values[field].text?.lowercased() ?? "") }
     case .word:
-      return { task in task.values[field].position.map { inputs.contains(.word($0)) } ?? false }
-    case .lines:
-      let texts = inputs.compactMap(\.text)
-      return { $0.values[field].texts.contains(where: texts.contains) }
-    case .project:
-      let ids = try inputs.compactMap(\.project).map { try directory.find($0).id }
-      return { $0.values[field].id.map(ids.contains) ?? false }
-    case .tasks:
-      let references = inputs.compactMap(\.task)
-      return { task in task.values[field].ids.contains { id in references.contains { $0.matches(id: id, number: nil) } }
-      }
+      let usual = field.defaultValue.position
+      return { task in (task.values[field].position ?? usual).map { inputs.contains(.word($0)) } ?? false }
+    case .lines: return { $0.values[field].texts.contains(where: texts.contains) }
+    case .day:
+      let days = try texts.map { $0.isEmpty ? nil : try CalendarDay(parsing: $0, today: today) }
+      return { days.contains($0.values[field].day) }
+    default:
+      let lowered = texts.map { $0.trimmed.lowercased() }
+      return { lowered.contains($0.values[field].text?.lowercased() ?? "") }
+    }
+  }
+
+  private func referenceTest(
+    _ field: TaskField, in directory: ProjectDirectory, find: (TaskReference) throws -> RecordID
+  ) throws -> Test {
+    let inputs = self[field]
+    let projects = try inputs.compactMap(\.project).map { try directory.find($0).id }
+    let milestones = try inputs.compactMap(\.milestone).flatMap { try directory.milestones(fitting: $0).map(\.id) }
+    let ids = Set(projects + milestones + (try inputs.compactMap(\.task).map(find)))
+    let acceptsNone = inputs.contains(.text(""))
+    return { task in
+      let value = task.values[field]
+      if let id = value.id { return ids.contains(id) }
+      return value.isEmpty ? acceptsNone : value.ids.contains(where: ids.contains)
     }
   }
 }

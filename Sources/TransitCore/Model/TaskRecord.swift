@@ -17,6 +17,9 @@ public struct TaskRecord: Sendable, Hashable, Identifiable {
   public package(set) var superseded: [String: [String]] = [:]
   /// Keys that this release does not know, kept as they are.
   package var unknown: [String: JSON] = [:]
+  package var layout = KeyLayout()
+  /// The format of its file. In format 1, a key with a later field's name is the user's own, and so unknown.
+  package var format = StoreFormat.version
 
   package init(id: RecordID, values: FieldValues, creationDate: Timestamp) {
     self.id = id
@@ -28,9 +31,7 @@ public struct TaskRecord: Sendable, Hashable, Identifiable {
   /// A new task, with the default of every other field.
   package init(id: RecordID, name: String, type: TaskType, projectID: RecordID, creationDate: Timestamp) {
     self.init(id: id, values: FieldValues(), creationDate: creationDate)
-    for field in TaskField.allCases {
-      if case .defaulted(let value) = field.entry.presence { values[field] = value }
-    }
+    for field in TaskField.allCases { values[field] = field.defaultValue }
     self.name = name
     self.type = type
     self.projectID = projectID
@@ -40,20 +41,32 @@ public struct TaskRecord: Sendable, Hashable, Identifiable {
   public var summary: TaskSummary {
     TaskSummary(
       id: id, number: number, values: values.listed, creationDate: creationDate,
-      lastStatusChangeDate: lastStatusChangeDate, completionDate: completionDate)
+      lastStatusChangeDate: lastStatusChangeDate, completionDate: completionDate,
+      checklistProgress: Checklist.progress(in: description))
   }
 
   /// `T-42`, or the short id while there is no number. Either can name the task in a command.
   public var handle: String { number.map { "T-\($0)" } ?? id.short }
 
   /// The status engine: every status change, from any front end, is this one.
-  package mutating func move(to newStatus: TaskStatus, at now: Timestamp) {
-    guard newStatus != status else { return }
-    status = newStatus
+  package mutating func move(to newStatus: TaskStatus, at now: Timestamp) { move(toValue: newStatus.value, at: now) }
+
+  /// The same for a status that may be unknown to this release.
+  package mutating func move(toValue newStatus: FieldValue, at now: Timestamp) {
+    guard newStatus != values[.status] else { return }
+    values[.status] = newStatus
     superseded["status"] = nil
     // Always later than the change it replaces, so that it wins a merge whatever the clocks say.
     lastStatusChangeDate = max(now, Timestamp(milliseconds: lastStatusChangeDate.milliseconds + 1))
-    completionDate = newStatus.isTerminal ? lastStatusChangeDate : nil
+    completionDate = status.isTerminal ? lastStatusChangeDate : nil
+  }
+
+  /// For a version that was put together from stored values: makes its status a change from another version's.
+  package mutating func restateStatus(asChangeFrom other: TaskRecord, at now: Timestamp) {
+    let wanted = values[.status]
+    values[.status] = other.values[.status]
+    completionDate = other.completionDate
+    move(toValue: wanted, at: now)
   }
 
   /// Gives the task a number, and remembers the one that it had.

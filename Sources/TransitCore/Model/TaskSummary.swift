@@ -11,10 +11,12 @@ public struct TaskSummary: Sendable, Hashable, Identifiable {
   public let lastStatusChangeDate: Timestamp
   /// When it was done or abandoned; nil while it is active.
   public let completionDate: Timestamp?
+  /// How many items of its checklist are ticked.
+  public package(set) var checklistProgress: TaskProgress
 
   package init(
     id: RecordID, number: Int?, values: FieldValues, creationDate: Timestamp, lastStatusChangeDate: Timestamp,
-    completionDate: Timestamp?
+    completionDate: Timestamp?, checklistProgress: TaskProgress
   ) {
     self.id = id
     self.number = number
@@ -22,6 +24,7 @@ public struct TaskSummary: Sendable, Hashable, Identifiable {
     self.creationDate = creationDate
     self.lastStatusChangeDate = lastStatusChangeDate
     self.completionDate = completionDate
+    self.checklistProgress = checklistProgress
   }
 
   /// A record with the summary's fields and no others.
@@ -37,7 +40,9 @@ public struct TaskSummary: Sendable, Hashable, Identifiable {
   package func moved(to status: TaskStatus, at now: Timestamp) -> TaskSummary {
     var task = record
     task.move(to: status, at: now)
-    return task.summary
+    var summary = task.summary
+    summary.checklistProgress = checklistProgress
+    return summary
   }
 
   /// When an ended task ended, even if a hand edit left out its completion date.

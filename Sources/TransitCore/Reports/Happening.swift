@@ -35,8 +35,7 @@ extension StoreDiff {
     var fields = change.fields
     var happenings: [Happening] = []
     if change.old == nil {
-      let facts = new.task.map { [$0.type.rawValue, $0.status.rawValue, names[$0.projectID] ?? ""] } ?? ["project"]
-      happenings.append(.added(summary: facts.joined(separator: ", ")))
+      happenings.append(.added(summary: facts(of: new).joined(separator: ", ")))
       let stated = ["displayId", "name", "status", "type", "projectId", "archived"].map(StoredField.key)
       fields.removeAll { stated.contains($0.field) }
     }
@@ -51,8 +50,20 @@ extension StoreDiff {
       }
   }
 
+  private func facts(of record: AnyRecord) -> [String] {
+    switch record {
+    case .task(let task):
+      [TaskField.type, .status, .project].compactMap { field in field.text(task.values[field]) { names[$0] ?? "" } }
+    case .milestone(let milestone): ["milestone", milestone.status.rawValue, names[milestone.projectID] ?? ""]
+    case .project, .comment: ["project"]
+    }
+  }
+
   private func text(_ value: JSON, of field: StoredField) -> String? {
-    if let taskField = field.taskField { return taskField.text(stored: value) { names[$0] ?? $0.short } }
+    if let taskField = field.taskField, value != .null, value != [] {
+      return taskField.text(stored: value) { names[$0] ?? $0.short } ?? field.text(of: value)
+    }
+    if value == [] { return nil }
     switch field {
     case .key("displayId"): return value.integer.map { "T-\($0)" }
     case .key("superseded"):

@@ -8,15 +8,24 @@ public struct ProgressReport: Sendable, Hashable {
   public let tasks: [TaskSummary]
   /// The seconds that each task spent in each active status.
   public let durations: [RecordID: [TaskStatus: Int]]
-  package let projects: ProjectDirectory
+  /// How all the tasks of the period have got on.
+  public let burnUp: BurnUp
+  /// The milestones that are open, or had a task end in the period.
+  public let milestones: [MilestoneDetail]
+  package let context: ListContext
+
+  package var projects: ProjectDirectory { context.projects }
 
   package init(
-    since: Timestamp, until: Timestamp, projects: ProjectDirectory, tasks: [TaskSummary],
+    since: Timestamp, until: Timestamp, context: ListContext, burnUp: BurnUp, milestones: [MilestoneDetail],
+    tasks: [TaskSummary],
     durations: [RecordID: [TaskStatus: Int]]
   ) {
     self.since = since
     self.until = until
-    self.projects = projects
+    self.context = context
+    self.burnUp = burnUp
+    self.milestones = milestones
     self.tasks = tasks
     self.durations = durations
   }

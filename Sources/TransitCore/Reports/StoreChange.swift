@@ -8,6 +8,10 @@ public struct StoreChange: Sendable, Hashable {
   public package(set) var projects: [Project] = []
   /// The projects that are gone.
   public package(set) var removedProjects: Set<RecordID> = []
+  /// The milestones that are new or changed.
+  public package(set) var milestones: [Milestone] = []
+  /// The milestones that are gone.
+  public package(set) var removedMilestones: Set<RecordID> = []
 
   package init() {}
 }

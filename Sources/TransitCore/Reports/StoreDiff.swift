@@ -32,10 +32,21 @@ public struct StoreDiff: Sendable, Hashable {
     public let after: Project?
   }
 
+  /// What happened to one milestone.
+  public struct MilestoneChange: Sendable, Hashable, Identifiable {
+    /// The milestone's id.
+    public let id: RecordID
+    /// The milestone beforehand; nil if it was added.
+    public let before: Milestone?
+    /// The milestone afterwards; nil if its file was removed.
+    public let after: Milestone?
+  }
+
   /// The tasks that changed, by number.
   public private(set) var tasks: [TaskChange] = []
   package private(set) var projectChanges: [RecordChange] = []
-  /// The names of the projects and the handles of the tasks that the changes refer to.
+  package private(set) var milestoneChanges: [RecordChange] = []
+  /// The names of the projects and milestones, and the handles of the tasks that the changes refer to.
   package private(set) var names: [RecordID: String] = [:]
 
   /// The projects that changed.
@@ -43,14 +54,20 @@ public struct StoreDiff: Sendable, Hashable {
     projectChanges.map { ProjectChange(id: $0.latest.id, before: $0.old?.project, after: $0.new?.project) }
   }
 
+  /// The milestones that changed.
+  public var milestones: [MilestoneChange] {
+    milestoneChanges.map { MilestoneChange(id: $0.latest.id, before: $0.old?.milestone, after: $0.new?.milestone) }
+  }
+
   /// Whether nothing changed.
-  public var isEmpty: Bool { tasks.isEmpty && projectChanges.isEmpty }
+  public var isEmpty: Bool { tasks.isEmpty && projectChanges.isEmpty && milestoneChanges.isEmpty }
 
   /// Finds a record that the changes refer to but do not hold.
   package typealias Context = (RecordID, StorePath.Kind) throws -> AnyRecord?
 
   package init(_ changes: [RecordChange], context: Context) throws {
     projectChanges = changes.filter { $0.latest.project != nil }
+    milestoneChanges = changes.filter { $0.latest.milestone != nil }
     tasks = changes.compactMap { change in change.latest.task.map { TaskChange(task: $0, change: change) } }
     try attachComments(among: changes, context: context)
     tasks.removeAll { $0.comments.isEmpty && $0.change?.fields.isEmpty != false }
@@ -72,6 +89,9 @@ public struct StoreDiff: Sendable, Hashable {
 
   private mutating func nameReferences(in changes: [RecordChange], context: Context) throws {
     for change in changes { names[change.latest.id] = change.latest.referenceName }
+    for id in milestoneChanges.compactMap(\.latest.milestone?.projectID) where names[id] == nil {
+      names[id] = try context(id, .project)?.referenceName ?? id.short
+    }
     let versions = changes.flatMap { [$0.old?.task, $0.new?.task] }.compactMap { $0 }
     for field in TaskField.allCases {
       guard let kind = field.kind.target else { continue }

@@ -16,13 +16,19 @@ public struct TaskBoard: Sendable, Hashable {
   public package(set) var tasks: [TaskSummary] = []
   /// How many tasks of each project ended too long ago to be shown.
   public package(set) var olderCounts: [RecordID: Int] = [:]
-  /// The handles of the active tasks that each blocked task waits for.
-  public package(set) var waiting: [RecordID: [String]] = [:]
-  /// The branch that a task comes from, where that is not the current one.
-  public package(set) var branches: [RecordID: String] = [:]
-  package var projects = ProjectDirectory([])
+  package var context = ListContext()
 
   package init() {}
+
+  /// The active tasks that each blocked task waits for, by number.
+  public var waiting: [RecordID: [TaskSummary]] { context.waiting }
+  /// The branch that a task comes from, where that is not the current one.
+  public var branches: [RecordID: String] { context.branches }
+  /// How far the subtasks of each parent have got.
+  public var subtaskProgress: [RecordID: TaskProgress] { context.subtaskProgress }
+  /// The local day at which the board was read.
+  public var today: CalendarDay { context.today }
+  package var projects: ProjectDirectory { context.projects }
 
   /// The columns, from the left.
   public var columns: [Column] {
@@ -34,4 +40,7 @@ public struct TaskBoard: Sendable, Hashable {
 
   /// The project of a card; nil if its file is missing.
   public func project(of task: TaskSummary) -> Project? { projects[task.projectID] }
+
+  /// The milestone of a card, if it has one.
+  public func milestone(of task: TaskSummary) -> Milestone? { projects.milestone(task.milestoneID) }
 }

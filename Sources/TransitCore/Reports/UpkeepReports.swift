@@ -50,3 +50,26 @@ public struct ConflictResolution: Sendable, Hashable {
     self.operation = operation
   }
 }
+
+/// What an upgrade of a store's format did.
+public struct UpgradeReport: Sendable, Hashable {
+  /// The format that the store had.
+  public let formerFormat: Int
+  /// The format that it has now.
+  public let format: Int
+  /// How many files were written; 0 if there was nothing to do.
+  public package(set) var changedFiles = 0
+  /// How many tasks took a parent from imported metadata.
+  public package(set) var parents = 0
+  /// How many milestones were created from imported metadata.
+  public package(set) var milestones = 0
+  /// How many tasks took a due date from imported metadata.
+  public package(set) var dueDates = 0
+  /// How many values of keys that the new format has a use for moved into metadata.
+  public package(set) var keptValues = 0
+
+  package init(formerFormat: Int, format: Int) {
+    self.formerFormat = formerFormat
+    self.format = format
+  }
+}

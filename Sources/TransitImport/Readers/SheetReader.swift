@@ -146,6 +146,7 @@ enum SheetReader {
       item.ownID = item.id.flatMap { RecordID($0) }
     }
     for (index, (header, cell)) in zip(headers, cells).enumerated() where !(isOwn && key(header) == "displayid") {
+      if isOwn, item.takePlanning(cell, under: header) { continue }
       item.keep(header.trimmed.nonEmpty?.lowercased() ?? "column \(index + 1)", cell)
     }
     return item

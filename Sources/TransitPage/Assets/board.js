@@ -4,15 +4,21 @@
 
 /**
  * @typedef {{author: string, creationDate: string, text: string}} TaskComment
+ * @typedef {{done: number, total: number}} Progress
+ * @typedef {{taskId: string, displayId: number?, name: string?, status: string?, kind?: string}} Relative
  * @typedef {{taskId: string, displayId: number?, name: string, status: string, type: string, projectId: string,
  *   projectName: string?, priority: string?, assignee: string?, labels: string[], creationDate: string,
  *   lastStatusChangeDate: string, waitingFor?: string[], branch?: string, description?: string?,
- *   metadata?: Record<string, string>, superseded?: Record<string, string[]>, comments?: TaskComment[]}} Task
+ *   metadata?: Record<string, string>, superseded?: Record<string, string[]>, comments?: TaskComment[],
+ *   milestoneName: string?, dueDate: string?, deferDate: string?, overdue?: boolean, deferred?: boolean,
+ *   progress?: Progress, checklistProgress?: Progress, checklist?: {text: string, done: boolean}[],
+ *   unknownWords?: Record<string, string>, parent?: Relative?, subtasks?: Relative[], blockers?: Relative[],
+ *   blocks?: Relative[], links?: Relative[], linkedFrom?: Relative[]}} Task
  * @typedef {{projectId: string, name: string, color: string, olderCount: number}} Project
  * @typedef {{name: string, shortName: string, count: number, tasks: Task[]}} Column
  * @typedef {{branch: string?, columns: Column[], olderCount: number, projects: Project[]}} Board
  * @typedef {{columns: {statuses: string[], name: string, empty: string}[], flags: Record<string, string>,
- *   types: Record<string, string>, fields: {key: string, title: string}[]}} Rules
+ *   types: Record<string, string>, links: Record<string, string[]>, fields: {key: string, title: string}[]}} Rules
  * @typedef {(card: HTMLElement, task: Task) => void} Decorate
  */
 
@@ -37,24 +43,50 @@ function button(className, label, action) {
   return node;
 }
 
+/** @param {{taskId: string, displayId: number?}} task */
+function handle(task) {
+  return task.displayId === null ? `T-• ${task.taskId.slice(0, 8)}` : `T-${task.displayId}`;
+}
+
+/** @param {Progress | undefined} progress @param {string} noun */
+function drawProgress(progress, noun) {
+  if (!progress || progress.total === 0) return null;
+  const bar = document.createElement("progress");
+  bar.max = progress.total;
+  bar.value = progress.done;
+  return element("div", "progress faint", bar, `${progress.done}/${progress.total} ${noun}`);
+}
+
+/** The milestone and the dates. @param {Task} task */
+function planningTags(task) {
+  return [
+    task.milestoneName && element("span", "milestone", `◆ ${task.milestoneName}`),
+    task.dueDate && element("span", task.overdue ? "alert overdue" : "faint", `${task.overdue ? "! overdue" : "due"} ${task.dueDate}`),
+    task.deferred && element("span", "faint", `deferred to ${task.deferDate}`),
+    ...Object.entries(task.unknownWords || {}).map(([field, word]) => element("span", "alert", `? ${field} ${word}`)),
+  ];
+}
+
 /** @param {Task} task @param {string | undefined} color */
 function drawCard(task, color) {
   const badge = element("span", "badge", task.type);
   badge.style.setProperty("--type", embedded.rules.types[task.type]);
-  const number = task.displayId === null ? `T-• ${task.taskId.slice(0, 8)}` : `T-${task.displayId}`;
+  const items = task.checklist && { done: task.checklist.filter((item) => item.done).length, total: task.checklist.length };
   const flag = embedded.rules.flags[task.status];
   const card = element(
     "article", task.status === "abandoned" ? "card abandoned" : "card",
     element("div", "top", element("span", "faint", task.projectName || "(missing project)"),
-      element("span", task.displayId === null ? "faint" : "", number)),
+      element("span", task.displayId === null ? "faint" : "", handle(task))),
     flag && element("div", "flag", `► ${flag}`),
     element("div", "name", task.name),
     element("div", "tags", badge,
       task.priority && element("span", task.priority === "high" ? "alert" : "faint", `${task.priority} priority`),
       task.assignee && element("span", "", `@${task.assignee}`),
       ...task.labels.map((label) => element("span", "faint", `#${label}`)),
+      ...planningTags(task),
       task.waitingFor && element("span", "alert", `waits for ${task.waitingFor.join(", ")}`),
-      task.branch && element("span", "faint", `on ${task.branch}`)));
+      task.branch && element("span", "faint", `on ${task.branch}`)),
+    drawProgress(task.progress, "subtasks"), drawProgress(task.checklistProgress || items, "items"));
   card.style.setProperty("--project", color || "#87909c");
   card.dataset.task = task.taskId;
   return card;
@@ -69,6 +101,21 @@ function otherFacts(task) {
   return facts.filter(([, text]) => text !== "");
 }
 
+/** A title and a line for each task that this one has to do with. @param {Task} task */
+function relatives(task) {
+  const line = (/** @type {Relative} */ other) =>
+    (other.name === null ? `${other.taskId.slice(0, 8)} (not on this branch)` : `${handle(other)} ${other.name} (${other.status})`);
+  const linkTitle = (/** @type {Relative} */ link, /** @type {number} */ end) =>
+    (embedded.rules.links[String(link.kind)] || [])[end] || String(link.kind);
+  /** @type {[string, Relative[] | undefined][]} */
+  const groups = [["Parent", task.parent ? [task.parent] : []], ["Subtasks", task.subtasks], ["Blockers", task.blockers], ["Blocks", task.blocks]];
+  return [
+    ...groups.map(([title, others]) => [title, (others || []).map(line).join("\n")]).filter(([, text]) => text !== ""),
+    ...(task.links || []).map((link) => [linkTitle(link, 0), line(link)]),
+    ...(task.linkedFrom || []).map((link) => [linkTitle(link, 1), line(link)]),
+  ];
+}
+
 /**
  * A card with every field.
  * @param {Task} task
@@ -79,7 +126,9 @@ function drawTask(task, color) {
   const card = drawCard(task, color);
   const facts = [
     ["Status", `${task.status}, since ${when(task.lastStatusChangeDate)}`], ["Created", when(task.creationDate)],
+    ...(task.deferDate ? [["Deferred to", task.deferDate]] : []),
     ...otherFacts(task),
+    ...relatives(task),
     ...Object.entries(task.metadata || {}),
     ...Object.entries(task.superseded || {}).map(([field, values]) => [`Superseded ${field}`, values.join("\n")]),
   ];

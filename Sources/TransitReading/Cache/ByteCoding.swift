@@ -62,6 +62,10 @@ package struct ByteReader {
   package mutating func block() -> UnsafeRawBufferPointer { take(Int(number(UInt32.self))) }
   package mutating func text() -> String { String(decoding: block(), as: UTF8.self) }
 
+  mutating func skipList<Number: FixedWidthInteger>(of _: Number.Type) {
+    _ = take(Int(number(UInt32.self)) * MemoryLayout<Number>.size)
+  }
+
   package mutating func list<Item>(each: (inout ByteReader) -> Item) -> [Item] {
     let count = min(Int(number(UInt32.self)), rest.count)
     return count == 0 ? [] : (0..<count).map { _ in each(&self) }

@@ -69,6 +69,21 @@ struct FolderListing: Sendable {
     return keys
   }
 
+  /// A task file whose fields name the task with a lookup key.
+  struct Referral: Hashable {
+    let key: Int64
+    let name: String
+  }
+
+  var referrals: Set<Referral> {
+    var referrals: Set<Referral> = []
+    visit { entry in
+      guard entry.isTask else { return }
+      for key in entry.task.namedKeys { referrals.insert(Referral(key: key, name: entry.name)) }
+    }
+    return referrals
+  }
+
   private func word(at offset: Int) -> UInt64 {
     bytes.withUnsafeBytes {
       var reader = ByteReader($0)

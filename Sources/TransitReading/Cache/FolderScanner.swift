@@ -6,11 +6,16 @@ import TransitSystem
 /// Brings the listing of a folder up to date, reading only the files whose stamps have changed.
 final class FolderScanner: Sendable {
   private let root: String
+  private let format: Int
   private let clockFile: String?
   private let present = Mutex<Int64?>(nil)
 
-  /// - Parameter clockFile: A file to touch, to learn the file system's time.
-  init(root: String, clockFile: String?) {
+  /// - Parameters:
+  ///   - root: The folder that holds the store.
+  ///   - format: The store's format.
+  ///   - clockFile: A file to touch, to learn the file system's time.
+  init(root: String, format: Int, clockFile: String?) {
+    self.format = format
     self.root = root
     self.clockFile = clockFile
   }
@@ -75,7 +80,7 @@ final class FolderScanner: Sendable {
     do throws(FileProblem) {
       guard let file = try StoreFile(folder + "/" + name, under: root) else { return nil }
       bytes = file.bytes
-      return (.task, PackedTask.pack(try file.decode()))
+      return (.task, PackedTask.pack(try file.decode(inFormat: format)))
     } catch {
       return (.damaged, PackedDamage.pack(error, keys: LookupKey.salvaged(from: bytes, name: name)))
     }

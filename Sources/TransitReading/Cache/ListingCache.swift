@@ -1,6 +1,7 @@
 import TransitCore
 
-/// The folder listings in SQLite, with an index from lookup keys to the folders that hold them.
+/// The folder listings in SQLite, with an index from lookup keys to the folders that hold them, and to the files that
+/// name them.
 struct ListingCache {
   struct Outline {
     let stamp: UInt64
@@ -9,16 +10,17 @@ struct ListingCache {
 
   private let file: CacheFile
 
-  /// The 2 in the file's name must change with the packing, and with how a task file is read.
-  static var fileName: String { "tasks-2-\(PackedTask.version).sqlite" }
+  /// The 3 in the file's name must change with the packing, and with how a task file is read.
+  static func fileName(format: Int) -> String { "tasks-3-\(format)-\(PackedTask.version).sqlite" }
 
-  init(folder: String?) {
+  init(folder: String?, format: Int) {
     file = CacheFile(
-      path: folder.map { $0 + "/" + Self.fileName },
+      path: folder.map { $0 + "/" + Self.fileName(format: format) },
       schema: """
         CREATE TABLE IF NOT EXISTS folders (id INTEGER PRIMARY KEY, stamp INTEGER, subfolders BLOB);
         CREATE TABLE IF NOT EXISTS listings (id INTEGER PRIMARY KEY, bytes BLOB);
         CREATE TABLE IF NOT EXISTS keys (key INTEGER, folder INTEGER, PRIMARY KEY (key, folder)) WITHOUT ROWID;
+        CREATE TABLE IF NOT EXISTS referrals (key INTEGER, folder INTEGER, name TEXT, PRIMARY KEY (key, folder, name)) WITHOUT ROWID;
         """)
   }
 
@@ -61,6 +63,17 @@ struct ListingCache {
     }
   }
 
+  /// The files whose fields name the task with a key; nil if the cache cannot say.
+  func files(naming key: Int64) -> [(folder: Int64, name: String)]? {
+    file.read { database in
+      var files: [(folder: Int64, name: String)] = []
+      try database.run("SELECT folder, name FROM referrals WHERE key = ?", [.integer(key)]) {
+        files.append(($0.integer(0), $0.text(1)))
+      }
+      return files
+    }
+  }
+
   /// The highest key up to a limit, or 0; nil if the cache cannot say.
   func highestKey(atMost limit: Int64) -> Int64? {
     file.read { database in
@@ -75,14 +88,13 @@ struct ListingCache {
     file.write { database in
       var added: [(key: Int64, folder: Int64)] = []
       for id in gone {
-        try Self.dropKeys(of: id, keeping: [], in: database)
+        try Self.reindex(id, as: nil, in: database)
         try database.run("DELETE FROM folders WHERE id = ?", [.integer(id)])
         try database.run("DELETE FROM listings WHERE id = ?", [.integer(id)])
       }
       for listing in listings {
         let id = Self.id(of: listing.path)
-        let keys = listing.keys
-        added += keys.subtracting(try Self.dropKeys(of: id, keeping: keys, in: database)).map { ($0, id) }
+        added += try Self.reindex(id, as: listing, in: database).map { ($0, id) }
         let subfolders = listing.names { $0.kind == .folder }.joined(separator: "/")
         try database.run(
           "REPLACE INTO folders VALUES (?, ?, ?)",
@@ -95,17 +107,25 @@ struct ListingCache {
     }
   }
 
-  /// Removes the keys that a folder no longer holds, and returns those that it held.
+  /// Brings a folder's referrals up to date and removes its old keys. Returns the new keys, which go in faster sorted.
   ///
-  /// A key left behind by a damaged listing does no harm: every hit is checked against the file.
+  /// A row left behind by a damaged listing does no harm: every hit is checked against the file.
   @discardableResult
-  private static func dropKeys(of id: Int64, keeping keys: Set<Int64>, in database: SQLiteDatabase) throws -> Set<Int64>
-  {
-    let held = try listing(id, "", in: database)?.keys ?? []
-    for key in held.subtracting(keys) {
+  private static func reindex(_ id: Int64, as new: FolderListing?, in database: SQLiteDatabase) throws -> Set<Int64> {
+    let old = try listing(id, "", in: database)
+    let (oldKeys, newKeys) = (old?.keys ?? [], new?.keys ?? [])
+    for key in oldKeys.subtracting(newKeys) {
       try database.run("DELETE FROM keys WHERE key = ? AND folder = ?", [.integer(key), .integer(id)])
     }
-    return held
+    let newReferrals = new?.referrals ?? []
+    for referral in newReferrals.symmetricDifference(old?.referrals ?? []) {
+      let sql =
+        newReferrals.contains(referral)
+        ? "INSERT OR IGNORE INTO referrals VALUES (?, ?, ?)"
+        : "DELETE FROM referrals WHERE key = ? AND folder = ? AND name = ?"
+      try database.run(sql, [.integer(referral.key), .integer(id), .text(referral.name)])
+    }
+    return newKeys.subtracting(oldKeys)
   }
 
   private static func listing(_ id: Int64, _ path: String, in database: SQLiteDatabase) throws -> FolderListing? {

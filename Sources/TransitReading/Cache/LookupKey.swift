@@ -21,5 +21,5 @@ enum LookupKey {
     return numbers.map(Int64.init) + ids.compactMap { IDPrefix($0).map { of(leadingBits: $0.leadingBits) } }
   }
 
-  private static func of(leadingBits: UInt32) -> Int64 { -1 - Int64(leadingBits) }
+  static func of(leadingBits: UInt32) -> Int64 { -1 - Int64(leadingBits) }
 }

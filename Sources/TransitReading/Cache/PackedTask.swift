@@ -5,13 +5,12 @@ struct PackedTask {
   let id: RecordID
   let projectID: RecordID
   let status: TaskStatus
+  let parentID: RecordID?
   private let rawNumber: UInt32
   private let rawCompletion: Int64
   private let rest: ByteReader
 
-  /// The packing of each field of the table, up to the last that lists need.
-  private static let packings = Array(
-    TaskField.allCases.map(Packing.init).reversed().drop { $0 == .unlisted }.reversed())
+  private static let packings = TaskField.allCases.map(Packing.init)
   private static let statuses = TaskStatus.allCases
 
   /// Changes with the table of fields, so that no release reads a cache that was packed for another.
@@ -33,10 +32,19 @@ struct PackedTask {
     writer.put(UInt8(task.status.rank))
     writer.put(UInt32(task.number ?? 0))
     writer.put(task.completionDate?.milliseconds ?? .min)
+    writer.put(UInt8(task.parentID == nil ? 0 : 1))
+    if let parent = task.parentID { writer.put(parent) }
     writer.put(list: task.metadata.map(fingerprint).sorted()) { $0.put($1) }
+    writer.put(list: Set(task.values.namedTasks.map(\.leadingBits)).sorted()) { $0.put($1) }
+    let checklist = Checklist.progress(in: task.description)
+    writer.put(UInt32(checklist.done))
+    writer.put(UInt32(checklist.total))
     writer.put(task.creationDate.milliseconds)
     writer.put(task.lastStatusChangeDate.milliseconds)
-    for (field, packing) in zip(TaskField.allCases, packings) { packing.write(task.values[field], to: &writer) }
+    // Most tasks leave the later fields empty, and a list should not pay for those.
+    let used = TaskField.allCases.reversed().drop { !$0.entry.isListed || task.values[$0].isEmpty }.reversed()
+    writer.put(UInt8(used.count))
+    for (field, packing) in zip(used, packings) { packing.write(task.values[field], to: &writer) }
     return writer.bytes
   }
 
@@ -55,6 +63,7 @@ struct PackedTask {
     status = Self.statuses[Int(reader.number(UInt8.self)) % Self.statuses.count]
     rawNumber = reader.number()
     rawCompletion = reader.number()
+    parentID = reader.number(UInt8.self) == 0 ? nil : reader.id()
     rest = reader
   }
 
@@ -66,22 +75,35 @@ struct PackedTask {
     return reader.list { $0.number() }
   }
 
+  /// The lookup keys of the tasks that its fields name.
+  var namedKeys: [Int64] {
+    var reader = rest
+    reader.skipList(of: UInt64.self)
+    return reader.list { LookupKey.of(leadingBits: $0.number()) }
+  }
+
   var summary: TaskSummary {
     var reader = rest
-    let fingerprintCount = Int(reader.number(UInt32.self))
-    _ = reader.take(fingerprintCount * MemoryLayout<UInt64>.size)
+    reader.skipList(of: UInt64.self)
+    reader.skipList(of: UInt32.self)
+    let checklist = TaskProgress(done: Int(reader.number(UInt32.self)), total: Int(reader.number(UInt32.self)))
     let creationDate = Timestamp(milliseconds: reader.number())
     let statusDate = Timestamp(milliseconds: reader.number())
-    let values = FieldValues(Self.packings.map { $0.read(from: &reader) })
+    let packings = Self.packings.prefix(Int(reader.number(UInt8.self)))
+    let values = FieldValues(packings.map { $0.read(from: &reader) })
     return TaskSummary(
       id: id, number: number, values: values, creationDate: creationDate, lastStatusChangeDate: statusDate,
-      completionDate: completionDate)
+      completionDate: completionDate, checklistProgress: checklist)
   }
 }
 
 /// How the cache holds one field.
 private enum Packing: UInt8 {
-  case unlisted, text, word, id, texts, ids
+  case unlisted, text, word, id, texts, ids, day
+
+  /// What stands in place of a word's position.
+  private static let noWord = UInt8.max
+  private static let unknownWord = UInt8.max - 1
 
   init(_ field: TaskField) {
     guard field.entry.isListed else {
@@ -90,12 +112,13 @@ private enum Packing: UInt8 {
     }
     self =
       switch field.kind {
-      case .line, .prose: .text
+      case .line, .prose, .rank: .text
+      case .day: .day
       case .word: .word
-      case .project: .id
+      case .project, .milestone, .task: .id
       case .lines: .texts
       case .tasks: .ids
-      case .pairs: .unlisted
+      case .pairs, .links: .unlisted
       }
   }
 
@@ -103,7 +126,10 @@ private enum Packing: UInt8 {
     switch self {
     case .unlisted: break
     case .text: writer.put(value.text ?? "")
-    case .word: writer.put(value.position.map { UInt8($0) } ?? .max)
+    case .word:
+      writer.put(value.position.map { UInt8($0) } ?? (value.isEmpty ? Self.noWord : Self.unknownWord))
+      if let word = value.unknownWord { writer.put(word) }
+    case .day: writer.put(value.day?.ordinal ?? .min)
     case .id, .ids: writer.put(list: value.ids) { $0.put($1) }
     case .texts: writer.put(list: value.texts) { $0.put($1) }
     }
@@ -117,7 +143,11 @@ private enum Packing: UInt8 {
       return text.isEmpty ? .empty : .text(text)
     case .word:
       let position = reader.number(UInt8.self)
-      return position == .max ? .empty : .word(Int(position))
+      if position == Self.unknownWord { return .unknownWord(reader.text()) }
+      return position == Self.noWord ? .empty : .word(Int(position))
+    case .day:
+      let ordinal: Int32 = reader.number()
+      return ordinal == .min ? .empty : .day(CalendarDay(ordinal: ordinal))
     case .id: return reader.number(UInt32.self) == 0 ? .empty : .id(reader.id())
     case .texts:
       let texts = reader.list { $0.text() }

@@ -31,6 +31,7 @@ struct SearchIndex {
     """
 
   private let root: String
+  private let format: Int
   private let cacheFolder: String?
   private let listings: [FolderListing]
   /// The comment folders that may belong to a task, by the end of their name and by their whole path.
@@ -41,6 +42,7 @@ struct SearchIndex {
     let root = files.location.root
     let scanner = files.index.scanner
     self.root = root
+    format = files.format
     cacheFolder = files.location.cacheFolder
     listings = try files.index.listings()
     let groups = listings.map { listing in listing.names { $0.kind == .commentFolder }.map { listing.path + "/" + $0 } }
@@ -138,8 +140,11 @@ struct SearchIndex {
 
   private func add(_ document: Document, in folder: String, to database: SQLiteDatabase) throws {
     // A file that is damaged is named by the listing, or by `show` and `check`; it holds no words.
-    guard let task: TaskRecord = try? StoreFile(folder + "/" + document.name, under: root)?.decode() else { return }
-    let comments = document.comments.compactMap { (try? StoreFile($0, under: root)?.decode()) as TaskComment? }
+    guard let task: TaskRecord = try? StoreFile(folder + "/" + document.name, under: root)?.decode(inFormat: format)
+    else { return }
+    let comments = document.comments.compactMap {
+      (try? StoreFile($0, under: root)?.decode(inFormat: format)) as TaskComment?
+    }
     let commentTexts = comments.filter { $0.taskID == task.id }.map(\.text)
     let texts = [[task.name], task.proseTexts, task.itemTexts, commentTexts].map { $0.joined(separator: "\n") }
     let numbers = [document.stamp, task.id.high, task.id.low].map {

@@ -18,11 +18,17 @@ final class TaskIndex {
   private var keyedFiles: [Int64: [(folder: String, name: String)]] = [:]
   private var keyedFolders: Set<Int64> = []
 
-  init(root: String, cacheFolder: String?) {
+  /// The paths of the files in `referringFolders`, by the keys of the tasks that they name.
+  private var referringFiles: [Int64: [String]] = [:]
+  private var referringFolders: Set<Int64> = []
+  /// With fewer folders than this, checking every file costs less than a query does.
+  private static let fewestFoldersToTrust = 48
+
+  init(root: String, format: Int, cacheFolder: String?) {
     self.root = root
     let folder = cacheFolder.flatMap { (try? Files.createFolder($0)) == nil ? nil : $0 }
-    scanner = FolderScanner(root: root, clockFile: folder.map { $0 + "/clock" })
-    cache = ListingCache(folder: folder)
+    scanner = FolderScanner(root: root, format: format, clockFile: folder.map { $0 + "/clock" })
+    cache = ListingCache(folder: folder, format: format)
   }
 
   /// Whether every file has been checked.
@@ -48,6 +54,22 @@ final class TaskIndex {
       }
     }
     return keyedFiles[key]?.map { $0.folder + "/" + $0.name } ?? []
+  }
+
+  /// The files whose fields name the task with a key, or did when they were last read.
+  func paths(naming key: Int64) throws -> [String] {
+    try walkFolders()
+    let cached = isComplete || unchanged.count < Self.fewestFoldersToTrust ? nil : cache.files(naming: key)
+    if cached == nil { try listings() }
+    if referringFolders.count < checked.count {
+      for (id, listing) in checked where unchanged[id] == nil && referringFolders.insert(id).inserted {
+        for referral in listing.referrals {
+          referringFiles[referral.key, default: []].append(listing.path + "/" + referral.name)
+        }
+      }
+    }
+    let trusted = (cached ?? []).compactMap { file in unchanged[file.folder].map { $0 + "/" + file.name } }
+    return trusted + (referringFiles[key] ?? [])
   }
 
   /// The highest number in any task file, damaged ones included, up to a limit; 0 if there is none.
@@ -76,6 +98,8 @@ final class TaskIndex {
     unchanged = [:]
     keyedFiles = [:]
     keyedFolders = []
+    referringFiles = [:]
+    referringFolders = []
     var changed: [FolderListing] = []
     var level = [StorePath.tasks]
     while !level.isEmpty {

@@ -8,13 +8,19 @@ func vectors(_ name: String) throws -> [JSON] {
 }
 
 @Suite struct FormatTests {
+  private static let kinds: [String: StorePath.Kind] = [
+    "task": .task, "project": .project, "milestone": .milestone, "comment": .comment,
+  ]
+
   private func text(_ lines: JSON) -> [UInt8] {
     ((lines.array ?? []).compactMap(\.string).joined(separator: "\n") + "\n").bytes
   }
 
   @Test func vectorsReadAndWriteAsSpecified() throws {
     for vector in try vectors("records") {
-      let kind: StorePath.Kind = vector["kind"] == "task" ? .task : vector["kind"] == "project" ? .project : .comment
+      let kind: StorePath.Kind = try #require(Self.kinds[vector["kind"].string ?? ""])
+      // A store of format 2 reads a file of format 1 as the upgrade would write it.
+      let format = vector["format"].integer ?? 1
       let name = Testing.Comment(rawValue: vector["name"].compactText)
       if let line = vector["errorLine"].integer {
         #expect(
@@ -24,7 +30,8 @@ func vectors(_ name: String) throws -> [JSON] {
       }
       for input in [vector["input"], vector["canonical"]] where input != .null {
         #expect(
-          String(bytes: try AnyRecord(kind, file: text(input)).record.file) == String(bytes: text(vector["canonical"])),
+          String(bytes: try AnyRecord(kind, file: text(input)).conformed(to: format).record.file)
+            == String(bytes: text(vector["canonical"])),
           name)
       }
     }

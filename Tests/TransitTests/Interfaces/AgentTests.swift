@@ -40,7 +40,7 @@ import TransitSystem
       ),
       ("rm .transit/tasks/x.json; echo x | tee -a .transit/tasks/*/*.json", "get-task", one + "}", "DAMAGED_FILE"),
       ("mv .git ../git", "create-project", #"{"name": "x", "description": "x"}"#, "NEEDS_GIT"),
-      ("echo '{\"formatVersion\": 2}' > .transit/config.json", "query-tasks", "{}", "UNSUPPORTED_FORMAT"),
+      ("echo '{\"formatVersion\": 3}' > .transit/config.json", "query-tasks", "{}", "UNSUPPORTED_FORMAT"),
       ("rm -r .transit", "query-projects", "{}", "NOT_A_STORE"),
     ]
     #expect(try a.json("sync --offline")["error"] == "SYNC_FAILED")
@@ -135,9 +135,9 @@ import TransitSystem
     let list = replies[cases.count + 1]["result"]
     #expect(wrongType["isError"] == true)
     #expect(wrongType["content"].compactText.contains("INVALID_INPUT"))
-    #expect(list["tools"].array?.count == 12)
+    #expect(list["tools"].array?.count == 15)
     #expect(list["resultType"] == "complete")
-    #expect(list["tools"].line().count < 12_000)
+    #expect(list["tools"].line().count < 15_000)
     #expect(replies.last?["id"] == .number("12345678901234567890123"))
   }
 }

@@ -12,7 +12,7 @@ import TransitTerminal
     let projects = ["App", "Web"].map {
       Project(id: random.id(), name: $0, description: "x", color: .neutral, creationDate: Timestamp(seconds: 0))
     }
-    content.projects = ProjectDirectory(projects)
+    content.context.projects = ProjectDirectory(projects)
     content.tasks = TaskOrder.board.sorted(
       statuses.enumerated().map { index, status in
         var task = TaskRecord(
@@ -87,7 +87,27 @@ import TransitTerminal
     #expect(try state.handle(.loaded(a.store.load(state.needs))) == [.change(.edit(task.id, edit))])
     _ = state.handle(.refused("Busy."))
     #expect(state.screen.contains("! Busy."))
+    _ = state.type("\t\t\t")
     #expect(state.screen.contains("new one"))
+  }
+
+  @Test func cardsSwapPlacesWithoutMovingTheOthers() throws {
+    let a = try Sandbox().repository()
+    try a.addTasks(4)
+    var state = board(try a.store.load(Needs()).content)
+    for case .change(let change) in state.type("jjJK") + state.type("K") { _ = try a.store.apply(change) }
+    #expect(state.selected?.number == 2)
+    #expect(try a.numbers("list") == [4, 2, 3, 1])
+    #expect(state.content.tasks.map(\.number) == [4, 2, 3, 1])
+  }
+
+  @Test func aDigitTicksAnItemOfTheOpenTask() throws {
+    let a = try Sandbox().repository()
+    let task = try a.store.addTask("one", details: TaskEdit { $0.addedItems = ["a", "b"] })
+    var state = board(try a.store.load(Needs()).content)
+    _ = state.type("\r")
+    _ = try state.handle(.loaded(a.store.load(state.needs)))
+    #expect(state.type("23") == [.change(.edit(task.id, TaskEdit { $0.ticks = [2: true] }))])
   }
 
   @Test func noInputAtAnySizeOverflowsTheScreen() {

@@ -23,7 +23,7 @@ import TransitSystem
   @Test(arguments: [
     ("beads.jsonl", 3, "done low; in-progress high builder; 1 1", "import.estimated_minutes"),
     ("taskwarrior.json", 0, "done low; in-progress high -; 1 1", "import.estimate"),
-    ("github.json", 1, "abandoned -; idea - builder; 0 1", "import.milestone"),
+    ("github.json", 1, "abandoned -; idea - builder; 0 1", "import.url"),
     ("jira.csv", 0, "abandoned low; in-progress high builder; 1 1", "import.sprint"),
     ("linear.csv", 0, "abandoned -; in-progress high builder; 0 0", "import.team"),
     ("sheet.csv", 0, "done low; in-progress high builder; 0 0", "import.budget"),

@@ -7,7 +7,7 @@ import TransitSystem
 /// Pins what programs and people see. Each transcript is commands after `$ `, with their output and exit status.
 /// After a deliberate change, `UPDATE_TRANSCRIPTS=1 swift test` writes them anew; read the diff against the promises.
 @Suite struct TranscriptTests {
-  @Test(arguments: ["people", "json", "usage"]) func transcript(name: String) throws {
+  @Test(arguments: ["people", "json", "usage", "planning"]) func transcript(name: String) throws {
     let file = "\(packageRoot)/Tests/TransitTests/Transcripts/\(name).txt"
     let expected = String(bytes: try Files.read(file) ?? [])
     let sandbox = try Sandbox()
@@ -42,25 +42,6 @@ import TransitSystem
     #expect(
       try a.sh("{ transit show 1 2>../errors; echo $? >../status; } | head -1; cat ../errors ../status")
         == "T-1  long\n0")
-  }
-
-  /// The fixture was written by the first release, and must never be regenerated.
-  @Test func aStoreOfFormatOneOpensWhole() throws {
-    let sandbox = try Sandbox()
-    let fixtures = packageRoot + "/Tests/TransitTests/Fixtures"
-    try sandbox.folder("remote.git").sh("git init -q --bare && git fast-import --quiet < \(fixtures)/format-1.stream")
-    let a = try sandbox.clone("a")
-    try a.sh("transit check")
-    let shown = try a.tasks.map { try a.json("show \($0.id)") } + (a.json("project list --all").array ?? [])
-    let expected = try #require(JSON(parsing: Files.read(fixtures + "/format-1.json") ?? []).array)
-    #expect(shown.count == expected.count)
-    #expect(expected.count > 5)
-    for (now, then) in zip(shown, expected) {
-      #expect(then.object?.members.allSatisfy { now[$0.key] == $0.value } == true, "\(then["name"].compactText)")
-    }
-    #expect(try a.json("import \(fixtures)/beads.jsonl -p Website")["unchanged"] == 2)
-    #expect(try a.store.sync().numbered.map(\.task.number) == [6])
-    #expect(try a.store.addTask("new", in: .named("Website")).number == 7)
   }
 
   @Test func everyRequirementNamesATestThatExists() throws {

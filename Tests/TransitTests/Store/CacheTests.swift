@@ -1,5 +1,6 @@
 import Testing
 import TransitKit
+import TransitStorage
 import TransitSystem
 
 @testable import TransitReading
@@ -33,7 +34,8 @@ import TransitSystem
         try a.sh("transit commit && git pull -q \(random.pick(["--rebase", "--no-rebase"])) origin main")
       case 7: try a.sh("rm -f .git/transit/*.sqlite")
       case 8, 9:
-        let cache = a.path + "/.git/transit/" + (random.below(4) == 0 ? SearchIndex.fileName : ListingCache.fileName)
+        let cache =
+          a.path + "/.git/transit/" + (random.below(4) == 0 ? SearchIndex.fileName : ListingCache.fileName(format: 2))
         guard var bytes = try Files.read(cache), !bytes.isEmpty else { break }
         if cache.hasSuffix(SearchIndex.fileName) || random.below(3) == 0 {
           bytes = random.pick([Array(bytes.prefix(5000)), "not a database".bytes])
@@ -43,11 +45,12 @@ import TransitSystem
         try Files.write(bytes, to: cache)
       case 10:
         lock = try? SQLiteDatabase(
-          a.path + "/.git/transit/" + random.pick([ListingCache.fileName, SearchIndex.fileName]), patience: 0)
+          a.path + "/.git/transit/" + random.pick([ListingCache.fileName(format: 2), SearchIndex.fileName]), patience: 0
+        )
         try? lock?.execute("BEGIN EXCLUSIVE")
       default: try a.sh("rm -rf .git/transit && touch .git/transit")
       }
-      let inventory = try Inventory(root: a.path)
+      let inventory = try Inventory(StoreLocation(root: a.path, layout: nil))
       let truth = inventory.tasks.map(\.task)
       let one = random.pick(truth)
       let word = random.pick(truth).name

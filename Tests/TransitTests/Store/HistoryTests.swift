@@ -55,7 +55,7 @@ import TransitSystem
     let result = try a.attempt("transit check --base main --format github")
     #expect(result.status == 1)
     for expected in [
-      "\(first),line=1::T-1 was deleted", "\(second),line=26::the id changed",
+      "\(first),line=1::T-1 was deleted", "\(second),line=38::the id changed",
       "\(fourth),line=2::T-3 is \"three\" on main",
     ] {
       #expect(result.text.contains(expected), "\(result.text)")

@@ -33,7 +33,7 @@ struct Seeded: RandomNumberGenerator {
 
   /// One change to one field, as a user or a later release could make it.
   mutating func change(_ task: inout TaskRecord) {
-    switch below(11) {
+    switch below(14) {
     case 0: task.name = text()
     case 1: task.values[.description] = FieldValue(below(4) == 0 ? nil : text())
     case 2:
@@ -48,6 +48,11 @@ struct Seeded: RandomNumberGenerator {
     case 7: task.values[.labels] = FieldValue(Set(task.labels).symmetricDifference([pick(["a", "b", "é"])]))
     case 8: task.metadata[pick(["git.branch", "k", "日"])] = pick([text(), nil])
     case 9: task.renumber(1 + below(5))
+    case 10: task.values[pick([.parent, .milestone])] = pick([.id(id()), .empty])
+    case 11: task.values[pick([.dueDate, .deferDate])] = pick([.day(CalendarDay(ordinal: Int32(below(3)))), .empty])
+    case 12:
+      task.values[.links] = FieldValue(
+        Set(task.links).symmetricDifference([TaskLink(pick(TaskLink.Kind.allCases), to: task.id)]))
     default: task.unknown[pick(["due", "z"])] = pick([["a": [1, .null]], .number("1.50e3"), .string(text())])
     }
   }

@@ -1,0 +1,47 @@
+import TransitKit
+import TransitTerminal
+
+private let dryRun = Option("dry-run", "Say what would happen, and change nothing")
+
+extension Command {
+  static let upgrade = Command(
+    name: "upgrade", summary: "Bring the store to the latest format",
+    details:
+      "Subtasks, milestones, dates, links and ranks need format 2, which Transit 1.0 cannot open. It is one commit, the same in "
+      + "every clone, and harmless to repeat. Branches made before it still merge.",
+    options: [dryRun], writes: true, example: "upgrade --dry-run"
+  ) { call in
+    let report = try call.store.upgrade(dryRun: call.has(dryRun))
+    try call.console.print(
+      json: [
+        "from": JSON(report.formerFormat), "to": JSON(report.format), "changedFiles": JSON(report.changedFiles),
+        "parents": JSON(report.parents), "milestones": JSON(report.milestones), "dueDates": JSON(report.dueDates),
+        "keptValues": JSON(report.keptValues), "dryRun": .bool(call.has(dryRun)),
+      ], text: report.lines(isRehearsal: call.has(dryRun)))
+  }
+}
+
+extension UpgradeReport {
+  fileprivate func lines(isRehearsal: Bool) -> [Line] {
+    guard changedFiles > 0 else { return [Line("The store already has format \(format).")] }
+    let subject = formerFormat < format ? "the store from format \(formerFormat)" : "the tasks of older branches"
+    var lines = [
+      Line(
+        "\(isRehearsal ? "Would upgrade" : "Upgraded") \(subject) to format \(format): \(changedFiles.counted("file"))."
+      )
+    ]
+    let promoted = [(parents, "parent"), (milestones, "milestone"), (dueDates, "due date")].filter { $0.0 > 0 }
+    if !promoted.isEmpty {
+      lines.append(Line("From imported metadata: \(promoted.map { $0.counted($1) }.joined(separator: ", "))."))
+    }
+    if keptValues > 0 {
+      lines.append(
+        Line(
+          "Kept as metadata under \"\(TaskRecord.keptPrefix)\": \(keptValues.counted("value")) of your own keys that format 2 has a use for."
+        ))
+    }
+    if isRehearsal { return lines + ["Nothing was changed. Run it without --dry-run to upgrade."] }
+    return lines
+      + (formerFormat < format ? ["Transit 1.0 cannot open it now, so everyone who shares it needs this release."] : [])
+  }
+}

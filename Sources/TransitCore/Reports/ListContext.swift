@@ -1,0 +1,13 @@
+/// What the rows and cards of some tasks show beyond their own fields.
+package struct ListContext: Sendable, Hashable {
+  package var projects = ProjectDirectory([])
+  package var today = CalendarDay(ordinal: 0)
+  /// The branch that a task comes from, where that is not the current one.
+  package var branches: [RecordID: String] = [:]
+  /// The active tasks that each blocked task waits for, by number.
+  package var waiting: [RecordID: [TaskSummary]] = [:]
+  /// How far the subtasks of each parent have got.
+  package var subtaskProgress: [RecordID: TaskProgress] = [:]
+
+  package init() {}
+}

@@ -1,0 +1,54 @@
+import TransitCore
+
+/// The rule that no task waits for itself, through blockers and parents together.
+extension ChangeSet {
+  /// Refuses a version of a task if a blocker or parent that an earlier version lacks closes a cycle.
+  package func refuseCycles(in task: TaskRecord, since old: TaskRecord) throws {
+    let newBlockers = task.blockedBy.filter { !old.blockedBy.contains($0) }
+    let newParent = task.parentID == old.parentID ? nil : task.parentID
+    // Only through a parent can anything wait for a task that is not there yet.
+    let canBeAwaited = tasks[task.id] != nil || task.parentID != nil
+    guard canBeAwaited, !newBlockers.isEmpty || newParent != nil else { return }
+    let dependencies = dependencies(with: task)
+    if let parent = newParent {
+      let upward = try dependencies.chain(from: .start(parent), to: .start(task.id)).map { [task.id] + $0 }
+      let cycle = try upward ?? dependencies.chain(from: .finish(task.id), to: .finish(parent)).map { $0 + [task.id] }
+      if let cycle { throw try refusal(of: task, being: "be a subtask of", parent, in: cycle) }
+    }
+    for blocker in newBlockers {
+      guard let chain = try dependencies.chain(from: .finish(blocker), to: .start(task.id)) else { continue }
+      throw try refusal(of: task, being: "wait for", blocker, in: [task.id] + chain)
+    }
+  }
+
+  /// The store as it would be with one version of a task.
+  private func dependencies(with task: TaskRecord) -> Dependencies {
+    let drafts = tasks.all.map(\.current).filter { $0.id != task.id } + [task]
+    let draftedSubtasks = Dictionary(grouping: drafts.filter { $0.parentID != nil }, by: \.parentID)
+    let drafted = Set(drafts.map(\.id))
+    return Dependencies { [self] id in
+      id == task.id ? task : try existingTask(id)
+    } subtasks: { [self] id in
+      try subtasksInFiles(of: id).filter { !drafted.contains($0) } + (draftedSubtasks[id] ?? []).map(\.id)
+    }
+  }
+
+  private func subtasksInFiles(of id: RecordID) throws -> [RecordID] {
+    guard format > 1 else { return [] }
+    let subtasks = try storedSubtasks[id] ?? files.referrers(to: id).filter { $0.parentID == id }.map(\.id)
+    storedSubtasks[id] = subtasks
+    return subtasks
+  }
+
+  private func refusal(of task: TaskRecord, being relation: String, _ other: RecordID, in cycle: [RecordID]) throws
+    -> TransitError
+  {
+    func handle(_ id: RecordID) throws -> String {
+      guard id != task.id else { return tasks[id] == nil ? "the new task" : task.handle }
+      return try existingTask(id)?.handle ?? id.short
+    }
+    let subject = tasks[task.id] == nil ? "The new task" : task.handle
+    let path = Dependencies.brief(try cycle.map(handle))
+    return .invalid("\(subject) cannot \(relation) \(try handle(other)): that makes a cycle (\(path)).")
+  }
+}

@@ -1,0 +1,69 @@
+import TransitCore
+
+/// The rules for adding, changing and choosing milestones.
+extension ChangeSet {
+  package func addMilestone(
+    _ name: String, in project: ProjectReference?, details: MilestoneEdit, workingIn folder: String? = nil
+  ) throws -> Milestone {
+    try refuseMilestonesInFormat1()
+    let projectID = try openProject(project ?? defaultProject(workingIn: folder)).id
+    let (id, date) = newIdentity()
+    var edit = details
+    edit.name = name
+    return try save(Milestone(id: id, projectID: projectID, name: "", creationDate: date), edit)
+  }
+
+  @discardableResult
+  package func editMilestone(_ reference: MilestoneReference, _ edit: MilestoneEdit) throws -> Milestone {
+    try refuseMilestonesInFormat1()
+    return try save(projects.findMilestone(reference), edit)
+  }
+
+  /// A milestone that a task can lead to.
+  func milestone(_ reference: MilestoneReference, for task: TaskRecord) throws -> Milestone {
+    let directory = try projects
+    let milestone = try directory.findMilestone(reference, preferring: task.projectID)
+    guard milestone.projectID == task.projectID else {
+      throw TransitError.invalid(
+        "The milestone \(milestone.name.quoted) is in \(directory.name(of: milestone.projectID).quoted), and the task is in "
+          + "\(directory.name(of: task.projectID).quoted). Change the task's project too, or name a milestone of its own."
+      )
+    }
+    if milestone.hasEnded, milestone.id != task.milestoneID {
+      remarks.append("The milestone \(milestone.name.quoted) is already \(milestone.status.rawValue).")
+    }
+    return milestone
+  }
+
+  /// The project of a new task that names none: that of its milestone, if only one fits, or else the default.
+  func impliedProject(of milestone: MilestoneReference?, workingIn folder: String?) throws -> ProjectReference {
+    let fitting = try milestone.map { try projects.milestones(fitting: $0) } ?? []
+    return fitting.count == 1 ? .id(fitting[0].projectID) : try defaultProject(workingIn: folder)
+  }
+
+  /// Takes a task that has changed its project out of the old project's milestone.
+  func leaveForeignMilestone(_ task: inout TaskRecord) throws {
+    guard let milestone = try projects.milestone(task.milestoneID), milestone.projectID != task.projectID else {
+      return
+    }
+    task.values[.milestone] = .empty
+    guard tasks[task.id] != nil else { return }
+    remarks.append("\(task.handle) left the milestone \(milestone.name.quoted), which belongs to its former project.")
+  }
+
+  private func refuseMilestonesInFormat1() throws {
+    if format == 1 { throw StoreFormat.tooOld(for: "milestones") }
+  }
+
+  private func save(_ old: Milestone, _ edit: MilestoneEdit) throws -> Milestone {
+    var milestone = old
+    try edit.apply(to: &milestone)
+    let siblings = try projects.milestones.filter { $0.projectID == old.projectID }
+    if !old.isNamed(milestone.name), let twin = siblings.first(where: { $0.isNamed(milestone.name) }) {
+      let project = try projects.name(of: old.projectID)
+      throw TransitError.invalid("\(project.quoted) already has a milestone \(twin.name.quoted). Choose another name.")
+    }
+    try put(milestone)
+    return milestone
+  }
+}

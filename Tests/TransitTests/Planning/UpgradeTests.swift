@@ -1,0 +1,153 @@
+import Testing
+import TransitKit
+
+@Suite struct UpgradeTests {
+  private static let sheet = "ID,Title,Parent,Milestone,Due\nA,Epic,,v1,2026-03-01\nB,Step,A,V1,\nC,Stray,Z,,soon\n"
+
+  @Test(arguments: [
+    "edit 1 --due 3d", "add x --parent 1", "edit 1 --milestone v1", "milestone add v1", "rank 1 --top",
+    "link 1 duplicates 2",
+  ])
+  func aNewFeatureInFormat1NamesTheUpgrade(command: String) throws {
+    let a = try Sandbox().publishedInFormat1()
+    try a.addTasks(2)
+    let error = try a.json(command)
+    #expect(error["error"] == "NEEDS_UPGRADE")
+    #expect(error["hint"].string?.hasSuffix("transit upgrade") == true)
+  }
+
+  @Test func format1KeepsItsKeysAndTheUsersOwn() throws {
+    let a = try Sandbox().publishedInFormat1()
+    try a.addTasks(1)
+    let file = try a.file(of: .task(1))
+    #expect(try !a.read(file).contains("parentId"))
+    try a.replace(
+      "  \"creationDate\"", with: "  \"dueDate\": \"2026-03-01\",\n  \"rank\": 5,\n  \"creationDate\"", in: file)
+    let before = try a.read(file)
+    try a.sh("transit edit 1 --priority low && transit edit 1 --priority ''")
+    #expect(try a.read(file) == before)
+    #expect(try a.json("show 1")["dueDate"] == .null)
+    #expect(try a.json("upgrade")["keptValues"] == 1)
+    #expect(try a.task(1).dueDate?.description == "2026-03-01")
+    #expect(try a.task(1).metadata == ["kept.rank": "5"])
+  }
+
+  @Test func theUpgradeIsOneCommitWithTheSameBytesInEveryClone() throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.publishedInFormat1()
+    try a.sh("transit import - && transit sync", input: Self.sheet)
+    let b = try sandbox.clone("b").at(99)
+    let before = try a.head
+    #expect(try a.json("upgrade --dry-run")["milestones"] == 1)
+    #expect(try a.head == before)
+    try a.sh("transit upgrade && transit upgrade")
+    try b.sh("transit upgrade")
+    #expect(try a.sh("git rev-parse HEAD^") == before)
+    #expect(try a.sh("git rev-parse HEAD^{tree}") == b.sh("git rev-parse HEAD^{tree}"))
+    #expect(try a.sh("git check-attr merge \(a.file(of: .task(1)))").hasSuffix("transit-2"))
+    #expect(try a.json("undo")["error"] == "PRECONDITION_FAILED")
+    try a.sh("transit sync")
+    try b.sh("transit sync")
+    #expect(try b.store.check().warnings == [])
+  }
+
+  @Test(arguments: [true, false]) func importedMetadataBecomesFields(isImportedFirst: Bool) throws {
+    let a = try Sandbox().publishedInFormat1()
+    try a.sh(
+      isImportedFirst ? "transit import - && transit upgrade" : "transit upgrade && transit import -", input: Self.sheet
+    )
+    #expect(try a.task(2).parentID == a.task(1).id)
+    #expect(try a.numbers("list --milestone v1 --sort number") == [1, 2])
+    #expect(try a.task(1).dueDate?.description == "2026-03-01")
+    #expect(try a.task(2).metadata["import.parent"] == nil)
+    #expect(try a.task(3).metadata["import.parent"] == "Z")
+    #expect(try a.task(3).metadata["import.due"] == "soon")
+    try a.sh("transit edit 1 --due 2027-01-01")
+    #expect(try a.json("import -", input: Self.sheet)["unchanged"] == 3)
+  }
+
+  @Test(arguments: [
+    "transit sync", "git pull -q --no-rebase --no-edit", "git pull -q --rebase",
+    "git -c merge.transit.driver='git merge-file %A %O %B' pull -q --no-rebase --no-edit",
+  ])
+  func aBranchFromBeforeTheUpgradeStillMerges(merge: String) throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.publishedInFormat1()
+    try a.sh("transit add one && transit add two && transit sync")
+    let b = try sandbox.clone("b")
+    try a.sh("transit upgrade && transit edit 1 --due 2026-03-01 --parent 2 && transit sync")
+    try b.sh("transit edit 1 --priority high --meta k=v && transit add three && " + merge)
+    let merged = try b.task(1)
+    #expect(merged.dueDate?.description == "2026-03-01")
+    #expect(merged.priority == .high)
+    #expect(merged.metadata == ["k": "v"])
+    #expect(merged.superseded == [:])
+    #expect(try b.json("edit 3 --parent 1")["parent"]["displayId"] == 1)
+    #expect(try b.store.check().warnings == [])
+  }
+
+  @Test func anOldBranchsEditOfAUsersOwnKeySurvivesTheUpgrade() throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.publishedInFormat1()
+    try a.addTasks(1)
+    let file = try a.file(of: .task(1))
+    try a.replace("  \"creationDate\"", with: "  \"rank\": 5,\n  \"creationDate\"", in: file)
+    try a.sh("transit sync")
+    let b = try sandbox.clone("b")
+    try a.at(0).sh("transit upgrade && transit sync")
+    try b.replace("\"rank\": 5", with: "\"rank\": 6", in: file)
+    try b.at(9).sh("transit sync")
+    #expect(try b.task(1).metadata == ["kept.rank": "6"])
+  }
+
+  @Test func aKilledUpgradeIsWhollyThereOrWhollyAbsent() throws {
+    let a = try Sandbox().publishedInFormat1()
+    try a.sh("transit import -", input: Self.sheet)
+    var kills = 0
+    while try !a.attempt("HARNESS_FAULT='kill \(kills + 1)' transit upgrade").succeeded {
+      kills += 1
+      let isUpgraded = try a.store.formatVersion() == 2
+      #expect(try (a.task(2).parentID != nil) == isUpgraded)
+      try a.expectSound("step \(kills)")
+    }
+    #expect(kills > 8)
+    #expect(try a.task(2).parentID != nil)
+  }
+
+  @Test func aLaterReleasesKeyKeepsItsPlaceAndMergesAsOneValue() throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.published()
+    try a.addTasks(1)
+    let file = try a.file(of: .task(1))
+    try a.replace("  \"id\"", with: "  \"watchers\": [\"x\"],\n\n  \"id\"", in: file)
+    let before = try a.read(file)
+    try a.sh("transit edit 1 --due 3d && transit edit 1 --due '' && transit sync")
+    #expect(try a.read(file) == before)
+    let b = try sandbox.clone("b")
+    try a.replace("[\"x\"]", with: "[\"x\", \"a\"]", in: file)
+    try b.replace("[\"x\"]", with: "[\"x\", \"b\"]", in: file)
+    try a.at(0).sh("transit sync")
+    try b.at(9).sh("transit sync")
+    #expect(try b.read(file).contains("\n\n  \"watchers\": [\"x\", \"b\"],\n\n  \"id\""))
+    #expect(try b.task(1).superseded["watchers"]?.count == 1)
+  }
+
+  @Test func anUnknownWordIsKeptAndShownWithAWarning() throws {
+    let a = try Sandbox().repository()
+    try a.addTasks(1)
+    let file = try a.file(of: .task(1))
+    try a.replace("\"priority\": null", with: "\"priority\": \"urgent\"", in: file)
+    try a.replace("\"idea\"", with: "\"parked\"", in: file)
+    let listed = try #require(try a.json("list").array?.first)
+    #expect(listed["priority"] == .null)
+    #expect(listed["status"] == "idea")
+    #expect(listed["unknownWords"] == ["status": "parked", "priority": "urgent"])
+    #expect(try a.warnings("show 1").contains("the priority \"urgent\""))
+    #expect(try a.json("next --status idea") == .null)
+    #expect(try a.store.check().errors.count == 2)
+    try a.sh("transit edit 1 --name new")
+    #expect(try a.read(file).contains("\"urgent\""))
+    try a.sh("transit move 1 idea")
+    #expect(try !a.read(file).contains("parked"))
+  }
+}

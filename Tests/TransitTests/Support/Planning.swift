@@ -1,0 +1,38 @@
+import TransitKit
+
+extension Sandbox {
+  /// A repository whose store has format 1, as the first release made it, with the project Web and a remote.
+  func publishedInFormat1(_ name: String = "a") throws -> Clone {
+    let clone = try folder(name)
+    try clone.write(StorePath.config, StoreFormat.config(of: 1))
+    try clone.write(StorePath.attributes, StoreFormat.attributes(of: 1))
+    try clone.sh(
+      "git init -q && echo code > code.txt && git add . && git commit -qm code && transit project add Web -d 'The site'"
+    )
+    try clone.sh(
+      "git init -q --bare \(remote.path) && git remote add origin \(remote.path) && git push -qu origin main")
+    return clone
+  }
+}
+
+extension Clone {
+  /// Adds tasks named t1, t2 and so on, in one commit.
+  func addTasks(_ count: Int) throws {
+    let first = try tasks.count + 1
+    try store.write { for number in first..<first + count { try $0.addTask("t\(number)") } }
+  }
+
+  /// The numbers of the tasks that a command lists.
+  func numbers(_ arguments: String) throws -> [Int] { try json(arguments).numbers }
+
+  /// What a command that succeeds says on standard error.
+  func warnings(_ arguments: String) throws -> String { try sh("transit \(arguments) 2>&1 >/dev/null") }
+
+  /// The files that the last commit changed.
+  var lastFiles: [String] { get throws { try sh("git diff --name-only HEAD^ HEAD").lines } }
+}
+
+extension JSON {
+  /// The `displayId` of each task in an array.
+  var numbers: [Int] { array?.compactMap { $0["displayId"].integer } ?? [] }
+}
