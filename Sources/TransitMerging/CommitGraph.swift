@@ -31,7 +31,6 @@ package final class CommitGraph {
   private let nodes: [ObjectID: Node]
   private var knownForks: [Set<ObjectID>: [ObjectID]] = [:]
   private var knownMergeBases: [ObjectID: ObjectID?] = [:]
-  private var knownRepeats: [ObjectID: Set<String>]?
 
   init(ours: ObjectID, theirs: ObjectID, bases: [ObjectID], in repository: Repository) throws {
     let all = try repository.log(between: ours, and: theirs, under: StorePath.root).map { entry in
@@ -82,14 +81,6 @@ package final class CommitGraph {
     let base = try repository.mergeBases(merge.parents[0], Array(merge.parents.dropFirst())).first
     knownMergeBases[merge.id] = base
     return base
-  }
-
-  /// The marks of the writes that a commit's files do not show. See `RepeatedWrite`.
-  func repeatedWrites(in commit: ObjectID) throws -> Set<String> {
-    if knownRepeats == nil {
-      knownRepeats = try repository.trailers(RepeatedWrite.trailer, between: ours.tip, and: theirs.tip)
-    }
-    return knownRepeats?[commit] ?? []
   }
 
   private static func ancestors(of commit: ObjectID, among nodes: [ObjectID: Node]) -> Set<ObjectID> {

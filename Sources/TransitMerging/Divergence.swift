@@ -50,8 +50,7 @@ package final class Divergence {
     let merge = try storeMerge(from: graph.bases)
     let changes = try reader.objects.storeChanges(from: merge.base, to: ours.store)
     let changedBack = ownPaths(of: .ours).intersection(graph.theirs.paths)
-    let withheld = try landings.flatMap(\.withheld).filter { try reader.file(at: $0, in: theirs.store) != nil }
-    let unchanged = changedBack.union(withheld).subtracting(changes.map(\.path))
+    let unchanged = changedBack.subtracting(changes.map(\.path))
     let outcome = try merge.merging(changes + self.changes(at: unchanged, from: merge.base, to: ours.store)) {
       try self.history(of: $0, at: $1, ourCommit: self.graph.ours.tip)
     }
@@ -114,13 +113,14 @@ package final class Divergence {
     return merge
   }
 
-  /// The files that a side has changed in commits which the other is not known to have taken.
+  /// The files that a side has changed in ways that the other is not known to have taken.
   private func ownPaths(of side: MergeHistory.Side) -> Set<String> {
-    let own = graph[side].nodes.filter { node in
-      guard let landing = landingsByCommit[node.id] else { return true }
-      return !landing.isCertain || landing.recommits.contains(node.id)
+    let paths = graph[side].nodes.flatMap { node in
+      let landing = landingsByCommit[node.id]
+      let isTaken = landing?.isCertain == true && landing?.recommits.contains(node.id) == false
+      return node.files.keys.filter { !isTaken || landing?.disputed[$0] != nil }
     }
-    return Set(own.flatMap(\.files.keys))
+    return Set(paths)
   }
 
   private func changes(at paths: Set<String>, from old: ObjectID?, to new: ObjectID?) throws -> [TreeChange] {

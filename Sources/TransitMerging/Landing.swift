@@ -18,8 +18,6 @@ package struct Landing {
   let isCertain: Bool
   /// The fields to which the carrier gave other values, by path.
   var disputed: [String: [StoredField]] = [:]
-  /// The files with changes that the carrier lacks, presumably because a reviewer took them out.
-  var withheld: Set<String> = []
   /// The commits that made the same changes again, perhaps with others, after `last` was taken off their branch.
   var recommits: Set<ObjectID> = []
 
@@ -29,7 +27,7 @@ package struct Landing {
     switch part {
     case .status where fields.contains(.key("status")): return .own
     // Its date makes a status change unlike any other, so a carrier that has it is no coincidence.
-    case .status: return withheld.isDisjoint(with: paths) ? .shared : .presumed
+    case .status: return .shared
     case .field(let field) where fields.contains(field): return .presumed
     default: return isCertain ? .shared : .presumed
     }

@@ -105,19 +105,10 @@ struct LandingSearch {
       return nil
     }
     let search = try CorrectionSearch(in: carrier, published: published, reader: reader)
-    let requests = try graph.ours.nodes.filter { try !accounted.contains($0.id) && search.isCandidate($0) }
-      .map { CorrectionSearch.Request(last: $0, start: try commonStore(under: $0)) }
-    guard let correction = try search.correction(among: requests) else { return nil }
-    if let best, best.id != correction.last.id,
-      graph.ancestors(of: best.id).contains(correction.last.id)
-    {
-      return nil
-    }
-    var landing = try landing(upTo: correction.last, in: carrier, isCertain: correction.isCertain)
-    guard !correction.isCertain else { return landing }
-    landing.disputed = correction.fit.disputed
-    landing.withheld = Set(correction.fit.byPath.filter(\.value.isMissingPart).keys)
-    return landing
+    let candidates = graph.ours.nodes.filter { !accounted.contains($0.id) }
+    guard let last = try search.correctedCommit(among: candidates, commonStore: commonStore) else { return nil }
+    if let best, best.id != last.id, graph.ancestors(of: best.id).contains(last.id) { return nil }
+    return try landing(upTo: last, in: carrier, isCertain: true)
   }
 
   /// The commit up to which this side's changes best explain the carrier's.

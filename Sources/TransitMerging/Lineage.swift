@@ -49,7 +49,7 @@ final class Lineage {
     self.reader = reader
     for node in graph[side].nodes {
       let parents = try node.parents.map(position(of:))
-      let isTouched = try paths.contains { node.files[$0] != nil } || !graph.repeatedWrites(in: node.id).isEmpty
+      let isTouched = paths.contains { node.files[$0] != nil }
       if let first = parents.first, !isTouched, parents.allSatisfy({ $0 == first }) {
         positions[node.id] = first
         continue
@@ -111,11 +111,7 @@ final class Lineage {
       }
       let inherited = version.parents.filter { values[$0] == value }.map { writes[$0] }
       if !inherited.isEmpty {
-        var write = try leading(among: inherited, of: part, with: value, at: node)
-        if write.standing == .own, try repeats(part, with: value, in: node) {
-          write.date = [write.date, Timestamp(seconds: node.entry.author.seconds)].compactMap { $0 }.max()
-        }
-        writes.append(write)
+        writes.append(try leading(among: inherited, of: part, with: value, at: node))
         continue
       }
       // A value that a merge put together is as old as the later of its parts.
@@ -128,13 +124,6 @@ final class Lineage {
     }
     knownWrites[part] = writes
     return writes
-  }
-
-  /// Whether a commit says that it wrote the value which a part already had.
-  private func repeats(_ part: Part, with value: JSON?, in node: CommitGraph.Node) throws -> Bool {
-    let marks = try graph.repeatedWrites(in: node.id)
-    guard !marks.isEmpty, case .field(let field) = part else { return false }
-    return marks.contains(try RepeatedWrite.mark(of: field, value: value, in: id))
   }
 
   /// The write that stands for all the parents of a commit that have the same value.

@@ -1,3 +1,4 @@
+import TransitCore
 import TransitGit
 
 /// Which commits are known to have left this clone, and which other refs build on.
@@ -32,8 +33,17 @@ package struct Publications {
     return try commits(in: head, notIn: tip, heldBy: (others.map(\.id) + detached).filter { $0 != tip })
   }
 
-  package func noteProposal(_ commit: ObjectID) throws {
-    try repository.setRef(Self.proposals + commit.description, to: commit, reason: "transit: propose")
+  package func noteProposal(_ commit: ObjectID, onBranch branch: String) throws {
+    try repository.setRef("\(Self.proposals)\(branch)/\(commit)", to: commit, reason: "transit: propose")
+  }
+
+  /// The branches on which `sync --to` published commits that `head` has and `tip` lacks.
+  package func proposedBranches(in head: ObjectID, notIn tip: ObjectID) throws -> [String] {
+    let refs = try repository.refs(under: [Self.proposals])
+    guard !refs.isEmpty else { return [] }
+    let outgoing = Set(try repository.commits(in: head, notIn: [tip]))
+    let outstanding = refs.filter { outgoing.contains($0.id) }
+    return outstanding.compactMap { $0.name.removingPrefix(Self.proposals)?.removingSuffix("/\($0.id)") }.sortedSet
   }
 
   /// Forgets the proposals among some commits.

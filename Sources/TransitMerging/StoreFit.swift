@@ -15,7 +15,6 @@ struct StoreFit {
   var isUnmistakable: Bool { byPath.values.contains(where: \.isUnmistakable) }
   var isWhole: Bool { byPath.values.allSatisfy { $0.disputed.isEmpty && !$0.isOverridden } }
   var disputed: [String: [StoredField]] { byPath.mapValues(\.disputed).filter { !$0.value.isEmpty } }
-  var broughtCount: Int { byPath.values.reduce(0) { $0 + $1.broughtCount } }
 
   mutating func set(_ fit: ChangeFit, at path: String) {
     let old = byPath.updateValue(fit, forKey: path) ?? .empty

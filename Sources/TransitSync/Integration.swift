@@ -12,6 +12,8 @@ struct Integration {
   let branch: String
   let source: RemoteBranch
   let transport: Transport
+  /// To the remote that `sync --to` publishes on.
+  let proposalTransport: Transport
   /// Whether the working tree may move forward over incoming code.
   let acceptsCode: Bool
   /// A commit that the branch must go on holding, because it is pushed to a branch that is there.
@@ -78,6 +80,7 @@ struct Integration {
       return Plan(target: tip, snapshot: theirs)
     }
 
+    try fetchReviews(of: head, notIn: tip)
     let divergence = try Divergence(ours: head, theirs: tip, bases: bases, in: repository)
     let merge = try divergence.merge()
     try refuseUnwantedCode(in: merge.snapshot, over: head)
@@ -95,6 +98,17 @@ struct Integration {
     try monitor.checkpoint("merge-written")
     let landed = divergence.graph.ours.nodes.map(\.id).filter { divergence.landing(of: $0) != nil }
     return Plan(target: target, snapshot: merge.snapshot, overrides: merge.overrides, landed: Set(landed))
+  }
+
+  /// What a reviewer added to a proposal's branch is the proof that a squash which differs from it is a correction.
+  private func fetchReviews(of head: ObjectID, notIn tip: ObjectID) throws {
+    do {
+      for name in try Publications(in: store.git).proposedBranches(in: head, notIn: tip) {
+        try proposalTransport.refresh(name)
+      }
+    } catch is TransportError {
+      // Without the proof, our edits are kept.
+    }
   }
 
   /// A merge of the remote's tip that adds nothing to it is what `git pull` leaves after our commits were squashed.

@@ -69,7 +69,7 @@ struct Publisher {
         .syncFailed,
         "\(remote)/\(branchName) has commits that this branch does not have. Name a new branch for them.")
     }
-    if isProposal { try Publications(in: repository).noteProposal(head) }
+    if isProposal { try Publications(in: repository).noteProposal(head, onBranch: branchName) }
     if isProposal, known == nil { try place.branch(branchName).noteOpening(at: head) }
     // Git moves no remote-tracking ref for a push to a URL, or in a clone that follows only some branches.
     try place.branch(branchName).follow(head)

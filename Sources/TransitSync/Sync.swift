@@ -56,7 +56,7 @@ package struct Sync {
     // The source may build on the remote's newer commits, and change back what they changed. That shows only beside them.
     if let branch, let target = route?.target {
       do {
-        _ = try bringIn(target, through: transport(to: target), into: branch, keeping: nil)
+        _ = try bringIn(target, into: branch, pushingThrough: transport(to: target), keeping: nil)
       } catch is TransportError {
         // The exchange meets it again, and reports it after the take.
       } catch let error as TransitError where error.code == .needsGit {
@@ -84,9 +84,9 @@ package struct Sync {
     var previousTip: ObjectID?
     var lossesInPlace = 0
     for round in 0... {
-      let tip = try bringIn(route.target, through: transport, into: branch, keeping: nil)
+      let tip = try bringIn(route.target, into: branch, pushingThrough: transport, keeping: nil)
       if let upstream = route.upstream, round == 0 {
-        _ = try bringIn(upstream, through: self.transport(to: upstream), into: branch, keeping: tip)
+        _ = try bringIn(upstream, into: branch, pushingThrough: transport, keeping: tip)
       }
       guard let tip else { throw Self.unpublished(branch, route: route) }
       guard options.publishes else { return }
@@ -105,15 +105,17 @@ package struct Sync {
 
   /// Fetches a remote branch and brings it in. Returns its tip, or nil if the remote lacks it.
   private mutating func bringIn(
-    _ source: RemoteBranch, through transport: Transport, into branch: String, keeping: ObjectID?
+    _ source: RemoteBranch, into branch: String, pushingThrough outlet: Transport, keeping: ObjectID?
   ) throws -> ObjectID? {
+    let transport = source.remote == outlet.remote ? outlet : try transport(to: source)
     monitor.progress(.fetching)
     let memory = transactor.allocator.memory
     guard let tip = try memory.contacting(source.remote.name, { try transport.fetch(source.name) }) else { return nil }
     try monitor.checkpoint("fetched")
     monitor.progress(.merging)
     let integration = Integration(
-      writer: writer, branch: branch, source: source, transport: transport, acceptsCode: !options.isAutomatic,
+      writer: writer, branch: branch, source: source, transport: transport, proposalTransport: outlet,
+      acceptsCode: !options.isAutomatic,
       keeping: keeping)
     note(try integration.bringIn(tip))
     try monitor.checkpoint("merged")

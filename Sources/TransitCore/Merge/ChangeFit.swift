@@ -2,11 +2,9 @@
 package struct ChangeFit: Sendable {
   /// Grows with how much of the change the commit brings.
   package var score = 0
-  /// How many of the change's fields, and items of sets, the commit brings.
-  package var broughtCount = 0
   /// Whether the commit lacks a part of the change, and leaves that part as it was.
   package var isMissingPart = false
-  /// The fields that the commit changes in some other way.
+  /// The fields that the commit changes in some other way. An item of a set can only be missing.
   package var disputed: [StoredField] = []
   /// Whether the commit holds a part of the change only as a superseded value.
   package var isOverridden = false
@@ -22,9 +20,7 @@ package struct ChangeFit: Sendable {
   package static var missing: ChangeFit { ChangeFit(isMissingPart: true) }
 
   /// The fit of a commit that turns the same file into the same file.
-  package static func exact(addsFile: Bool) -> ChangeFit {
-    ChangeFit(score: wholeFile, broughtCount: 1, isUnmistakable: addsFile)
-  }
+  package static func exact(addsFile: Bool) -> ChangeFit { ChangeFit(score: wholeFile, isUnmistakable: addsFile) }
 }
 
 extension ChangeFit {
@@ -38,9 +34,6 @@ extension ChangeFit {
       let isChanged = part.value(in: before) != part.value(in: after)
       let isExact = part.value(in: end) == part.value(in: after)
       let size = Self.size(of: field, from: start, to: end, heldBy: after)
-      let isBrought = isChanged && (isExact || size != nil)
-      let isSet = field.isSet
-      broughtCount += isSet ? Self.itemCount(of: field, from: start, to: end, in: before, after) : isBrought ? 1 : 0
       if isExact || size != nil {
         guard isChanged else { continue }
         score += (size ?? 1) + (isExact ? 1 : 0)
@@ -48,7 +41,7 @@ extension ChangeFit {
       } else if Self.isSuperseded(field, of: end, in: after) {
         if !Self.isSuperseded(field, of: end, in: before) { score += 1 }
         isOverridden = true
-      } else if isChanged {
+      } else if isChanged, !field.isSet {
         score -= 1
         disputed.append(field)
       } else {
@@ -64,18 +57,6 @@ extension ChangeFit {
       let isLacking = parts.contains { $0.value(in: start) == nil && $0.value(in: after) == nil }
       if isLacking, before[field] == after[field] { isMissingPart = true }
     }
-  }
-
-  /// How many items two changes to a set both add, or both remove.
-  private static func itemCount(
-    of field: StoredField, from start: JSONObject, to end: JSONObject, in before: JSONObject, _ after: JSONObject
-  ) -> Int {
-    func gained(_ old: JSONObject, _ new: JSONObject) -> Set<String> {
-      Set(RecordMerge.items(of: new[field])).subtracting(RecordMerge.items(of: old[field]))
-    }
-    let added = gained(start, end).intersection(gained(before, after))
-    let removed = gained(end, start).intersection(gained(after, before))
-    return added.count + removed.count
   }
 
   /// How many items or lines a change to a set or a text has, if a record holds all of them.

@@ -33,19 +33,6 @@ package struct MergeHistory {
         return record["superseded"]?[field].array?.contains(.string(value)) == true ? true : nil
       }
     }
-
-    /// The fields and the items of sets that a user changed between two versions of a record.
-    package static func edited(from old: JSONObject, to new: JSONObject) -> [Part] {
-      let automatic =
-        RecordMerge.statusKeys.dropFirst() + ["superseded", "creationDate", "displayId", "formerDisplayIds"]
-      let fields = StoredField.all(in: [old, new], splittingMetadata: true).filter { !automatic.contains($0.name) }
-      let parts = fields.flatMap { field -> [Part] in
-        guard field.isSet else { return [.field(field)] }
-        let items = RecordMerge.items(of: old[field]) + RecordMerge.items(of: new[field])
-        return items.map { .member(of: field, item: $0) }
-      }
-      return parts.filter { $0.value(in: old) != $0.value(in: new) }
-    }
   }
 
   /// Whether the other side has seen a write.

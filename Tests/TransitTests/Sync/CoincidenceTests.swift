@@ -57,4 +57,39 @@ import TransitKit
     try a.at(30).sh("transit edit 1 --assignee y && transit sync")
     #expect(try a.task(1).superseded.isEmpty)
   }
+
+  /// The pull request is of our own feature branch, or of a teammate's.
+  @Test(arguments: ["Tester <tester@example.com>", "Other <other@example.com>"], ["forge", "other"])
+  func anotherPullRequestsSquashLeavesAnOpenProposalWhole(author: String, committer: String) throws {
+    try a.at(10).sh("transit edit 1 --assignee x --priority high && transit comment 1 note && transit add two")
+    try a.sh("transit sync --to pr")
+    try squashAnotherRequest("--assignee x", by: author, committer: committer)
+    try a.store.sync()
+    #expect(try a.task(1).priority == .high)
+    #expect(try a.store.comments(on: .task(1)).map(\.text) == ["note"])
+    #expect(try a.task(2).name == "two")
+  }
+
+  @Test func anotherPullRequestsLabelsDoNotReplaceOurs() throws {
+    try a.at(10).sh("transit edit 1 --assignee x --label ours && transit sync --to pr")
+    try squashAnotherRequest("--assignee x --label theirs", by: "Tester <tester@example.com>", committer: "forge")
+    try a.store.sync()
+    #expect(try a.task(1).labels == ["ours", "theirs"])
+  }
+
+  @Test func anotherPullRequestsValueSupersedesOurs() throws {
+    try a.at(10).sh("transit edit 1 --assignee x --priority high && transit sync --to pr")
+    try squashAnotherRequest("--assignee x --priority low", by: "Tester <tester@example.com>", committer: "forge")
+    try a.store.sync()
+    #expect(try a.task(1).superseded == ["priority": ["high"]])
+  }
+
+  private func squashAnotherRequest(_ edit: String, by author: String, committer: String) throws {
+    try b.at(20).sh(
+      """
+      transit edit 1 \(edit) --no-commit && echo code > feature && git add feature &&
+      GIT_COMMITTER_EMAIL=\(committer)@example.com git commit -qm 'Add a feature (#7)' --author \(author.shellWord) &&
+      git push -q
+      """)
+  }
 }

@@ -23,17 +23,15 @@ import TransitKit
     try b.at(20).sh("git fetch -q && git switch -q pr && \(correction) && git push -q && git switch -q main")
   }
 
-  private func squash(with commit: String = "git commit -qm 'Triage (#1)'") throws {
-    try b.sh("git merge -q --squash pr && \(commit) && git push -q origin main :pr")
+  private func squash(with commit: String = "git commit -qm 'Triage (#1)'", deletingBranch: Bool = false) throws {
+    try b.sh("git merge -q --squash pr && \(commit) && git push -q origin main \(deletingBranch ? ":pr" : "")")
   }
 
-  @Test(
-    arguments: corrections,
-    ["git commit -q --no-edit", "GIT_COMMITTER_EMAIL=forge@example.com git commit -qm 'Triage (#1)'"])
-  func syncFollowsASquashThatIsMarkedAsOurs(correction: String, commit: String) throws {
+  @Test(arguments: corrections)
+  func syncFollowsASquashThatNamesOurCommit(correction: String) throws {
     try propose()
     try review(correction)
-    try squash(with: commit)
+    try squash(with: "git commit -q --no-edit", deletingBranch: true)
     #expect(try a.store.sync().pushedCommits == 0)
     #expect(try a.head == b.head)
   }
@@ -43,13 +41,13 @@ import TransitKit
     try propose(with: publish)
     try review(correction)
     try a.sh("git fetch -q")
-    try squash(with: "git commit -qm Triage")
+    try squash(with: "git commit -qm Triage", deletingBranch: true)
     #expect(try a.store.sync().pushedCommits == 0)
     #expect(try a.head == b.head)
   }
 
   @Test(arguments: corrections + ["git rm -q .transit/tasks/*/two-* && git commit -qm Drop"])
-  func syncFollowsANumberedSquashThatHoldsOurNewID(correction: String) throws {
+  func syncFetchesTheReviewOfAProposal(correction: String) throws {
     try a.sh("transit add two && transit add three")
     try propose()
     try review(correction)
@@ -87,34 +85,26 @@ import TransitKit
     #expect(try a.task(1).type == .bug)
   }
 
-  @Test func aDoubtfulCorrectionKeepsOurValuesAsSuperseded() throws {
-    try a.sh("transit add two && transit sync")
-    try a.at(10).sh("transit edit 1 --label x --label y --priority high && transit done 2 && transit sync --to pr")
-    try b.sh("git pull -q")
-    try review("git revert --no-edit HEAD && transit edit 1 --unlabel x --priority ''")
-    try squash()
-    try a.store.sync()
-    #expect(try a.task(1).labels == ["y"])
-    #expect(try a.task(1).priority == nil)
-    #expect(try a.task(1).superseded == ["labels": ["x"], "priority": ["high"]])
-    #expect(try a.task(2).status == .idea)
-    #expect(try a.task(2).superseded == ["status": ["done"]])
-  }
-
-  @Test func aDoubtfulCorrectionKeepsOurCommentInTheLog() throws {
+  @Test func aReviewThatSyncFetchedOutlivesItsBranch() throws {
     try propose()
-    try review("git revert --no-edit HEAD")
-    try squash()
+    try review("transit edit 1 --priority ''")
+    try b.sh("transit add two && transit sync")
+    try a.sh("transit sync --to next")
+    try squash(deletingBranch: true)
     try a.store.sync()
-    #expect(try a.store.comments(on: .task(1)).isEmpty)
-    #expect(try a.sh("transit log 1").contains("note"))
-    #expect(try a.mergeCount == "0")
+    #expect(try a.task(1).priority == nil)
   }
 
-  @Test func aDoubtfulCorrectionNeverRemovesATask() throws {
-    try a.sh("transit edit 1 --label x && transit add two && transit sync --to pr")
-    try b.sh("transit edit 1 --label x --no-commit && git commit -qm 'Plan (#7)' && git push -q")
+  @Test(arguments: corrections)
+  func withoutProofOurEditsAreKept(correction: String) throws {
+    try propose()
+    try review(correction)
+    try squash(with: "GIT_COMMITTER_EMAIL=forge@example.com git commit -qm 'Triage (#1)'", deletingBranch: true)
     try a.store.sync()
-    #expect(try a.task(2).name == "two")
+    let task = try a.task(1)
+    let priorities = [task.priority?.rawValue] + task.superseded["priority", default: []]
+    #expect(task.labels == ["x", "y"])
+    #expect(priorities.contains("high"))
+    #expect(try a.store.comments(on: .task(1)).count == 1)
   }
 }
