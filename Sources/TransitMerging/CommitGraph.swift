@@ -68,9 +68,11 @@ package final class CommitGraph {
     return forks
   }
 
+  func isInClone(_ commit: ObjectID) throws -> Bool { try repository.commit(withID: commit.description) != nil }
+
   /// The newest of one side's commits that another commit builds on. That commit may be gone from this clone.
   func newestCommit(on side: Side, heldBy commit: ObjectID) throws -> Node? {
-    guard try repository.commit(withID: commit.description) != nil else { return nil }
+    guard try isInClone(commit) else { return nil }
     let shared = try repository.mergeBases(commit, [self[side].tip])
     return self[side].nodes.last { shared.contains($0.id) }
   }

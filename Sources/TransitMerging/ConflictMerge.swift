@@ -35,7 +35,7 @@ package final class ConflictMerge {
           return try RecordMerge.merge(
             base: landed?.id == ours.id ? landed : base, ours: ours, theirs: theirs, history: history)
         case .picked(let commit, let branch, let onto):
-          let divergence = try divergence(ours: branch, theirs: onto ?? head)
+          let divergence = try divergence(picking: commit, of: branch, onto: onto ?? head)
           return try merge(theirs, picked: commit, from: base, onto: ours, at: path, in: divergence)
         case .reverted: continue
         }
@@ -60,6 +60,7 @@ package final class ConflictMerge {
     if let landing = divergence.landing(of: commit), landing.isCertain, landing.disputed[path] == nil {
       return (current, [])
     }
+    let base = try divergence.ancestor(ofCarrier: commit, at: path) ?? base
     let upstream = try divergence.history(of: picked.id, at: [path], ourCommit: commit)
     let upstreamFields = try record(picked.id, at: path, in: divergence.graph.theirs.tip)?.record.stored
     let date = try repository.objects.commit(commit).author.map { Timestamp(seconds: $0.seconds) }
@@ -77,6 +78,16 @@ package final class ConflictMerge {
 
   private func record(_ id: RecordID, at path: String, in commit: ObjectID) throws -> AnyRecord? {
     try reader.record(id, at: [path], inCommit: commit)
+  }
+
+  /// A commit has not seen what its branch merged in later, so the branch counts only up to that merge.
+  private func divergence(picking commit: ObjectID, of branch: ObjectID, onto upstream: ObjectID) throws -> Divergence {
+    let graph = try divergence(ours: branch, theirs: upstream).graph
+    let forks = try Set(graph.forks(of: commit, on: .ours))
+    let last = try graph.ours.nodes.last {
+      try graph.ancestors(of: $0.id).contains(commit) && Set(graph.forks(of: $0.id, on: .ours)) == forks
+    }
+    return try divergence(ours: last?.id ?? branch, theirs: upstream)
   }
 
   private func divergence(ours: ObjectID, theirs: ObjectID) throws -> Divergence {

@@ -76,6 +76,15 @@ package final class Divergence {
     return try reader.record(at: path, in: reader.file(at: path, in: store)?.blob)
   }
 
+  /// A record as a commit's parent has it, with what the commit took from the other side. Nil if it took nothing.
+  func ancestor(ofCarrier commit: ObjectID, at path: String) throws -> AnyRecord? {
+    guard let landing = landings.first(where: { $0.carrier == commit }), landing.isCertain,
+      let parents = graph[commit]?.parents
+    else { return nil }
+    let store = try common.store(of: parents, with: [landing])
+    return try reader.record(at: path, in: reader.file(at: path, in: store)?.blob)
+  }
+
   /// The history of a record, in one of our commits and in their tip.
   func history(of id: RecordID, at paths: [String], ourCommit: ObjectID) throws -> MergeHistory {
     func lineage(on side: MergeHistory.Side) throws -> Lineage {

@@ -72,19 +72,21 @@ struct LandingSearch {
     // A write of Transit's own is no squash, though a forge may give a squash the subject of one.
     let isWrite = CommitMessage.isSubjectOfWrite(carrier.entry.subject)
     guard !isWrite || namesakes.contains(where: { published.commits.contains($0.id) }) else { return nil }
-    let message = try reader.objects.commit(carrier.id).message
-    if let source = CommitMessage.source(in: message), let last = try graph.newestCommit(on: side, heldBy: source),
-      !accounted.contains(last.id)
-    {
+    let source = CommitMessage.source(in: try reader.objects.commit(carrier.id).message)
+    if let source, let last = try graph.newestCommit(on: side, heldBy: source), !accounted.contains(last.id) {
       return try landing(upTo: last, in: carrier, isCertain: true)
     }
 
-    let best = try bestRun(for: carrier, onlyPublished: isWrite)
+    // A branch that this clone has never had can hold only what this clone published.
+    let isForeignTake = try side == .ours && source.map(graph.isInClone) == false
+    let best = try bestRun(for: carrier, onlyPublished: isWrite || isForeignTake)
     if let corrected = try correctedSquash(in: carrier, unlessWithin: best?.last) { return corrected }
     guard let (last, fits) = best else { return nil }
     let isCertain = try fits.isUnmistakable || isMarked(carrier, asSquashUpTo: last)
     var landing = try landing(upTo: last, in: carrier, isCertain: isCertain)
-    landing.disputed = fits.disputed
+    // The squash of a pushed branch has seen what we took from that branch, whatever came later there.
+    let hasSeenAll = try fits.isUnmistakable && landing.commits.allSatisfy(isTakeOfPushedBranch)
+    if !hasSeenAll { landing.disputed = fits.disputed }
     // A commit that only partly agrees, and that nothing marks as a squash, is someone's own edit.
     return landing.isCertain || fits.isWhole ? landing : nil
   }
@@ -121,7 +123,8 @@ struct LandingSearch {
     var startBlobs: [String: ObjectID?] = [:]
     var previous: ObjectID?
     let landed = Set(landings.flatMap(\.commits))
-    for node in graph[side].nodes where !landed.contains(node.id) {
+    let derived = try commits(derivedFrom: carrier)
+    for node in graph[side].nodes where !landed.contains(node.id) && !derived.contains(node.id) {
       var changes = node.files.values.map { (path: $0.path, old: $0.old.first ?? nil, new: $0.new) }
       if previous == nil || node.parents != [previous] {
         fits = StoreFit()
@@ -141,6 +144,26 @@ struct LandingSearch {
       if fits.score > bestScore || (fits.score == bestScore && isPublished) { best = (node, fits) }
     }
     return best
+  }
+
+  /// The commit that `sync --from` took; nil for any other commit.
+  private func source(ofTake commit: ObjectID) throws -> ObjectID? {
+    guard let node = graph[commit], CommitMessage.isSubjectOfTake(node.entry.subject) else { return nil }
+    return CommitMessage.source(in: try reader.objects.commit(commit).message)
+  }
+
+  private func isTakeOfPushedBranch(_ commit: ObjectID) throws -> Bool {
+    try source(ofTake: commit).map(published.isOnRemoteBranch) ?? false
+  }
+
+  /// This side's commits since it took a commit with `sync --from`. That commit cannot be a squash of them.
+  private func commits(derivedFrom other: Node) throws -> Set<ObjectID> {
+    var derived: Set<ObjectID> = []
+    for node in graph[side].nodes {
+      let tookIt = try source(ofTake: node.id).map(graph.ancestors)?.contains(other.id) ?? false
+      if tookIt || node.parents.contains(where: derived.contains) { derived.insert(node.id) }
+    }
+    return derived
   }
 
   /// Whether a carrier changes only fields that the commits up to one change. If not, it may be someone else's work.

@@ -26,6 +26,11 @@ final class PublishedWork {
     try !commits.contains(commit) || remoteTips.contains(commit) || !reviews(of: commit).isEmpty
   }
 
+  /// Whether a commit, which need not be on either side, is known to be on a remote.
+  func isOnRemoteBranch(_ commit: ObjectID) throws -> Bool {
+    try graph.isInClone(commit) && repository.commits(in: commit, notIn: Array(remoteTips)).isEmpty
+  }
+
   /// The tips of the remote branches on which others have added commits to one of ours.
   func reviews(of commit: ObjectID) throws -> [ObjectID] {
     guard commits.contains(commit) else { return [] }

@@ -31,10 +31,22 @@ struct Oracle {
   private var redated: Writes = []
   /// Writes that were squashed with nothing left to show which. Transit may take one for new, and then let it win.
   private var doubted: Writes = []
+  /// Writes that were pushed to a branch other than main.
+  private var proposed: Writes = []
+  /// The writes of a status, by task, value and date.
+  private var statusChanges: [[String?]: [Int]] = [:]
 
   mutating func record(_ value: String?, in cell: Cell, at time: Int, on branch: inout Writes) {
     writes.append(Write(cell: cell, value: value, time: time, seen: branch.filter { writes[$0].cell == cell }))
     branch.insert(writes.count - 1)
+  }
+
+  /// Notes the date that the last write gave a status. Clocks that are behind can give two writes the same one.
+  mutating func dateStatus(_ date: String) {
+    guard let write = writes.last else { return }
+    let key = [write.cell.task, write.value, date]
+    statusChanges[key, default: []].append(writes.count - 1)
+    makeTwins(statusChanges[key, default: []])
   }
 
   /// Notes that two branches have been merged, and returns the result.
@@ -95,6 +107,8 @@ struct Oracle {
     excuseChangesBack(branch.subtracting(target), from: branch.intersection(target))
   }
 
+  mutating func propose(_ published: Writes) { proposed.formUnion(published) }
+
   mutating func doubt(_ squashed: Writes) { doubted.formUnion(squashed) }
 
   /// What is wrong with a branch's tasks.
@@ -141,6 +155,7 @@ struct Oracle {
         first.tasks[cell.task]?.values[cell.field] == writes[mine].value,
         second.tasks[cell.task]?.values[cell.field] == writes[theirs].value
       else { return nil }
+      guard !looksSquashed(mine, theirs, ours: first.writes, theirs: second.writes) else { return nil }
       let later = writes[mine].time > writes[theirs].time ? writes[mine] : writes[theirs]
       guard tasks[cell.task]?.values[cell.field] != later.value else { return nil }
       return "\(cell.field) of \(cell.task.prefix(8)) is not the later value, \(later.value ?? "empty")"
@@ -154,6 +169,15 @@ struct Oracle {
       let isNew = open.contains { !first.contains($0) } && open.contains { !second.contains($0) }
       return isNew && Set(open.map { writes[$0].value }).count > 1
     }
+  }
+
+  /// Whether one of two open writes replaced the other's value, where our write of that value had been proposed. Theirs
+  /// can then pass for its squash, and the value is superseded whatever its date.
+  private func looksSquashed(_ mine: Int, _ other: Int, ours: Writes, theirs: Writes) -> Bool {
+    let ourEarlier = writes[mine].seen.subtracting(theirs).intersection(proposed)
+    let theirEarlier = proposed.contains(mine) ? writes[other].seen.subtracting(ours) : []
+    return ourEarlier.contains { writes[$0].value == writes[other].value }
+      || theirEarlier.contains { writes[$0].value == writes[mine].value }
   }
 
   private func byCell(_ branch: Writes) -> [Cell: [Int]] { Dictionary(grouping: branch.sorted()) { writes[$0].cell } }

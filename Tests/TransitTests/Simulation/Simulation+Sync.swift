@@ -102,6 +102,7 @@ extension Simulation {
       try clone(index).sh("git push -q origin main:\(branch)")
     }
     guard !sandbox.remote.tip(of: branch).isEmpty else { return }
+    oracle.propose(users[index].main.subtracting(remote))
     users[index].request = PullRequest(branch: branch, writes: users[index].main)
   }
 

@@ -176,6 +176,9 @@ struct Simulation {
       try store(index, &random).edit(id, TaskFile.edit(setting: field, to: value))
       note(index, "\(id.short) \(field) = \(value ?? "empty")")
       record(value, in: Oracle.Cell(task: id.description, field: field), by: index)
+      if field == "status", let edited = try TaskFile.all(in: users[index].clone)[id.description] {
+        oracle.dateStatus(edited.statusDate)
+      }
       if users[index].feature == nil { users[index].lastEdit = (users[index].clone.tip(of: "main"), before) }
     }
     try verify(users[index].clone, holds: users[index].writes)

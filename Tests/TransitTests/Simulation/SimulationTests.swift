@@ -10,9 +10,8 @@ import TransitSystem
     let runs = (knob("SOAK_OPERATIONS", Self.length) + Self.length - 1) / Self.length
     let outcomes = try Array(firstSeed..<firstSeed + runs).parallelMap { seed in
       let outcome = Simulation.run(Step.script(seed: seed, length: Self.length))
-      if let failure = outcome.failure {
-        try Descriptor.errors.write("Seed \(seed) failed: \(failure)\n".bytes)
-      }
+      let verdict = outcome.failure.map { "failed: \($0)" } ?? "passed"
+      if runs > 1 || outcome.failure != nil { try Descriptor.errors.write("Seed \(seed) \(verdict)\n".bytes) }
       return (seed: seed, outcome: outcome)
     }
     let tally = outcomes.reduce(into: [String: Int]()) { $0.merge($1.outcome.tally, uniquingKeysWith: +) }

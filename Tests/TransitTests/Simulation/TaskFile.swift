@@ -18,17 +18,19 @@ struct TaskFile: Equatable {
 
   let number: Int?
   let creationDate: String
+  let statusDate: String
   private(set) var values: [String: String] = [:]
   private(set) var superseded: [String: [String]] = [:]
 
   init(_ json: JSON) {
     number = json["displayId"].integer
     creationDate = json["creationDate"].string ?? ""
+    statusDate = json["lastStatusChangeDate"].string ?? ""
     for field in ["name", "status", "type", "priority", "assignee"] { values[field] = json[field].string }
     values["description"] = json["description"].array?.compactMap(\.string).joined(separator: "\n").nonEmpty
     values["metadata.k"] = json["metadata"]["k"].string
     for label in json["labels"].array?.compactMap(\.string) ?? [] { values["label " + label] = "yes" }
-    let currentStatusKey = "status@" + (json["lastStatusChangeDate"].string ?? "")
+    let currentStatusKey = "status@" + statusDate
     for member in json["superseded"].object?.members ?? [] {
       superseded[member.key == currentStatusKey ? "status" : member.key] = member.value.array?.compactMap(\.string)
     }

@@ -188,4 +188,36 @@ import TransitKit
     #expect(values.count(where: kept.contains) == 10)
     try a.expectSound()
   }
+
+  @Test func aRebaseSettlesAgainWhatAMergeCommitSettled() throws {
+    try a.at(10).sh("transit edit 1 --name early")
+    try b.at(20).sh("transit edit 1 --name late && transit sync")
+    try a.sh("git pull -q --no-rebase")
+    try b.sh("transit edit 1 --label x && transit sync")
+    try a.sh("git pull -q --rebase")
+    #expect(try a.task(1).name == "late")
+    #expect(try a.task(1).superseded == ["name": ["early"]])
+  }
+
+  @Test func aRebasedTakeDoesNotBringBackWhatTheRemoteHasUndone() throws {
+    try b.sh("transit edit 1 --label x --type bug && transit sync")
+    try b.commit("theirs")
+    try b.sh("git push -q")
+    try a.commit("ours")
+    try a.sh("git fetch -q && git switch -qc side origin/main && transit edit 1 --priority high && git switch -q main")
+    try a.sh("transit sync --from side")
+    try b.sh("transit edit 1 --unlabel x && transit sync")
+    try a.sh("git pull -q --rebase")
+    #expect(try a.task(1).labels.isEmpty)
+    #expect(try a.task(1).priority == .high)
+  }
+
+  @Test func aTakenCommitIsNoSquashOfItsTake() throws {
+    try a.at(10).sh("git switch -qc side && transit edit 1 --priority high && transit edit 1 --type bug")
+    try a.at(20).sh("git switch -q main && transit sync --from side")
+    try a.at(30).sh("transit edit 1 --priority low && transit sync")
+    try a.at(40).sh("git switch -q side && transit edit 1 --label x && git switch -q main && transit sync --from side")
+    #expect(try a.task(1).priority == .low)
+    #expect(try a.task(1).superseded.isEmpty)
+  }
 }

@@ -92,4 +92,12 @@ import TransitKit
       git push -q
       """)
   }
+
+  @Test func aTakeFromABranchThatWeNeverHadHoldsNoUnpublishedEdit() throws {
+    try b.at(10).sh(
+      "git switch -qc side && transit edit 1 --name same && git switch -q main && transit sync --from side")
+    try b.at(20).sh("transit edit 1 --name other && transit sync")
+    try a.at(30).sh("transit edit 1 --name same && transit sync")
+    #expect(try a.task(1).name == "same")
+  }
 }
