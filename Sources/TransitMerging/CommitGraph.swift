@@ -31,7 +31,6 @@ package final class CommitGraph {
   private let nodes: [ObjectID: Node]
   private var knownForks: [Set<ObjectID>: [ObjectID]] = [:]
   private var knownMergeBases: [ObjectID: ObjectID?] = [:]
-  private var knownRepeats: [ObjectID: Set<String>]?
 
   init(ours: ObjectID, theirs: ObjectID, bases: [ObjectID], in repository: Repository) throws {
     let all = try repository.log(between: ours, and: theirs, under: StorePath.root).map { entry in
@@ -69,9 +68,11 @@ package final class CommitGraph {
     return forks
   }
 
+  func isInClone(_ commit: ObjectID) throws -> Bool { try repository.commit(withID: commit.description) != nil }
+
   /// The newest of one side's commits that another commit builds on. That commit may be gone from this clone.
   func newestCommit(on side: Side, heldBy commit: ObjectID) throws -> Node? {
-    guard try repository.commit(withID: commit.description) != nil else { return nil }
+    guard try isInClone(commit) else { return nil }
     let shared = try repository.mergeBases(commit, [self[side].tip])
     return self[side].nodes.last { shared.contains($0.id) }
   }
@@ -82,14 +83,6 @@ package final class CommitGraph {
     let base = try repository.mergeBases(merge.parents[0], Array(merge.parents.dropFirst())).first
     knownMergeBases[merge.id] = base
     return base
-  }
-
-  /// The marks of the writes that a commit's files do not show. See `RepeatedWrite`.
-  func repeatedWrites(in commit: ObjectID) throws -> Set<String> {
-    if knownRepeats == nil {
-      knownRepeats = try repository.trailers(RepeatedWrite.trailer, between: ours.tip, and: theirs.tip)
-    }
-    return knownRepeats?[commit] ?? []
   }
 
   private static func ancestors(of commit: ObjectID, among nodes: [ObjectID: Node]) -> Set<ObjectID> {
