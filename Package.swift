@@ -31,7 +31,8 @@ let library: [Target] = [
   part("History", uses: ["Editing", "Merging"]),
   part("Import", uses: ["Editing", "Merging"]),
   part("Upkeep", uses: ["Import"]),
-  part("Kit", uses: ["Sync", "History", "Import", "Upkeep"]),
+  part("Sharing", uses: ["Sync"]),
+  part("Kit", uses: ["Sharing", "History", "Import", "Upkeep"]),
 ]
 
 let assets = ["board.css", "board.js", "page.js", "app.js"].map { Resource.embedInCode("Assets/" + $0) }

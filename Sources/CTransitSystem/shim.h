@@ -51,6 +51,8 @@ static inline int transit_input_pair(int descriptors[2]) {
   return 0;
 }
 
+static inline void transit_close_at_exec(int descriptor) { fcntl(descriptor, F_SETFD, FD_CLOEXEC); }
+
 /// A wait status as a shell reports it: the exit code, or 128 plus the signal.
 static inline int transit_exit_code(int status) {
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

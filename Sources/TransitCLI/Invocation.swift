@@ -17,10 +17,14 @@ struct Invocation {
       options.commits = arguments.has(.noCommit) ? false : nil
       options.isOffline = arguments.has(.offline)
       options.actor = arguments[.actor]
+      let program = Host.executable(variables: console.variables)
+      let isCI = !["", "0", "false"].contains(console.variables["CI"]?.lowercased() ?? "")
+      options.waitsToPublish = arguments.has(.wait) || isCI
+      options.backgroundProgram = arguments.command.staysLocal ? nil : program
       if arguments.command.writes {
         options.allowsPrompts =
           Descriptor.input.isTerminal && Descriptor.errors.isTerminal && console.variables["GIT_TERMINAL_PROMPT"] != "0"
-        options.mergeDriver = Host.executable(variables: console.variables)
+        options.mergeDriver = program
       }
       adjust(&options)
     }

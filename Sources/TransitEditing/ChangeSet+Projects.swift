@@ -68,8 +68,9 @@ extension ChangeSet {
   /// The configuration of the repository where the user is, and then that of the store's.
   private func configs(workingIn folder: String?) throws -> [GitConfig] {
     let surroundings = context.store.surroundings
+    let location = context.store.location
     let own = try context.store.git.config
-    guard let folder, try surroundings.finder.repository(around: folder) != context.store.location.layout else {
+    guard let folder, try surroundings.finder.repository(around: folder) != location.host ?? location.layout else {
       return [own]
     }
     return [try GitFolder(folder, variables: surroundings.variables).config(), own]

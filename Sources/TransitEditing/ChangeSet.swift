@@ -7,8 +7,8 @@ package final class ChangeSet {
   /// What a change set needs to know beyond the files.
   package struct Context {
     package let store: StoreRepository
-    let code: CodeRepository
-    let reader: StoreReader
+    package let code: CodeRepository
+    package let reader: StoreReader
     /// Who comments and claims; nil follows `TRANSIT_ACTOR`, and then git's user.
     let actor: String?
 

@@ -87,6 +87,7 @@ package struct Transactor {
   }
 
   private func draft<Value>(_ body: (ChangeSet) throws -> Value, ids: IDSupply) throws -> Outcome<Value> {
+    if store.location.isShared, try store.location.role() == .unshared { throw SharedBoard.unsharedError }
     let changes = ChangeSet(context, ids: ids)
     return Outcome(value: try body(changes), changes: changes)
   }

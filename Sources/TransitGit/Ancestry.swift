@@ -29,6 +29,22 @@ extension Repository {
     try walk(["--full-history", "--no-merges"], from: [tip], notIn: others, paths: [folder]).compactMap { ObjectID($0) }
   }
 
+  /// Whether a shallow clone lacks some of a commit's history.
+  package func isCutShort(_ tip: ObjectID) throws -> Bool {
+    guard layout.isShallow else { return false }
+    let roots = try walk(["--max-parents=0"], from: [tip], notIn: []).compactMap { ObjectID($0) }
+    return try roots.contains { try !objects.commit($0).parents.isEmpty }
+  }
+
+  /// The commit by which a branch came to hold another: that one itself, or the merge that brought it.
+  package func arrival(of commit: ObjectID, in tip: ObjectID) throws -> ObjectID? {
+    guard try isAncestor(commit, of: tip) else { return nil }
+    let descendants = Set(try walk(["--ancestry-path"], from: [tip], notIn: [commit]))
+    let mainLine = try walk(["--first-parent"], from: [tip], notIn: [commit])
+    guard let merge = mainLine.last(where: descendants.contains).flatMap({ ObjectID($0) }) else { return commit }
+    return try objects.commit(merge).parents.first == commit ? commit : merge
+  }
+
   /// Where a branch stood at a time, by its first parents; nil if it is younger.
   package func commit(before seconds: Int64, under tip: ObjectID) throws -> ObjectID? {
     let arguments = ["rev-list", "-1", "--first-parent", "--min-age=\(max(0, seconds))", "\(tip)", "--"]

@@ -22,6 +22,15 @@ extension Repository {
       Draft(tree: tree, parents: [parent], author: author, message: original.rawMessage, encoding: original.encoding))
   }
 
+  /// Writes a commit with another's author and date, and a message of its own.
+  package func writeCommit(byAuthorOf original: Commit, tree: ObjectID, parent: ObjectID?, message: String) throws
+    -> ObjectID
+  {
+    let author = try original.author ?? identity().author
+    return try write(
+      Draft(tree: tree, parents: parent.map { [$0] } ?? [], author: author, message: Array("\(message)\n".utf8)))
+  }
+
   /// Why `git merge --verify-signatures` would refuse a commit; nil if it would not.
   package func signatureFault(of commit: ObjectID) throws -> String? {
     // Merging asks for more trust than `verify-commit` does.
@@ -49,7 +58,7 @@ extension Repository {
     ]
     let encoding = ["-c", "i18n.commitEncoding=\(draft.encoding ?? "UTF-8")"]
     let parents = draft.parents.flatMap { ["-p", "\($0)"] }
-    var process = git.setting(people).process(encoding + ["commit-tree", "-S", "\(draft.tree)"] + parents)
+    var process = homeGit.setting(people).process(encoding + ["commit-tree", "-S", "\(draft.tree)"] + parents)
     process.attachment = mayPrompt ? .prompting : .detached
     process.isInterruptible = true
     let result = try process.run(input: draft.message)

@@ -4,6 +4,8 @@ import TransitSystem
 package final class Repository {
   package let layout: RepositoryLayout
   let git: GitCommand
+  /// Git where the user is. Settings, identity and the URLs of remotes can all depend on the folder.
+  let homeGit: GitCommand
   /// Whether a signer or a network command may ask questions on the terminal.
   package let mayPrompt: Bool
   private let clock: () -> Int64
@@ -11,20 +13,29 @@ package final class Repository {
   private var knownObjects: (any ObjectStore)?
   private var knownIdentity: (author: Signature, committer: Signature)?
 
-  /// - Parameter clock: Seconds since 1970, for the commits that are made.
-  package init(_ layout: RepositoryLayout, variables: [String: String], mayPrompt: Bool, clock: @escaping () -> Int64) {
+  /// - Parameters:
+  ///   - layout: The working tree.
+  ///   - home: The user's working tree, where `layout` is another one of the same clone.
+  ///   - variables: The environment.
+  ///   - mayPrompt: Whether questions may be asked on the terminal.
+  ///   - clock: Seconds since 1970, for the commits that are made.
+  package init(
+    _ layout: RepositoryLayout, home: RepositoryLayout? = nil, variables: [String: String], mayPrompt: Bool,
+    clock: @escaping () -> Int64
+  ) {
     self.layout = layout
     git = GitCommand(directory: layout.workTree, variables: variables)
+    homeGit = home.map { GitCommand(directory: $0.workTree, variables: variables) } ?? git
     self.mayPrompt = mayPrompt
     self.clock = clock
   }
 
   package var config: GitConfig {
     get throws {
-      let config = try knownConfig ?? GitConfig(reading: git)
+      let config = try knownConfig ?? GitConfig(reading: homeGit)
       // Git leaves out the repository's own settings, without a word, when it does not trust the folder.
       if knownConfig == nil, config["core.repositoryFormatVersion"] == nil {
-        try git.output(["rev-parse", "--git-dir"])
+        try homeGit.output(["rev-parse", "--git-dir"])
       }
       knownConfig = config
       return config
@@ -33,11 +44,10 @@ package final class Repository {
 
   /// Git for commands that change a ref or an index. Hooks that are defined in the configuration run whatever
   /// `core.hooksPath` says, so each is turned off by name.
-  var hooklessGit: GitCommand {
-    get throws {
-      let hooks = try config.subsections(of: "hook", setting: "event")
-      return git.configuring(hooks.map { ("hook.\($0).event", "") })
-    }
+  var hooklessGit: GitCommand { get throws { try withoutHooks(git) } }
+
+  func withoutHooks(_ git: GitCommand) throws -> GitCommand {
+    git.configuring(try config.subsections(of: "hook", setting: "event").map { ("hook.\($0).event", "") })
   }
 
   /// Sets a key in the repository's own configuration, or removes it.
@@ -74,7 +84,7 @@ package final class Repository {
   }
 
   private func readIdentity() throws -> (Signature, Signature) {
-    let processes = try ["AUTHOR", "COMMITTER"].map { try git.plainProcess(["var", "GIT_\($0)_IDENT"]).start() }
+    let processes = try ["AUTHOR", "COMMITTER"].map { try homeGit.plainProcess(["var", "GIT_\($0)_IDENT"]).start() }
     let signatures = try processes.map { process in
       let result = try process.finish()
       guard result.succeeded, let signature = Signature(result.text) else {
@@ -109,6 +119,6 @@ package final class Repository {
     // A commit's name is as good as a die, so no count of commits has to be stored.
     guard Int(commit.bytes[0]) < 4 * count, (try? config.flag("maintenance.auto")) != false else { return }
     let script = "git -C \"$1\" gc --auto --quiet </dev/null >/dev/null 2>&1 &"
-    _ = try? Subprocess("sh", ["-c", script, "sh", layout.workTree], variables: git.variables).run()
+    _ = try? Subprocess("sh", ["-c", script, "sh", homeGit.directory], variables: git.variables).run()
   }
 }

@@ -26,6 +26,12 @@ package struct RepositoryLayout: Sendable, Equatable {
       ?? directory
   }
 
+  init(workTree: String, gitDirectory: String, commonDirectory: String) {
+    self.workTree = workTree
+    self.gitDirectory = gitDirectory
+    self.commonDirectory = commonDirectory
+  }
+
   /// The folders that a search from `start` visits: it and those above, short of `GIT_CEILING_DIRECTORIES`.
   package static func searchPath(from start: String, variables: [String: String]) -> [String] {
     let ceilings = (variables["GIT_CEILING_DIRECTORIES"] ?? "").split(separator: ":").compactMap {

@@ -87,13 +87,22 @@ extension Repository {
   }
 
   package func unmergedEntries(under folder: String) throws -> [UnmergedEntry] {
-    try git.fields(["ls-files", "--unmerged", "-z", "--", folder]).compactMap { field in
+    try entries(listedBy: "--unmerged", under: folder)
+  }
+
+  private func entries(listedBy option: String, under folder: String) throws -> [UnmergedEntry] {
+    try git.fields(["ls-files", option, "-z", "--", folder]).compactMap { field in
       let words = field.prefix { $0 != "\t" }.split(separator: " ")
       guard words.count == 3, words[0].hasPrefix("100"), let blob = ObjectID(words[1]), let stage = Int(words[2]) else {
         return nil
       }
       return UnmergedEntry(path: String(field.drop { $0 != "\t" }.dropFirst()), stage: stage, blob: blob)
     }
+  }
+
+  /// The files below a folder that the index holds as merged, with their blobs.
+  package func mergedEntries(under folder: String) throws -> [(path: String, blob: ObjectID)] {
+    try entries(listedBy: "--stage", under: folder).filter { $0.stage == 0 }.map { ($0.path, $0.blob) }
   }
 
   /// The tracked files below a folder that hold conflict markers.

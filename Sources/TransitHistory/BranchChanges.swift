@@ -20,6 +20,19 @@ package struct BranchChanges {
 
   package init(of store: StoreRepository) { self.store = store }
 
+  /// For a number that no file has: throws an error that says so if the counter has given it out.
+  package func refuseIfIssued(_ reference: TaskReference, by counter: CounterMemory) throws {
+    // As below, a failure here must not replace the error that this improves.
+    guard case .number(let number) = reference.key,
+      let id = (try? counter.knownNumbers())?.first(where: { $0.value == number })?.key
+    else { return }
+    let way: Message =
+      store.location.isShared
+      ? "it has not reached this board. It may not be published yet; \(step: .sync) to look."
+      : "no branch that this clone knows has it. It may not be pushed yet; \(git: "fetch") to look."
+    throw TransitError(.taskNotFound, advising: "\(reference) was issued, to the task \(id.short), but \(way)")
+  }
+
   /// For a task that this branch does not have: throws an error that says where it is, if another branch has it.
   package func refuseIfElsewhere(_ reference: TaskReference) throws {
     // This only improves an error, so a failure here must not replace that error.
@@ -36,9 +49,13 @@ package struct BranchChanges {
   }
 
   func all() throws -> [BranchChange] {
-    guard let layout = store.location.layout, let head = try store.git.head() else { return [] }
+    guard let layout = store.location.layout, !store.location.isShared, let head = try store.git.head() else {
+      return []
+    }
     let worktrees = store.location.otherWorktrees
-    let branches = try store.git.branchTips().filter { $0.id != head && !$0.name.hasSuffix("/" + Counter.branch) }
+    let branches = try store.git.branchTips().filter {
+      $0.id != head && ![Counter.branch, SharedBoard.branch].contains($0.name.lastPathName)
+    }
     var tips = branches.map { Ref(name: $0.name.shortRefName, id: $0.id) }
     for worktree in worktrees {
       if let id = worktree.layout?.detachedHead { tips.append(Ref(name: worktree.root.lastPathName, id: id)) }

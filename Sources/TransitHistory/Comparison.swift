@@ -42,30 +42,18 @@ package struct Comparison {
   }
 
   private func ends(of range: String) throws -> Ends {
-    guard let dots = range.firstRange(of: "...") ?? range.firstRange(of: "..") else {
-      return Ends(old: try tree(of: commit(named: range)), new: try workingTree())
+    let range = RevisionRange(range)
+    let left = try commit(named: range.left)
+    guard let right = try range.right.map(commit(named:)) else {
+      return Ends(old: try tree(of: left), new: try store.workingTree())
     }
-    let leftName = String(range[..<dots.lowerBound]).nonEmpty ?? "HEAD"
-    let left = try commit(named: leftName)
-    let right = try commit(named: String(range[dots.upperBound...]).nonEmpty ?? "HEAD")
-    let start = range[dots] == "..." ? try store.git.forkPoint(of: right, from: [left], named: leftName) : left
+    let start = range.startsAtFork ? try store.git.forkPoint(of: right, from: [left], named: range.left) : left
     return Ends(old: try tree(of: start), new: try tree(of: right))
   }
 
   private func commit(named name: String) throws -> ObjectID {
-    try store.git.existingCommit(named: name, monitor: monitor)
+    try store.git.existingCommit(named: store.revision(name), monitor: monitor)
   }
 
   private func tree(of commit: ObjectID) throws -> ObjectID? { try Snapshot(of: commit, in: store.objects).store }
-
-  private func workingTree() throws -> ObjectID? {
-    let objects = try store.objects
-    var edits: [String: Tree.Item?] = [:]
-    for path in try store.pendingPaths() {
-      let blob = try StoreFile(path, under: store.location.root).map { try objects.write(.blob, $0.bytes) }
-      edits[path] = .some(blob.map(Tree.Item.file))
-    }
-    let root = try objects.writeTree(from: objects.root(of: objects.resolve("HEAD")), changing: edits)
-    return try objects.tree(root).folder(StorePath.root)
-  }
 }

@@ -94,10 +94,7 @@ struct MentionIndex {
   private func scan(_ tip: ObjectID, notIn other: ObjectID?) throws -> [Mention] {
     let commits = try code.git.commits(matching: "T-[0-9]", in: [tip], notIn: other.map { [$0] } ?? [])
     return commits.filter { $0.changedNames != [StorePath.root] }.flatMap { commit in
-      let entry = HistoryEntry(
-        commit: commit.id.description, author: commit.author, date: Timestamp(seconds: commit.authorSeconds),
-        subject: commit.message.lines[0])
-      return Set(Mentions.all(in: commit.message).map(\.number)).map { Mention(number: $0, entry: entry) }
+      Set(Mentions.all(in: commit.message).map(\.number)).map { Mention(number: $0, entry: HistoryEntry(commit)) }
     }
   }
 }

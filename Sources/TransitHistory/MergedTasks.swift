@@ -1,6 +1,7 @@
 import TransitCore
 import TransitEditing
 import TransitGit
+import TransitReading
 import TransitStorage
 
 /// Closes the tasks that a commit on the code's default branch says it closes.
@@ -15,7 +16,7 @@ package struct MergedTasks {
 
   private var monitor: Monitor { transactor.writer.monitor }
 
-  /// Moves them to done in one commit. One whose status changed after its commit has been reopened, and stays.
+  /// Moves them to done in one commit. One that was reopened after its commit reached the default branch stays.
   package func close() throws -> [TaskRecord] {
     monitor.warnIfShallow(code.layout)
     let closers = try closers()
@@ -23,7 +24,7 @@ package struct MergedTasks {
       var closed: [TaskRecord] = []
       for task in TaskOrder.number.sorted(try changes.files.summaries(.active)) {
         guard let number = task.number, let closer = closers[number] else { continue }
-        if try hasMoved(task, since: closer) {
+        if try wasReopened(task, after: closer, in: changes.files) {
           monitor.inform(
             "Left \(task.handle) \(task.status.rawValue): its status changed after \(closer.id.short) closed it.")
           continue
@@ -46,11 +47,39 @@ package struct MergedTasks {
     return closers
   }
 
-  /// The files say whether the status changed. The dates only rule out a change that was made earlier on another branch.
-  private func hasMoved(_ task: TaskSummary, since commit: FoundCommit) throws -> Bool {
+  /// A handover is part of finishing, so it reopens only a task that had been closed. Any other status does if it came later.
+  private func wasReopened(_ task: TaskSummary, after closer: FoundCommit, in files: WorkingFiles) throws -> Bool {
+    guard task.lastStatusChangeDate.seconds >= closer.committerSeconds else { return false }
     let objects = try code.git.objects
-    let then = try objects.find(task.id, .task, in: Snapshot(of: commit.id, in: objects).store)?.task
-    let differs = then?.status != task.status || then?.lastStatusChangeDate != task.lastStatusChangeDate
-    return differs && task.lastStatusChangeDate.seconds >= commit.committerSeconds
+    let arrivals = try code.git.defaultBranchTips().compactMap { try code.git.arrival(of: closer.id, in: $0.id) }.map(
+      objects.commit)
+    let arrival = arrivals.min { $0.committer?.seconds ?? 0 < $1.committer?.seconds ?? 0 }
+    let arrived = arrival?.committer?.seconds ?? closer.committerSeconds
+    let then =
+      code.isBesideStore
+      ? try objects.find(task.id, .task, in: Snapshot(of: arrival?.id, in: objects).store)?.task : nil
+    guard then?.lastStatusChangeDate != task.lastStatusChangeDate, task.lastStatusChangeDate.seconds >= arrived else {
+      return false
+    }
+    let earlier = try statuses(of: task, in: files).filter { $0.date < task.lastStatusChangeDate }
+    if earlier.contains(where: { $0.status.isTerminal && $0.date.seconds >= closer.committerSeconds }) { return true }
+    if task.status == .readyForReview {
+      return earlier.contains { $0.status != .readyForReview && $0.date.seconds > arrived }
+    }
+    // Commits are dated to the second. Within that, only a step back from a handover is known to have come after.
+    let previous = earlier.max { $0.date < $1.date }?.status
+    return then != nil || task.lastStatusChangeDate.seconds > arrived || previous == .readyForReview
+  }
+
+  private func statuses(of task: TaskSummary, in files: WorkingFiles) throws -> [(status: TaskStatus, date: Timestamp)]
+  {
+    let store = transactor.context.store
+    guard let head = try store.objects.resolve("HEAD"), let path = try files.task(withID: task.id)?.path else {
+      return []
+    }
+    let versions = try store.git.log(LogQuery(from: [head], paths: [path])).flatMap(\.files)
+    return try versions.compactMap { try store.objects.record(at: path, in: $0.new)?.task }.map {
+      ($0.status, $0.lastStatusChangeDate)
+    }
   }
 }

@@ -20,7 +20,7 @@ package struct TaskLog {
   /// Newest first.
   package func entries(about reference: TaskReference?, limit: Int?) throws -> [HistoryEntry] {
     let view = try reader.view()
-    monitor.warnIfShallow(store.location.layout)
+    try store.warnIfCutShort(monitor)
     guard let reference else { return try history(of: nil, in: view, limit: limit) }
     let task = try view.stored(reference)
     var entries = try history(of: task, in: view, limit: limit)

@@ -54,7 +54,7 @@ package struct Undo {
         undone -= 1
       }
     }
-    transactor.writer.monitor.warnIfShallow(store.location.layout)
+    try store.warnIfCutShort(transactor.writer.monitor)
     throw TransitError(
       .preconditionFailed, "There is nothing to undo: this branch has no more task changes by \(email.printable).")
   }

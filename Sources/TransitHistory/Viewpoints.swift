@@ -18,11 +18,13 @@ package struct Viewpoints {
   package func view(from viewpoint: Viewpoint) throws -> StoreView {
     switch viewpoint.kind {
     case .workingFiles: return try reader.view()
+    case .allBranches where store.location.isShared: return try reader.view()
     case .allBranches:
       let files = reader.files()
       let overlay = try BranchOverlay(over: files, of: store)
       return try StoreView(
         overlay, over: files, time: store.surroundings.now(), branches: overlay.branches, warn: monitor.warnOnce)
+    case .revision(let name) where store.location.isShared: return try boardView(at: name)
     case .revision(let name):
       let commit = try store.git.existingCommit(named: name, monitor: monitor)
       let written = try store.objects.commit(commit).author.map { Timestamp(seconds: $0.seconds) }
@@ -30,9 +32,18 @@ package struct Viewpoints {
     case .date(let date):
       let head = try store.git.existingCommit(named: "HEAD", monitor: monitor)
       let commit = try store.git.commit(before: date.seconds, under: head)
-      if commit == nil { monitor.warnIfShallow(store.location.layout) }
+      if commit == nil { try store.warnIfCutShort(monitor) }
       return try view(of: commit, at: date)
     }
+  }
+
+  /// A code commit that has no tasks of its own stands for the board as it was when that commit was made.
+  private func boardView(at name: String) throws -> StoreView {
+    let objects = try store.objects
+    let id = try CodeRepository(of: store).git.existingCommit(named: store.revision(name), monitor: monitor)
+    let time = try objects.commit(id).committer.map { Timestamp(seconds: $0.seconds) } ?? store.surroundings.now()
+    let role = try objects.role(of: Snapshot(of: id, in: objects).store)
+    return role == nil || role == .marker ? try view(from: .date(time)) : try view(of: id, at: time)
   }
 
   private func view(of commit: ObjectID?, at time: Timestamp) throws -> StoreView {

@@ -60,3 +60,19 @@ extension TaskGraph {
     return ["tasks": .array(tasks.map(\.briefJSON)), "edges": .array(edges)]
   }
 }
+
+extension TaskRecord {
+  var checklistJSON: JSON { .array(checklist.map { ["text": .string($0.text), "done": .bool($0.isDone)] }) }
+}
+
+extension StoreDiff.Mention {
+  /// It has every key of a change, so that one reader serves both kinds of store.
+  var json: JSON {
+    [
+      "taskId": JSON(task.id), "displayId": JSON(task.number), "name": .string(task.name),
+      "change": closes ? "closes" : "mentioned",
+      "fields": [:], "status": .string(task.status.rawValue), "checklist": task.checklistJSON,
+      "commits": JSON(commits.map(\.commit)),
+    ]
+  }
+}

@@ -75,7 +75,7 @@ extension ProjectDirectory {
     object["parent"] = detail.parent?.briefJSON ?? .null
     object["subtasks"] = .array(detail.subtasks.map(\.briefJSON))
     object["progress"] = detail.progress.json
-    object["checklist"] = .array(task.checklist.map { ["text": .string($0.text), "done": .bool($0.isDone)] })
+    object["checklist"] = task.checklistJSON
     object["comments"] = .array(detail.comments.map(\.json))
     object["superseded"] = JSON(task.superseded.mapValues { JSON($0) })
     return .object(object)
@@ -91,25 +91,26 @@ extension StoreDiff {
   /// The changes to tasks. Comments that came or went are the field `comments`.
   package var json: JSON {
     .array(
-      tasks.map { task in
-        var fields = JSONObject()
-        for field in task.change?.fields ?? [] {
-          let values = [field.from, field.to].map { field.field.isProse ? JSON(field.field.text(of: $0)) : $0 }
-          fields[field.field.name] = ["from": values[0], "to": values[1]]
-        }
-        if !task.comments.isEmpty {
-          fields["comments"] = [
-            "from": .array(task.comments.compactMap { $0.old?.comment?.json }),
-            "to": .array(task.comments.compactMap { $0.new?.comment?.json }),
+      mentions.map(\.json)
+        + tasks.map { task in
+          var fields = JSONObject()
+          for field in task.change?.fields ?? [] {
+            let values = [field.from, field.to].map { field.field.isProse ? JSON(field.field.text(of: $0)) : $0 }
+            fields[field.field.name] = ["from": values[0], "to": values[1]]
+          }
+          if !task.comments.isEmpty {
+            fields["comments"] = [
+              "from": .array(task.comments.compactMap { $0.old?.comment?.json }),
+              "to": .array(task.comments.compactMap { $0.new?.comment?.json }),
+            ]
+          }
+          let kind = task.change.map { $0.old == nil ? "added" : $0.new == nil ? "removed" : "changed" } ?? "changed"
+          return [
+            "taskId": JSON(task.task.id), "displayId": JSON(task.task.number), "name": .string(task.task.name),
+            "change": .string(kind),
+            "fields": .object(fields),
           ]
-        }
-        let kind = task.change.map { $0.old == nil ? "added" : $0.new == nil ? "removed" : "changed" } ?? "changed"
-        return [
-          "taskId": JSON(task.task.id), "displayId": JSON(task.task.number), "name": .string(task.task.name),
-          "change": .string(kind),
-          "fields": .object(fields),
-        ]
-      })
+        })
   }
 }
 

@@ -1,7 +1,9 @@
 import TransitEditing
+import TransitGit
 import TransitHistory
 import TransitNumbering
 import TransitReading
+import TransitSharing
 import TransitStorage
 import TransitSync
 import TransitWriting
@@ -15,24 +17,69 @@ struct Parts {
   let writer: Writer
   let allocator: Allocator
   let transactor: Transactor
+  private let options: StoreOptions
 
-  init(_ location: StoreLocation, options: StoreOptions) {
+  /// - Parameters:
+  ///   - location: The store.
+  ///   - code: The working tree of the code, where the store is in another repository.
+  ///   - options: What the call takes from its surroundings.
+  init(_ location: StoreLocation, code elsewhere: RepositoryLayout? = nil, options: StoreOptions) {
+    self.options = options
     store = StoreRepository(location, in: options.surroundings)
-    code = CodeRepository(beside: store)
-    monitor = Monitor(onNotice: options.onNotice, onProgress: options.onProgress, onCheckpoint: options.checkpoint)
-    reader = StoreReader(store, monitor: monitor, lookElsewhere: BranchChanges(of: store).refuseIfElsewhere)
+    code = CodeRepository(of: store, elsewhere: elsewhere)
+    monitor = options.monitor
     writer = Writer(store, monitor: monitor, commits: options.commits, driverProgram: options.mergeDriver)
     allocator = Allocator(store, monitor: monitor)
+    reader = StoreReader(store, monitor: monitor) { [branches = BranchChanges(of: store), allocator] reference in
+      try branches.refuseIfElsewhere(reference)
+      try branches.refuseIfIssued(reference, by: allocator.memory)
+    }
     let context = ChangeSet.Context(store: store, code: code, reader: reader, actor: options.actor)
     transactor = Transactor(context, writer: writer, allocator: allocator, random: options.random)
   }
 
   var log: TaskLog { TaskLog(of: store, code: code, reader: reader, monitor: monitor) }
-  var survey: StatusSurvey { StatusSurvey(store, counter: allocator.memory) }
+
+  /// The parts for the user's own working tree. They are these, unless the store is a shared board.
+  func ofHost() throws -> Parts {
+    guard let host = store.location.host else { return self }
+    let parts = Parts(StoreLocation(host), options: options)
+    try parts.writer.recoverIfNeeded()
+    return parts
+  }
+
+  func branchStatus() throws -> StoreStatus {
+    store.location.isShared
+      ? try BoardSurvey(writer, counter: allocator.memory).branchStatus()
+      : try StatusSurvey(store, counter: allocator.memory).branchStatus()
+  }
+
+  func status() throws -> StoreStatus {
+    var status = try StatusSurvey(store, counter: allocator.memory).status(of: reader.files(), onBranch: branchStatus())
+    try BoardSurvey(writer, counter: allocator.memory).addUntaken(to: &status)
+    return status
+  }
 
   /// Clears up behind any command that was killed.
   func recover() throws {
     try writer.recoverIfNeeded()
     try allocator.recoverIfNeeded()
+  }
+
+  /// On a shared board, publishes the call's commit if the caller waits for that, and otherwise notes it.
+  func publishIfAsked() throws {
+    guard let refresher = Refresher(transactor) else { return }
+    refresher.noteWrite()
+    if options.waitsToPublish { try refresher.publishNow() }
+  }
+
+  /// On a shared board, starts a background process if the caller allows one and there is cause.
+  func refreshIfDue() {
+    guard let program = options.backgroundProgram else { return }
+    do {
+      try translatingErrors { try Refresher(transactor)?.tend(running: program) }
+    } catch {
+      monitor.warn("The board is not being refreshed. \(TransitError(wrapping: error).message)")
+    }
   }
 }

@@ -40,5 +40,7 @@ public struct RepositorySettings: Sendable {
 
 extension TaskStore {
   /// The settings of the store's repository.
-  public var settings: RepositorySettings { RepositorySettings(location, options: options) }
+  public var settings: RepositorySettings {
+    RepositorySettings(location.host.map(StoreLocation.init) ?? location, options: options)
+  }
 }

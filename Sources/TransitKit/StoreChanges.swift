@@ -72,6 +72,7 @@ extension TaskStore {
     try translatingErrors {
       let parts = Parts(location, options: options)
       try parts.recover()
+      parts.refreshIfDue()
       guard try !parts.writer.isWriteUnderWay() else { return nil }
       // Damage is for a read to report, once, and not for every look.
       let files = WorkingFiles(location)

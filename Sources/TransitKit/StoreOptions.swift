@@ -1,3 +1,4 @@
+import TransitSharing
 import TransitStorage
 import TransitSystem
 
@@ -24,6 +25,12 @@ public struct StoreOptions: Sendable {
   /// The path of a `transit` executable, which each write then registers as git's merge driver for the clone.
   public var mergeDriver: String?
 
+  /// The path of a `transit` executable. With it, calls on a shared board start a short-lived process that publishes
+  /// writes and refreshes the board. Without it they start nothing, and only a sync does either.
+  public var backgroundProgram: String?
+  /// Whether a write to a shared board is published before it returns. If that fails the call throws, and the change
+  /// stays in the clone.
+  public var waitsToPublish = false
   /// Called between the steps of a write, so that tests can fail or kill it there.
   package var checkpoint: @Sendable (String) throws -> Void = { _ in }
 
@@ -35,6 +42,9 @@ public struct StoreOptions: Sendable {
 }
 
 extension StoreOptions {
+  var monitor: Monitor { Monitor(onNotice: onNotice, onProgress: onProgress, onCheckpoint: checkpoint) }
+  var finder: BoardFinder { BoardFinder(in: surroundings, monitor: monitor) }
+
   var surroundings: Surroundings {
     Surroundings(variables: environment, isOffline: isOffline, mayPrompt: allowsPrompts, now: now)
   }

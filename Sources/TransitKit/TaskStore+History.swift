@@ -14,12 +14,17 @@ extension TaskStore {
   /// What only history knows about a task. If git cannot tell, that is a notice and no error.
   public func background(of task: TaskRecord) throws -> TaskBackground { try withParts { $0.log.background(of: task) } }
 
-  /// What changed in a range of commits.
+  /// What changed in a range of commits. Where the store is not beside the code, a range of the code's commits gives
+  /// the tasks that those mention.
   ///
   /// - Parameter range: `A`, `A..B` or `A...B`, as for `git diff`. Nil compares this branch with the point where it
   ///   left the default branch.
   public func diff(_ range: String? = nil) throws -> StoreDiff {
-    try withParts { try Comparison(in: $0.store, monitor: $0.monitor).diff(range) }
+    try withParts { parts in
+      let summary = BranchSummary(of: parts.code, store: parts.store, monitor: parts.monitor)
+      guard try !summary.covers(range) else { return try summary.diff(range, in: parts.reader.files()) }
+      return try Comparison(in: parts.store, monitor: parts.monitor).diff(range)
+    }
   }
 
   /// Reverses the user's last change that has not been undone, as a new commit, and returns what it did.
@@ -31,14 +36,14 @@ extension TaskStore {
   /// What has ended since an instant, in some projects or in all, and how long it took.
   public func report(since: Timestamp, projects: [ProjectReference] = []) throws -> ProgressReport {
     try withParts { parts in
-      parts.monitor.warnIfShallow(location.layout)
+      try parts.store.warnIfCutShort(parts.monitor)
       return try Throughput(of: parts.store, view: parts.reader.view()).report(since: since, projects: projects)
     }
   }
 
   /// Moves to done the active tasks that a commit on the default branch says it closes, in one commit.
   ///
-  /// A task whose status changed after that commit is left alone: someone has reopened it.
+  /// A task that was reopened after that commit reached the branch is left alone. Handing it over is no reopening.
   @discardableResult
   public func closeMergedTasks() throws -> [TaskRecord] {
     try withParts { try MergedTasks(in: $0.code, transactor: $0.transactor).close() }

@@ -1,3 +1,4 @@
+import TransitSharing
 import TransitStorage
 import TransitSync
 
@@ -7,9 +8,41 @@ extension TaskStore {
   /// Unpublished task commits are replayed on the remote's tip, so history stays linear. It never pushes code and
   /// never forces. Where the next step would involve code it does all that it safely can, then throws `needsGit` with
   /// the git command to run.
+  ///
+  /// On a shared board it exchanges that branch alone, and takes in task changes that have reached the default branch.
   @discardableResult
   public func sync(_ options: SyncOptions = SyncOptions()) throws -> SyncReport {
-    try withParts { try Sync.run(options, with: $0.transactor) }
+    try withParts { parts in
+      guard !parts.store.location.isShared else { return try BoardSync.run(options, with: parts.transactor) }
+      do {
+        return try syncBranch(options, with: parts)
+      } catch is StoreWasShared {
+        return try syncNewlySharedBoard(options, with: parts)
+      }
+    }
+  }
+
+  private func syncBranch(_ options: SyncOptions, with parts: Parts) throws -> SyncReport {
+    guard !options.isAutomatic, let leftovers = try Leftovers(in: parts.writer) else {
+      return try Sync.run(options, with: parts.transactor)
+    }
+    let count = try leftovers.take()
+    if count > 0 {
+      parts.monitor.inform("Took \(count.counted("change")) that this clone had not published on the shared board.")
+    }
+    return try Sync.run(options, with: parts.transactor)
+  }
+
+  private func syncNewlySharedBoard(_ options: SyncOptions, with parts: Parts) throws -> SyncReport {
+    guard let found = try self.options.finder.fetchedStore(around: parts.store.location.root) else {
+      throw TransitError(
+        .needsGit,
+        advising: "The tasks have moved to a shared board, which was not found. \(git: "fetch"), then \(step: .sync).")
+    }
+    parts.monitor.inform("The tasks have moved to the shared board on \(SharedBoard.branch). This clone now uses it.")
+    var taking = options
+    if !options.isAutomatic { taking.source = try options.source ?? parts.store.branch }
+    return try TaskStore(found, options: self.options).sync(taking)
   }
 
   /// Commits the store's files that differ from HEAD, and nothing else, and returns their paths.
@@ -19,20 +52,26 @@ extension TaskStore {
   public func commitPending() throws -> [String] { try withParts { try PendingEdits($0.writer).commit() } }
 
   /// What a sync would have to do, as far as this clone knows. It uses no network.
-  public func status() throws -> StoreStatus { try withParts { try $0.survey.status(of: $0.reader.files()) } }
+  public func status() throws -> StoreStatus { try withParts { try $0.status() } }
 
   /// Settles the store's files that git left conflicted, and stages them. It does not commit.
   @discardableResult
-  public func resolve() throws -> ConflictResolution { try withParts { try Resolver.run(with: $0.writer) } }
+  public func resolve() throws -> ConflictResolution {
+    try withParts { parts in
+      let code = try parts.ofHost().writer
+      let settled = parts.store.location.isShared ? try MarkerConflict(board: parts.writer, code: code).resolve() : nil
+      return try settled ?? Resolver.run(with: code)
+    }
+  }
 
   /// The branch that commits go to; nil if HEAD is detached. It starts git only where the HEAD file cannot tell.
   public func currentBranch() throws -> String? { try branchHint ?? withParts { try $0.store.branch } }
 
   /// The checked-out branch, found without starting git; nil if that cannot tell.
-  package var branchHint: String? { location.layout?.branchHint }
+  package var branchHint: String? { location.isShared ? SharedBoard.branch : location.layout?.branchHint }
 
   /// The part of the status that needs no look at the files.
-  package func branchStatus() throws -> StoreStatus { try withParts { try $0.survey.branchStatus() } }
+  package func branchStatus() throws -> StoreStatus { try withParts { try $0.branchStatus() } }
 
   /// The local and remote branches, as people write them.
   public func branchNames() throws -> [String] {

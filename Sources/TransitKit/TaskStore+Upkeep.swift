@@ -6,10 +6,11 @@ extension TaskStore {
   /// - Parameter base: The revision that a pull request is for, to also refuse what must not be merged into it.
   public func check(against base: String? = nil) throws -> CheckReport {
     try withParts { parts in
-      let gate = base.map {
+      // A pull request for code holds none of a shared board's changes.
+      let gate = base.flatMap { parts.store.location.isShared ? nil : $0 }.map {
         PullRequestGate(into: $0, of: parts.store, counter: parts.allocator.memory, monitor: parts.monitor)
       }
-      return try Check.run(at: location, gate: gate)
+      return try Check.run(at: parts.store.location, gate: gate)
     }
   }
 

@@ -77,6 +77,7 @@ extension TaskStore {
   ) throws -> Output {
     try withParts { parts in
       let outcome = try parts.transactor.run { try Transaction.lending($0, to: body) }
+      try parts.publishIfAsked()
       // The commit is made, so the caller must learn of it.
       return try Cancellation.ignoring { try Transaction.lending(outcome.changes) { try report(outcome.value, $0) } }
     }

@@ -24,7 +24,7 @@ package struct Server {
   private static let prefix = "io.modelcontextprotocol/"
   private static let appType: JSON = "text/html;profile=mcp-app"
   private static let instructions: JSON = """
-    Transit tracks this repository's tasks; each change is a git commit on the current branch. T-42 is {"displayId": 42}. \
+    Transit tracks this repository's tasks; each change is a git commit. T-42 is {"displayId": 42}. \
     Take work with next_task (claim: true), leave notes with add_comment, and hand over with the status ready-for-review.
     """
 

@@ -20,7 +20,7 @@ package struct Publications {
   func publishedTips() throws -> [ObjectID] { try repository.refs(under: Self.remoteNamespaces).map(\.id) }
 
   /// The same tips, and those among them that `sync --to` published.
-  func tips() throws -> (all: Set<ObjectID>, proposed: Set<ObjectID>) {
+  package func tips() throws -> (all: Set<ObjectID>, proposed: Set<ObjectID>) {
     let refs = try repository.refs(under: Self.remoteNamespaces)
     return (Set(refs.map(\.id)), Set(refs.filter { $0.name.hasPrefix(Self.proposals) }.map(\.id)))
   }

@@ -11,12 +11,17 @@ package struct Replay {
   /// Our commits that the remote has not taken in any way, oldest first.
   private let pending: [CommitGraph.Node]
 
+  /// For a branch whose history must be linear, whatever else depends on its commits.
+  package init(_ divergence: Divergence, in repository: Repository) {
+    self.divergence = divergence
+    self.repository = repository
+    pending = divergence.graph.ours.nodes.filter { divergence.landing(of: $0.id) == nil }
+  }
+
   /// Nil if the commits must stay as they are, because they hold code or something else depends on them.
   package init?(_ divergence: Divergence, ofBranch ref: String, in repository: Repository) throws {
     let graph = divergence.graph
-    self.divergence = divergence
-    self.repository = repository
-    pending = graph.ours.nodes.filter { divergence.landing(of: $0.id) == nil }
+    self.init(divergence, in: repository)
     let ids = Set(pending.map(\.id))
     let joinsBranches = pending.contains { $0.parents.count(where: ids.contains) > 1 }
     guard !joinsBranches, try repository.objects.holdOnlyTasks(graph.ours.nodes.map(\.id)) else { return nil }

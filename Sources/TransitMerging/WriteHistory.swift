@@ -28,7 +28,7 @@ package final class WriteHistory {
   }
 
   /// When a commit last changed a field to a value.
-  func lastWrite(of field: StoredField, to value: JSON?, at path: String) throws -> Timestamp? {
+  package func lastWrite(of field: StoredField, to value: JSON?, at path: String) throws -> Timestamp? {
     func holdsValue(_ blob: ObjectID?) throws -> Bool {
       try repository.objects.record(at: path, in: blob).map { $0.record.stored[field] == value } ?? false
     }

@@ -5,6 +5,7 @@ extension Remedy {
   fileprivate var commandLineWording: Wording {
     switch action {
     case .createStore: .command("transit init")
+    case .share: .command("transit share")
     case .nameStore: .phrase("name one with -C DIR")
     case .configure: .guide("set it with", command: "transit config " + arguments.joined(separator: " "))
     case .sync: .command("transit sync")

@@ -5,15 +5,21 @@ import TransitGit
 package struct CodeRepository {
   /// Nil where the store is outside git.
   package let layout: RepositoryLayout?
-  private let open: () throws -> Repository
+  /// Whether the store's files are on the code's branches.
+  package let isBesideStore: Bool
+  private let repository: StoreRepository
 
-  /// The code that shares a branch with a store.
-  package init(beside store: StoreRepository) {
-    layout = store.location.layout
-    open = { try store.git }
+  /// - Parameters:
+  ///   - store: The tasks.
+  ///   - elsewhere: The code's working tree, where the store is in another repository.
+  package init(of store: StoreRepository, elsewhere: RepositoryLayout? = nil) {
+    let apart = elsewhere ?? store.location.host
+    isBesideStore = apart == nil
+    repository = apart.map { StoreRepository(StoreLocation($0), in: store.surroundings) } ?? store
+    layout = repository.location.layout
   }
 
-  package var git: Repository { get throws { try open() } }
+  package var git: Repository { get throws { try repository.git } }
 
   /// The short name of the checked-out branch; nil if HEAD is detached.
   package var branch: String? { get throws { try git.objects.currentBranch()?.removingPrefix("refs/heads/") } }

@@ -6,6 +6,9 @@ package struct CommitMessage {
   package var subject: String
   package var body: [String] = []
 
+  /// The end of a subject that keeps a forge from building the commit.
+  package static let skipCI = " [skip ci]"
+
   package init(_ subject: String) { self.subject = subject }
 
   /// One change is the subject. Several are counted in the subject, and the first of them listed below it.
@@ -74,9 +77,11 @@ extension CommitMessage {
 
   /// For `sync --from`. A trailer names the source, which cannot be a parent if its code is not to count as merged.
   package init(taking source: ObjectID, named name: String) {
-    self.init(Self.takeSubject + Self.inert(name))
+    self.init(takingFrom: name)
     body = [Self.sourceTrailer + source.description]
   }
+
+  package init(takingFrom name: String) { self.init(Self.takeSubject + Self.inert(name)) }
 
   package static func isSubjectOfTake(_ subject: String) -> Bool { subject.contains(takeSubject) }
 
@@ -86,6 +91,7 @@ extension CommitMessage {
 
   /// Whether a subject is one that Transit gives a change which a user asked for, with any prefix.
   package static func isSubjectOfWrite(_ subject: String) -> Bool {
+    let subject = subject.removingSuffix(skipCI) ?? subject
     guard !endsInRequestNumber(subject) else { return false }
     let verbs = ["add", "move", "edit", "number", "make", "archive", "unarchive", "import", "on"]
     let counted = ["task", "tasks", "changes"]

@@ -16,6 +16,8 @@ package struct Settings {
   package var commits: Bool { self[.autoCommit].flatMap(GitConfig.flag(from:)) == true }
   package var timeout: Duration { .seconds(self[.timeout].flatMap { Double($0) } ?? 0) }
 
+  package var refreshSeconds: Int { self[.refresh].flatMap { Int($0) } ?? 0 }
+
   /// The remote to use: the configured one, else `preferred` if it exists, else `origin`, else the only one.
   package func remote(preferring preferred: String?) throws(TransitError) -> String? {
     if let named = self[.remote]?.nonEmpty {
@@ -63,6 +65,7 @@ extension Setting {
       switch kind {
       case .flag: GitConfig.flag(from: value) == nil ? "true or false" : nil
       case .seconds: Double(value).map { $0 > 0 && $0 <= 3600 } == true ? nil : "a number of seconds, up to 3600"
+      case .interval: Int(value).map { $0 >= 0 } == true ? nil : "a whole number of seconds"
       case .line: value.contains(where: \.isNewline) ? "one line" : nil
       }
     guard let expected else { return }

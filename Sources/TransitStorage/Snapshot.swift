@@ -55,6 +55,11 @@ extension ObjectStore {
     return try StoreFormat.verify(config: config, at: "\(name):\(StorePath.config)")
   }
 
+  /// What the `config.json` of a `.transit` tree says of it; nil if there is none.
+  package func role(of store: ObjectID?) throws -> SharedBoard.Role? {
+    try file(at: "config.json", in: store).map(SharedBoard.role)
+  }
+
   package func holdOnlyTasks(_ commits: [ObjectID]) throws -> Bool { try commits.allSatisfy(holdsOnlyTasks) }
 
   /// Whether a commit brings no code of its own: outside `.transit` it equals one of its parents.

@@ -9,6 +9,9 @@ package struct StoreLocation: Sendable, Equatable {
   /// Nil for a copy of the files outside git, which can be read but not changed.
   package let layout: RepositoryLayout?
 
+  /// For a shared board, the working tree of the user's from which it is reached.
+  package private(set) var host: RepositoryLayout?
+
   package init(root: String, layout: RepositoryLayout?) {
     self.root = root
     self.layout = layout
@@ -17,11 +20,21 @@ package struct StoreLocation: Sendable, Equatable {
   /// The store at the root of a working tree.
   package init(_ layout: RepositoryLayout) { self.init(root: layout.workTree, layout: layout) }
 
+  /// A shared board, in a working tree of its own.
+  package init(board: RepositoryLayout, host: RepositoryLayout) {
+    self.init(board)
+    self.host = host
+  }
+
+  package var isShared: Bool { host != nil }
+
   /// Where caches can be kept; nil outside git.
   package var cacheFolder: String? { layout?.privateFolder }
 
   /// The same store in the other working trees of the clone.
-  package var otherWorktrees: [StoreLocation] { layout?.worktrees.dropFirst().map(StoreLocation.init) ?? [] }
+  package var otherWorktrees: [StoreLocation] {
+    isShared ? [] : layout?.worktrees.dropFirst().map(StoreLocation.init) ?? []
+  }
 
   package func absolute(_ path: String) -> String { root + "/" + path }
 
@@ -30,6 +43,9 @@ package struct StoreLocation: Sendable, Equatable {
     guard Files.status(absolute(StorePath.root))?.kind == .folder else { return nil }
     return try Files.read(absolute(StorePath.config), limit: Limits.fileBytes)
   }
+
+  /// What `config.json` says of the files here; nil if there is none.
+  package func role() throws -> SharedBoard.Role? { try config().map(SharedBoard.role) }
 
   /// The format that `config.json` names. Where that is missing or damaged, which opening a store reports, the latest.
   package func format() -> Int {

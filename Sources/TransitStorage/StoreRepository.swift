@@ -7,6 +7,8 @@ import TransitGit
 package final class StoreRepository {
   package let location: StoreLocation
   package let surroundings: Surroundings
+  /// Whether this call has made a commit that nothing has been asked to publish yet.
+  package var hasFreshCommit = false
   private var knownRepository: Repository?
 
   package init(_ location: StoreLocation, in surroundings: Surroundings) {
@@ -24,7 +26,7 @@ package final class StoreRepository {
             "\(location.root.printable) is not the root of a git repository. Move .transit to one, or \(git: "init") here."
         )
       }
-      let repository = surroundings.open(layout)
+      let repository = surroundings.open(layout, home: location.host)
       knownRepository = repository
       return repository
     }
@@ -34,10 +36,39 @@ package final class StoreRepository {
   package var settings: Settings { get throws { try Settings(git.config) } }
 
   /// The short name of the branch that commits go to; nil if HEAD is detached.
-  package var branch: String? { get throws { try objects.currentBranch()?.removingPrefix("refs/heads/") } }
+  package var branch: String? {
+    get throws { location.isShared ? SharedBoard.branch : try objects.currentBranch()?.removingPrefix("refs/heads/") }
+  }
+
+  /// A message as the store's commits have it. A shared board holds nothing for CI to build.
+  package func text(of message: CommitMessage) throws -> String {
+    var message = message
+    if location.isShared { message.subject += CommitMessage.skipCI }
+    return message.text(prefix: try settings[.commitPrefix])
+  }
+
+  /// Warns if a shallow clone lacks some of the store's history. It often has all of a shared board's.
+  package func warnIfCutShort(_ monitor: Monitor) throws {
+    guard location.layout?.isShallow == true,
+      try !location.isShared || objects.resolve("HEAD").map(git.isCutShort) == true
+    else { return }
+    monitor.warnIfShallow(location.layout)
+  }
 
   /// The store's own files that differ from HEAD. Anything else that lies in `.transit` is the user's to commit.
   package func pendingPaths() throws -> [String] {
     try git.changedPaths(under: StorePath.root).filter(StorePath.isOwn).sortedSet
+  }
+
+  /// The `.transit` tree that the working files come to.
+  package func workingTree() throws -> ObjectID? {
+    let objects = try objects
+    var edits: [String: Tree.Item?] = [:]
+    for path in try pendingPaths() {
+      let blob = try StoreFile(path, under: location.root).map { try objects.write(.blob, $0.bytes) }
+      edits[path] = .some(blob.map(Tree.Item.file))
+    }
+    let root = try objects.writeTree(from: objects.root(of: objects.resolve("HEAD")), changing: edits)
+    return try objects.tree(root).folder(StorePath.root)
   }
 }

@@ -18,7 +18,7 @@ package struct Surroundings: Sendable {
 
   package var finder: StoreFinder { StoreFinder(variables: variables) }
 
-  func open(_ layout: RepositoryLayout) -> Repository {
-    Repository(layout, variables: variables, mayPrompt: mayPrompt) { [now] in now().seconds }
+  func open(_ layout: RepositoryLayout, home: RepositoryLayout? = nil) -> Repository {
+    Repository(layout, home: home, variables: variables, mayPrompt: mayPrompt) { [now] in now().seconds }
   }
 }

@@ -18,11 +18,12 @@ struct BranchMerge {
   func run() throws -> Arrival {
     let repository = try store.git
     let objects = try repository.objects
-    let tip = try find()
+    let tip = try SourceBranch(name, on: transports, writer: writer).tip()
     try repository.refuseIfUnsigned(tip, named: name, onBranch: store.branch)
     let theirs = try Snapshot(of: tip, in: objects).store
     if let transport = transports.first { try theirs.map(transport.fetchMissingFiles) }
     try objects.verifyFormat(of: theirs, named: name)
+    if try objects.role(of: theirs) == .marker { throw StoreWasShared() }
     return try writer.withFiles(committing: true) { files in
       guard let head = try objects.resolve("HEAD") else { return Arrival() }
       let bases = try repository.mergeBases(head, [tip])
@@ -35,36 +36,6 @@ struct BranchMerge {
       if addsRecords, !isMerge { try warnOfTwoAdditions() }
       return Arrival(files: changes.count, overrides: merge.overrides)
     }
-  }
-
-  private func find() throws -> ObjectID {
-    let repository = try store.git
-    if let local = try repository.objects.resolve("refs/heads/" + name) { return try newer(than: local) ?? local }
-    for transport in transports {
-      if let fetched = try transport.fetch(name) { return fetched }
-      // As `origin/main` it is the remote's branch too, and its remote-tracking ref may be behind.
-      let branch = name.removingPrefix(transport.remote.name + "/")
-      if let fetched = try branch.flatMap(transport.fetch) { return fetched }
-    }
-    if let commit = try repository.commit(named: name) { return commit }
-    let branches = try repository.refs(under: ["refs/heads"]).map(\.name.shortRefName)
-    throw TransitError.invalid(
-      "There is no branch \(name.quoted), here or on the remote.\(Suggestion.sentence(for: name, among: branches))")
-  }
-
-  /// The remote's tip of a local branch, where that is ahead of it.
-  private func newer(than local: ObjectID) throws -> ObjectID? {
-    for transport in transports {
-      let tip: ObjectID?
-      do { tip = try transport.fetch(name) } catch is TransportError { continue }
-      guard let tip, try !store.git.isAncestor(tip, of: local) else { continue }
-      if try store.git.isAncestor(local, of: tip) { return tip }
-      let title = try transport.branch(name).title
-      writer.monitor.warn(
-        "\(title.printable) has commits that your \(name.printable) lacks. To take those too, \(step: .takeFromBranch, title)"
-      )
-    }
-    return nil
   }
 
   /// A forge merges a file that both branches added only if the two are the same, so it is better to share the commit

@@ -75,6 +75,7 @@ struct Integration {
     try repository.refuseIfUnsigned(tip, named: source.title, onBranch: branch)
     try theirs.store.map(transport.fetchMissingFiles)
     try objects.verifyFormat(of: theirs.store, named: source.title)
+    if try objects.role(of: theirs.store) == .marker { throw StoreWasShared() }
     guard bases != [head] else {
       try refuseUnwantedCode(in: theirs, over: head)
       return Plan(target: tip, snapshot: theirs)

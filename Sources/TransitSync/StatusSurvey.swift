@@ -15,12 +15,13 @@ package struct StatusSurvey {
     self.counter = counter
   }
 
-  package func status(of files: WorkingFiles) throws -> StoreStatus {
-    var status = try branchStatus()
+  /// Adds what the files show to a status of the branch.
+  package func status(of files: WorkingFiles, onBranch branch: StoreStatus) throws -> StoreStatus {
+    var status = branch
     status.uncommitted = try store.pendingPaths()
     status.operation = try store.git.operationInProgress()
     status.unnumbered = TaskOrder.number.sorted(try files.summaries { _, number in number == nil })
-    if status.unpushed > 0, let head = try store.objects.resolve("HEAD"),
+    if status.unpushed > 0, status.mode == .branch, let head = try store.objects.resolve("HEAD"),
       let tip = try Route(ofBranch: status.branch, in: store)?.target.tip()
     {
       status.hasUnpushedCode = try !store.objects.holdOnlyTasks(store.git.commits(in: head, notIn: [tip]))

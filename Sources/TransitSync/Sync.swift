@@ -28,7 +28,11 @@ package struct Sync {
   private mutating func run() throws {
     try writer.refuseIfNested()
     try writer.refuseIfBusy()
-    try verifyBranchNames()
+    try options.verifyBranchNames(in: store.git)
+    guard options.destination != SharedBoard.branch else {
+      throw TransitError.invalid(
+        "\(SharedBoard.branch) is the name of a shared board. Name another branch, or \(step: .share)")
+    }
     if !options.isAutomatic { report.committedFiles = try PendingEdits(writer).commit().count }
     try monitor.checkpoint("pending-committed")
     let branch = try store.branch
@@ -213,14 +217,6 @@ package struct Sync {
     Transport(try store.git, remote: branch.remote, timeout: try store.settings.timeout)
   }
 
-  private func verifyBranchNames() throws {
-    for name in [options.destination, options.source].compactMap({ $0 }) {
-      guard name != Counter.branch, try store.git.isValidBranchName(name) else {
-        throw TransitError.invalid("\(name.quoted) cannot be a branch for tasks. Expected a name such as tasks/triage.")
-      }
-    }
-  }
-
   private static func unpublished(_ branch: String, route: Route) -> TransitError {
     let remote = route.target.remote.title
     let tracking = route.upstream == nil ? ["-u"] : []
@@ -228,5 +224,15 @@ package struct Sync {
       .needsGit,
       advising: "\(remote) has no branch \(route.target.name) yet, and publishing one is yours to do. "
         + "\(git: ["push"] + tracking + [remote, branch]), then \(step: .sync).")
+  }
+}
+
+extension SyncOptions {
+  package func verifyBranchNames(in repository: Repository) throws {
+    for name in [destination, source].compactMap({ $0 }) {
+      guard name != Counter.branch, try repository.isValidBranchName(name) else {
+        throw TransitError.invalid("\(name.quoted) cannot be a branch for tasks. Expected a name such as tasks/triage.")
+      }
+    }
   }
 }

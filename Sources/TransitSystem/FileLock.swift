@@ -23,6 +23,9 @@ package final class FileLock {
     descriptor = file
   }
 
+  /// A lock that another process took, and handed to this one.
+  init(adopting descriptor: Descriptor) { self.descriptor = descriptor }
+
   /// Runs `body`, then releases the lock.
   package func holding<Value>(_ body: () throws -> Value) rethrows -> Value {
     defer { flock(descriptor.number, LOCK_UN) }

@@ -71,7 +71,7 @@ package struct Subprocess: Sendable {
     }
   }
 
-  private func spawn(_ path: String, streams: [Int32]) throws(SystemError) -> pid_t {
+  func spawn(_ path: String, streams: [Int32]) throws(SystemError) -> pid_t {
     #if canImport(Glibc)
       var actions = posix_spawn_file_actions_t()
       var attributes = posix_spawnattr_t()

@@ -57,6 +57,7 @@ package final class Doctor {
         try driver.register(in: repository)
       }
     }
+    guard !store.location.isShared else { return }
     if let rule = try repository.ruleIgnoringStore() {
       try found("Git ignores Transit's files.", "Remove the rule \(rule).")
     }

@@ -4,7 +4,7 @@ import TransitStorage
 /// One working file before and after a write. Nil stands for no file.
 package struct FileChange: Sendable {
   package let path: String
-  let old: [UInt8]?
+  package let old: [UInt8]?
   package let new: [UInt8]?
 
   package init(path: String, old: [UInt8]?, new: [UInt8]?) {

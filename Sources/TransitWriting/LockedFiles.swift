@@ -34,8 +34,29 @@ package struct LockedFiles {
     // The ref has moved, so nothing may fail from here on.
     monitor.pointOfNoReturn("finished")
     try journal.complete()
-    if let commit { repository.keepHouse(after: commit, writing: changes.count) }
+    if let commit {
+      store.hasFreshCommit = true
+      repository.keepHouse(after: commit, writing: changes.count)
+    }
     return commit
+  }
+
+  /// Applies changes, and moves a ref to a commit that exists. Returns false, having changed nothing, if the ref has moved.
+  package func advance(_ ref: String, from head: ObjectID, to target: ObjectID, by changes: [FileChange]) throws -> Bool
+  {
+    let committer = try store.git.identity().committer
+    return try journal.refs.withLock(on: ref) { tip, lock in
+      guard tip == head else { return false }
+      try lock.prepare(to: target, by: committer, reason: "transit sync")
+      try journal.record(commit: target, on: ref)
+      if !changes.isEmpty {
+        try write(changes)
+        try stage(changes)
+      }
+      try lock.commit()
+      try journal.complete()
+      return true
+    }
   }
 
   private func write(_ changes: [FileChange]) throws {
@@ -64,7 +85,7 @@ package struct LockedFiles {
     monitor.progress(.committing)
     let branch = try objects.currentBranch()
     let ref = branch ?? "HEAD"
-    let text = message.text(prefix: try store.settings[.commitPrefix])
+    let text = try store.text(of: message)
     let commit = try journal.refs.withLock(on: ref) { tip, lock -> ObjectID? in
       let oldTree = try objects.root(of: tip)
       let tree = try objects.writeTree(from: oldTree, changing: items(for: changes))

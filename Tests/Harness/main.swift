@@ -7,6 +7,7 @@ import TransitSystem
 let variables = Host.variables
 let status = Program.main(Array(CommandLine.arguments.dropFirst())) { options in
   if let now = variables["HARNESS_NOW"].flatMap({ Timestamp($0) }) { options.now = { now } }
+  if variables["HARNESS_BACKGROUND"] == "off" { options.backgroundProgram = nil }
   if let seed = variables["HARNESS_SEED"].flatMap({ UInt64($0) }) {
     let state = Mutex(Fingerprint(seed: seed))
     options.random = {

@@ -11,9 +11,21 @@ extension StoreDiff {
       (Line("Milestone " + ($0.latest.referenceName ?? ""), .bold), happenings(in: $0))
     }
     let tasks = tasks.map { (Line($0.task.handle, .bold) + " " + Line($0.task.name), happenings(to: $0)) }
-    return (projects + milestones + tasks).flatMap { heading, happenings in
-      [heading] + happenings.flatMap(\.lines).map { "  " + $0 }
+    return mentions.flatMap(\.lines)
+      + (projects + milestones + tasks).flatMap { heading, happenings in
+        [heading] + happenings.flatMap(\.lines).map { "  " + $0 }
+      }
+  }
+}
+
+extension StoreDiff.Mention {
+  fileprivate var lines: [Line] {
+    let heading = Line(closes ? "Closes " : "Mentions ") + Line(task.handle, .bold) + " " + Line(task.name)
+    let items = task.checklist.map { Line("  [\($0.isDone ? "x" : " ")] \($0.text)") }
+    let commits = commits.map {
+      "  " + Line(String($0.commit.prefix(7)), Style(color: .amber)) + " " + Line($0.subject, .dim)
     }
+    return [heading + Line(" (\(task.status.rawValue))", .dim)] + items + commits
   }
 }
 

@@ -12,7 +12,7 @@ extension Command {
     details:
       "It is offline and read-only. With --base it also fails on a deleted task, a changed id, and a number that collides with the base "
       + "or contradicts the counter.",
-    options: [base, format], example: "check --base origin/main"
+    options: [base, format], staysLocal: true, example: "check --base origin/main"
   ) { call in
     let isGitHub = try call.choice(format) == "github"
     let report = try call.store.check(against: call[base])

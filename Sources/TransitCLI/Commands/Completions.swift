@@ -22,6 +22,8 @@ extension Command {
   ) { call in
     var options = call.options
     options.onNotice = { _ in }
+    options.isOffline = true
+    options.backgroundProgram = nil
     let before = Array(call.operands.dropLast())
     let word = call.operands.last ?? ""
     let folder = zip(before, before.dropFirst()).first { Option.directory.answers(to: $0.0) }?.1 ?? call.namedFolder

@@ -34,7 +34,8 @@ extension Command {
   static let diff = Command(
     name: "diff", summary: "Say what changed in the tasks",
     details:
-      "The default is this branch against its merge base with the default branch. A, A..B and A...B mean what they do for git diff.",
+      "The default is this branch against its merge base with the default branch. A, A..B and A...B mean what they do for git diff.\n\n"
+      + "On a shared board, or with transit.dir, it gives the tasks that those code commits mention or close, with their checklists.",
     operands: [Operand(name: "RANGE", kind: .branch, count: 0...1)], options: [format],
     example: "diff main...HEAD --format markdown"
   ) { call in

@@ -20,7 +20,7 @@ extension Command {
 
   static let done = Command(
     name: "done", summary: "Finish tasks",
-    details: "With --merged, a task whose status changed after the closing commit is left alone.",
+    details: "With --merged, a task that was reopened after its commit reached the default branch is left alone.",
     operands: [Operand(name: "TASK", kind: .task, count: 0...Int.max)], options: [merged, ifStatus], writes: true,
     example: "done T-1"
   ) { call in

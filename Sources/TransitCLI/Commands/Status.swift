@@ -1,39 +1,85 @@
 import TransitIntents
 import TransitKit
+import TransitReading
 import TransitTerminal
 
 extension Command {
   static let status = Command(
     name: "status", summary: "Show what is unpushed, uncommitted or unnumbered",
-    details: "It uses no network, so it knows the remote as of the last fetch.", example: "status"
+    details: "It uses no network, so it knows the remote as of the last fetch.", staysLocal: true, example: "status"
   ) { call in
     let store = try call.store
     let status = try store.status()
-    try call.console.print(
-      json: [
-        "branch": JSON(status.branch), "remote": JSON(status.remote), "published": .bool(status.isPublished),
-        "unpushed": JSON(status.unpushed),
-        "unmerged": JSON(status.unmerged), "uncommitted": JSON(status.uncommitted),
-        "unnumbered": store.read { try $0.json(status.unnumbered) }, "proposed": JSON(status.proposed),
-      ], text: status.lines)
+    try call.console.print(json: store.read { try status.json(in: $0) }, text: status.lines)
   }
 }
 
 extension StoreStatus {
-  fileprivate var lines: [Line] {
-    var pending: [Line] = []
-    func add(_ count: Int, _ noun: String, _ rest: String, items: [String] = []) {
-      guard count > 0 else { return }
-      pending.append(Line(count.counted(noun), .bold) + Line(" " + rest + (items.isEmpty ? "" : ":")))
-      pending += (items.prefix(20) + (items.count > 20 ? ["… and \(items.count - 20) more"] : [])).map {
-        Line("  " + $0, .dim)
-      }
+  fileprivate func json(in view: StoreView) throws -> JSON {
+    let untaken: JSON = [
+      "branch": JSON(untakenSource), "files": JSON(untakenFiles), "tasks": .array(untakenTasks.map(\.briefJSON)),
+    ]
+    return [
+      "branch": JSON(branch), "remote": JSON(remote), "published": .bool(isPublished), "unpushed": JSON(unpushed),
+      "unmerged": JSON(unmerged), "uncommitted": JSON(uncommitted), "unnumbered": try view.json(unnumbered),
+      "proposed": JSON(proposed),
+      "mode": .string(mode.rawValue), "refreshed": JSON(lastRefresh), "stale": .bool(isStale),
+      "failure": refreshFailure?.json ?? .null,
+      "untaken": untakenSource == nil ? .null : untaken,
+    ]
+  }
+
+  private static func lines(_ count: Int, _ noun: String, _ rest: String, items: [String] = []) -> [Line] {
+    guard count > 0 else { return [] }
+    let shown = items.prefix(20) + (items.count > 20 ? ["… and \(items.count - 20) more"] : [])
+    return [Line(count.counted(noun), .bold) + Line(" " + rest + (items.isEmpty ? "" : ":"))]
+      + shown.map { Line("  " + $0, .dim) }
+  }
+
+  /// What a sync would settle.
+  private var pending: [Line] {
+    var lines =
+      Self.lines(unpushed, "task commit", "not pushed") + Self.lines(unmerged, "task commit", "fetched but not merged")
+    lines += Self.lines(uncommitted.count, "file", "with uncommitted edits", items: uncommitted)
+    lines += Self.lines(
+      unnumbered.count, "task", "without a number", items: unnumbered.map { "\($0.handle) \($0.name)" })
+    if hasUnpublishedCounter { lines.append("The task numbers given in this clone are not published yet.") }
+    return lines + (mode == .branch ? untaken : [])
+  }
+
+  private var untaken: [Line] {
+    let place = mode == .shared ? "that the board lacks" : "and not published before it was unshared"
+    let items = untakenTasks.map { "\($0.handle) \($0.name)" }
+    return Self.lines(untakenFiles.count, "file", "changed on \(untakenSource ?? "") \(place)", items: items)
+  }
+
+  private var waiting: [Line] { Self.lines(proposed, "task commit", "published on another branch, and not merged yet") }
+
+  fileprivate var lines: [Line] { mode == .shared ? boardLines : branchLines }
+
+  private var boardLines: [Line] {
+    var lines = [
+      Line(
+        "On the shared board, "
+          + (remote.map { isPublished ? "syncing with \($0)." : "which \($0) does not have yet." } ?? "with no remote.")
+      )
+    ]
+    if let lastRefresh {
+      lines.append(
+        Line(
+          "Last refreshed at \(lastRefresh.localText)\(isStale ? ", which is long ago" : "").",
+          isStale ? Style(color: .amber) : .dim))
     }
-    add(unpushed, "task commit", "not pushed")
-    add(unmerged, "task commit", "fetched but not merged")
-    add(uncommitted.count, "file", "with uncommitted edits", items: uncommitted)
-    add(unnumbered.count, "task", "without a number", items: unnumbered.map { "\($0.handle) \($0.name)" })
-    if hasUnpublishedCounter { pending.append("The task numbers given in this clone are not published yet.") }
+    if let refreshFailure {
+      lines.append(Line("The last sync failed. ", Style(.bold, color: .red)) + Line(refreshFailure.commandLineHint))
+    }
+    lines += waiting + pending + untaken
+    if let untakenSource { return lines + [Line("To take them, run: transit sync --from \(untakenSource.shellWord)")] }
+    guard refreshFailure == nil else { return lines }
+    return lines + [pending.isEmpty && !isStale ? "Nothing is waiting to be synced." : "Run: transit sync"]
+  }
+
+  private var branchLines: [Line] {
     let place = branch.map { "On branch \($0)" } ?? "On a detached HEAD"
     if let operation {
       return [Line("A git \(operation) is in progress.")] + pending + [
@@ -53,9 +99,6 @@ extension StoreStatus {
     let next =
       hasUnpushedCode
       ? "Run \"transit sync\", then \"git push\": the unpushed commits hold code too." : "Run: transit sync"
-    let waiting =
-      proposed == 0
-      ? [] : [Line(proposed.counted("task commit"), .bold) + " published on another branch, and not merged yet"]
     return [Line("\(place), syncing with \(remote).")] + waiting + pending + [
       Line(pending.isEmpty ? "Nothing is waiting to be synced." : next)
     ]

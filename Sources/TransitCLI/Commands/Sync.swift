@@ -13,13 +13,15 @@ extension Command {
     details:
       "Commits pending task edits, brings in the remote branch, numbers waiting tasks and pushes where git would. "
       + "Unpublished task commits are replayed on the remote's tip. "
-      + "It never pushes code: where code is involved it does what it safely can, and names the git command for the rest.",
+      + "It never pushes code: where code is involved it does what it safely can, and names the git command for the rest.\n\n"
+      + "On a shared board it does in the foreground what happens by itself, and takes in task changes that have reached the default branch.",
     options: [destination, source], writes: true, example: "sync"
   ) { call in
     guard !call.has(.noCommit) else {
       throw call.arguments.failure("A sync makes commits, so it cannot go with --no-commit.")
     }
-    let report = try call.store.sync(
+    let store = try call.store
+    let report = try store.sync(
       SyncOptions {
         $0.destination = call[destination]
         $0.source = call[source]
@@ -30,7 +32,10 @@ extension Command {
     }
     lines.append(Line(report.summary))
     if let branch = call[destination], report.proposal == .open {
-      lines.append(Line("Open a pull request from \(branch), and sync again once it is merged."))
+      lines.append(
+        Line(
+          "Open a pull request from \(branch)\(store.mode == .shared ? " into " + SharedBoard.branch : ""), and sync again once it is merged."
+        ))
     }
     try call.console.print(json: report.json, text: lines)
   }
@@ -54,9 +59,10 @@ extension Command {
     writes: true, example: "resolve"
   ) { call in
     let resolution = try call.store.resolve()
+    let committer = try call.store.mode == .shared ? "git" : "transit"
     let next =
       resolution.operation.map { "When any other conflicts are settled, run: git \($0) --continue" }
-      ?? "To commit them, run: transit commit"
+      ?? "To commit them, run: \(committer) commit"
     let lines = resolution.resolved.map { Line("Resolved " + $0) }
     try call.console.print(
       json: ["resolved": JSON(resolution.resolved)],

@@ -18,6 +18,12 @@ enum MarkdownDiff {
       sections.append(
         (title, tasks.map { item("**\($0.task.handle)** \(Markdown.inline($0.task.name))", diff.happenings(to: $0)) }))
     }
+    for (title, mentions) in [
+      ("Closes", diff.mentions.filter(\.closes)), ("Mentions", diff.mentions.filter { !$0.closes }),
+    ] where !mentions.isEmpty {
+      counts.append("\(title.lowercased()) \(mentions.count.counted("task"))")
+      sections.append((title, mentions.map { item(mentioning: $0.task) }))
+    }
     for (noun, changes) in others where !changes.isEmpty {
       counts.append(changes.count.counted(noun) + " changed")
       let items = changes.map { item("**\(Markdown.inline($0.latest.referenceName ?? ""))**", diff.happenings(in: $0)) }
@@ -36,6 +42,13 @@ enum MarkdownDiff {
       }
     }
     return text
+  }
+
+  private static func item(mentioning task: TaskRecord) -> String {
+    let items = task.checklist.prefix(100).map {
+      "  - [\($0.isDone ? "x" : " ")] \(Markdown.inline($0.text.shortened(to: 200)))\n"
+    }
+    return "- **\(task.handle)** \(Markdown.inline(task.name)) (\(task.status.rawValue))\n" + items.joined()
   }
 
   private static func kind(of task: StoreDiff.TaskChange) -> String {

@@ -61,6 +61,8 @@ struct Command: Sendable {
   var options: [Option] = []
   /// Whether it changes the store, and so takes the options of writes.
   var writes = false
+  /// Whether it starts no background refresh of a shared board.
+  var staysLocal = false
   /// A command line that shows a typical use, without the leading `transit`.
   let example: String
   let run: @Sendable (Invocation) throws -> Void
@@ -83,5 +85,6 @@ extension Option {
   static let noCommit = Option("no-commit", "Write and stage only, so the change can ride in your next commit")
   static let offline = Option("offline", "Stay off the network; a new task gets its number at the next sync")
   static let actor = Option("as", value: "NAME", "Who comments or claims; else TRANSIT_ACTOR, else git's user")
-  static let ofWrites = [noCommit, offline, actor]
+  static let wait = Option("wait", "On a shared board, publish the change before returning, as under CI")
+  static let ofWrites = [noCommit, offline, wait, actor]
 }

@@ -14,14 +14,14 @@ enum CommandTable {
         .milestoneDone, .milestoneAbandon,
       ]
     ),
-    ("Sharing", [.sync, .status, .commit, .resolve]),
+    ("Sharing", [.sync, .status, .commit, .resolve, .share, .unshare, .path]),
     ("History and review", [.log, .diff, .undo, .report, .check]),
     ("Programs and agents", [.intent, .mcp, .agentGuide, .import, .export]),
     ("Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]),
   ]
 
   /// Commands that git, a shell or the build calls. They are no promise.
-  static let hidden: [Command] = [.mergeDriver, .complete, .manual]
+  static let hidden: [Command] = [.mergeDriver, .complete, .manual, .refresh]
 
   /// The words that start several commands, and what those are for. Such a word alone lists its subjects.
   static let subjects = ["project": "Manage projects", "milestone": "Manage milestones"]

@@ -8,6 +8,8 @@ package enum StorePath {
   package static let tasks = ".transit/tasks"
   /// Holds values that a merge made too large for their record and that no comment can hold.
   package static let overflow = ".transit/overflow"
+  /// On a shared board, notes which task changes of code branches have been taken in.
+  package static let taken = ".transit/taken"
   package static let commentsSuffix = ".comments"
   /// How many folders deep a record may lie below `tasks`, `projects` or `milestones`.
   package static let maximumDepth = 8
@@ -29,7 +31,7 @@ package enum StorePath {
 
   /// Whether a file is one that Transit writes.
   package static func isOwn(_ path: String) -> Bool {
-    kind(of: path) != nil || path == config || path == attributes || path.hasPrefix(overflow + "/")
+    kind(of: path) != nil || path == config || path == attributes || [overflow, taken].contains(path.parentFolder)
   }
 
   /// Editors' swap and lock files start with a dot, as do Transit's own temporary files.
@@ -103,4 +105,8 @@ package enum StorePath {
     guard words.count >= 4, words[0] == "LATIN", words[3].count <= 2 else { return nil }
     return words[3].lowercased()
   }
+}
+
+extension String {
+  fileprivate var parentFolder: String { pieces(separatedBy: "/").dropLast().joined(separator: "/") }
 }

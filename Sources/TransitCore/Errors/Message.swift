@@ -58,6 +58,28 @@ package struct Message: Sendable, Hashable {
   }
 }
 
+/// A message as one process leaves it for another.
+extension Message {
+  package var json: JSON {
+    .array(
+      pieces.map { piece in
+        switch piece {
+        case .text(let text): .string(text)
+        case .step(let remedy): JSON([remedy.action.rawValue] + remedy.arguments)
+        }
+      })
+  }
+
+  package init(json: JSON) {
+    pieces = (json.array ?? []).map { item in
+      guard let words = item.array?.compactMap(\.string), let action = words.first else {
+        return .text(item.string ?? "")
+      }
+      return .step(Remedy(Remedy.Action(rawValue: action), Array(words.dropFirst())))
+    }
+  }
+}
+
 extension Message: ExpressibleByStringInterpolation {
   package struct StringInterpolation: StringInterpolationProtocol {
     fileprivate var message = Message(joining: [])

@@ -16,6 +16,8 @@ public struct Remedy: Sendable, Hashable, Codable {
     public static let runRiskyGit = Action(rawValue: "run-risky-git")
     /// Create a store.
     public static let createStore = Action(rawValue: "create-store")
+    /// Move the store that is beside the code to a shared board.
+    public static let share = Action(rawValue: "share")
     /// Name the folder of a store.
     public static let nameStore = Action(rawValue: "name-store")
     /// Change a setting. The arguments are its name, and a word for the kind of value that it takes.
@@ -101,6 +103,7 @@ extension Remedy {
     case .runGit, .completeGit, .runRiskyGit:
       .command((["git"] + arguments.map(\.printable.shellWord)).joined(separator: " "))
     case .createStore: .phrase("create a store")
+    case .share: .phrase("share the store")
     case .nameStore: .phrase("open another folder")
     case .configure: .phrase("give the setting transit.\(subject) a value")
     case .sync: .phrase("sync")

@@ -1,6 +1,6 @@
 /// A setting. Settings live in git config, under `transit.`, because a cloned store is untrusted.
 public struct Setting: Sendable, Hashable, RawRepresentable, CaseIterable {
-  package enum Kind: Sendable { case flag, seconds, line }
+  package enum Kind: Sendable { case flag, seconds, interval, line }
 
   /// Its name, such as `autoCommit`.
   public let rawValue: String
@@ -26,8 +26,11 @@ public struct Setting: Sendable, Hashable, RawRepresentable, CaseIterable {
   /// Seconds to wait for a silent remote.
   public static let timeout = Setting("timeout", .seconds, "5", "Seconds to wait for a silent remote")
 
+  /// Seconds after which a read refreshes a shared board in the background.
+  public static let refresh = Setting("refresh", .interval, "60", "Seconds after which a read refreshes a shared board")
+
   /// Every setting of this release.
-  public static let allCases = [sync, remote, project, dir, autoCommit, commitPrefix, timeout]
+  public static let allCases = [sync, remote, project, dir, autoCommit, commitPrefix, timeout, refresh]
 
   /// The setting with a name; nil if there is none.
   public init?(rawValue: String) {

@@ -42,6 +42,27 @@ public struct StoreDiff: Sendable, Hashable {
     public let after: Milestone?
   }
 
+  /// A task that code commits name.
+  public struct Mention: Sendable, Hashable, Identifiable {
+    /// The task as it is now.
+    public let task: TaskRecord
+    /// Whether one of the commits says that it closes the task.
+    public let closes: Bool
+    /// The commits, newest first.
+    public let commits: [HistoryEntry]
+
+    /// The task's id.
+    public var id: RecordID { task.id }
+
+    package init(_ task: TaskRecord, closes: Bool, commits: [HistoryEntry]) {
+      self.task = task
+      self.closes = closes
+      self.commits = commits
+    }
+  }
+
+  /// Where the store is not beside the code: the tasks that the range's commits mention, by number.
+  public private(set) var mentions: [Mention] = []
   /// The tasks that changed, by number.
   public private(set) var tasks: [TaskChange] = []
   package private(set) var projectChanges: [RecordChange] = []
@@ -60,10 +81,12 @@ public struct StoreDiff: Sendable, Hashable {
   }
 
   /// Whether nothing changed.
-  public var isEmpty: Bool { tasks.isEmpty && projectChanges.isEmpty && milestoneChanges.isEmpty }
+  public var isEmpty: Bool { tasks.isEmpty && projectChanges.isEmpty && milestoneChanges.isEmpty && mentions.isEmpty }
 
   /// Finds a record that the changes refer to but do not hold.
   package typealias Context = (RecordID, StorePath.Kind) throws -> AnyRecord?
+
+  package init(mentions: [Mention]) { self.mentions = mentions }
 
   package init(_ changes: [RecordChange], context: Context) throws {
     projectChanges = changes.filter { $0.latest.project != nil }

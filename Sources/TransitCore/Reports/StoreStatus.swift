@@ -1,5 +1,7 @@
 /// What a sync would have to do, as far as this clone knows without the network.
 public struct StoreStatus: Sendable, Hashable, Codable {
+  /// Where the store lives.
+  public package(set) var mode = StoreMode.branch
   /// The branch that commits go to; nil if HEAD is detached.
   public package(set) var branch: String?
   /// The remote that it is pushed to.
@@ -25,5 +27,46 @@ public struct StoreStatus: Sendable, Hashable, Codable {
   /// The git operation that must end before anything can be committed, by the name of its git command: `merge`, `rebase`, `am`, `cherry-pick`, `revert` or `bisect`.
   public package(set) var operation: String?
 
+  /// When a shared board last took in the remote's changes; nil if it has not yet.
+  public package(set) var lastRefresh: Timestamp?
+  /// Whether that was long ago.
+  public package(set) var isStale = false
+  /// Why a shared board's last refresh failed; nil if it did not.
+  public package(set) var refreshFailure: TransitError?
+  /// The changed files that the store lacks: those of the checked-out code branch while the board is shared, or those
+  /// that this clone had not published when it was unshared.
+  public package(set) var untakenFiles: [String] = []
+  /// The tasks of those files.
+  public package(set) var untakenTasks: [TaskSummary] = []
+  /// The branch that has them.
+  public package(set) var untakenSource: String?
+
   package init() {}
+}
+
+/// Where a store lives. Later releases may add modes, so a `switch` needs a default.
+public struct StoreMode: Sendable, Hashable, RawRepresentable, Codable {
+  /// Its name, such as `shared`.
+  public let rawValue: String
+
+  /// Creates a mode from its name.
+  public init(rawValue: String) { self.rawValue = rawValue }
+
+  /// In `.transit` beside the code, so that each branch has its own version.
+  public static let branch = StoreMode(rawValue: "branch")
+  /// On the branch `transit-tasks`, so that every branch, worktree and clone sees one board.
+  public static let shared = StoreMode(rawValue: "shared")
+}
+
+/// What moving a store to or from a shared board did.
+public struct SharingReport: Sendable, Hashable {
+  /// The code branch that got a commit, which is the user's to push; nil if there was nothing to do.
+  public let branch: String?
+  /// The remote that has the board; nil if none has yet.
+  public let remote: String?
+
+  package init(branch: String?, remote: String?) {
+    self.branch = branch
+    self.remote = remote
+  }
 }

@@ -55,6 +55,9 @@ public struct SyncReport: Sendable, Hashable {
     guard let remote else {
       return "There is no remote to sync with\(steps.isEmpty ? "" : "; " + steps). Tasks stay in this clone."
     }
+    if branch == nil, !leftUndone.isEmpty {
+      return [progress, "Nothing was pushed."].compactMap { $0 }.joined(separator: " ")
+    }
     let place = "\(remote)/\(branch ?? "")".printable
     if case .empty(let base) = proposal {
       let nothing = "Nothing was published on \(place): \(base.printable) has every task change."

@@ -124,7 +124,7 @@ package final class Transport {
   /// Whether the URL is a word such as `no_push`, which people set to keep anything from being pushed.
   package var isDisabled: Bool {
     guard let url = remote.onlyURL, !url.contains(":") else { return false }
-    let path = url.resolved(against: repository.layout.workTree)
+    let path = url.resolved(against: repository.homeGit.directory)
     return url == "/dev/null" || (!url.hasPrefix("~") && !Files.exists(path) && !Files.exists(path + ".git"))
   }
 
@@ -181,7 +181,9 @@ package final class Transport {
         if let value = config["remote.\(remote.name).\(key)"] { settings.append(("remote.\(gitName).\(key)", value)) }
       }
     }
-    return try repository.hooklessGit.configuring(settings).setting(["GIT_REFLOG_ACTION": "transit"])
+    return try repository.withoutHooks(repository.homeGit).configuring(settings).setting([
+      "GIT_REFLOG_ACTION": "transit"
+    ])
   }
 
   /// Runs a network command without a terminal. If it then needs one to log in, and there is one, runs it again.

@@ -84,9 +84,10 @@ import TransitSystem
     #expect(steps.isSuperset(of: ["fetched", "merge-written", "fast-forwarded", "grant-pushed", "pushed"]))
   }
 
-  @Test func killsAtRandomMomentsLoseNothing() throws {
+  @Test(arguments: [StoreMode.branch, .shared]) func killsAtRandomMomentsLoseNothing(mode: StoreMode) throws {
     let sandbox = try Sandbox()
-    let a = try prepared(sandbox)
+    let a = try mode == .shared ? sandbox.sharedBoard() : prepared(sandbox)
+    try a.sh("echo mine > staged && git add staged")
     let b = try sandbox.clone("b")
     var random = Seeded(knob("SOAK_SEED", 1))
     var kills: Int = 0
@@ -103,15 +104,18 @@ import TransitSystem
       usleep(UInt32(random.below(window)))
       kill(process.id, SIGKILL)
       let result = try process.finish()
+      if random.below(3) == 0 { _ = try a.attempt("pkill -KILL -f '[_]_refresh -C \(a.path)$'") }
       #expect(result.succeeded || result.status == 137, "\(result.errorText)")
       windows[command.first] = result.succeeded ? window * 8 / 10 : window * 11 / 10
       if !result.succeeded { kills += 1 } else if command != "sync" { acknowledged.append("r\(round)") }
     }
     try a.sh("transit sync && transit check")
+    try b.sh("transit sync")
+    for clone in [a, b] { try clone.settle() }
     #expect(try a.sh("git status --porcelain; git fsck --no-dangling; find .git -name '*.lock'") == "A  staged")
-    let present = try a.tasks.map(\.name) + a.task(1).metadata.keys + a.store.comments(on: .task(2)).map(\.text)
+    let present = try b.tasks.map(\.name) + b.task(1).metadata.keys + b.store.comments(on: .task(2)).map(\.text)
     #expect(Set(acknowledged).isSubset(of: present))
-    print("kills: \(kills) in \(round) commands, \(acknowledged.count) writes acknowledged")
+    print("\(mode.rawValue) kills: \(kills) in \(round) commands, \(acknowledged.count) writes acknowledged")
   }
 
   @Test func aLockThatIsNotOursIsNeverRemoved() throws {

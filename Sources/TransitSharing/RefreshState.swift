@@ -1,0 +1,84 @@
+import TransitCore
+import TransitGit
+import TransitSystem
+
+/// What a clone's commands and its background process leave for each other. Losing any of it costs one refresh.
+struct RefreshState {
+  private let folder: String
+
+  init(of layout: RepositoryLayout) { folder = layout.sharedFolder + "/refresh" }
+
+  /// Held by whichever process is exchanging the board with the remote.
+  var lockFile: String { folder + "/lock" }
+
+  /// Whether a write has been made since the last exchange began.
+  var isWanted: Bool {
+    get { Files.exists(folder + "/wanted") }
+    nonmutating set { self["wanted"] = newValue ? "" : nil }
+  }
+
+  /// When an exchange was last begun.
+  var lastAttempt: Timestamp? {
+    get { self["attempt"].flatMap { Timestamp($0) } }
+    nonmutating set { self["attempt"] = newValue?.description }
+  }
+
+  var lastRefresh: Timestamp? { self["refreshed"].flatMap { Timestamp($0) } }
+
+  func noteRefresh(at time: Timestamp) {
+    lastAttempt = time
+    self["refreshed"] = time.description
+  }
+
+  /// Why the last exchange failed.
+  var failure: TransitError? {
+    get {
+      guard let json = try? self["failure"].map({ try JSON(parsing: $0.bytes) }), let code = json["code"].string else {
+        return nil
+      }
+      return TransitError(TransitError.Code(rawValue: code), advising: Message(json: json["message"]))
+    }
+    nonmutating set {
+      self["failure"] = newValue.map {
+        JSON.object(["code": .string($0.code.rawValue), "message": $0.message.json]).compactText
+      }
+      if newValue == nil { self["told-failure"] = nil }
+    }
+  }
+
+  /// Whether the user has yet to hear something. Once asked, they count as having heard it.
+  func isNews(_ text: String, about topic: String) -> Bool {
+    // Digits vary between two reports of one trouble: times, ports, commits.
+    let mark = String(Fingerprint.of(topic == "failure" ? text.utf8.filter { !$0.isDigit } : text.bytes), radix: 16)
+    guard self["told-" + topic] != mark else { return false }
+    self["told-" + topic] = mark
+    return true
+  }
+
+  /// Whether an `unshare` has begun in this clone and not ended.
+  var isUnsharing: Bool {
+    get { Files.exists(folder + "/unsharing") }
+    nonmutating set { self["unsharing"] = newValue ? "" : nil }
+  }
+
+  /// Whether these very ref files are known to lead to no board.
+  func hasPassedOver(_ traces: RefTraces) -> Bool { self["passed"] == Self.mark(of: traces) }
+
+  func passOver(_ traces: RefTraces) { self["passed"] = Self.mark(of: traces) }
+
+  private static func mark(of traces: RefTraces) -> String {
+    traces.files.map { String($0.status.stamp, radix: 16) }.joined(separator: " ")
+  }
+
+  subscript(name: String) -> String? {
+    get { Files.firstLine(of: folder + "/" + name) }
+    nonmutating set {
+      let path = folder + "/" + name
+      // Removing it first spares the flush that ext4 makes when a file is overwritten.
+      try? Files.remove(path)
+      guard let newValue else { return }
+      try? Files.createFolder(folder)
+      try? Files.write(newValue.bytes, to: path)
+    }
+  }
+}

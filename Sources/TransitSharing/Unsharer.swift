@@ -1,0 +1,83 @@
+import TransitCore
+import TransitEditing
+import TransitStorage
+import TransitSystem
+import TransitWriting
+
+/// Moves the tasks of a shared board back beside the code. A run that was killed can be repeated.
+package struct Unsharer {
+  private let board: Transactor
+  private let code: Writer
+
+  package init(board: Transactor, code: Writer) {
+    self.board = board
+    self.code = code
+  }
+
+  private var store: StoreRepository { board.writer.store }
+
+  package func run() throws -> SharingReport {
+    let host = try code.store.git.layout
+    let state = RefreshState(of: host)
+    try Sharer(code).verifyBranch(for: "unshare")
+    let remote = try BoardRemote(of: store)
+    state.isUnsharing = true
+    do {
+      try closeBoard(at: remote)
+    } catch {
+      state.isUnsharing = try store.location.role() == .unshared
+      throw error
+    }
+    try code.monitor.checkpoint("board-closed")
+    try writeBesideCode()
+    state.isUnsharing = false
+    try code.monitor.checkpoint("store-written")
+    _ = try Leftovers(in: code)?.take()
+    return SharingReport(branch: try code.store.branch, remote: remote?.transport.remote.title)
+  }
+
+  /// Puts the note on the board. It goes to the remote first, so that a refusal there changes nothing here.
+  private func closeBoard(at remote: BoardRemote?) throws {
+    for round in 0..<10 where try store.location.role() != .unshared {
+      do {
+        _ = try BoardSync.run(SyncOptions(), with: board)
+      } catch let error as TransitError where error == SharedBoard.unsharedError {
+        return
+      }
+      let objects = try store.objects
+      guard let head = try objects.resolve(SharedBoard.ref) else { break }
+      let config = try objects.write(.blob, SharedBoard.unsharedConfig(of: store.location.format()).bytes)
+      let tree = try objects.writeTree(from: objects.root(of: head), changing: [StorePath.config: .file(config)])
+      let note = try store.git.writeCommit(
+        tree: tree, parents: [head], message: store.text(of: CommitMessage("move the tasks back beside the code")))
+      guard let remote, try objects.resolve(SharedBoard.seenRef) != nil else {
+        if try BoardMerge.advance(from: head, to: note, by: board.writer) != nil {
+          try store.git.setRef(SharedBoard.seenRef, to: note, reason: "transit: unshare")
+        }
+        continue
+      }
+      if try remote.push(note) != nil { try Backoff.wait(after: round) }
+    }
+    guard try store.location.role() == .unshared else {
+      throw TransitError(.syncFailed, "The board kept changing, so it is still shared. Try again when it is quieter.")
+    }
+  }
+
+  /// Writes the board as the remote has it. What this clone has beyond that follows as its leftovers.
+  private func writeBesideCode() throws {
+    let objects = try store.objects
+    let closed = try objects.resolve(SharedBoard.seenRef) ?? objects.resolve(SharedBoard.ref)
+    let boardFiles = try objects.storeChanges(from: nil, to: Snapshot(of: closed, in: objects).store)
+    let config = StoreFormat.config(of: store.location.format()).bytes
+    try code.withFiles(committing: true) { files in
+      let changes = try boardFiles.filter { !$0.path.hasPrefix(StorePath.taken + "/") }.compactMap {
+        file -> FileChange? in
+        guard let blob = file.new?.blob else { return nil }
+        let old = try Files.read(code.store.location.absolute(file.path))
+        let new = file.path == StorePath.config ? config : try objects.read(.blob, blob)
+        return old == new ? nil : FileChange(path: file.path, old: old, new: new)
+      }
+      try files.apply(changes, message: CommitMessage("move the tasks back from the branch \(SharedBoard.branch)"))
+    }
+  }
+}
