@@ -123,7 +123,9 @@ struct Oracle {
       let losers = task.superseded[cell.field] ?? []
       let open = open(among: members)
       var faults: [String] = []
-      if !(open + members.filter(doubted.contains)).contains(where: { writes[$0].value == value }) {
+      let rivals = open.filter { writes[$0].value.map(losers.contains) == true }
+        .flatMap { rivalsOfLookAlike(of: $0, among: members) }
+      if !(open + rivals + members.filter(doubted.contains)).contains(where: { writes[$0].value == value }) {
         faults.append("\(place) is \(value ?? "empty"), which is not among \(open.map { writes[$0].value ?? "empty" })")
       }
       let seen = seen(by: members)
@@ -178,6 +180,19 @@ struct Oracle {
     let theirEarlier = proposed.contains(mine) ? writes[other].seen.subtracting(ours) : []
     return ourEarlier.contains { writes[$0].value == writes[other].value }
       || theirEarlier.contains { writes[$0].value == writes[mine].value }
+  }
+
+  /// Someone's squash of the same value can pass for that of a proposed write, which then loses to what that squash
+  /// lost to: a write that neither saw the squashed one nor was seen by it.
+  private func rivalsOfLookAlike(of write: Int, among members: [Int]) -> [Int] {
+    guard proposed.contains(write) else { return [] }
+    func areConcurrent(_ first: Int, _ second: Int) -> Bool {
+      first != second && !writes[first].seen.contains(second) && !writes[second].seen.contains(first)
+    }
+    let lookAlikes = members.filter {
+      redated.contains($0) && writes[$0].value == writes[write].value && areConcurrent($0, write)
+    }
+    return members.filter { rival in lookAlikes.contains { areConcurrent($0, rival) } }
   }
 
   private func byCell(_ branch: Writes) -> [Cell: [Int]] { Dictionary(grouping: branch.sorted()) { writes[$0].cell } }
