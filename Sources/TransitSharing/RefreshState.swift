@@ -48,8 +48,8 @@ struct RefreshState {
 
   /// Whether the user has yet to hear something. Once asked, they count as having heard it.
   func isNews(_ text: String, about topic: String) -> Bool {
-    // Digits vary between two reports of one trouble: times, ports, commits.
-    let mark = String(Fingerprint.of(topic == "failure" ? text.utf8.filter { !$0.isDigit } : text.bytes), radix: 16)
+    // Two reports of one trouble start alike, and then differ in git's details.
+    let mark = text.prefix(30).description.printable
     guard self["told-" + topic] != mark else { return false }
     self["told-" + topic] = mark
     return true

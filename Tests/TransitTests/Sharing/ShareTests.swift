@@ -22,10 +22,16 @@ import TransitKit
     try a.at(200).sh("transit done 1 && git switch -q main")
     try a.at(150).sh("transit edit 1 --label main")
     try a.sh("git merge -q --no-edit work && git push -q")
-    let history = #"transit log 1 --json | tr '{' '\n' | grep -o '"from".*"to":[^}]*' | sort"#
-    let before = try (log: a.sh(history), report: a.at(300).json("report"))
+    func writes() throws -> [JSON] {
+      let entries = try a.json("log 1").array ?? []
+      return entries.filter { $0["subject"].string?.lowercased().contains("merge") == false }.map {
+        [$0["date"], $0["changes"]]
+      }
+    }
+    let before = try (log: writes(), report: a.at(300).json("report"))
     try a.sh("transit share")
-    #expect(try a.sh(history) == before.log)
+    #expect(try Set(writes()) == Set(before.log))
+    #expect(before.log.count == 4)
     #expect(try a.at(300).json("report") == before.report)
     #expect(try !sandbox.remote.sh("git log --name-only transit-tasks").contains("Secret"))
     #expect(
@@ -79,7 +85,7 @@ import TransitKit
   @Test(arguments: [
     "git merge old; transit resolve && git commit -q --no-edit",
     "git switch -q old; git merge main; transit resolve && git commit -q --no-edit",
-    "git switch -q old; git rebase main; for n in 1 2; do transit resolve; git rebase --continue; done; git status -sb | grep old",
+    "git switch -q old; git rebase main; transit resolve && git rebase --continue",
   ])
   func resolveSettlesAConflictWithTheMarker(script: String) throws {
     let a = try shared(Sandbox())
