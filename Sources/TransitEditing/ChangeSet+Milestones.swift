@@ -29,10 +29,20 @@ extension ChangeSet {
           + "\(directory.name(of: task.projectID).quoted). Change the task's project too, or name a milestone of its own."
       )
     }
-    if milestone.hasEnded, milestone.id != task.milestoneID {
-      remarks.append("The milestone \(milestone.name.quoted) is already \(milestone.status.rawValue).")
-    }
+    if milestone.id != task.milestoneID { noteJoining(milestone) }
     return milestone
+  }
+
+  /// Starts a new subtask in its parent's milestone, unless its details name one or none.
+  func inheritMilestone(of parent: TaskRecord, in task: inout TaskRecord, details: TaskEdit) throws {
+    guard parent.projectID == task.projectID, !details.fields.contains(.milestone) else { return }
+    task.values[.milestone] = parent.values[.milestone]
+    if let milestone = try projects.milestone(task.milestoneID) { noteJoining(milestone) }
+  }
+
+  private func noteJoining(_ milestone: Milestone) {
+    guard milestone.hasEnded else { return }
+    remarks.append("The milestone \(milestone.name.quoted) is already \(milestone.status.rawValue).")
   }
 
   /// The project of a new task that names none: that of its milestone, if only one fits, or else the default.

@@ -21,7 +21,7 @@ extension ChangeSet {
     let projectID = try openProject(named ?? impliedProject(of: details.milestone ?? nil, workingIn: folder)).id
     let (id, date) = newIdentity()
     var blank = TaskRecord(id: id, name: name, type: type, projectID: projectID, creationDate: date)
-    if let parent, parent.projectID == projectID { blank.values[.milestone] = parent.values[.milestone] }
+    if let parent { try inheritMilestone(of: parent, in: &blank, details: details) }
     try put(edited(blank, by: details))
     return id
   }
@@ -94,6 +94,7 @@ extension ChangeSet {
     if let position = edit.rank ?? nil { task.values[.rank] = .text(try rank(of: task, at: position)) }
     if task.projectID != old.projectID { try leaveForeignMilestone(&task) }
     try refuseCycles(in: task, since: old)
+    try noteParent(of: task, since: old)
     return task
   }
 

@@ -7,6 +7,13 @@ extension ChangeSet {
     if task.status.isTerminal, task.status != previous { endedTasks.append(task.id) }
   }
 
+  /// Notes an active task that is put under a parent which has ended.
+  func noteParent(of task: TaskRecord, since old: TaskRecord) throws {
+    guard let id = task.parentID, id != old.parentID, !task.status.isTerminal else { return }
+    guard let parent = try existingTask(id), parent.status.isTerminal else { return }
+    remarks.append("The parent \(parent.handle) is already \(parent.status.rawValue).")
+  }
+
   func warnings() throws -> [Message] {
     var seen: Set<RecordID> = []
     let ended = endedTasks.filter { seen.insert($0).inserted }.compactMap { tasks[$0] }.filter(\.status.isTerminal)

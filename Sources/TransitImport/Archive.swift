@@ -59,9 +59,12 @@ extension ChangeSet {
       return merged.record
     }
     let ofFormat1 = records.compactMap(\.record.task).filter { $0.format == 1 }
-    let promoted = Dictionary(try promoting(ofFormat1).tasks.map { ($0.id, $0) }) { first, _ in first }
+    let rules = Promotion.Rules(outside: format > 1 ? try earlierImports(beside: ofFormat1) : [])
+    let promotion = try promoting(ofFormat1, by: rules)
+    let promoted = Dictionary(promotion.tasks.map { ($0.id, $0) }) { first, _ in first }
     let comments = Dictionary(grouping: records.compactMap(\.record.comment), by: \.taskID)
     for archived in records where Self.isPlain(archived) { importedPaths[archived.record.id] = archived.path }
+    var arrivals: [(task: TaskRecord, known: TaskRecord?)] = []
     for archived in records {
       switch archived.record {
       case .project(let project):
@@ -74,22 +77,35 @@ extension ChangeSet {
         let path = milestoneDrafts.draft(milestone.id)?.original?.path
         try put(updated(ours, at: path, from: archived.record).milestone ?? milestone)
       case .task(let archivedTask):
+        let known = existing.contains(archivedTask.id) ? try existingTask(archivedTask.id) : nil
         var task = try fitted(promoted[archivedTask.id] ?? archivedTask)
-        var new = comments[task.id] ?? []
-        if existing.contains(task.id), let ours = try existingTask(task.id) {
+        if let ours = known {
           // This store's counter has settled the number.
           task.number = ours.number
           task.formerNumbers = ours.formerNumbers
           task = try updated(.task(ours), at: tasks.draft(task.id)?.original?.path, from: .task(task)).task ?? ours
-          new = try newComments(among: new, on: task.id)
-          if task == ours && new.isEmpty { counts.unchanged += 1 } else { counts.updated += 1 }
-        } else {
-          counts.created += 1
         }
-        try put(task)
-        for comment in new { self.comments.put(comment) }
+        arrivals.append((task, known))
       case .comment: break
       }
+    }
+    counts.looseParents = promotion.parentsLeft
+    let cuts = try cycleCuts(in: arrivals.map(\.task))
+    for (var task, known) in arrivals {
+      for edge in cuts[task.id] ?? [] {
+        task.remove(edge)
+        task.keepImported(edge.target.description, of: edge.field)
+        counts.count(edge)
+      }
+      task.cutLinksToItself()
+      let new = try newComments(among: comments[task.id] ?? [], on: task.id)
+      if let known {
+        if task == known && new.isEmpty { counts.unchanged += 1 } else { counts.updated += 1 }
+      } else {
+        counts.created += 1
+      }
+      try put(task)
+      for comment in new { self.comments.put(comment) }
     }
     describe(counts)
   }

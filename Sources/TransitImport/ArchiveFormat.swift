@@ -13,7 +13,11 @@ package enum ArchiveFormat {
       writer.raw(",\n  \"\(key)\": [")
       for (index, archived) in records.filter({ StorePath.kind(of: $0.path) == kind }).enumerated() {
         writer.raw(index == 0 ? "\n    " : ",\n    ")
-        writer.write(["path": .string(archived.path), "record": .object(archived.record.record.storedInFile)], .inline)
+        let record = archived.record.record
+        var entry: JSONObject = ["path": .string(archived.path), "record": .object(record.storedInFile)]
+        // Only the file's own text has the spacing of unknown keys, and the order within their values.
+        if !record.layoutInFile.isEmpty { entry["layout"] = .string(String(bytes: record.file)) }
+        writer.write(.object(entry), .inline)
       }
       writer.raw("\n  ]")
     }
@@ -30,10 +34,13 @@ package enum ArchiveFormat {
     }
     for (key, kind) in lists {
       for entry in json[key].array ?? [] {
-        var reader = RecordReader(entry["record"].object ?? JSONObject())
-        do {
-          content.archive.append(
-            ArchivedRecord(path: entry["path"].string ?? "", record: try AnyRecord(kind, reading: &reader)))
+        let stored = entry["record"].object ?? JSONObject()
+        var reader = RecordReader(stored, isInFileOrder: version == 1)
+        let model = entry["layout"].string.flatMap { try? AnyRecord(kind, file: $0.bytes) }
+        do throws(ParseError) {
+          let record =
+            if let model { try model.replacingValues(with: stored) } else { try AnyRecord(kind, reading: &reader) }
+          content.archive.append(ArchivedRecord(path: entry["path"].string ?? "", record: record))
         } catch {
           content.invalid.append(("line \(max(error.line, entry.object?.members.first?.line ?? 1))", error.cause))
         }

@@ -28,7 +28,11 @@ struct Converter {
     dates = DateReader(order: options.isDayFirst.map { $0 ? .dmy : .mdy }, samples: samples)
   }
 
-  mutating func convert(_ item: SourceItem, project: RecordID) throws -> ImportedTask {
+  /// - Parameters:
+  ///   - item: The source's record.
+  ///   - project: The project to put it in.
+  ///   - known: The stored task, if the item is a row of Transit's own CSV for one.
+  mutating func convert(_ item: SourceItem, project: RecordID, known: TaskRecord? = nil) throws -> ImportedTask {
     guard let title = item.title?.trimmed.nonEmpty else { throw BadRecord(cause: "it has no title") }
     let given = try date(item.created)
     let updated = try date(item.updated)
@@ -40,13 +44,14 @@ struct Converter {
     let named = item.status.flatMap { statuses[$0.looseKey] ?? item.statusMeaning ?? Meanings.status($0) }
     let type = item.type == nil ? item.labels.lazy.compactMap(Meanings.type).first : item.type.flatMap(Meanings.type)
     let priority = item.priority.flatMap(Meanings.priority)
+    let untouched = known.map { unknownWords(of: $0, repeatedBy: item) } ?? [:]
     // A word that was translated, or not understood, is kept as the source had it.
-    for (key, word, meaning) in [
-      ("status", item.status, named?.rawValue), ("type", item.type, type?.rawValue),
-      ("priority", item.priority, priority?.rawValue),
-    ] {
+    for (field, word, meaning) in [
+      (TaskField.status, item.status, named?.rawValue), (.type, item.type, type?.rawValue),
+      (.priority, item.priority, priority?.rawValue),
+    ] where untouched[field] == nil {
       if let word, Meanings.key(word) != meaning?.looseKey, word.looseKey != "nopriority" {
-        metadata["import." + key] = metadata["import." + key] ?? word.lowercased()
+        metadata["import." + field.key] = metadata["import." + field.key] ?? word.lowercased()
       }
     }
     if item.ownID == nil {
@@ -74,6 +79,7 @@ struct Converter {
     do {
       try edit.applyValues(to: &imported.record, at: now, today: now.localDay)
       for (field, value) in item.planning { imported.record.values[field] = value }
+      for (field, word) in untouched { imported.record.values[field] = .unknownWord(word) }
       imported.comments = try item.comments.filter { !$0.text.trimmed.isEmpty }.map {
         try convert($0, on: task, isOwn: item.ownID != nil)
       }
@@ -86,6 +92,28 @@ struct Converter {
     let typeMapping = ImportSummary.Mapping(item.type, meaning: task.type, isInferred: item.type == nil && type != nil)
     summary.types[typeMapping, default: 0] += 1
     return imported
+  }
+
+  /// The words of a task that this release does not know, and that its row still has. They need no translating.
+  private func unknownWords(of task: TaskRecord, repeatedBy item: SourceItem) -> [TaskField: String] {
+    var words: [TaskField: String] = [:]
+    words[.status] = item.status.flatMap { statuses[$0.looseKey] == nil ? $0 : nil }
+    words[.type] = item.type
+    words[.priority] = item.priority
+    return words.filter { task.values[$0.key].unknownWord == $0.value }
+  }
+
+  /// Whether this source would give a stored task the id that it has. Another source may use the same names.
+  func isOfThisSource(_ task: TaskRecord, importingInto projects: Set<RecordID>) throws -> Bool {
+    if format == .taskwarrior { return true }
+    if format == .github { return projects.contains(task.projectID) }
+    let id = task.metadata["import.id"]
+    let title = task.metadata["import.title"] ?? task.name
+    return try projects.contains { project in
+      try [task.creationDate, nil].contains { created in
+        try RecordID(derivedFrom: identifyingWords(id: id, title: title, created: created, project: project)) == task.id
+      }
+    }
   }
 
   private func convert(_ comment: SourceItem.Comment, on task: TaskRecord, isOwn: Bool) throws -> TaskComment {
@@ -105,16 +133,20 @@ struct Converter {
   /// A source's own ids are unique only within it, so the creation day tells two sources apart, and so does the
   /// project unless the id names one itself, as Jira's and Linear's do.
   private mutating func identity(of item: SourceItem, created: Timestamp?, project: RecordID) throws -> RecordID {
-    let scope = options.sourceName ?? ([.jira, .linear].contains(format) && item.id != nil ? "" : project.description)
-    let day = ([.beads, .github].contains(format) ? created?.description : created?.civil.dateText) ?? ""
     let words =
-      [format.rawValue]
-      + (item.globalID.map { [$0] } ?? [scope, item.id ?? "title " + (item.title?.trimmed ?? ""), day])
+      item.globalID.map { [format.rawValue, $0] }
+      ?? identifyingWords(id: item.id, title: item.title?.trimmed ?? "", created: created, project: project)
     let id = try item.ownID ?? RecordID(derivedFrom: words)
     seen[id, default: 0] += 1
     // Two rows can say the same, and are still two tasks.
     guard let count = seen[id], count > 1 else { return id }
     return try RecordID(derivedFrom: words + [String(count)])
+  }
+
+  private func identifyingWords(id: String?, title: String, created: Timestamp?, project: RecordID) -> [String] {
+    let scope = options.sourceName ?? ([.jira, .linear].contains(format) && id != nil ? "" : project.description)
+    let day = ([.beads, .github].contains(format) ? created?.description : created?.civil.dateText) ?? ""
+    return [format.rawValue, scope, id ?? "title " + title, day]
   }
 
   private func date(_ text: String?) throws -> Timestamp? {

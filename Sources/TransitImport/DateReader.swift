@@ -27,7 +27,12 @@ package struct DateReader {
     self.order = proven.count == 1 ? proven.first : nil
   }
 
-  package func read(_ text: String) throws(Failure) -> Timestamp {
+  package func read(_ text: String) throws(Failure) -> Timestamp { try read(text, applyingZone: true) }
+
+  /// The day and time as they are written, taken as UTC whatever zone the text names.
+  func clockTime(of text: String) -> Timestamp? { ISO8601(text)?.clockTime ?? (try? read(text, applyingZone: false)) }
+
+  private func read(_ text: String, applyingZone: Bool) throws(Failure) -> Timestamp {
     if let date = text.utf8.count < 8 ? nil : Timestamp(text) { return date }
     if let number = Double(text.replacing(",", with: ".")) {
       // A spreadsheet's count of days since 1900, or Unix seconds, or milliseconds.
@@ -51,7 +56,7 @@ package struct DateReader {
       year: year.digits > 2 ? year.value : year.value + (year.value < 70 ? 2000 : 1900), month: month, day: day)
     (time.hour, time.minute, time.second, time.millisecond) = parts.clock
     guard let instant = time.instant else { throw .unreadable }
-    return instant.adding(seconds: -parts.offset)
+    return applyingZone ? instant.adding(seconds: -parts.offset) : instant
   }
 
   /// A date in pieces, before it is known which number is which.

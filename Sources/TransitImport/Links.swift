@@ -3,7 +3,15 @@ import TransitCore
 /// Turns the source's ids of blockers into task ids.
 enum Links {
   /// Returns how many links could not be made.
-  static func resolve(_ items: [SourceItem], in tasks: inout [ImportedTask]) -> Int {
+  ///
+  /// - Parameters:
+  ///   - items: The source's records.
+  ///   - tasks: The task of each.
+  ///   - earlier: What earlier imports brought from the source, for the blockers that this export leaves out.
+  ///   - existing: The ids of the stored tasks.
+  static func resolve(
+    _ items: [SourceItem], in tasks: inout [ImportedTask], earlier: [TaskRecord], existing: Set<RecordID>
+  ) -> Int {
     var positions: [String: Int] = [:]
     for (position, item) in items.enumerated().reversed() {
       // Backlog.md's older files say task-12 for BACK-12, and a spreadsheet names a task by its title.
@@ -11,17 +19,34 @@ enum Links {
         positions[name.lowercased()] = position
       }
     }
-    var edges = items.map { item in item.blockers.map { (name: $0, target: positions[$0.trimmed.lowercased()]) } }
-    breakCycles(&edges)
+    let named = items.map { item in item.blockers.map { (name: $0, target: positions[$0.trimmed.lowercased()]) } }
+    var edges = named
+    // Transit's own CSV may repeat a cycle that the store has, so its cycles are judged against the store.
+    if items.allSatisfy({ $0.ownID == nil }) { breakCycles(&edges) }
+    let stored = SourceNames(earlier)
+    var looseCount = 0
     for (position, links) in edges.enumerated() where !links.isEmpty {
-      let outside =
-        items[position].ownID == nil ? [] : links.filter { $0.target == nil }.compactMap { RecordID($0.name) }
-      let inside = links.compactMap(\.target).map { tasks[$0].record.id }
-      tasks[position].record.values[.blockedBy] = FieldValue(inside + outside)
-      let loose = items[position].ownID == nil ? links.filter { $0.target == nil }.map(\.name) : []
-      if !loose.isEmpty { tasks[position].record.metadata["import.blockedBy"] = loose.joined(separator: ", ") }
+      var task = tasks[position]
+      var loose: [String] = []
+      for (index, (name, target)) in links.enumerated() {
+        let isCut = target == nil && named[position][index].target != nil
+        if let target {
+          task.blockerNames[tasks[target].record.id] = name
+        } else if items[position].ownID != nil, let id = RecordID(name) {
+          task.blockerNames[id] = name
+          if !existing.contains(id) { looseCount += 1 }
+        } else if !isCut, let fitting = stored.tasks(named: name, by: task.record), fitting.count == 1 {
+          task.blockerNames[fitting[0].id] = name
+        } else {
+          loose.append(name)
+        }
+      }
+      task.record.values[.blockedBy] = FieldValue(task.blockerNames.keys)
+      if !loose.isEmpty { task.record.metadata["import.blockedBy"] = loose.joined(separator: ", ") }
+      looseCount += loose.count
+      tasks[position] = task
     }
-    return edges.joined().count { $0.target == nil }
+    return looseCount
   }
 
   /// Cuts each link that leads back into the path that reached it.

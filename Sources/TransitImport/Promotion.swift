@@ -7,80 +7,160 @@ import TransitStorage
 /// An import and an upgrade both go through it, so that either order of the two ends in the same values. It depends on
 /// nothing but the tasks, so every clone gets the same result.
 package struct Promotion {
+  /// What the caller knows beyond the tasks.
+  struct Rules {
+    /// Whether a metadata key of a task may give a field its value.
+    var admits: (_ key: String, _ field: TaskField, _ task: TaskRecord) -> Bool = { $2.values[$1].isEmpty }
+    /// Whether a task may take a parent from another project.
+    var crossesProjects: (TaskRecord) -> Bool = { _ in true }
+    /// More tasks that can be parents, where none of those that are promoted fits.
+    var outside: [TaskRecord] = []
+    /// They know the source's order of day and month.
+    var dates: [DateReader] = []
+    /// The stored version of a task that is imported again.
+    var earlier: (RecordID) -> TaskRecord? = { _ in nil }
+  }
+
   package private(set) var tasks: [TaskRecord]
+  /// The positions of the tasks that were given a field.
+  package private(set) var changed: Set<Int> = []
+  package private(set) var newMilestones: [Milestone] = []
   package private(set) var parentCount = 0
   package private(set) var dueDateCount = 0
-  package private(set) var newMilestoneCount = 0
+  /// How many tasks name a parent, or a due date, that stays in metadata.
+  package private(set) var parentsLeft = 0
+  package private(set) var dueDatesLeft = 0
+  private let rules: Rules
 
   /// What trackers call each field, best first, with letters and digits only.
-  private static let parentNames = [
+  static let parentNames = [
     "parentchild", "parenttaskid", "parentkey", "parentissue", "parentid", "parent", "parenttask",
     "customfieldepiclink",
   ]
   private static let milestoneNames = ["milestone", "projectmilestone"]
-  private static let dueNames = ["due", "duedate", "dueat", "dueon", "deadline"]
+  static let dueNames = ["due", "duedate", "dueat", "dueon", "deadline"]
+  static let names: [TaskField: [String]] = [.parent: parentNames, .milestone: milestoneNames, .dueDate: dueNames]
 
-  fileprivate init(_ tasks: [TaskRecord]) { self.tasks = tasks }
-
-  fileprivate mutating func promoteParents(among others: [TaskRecord]) {
-    let directory = SourceNames(tasks + others)
-    var found: [RecordID: (key: String, parent: RecordID)] = [:]
-    var trial = tasks
-    // Taskwarrior's parent is the template of a recurring task.
-    for (index, task) in tasks.enumerated()
-    where task.parentID == nil && task.metadata["import.source"] != "taskwarrior" {
-      for (key, name) in Self.values(of: task, named: Self.parentNames) {
-        guard found[task.id] == nil, let parent = directory.task(named: name, by: task) else { continue }
-        found[task.id] = (key, parent)
-        trial[index].values[.parent] = .id(parent)
-      }
+  /// Promotes what a store's tasks still hold as metadata.
+  ///
+  /// - Parameters:
+  ///   - tasks: Every task, in the latest format.
+  ///   - upgraded: Those whose files are in format 1. The others are promoted only as far as their marks allow.
+  ///   - projects: The store's projects and milestones.
+  package init(stored tasks: [TaskRecord], upgraded: Set<RecordID>, projects: ProjectDirectory) throws {
+    let history = PromotionHistory(tasks: tasks, milestones: projects.milestones)
+    var rules = Rules()
+    rules.admits = { key, field, task in
+      upgraded.contains(task.id) ? task.values[field].isEmpty : history.isPending(key, for: field, of: task)
     }
-    guard !found.isEmpty else { return }
-    let cycles = Dependencies.cycles(among: trial + others) { $0.field == .parent && found[$0.task] != nil }
-    for cycle in cycles where cycle.cut.field == .parent { found[cycle.cut.task] = nil }
-    for index in tasks.indices {
-      guard let (key, parent) = found[tasks[index].id] else { continue }
-      give(.id(parent), to: .parent, at: index, from: key)
-    }
-    parentCount = found.count
+    // An import has perhaps refused this parent already, as another source's task with the same id.
+    let keyed = [ImportFormat.jira, .linear].map(\.rawValue)
+    rules.crossesProjects = { upgraded.contains($0.id) || keyed.contains($0.metadata["import.source"] ?? "") }
+    try self.init(tasks.map(history.restoringMetadata), projects: projects, rules: rules)
   }
 
-  fileprivate mutating func promoteDueDates(reading given: DateReader?) {
-    let samples = tasks.flatMap { Self.values(of: $0, named: Self.dueNames).map(\.text) }
-    let readers = [given, DateReader(order: nil, samples: samples)].compactMap { $0 }
-    for (index, task) in tasks.enumerated() where task.dueDate == nil {
-      guard let (key, text) = Self.values(of: task, named: Self.dueNames).first,
-        let clock = ISO8601(text)?.clockTime ?? readers.lazy.compactMap({ try? $0.read(text) }).first
-      else { continue }
+  fileprivate init(_ tasks: [TaskRecord], projects: ProjectDirectory, rules: Rules) throws {
+    self.tasks = tasks
+    self.rules = rules
+    promoteParents()
+    promoteDueDates()
+    try promoteMilestones(in: projects)
+  }
+
+  fileprivate init(leaving tasks: [TaskRecord]) {
+    self.tasks = tasks
+    rules = Rules()
+  }
+
+  /// The tasks whose metadata may give a field its value, by position, each with those keys.
+  private func offers(for field: TaskField, named names: [String]) -> [(
+    index: Int, values: [(key: String, text: String)]
+  )] {
+    tasks.enumerated().compactMap { index, task in
+      let values = task.importedValues(named: names).filter { rules.admits($0.key, field, task) }
+      return values.isEmpty ? nil : (index, values)
+    }
+  }
+
+  private mutating func promoteParents() {
+    // Taskwarrior's parent is the template of a recurring task.
+    let offers = offers(for: .parent, named: Self.parentNames).filter {
+      tasks[$0.index].metadata["import.source"] != "taskwarrior"
+    }
+    guard !offers.isEmpty else { return }
+    let inside = SourceNames(tasks)
+    let outside = SourceNames(rules.outside)
+    var found: [RecordID: (index: Int, key: String, parent: RecordID)] = [:]
+    for (index, values) in offers {
+      let task = tasks[index]
+      for (key, name) in values where found[task.id] == nil {
+        let fitting = inside.tasks(named: name, by: task) ?? outside.tasks(named: name, by: task) ?? []
+        guard fitting.count == 1, fitting[0].projectID == task.projectID || rules.crossesProjects(task) else {
+          continue
+        }
+        found[task.id] = (index, key, fitting[0].id)
+      }
+    }
+    // A task that is refused keeps any parent that it has, which can close another cycle.
+    while !found.isEmpty {
+      var trial = tasks
+      for (index, _, parent) in found.values { trial[index].values[.parent] = .id(parent) }
+      func isNew(_ edge: Dependencies.Edge) -> Bool { edge.field == .parent && found[edge.task] != nil }
+      let cuts = Dependencies.cycles(among: trial + rules.outside, cutting: isNew).map(\.cut).filter(isNew)
+      if cuts.isEmpty { break }
+      for cut in cuts { found[cut.task] = nil }
+    }
+    for (index, key, parent) in found.values { give(.id(parent), to: .parent, at: index, from: key) }
+    parentCount = found.count
+    parentsLeft = offers.count - found.count
+  }
+
+  private mutating func promoteDueDates() {
+    let offers = offers(for: .dueDate, named: Self.dueNames)
+    guard !offers.isEmpty else { return }
+    // One source's dates prove nothing about another's.
+    func origin(of task: TaskRecord) -> [String?] { [task.metadata["import.source"], task.projectID.description] }
+    let readers = Dictionary(grouping: tasks, by: origin).mapValues(DateReader.init(provenByDueDatesOf:))
+    for (index, values) in offers {
+      let (key, text) = values[0]
+      let known = rules.dates + [readers[origin(of: tasks[index])]].compactMap { $0 }
+      guard let clock = known.lazy.compactMap({ $0.clockTime(of: text) }).first ?? earlierReading(of: text, at: index)
+      else {
+        dueDatesLeft += 1
+        continue
+      }
       let hasTimeOfDay = clock.milliseconds % 86_400_000 != 0
       give(.day(CalendarDay(inUTC: clock)), to: .dueDate, at: index, from: key, keeping: hasTimeOfDay)
       dueDateCount += 1
     }
   }
 
-  fileprivate mutating func promoteMilestones(in changes: ChangeSet) throws {
-    let named = tasks.enumerated().compactMap { index, task in
-      task.milestoneID == nil
-        ? Self.values(of: task, named: Self.milestoneNames).first.map { (index, $0.key, $0.text) } : nil
-    }
+  /// What an earlier import took an ambiguous date for. A partial export may lack the dates that proved its order.
+  private func earlierReading(of text: String, at index: Int) -> Timestamp? {
+    let marks = SourceMarks.parse(rules.earlier(tasks[index].id)?.unknown["importMarks"]?.string)
+    let readings = DateOrder.allCases.compactMap { DateReader(order: $0, samples: [String]()).clockTime(of: text) }
+    return readings.first { marks.contains(SourceMarks.mark(.dueDate, .day(CalendarDay(inUTC: $0)))) }
+  }
+
+  private mutating func promoteMilestones(in projects: ProjectDirectory) throws {
+    let named = offers(for: .milestone, named: Self.milestoneNames).map { (index: $0.index, value: $0.values[0]) }
     // Where one name is spelled in two ways, the first in this order is taken.
-    for (index, key, text) in named.sorted(by: { $0.2.precedes($1.2) }) {
-      guard let name = try? Limits.line(text, as: "name"), let project = try changes.projects[tasks[index].projectID]
+    for (index, value) in named.sorted(by: { $0.value.text.precedes($1.value.text) }) {
+      guard let name = try? Limits.line(value.text, as: "name"), let project = projects[tasks[index].projectID]
       else { continue }
-      give(.id(try milestone(named: name, in: project, changes: changes)), to: .milestone, at: index, from: key)
+      give(.id(try milestone(named: name, in: project, among: projects)), to: .milestone, at: index, from: value.key)
     }
   }
 
-  private mutating func milestone(named name: String, in project: Project, changes: ChangeSet) throws -> RecordID {
-    let directory = try changes.projects
-    if let known = directory.milestones.first(where: { $0.projectID == project.id && $0.isNamed(name) }) {
-      return known.id
-    }
+  private mutating func milestone(named name: String, in project: Project, among known: ProjectDirectory) throws
+    -> RecordID
+  {
+    func fits(_ milestone: Milestone) -> Bool { milestone.projectID == project.id && milestone.isNamed(name) }
+    if let milestone = known.milestones.first(where: fits) ?? newMilestones.first(where: fits) { return milestone.id }
     let id = try RecordID(derivedFrom: ["milestone", project.id.description, name.lowercased()])
     // It may be here under a new name.
-    guard directory.milestone(id) == nil else { return id }
-    try changes.put(Milestone(id: id, projectID: project.id, name: name, creationDate: project.creationDate))
-    newMilestoneCount += 1
+    guard known.milestone(id) == nil else { return id }
+    newMilestones.append(Milestone(id: id, projectID: project.id, name: name, creationDate: project.creationDate))
     return id
   }
 
@@ -91,68 +171,23 @@ package struct Promotion {
     tasks[index].values[field] = value
     if !keeping { tasks[index].metadata[key] = nil }
     SourceMarks.transfer(key, of: old, to: field, in: &tasks[index])
-  }
-
-  /// A task's imported metadata under some names, in their order.
-  fileprivate static func values(of task: TaskRecord, named names: [String]) -> [(key: String, text: String)] {
-    let ranked = task.metadata.compactMap { key, text -> (rank: Int, key: String, text: String)? in
-      guard let name = key.removingPrefix("import.") else { return nil }
-      let plain = String(bytes: name.lowercased().utf8.filter(\.isASCIIAlphanumeric))
-      return names.firstIndex(of: plain).map { ($0, key, text.trimmed) }
-    }
-    return ranked.sorted { ($0.rank, $0.key) < ($1.rank, $1.key) }.map { ($0.key, $0.text) }
+    changed.insert(index)
   }
 }
 
-/// Finds imported tasks by what their source called them.
-private struct SourceNames {
-  private struct Name: Hashable {
-    let source: String?
-    let text: String
-  }
-
-  private var byID: [Name: [TaskRecord]] = [:]
-  private var byTitle: [Name: [TaskRecord]] = [:]
-
-  init(_ tasks: [TaskRecord]) {
-    for task in tasks {
-      guard let source = task.metadata["import.source"] else { continue }
-      let id = task.metadata["import.id"]
-      // Backlog.md's older files say task-12 for BACK-12, and Jira names a parent by a number of its own.
-      let older = source == ImportFormat.backlog.rawValue ? id?.cut(at: "-").map { "task-" + $0.after } : nil
-      let numbers = Promotion.values(of: task, named: ["issueid"]).map(\.text)
-      for text in Set(([id, older].compactMap { $0 } + numbers).map { $0.lowercased() }) {
-        byID[Name(source: source, text: text), default: []].append(task)
-      }
-      byTitle[Name(source: source, text: task.name.lowercased()), default: []].append(task)
-    }
-  }
-
-  /// Nil unless exactly one fits, in the asking task's project or else in any.
-  func task(named text: String, by asking: TaskRecord) -> RecordID? {
-    let name = Name(source: asking.metadata["import.source"], text: text.lowercased())
-    let all = byID[name] ?? byTitle[name] ?? []
-    let near = all.filter { $0.projectID == asking.projectID }
-    let fitting = near.isEmpty ? all : near
-    return fitting.count == 1 ? fitting[0].id : nil
+extension DateReader {
+  /// Takes the order of day and month that some tasks' imported due dates prove, if they do.
+  init(provenByDueDatesOf tasks: [TaskRecord]) {
+    self.init(order: nil, samples: tasks.flatMap { $0.importedValues(named: Promotion.dueNames).map(\.text) })
   }
 }
 
 extension ChangeSet {
-  /// Some tasks with their imported metadata as fields, where the store's format has them. It adds their milestones.
-  ///
-  /// - Parameters:
-  ///   - tasks: The tasks to change.
-  ///   - others: More tasks that can be their parents.
-  ///   - dates: Knows the source's order of day and month.
-  package func promoting(_ tasks: [TaskRecord], among others: [TaskRecord] = [], dates: DateReader? = nil) throws
-    -> Promotion
-  {
-    guard format > 1 else { return Promotion(tasks) }
-    var promotion = Promotion(tasks.map { $0.conformed(to: format) })
-    promotion.promoteParents(among: others)
-    promotion.promoteDueDates(reading: dates)
-    try promotion.promoteMilestones(in: self)
+  /// Arriving tasks with their imported metadata as fields, where the store's format has them. It adds their milestones.
+  func promoting(_ tasks: [TaskRecord], by rules: Promotion.Rules) throws -> Promotion {
+    guard format > 1 else { return Promotion(leaving: tasks) }
+    let promotion = try Promotion(tasks.map { $0.conformed(to: format) }, projects: projects, rules: rules)
+    for milestone in promotion.newMilestones { try put(milestone) }
     return promotion
   }
 }

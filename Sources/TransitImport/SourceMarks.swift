@@ -28,7 +28,7 @@ enum SourceMarks {
   static func update(_ ours: TaskRecord, from theirs: TaskRecord, key: String, contested: inout Int) -> TaskRecord {
     let marks = of(theirs)
     guard marks != ours.unknown[key] else { return ours }
-    let known = Set(ours.unknown[key]?.string?.pieces(separatedBy: " ") ?? [])
+    let known = parse(ours.unknown[key]?.string)
     let source = theirs.stored
     var merged = ours.stored
     var superseded = ours.superseded
@@ -61,15 +61,34 @@ enum SourceMarks {
 
   /// Notes that what the source said under a metadata key is now a field's value, so that the next import finds no change.
   static func transfer(_ key: String, of old: TaskRecord, to field: TaskField, in task: inout TaskRecord) {
-    let oldMark = mark(.metadata(key), JSON(old.metadata[key]))
-    for marksKey in ["importMarks", "csvMarks"] {
-      guard var marks = task.unknown[marksKey]?.string?.pieces(separatedBy: " "), marks.contains(oldMark) else {
-        continue
-      }
-      if task.metadata[key] == nil { marks.removeAll { $0 == oldMark } }
-      marks.append(mark(.key(field.key), field.stored(task.values[field])))
-      task.unknown[marksKey] = .string(marks.sorted().joined(separator: " "))
+    let oldMark = mark(metadata: key, of: old)
+    let newMarks = [mark(field, task.values[field])] + (task.metadata[key] == nil ? [] : [oldMark])
+    let replaced = [oldMark, mark(field, old.values[field])]
+    func transferred(_ text: String) -> String {
+      (text.pieces(separatedBy: " ").filter { !replaced.contains($0) } + newMarks).sorted().joined(separator: " ")
     }
+    for marksKey in ["importMarks", "csvMarks"] {
+      guard let current = task.unknown[marksKey]?.string else { continue }
+      let former = task.superseded[marksKey]
+      let isCurrent = parse(current).contains(oldMark)
+      guard isCurrent || parse(former?.joined(separator: " ")).contains(oldMark) else { continue }
+      task.unknown[marksKey] = .string(transferred(current))
+      task.superseded[marksKey] = former?.map(transferred).sortedSet
+      // The marks that won may be a later import's, so the value that they gave is not dropped.
+      let displaced = field.stored(old.values[field]).string
+      if !isCurrent, old.values[field] != task.values[field], let displaced {
+        task.superseded[field.key] = (task.superseded[field.key, default: []] + [displaced]).sortedSet
+      }
+    }
+  }
+
+  /// The marks in a text that holds some.
+  static func parse(_ text: String?) -> Set<String> { Set(text?.pieces(separatedBy: " ") ?? []) }
+
+  static func mark(_ field: TaskField, _ value: FieldValue) -> String { mark(.key(field.key), field.stored(value)) }
+
+  static func mark(metadata key: String, of task: TaskRecord) -> String {
+    mark(.metadata(key), JSON(task.metadata[key]))
   }
 
   private static func mark(_ field: StoredField, _ value: JSON?) -> String {

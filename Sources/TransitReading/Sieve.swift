@@ -6,7 +6,7 @@ package struct Sieve: Sendable {
 
   let accepts: Test
   /// Any of these values of each key will do; none means no filter.
-  var metadata: [String: [String]] = [:]
+  package var metadata: [String: [String]] = [:]
   var ids: Set<RecordID>?
 
   init(accepts: @escaping Test) { self.accepts = accepts }

@@ -23,7 +23,8 @@ package final class StoreView {
     self.branches = branches
     self.time = time
     self.warn = warn
-    projects = ProjectDirectory(try source.projects().map(\.record), milestones: try source.milestones().map(\.record))
+    projects = ProjectDirectory(
+      try source.projects().map(\.record), milestones: try source.milestones().map(\.record), format: files.format)
   }
 
   package var today: CalendarDay { time.localDay }

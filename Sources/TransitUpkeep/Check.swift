@@ -1,4 +1,5 @@
 import TransitCore
+import TransitImport
 import TransitStorage
 
 /// Validates a store's files. It writes nothing and uses no network.
@@ -13,10 +14,9 @@ package struct Check {
     var check = Check(inventory: try Inventory(location))
     check.checkFiles()
     check.checkNumbers()
-    check.checkTasks()
-    check.checkReferences()
+    check.checkValues()
+    try check.checkPromotions()
     check.checkProjects()
-    check.checkMilestones()
     check.checkComments()
     var report = check.report
     report.errors += try gate?.problems(merging: check.inventory) ?? []
@@ -25,18 +25,47 @@ package struct Check {
     return report
   }
 
+  /// The errors in files that can be read, which only a person can mend.
+  static func wrongValues(in inventory: Inventory) -> [FileProblem] {
+    var check = Check(inventory: inventory)
+    check.checkValues()
+    return check.report.errors.sorted(by: precedes)
+  }
+
   private static func precedes(_ a: FileProblem, _ b: FileProblem) -> Bool {
     (a.path, a.line, a.cause) < (b.path, b.line, b.cause)
   }
 
   private mutating func checkFiles() {
-    report.errors += inventory.damage + inventory.entries.flatMap { $0.repeats + Self.breaches(in: $0) }
+    report.errors += inventory.damage + inventory.entries.flatMap(\.repeats)
     for group in inventory.twins {
       let first = group[0].file.path.printable
       report.errors += group.dropFirst().map {
         $0.problem(at: "id", "has the same id as \(first); \(step: .repair) to join them")
       }
     }
+  }
+
+  private mutating func checkValues() {
+    report.errors += inventory.entries.flatMap(Self.breaches)
+    checkTasks()
+    checkReferences()
+    checkMilestones()
+  }
+
+  /// A file that is still in format 1 has a warning of its own.
+  private mutating func checkPromotions() throws {
+    guard inventory.format > 1 else { return }
+    let tasks = inventory.tasks
+    let old = inventory.idsInFormat1
+    let promotion = try Promotion(stored: tasks.map(\.task), upgraded: old, projects: inventory.projects)
+    let pending = promotion.changed.sorted().map { tasks[$0] }.filter { !old.contains($0.task.id) }
+    guard let first = pending.first else { return }
+    let count = pending.count == 1 ? "this task has" : "this task and \((pending.count - 1).counted("other")) have"
+    report.warnings.append(
+      first.entry.problem(
+        at: "metadata", "\(count) an imported parent, milestone or due date that is not yet a field; \(step: .upgrade)")
+    )
   }
 
   private mutating func checkNumbers() {
@@ -61,6 +90,10 @@ package struct Check {
         report.errors.append(
           entry.problem(at: field.key, "\(field.key.quoted) is \(word.quoted); expected one of: \(words)"))
       }
+      if entry.hasMisplacedKeys {
+        let cause: Message = "the planning keys come after the id, where edits conflict on a forge; \(step: .repair)"
+        report.warnings.append(entry.problem(at: "id", cause))
+      }
       for field in entry.misfits {
         let cause: Message =
           "\(field.key.quoted) cannot be read, so its value shows as the metadata \(TaskRecord.keptPrefix + field.key)"
@@ -83,6 +116,10 @@ package struct Check {
       }
       report.warnings.append(
         loose.entry.problem(at: loose.field.key, loose.isMendable ? "\(cause); \(step: .repair)" : cause))
+    }
+    for (entry, milestone) in inventory.foreignMilestones {
+      let cause: Message = "the milestone \(milestone.name.quoted) belongs to another project; \(step: .repair)"
+      report.warnings.append(entry.problem(at: TaskField.milestone.key, cause))
     }
     for cycle in inventory.cycles {
       report.warnings.append(

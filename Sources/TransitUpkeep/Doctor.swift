@@ -86,6 +86,8 @@ package final class Doctor {
       }
     }
     findings += repairs.map { DoctorFinding($0.problem, $0.treatment, isFixable: true, isFixed: isFixing) }
+    let current = isFixing && !repairs.isEmpty ? try Inventory(location) : inventory
+    for problem in Check.wrongValues(in: current) { try found("\(problem.placed).", "Change the value in that file.") }
   }
 
   private func examineCounter() throws {

@@ -33,6 +33,17 @@ extension Inventory {
     }
   }
 
+  /// The tasks that are in a milestone of another project than their own.
+  var foreignMilestones: [(entry: Entry, milestone: Milestone)] {
+    let projects = projects
+    return tasks.compactMap { entry, task in
+      guard let milestone = projects.milestone(task.milestoneID), milestone.projectID != task.projectID else {
+        return nil
+      }
+      return (entry, milestone)
+    }
+  }
+
   /// Every clone cuts the same edges, and a blocker rather than a parent.
   var cycles: [Cycle] {
     let tasks = tasks

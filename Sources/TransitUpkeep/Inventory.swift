@@ -13,6 +13,8 @@ struct Inventory {
     let formatOfFile: Int
     /// The fields of a file of format 2 whose values cannot be read.
     let misfits: [TaskField]
+    /// Whether it has the keys of format 2 where format 1 puts unknown ones, as the old merge driver leaves them.
+    let hasMisplacedKeys: Bool
 
     func problem(at key: String, _ cause: Message) -> FileProblem {
       FileProblem(path: file.path, line: Salvage.line(of: key, in: file.bytes), cause)
@@ -55,6 +57,15 @@ struct Inventory {
     entries.compactMap { entry in entry.record.task.map { (entry, $0) } }
   }
 
+  var projects: ProjectDirectory {
+    ProjectDirectory(entries.compactMap(\.record.project), milestones: entries.compactMap(\.record.milestone))
+  }
+
+  /// The tasks that no upgrade has seen. A file with a misfit is one of format 2 that was edited by hand.
+  var idsInFormat1: Set<RecordID> {
+    Set(tasks.filter { $0.entry.formatOfFile == 1 && $0.entry.misfits.isEmpty }.map(\.task.id))
+  }
+
   /// The groups of files that share an id.
   var twins: [[Entry]] {
     let groups = Dictionary(grouping: entries) {
@@ -84,10 +95,12 @@ struct Inventory {
           FileProblem(
             path: path, line: $0.line, "\($0.key.quoted) occurs twice; \(step: .repair) to keep the last value")
         }
-        let misfits = record.task.map { format > 1 && $0.hasAllMarks ? $0.misfits : [] }
+        let misfits = record.task.flatMap { format > 1 && $0.hasAllMarks ? $0.misfits : nil }
+        let hasMisplacedKeys = misfits?.isEmpty == true
         return Entry(
           file: file, record: record.conformed(to: format), repeats: repeats,
-          formatOfFile: record.task?.format ?? format, misfits: misfits ?? [])
+          formatOfFile: hasMisplacedKeys ? format : record.task?.format ?? format, misfits: misfits ?? [],
+          hasMisplacedKeys: hasMisplacedKeys)
       } catch {
         throw FileProblem(path: path, error)
       }

@@ -14,11 +14,14 @@ struct Repair {
     for entry in inventory.entries where !entry.repeats.isEmpty && handled.insert(entry.file.path).inserted {
       repairs.append(try rewriting(entry))
     }
-    repairs += try cutting(in: inventory, sparing: handled)
+    let cuts = try cutting(in: inventory, sparing: handled)
+    repairs += cuts
+    handled.formUnion(cuts.flatMap(\.changes).map(\.path))
+    repairs += try inventory.entries.filter { $0.hasMisplacedKeys && !handled.contains($0.file.path) }.map(reordering)
     return repairs + inventory.strayComments.filter { !handled.contains($0.entry.file.path) }.compactMap(moving)
   }
 
-  /// Takes out the ids that close a cycle or name nothing. Each stays in its task as a superseded value.
+  /// Takes out the ids that close a cycle, name nothing or name another project's milestone. Each stays as superseded.
   private static func cutting(in inventory: Inventory, sparing handled: Set<String>) throws -> [Repair] {
     typealias Cut = (entry: Inventory.Entry, field: TaskField, target: RecordID, problem: Message)
     let loose = inventory.looseReferences.filter(\.isMendable).map { loose -> Cut in
@@ -27,7 +30,15 @@ struct Repair {
     let cyclic = inventory.cycles.map { cycle -> Cut in
       (cycle.entry, cycle.cut.field, cycle.cut.target, "Some tasks wait for each other in a cycle (\(cycle.path)).")
     }
-    let byPath = Dictionary(grouping: loose + cyclic, by: \.entry.file.path).filter { !handled.contains($0.key) }
+    let foreign = inventory.foreignMilestones.map { entry, milestone -> Cut in
+      (
+        entry, .milestone, milestone.id,
+        "\(entry.record.title) is in another project's milestone \(milestone.name.quoted)."
+      )
+    }
+    let byPath = Dictionary(grouping: loose + cyclic + foreign, by: \.entry.file.path).filter {
+      !handled.contains($0.key)
+    }
     return try byPath.sorted { $0.key < $1.key }.compactMap { path, cuts in
       guard var task = cuts[0].entry.record.task else { return nil }
       for cut in cuts {
@@ -56,6 +67,13 @@ struct Repair {
     Repair(
       problem: "\(entry.file.path.printable) has a key twice.",
       treatment: "Keep the last value, and the other as superseded.",
+      changes: try FileChange.storing(entry.record.record, in: [entry.file], orAt: entry.file.path))
+  }
+
+  private static func reordering(_ entry: Inventory.Entry) throws -> Repair {
+    Repair(
+      problem: "\(entry.file.path.printable) has its planning keys after the id, where edits conflict on a forge.",
+      treatment: "Put them back in their places.",
       changes: try FileChange.storing(entry.record.record, in: [entry.file], orAt: entry.file.path))
   }
 

@@ -6,7 +6,7 @@ import TransitWriting
 
 /// Brings a store to the latest format, in one commit whose files are the same in every clone.
 ///
-/// In a store that has that format it rewrites the tasks that came from a branch made before the upgrade.
+/// In a store that has that format it finishes the work for tasks that came from a branch made before the upgrade.
 package struct Upgrade {
   private let transactor: Transactor
 
@@ -36,23 +36,27 @@ package struct Upgrade {
     let milestones = Set(try changes.projects.milestones.map(\.id))
     changes.format = StoreFormat.version
     let all = inventory.tasks
-    let old = all.filter { $0.entry.formatOfFile < StoreFormat.version }
     let known = Set(all.map(\.task.id)).union(milestones)
-    let tasks = try old.map {
-      Self.upgraded(try TaskRecord(file: $0.entry.file.bytes), among: known, counting: &report)
+    let tasks = try all.map { entry, task in
+      guard entry.formatOfFile < StoreFormat.version else { return task }
+      return Self.upgraded(try TaskRecord(file: entry.file.bytes), among: known, counting: &report)
     }
-    let promotion = try changes.promoting(
-      tasks, among: all.filter { $0.entry.formatOfFile == StoreFormat.version }.map(\.task))
+    let promotion = try Promotion(stored: tasks, upgraded: inventory.idsInFormat1, projects: changes.projects)
+    for milestone in promotion.newMilestones { try changes.put(milestone) }
     var files = try changes.fileChanges()
-    for (stored, task) in zip(old, promotion.tasks) {
-      files += try FileChange.storing(task, in: [stored.entry.file], orAt: stored.entry.file.path)
+    for (index, entry) in all.map(\.entry).enumerated() {
+      let isOutdated = entry.formatOfFile < StoreFormat.version || entry.hasMisplacedKeys
+      guard isOutdated || promotion.changed.contains(index) else { continue }
+      files += try FileChange.storing(promotion.tasks[index], in: [entry.file], orAt: entry.file.path)
     }
     // The config comes last, so that a reader which sees the new format finds the files in it.
     if report.formerFormat < report.format { files += try [attributes(), config()] }
     report.changedFiles = files.count
     report.parents = promotion.parentCount
-    report.milestones = promotion.newMilestoneCount
+    report.milestones = promotion.newMilestones.count
     report.dueDates = promotion.dueDateCount
+    report.parentsLeft = promotion.parentsLeft
+    report.dueDatesLeft = promotion.dueDatesLeft
     return (files, report)
   }
 

@@ -104,11 +104,12 @@ extension ImportSummary {
       section("Statuses (change one with --map-status 'WORD=STATUS')", statusTallies) + section("Types", typeTallies)
       + section("Not tasks", passedOver)
     if !invalid.isEmpty { lines += ["", Line("Invalid", .bold)] + invalid.map { Line("  " + $0) } }
-    if looseLinks > 0 {
+    let loose = [
+      (looseLinks, "blocker", "the metadata import.blockedBy"), (looseParents, "parent", "the import metadata"),
+    ]
+    for (count, noun, place) in loose where count > 0 {
       lines += [
-        "",
-        Line(
-          "\(looseLinks.counted("blocker")) led outside the export or into a cycle; see the metadata import.blockedBy."),
+        "", Line("\(count.counted(noun)) led outside the export and the store, or into a cycle; see \(place)."),
       ]
     }
     if contested > 0 {

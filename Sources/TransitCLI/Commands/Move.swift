@@ -67,8 +67,9 @@ extension Invocation {
       let after = try before.map { try transaction.task($0) }
       let lines = zip(before, after).map { old, new in
         let status = Line(new.status.rawValue, Theme.style(of: new.status))
+        let former = old.values[.status].unknownWord?.printable ?? old.status.rawValue
         return new.headline
-          + (old.status == new.status ? " is already " + status : Line(": \(old.status.rawValue) → ") + status)
+          + (old.values[.status] == new.values[.status] ? " is already " + status : Line(": \(former) → ") + status)
       }
       try console.print(json: transaction.view.json(after.map(\.summary)), text: lines)
     }

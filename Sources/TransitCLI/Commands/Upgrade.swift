@@ -16,14 +16,25 @@ extension Command {
       json: [
         "from": JSON(report.formerFormat), "to": JSON(report.format), "changedFiles": JSON(report.changedFiles),
         "parents": JSON(report.parents), "milestones": JSON(report.milestones), "dueDates": JSON(report.dueDates),
+        "parentsLeft": JSON(report.parentsLeft), "dueDatesLeft": JSON(report.dueDatesLeft),
         "keptValues": JSON(report.keptValues), "dryRun": .bool(call.has(dryRun)),
       ], text: report.lines(isRehearsal: call.has(dryRun)))
   }
 }
 
 extension UpgradeReport {
+  private var leftLines: [Line] {
+    let left = [
+      (parentsLeft, "parent", "missing, ambiguous or in a cycle"),
+      (dueDatesLeft, "due date", "ambiguous or unreadable"),
+    ]
+    return left.filter { $0.0 > 0 }.map { count, noun, cause in
+      Line("Left in imported metadata as \(cause): \(count.counted(noun)).")
+    }
+  }
+
   fileprivate func lines(isRehearsal: Bool) -> [Line] {
-    guard changedFiles > 0 else { return [Line("The store already has format \(format).")] }
+    guard changedFiles > 0 else { return [Line("The store already has format \(format).")] + leftLines }
     let subject = formerFormat < format ? "the store from format \(formerFormat)" : "the tasks of older branches"
     var lines = [
       Line(
@@ -34,6 +45,7 @@ extension UpgradeReport {
     if !promoted.isEmpty {
       lines.append(Line("From imported metadata: \(promoted.map { $0.counted($1) }.joined(separator: ", "))."))
     }
+    lines += leftLines
     if keptValues > 0 {
       lines.append(
         Line(

@@ -18,6 +18,8 @@ package struct KeyLayout: Sendable, Hashable {
 
   package init() {}
 
+  package var isEmpty: Bool { places.isEmpty }
+
   package static func == (a: KeyLayout, b: KeyLayout) -> Bool { true }
   package func hash(into hasher: inout Hasher) {}
 
@@ -30,8 +32,8 @@ package struct KeyLayout: Sendable, Hashable {
     var anchor: String?
     var isPastID = false
     for (position, member) in members.enumerated() {
-      // A later field's key is unknown in a file of format 1, and still anchors others once the file is upgraded.
-      defer { if Self.canAnchor(member.key, unknown: unknown) { anchor = member.key } }
+      // A later field's key is unknown in a file of format 1. It still anchors others if an upgrade leaves it in place.
+      defer { if Self.canAnchor(member.key, unknown: unknown, isPastID: isPastID) { anchor = member.key } }
       isPastID = isPastID || member.key == "id"
       guard let value = unknown[member.key] else { continue }
       let end = position + 1 < members.count ? members[position + 1].line : Self.lastLine(of: lines)
@@ -74,8 +76,8 @@ package struct KeyLayout: Sendable, Hashable {
     return JSONObject((bySlot[-1] ?? []) + others.enumerated().flatMap { [$1] + (bySlot[$0] ?? []) })
   }
 
-  private static func canAnchor(_ key: String, unknown: [String: JSON]) -> Bool {
-    guard unknown[key] == nil else { return TaskField(key: key)?.isInFormat1 == false }
+  private static func canAnchor(_ key: String, unknown: [String: JSON], isPastID: Bool) -> Bool {
+    guard unknown[key] == nil else { return !isPastID && TaskField(key: key)?.isInFormat1 == false }
     return key != "superseded" && key != "formerDisplayIds"
   }
 

@@ -2,12 +2,17 @@
 package struct RecordReader {
   private var members: [JSONObject.Member?]
   private let all: [JSONObject.Member]
+  private let isInFileOrder: Bool
   private var text: [UInt8]?
   private var losers: [String: [String]] = [:]
   /// The keys that occur more than once, each with the line of a repeat.
   package private(set) var repeats: [(key: String, line: Int)] = []
 
-  package init(_ object: JSONObject) {
+  /// - Parameters:
+  ///   - object: The keys.
+  ///   - isInFileOrder: Whether their order is that of a file, and so can show its format.
+  package init(_ object: JSONObject, isInFileOrder: Bool = false) {
+    self.isInFileOrder = isInFileOrder
     all = object.members
     members = object.members
   }
@@ -17,12 +22,18 @@ package struct RecordReader {
     let text = TextEncoding.utf8(bytes)
     let json = try JSON(parsing: text)
     guard let object = json.object else { throw ParseError(line: 1, "expected an object, found \(json.kindName)") }
-    self.init(object)
+    self.init(object, isInFileOrder: true)
     self.text = text
   }
 
   /// The last value of a key that has not been taken.
   func peek(_ key: String) -> JSON? { members.last { $0?.key == key }??.value }
+
+  /// Whether a file has none of some keys before its `id`.
+  func hasOnlyAfterID(_ keys: [String]) -> Bool {
+    guard isInFileOrder, let position = all.lastIndex(where: { $0.key == "id" }) else { return false }
+    return !all[..<position].reversed().contains { keys.contains($0.key) }
+  }
 
   /// Where the unknown keys were. An import's marks are always where format 1 puts any, so they need no note.
   func layout(of unknown: [String: JSON]) -> KeyLayout {

@@ -4,15 +4,18 @@
 extension TaskRecord {
   /// The keys that every file of format 2 has. A field that a later release adds is not among them.
   private static let marks: [TaskField] = [.parent, .milestone, .dueDate, .deferDate, .links, .rank]
+  private static let markKeys = marks.map(\.key)
 
   /// Where metadata keeps the value of a key that its field cannot hold.
   package static let keptPrefix = "kept."
 
+  /// Format 1 writes a user's own keys after the id, so keys of those names show format 2 only before it.
   static func hasLaterFields(_ reader: RecordReader) -> Bool {
-    TaskField.laterFields.allSatisfy { field in
+    let doAllFit = TaskField.laterFields.allSatisfy { field in
       guard let json = reader.peek(field.key) else { return !marks.contains(field) }
       return field.value(fitting: json) != nil
     }
+    return doAllFit && !reader.hasOnlyAfterID(markKeys)
   }
 
   package var layoutInFile: KeyLayout { format == 1 ? KeyLayout() : layout }
@@ -21,7 +24,8 @@ extension TaskRecord {
   package func conformed(to storeFormat: Int) -> TaskRecord { storeFormat > format ? upgraded : self }
 
   package func replacingValues(with stored: JSONObject) throws(ParseError) -> TaskRecord {
-    var task = try TaskRecord(stored: stored).conformed(to: format)
+    var reader = RecordReader(stored, isInFileOrder: format == 1)
+    var task = try TaskRecord(reading: &reader).conformed(to: format)
     task.layout = layout
     return task
   }
@@ -39,7 +43,7 @@ extension TaskRecord {
     TaskField.laterFields.filter { field in unknown[field.key].map { field.value(fitting: $0) == nil } ?? false }
   }
 
-  /// Whether a file that reads as format 1 has every key of format 2, as one does after a bad edit by hand.
+  /// Whether a file that reads as format 1 has every key of format 2, as after a bad edit or an old merge driver.
   package var hasAllMarks: Bool { Self.marks.allSatisfy { unknown[$0.key] != nil } }
 
   /// A key with a later field's name gives that field its value if it fits, and otherwise moves into metadata.

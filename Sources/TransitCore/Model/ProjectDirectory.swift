@@ -4,10 +4,13 @@ package struct ProjectDirectory: Sendable, Hashable {
   package let all: [Project]
   /// Every milestone: by due date, with those that have none last, and then by name.
   package let milestones: [Milestone]
+  /// The format of the store.
+  let format: Int
   private let byID: [RecordID: Project]
   private let milestonesByID: [RecordID: Milestone]
 
-  package init(_ projects: some Sequence<Project>, milestones: [Milestone] = []) {
+  package init(_ projects: some Sequence<Project>, milestones: [Milestone] = [], format: Int = StoreFormat.version) {
+    self.format = format
     func order(_ milestone: Milestone) -> (Int32, String, RecordID) {
       (milestone.dueDate?.ordinal ?? .max, milestone.name.lowercased(), milestone.id)
     }

@@ -43,20 +43,15 @@ package struct Checklist {
 
   private var lines: [String]
   private var entries: [Entry] = []
-  /// The fence that is still open at the end of the text.
-  private var openFence: String?
+  private var places: [MarkdownBlocks.Place] = []
 
   package init(in description: String?) {
     lines = description?.lines ?? []
+    var blocks = MarkdownBlocks()
     for (index, text) in lines.enumerated() {
-      let line = MarkdownLine(text)
-      if let fence = openFence {
-        if line.closes(fence) { openFence = nil }
-      } else if let fence = line.openingFence {
-        openFence = fence
-      } else if let box = line.box {
-        entries.append(Entry(line: index, box: box))
-      }
+      let place = blocks.read(text)
+      places.append(place)
+      if !place.isCode, let box = MarkdownLine(text).box { entries.append(Entry(line: index, box: box)) }
     }
   }
 
@@ -88,14 +83,28 @@ package struct Checklist {
     guard !texts.isEmpty else { return }
     let new = try texts.map { text throws(TransitError) in "- [ ] " + (try Limits.line(text, as: "checklist item")) }
     if let last = entries.last {
-      let continuation = lines[(last.line + 1)...].prefix { MarkdownLine($0).isContinuation }
-      lines.insert(contentsOf: new, at: last.line + 1 + continuation.count)
+      let end = lastLine(ofItemAt: last.line)
+      let fence = places[end].outermostFence.map { [$0] } ?? []
+      let gap = places.dropFirst(end + 1).first?.isPlainText == true ? [""] : []
+      lines.insert(contentsOf: fence + new + gap, at: end + 1)
     } else {
       while lines.last?.trimmed.isEmpty == true { lines.removeLast() }
-      if let openFence { lines.append(openFence) }
+      if let fence = places.last?.outermostFence { lines.append(fence) }
       lines += lines.isEmpty ? new : [""] + new
     }
     self = Checklist(in: description)
+  }
+
+  /// The last line that belongs to an item, or that a new item above it would take for its own.
+  private func lastLine(ofItemAt start: Int) -> Int {
+    var end = start
+    for index in lines.indices.dropFirst(start + 1) {
+      let line = MarkdownLine(lines[index])
+      if line.isBlank { continue }
+      guard line.isIndented || places[index].isContinuation else { break }
+      end = index
+    }
+    return end
   }
 
   /// Whether two lines are one item, ticked or not.

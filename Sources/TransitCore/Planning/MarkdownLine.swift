@@ -1,4 +1,4 @@
-/// One line of Markdown, as far as fences and task lists go.
+/// One line of Markdown, as far as task lists go.
 struct MarkdownLine {
   struct Box {
     /// Where the mark between the brackets is, in bytes.
@@ -16,24 +16,11 @@ struct MarkdownLine {
     body = bytes.drop { Self.isBlank($0) || $0 == UInt8(ascii: ">") }
   }
 
-  /// Whether it goes on with the list item above it.
-  var isContinuation: Bool { bytes.first.map(Self.isBlank) == true && body.contains { !Self.isBlank($0) } }
-
-  /// The backticks or tildes with which it opens a code block, perhaps as the start of a list item.
-  var openingFence: String? {
-    let start = afterListMarker ?? body
-    guard let mark = start.first, mark == .backtick || mark == UInt8(ascii: "~") else { return nil }
-    let run = start.prefix { $0 == mark }
-    let isInlineCode = mark == .backtick && start.dropFirst(run.count).contains(.backtick)
-    return run.count >= 3 && !isInlineCode ? String(bytes: run) : nil
-  }
-
-  func closes(_ fence: String) -> Bool {
-    body.starts(with: fence.utf8) && body.drop { $0 == fence.utf8.first }.allSatisfy(Self.isBlank)
-  }
+  var isBlank: Bool { bytes.allSatisfy(Self.isBlank) }
+  var isIndented: Bool { bytes.first.map(Self.isBlank) == true }
 
   var box: Box? {
-    guard let rest = afterListMarker, rest.count > 4 else { return nil }
+    guard let rest = Self.afterListMarker(in: body), rest.count > 4 else { return nil }
     let start = rest.startIndex
     guard rest[start] == .openBracket, " xX".utf8.contains(rest[start + 1]), rest[start + 2] == .closeBracket,
       Self.isBlank(rest[start + 3]), let text = String(bytes: rest.dropFirst(4)).trimmed.nonEmpty
@@ -42,7 +29,7 @@ struct MarkdownLine {
   }
 
   /// What follows `-`, `*`, `+`, `1.` or `1)` and its blanks; nil if the line starts no list item.
-  private var afterListMarker: ArraySlice<UInt8>? {
+  static func afterListMarker(in body: ArraySlice<UInt8>) -> ArraySlice<UInt8>? {
     let digits = body.prefix(while: \.isDigit)
     let signs = digits.isEmpty ? "-*+" : ".)"
     let rest = body.dropFirst(digits.count)

@@ -8,6 +8,7 @@ extension ProjectDirectory {
     var matches = IDPrefix(text.trimmed).map { prefix in candidates.filter { prefix.matches($0.id) } } ?? []
     if matches.isEmpty && !reference.isID { matches = candidates.filter { $0.isNamed(text) } }
     guard matches.isEmpty else { return matches }
+    guard format > 1 else { throw StoreFormat.tooOld(for: "milestones") }
 
     let place = project.map { " in \(name(of: $0).quoted)" } ?? ""
     let suggestion = Suggestion.sentence(for: text, among: candidates.map(\.name))
@@ -26,10 +27,13 @@ extension ProjectDirectory {
     let matches = preferred.isEmpty ? all : preferred
     guard matches.count > 1 else { return matches[0] }
     let list = matches.map { "\($0.id.short) in \(name(of: $0.projectID).quoted)" }.joined(separator: ", ")
+    let isOneProject = Set(matches.map(\.projectID)).count == 1
+    let advice: Message =
+      isOneProject ? "Name one by its id, and rename it." : "Name one by its id, or \(step: .nameProject)"
     throw TransitError(
       .ambiguousMilestone,
       advising:
-        "\(matches.count) milestones match \(reference.description.quoted): \(list). Name one by its id, or \(step: .nameProject)"
+        "\(matches.count) milestones match \(reference.description.quoted): \(list). \(advice)"
     )
   }
 }

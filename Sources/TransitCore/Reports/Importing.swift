@@ -99,8 +99,10 @@ public struct ImportSummary: Sendable, Hashable {
   public package(set) var statuses: [Mapping<TaskStatus>: Int] = [:]
   /// How many tasks each type was mapped for.
   public package(set) var types: [Mapping<TaskType>: Int] = [:]
-  /// How many links led outside the source or into a cycle. They are kept as metadata.
+  /// How many blockers were in neither the source nor the store, or led into a cycle. They are kept as metadata.
   public package(set) var looseLinks = 0
+  /// How many parents were in neither the source nor the store, or led into a cycle. They are kept as metadata.
+  public package(set) var looseParents = 0
 
   package init(format: ImportFormat) { self.format = format }
 

@@ -65,6 +65,10 @@ public struct UpgradeReport: Sendable, Hashable {
   public package(set) var milestones = 0
   /// How many tasks took a due date from imported metadata.
   public package(set) var dueDates = 0
+  /// How many imported parents stay in metadata, because they name no one task or would close a cycle.
+  public package(set) var parentsLeft = 0
+  /// How many imported due dates stay in metadata, because they are ambiguous or unreadable.
+  public package(set) var dueDatesLeft = 0
   /// How many values of keys that the new format has a use for moved into metadata.
   public package(set) var keptValues = 0
 
