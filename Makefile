@@ -74,7 +74,8 @@ bench: build
 	baseline=$$(Scripts/build-revision $(BASE)) && BASELINE=$$baseline $(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
 
 soak: test-build
-	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-50000} KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build --disable-xctest \
+	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-50000} SOAK_PLANNING=$${SOAK_PLANNING:-15000} SOAK_SHARED=$${SOAK_SHARED:-10000} \
+		KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build --disable-xctest \
 		--filter 'SimulationTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
 
 fuzz: test-build

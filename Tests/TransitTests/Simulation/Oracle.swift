@@ -10,8 +10,8 @@ struct Oracle {
     let task: String
     let field: String
 
-    /// A label is present or absent, so it has no loser to show.
-    var showsLosers: Bool { !field.hasPrefix("label ") }
+    /// A label, a link or a tick is present or absent, so it has no loser to show.
+    var showsLosers: Bool { !["label ", "link ", "tick "].contains { field.hasPrefix($0) } }
   }
 
   struct Write {
@@ -47,6 +47,15 @@ struct Oracle {
     let key = [write.cell.task, write.value, date]
     statusChanges[key, default: []].append(writes.count - 1)
     makeTwins(statusChanges[key, default: []])
+  }
+
+  /// For merges that nobody watches: the last write may meet any concurrent one of the same value.
+  mutating func expectUnwatchedMerges() {
+    guard let last = writes.last else { return }
+    makeTwins(
+      writes.indices.filter {
+        writes[$0].cell == last.cell && writes[$0].value == last.value && !last.seen.contains($0)
+      })
   }
 
   /// Notes that two branches have been merged, and returns the result.
@@ -116,6 +125,12 @@ struct Oracle {
     let cells = byCell(branch)
     let expected = Set(cells.keys.map(\.task))
     guard expected == Set(tasks.keys) else { return ["the tasks are \(tasks.keys.sorted()), not \(expected.sorted())"] }
+    let unwritten = tasks.flatMap { id, task in
+      task.values.keys.filter { cells[Cell(task: id, field: $0)] == nil }.map {
+        "nobody wrote \($0) of \(id.prefix(8))"
+      }
+    }
+    guard unwritten.isEmpty else { return unwritten }
     return cells.flatMap { cell, members -> [String] in
       guard let task = tasks[cell.task] else { return [] }
       let place = "\(cell.field) of \(cell.task.prefix(8))"

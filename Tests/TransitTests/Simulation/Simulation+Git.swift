@@ -176,6 +176,7 @@ extension Simulation {
       let side = position % 2 == 0 ? ours.subtracting(theirs) : theirs.subtracting(ours)
       oracle.excuse(side) { !files.contains("-\($0.task.prefix(8)).json") }
     }
+    try countIfAcrossUpgrade("git merges", of: branch, in: clone)
     try runSettlingConflicts(command(branch), in: clone)
     users[index].main = oracle.join(ours, theirs)
     try verify(clone, holds: users[index].main)
@@ -188,6 +189,7 @@ extension Simulation {
     let skipped = try clone.timesOfCommitsSkipped(rebasing: "HEAD", onto: "origin/main")
     oracle.excuseRebase(of: users[index][keyPath: branch], onto: theirs)
     let ours = oracle.rebased(users[index][keyPath: branch], onto: theirs, skipping: skipped)
+    try countIfAcrossUpgrade("git rebases", of: "origin/main", in: clone)
     try runSettlingConflicts(command, in: clone)
     users[index][keyPath: branch] = oracle.join(ours, theirs)
     try verify(clone, holds: users[index][keyPath: branch])

@@ -31,6 +31,7 @@ extension Simulation {
     let before = try CodeState(of: clone)
     let ours = (writes: users[index].main, tasks: try TaskFile.all(in: clone))
     note(index, "sync \(options.destination.map { "--to " + $0 } ?? options.source.map { "--from " + $0 } ?? "")")
+    try countIfAcrossUpgrade("syncs", of: remoteTip, in: clone, from: sandbox.remote)
     var hint: String?
     do {
       hint = try clone.store.sync(options).leftUndone.first?.description

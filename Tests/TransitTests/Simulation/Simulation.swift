@@ -4,6 +4,13 @@ import TransitSystem
 
 /// Three users with skewed clocks and a forge, working at random. After each merge, the oracle judges every field.
 struct Simulation {
+  enum Scenario {
+    /// A store of the latest format, and the fields that every format has.
+    case plain
+    /// A store that starts in format 1. Its tasks have a checklist for a description.
+    case planning
+  }
+
   struct Outcome: Sendable {
     var failure: String?
     var stepsTaken = 0
@@ -48,6 +55,7 @@ struct Simulation {
     let writes: Oracle.Writes
   }
 
+  let scenario: Scenario
   let sandbox: Sandbox
   let forge: Clone
   var users: [User]
@@ -57,11 +65,15 @@ struct Simulation {
   var oracle = Oracle()
   var outcome = Outcome()
   var time = 0
-  private var numbers: [String: Int] = [:]
+  /// The ids of the milestones that were added with the upgrade.
+  var milestones: [String] = []
+  /// With the time, it picks the field that planning edits favour.
+  var focusSeed = 0
+  private var numbers = NumberLedger()
 
-  static func run(_ script: [Step]) -> Outcome {
+  static func run(_ script: [Step], in scenario: Scenario) -> Outcome {
     var simulation: Simulation
-    do { simulation = try Simulation() } catch { return Outcome(failure: "\(error)") }
+    do { simulation = try Simulation(scenario) } catch { return Outcome(failure: "\(error)") }
     do {
       for step in script {
         simulation.outcome.stepsTaken += 1
@@ -70,28 +82,21 @@ struct Simulation {
       try simulation.settle()
     } catch {
       simulation.outcome.failure = "\(error)"
-      if let keep = Host.variables["SOAK_KEEP"] { simulation.keep(in: keep) }
+      simulation.sandbox.keepIfAsked(with: simulation.outcome)
     }
     return simulation.outcome
   }
 
-  private init() throws {
-    sandbox = try Sandbox()
-    try sandbox.folder("").sh(
-      "git config --global rebase.autoStash true && git config --global gc.auto 0 && git config --global maintenance.auto false"
-    )
-    let clones = [try sandbox.published(), try sandbox.clone("b"), try sandbox.clone("c")]
+  private init(_ scenario: Scenario) throws {
+    self.scenario = scenario
+    sandbox = try Sandbox.forSimulation()
+    let first = try scenario == .planning ? sandbox.publishedInFormat1() : sandbox.published()
+    let clones = [first, try sandbox.clone("b"), try sandbox.clone("c")]
     forge = try sandbox.clone("forge")
     users = zip(clones, [0, -3603, 906]).map { User(name: $0.path.lastPathName, clone: $0, skew: $1) }
     for user in users {
       try user.clone.sh("transit init && echo loose > loose && echo loose >> code.txt")
     }
-  }
-
-  /// Copies the repositories and the log to a folder, for a look at a failure.
-  private func keep(in folder: String) {
-    let log = (outcome.log + [outcome.failure ?? ""]).joined(separator: "\n")
-    _ = try? forge.sh("cat > ../log && cp -a .. \(folder.shellWord)/$(basename ~)", input: log + "\n")
   }
 
   private mutating func take(_ step: Step) throws {
@@ -102,6 +107,9 @@ struct Simulation {
     case .add: try add(by: index, &random)
     case .edit: try edit(by: index, changingBack: false, &random)
     case .editAndChangeBack: try edit(by: index, changingBack: true, &random)
+    case .upgrade: try upgrade(by: index, &random)
+    case .plan: try plan(by: index, changingBack: false, &random)
+    case .planAndChangeBack: try plan(by: index, changingBack: true, &random)
     case .comment: try comment(by: index, &random)
     case .toggleOffline: users[index].isOffline = random.below(3) == 0
     case .branchOrLand: try branchOrLand(by: index, &random)
@@ -143,20 +151,19 @@ struct Simulation {
     let tasks = try TaskFile.all(in: clone)
     let faults = oracle.faults(in: tasks, on: writes)
     try require(faults.isEmpty, "In \(clone.path.lastPathName), " + faults.sorted().joined(separator: "; "))
-    for (id, task) in tasks {
-      guard let number = task.number else { continue }
-      try require(numbers[id, default: number] == number, "\(id) changed its number")
-      try require(!numbers.contains { $0.value == number && $0.key != id }, "T-\(number) is two tasks")
-      numbers[id] = number
-    }
+    for (id, task) in tasks { try numbers.note(task.number, of: id) }
     return tasks
   }
 
   private mutating func add(by index: Int, _ random: inout Seeded) throws {
-    let id = try store(index, &random).addTask("one").id.description
+    var start = TaskFile.start
+    if scenario == .planning { start["description"] = TaskFile.checklist }
+    let details = TaskEdit { $0.description = start["description"] }
+    let id = try store(index, &random).addTask("one", details: details).id.description
     note(index, "add \(id.prefix(8))")
-    let start = ["name": "one", "status": "idea", "type": "feature"]
-    for (field, _) in TaskFile.choices { record(start[field], in: Oracle.Cell(task: id, field: field), by: index) }
+    for field in TaskFile.choices.map(\.field) + (scenario == .planning ? TaskFile.planningFields : []) {
+      record(start[field], in: Oracle.Cell(task: id, field: field), by: index)
+    }
   }
 
   private mutating func comment(by index: Int, _ random: inout Seeded) throws {
@@ -168,7 +175,7 @@ struct Simulation {
 
   private mutating func edit(by index: Int, changingBack: Bool, _ random: inout Seeded) throws {
     guard let (id, task) = try pickTask(of: index, &random) else { return try add(by: index, &random) }
-    let (field, values) = random.pick(TaskFile.choices)
+    let (field, values) = random.pick(TaskFile.choices.filter { scenario == .plain || $0.field != "description" })
     let old = task.values[field]
     for value in [random.pick(values.filter { $0 != old })] + (changingBack ? [old] : []) {
       let before = users[index].writes
@@ -185,15 +192,14 @@ struct Simulation {
   }
 
   /// Mostly one of the first two tasks, so that edits collide.
-  private func pickTask(of index: Int, _ random: inout Seeded) throws -> (id: RecordID, file: TaskFile)? {
-    let tasks = try TaskFile.all(in: users[index].clone).filter { $0.value.values["status"] != nil }
-      .sorted { ($0.value.number ?? .max, $0.key) < ($1.value.number ?? .max, $1.key) }
+  func pickTask(of index: Int, _ random: inout Seeded) throws -> (id: RecordID, file: TaskFile)? {
+    let tasks = try TaskFile.all(in: users[index].clone).inOrder
     guard !tasks.isEmpty else { return nil }
     let task = random.pick(Array(tasks.prefix(random.below(4) == 0 ? tasks.count : 2)))
     return RecordID(task.key).map { ($0, task.value) }
   }
 
-  private mutating func record(_ value: String?, in cell: Oracle.Cell, by index: Int) {
+  mutating func record(_ value: String?, in cell: Oracle.Cell, by index: Int) {
     oracle.record(value, in: cell, at: time + users[index].skew, on: &users[index].writes)
     count("writes")
   }
@@ -215,11 +221,44 @@ struct Simulation {
     for user in users {
       try require(user.clone.tip(of: "main") == sandbox.remote.tip(of: "main"), "\(user.name) has not converged")
       try user.clone.sh("transit check")
+      if !milestones.isEmpty { try require(try user.clone.format == 2, "\(user.name) has lost the upgrade") }
       let status = try user.clone.sh("git status --porcelain")
       try require(status == "M code.txt\n?? loose", "\(user.name)'s uncommitted work is now: \(status)")
     }
     let tasks = try verify(users[0].clone, holds: remote).values.filter { $0.values["status"] != nil }
     try require(tasks.allSatisfy { $0.number != nil }, "a task has no number")
+  }
+}
+
+/// The number that each task has been seen with.
+struct NumberLedger {
+  private var numbers: [String: Int] = [:]
+
+  /// Throws if the task had another number, or another task had this one.
+  mutating func note(_ number: Int?, of id: String) throws {
+    guard let number else { return }
+    guard numbers[id, default: number] == number else { throw Failure(description: "\(id) changed its number") }
+    guard !numbers.contains(where: { $0.value == number && $0.key != id }) else {
+      throw Failure(description: "T-\(number) is two tasks")
+    }
+    numbers[id] = number
+  }
+}
+
+extension Sandbox {
+  static func forSimulation() throws -> Sandbox {
+    let sandbox = try Sandbox()
+    for setting in ["rebase.autoStash true", "gc.auto 0", "maintenance.auto false"] {
+      try sandbox.folder("").sh("git config --global " + setting)
+    }
+    return sandbox
+  }
+
+  /// Copies the repositories and the log to the folder that `SOAK_KEEP` names, for a look at a failure.
+  func keepIfAsked(with outcome: Simulation.Outcome) {
+    guard let destination = Host.variables["SOAK_KEEP"] else { return }
+    let log = (outcome.log + [outcome.failure ?? ""]).joined(separator: "\n")
+    _ = try? folder("").sh("cat > log && cp -a . \(destination.shellWord)/$(basename ~)", input: log + "\n")
   }
 }
 

@@ -3,35 +3,66 @@ import TransitKit
 import TransitSystem
 
 @Suite struct SimulationTests {
-  static let length = 200
-
   @Test func clonesConvergeAndLoseNothing() throws {
-    let firstSeed = knob("SOAK_SEED", 1)
-    let runs = (knob("SOAK_OPERATIONS", Self.length) + Self.length - 1) / Self.length
-    let outcomes = try Array(firstSeed..<firstSeed + runs).parallelMap { seed in
-      let outcome = Simulation.run(Step.script(seed: seed, length: Self.length))
-      let verdict = outcome.failure.map { "failed: \($0)" } ?? "passed"
-      if runs > 1 || outcome.failure != nil { try Descriptor.errors.write("Seed \(seed) \(verdict)\n".bytes) }
-      return (seed: seed, outcome: outcome)
-    }
-    let tally = outcomes.reduce(into: [String: Int]()) { $0.merge($1.outcome.tally, uniquingKeysWith: +) }
-    let counts = tally.sorted { $0.key < $1.key }.map { "\($0.key) \($0.value)" }.joined(separator: ", ")
-    print("simulation: \(runs * Self.length) operations from seed \(firstSeed): \(counts)")
+    try simulate(.plain, sizedBy: "SOAK_OPERATIONS", length: 200, script: Step.script)
+  }
 
-    guard let (seed, outcome) = outcomes.first(where: { $0.outcome.failure != nil }) else { return }
-    var script = Array(Step.script(seed: seed, length: Self.length).prefix(outcome.stepsTaken))
-    if knob("SOAK_SHRINKS", 1) == 1 { script = shrink(script) { Simulation.run($0).failure != nil } }
-    let shortest = Simulation.run(script)
-    Issue.record(
-      """
-      Seed \(seed) failed; repeat it with SOAK_SEED=\(seed). \(shortest.failure ?? "")
-      \(shortest.log.joined(separator: "\n"))
-      """)
+  @Test func planningSurvivesAnUpgradeMidway() throws {
+    try simulate(.planning, sizedBy: "SOAK_PLANNING", length: 150, script: Step.planningScript)
+  }
+
+  /// Background processes run when they will, so a seed repeats its steps but not its merges, and is not shrunk.
+  @Test func aSharedBoardConvergesAndLosesNothing() throws {
+    let length = 100
+    let failure = try firstFailure(of: "shared", sizedBy: "SOAK_SHARED", length: length) { seed in
+      BoardSimulation.run(seed: seed, length: length)
+    }
+    if let (seed, outcome) = failure { report(outcome, of: seed) }
   }
 
   @Test func shrinkingLeavesOnlyTheStepsThatMatter() {
     let shrunk = shrink(Array(1...100)) { $0.contains(17) && $0.contains(62) }
     #expect(shrunk == [17, 62])
+  }
+
+  private func simulate(
+    _ scenario: Simulation.Scenario, sizedBy size: String, length: Int,
+    script: @escaping @Sendable (_ seed: Int, _ length: Int) -> [Step]
+  ) throws {
+    let failure = try firstFailure(of: "\(scenario)", sizedBy: size, length: length) { seed in
+      Simulation.run(script(seed, length), in: scenario)
+    }
+    guard let (seed, outcome) = failure else { return }
+    guard knob("SOAK_SHRINKS", 1) == 1 else { return report(outcome, of: seed) }
+    let steps = Array(script(seed, length).prefix(outcome.stepsTaken))
+    let shortest = shrink(steps) { Simulation.run($0, in: scenario).failure != nil }
+    report(Simulation.run(shortest, in: scenario), of: seed)
+  }
+
+  /// Runs as many seeds as it takes to reach the number of operations in a knob, and prints what happened in them.
+  private func firstFailure(
+    of name: String, sizedBy size: String, length: Int, run: @escaping @Sendable (_ seed: Int) -> Simulation.Outcome
+  ) throws -> (seed: Int, outcome: Simulation.Outcome)? {
+    let firstSeed = knob("SOAK_SEED", 1)
+    let runs = (knob(size, length) + length - 1) / length
+    let outcomes = try Array(firstSeed..<firstSeed + runs).parallelMap { seed in
+      let outcome = run(seed)
+      let verdict = outcome.failure.map { "failed: \($0)" } ?? "passed"
+      if runs > 1 || outcome.failure != nil { try Descriptor.errors.write("Seed \(seed) \(verdict) (\(name))\n".bytes) }
+      return (seed: seed, outcome: outcome)
+    }
+    let tally = outcomes.reduce(into: [String: Int]()) { $0.merge($1.outcome.tally, uniquingKeysWith: +) }
+    let counts = tally.sorted { $0.key < $1.key }.map { "\($0.key) \($0.value)" }.joined(separator: ", ")
+    print("\(name) simulation: \(runs * length) operations from seed \(firstSeed): \(counts)")
+    return outcomes.first { $0.outcome.failure != nil }
+  }
+
+  private func report(_ outcome: Simulation.Outcome, of seed: Int) {
+    Issue.record(
+      """
+      Seed \(seed) failed; repeat it with SOAK_SEED=\(seed). \(outcome.failure ?? "")
+      \(outcome.log.joined(separator: "\n"))
+      """)
   }
 }
 
