@@ -214,15 +214,17 @@ struct BoardSimulation {
   }
 
   /// Has a read start the process that publishes an edit, and has that send itself SIGKILL at one of its steps.
+  /// A process with fewer steps to take ends as usual.
   private mutating func killBackgroundProcess(at place: Place, _ random: inout Seeded) throws {
     try inspect(place.site)
     try writeNewValue(at: place, inBackground: false, &random)
-    let fault = "kill \(1 + random.below(12))"
+    // A push alone takes four steps, and a merge before it takes more.
+    let steps = random.pick([4, 12])
+    let fault = "kill \(1 + random.below(steps))"
     note("list, with the fault \(fault) in the background", at: place)
     try clone(at: place).setting(["HARNESS_FAULT": fault]).sh("transit list")
     try clone(at: place).settle()
-    let isPublished = try clone(at: place).sh("git rev-parse refs/transit/tasks") == clone(at: place).remoteBoard
-    count(isPublished ? "kills after the push, or too late" : "kills with an edit unpublished")
+    count("background processes set to be killed")
   }
 
   /// Moves the remote's branch, unless it is gone, too short or being pushed to.

@@ -18,9 +18,9 @@ extension Simulation {
   }
 
   mutating func plan(by index: Int, changingBack: Bool, _ random: inout Seeded) throws {
-    // For a while everyone favours one field of one task, so that edits collide.
+    // For a while everyone favours one field, so that edits collide.
     var focus = random.below(4) == 0 ? Seeded(random.below(1 << 40)) : Seeded(focusSeed + time / 250)
-    guard let (id, task) = try pickTask(of: index, &focus) else { return }
+    guard let (id, task) = try pickTask(of: index, &random) else { return }
     let others = try TaskFile.all(in: users[index].clone).inOrder.prefix(3).map(\.key).filter { $0 != id.description }
     var choices: [(field: String, values: [String?])] = [
       ("dueDate", ["2030-02-01", "2030-03-01", nil]),
