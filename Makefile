@@ -75,8 +75,8 @@ bench: build
 
 soak: test-build
 	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-50000} SOAK_PLANNING=$${SOAK_PLANNING:-15000} SOAK_SHARED=$${SOAK_SHARED:-10000} \
-		KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build --disable-xctest \
-		--filter 'SimulationTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
+		FLEET_CLONES=8 FLEET_TASKS=200 KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build --disable-xctest \
+		--filter 'SimulationTests|FleetTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
 
 fuzz: test-build
 	@seed=$${FUZZ_SEED:-$$(date +%s)}; echo "FUZZ_SEED=$$seed"; \

@@ -1,3 +1,4 @@
+import TransitIntents
 import TransitKit
 import TransitPresentation
 import TransitSystem
@@ -8,6 +9,8 @@ struct Console: Sendable {
   let variables: [String: String]
   var isJSON: Bool
   let isPlain: Bool
+  /// The keys that each task is trimmed to.
+  var fields: FieldSelection?
 
   var palette: Palette { palette(of: .output) }
 
@@ -27,7 +30,9 @@ struct Console: Sendable {
     if isJSON { try print(json()) } else { try print(text()) }
   }
 
-  func print(_ json: JSON) throws { try write(json.line(Descriptor.output.isTerminal ? .block(depth: 0) : .compact)) }
+  func print(_ json: JSON) throws {
+    try write((fields?.trim(json) ?? json).line(Descriptor.output.isTerminal ? .block(depth: 0) : .compact))
+  }
 
   func print(_ lines: [Line]) throws {
     var printer = Printer(palette)

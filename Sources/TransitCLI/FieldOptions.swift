@@ -2,11 +2,11 @@ import TransitKit
 
 /// The options by which a command line changes a field, or filters by it.
 extension TaskField {
-  /// The fields that `add` takes. The name is its operand, and a new task has no other status than `idea`.
-  static let ofNewTasks = all(leading: [.project, .type, .description]).filter {
-    $0 != .name && $0 != .status && $0.entry.flag != nil
+  /// The fields that `add` takes. The name is its operand.
+  static let ofNewTasks = all(leading: [.status, .project, .type, .description]).filter {
+    $0 != .name && $0.entry.flag != nil
   }
-  static let ofEdits = [.name, .status] + ofNewTasks
+  static let ofEdits = [.name] + ofNewTasks
 
   private var flag: Flag { entry.flag ?? Flag(key, value: key.uppercased()) }
 

@@ -53,6 +53,9 @@ struct Invocation {
   /// Text, or standard input exactly if the text is `-`.
   func text(_ given: String, as what: String) throws -> String { given == "-" ? try console.readText(as: what) : given }
 
+  /// The note that `--comment` gives.
+  func comment() throws -> String? { try self[.comment].map { try text($0, as: "comment") } }
+
   func pairs(_ option: Option) throws -> [(key: String, value: String)] {
     try arguments.all(option).map { text in
       guard let (key, value) = text.cut(at: "=") else {
@@ -87,7 +90,7 @@ struct Invocation {
   /// Answers a request from the working files, or from what `--at` and `--branches` ask for.
   func read<Value>(_ body: (StoreView) throws -> Value) throws -> Value { try store.read(at: viewpoint(), body) }
 
-  private func viewpoint() throws -> Viewpoint {
+  func viewpoint() throws -> Viewpoint {
     guard let text = self[.at] else { return has(.branches) ? .allBranches : .workingFiles }
     guard !has(.branches) else {
       throw TransitError.invalid("--at shows one commit, so it cannot go with --branches. Give one of them.")

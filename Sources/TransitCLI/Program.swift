@@ -1,3 +1,4 @@
+import TransitIntents
 import TransitKit
 import TransitSystem
 import TransitTerminal
@@ -19,6 +20,10 @@ package enum Program {
     do {
       let arguments = try Arguments(words)
       console.isJSON = arguments.has(.json) || (arguments.command.name == Command.intent.name && !arguments.has(.help))
+      if arguments.has(.fields) {
+        console.isJSON = true
+        console.fields = try FieldSelection(arguments.all(.fields))
+      }
       let invocation = Invocation(arguments, console: console, adjust: adjust)
       if arguments.has(.help) { try invocation.showHelp() } else { try arguments.command.run(invocation) }
       return 0

@@ -8,6 +8,8 @@ extension Option {
   static let at = Option("at", value: "REV|DATE", kind: .branch, "Look at a commit, or at this branch on a date")
   static let branches = Option("branches", "Overlay newer versions from other worktrees and unmerged branches")
   static let item = Option("item", value: "TEXT", repeats: true, "Add an item to the checklist; can be repeated")
+  static let comment = Option(
+    "comment", short: "m", value: "TEXT", "Leave a note in the same commit; - reads standard input")
   static let inProjects = TaskField.project.filterOption
 }
 
@@ -20,11 +22,15 @@ enum Filters {
   static let sort = Option("sort", value: "ORDER", kind: .order, "number, updated, created, priority or due")
   static let options = [.all] + TaskField.filters.map(\.filterOption) + [since, ready, blocked, overdue, sort, .limit]
 
-  static func query(_ call: Invocation, includingAll: Bool = false) throws -> TaskQuery {
-    guard !(call.has(ready) && call.has(blocked)) else {
-      throw call.arguments.failure("No task is both --ready and --blocked. Give one.")
+  static func query(_ call: Invocation, includingAll: Bool = false, onlyReady: Bool = false) throws -> TaskQuery {
+    let isReady = onlyReady || call.has(ready)
+    guard !(isReady && call.has(blocked)) else {
+      throw call.arguments.failure(
+        onlyReady
+          ? "A blocked task is never offered. Leave out --blocked." : "No task is both --ready and --blocked. Give one."
+      )
     }
-    var query = call.has(ready) ? TaskQuery.ready() : TaskQuery()
+    var query = isReady ? TaskQuery.ready() : TaskQuery()
     query.includesAll = includingAll || call.has(.all)
     try call.filter(&query)
     if call.has(blocked) { query.isBlocked = true }

@@ -41,7 +41,12 @@ extension ChangeSet {
   }
 
   package var commitMessage: CommitMessage {
-    if let message { return message }
+    var message = message ?? summary
+    if let name = context.namedActor ?? actor { message.name(actor: name.printable.shortened(to: Limits.nameLength)) }
+    return message
+  }
+
+  private var summary: CommitMessage {
     let changedProjects = projectDrafts.changed
     let changedMilestones = milestoneDrafts.changed
     let changedTasks = tasks.changed

@@ -70,7 +70,9 @@ extension ChangeSet {
     let surroundings = context.store.surroundings
     let location = context.store.location
     let own = try context.store.git.config
-    guard let folder, try surroundings.finder.repository(around: folder) != location.host ?? location.layout else {
+    guard let folder = folder ?? context.code.layout?.workTree,
+      try surroundings.finder.repository(around: folder) != location.host ?? location.layout
+    else {
       return [own]
     }
     return [try GitFolder(folder, variables: surroundings.variables).config(), own]

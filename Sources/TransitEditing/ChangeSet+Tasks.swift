@@ -11,9 +11,6 @@ extension ChangeSet {
   package func addTask(
     _ name: String, type: TaskType, in project: ProjectReference?, details: TaskEdit, workingIn folder: String? = nil
   ) throws -> RecordID {
-    guard details.status ?? .idea == .idea else {
-      throw TransitError.invalid("A new task starts in idea. Add it, then move it.")
-    }
     try refuseLaterFields(in: details)
     let name = try Limits.line(name, as: "name")
     let parent = try (details.parent ?? nil).map { try task($0) }
@@ -29,7 +26,8 @@ extension ChangeSet {
   package func edit(_ task: some TaskNaming, _ edit: TaskEdit) throws {
     try refuseLaterFields(in: edit)
     let old = try self.task(task)
-    let new = try edited(old, by: edit)
+    var new = try edited(old, by: edit)
+    if !edit.gives(.assignee) { try freeIfSentBack(&new, from: old) }
     noteEnding(of: new, after: old.status)
     try put(new)
   }
@@ -46,7 +44,9 @@ extension ChangeSet {
         .preconditionFailed, "\(task.handle) is \(previous.rawValue), not \(expected.rawValue), so nothing was changed."
       )
     }
+    let old = task
     task.move(to: status, at: now)
+    try freeIfSentBack(&task, from: old)
     noteEnding(of: task, after: previous)
     tasks.put(task)
     return previous
@@ -66,23 +66,13 @@ extension ChangeSet {
   package func comment(on task: some TaskNaming, _ text: String, author: String?) throws -> TaskComment {
     guard !text.trimmed.isEmpty else { throw TransitError.invalid("The comment is empty. Give it some text.") }
     let taskID = try self.task(task).id
-    let author = try Limits.line(author ?? actor, as: "author")
+    actor = actor ?? author?.trimmed.nonEmpty
+    let author = try Limits.line(author ?? context.holder().name, as: "author")
     let text = try Limits.text(text, as: "comment")
     let (id, date) = newIdentity()
     let comment = TaskComment(id: id, taskID: taskID, author: author, creationDate: date, text: text)
     comments.put(comment)
     return comment
-  }
-
-  /// Takes the next task: moves it to `in-progress`, and notes who took it and on which branch.
-  package func claimNextTask(in status: TaskStatus, by claimant: String?) throws -> RecordID? {
-    guard let task = try view.nextTask(in: status) else { return nil }
-    var claim = TaskEdit()
-    claim.status = .inProgress
-    claim.assignee = try claimant?.trimmed.nonEmpty ?? actor
-    claim.metadata["git.branch"] = try context.code.branch
-    try edit(task, claim)
-    return task
   }
 
   private func edited(_ old: TaskRecord, by edit: TaskEdit) throws -> TaskRecord {

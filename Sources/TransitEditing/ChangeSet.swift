@@ -1,3 +1,4 @@
+import TransitClaims
 import TransitCore
 import TransitReading
 import TransitStorage
@@ -12,11 +13,26 @@ package final class ChangeSet {
     /// Who comments and claims; nil follows `TRANSIT_ACTOR`, and then git's user.
     let actor: String?
 
-    package init(store: StoreRepository, code: CodeRepository, reader: StoreReader, actor: String?) {
+    package let desk: ClaimDesk
+
+    package init(store: StoreRepository, code: CodeRepository, reader: StoreReader, desk: ClaimDesk, actor: String?) {
       self.store = store
       self.code = code
       self.reader = reader
+      self.desk = desk
       self.actor = actor
+    }
+
+    /// The actor that the caller or the environment names.
+    package var namedActor: String? {
+      actor?.trimmed.nonEmpty ?? store.surroundings.variables["TRANSIT_ACTOR"]?.trimmed.nonEmpty
+    }
+
+    /// Who is asking.
+    package func holder(named given: String? = nil) throws -> Holder {
+      let explicit = given?.trimmed.nonEmpty ?? actor?.trimmed.nonEmpty
+      let name = try Limits.line(explicit ?? namedActor ?? store.git.identity().author.name, as: "author")
+      return Holder(name, in: code.layout, isNamed: explicit != nil)
     }
   }
 
@@ -34,6 +50,9 @@ package final class ChangeSet {
   package var removedComments: [Stored<TaskComment>] = []
   /// A message in place of the one that describes the changes.
   package var message: CommitMessage?
+  var claiming = Claiming()
+  /// An actor that a call of the transaction named.
+  var actor: String?
   /// The tasks that a user has just ended.
   var endedTasks: [RecordID] = []
   /// What to tell the user once the changes are saved.
@@ -56,16 +75,7 @@ package final class ChangeSet {
   package var now: Timestamp { context.store.surroundings.now() }
 
   /// The store with these changes.
-  package var view: StoreView { get throws { try StoreView(DraftedFiles(self), over: files, time: now) } }
-
-  /// Who comments and claims.
-  var actor: String {
-    get throws {
-      let fromEnvironment = context.store.surroundings.variables["TRANSIT_ACTOR"]
-      let named = context.actor?.trimmed.nonEmpty ?? fromEnvironment?.trimmed.nonEmpty
-      return try Limits.line(named ?? context.store.git.identity().author.name, as: "author")
-    }
-  }
+  package var view: StoreView { get throws { try context.reader.view(of: DraftedFiles(self), over: files) } }
 
   /// A task as it is now. One that was added here has no number yet.
   package func task(_ task: some TaskNaming) throws -> TaskRecord {

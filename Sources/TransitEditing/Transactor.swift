@@ -2,6 +2,7 @@ import TransitCore
 import TransitGit
 import TransitNumbering
 import TransitStorage
+import TransitSystem
 import TransitWriting
 
 /// Turns change sets into commits, with numbers for their new tasks.
@@ -25,19 +26,34 @@ package struct Transactor {
   }
 
   private var store: StoreRepository { context.store }
-  private var monitor: Monitor { writer.monitor }
+  var monitor: Monitor { writer.monitor }
 
   /// Runs `body` under the write lock, and saves its changes.
   ///
-  /// New tasks are numbered with no lock held, because that can take a push. If the store changes meanwhile, `body`
-  /// runs a second time.
+  /// Claims are won and new tasks are numbered with no lock held, because that can take a push. For claims, and if the
+  /// store changes meanwhile, `body` runs again.
   @discardableResult
   package func run<Value>(committing: Bool? = nil, _ body: (ChangeSet) throws -> Value) throws -> Outcome<Value> {
     let ids = IDSupply(random: random)
+    var isStrict = false
+    do {
+      return try followed(write(committing: committing) { try draft(body, ids: ids, noting: &isStrict) })
+    } catch is Claiming.BookNeeded {
+      let claiming = try winClaims(strictly: isStrict, ids: ids, body)
+      do {
+        return try followed(write(committing: committing) { try draft(body, ids: ids, claiming: claiming) })
+      } catch {
+        try? Cancellation.ignoring { try giveBack(claiming) }
+        throw error
+      }
+    }
+  }
+
+  func write<Value>(committing: Bool?, drafting draft: () throws -> Outcome<Value>) throws -> Outcome<Value> {
     var head: ObjectID?
     var newTasks: [TaskRecord] = []
     let first = try writer.withFiles(committing: committing) { files in
-      let outcome = try draft(body, ids: ids)
+      let outcome = try draft()
       newTasks = outcome.changes.newTasks
       if newTasks.isEmpty { try save(outcome.changes, to: files) } else { head = try store.objects.resolve("HEAD") }
       return outcome
@@ -55,19 +71,23 @@ package struct Transactor {
 
     let last = try writer.withFiles(committing: committing) { files in
       let isCurrent = try store.objects.resolve("HEAD") == head && first.changes.isCurrent
-      let outcome = isCurrent ? first : try draft(body, ids: ids)
+      let outcome = isCurrent ? first : try draft()
       let added = Set(outcome.changes.tasks.added.map(\.id))
       try outcome.changes.assign(numbers.filter { added.contains($0.key) })
       try save(outcome.changes, to: files)
       return outcome
     }
-    if let obstacle { monitor.warn("Saved without a number: \(obstacle.reason) \(obstacle.wayOut)") }
+    if let obstacle {
+      monitor.warn("Saved without a number: \(obstacle.reason) \(obstacle.wayOut)")
+    } else {
+      afterwards { try context.desk.settleIfNeeded(tidying: false) }
+    }
     return last
   }
 
   /// Runs `body` and throws its changes away. It takes no lock and asks for no number.
   package func rehearse<Value>(_ body: (ChangeSet) throws -> Value) throws -> Value {
-    let outcome = try draft(body, ids: IDSupply(random: random))
+    let outcome = try draft(body, ids: IDSupply(random: random), claiming: Claiming(book: context.desk.knownBook()))
     _ = try outcome.changes.fileChanges()
     return outcome.value
   }
@@ -86,10 +106,26 @@ package struct Transactor {
     }
   }
 
-  private func draft<Value>(_ body: (ChangeSet) throws -> Value, ids: IDSupply) throws -> Outcome<Value> {
-    if store.location.isShared, try store.location.role() == .unshared { throw SharedBoard.unsharedError }
-    let changes = ChangeSet(context, ids: ids)
+  func draft<Value>(_ body: (ChangeSet) throws -> Value, ids: IDSupply, claiming: Claiming) throws -> Outcome<Value> {
+    let changes = try changeSet(ids: ids)
+    changes.claiming = claiming
     return Outcome(value: try body(changes), changes: changes)
+  }
+
+  /// The first run. It ends in `BookNeeded` if the closure wants a claim, even if the closure caught that.
+  private func draft<Value>(_ body: (ChangeSet) throws -> Value, ids: IDSupply, noting isStrict: inout Bool) throws
+    -> Outcome<Value>
+  {
+    let changes = try changeSet(ids: ids)
+    let result = Result { try body(changes) }
+    isStrict = changes.claiming.isStrict
+    if changes.claiming.isWanted { throw Claiming.BookNeeded() }
+    return Outcome(value: try result.get(), changes: changes)
+  }
+
+  private func changeSet(ids: IDSupply) throws -> ChangeSet {
+    if store.location.isShared, try store.location.role() == .unshared { throw SharedBoard.unsharedError }
+    return ChangeSet(context, ids: ids)
   }
 
   private func save(_ changes: ChangeSet, to files: LockedFiles) throws {

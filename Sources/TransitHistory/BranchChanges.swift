@@ -6,14 +6,6 @@ import TransitReading
 import TransitStorage
 import TransitSystem
 
-/// A record's file as another branch or worktree has changed it.
-struct BranchChange {
-  let branch: String
-  /// The file where the branch left ours; nil if the branch added it.
-  let base: [UInt8]?
-  let file: StoreFile
-}
-
 /// Finds what other branches and worktrees have changed that this branch does not have, newest branch first.
 package struct BranchChanges {
   private let store: StoreRepository

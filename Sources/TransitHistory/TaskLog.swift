@@ -100,8 +100,10 @@ package struct TaskLog {
       return try view.source.task(withID: id).map { .task($0.record) }
     }
     guard !diff.isEmpty else { return nil }
-    return HistoryEntry(
+    var described = HistoryEntry(
       commit: entry.commit.description, author: entry.author.name, date: Timestamp(seconds: entry.author.seconds),
       subject: entry.subject, diff: diff)
+    described.actor = CommitMessage.actor(in: try store.objects.commit(entry.commit).message)
+    return described
   }
 }

@@ -25,38 +25,45 @@ package struct Undo {
       let last = try lastUndoableChange()
       for change in last.changes { try changes.reverse(change) }
       var message = CommitMessage("undo \(last.commit.short): \(changes.commitMessage.subject)")
-      message.body = [Self.trailer + last.commit.description]
+      message.trailers = [
+        Self.trailer + last.commit.description + (last.actor.map { " " + CommitMessage.word(for: $0) } ?? "")
+      ]
       changes.message = message
     }
     return try Self.diff(of: outcome.changes)
   }
 
-  private func lastUndoableChange() throws -> (commit: ObjectID, changes: [RecordChange]) {
+  private func lastUndoableChange() throws -> (commit: ObjectID, actor: String?, changes: [RecordChange]) {
     let objects = try store.objects
     let email = try store.git.identity().author.email
-    // Undos and what they undid nest like brackets. Counting them works after a rebase has renamed every commit.
-    var undone = 0
+    let wanted = transactor.context.namedActor?.printable
+    // For each actor, undos and what they undid nest like brackets. Counting them works after a rebase has renamed every commit.
+    var undone: [String?: Int] = [:]
     for page in 0... {
       let entries = try commits(by: email, page: page)
       if entries.isEmpty { break }
       for entry in entries where try objects.holdsOnlyTasks(entry.commit) {
         let commit = try objects.commit(entry.commit)
-        if commit.message.lines.contains(where: { $0.hasPrefix(Self.trailer) }) {
-          undone += 1
+        if let mark = commit.message.lines.lazy.compactMap({ $0.removingPrefix(Self.trailer) }).first {
+          undone[mark.cut(at: " ").map { CommitMessage.actor(from: $0.after) }, default: 0] += 1
           continue
         }
+        let actor = CommitMessage.actor(in: commit.message)
+        guard wanted == nil || actor == wanted else { continue }
         // The first commit of a shallow clone seems to add everything.
         guard entry.parents.count == commit.parents.count else { continue }
         try refuseUpgrade(entry)
         let changes = try objects.recordChanges(in: entry).filter(\.isUndoable)
         guard !changes.isEmpty else { continue }
-        if undone == 0 { return (entry.commit, changes) }
-        undone -= 1
+        if undone[actor, default: 0] == 0 { return (entry.commit, actor, changes) }
+        undone[actor, default: 0] -= 1
       }
     }
     try store.warnIfCutShort(transactor.writer.monitor)
     throw TransitError(
-      .preconditionFailed, "There is nothing to undo: this branch has no more task changes by \(email.printable).")
+      .preconditionFailed,
+      "There is nothing to undo: this branch has no more task changes by \(email.printable)\(wanted.map { " as " + $0 } ?? "")."
+    )
   }
 
   private func refuseUpgrade(_ entry: LogEntry) throws {

@@ -21,9 +21,8 @@ package struct Viewpoints {
     case .allBranches where store.location.isShared: return try reader.view()
     case .allBranches:
       let files = reader.files()
-      let overlay = try BranchOverlay(over: files, of: store)
-      return try StoreView(
-        overlay, over: files, time: store.surroundings.now(), branches: overlay.branches, warn: monitor.warnOnce)
+      let overlay = try BranchOverlay(BranchChanges(of: store).all(), over: files)
+      return try reader.view(of: overlay, over: files, branches: overlay.branches)
     case .revision(let name) where store.location.isShared: return try boardView(at: name)
     case .revision(let name):
       let commit = try store.git.existingCommit(named: name, monitor: monitor)

@@ -1,32 +1,27 @@
 import TransitKit
+import TransitReading
 
 extension Intent {
   package static let all = [
-    createTask, updateStatus, queryTasks, getTask, updateTask, updateMetadata, addComment, nextTask, createProject,
-    queryProjects, createMilestone, updateMilestone, queryMilestones,
+    createTask, updateStatus, queryTasks, getTask, updateTask, updateMetadata, addComment, nextTask, claimTask,
+    releaseTask,
+    queryClaims, createProject, queryProjects, createMilestone, updateMilestone, queryMilestones,
   ]
 
-  private static let task = Parameter("task", .task, required: true)
-
-  private static let laterFieldsOfNewTasks = TaskField.allCases.filter {
-    ![.name, .status, .type, .project, .description, .metadata, .rank].contains($0)
+  private static let detailsOfNewTasks = TaskField.all(leading: [.description, .metadata]).filter {
+    ![.name, .type].contains($0)
   }
 
   package static let createTask = Intent(
     name: "create-task",
-    parameters: [
-      Parameter("name", .string, "One line", required: true), Parameter("type", .word(TaskType.words), required: true),
-      .projectID, .projectName,
-      Parameter("description", .string), Parameter("metadata", .pairs(nullable: false)),
-    ] + laterFieldsOfNewTasks.flatMap(\.creationParameters) + [.addItems]
+    parameters: [Parameter("name", .string, required: true), Parameter("type", .word(TaskType.words), required: true)]
+      + detailsOfNewTasks.flatMap(\.creationParameters) + [.checklist, .addItems.unadvertised, .fields.unadvertised]
   ) { input in
-    guard input.project != nil || input["parentId"] != nil || input.milestone != nil else {
-      throw TransitError.invalid("The project is missing. Give \"projectId\" or \"project\".")
-    }
-    let type: TaskType = try input.requiredWord("type")
-    let details = try input.edit(of: [.description, .metadata] + laterFieldsOfNewTasks)
-    return .write { transaction in
-      let id = try transaction.addTask(input.string("name") ?? "", type: type, in: input.project, details: details)
+    var details = try input.edit(of: detailsOfNewTasks)
+    details.type = try input.requiredWord("type") as TaskType
+    return .write { [details] transaction in
+      let id = try transaction.addTask(input.string("name") ?? "", details: details, workingIn: ".")
+      guard try input.fields == nil else { return try transaction.view.json(of: id) }
       return ["taskId": JSON(id), "displayId": .null, "status": .string(try transaction.task(id).status.rawValue)]
     }
   }
@@ -34,8 +29,8 @@ extension Intent {
   package static let updateStatus = Intent(
     name: "update-status",
     parameters: [
-      task, Parameter("status", .word(TaskStatus.words), required: true),
-      Parameter("ifStatus", .word(TaskStatus.words), "Fail unless the task is in this status"),
+      .task, Parameter("status", .word(TaskStatus.words), required: true),
+      Parameter("ifStatus", .word(TaskStatus.words), "Fail unless it has this status"), .comment, .fields.unadvertised,
     ]
   ) { input in
     let status: TaskStatus = try input.requiredWord("status")
@@ -43,8 +38,10 @@ extension Intent {
     return .write { transaction in
       let task = try transaction.task(input.task)
       let previous = try transaction.move(task, to: status, ifStatus: expected)
+      if let text = input.string("comment") { try transaction.comment(on: task, text) }
+      guard try input.fields == nil else { return try transaction.view.json(of: task.id) }
       return [
-        "displayId": JSON(task.number), "previousStatus": .string(previous.rawValue),
+        "taskId": JSON(task.id), "displayId": JSON(task.number), "previousStatus": .string(previous.rawValue),
         "status": .string(status.rawValue),
       ]
     }
@@ -52,52 +49,45 @@ extension Intent {
 
   package static let queryTasks = Intent(
     name: "query-tasks",
-    parameters: TaskField.filters.flatMap(\.filterParameters) + [Parameter("overdue", .boolean)]
+    parameters: TaskField.filters.flatMap(\.filterParameters) + [Parameter("overdue", .boolean), .branches, .fields]
   ) { input in
     var query = TaskQuery.all
     try input.filter(&query)
     query.isOverdue = input["overdue"]?.bool
-    return .read { try $0.json($0.tasks(matching: query)) }
+    return reading(input) { [query] in try $0.json($0.tasks(matching: query), for: input.fields) }
   }
 
-  package static let getTask = Intent(name: "get-task", parameters: [task]) { input in
-    .read { try $0.json(of: input.task) }
+  package static let getTask = Intent(name: "get-task", parameters: [.task, .branches, .fields]) { input in
+    let task = try input.task
+    let step = reading(input) { try $0.json(of: task) }
+    return Step(alone: { try $0.look(at: task, from: input.viewpoint) { try $0.json(of: task) } }, within: step.within)
   }
 
   private static let editableFields = TaskField.all(leading: [.name, .description, .type, .project, .status])
 
   package static let updateTask = Intent(
-    name: "update-task", parameters: [task] + editableFields.flatMap(\.editParameters) + [.addItems] + Parameter.ticks
+    name: "update-task",
+    parameters: [.task] + editableFields.flatMap(\.editParameters) + [.removeMetadata, .addItems] + Parameter.ticks + [
+      .comment, .fields,
+    ]
   ) { input in
     let edit = try input.edit(of: editableFields)
-    return changing(try input.task) { try $0.edit($1, edit) }
+    return changing(try input.task) { transaction, id in
+      try transaction.edit(id, edit)
+      if let text = input.string("comment") { try transaction.comment(on: id, text) }
+    }
   }
 
   package static let updateMetadata = Intent(
-    name: "update-metadata", parameters: [task, Parameter("metadata", .pairs(nullable: true), required: true)]
+    name: "update-metadata",
+    parameters: [.task, Parameter("metadata", .pairs(nullable: true), required: true), .removeMetadata, .fields]
   ) { input in changing(try input.task) { try $0.edit($1, input.edit(of: [.metadata])) } }
 
   package static let addComment = Intent(
-    name: "add-comment", parameters: [task, Parameter("text", .string, required: true), Parameter("author", .string)]
+    name: "add-comment",
+    parameters: [.task, Parameter("text", .string, required: true), Parameter("author", .string), .fields]
   ) { input in
     changing(try input.task) { try $0.comment(on: $1, input.string("text") ?? "", author: input.string("author")) }
-  }
-
-  package static let nextTask = Intent(
-    name: "next-task",
-    parameters: [
-      Parameter("status", .word(TaskStatus.words), "Default: ready-for-implementation"), Parameter("claim", .boolean),
-      Parameter("actor", .string, "Who claims"),
-    ]
-  ) { input in
-    let status: TaskStatus = try input.word("status") ?? .readyForImplementation
-    guard input["claim"] == true else {
-      return .read { view in try view.nextTask(in: status).map(view.json(of:)) ?? .null }
-    }
-    return .write { transaction in
-      try transaction.claimNextTask(in: status, by: input.string("actor")).map { try transaction.view.json(of: $0) }
-        ?? .null
-    }
   }
 
   package static let createProject = Intent(
@@ -118,6 +108,16 @@ extension Intent {
 
   package static let queryProjects = Intent(name: "query-projects", parameters: []) { _ in
     .read { .array(try $0.json($0.projects.all)) }
+  }
+
+  /// A step that reads the working files, or all branches if the input asks for that.
+  private static func reading(_ input: Input, _ body: @escaping (StoreView) throws -> JSON) -> Step {
+    Step(alone: { try $0.read(at: input.viewpoint, body) }) { transaction in
+      guard input.viewpoint == .workingFiles else {
+        throw TransitError.invalid("A batch sees only its own branch. Ask for \"branches\" outside it.")
+      }
+      return try body(transaction.view)
+    }
   }
 
   /// A step that changes one task and gives it back whole.

@@ -2,12 +2,12 @@ import TransitKit
 
 extension Parameter {
   package static let projectID = Parameter("projectId", .string)
-  static let projectName = Parameter("project", .string, "Project name")
+  static let projectName = Parameter("project", .string)
 
   static func milestone(clearable: Bool) -> [Parameter] {
     [
-      Parameter("milestoneId", .string, clearable: clearable),
-      Parameter("milestone", .string, "Milestone name", clearable: clearable),
+      Parameter("milestoneId", .string, clearable: clearable).unadvertised,
+      Parameter("milestone", .string, clearable: clearable),
     ]
   }
 
@@ -15,6 +15,12 @@ extension Parameter {
     Parameter("rank", .word(["top", "bottom"]), clearable: true), Parameter("rankBefore", .task),
     Parameter("rankAfter", .task),
   ]
+  package static let fields = Parameter("fields", .keys)
+  package static let branches = Parameter("branches", .boolean, "See other branches too")
+  static let task = Parameter("task", .task, required: true)
+  static let comment = Parameter("comment", .string)
+  static let removeMetadata = Parameter("removeMetadata", .list(.string))
+  static let checklist = Parameter("checklist", .list(.item))
   static let addItems = Parameter("addItems", .list(.string), "Checklist items")
   static let ticks = [
     Parameter("tick", .list(.integer), "Checklist items, from 1"), Parameter("untick", .list(.integer)),
@@ -43,13 +49,14 @@ extension TaskField {
   var creationParameters: [Parameter] {
     let itemKeys = entry.editKeys.map { [$0.add, $0.remove] } ?? []
     return editParameters.filter { !itemKeys.contains($0.name) }.map {
-      Parameter($0.name, $0.kind, kind.hasItems ? nil : $0.help)
+      let parameter = Parameter($0.name, $0.kind, kind.hasItems ? nil : $0.help)
+      return $0.isAdvertised ? parameter : parameter.unadvertised
     }
   }
 
   package var filterParameters: [Parameter] {
     switch kind {
-    case .project: return [.projectID, Parameter("project", .string)]
+    case .project: return [.projectID, .projectName]
     case .milestone: return Parameter.milestone(clearable: false)
     case .task: return [Parameter(key, itemKind)]
     case .pairs: return [Parameter(key, .pairs(nullable: false))]
@@ -63,7 +70,7 @@ extension TaskField {
   private var itemKind: Parameter.Kind {
     if let words = kind.words { return .word(words) }
     if case .links = kind { return .link }
-    return kind.target == .task ? .taskOrID : .string
+    return kind.target == .task ? .task : .string
   }
 }
 
@@ -87,7 +94,8 @@ extension Input {
         edit[field].removed = try inputs(keys.remove, for: field)
       }
     }
-    edit.addedItems = strings(Parameter.addItems.name)
+    for key in strings(Parameter.removeMetadata.name) { edit[.metadata].removed.append(.text(key)) }
+    addChecklist(to: &edit)
     for number in items("untick").compactMap(\.integer) { edit.ticks[number] = false }
     for number in items("tick").compactMap(\.integer) { edit.ticks[number] = true }
     return edit
@@ -103,6 +111,14 @@ extension Input {
       default: if self[field.filterKey] != nil { query[field] = try inputs(field.filterKey, for: field) }
       }
     }
+  }
+
+  /// The items of `checklist` follow any that the description has, so their ticks are counted from there.
+  private func addChecklist(to edit: inout TaskEdit) {
+    let given = items(Parameter.checklist.name)
+    edit.addedItems = given.map { $0.string ?? $0["text"].string ?? "" } + strings(Parameter.addItems.name)
+    let earlier = Checklist(in: string("description")).items.count
+    for (index, item) in given.enumerated() where item["done"] == true { edit.ticks[earlier + index + 1] = true }
   }
 
   private func inputs(_ key: String, for field: TaskField) throws -> [FieldInput] {

@@ -9,13 +9,13 @@ package struct Input: Sendable {
     var values: [String: JSON] = [:]
     var seen: Set<String> = []
     for member in object.members {
-      guard let parameter = parameters.first(where: { $0.name == member.key }) else {
+      guard let parameter = parameters.first(where: { $0.answers(to: member.key) }) else {
         let names = parameters.map(\.name)
         let expected = names.isEmpty ? "It takes no keys." : "Expected: \(names.joined(separator: ", "))."
         throw .invalid(
           "The key \(member.key.quoted) is unknown.\(Suggestion.sentence(for: member.key, among: names)) \(expected)")
       }
-      guard seen.insert(member.key).inserted else {
+      guard seen.insert(parameter.name).inserted else {
         throw .invalid("The key \(member.key.quoted) occurs twice. Give it once.")
       }
       guard member.value == .null || parameter.kind.accepts(member.value) else {
@@ -23,7 +23,7 @@ package struct Input: Sendable {
           "\(member.key.quoted) is \(member.value.compactText.shortened(to: 60)). Expected \(parameter.kind.expectation)."
         )
       }
-      if member.value != .null || parameter.isClearable { values[member.key] = member.value }
+      if member.value != .null || parameter.isClearable { values[parameter.name] = member.value }
     }
     if let missing = parameters.first(where: { $0.isRequired && values[$0.name] == nil }) {
       throw .invalid("\(missing.name.quoted) is missing. Expected \(missing.kind.expectation).")
@@ -62,8 +62,17 @@ package struct Input: Sendable {
     string("projectId").map(ProjectReference.idText) ?? string("project").map(ProjectReference.named)
   }
 
+  package var viewpoint: Viewpoint { self[Parameter.branches.name] == true ? .allBranches : .workingFiles }
+
+  /// The keys of a task that the caller wants; nil for the usual ones.
+  package var fields: FieldSelection? {
+    get throws { try self[Parameter.fields.name].map { _ in try FieldSelection(strings(Parameter.fields.name)) } }
+  }
+
   static func reference(_ json: JSON) throws -> TaskReference {
     if let text = json.string { return try TaskReference(parsing: text) }
+    if let number = json.integer { return .number(number) }
+    if json["task"] != .null { return try reference(json["task"]) }
     guard let text = json["taskId"].string else { return .number(json["displayId"].integer ?? 0) }
     guard IDPrefix(text) != nil else {
       throw TransitError.invalid(

@@ -9,15 +9,18 @@ extension Intent {
 
   package static let createMilestone = Intent(
     name: "create-milestone",
-    parameters: [Parameter("name", .string, required: true), .projectID, .projectName] + milestoneDetails
+    parameters: [Parameter("name", .string, required: true), .projectID.unadvertised, .projectName] + milestoneDetails
   ) { input in
-    changingMilestone(by: input) { try $0.addMilestone(input.string("name") ?? "", in: input.project, details: $1) }
+    changingMilestone(by: input) { transaction, details in
+      let project = try input.project ?? transaction.defaultProject(workingIn: ".")
+      return try transaction.addMilestone(input.string("name") ?? "", in: project, details: details)
+    }
   }
 
   package static let updateMilestone = Intent(
     name: "update-milestone",
     parameters: Parameter.milestone(clearable: false) + [
-      .projectID, .projectName, Parameter("name", .string, "A new name"),
+      .projectID.unadvertised, .projectName, Parameter("name", .string, "A new name"),
       Parameter("status", .word(Milestone.Status.words)),
     ] + milestoneDetails
   ) { input in
@@ -28,7 +31,9 @@ extension Intent {
     return changingMilestone(by: input) { [reference] in try $0.editMilestone(reference, $1) }
   }
 
-  package static let queryMilestones = Intent(name: "query-milestones", parameters: [.projectID, .projectName]) {
+  package static let queryMilestones = Intent(
+    name: "query-milestones", parameters: [.projectID.unadvertised, .projectName]
+  ) {
     input in
     .read { .array(try $0.json($0.milestones(in: input.project.map { [$0] } ?? [], includingAll: true))) }
   }

@@ -82,6 +82,18 @@ extension ProjectDirectory {
   }
 }
 
+/// The keys that a task's JSON can have.
+enum TaskKeys {
+  static let inList =
+    ["taskId", "displayId"] + TaskField.allCases.filter(\.isInListJSON).map(\.key)
+    + ["projectName", "milestoneName", "creationDate", "lastStatusChangeDate", "completionDate", "blocked"]
+  static let alone =
+    TaskField.allCases.filter { !$0.isInListJSON }.map(\.key)
+    + ["linkedFrom", "blockers", "blocks", "parent", "subtasks", "progress", "checklist", "comments", "superseded"]
+  /// Those that only some commands or tasks give.
+  static let occasional = ["branch", "depth", "unknownWords", "secondsInStatus", "confirmed", "claim"]
+}
+
 extension TaskField {
   /// A set of bare ids says little in a list.
   fileprivate var isInListJSON: Bool { entry.isListed && !(kind.isReference && kind.hasItems) }

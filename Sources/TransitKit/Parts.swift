@@ -1,3 +1,4 @@
+import TransitClaims
 import TransitEditing
 import TransitGit
 import TransitHistory
@@ -30,14 +31,21 @@ struct Parts {
     monitor = options.monitor
     writer = Writer(store, monitor: monitor, commits: options.commits, driverProgram: options.mergeDriver)
     allocator = Allocator(store, monitor: monitor)
-    reader = StoreReader(store, monitor: monitor) { [branches = BranchChanges(of: store), allocator] reference in
+    var desk = ClaimDesk(store, code: code, allocator: allocator, monitor: monitor)
+    desk.takeBoard = writer.takeFetchedBoard
+    var reader = StoreReader(store, monitor: monitor) { [branches = BranchChanges(of: store), allocator] reference in
       try branches.refuseIfElsewhere(reference)
       try branches.refuseIfIssued(reference, by: allocator.memory)
     }
-    let context = ChangeSet.Context(store: store, code: code, reader: reader, actor: options.actor)
+    reader.offers = { [desk] query, view in
+      try Offers(desk.knownBook(), in: view, mainLine: desk.mainLine).tasks(matching: query)
+    }
+    self.reader = reader
+    let context = ChangeSet.Context(store: store, code: code, reader: reader, desk: desk, actor: options.actor)
     transactor = Transactor(context, writer: writer, allocator: allocator, random: options.random)
   }
 
+  var desk: ClaimDesk { transactor.context.desk }
   var log: TaskLog { TaskLog(of: store, code: code, reader: reader, monitor: monitor) }
 
   /// The parts for the user's own working tree. They are these, unless the store is a shared board.

@@ -39,13 +39,6 @@ extension TaskStore {
     try read { try $0.search(words, within: query) }
   }
 
-  /// The unblocked, unassigned task in a status that is first by priority, rank and age; nil if there is none.
-  ///
-  /// A task that the plan holds back is passed over: see ``TaskQuery/omitsHeldBack``. One that has been claimed or ended in another worktree of the clone is too.
-  public func nextTask(in status: TaskStatus = .readyForImplementation) throws -> TaskRecord? {
-    try read { view in try view.nextTask(in: status).map { try view.stored(.id($0)).record } }
-  }
-
   /// Every project, archived ones included, by name.
   public func projects() throws -> [Project] { try read { $0.projects.all } }
 

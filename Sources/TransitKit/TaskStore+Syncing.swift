@@ -13,6 +13,15 @@ extension TaskStore {
   @discardableResult
   public func sync(_ options: SyncOptions = SyncOptions()) throws -> SyncReport {
     try withParts { parts in
+      try parts.writer.refuseIfNested()
+      parts.store.isSyncing = !options.isAutomatic
+      if options.publishes { try parts.transactor.withdrawLostClaims() }
+      // A sync that stops short has still been in contact.
+      defer {
+        if options.publishes {
+          parts.transactor.afterwards { try parts.desk.settleIfNeeded(tidying: !options.isAutomatic) }
+        }
+      }
       guard !parts.store.location.isShared else { return try BoardSync.run(options, with: parts.transactor) }
       do {
         return try syncBranch(options, with: parts)

@@ -3,8 +3,8 @@ import TransitSystem
 extension TaskStore {
   /// Makes several changes as one commit. If `body` throws, nothing changes.
   ///
-  /// New tasks are numbered between `body` and the commit, with no lock held, because that can take a push. If
-  /// another writer changes the store meanwhile, `body` runs a second time, so keep it free of other effects. A write
+  /// Claims are won and new tasks are numbered with no lock held, because that can take a push. For claims, and if
+  /// another writer changes the store meanwhile, `body` runs again, so keep it free of other effects. A write
   /// or a sync through the store from inside `body` fails at once, with `repositoryBusy`. One on another thread waits
   /// its turn, so `body` must not wait for it.
   @discardableResult
@@ -62,13 +62,6 @@ extension TaskStore {
     -> Project
   {
     try write { try $0.addProject(name, description: description, color: color, gitRepo: gitRepo) }
-  }
-
-  /// Takes the next task, atomically across the worktrees of the clone: sets `in-progress`, the assignee and `git.branch`.
-  ///
-  /// Unassigning the task, or removing the worktree, frees the claim. Other clones learn of it only by a sync.
-  public func claimNextTask(in status: TaskStatus = .readyForImplementation) throws -> TaskRecord? {
-    try write { transaction in try transaction.claimNextTask(in: status).map { try transaction.task($0) } }
   }
 
   /// Writes, then hands over the finished transaction to read from. New tasks have their numbers there.

@@ -67,14 +67,14 @@ extension Transaction {
 // MARK: Tasks
 
 extension Transaction {
-  /// Adds a task in status `idea`, and returns its id. It gets its number when the transaction ends.
+  /// Adds a task, by default in status `idea`, and returns its id. It gets its number when the transaction ends.
   ///
   /// - Parameters:
   ///   - name: One line of at most 500 characters.
   ///   - type: What kind of work it is.
   ///   - project: Its project. Nil means that of its parent or its milestone, or else the only one, or the one that
   ///     git config `transit.project` names.
-  ///   - details: Any other fields, except a status.
+  ///   - details: Any other fields.
   @discardableResult
   public func addTask(
     _ name: String, type: TaskType = .feature, in project: ProjectReference? = nil, details: TaskEdit = TaskEdit()
@@ -110,13 +110,6 @@ extension Transaction {
   @discardableResult
   public func comment(on task: some TaskNaming, _ text: String, author: String? = nil) throws -> TaskComment {
     try use { try $0.comment(on: task, text, author: author) }
-  }
-
-  /// Takes the next task for `claimant`, or else for the store's actor, as ``TaskStore/claimNextTask(in:)`` does.
-  public func claimNextTask(in status: TaskStatus = .readyForImplementation, by claimant: String? = nil) throws
-    -> RecordID?
-  {
-    try use { try $0.claimNextTask(in: status, by: claimant) }
   }
 }
 

@@ -11,13 +11,13 @@ extension Tool {
       Parameter("overdue", .boolean),
       Parameter("sort", .word(TaskOrder.Kind.words)),
       Parameter("limit", .integer, "Default 50"),
-      Parameter("cursor", .string),
+      Parameter("cursor", .string), .branches, .fields,
     ]
 
   static let queryTasks = Tool(
     name: "query_tasks", description: "List or search tasks, a page at a time. With no filter, every task.",
     parameters: queryParameters,
-    output: ["tasks": "array", "total": "integer", "nextCursor": ["string", "null"]], effect: .reads
+    effect: .reads
   ) { arguments, store in
     let input = try Input(arguments, for: queryParameters)
     var query = input["ready"] == true ? TaskQuery.ready() : TaskQuery()
@@ -28,15 +28,17 @@ extension Tool {
     query.isOverdue = input["overdue"]?.bool
     query.order = try input.word("sort").map(TaskOrder.init) ?? query.order
     let limit = try input.limit(or: 50)
-    return try store.read { view in
+    let fields = try input.fields
+    return try store.read(at: input.viewpoint) { view in
       let tasks =
         try input.string("search")?.trimmed.nonEmpty.map { try view.search($0, within: query) }
         ?? view.tasks(matching: query)
       let start = try input.string("cursor").map { try position(of: $0, in: tasks) } ?? 0
       let page = Array(tasks[start...].prefix(limit))
       let end = start + page.count
+      let json = try view.json(page, for: fields)
       return [
-        "tasks": try view.json(page), "total": JSON(tasks.count),
+        "tasks": fields?.trim(json) ?? json, "total": JSON(tasks.count),
         "nextCursor": JSON(end < tasks.count ? "\(end):\(tasks[end].id.short)" : nil),
       ]
     }

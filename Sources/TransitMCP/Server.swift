@@ -12,21 +12,25 @@ struct RPCError: Error {
   static func invalidParams(_ message: String) -> RPCError { RPCError(code: -32602, message: message) }
 }
 
-/// An MCP server on standard input and output. It keeps no state, so it serves both protocol eras request by request.
-package struct Server {
+/// An MCP server on standard input and output. It serves both protocol eras, request by request.
+package final class Server {
   private let info: JSON
   /// Opens the store anew for each call, so that the server holds nothing while idle and sees every outside change.
   private let openStore: () throws -> TaskStore
 
-  /// 2025-03-26 is left out because it requires batches.
-  private static let handshakeVersions = ["2025-11-25", "2025-06-18", "2024-11-05"]
+  /// The version of the latest handshake, which decides how messages are framed.
+  private var negotiated: String?
+
+  private static let handshakeVersions = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"]
+  /// The only version in which a line can be an array of messages.
+  private static let batchingVersion = "2025-03-26"
+  /// From this version on, an error for an unreadable request has no id, and not a null one.
+  private static let firstVersionWithoutNullID = "2025-11-25"
   private static let statelessVersions = ["2026-07-28"]
   private static let prefix = "io.modelcontextprotocol/"
   private static let appType: JSON = "text/html;profile=mcp-app"
-  private static let instructions: JSON = """
-    Transit tracks this repository's tasks; each change is a git commit. T-42 is {"displayId": 42}. \
-    Take work with next_task (claim: true), leave notes with add_comment, and hand over with the status ready-for-review.
-    """
+  private static let instructions = JSON.string(
+    (Tool.guide + ["Call prime to see your claims and what is ready."]).joined(separator: " "))
 
   package init(version: String, openStore: @escaping () throws -> TaskStore) {
     info = ["name": "transit", "version": .string(version)]
@@ -54,14 +58,34 @@ package struct Server {
 
   /// The reply to one line; nil for a notification, a response or a blank line.
   package func reply(to line: [UInt8]) -> JSON? {
-    var id = JSON.null
+    guard line.count <= Limits.fileBytes else {
+      return failure(.invalidRequest("The message is larger than the limit of 8 MiB."), id: nil)
+    }
+    guard !line.allSatisfy({ $0 == .space || $0 == .carriageReturn || $0 == .tab }) else { return nil }
+    let json: JSON
+    do { json = try JSON(parsing: line) } catch {
+      return failure(RPCError(code: -32700, message: error.cause), id: nil)
+    }
+    guard negotiated == Self.batchingVersion, let messages = json.array, !messages.isEmpty else {
+      return reply(toMessage: json)
+    }
+    let replies = messages.compactMap(reply(toMessage:))
+    return replies.isEmpty ? nil : .array(replies)
+  }
+
+  private func failure(_ error: RPCError, id: JSON?) -> JSON {
+    var details: JSONObject = ["code": JSON(error.code), "message": .string(error.message)]
+    details["data"] = error.data
+    var reply: JSONObject = ["jsonrpc": "2.0"]
+    let hasNullID = negotiated.map { $0 < Self.firstVersionWithoutNullID } ?? false
+    reply["id"] = id ?? (hasNullID ? JSON.null : nil)
+    reply["error"] = .object(details)
+    return .object(reply)
+  }
+
+  private func reply(toMessage json: JSON) -> JSON? {
+    var id: JSON?
     do throws(RPCError) {
-      guard line.count <= Limits.fileBytes else {
-        throw .invalidRequest("The message is larger than the limit of 8 MiB.")
-      }
-      guard !line.allSatisfy({ $0 == .space || $0 == .carriageReturn || $0 == .tab }) else { return nil }
-      let json: JSON
-      do { json = try JSON(parsing: line) } catch { throw RPCError(code: -32700, message: error.cause) }
       guard let message = json.object else {
         throw .invalidRequest("A message must be one JSON object, not \(json.kindName).")
       }
@@ -77,11 +101,9 @@ package struct Server {
       guard json["params"] == .null || json["params"].object != nil else {
         throw .invalidParams("The params must be an object.")
       }
-      return ["jsonrpc": "2.0", "id": id, "result": .object(try answer(method, json["params"]))]
+      return ["jsonrpc": "2.0", "id": json["id"], "result": .object(try answer(method, json["params"]))]
     } catch {
-      var object: JSONObject = ["code": JSON(error.code), "message": .string(error.message)]
-      object["data"] = error.data
-      return ["jsonrpc": "2.0", "id": id, "error": .object(object)]
+      return failure(error, id: id)
     }
   }
 
@@ -121,6 +143,7 @@ package struct Server {
         throw .invalidParams("initialize needs a protocolVersion.")
       }
       let version = Self.handshakeVersions.contains(requested) ? requested : Self.handshakeVersions[0]
+      negotiated = version
       return [
         "protocolVersion": .string(version), "capabilities": capabilities, "serverInfo": info,
         "instructions": Self.instructions,

@@ -3,84 +3,101 @@ import TransitKit
 import TransitPage
 
 extension Tool {
-  /// Output schemas name only the keys that callers rely on most: an agent pays for every schema on every turn.
-  private static let task: JSONObject = [
-    "taskId": "string", "displayId": ["integer", "null"], "name": "string", "status": "string",
-  ]
-  private static let branch = JSONObject.Member("branch", ["string", "null"])
-  private static let writtenTask = JSONObject(task.members + [branch])
-
-  private static let milestone: JSONObject = ["milestoneId": "string", "name": "string"]
-
   static let all: [Tool] = [
+    prime,
     Tool(
-      "create_task", "Add a task in status idea. Give project or projectId.", intent: .createTask,
-      output: JSONObject(writtenTask.members.filter { $0.key != "name" }), effect: .adds, usesNetwork: true,
+      "create_task", "Add a task, by default in status idea.", intent: .createTask, effect: .adds, usesNetwork: true,
       hasApp: true),
     Tool(
-      "update_task_status", "Set a task's status. The ready-for- statuses hand it to a person.", intent: .updateStatus,
-      output: [
-        "displayId": ["integer", "null"], "previousStatus": "string", "status": "string", branch.key: branch.value,
-      ], effect: .sets),
+      "update_task_status", "Set a task's status. The ready-for- statuses hand it over.", intent: .updateStatus,
+      effect: .overwrites,
+      usesNetwork: true),
     queryTasks,
+    Tool("get_task", "A whole task, with its comments.", intent: .getTask, effect: .reads, hasApp: true),
     Tool(
-      "get_task", "A task with its description, checklist, subtasks, blockers, links and comments.", intent: .getTask,
-      output: task,
-      effect: .reads, hasApp: true),
+      "update_task", "Change the given fields of a task. An empty value clears one.", intent: .updateTask,
+      effect: .overwrites),
+    Tool("update_metadata", "Set or remove metadata keys of a task.", intent: .updateMetadata, effect: .overwrites),
+    Tool("add_comment", "Leave a note on a task.", intent: .addComment, effect: .adds),
     Tool(
-      "update_task", "Change the given fields of a task. Null clears one.", intent: .updateTask, output: writtenTask,
-      effect: .sets),
+      "next_task", "The most urgent free task, or null. With claim, wins it. Takes query_tasks' field filters.",
+      intent: .nextTask,
+      wrappedIn: "task", effect: .adds, usesNetwork: true),
+    Tool("claim_task", "Win a task, or renew your lease.", intent: .claimTask, effect: .adds, usesNetwork: true),
     Tool(
-      "update_metadata", "Set metadata keys of a task. Null removes one.", intent: .updateMetadata, output: writtenTask,
-      effect: .sets),
-    Tool("add_comment", "Leave a note on a task.", intent: .addComment, output: writtenTask, effect: .adds),
+      "release_task", "Free a task's claim, whoever holds it.", intent: .releaseTask, effect: .overwrites,
+      usesNetwork: true),
     Tool(
-      "next_task",
-      "The most urgent unblocked, unassigned task, or null. With claim, takes it atomically and sets it in-progress.",
-      intent: .nextTask, output: ["task": ["object", "null"]], wrappedIn: "task", effect: .adds),
-    Tool(
-      "create_project", "Add a project. Only do so when asked.", intent: .createProject,
-      output: ["projectId": "string", "name": "string", branch.key: branch.value], effect: .adds),
-    Tool(
-      "query_projects", "List the projects.", intent: .queryProjects, output: ["projects": "array"],
-      wrappedIn: "projects", effect: .reads),
-    Tool(
-      "create_milestone", "Add a milestone to a project.", intent: .createMilestone, output: milestone, effect: .adds),
-    Tool(
-      "update_milestone", "Change or end a milestone.", intent: .updateMilestone, output: milestone, effect: .sets),
-    Tool(
-      "query_milestones", "List the milestones, with their progress.", intent: .queryMilestones,
-      output: ["milestones": "array"],
-      wrappedIn: "milestones", effect: .reads),
+      "query_claims", "Who holds which task.", intent: .queryClaims, wrappedIn: "claims", effect: .reads,
+      usesNetwork: true),
+    batch,
+    Tool("create_project", "Add a project. Only do so when asked.", intent: .createProject, effect: .adds),
+    Tool("query_projects", "List the projects.", intent: .queryProjects, wrappedIn: "projects", effect: .reads),
+    Tool("create_milestone", "Add a milestone.", intent: .createMilestone, effect: .adds),
+    Tool("update_milestone", "Change or end a milestone.", intent: .updateMilestone, effect: .overwrites),
+    Tool("query_milestones", "List the milestones.", intent: .queryMilestones, wrappedIn: "milestones", effect: .reads),
     showBoard, sync,
   ]
 
   private init(
-    _ name: String, _ description: String, intent: Intent, output: JSONObject, wrappedIn key: String? = nil,
-    effect: Effect,
-    usesNetwork: Bool = false, hasApp: Bool = false
+    _ name: String, _ description: String, intent: Intent, wrappedIn key: String? = nil, effect: Effect,
+    usesNetwork: Bool = false,
+    hasApp: Bool = false
   ) {
     self.init(
-      name: name, description: description, parameters: intent.parameters, output: output, effect: effect,
-      usesNetwork: usesNetwork, hasApp: hasApp
-    ) { arguments, store in
+      name: name, description: description, parameters: intent.parameters, effect: effect, usesNetwork: usesNetwork,
+      hasApp: hasApp
+    ) {
+      arguments, store in
       let result = try intent.step(for: arguments).run(on: store)
       return key.map { [$0: result] } ?? result
     }
   }
 
+  /// How to work here, in the words of the tools.
+  static let guide = [
+    "Transit tracks this repository's tasks; each change is a git commit. Name a task as \"T-42\" or 42.",
+    "Take work with next_task (claim, resume, lease: \"30m\"); if there is none, stop.",
+    "Leave notes with add_comment, which also renews the lease. Plan with batch.",
+    "Write \"Fixes T-42\" in the finishing commit, then set ready-for-review. Give up with release_task.",
+    "Pass fields, such as [\"displayId\", \"status\"], to keep a result short.",
+  ]
+
+  private static let primeParameters = [Parameter("actor", .string)]
+
+  private static let prime = Tool(
+    name: "prime", description: "Start here: how to work, your claims and what is ready.", parameters: primeParameters,
+    effect: .reads
+  ) { arguments, store in
+    var store = store
+    store.options.actor = try Input(arguments, for: primeParameters).string("actor") ?? store.options.actor
+    return try Briefing(of: store, guide: guide).json
+  }
+
+  private static let batchParameters = [
+    Parameter(
+      "items", .list(.object), "Each {intent: TOOL, input, ref}. Later items name ref a as \"$a\"", required: true)
+  ]
+
+  private static let batch = Tool(
+    name: "batch", description: "Run several task, claim, milestone or project tools as one commit, all or nothing.",
+    parameters: batchParameters, effect: .changes, usesNetwork: true
+  ) { arguments, store in
+    ["results": try Batch(.array(Input(arguments, for: batchParameters).items("items"))).run(on: store)]
+  }
+
   private static let boardParameters = [
     Parameter("project", .oneOrMore(.string)), Parameter("limit", .integer, "Per column; default 15"),
-    Parameter("branches", .boolean, "Include other branches and worktrees"),
+    .branches,
   ]
 
   private static let showBoard = Tool(
     name: "show_board", description: "The kanban board: five columns, with handoffs on top.",
     parameters: boardParameters,
-    output: ["columns": "array", "olderCount": "integer"], effect: .reads, hasApp: true
+    effect: .reads, hasApp: true
   ) { arguments, store in
     let input = try Input(arguments, for: boardParameters)
-    return try store.read(at: input["branches"] == true ? .allBranches : .workingFiles) { view in
+    return try store.read(at: input.viewpoint) { view in
       BoardPage.json(
         try view.board(of: input.strings("project").map(ProjectReference.named)), title: store.branchHint,
         limit: try input.limit(or: 15))
@@ -94,7 +111,7 @@ extension Tool {
 
   private static let sync = Tool(
     name: "sync", description: "Exchange tasks with the git remote. It never pushes code.", parameters: syncParameters,
-    output: ["receivedFiles": "integer", "pushedCommits": "integer", "numbered": "array"], effect: .sets,
+    effect: .overwrites,
     usesNetwork: true
   ) { arguments, store in
     let input = try Input(arguments, for: syncParameters)

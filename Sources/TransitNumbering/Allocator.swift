@@ -33,6 +33,11 @@ package struct Allocator {
     try grant(NumberRequest(wanted: [], settlesFiles: true, files: files))
   }
 
+  /// Changes other files at the authority. It returns only once the authority's tip is known to hold the changes.
+  package func exchange(_ rider: Rider, joining files: WorkingFiles) throws {
+    _ = try grant(NumberRequest(wanted: [], settlesFiles: false, files: files, rider: rider))
+  }
+
   /// Clears up behind a killed command. It never waits: a journal whose lock is held belongs to a live one.
   package func recoverIfNeeded() throws {
     guard let layout = store.location.layout, RefJournal.isUnfinished(in: layout.counterJournal), layout.isWritable,
@@ -65,11 +70,12 @@ package struct Allocator {
     }
     guard let remote = authority else { return try exclusively { try grantLocally(request, remote: nil) } }
     if store.surroundings.isOffline { throw NumberingObstacle(reason: "working offline.") }
-    if try !request.settlesFiles && !store.settings.syncs {
+    let insists = request.settlesFiles || request.rider?.insists == true
+    if try !request.settlesFiles && !store.settings.syncs && !store.isSyncing {
       throw NumberingObstacle(reason: "transit.sync is off.")
     }
     return try exclusively {
-      if try !request.settlesFiles && memory.failedRecently(remote) {
+      if try !insists && memory.failedRecently(remote) {
         throw NumberingObstacle(reason: "\(remote) could not be reached a moment ago.")
       }
       var contacted = remote
@@ -92,14 +98,17 @@ package struct Allocator {
     try transport.fetchMissingFiles(of: tip)
     let known = try memory.counters(remote: remote)
     // Pushing on the last known tip saves a fetch. It is safe: the push fails if the remote has moved on.
-    var mustFetch = try request.settlesFiles || !memory.hasSeenCounter(at: remote) || tip.flatMap(memory.counter) == nil
+    let companion = try request.rider?.companion(transport.transport)
+    var mustFetch =
+      try request.settlesFiles || request.rider != nil || !memory.hasSeenCounter(at: remote)
+      || tip.flatMap(memory.counter) == nil
     let deadline = Waiting.uptime + Self.patience
     var losses = 0
     var lossesInPlace = 0
     while true {
       if mustFetch {
         let previous = tip
-        tip = try transport.fetch()
+        tip = try transport.fetch(along: companion)
         try monitor.checkpoint("counter-fetched")
         lossesInPlace = tip == previous ? lossesInPlace : 0
         if tip == nil {
@@ -127,7 +136,9 @@ package struct Allocator {
       // A remote that keeps refusing though its tip stands still has a stale lock, not a rival.
       lossesInPlace += 1
       guard Waiting.uptime < deadline, lossesInPlace < 7 else {
-        throw NumberingObstacle(reason: "\(remote) kept turning down the new numbers: \(reason).")
+        throw NumberingObstacle(
+          reason: "\(remote) kept turning down the \(request.rider == nil ? "new numbers" : "push"): \(reason).",
+          isBusy: true)
       }
       if mustFetch { try Backoff.wait(after: losses) }
       losses += 1

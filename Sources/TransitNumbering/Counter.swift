@@ -22,6 +22,8 @@ package struct Counter {
 
   let commit: ObjectID?
   private(set) var next = 1
+  /// Changes to the branch's other files, which go into the same commit.
+  var otherEdits: [String: Tree.Item?] = [:]
   private let objects: any ObjectStore
   private var tree: ObjectID?
   private var shardFiles: [String: ObjectID] = [:]
@@ -45,7 +47,7 @@ package struct Counter {
     }
   }
 
-  var isChanged: Bool { !changedShards.isEmpty || next != storedNext }
+  var isChanged: Bool { !changedShards.isEmpty || next != storedNext || !otherEdits.isEmpty }
 
   mutating func number(of id: RecordID) throws -> Int? { try shard(id.shard)[id] }
 
@@ -96,9 +98,11 @@ package struct Counter {
     }
     let blobs = try objects.write(.blob, contents + ["{\"nextDisplayId\": \(next)}\n".bytes])
     let paths = names.map { "claims/\($0).json" } + ["counter.json"]
-    let tree = try objects.writeTree(
-      from: tree, changing: Dictionary(uniqueKeysWithValues: zip(paths, blobs.map { .file($0) })))
-    let message = CommitMessage("issue numbers up to \(next - 1) [skip ci]").text(prefix: prefix)
+    var edits = otherEdits
+    for (path, blob) in zip(paths, blobs) { edits[path] = .file(blob) }
+    let tree = try objects.writeTree(from: tree, changing: edits)
+    let subject = otherEdits.isEmpty ? "issue numbers up to \(next - 1)" : "note \(otherEdits.count.counted("claim"))"
+    let message = CommitMessage(subject + CommitMessage.skipCI).text(prefix: prefix)
     return try repository.writeCommit(tree: tree, parents: commit.map { [$0] } ?? [], message: message)
   }
 

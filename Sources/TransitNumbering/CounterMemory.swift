@@ -35,11 +35,27 @@ package struct CounterMemory {
   }
 
   /// The remote that gives out numbers; nil if there is none.
-  func authority() throws -> String? {
+  package func authority() throws -> String? {
     let hasUpstream =
       try store.git.config.remotes.contains("upstream")
       && (store.objects.resolve("refs/remotes/upstream/" + Counter.branch) != nil || hasSeenCounter(at: "upstream"))
     return try store.settings.remote(preferring: hasUpstream ? "upstream" : nil)
+  }
+
+  /// The newest commit of the counter branch that this clone knows. The user's own fetch may have brought it.
+  package func latestTip() throws -> ObjectID? {
+    let objects = try store.objects
+    let own = try objects.resolve(Self.localRef) ?? objects.resolve(Self.lastKnownRef)
+    guard let remote = try? authority(), let fetched = try objects.resolve("refs/remotes/\(remote)/\(Counter.branch)")
+    else { return own }
+    guard let confirmed = try objects.resolve(Self.lastKnownRef) else { return fetched }
+    return try store.git.isAncestor(confirmed, of: fetched) ? fetched : confirmed
+  }
+
+  /// The number that a commit of the counter branch gives a task.
+  package func number(of id: RecordID, at tip: ObjectID?) throws -> Int? {
+    var counter = try tip.flatMap(counter(at:))
+    return try counter?.number(of: id)
   }
 
   /// The counters that this clone holds, most trusted first. A ref that holds something else is passed over.

@@ -6,7 +6,7 @@ import TransitGit
 /// The counter is the one at the remote's fetch URL. A push that succeeds anywhere else proves nothing.
 struct CounterRemote {
   private let repository: Repository
-  private let transport: Transport
+  let transport: Transport
 
   init(_ remote: String, in repository: Repository, timeout: Duration) {
     self.repository = repository
@@ -17,8 +17,10 @@ struct CounterRemote {
   var trackingRef: String { "refs/remotes/\(transport.remote.name)/\(Counter.branch)" }
 
   /// The remote's tip; nil if it has no counter.
-  func fetch() throws -> ObjectID? {
-    let tip = try transport.fetch(Counter.branch, into: trackingRef)
+  func fetch(along companion: String? = nil) throws -> ObjectID? {
+    let tip =
+      try companion.map { try transport.fetch(Counter.branch, into: trackingRef, along: $0) }
+      ?? transport.fetch(Counter.branch, into: trackingRef)
     try fetchMissingFiles(of: tip)
     return tip
   }

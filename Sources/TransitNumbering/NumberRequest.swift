@@ -11,6 +11,7 @@ struct NumberRequest {
   /// Whether to also settle every task file: number those without, and renumber those that contradict a grant.
   let settlesFiles: Bool
   let files: WorkingFiles
+  var rider: Rider?
 
   /// A number in a task file this far past the counter is a mistake or an attack, and must not use up the counter.
   static let longestJump = 1_000_000
@@ -46,6 +47,7 @@ struct NumberRequest {
       if number != task.number { numbers[task.id] = number }
     }
     for id in wanted { numbers[id] = try counter.grant(id) }
+    counter.otherEdits = try rider?.edits(tip) ?? [:]
     return (counter, numbers)
   }
 
@@ -59,4 +61,23 @@ struct NumberRequest {
 
 extension WorkingFiles {
   func haveNumbers() throws -> Bool { try highestNumber(atMost: Limits.numbers.upperBound) > 0 }
+}
+
+/// Other files of the counter branch, to be changed under the same compare-and-swap as numbers are.
+package struct Rider {
+  /// A branch of the authority's to fetch in the same exchange.
+  let companion: (Transport) throws -> String?
+  /// Whether to try a remote that failed a moment ago.
+  let insists: Bool
+  /// The changes to make on top of the authority's tip. It is asked again after each lost race.
+  let edits: (ObjectID?) throws -> [String: Tree.Item?]
+
+  package init(
+    insisting: Bool, companion: @escaping (Transport) throws -> String?,
+    edits: @escaping (ObjectID?) throws -> [String: Tree.Item?]
+  ) {
+    insists = insisting
+    self.companion = companion
+    self.edits = edits
+  }
 }

@@ -7,6 +7,8 @@ package struct NumberingObstacle: Error {
   package var wayOut: Message = "\(step: .sync) later to get one."
   /// The remote that keeps the counter, if it was reached and said no.
   package var refusingRemote: String?
+  /// Whether the remote was reached, and others kept getting there first.
+  package var isBusy = false
 
   package var message: Message { "Tasks cannot be numbered: \(reason) \(wayOut)" }
 }

@@ -5,6 +5,8 @@ import TransitStorage
 package struct StoreReader {
   private let store: StoreRepository
   private let monitor: Monitor
+  /// Answers the queries that keep to what a claim could take.
+  package var offers: StoreView.Offers?
   private let lookElsewhere: (TaskReference) throws -> Void
 
   /// - Parameters:
@@ -24,6 +26,15 @@ package struct StoreReader {
 
   package func view() throws -> StoreView {
     let files = files()
-    return try StoreView(files, over: files, time: store.surroundings.now(), warn: monitor.warnOnce)
+    return try view(of: files, over: files)
+  }
+
+  package func view(of source: any TaskSource, over files: WorkingFiles, branches: [RecordID: String] = [:]) throws
+    -> StoreView
+  {
+    let view = try StoreView(
+      source, over: files, time: store.surroundings.now(), branches: branches, warn: monitor.warnOnce)
+    view.offers = offers
+    return view
   }
 }

@@ -12,6 +12,9 @@ package final class StoreView {
   /// The working files, whatever the view shows.
   package let files: WorkingFiles
 
+  package typealias Offers = (TaskQuery, StoreView) throws -> [TaskSummary]
+  /// Nil for a view of the past, where claims do not count.
+  var offers: Offers?
   private let warn: (Message) -> Void
 
   package init(
@@ -36,6 +39,7 @@ package final class StoreView {
   }
 
   package func unordered(_ query: TaskQuery, among ids: Set<RecordID>?) throws -> [TaskSummary] {
+    if query.keepsToUnclaimed, let offers { return try offers(query, self).filter { ids?.contains($0.id) != false } }
     let isAccepted = TaskStatus.allCases.map(query.acceptedStatuses.contains)
     var sieve = Sieve { status, _ in isAccepted[status.rank] }
     sieve.metadata = query.metadata
@@ -109,6 +113,14 @@ package final class StoreView {
 
   /// The number of active tasks in each project.
   package func activeCounts() throws -> [RecordID: Int] { try source.counts(.active) }
+
+  /// The number of tasks in each status, outside archived projects.
+  package func statusCounts() throws -> [TaskStatus: Int] {
+    try TaskStatus.allCases.reduce(into: [:]) { counts, wanted in
+      let byProject = try source.counts(Sieve { status, _ in status == wanted })
+      counts[wanted] = byProject.filter { projects[$0.key]?.isArchived != true }.values.reduce(0, +)
+    }
+  }
 
   /// The board of some projects, or of every project that is not archived.
   package func board(of chosen: [ProjectReference] = []) throws -> TaskBoard {

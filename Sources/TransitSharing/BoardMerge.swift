@@ -128,3 +128,18 @@ extension FittedRecord {
     [FileChange(path: path, old: old, new: bytes)] + overflow.map { FileChange(path: $0.path, old: nil, new: $0.bytes) }
   }
 }
+
+extension Writer {
+  /// Merges the tip of the remote's board that was last fetched. What stands in the way is for a sync to report.
+  package func takeFetchedBoard() throws {
+    guard store.location.isShared, let remote = try BoardRemote(of: store),
+      let tip = try store.objects.resolve(remote.branch.fetchedRef),
+      try tip != store.objects.resolve(SharedBoard.seenRef), try remote.content(of: tip) != .foreign
+    else { return }
+    do {
+      monitor.report(try BoardMerge(writer: self, remote: remote).bringIn(tip, restoringLost: false).overrides)
+    } catch is TransitError {
+      return
+    }
+  }
+}

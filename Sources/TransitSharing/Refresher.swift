@@ -76,8 +76,11 @@ package struct Refresher {
         repeat {
           // A moment's wait lets a burst of writes go in one push.
           if state.isWanted { try Waiting.sleep(.milliseconds(150)) }
+          // A claim that cannot be settled now is settled at the next contact.
+          try? transactor.withdrawLostClaims()
           // Its failure is noted for a later command to tell.
           _ = try? BoardSync.run(SyncOptions { $0.isAutomatic = true }, with: transactor, hasTurn: true)
+          if state.failure == nil { try? transactor.context.desk.settleIfNeeded(tidying: false) }
         } while state.isWanted && Waiting.uptime < deadline
       }
       // A write that came after the last look found the lock taken, and so started nothing.

@@ -5,6 +5,8 @@ import TransitGit
 package struct CommitMessage {
   package var subject: String
   package var body: [String] = []
+  /// Lines for programs, at the end.
+  package var trailers: [String] = []
 
   /// The end of a subject that keeps a forge from building the commit.
   package static let skipCI = " [skip ci]"
@@ -25,7 +27,8 @@ package struct CommitMessage {
 
   package func text(prefix: String?) -> String {
     let first = [prefix?.trimmed.nonEmpty, subject].compactMap { $0 }.joined(separator: " ")
-    return ([first] + (body.isEmpty ? [] : [""] + body)).joined(separator: "\n")
+    return ([first] + (body.isEmpty ? [] : [""] + body) + (trailers.isEmpty ? [] : [""] + trailers)).joined(
+      separator: "\n")
   }
 
   package static func describe(from old: TaskRecord?, to new: TaskRecord) -> (verb: String, text: String) {
@@ -119,5 +122,33 @@ extension CommitMessage {
   private static func endsInRequestNumber(_ subject: String) -> Bool {
     let last = subject.pieces(separatedBy: " ").last?.removingSuffix(")")
     return (last?.removingPrefix("(#") ?? last?.removingPrefix("(!")).flatMap { Int($0) } != nil
+  }
+}
+
+/// Which actor made a change. Agents often share one git identity, so the author does not tell.
+extension CommitMessage {
+  private static let actorTrailer = "Transit-Actor: "
+
+  package mutating func name(actor: String) { trailers.append(Self.actorTrailer + Self.word(for: actor)) }
+
+  package static func actor(in message: String) -> String? {
+    message.lines.compactMap { $0.removingPrefix(actorTrailer) }.last.map(actor(from:))
+  }
+
+  /// A name as one word in which no forge can read a command. Other bytes are written as in a URL.
+  package static func word(for actor: String) -> String {
+    String(
+      bytes: actor.utf8.flatMap { byte in
+        byte.isASCIIAlphanumeric || byte > .delete || "-._".utf8.contains(byte)
+          ? [byte] : ("%" + String(byte, width: 2, radix: 16)).bytes
+      })
+  }
+
+  package static func actor(from word: String) -> String {
+    let pieces = word.bytes.split(separator: UInt8(ascii: "%"), omittingEmptySubsequences: false)
+    let decoded = pieces.dropFirst().flatMap { piece in
+      UInt8(String(bytes: piece.prefix(2)), radix: 16).map { [$0] + piece.dropFirst(2) } ?? Array(piece)
+    }
+    return String(bytes: pieces[0] + decoded)
   }
 }

@@ -66,6 +66,7 @@ extension Setting {
       case .flag: GitConfig.flag(from: value) == nil ? "true or false" : nil
       case .seconds: Double(value).map { $0 > 0 && $0 <= 3600 } == true ? nil : "a number of seconds, up to 3600"
       case .interval: Int(value).map { $0 >= 0 } == true ? nil : "a whole number of seconds"
+      case .lease: (try? ClaimOptions.lease(parsing: value)) == nil ? "a time such as 90s, 30m, 2h or 1d" : nil
       case .line: value.contains(where: \.isNewline) ? "one line" : nil
       }
     guard let expected else { return }

@@ -9,6 +9,8 @@ package final class StoreRepository {
   package let surroundings: Surroundings
   /// Whether this call has made a commit that nothing has been asked to publish yet.
   package var hasFreshCommit = false
+  /// Whether the user asked for a sync, which may use the network whatever the settings say.
+  package var isSyncing = false
   private var knownRepository: Repository?
 
   package init(_ location: StoreLocation, in surroundings: Surroundings) {

@@ -162,6 +162,9 @@ func report(
   say("| " + row.joined(separator: " | ") + " |")
 }
 
+/// Prints a row that has no target.
+func figure(_ what: String, _ value: Double) { say("| \(what) | \((value * 10).rounded() / 10) | | | | |") }
+
 func section(_ title: String) {
   say("\n### \(title)\n\n| Transit | Measured | Against | Ratio | Target | |\n|---|---:|---|---:|---:|---|")
 }

@@ -45,3 +45,10 @@ try scenario("import", "Import") {
   report("`import`, 100000 tasks", times[1], atMost: 12, times: "10000 tasks", times[0])
 }
 try scenario("upkeep", "5,000 changes to 100 tasks") { try small.housekeeping() }
+try scenario("shared", "A shared board of 1,000 tasks, with a remote that takes 1 s") {
+  try fixture("shared", 1000, format: 2).sharedBoardWithSlowRemote()
+}
+try scenario("claims", "Claims among 1,000 tasks") {
+  try fixture("claims", 1000, format: 2).claims(onSharedBoard: false)
+  try fixture("shared-claims", 1000, format: 2).claims(onSharedBoard: true)
+}

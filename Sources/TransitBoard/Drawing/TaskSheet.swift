@@ -10,6 +10,7 @@ package struct TaskSheet: Sendable {
   package let branch: String?
   private let today: CalendarDay
   package var background = TaskBackground()
+  package var claim: Claim?
 
   package init(_ reference: TaskReference, in view: StoreView) throws {
     detail = try view.detail(of: reference)
@@ -123,6 +124,9 @@ package struct TaskSheet: Sendable {
       ("Project", Line(projects.name(of: task.projectID), Theme.style(of: projects.color(of: task.projectID)))))
     add("Priority", task.priority?.rawValue)
     add("Assignee", task.assignee)
+    add(claim?.state == .lapsed ? "Lease ran out" : "Lease until", claim?.expires?.localText)
+    if let claim, claim.holder != task.assignee { add("Claimed by", claim.holder) }
+    if claim?.isConfirmed == false { add("Claim", "not confirmed") }
     add("Labels", task.labels.joined(separator: ", ").nonEmpty)
     for (field, word) in task.values.unknownWords { add("Unknown \(field.entry.noun)", word) }
     for field in TaskField.undrawn where field.entry.merge != .byLine {

@@ -8,7 +8,8 @@ private let discoveredFrom = Option(
 extension Command {
   static let add = Command(
     name: "add", summary: "Add a task",
-    details: "It starts in idea. The type defaults to feature. The project defaults to transit.project, the only one, "
+    details:
+      "It starts in idea, unless --status says otherwise. The type defaults to feature. The project defaults to transit.project, the only one, "
       + "or the one whose repository is a remote of the current folder. A subtask starts in its parent's project and milestone.",
     operands: [Operand(name: "NAME")], options: TaskField.ofNewTasks.map(\.option) + [.item, discoveredFrom],
     writes: true,

@@ -10,7 +10,7 @@ extension Command {
       "The input is the argument, or else standard input. The output, an error too, is JSON. A batch is applied all or nothing.\n\n"
       + "The intents are: \(Intent.names.joined(separator: ", ")).",
     operands: [Operand(name: "NAME", kind: .intent), Operand(name: "JSON", count: 0...1)], writes: true,
-    example: "intent update-status '{\"task\": {\"displayId\": 1}, \"status\": \"done\"}'"
+    example: "intent update-status '{\"task\": \"T-1\", \"status\": \"done\"}'"
   ) { call in
     let name = call.operands[0]
     if name != Intent.batchName { _ = try Intent.named(name) }
@@ -22,7 +22,7 @@ extension Command {
     } catch {
       throw TransitError.invalid("Line \(error.line) of the input: \(error.cause).")
     }
-    try call.console.print(Intent.step(name, input: input).run(on: call.store))
+    try call.console.print(Intent.run(name, input: input, on: call.store))
   }
 
   static let mcp = Command(
@@ -36,6 +36,28 @@ extension Command {
     try Server(version: Program.version) { [options] in try Invocation.store(in: folder, options: options) }.serve()
   }
 
+  static let prime = Command(
+    name: "prime", summary: "Print what a fresh agent needs: how to work here, its claims and what is ready",
+    details:
+      "It is under 2 KB for a store of any size, and waits for no network. Give --as the name that the agent claims under.",
+    example: "prime --as builder"
+  ) { call in
+    let guide = [
+      "Tasks are tracked with `transit`. Pass --as YOUR_NAME to every command.",
+      "- Take work: transit next --claim --resume --lease 30m. If there is none, stop.",
+      "- Read: transit show T-42. Note, which renews the lease: transit comment T-42 TEXT",
+      "- Other work that you find: transit add NAME --discovered-from T-42",
+      "- Finish: commit with \"Fixes T-42\", then transit move T-42 ready-for-review -m SUMMARY",
+      "- Give up: transit release T-42. Short JSON: --fields displayId,name,status",
+    ]
+    let briefing = try Briefing(of: call.store, guide: guide)
+    if call.console.isJSON {
+      try call.console.print(briefing.json)
+    } else {
+      try call.console.print(document: briefing.text)
+    }
+  }
+
   static let agentGuide = Command(
     name: "agent-guide", summary: "Print a short guide for AGENTS.md", example: "agent-guide >> AGENTS.md"
   ) { call in
@@ -44,18 +66,21 @@ extension Command {
 
         ## Tasks
 
-        Tasks are tracked with Transit, in `.transit/`. Change them with `transit` or its MCP tools, not by hand.
-        Each change is committed on your branch by itself. Add `--json` to any command for JSON.
+        Tasks are tracked with Transit. Change them with `transit` or its MCP tools, not by hand. Each change is
+        committed by itself. Pass `--as YOUR_NAME` to every command. Add `--json` for JSON, or
+        `--fields displayId,name,status` for less of it.
 
-        - Take work: `transit next --claim --as YOUR_NAME`. If there is no task, stop.
+        - Start with `transit prime`. It shows your claims, and what is ready.
+        - Take work: `transit next --claim --resume --lease 30m`. If there is no task, stop.
         - Read it: `transit show T-42`. Look around: `transit list`, `transit search WORDS`.
-        - Leave notes: `transit comment T-42 "What you found or decided" --as YOUR_NAME`.
+        - Leave notes: `transit comment T-42 "What you found or decided"`. A note renews your lease once half has run.
+        - If you are told that you have lost your claim, stop work on that task.
         - Record other work that you find: `transit add "Its name" -t bug -d "Details" --discovered-from T-42`.
         - Split large work: `transit add "A step" --parent T-42`. Tick what you finish: `transit tick T-42 1`.
         - If you must wait: `transit edit T-42 --blocked-by T-7`.
         - Write `Fixes T-42` in the commit that finishes the task.
-        - Hand over: `transit move T-42 ready-for-review`. A person moves it to `done`.
-        - Give it back: `transit edit T-42 --assignee "" --status ready-for-implementation`.
+        - Hand over: `transit move T-42 ready-for-review -m "What you did"`. A person moves it to `done`.
+        - Give it back: `transit release T-42`.
 
         """)
   }

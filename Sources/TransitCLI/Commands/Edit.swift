@@ -10,19 +10,22 @@ extension Command {
     name: "edit", summary: "Change a task",
     details: "All changes make one commit. An empty value clears a field. With no option, it opens your editor.",
     operands: [Operand(name: "TASK", kind: .task)],
-    options: TaskField.ofEdits.map(\.option) + [.item] + removals, writes: true,
+    options: TaskField.ofEdits.map(\.option) + [.item] + removals + [.comment], writes: true,
     example: "edit T-1 --priority high --label auth --assignee \"\""
   ) { call in
     let edit = try call.taskEdit()
-    if edit == TaskEdit() { try call.editInEditor() } else { try call.apply(edit, to: call.task) }
+    guard edit != TaskEdit() || call.has(.comment) else { return try call.editInEditor() }
+    try call.apply(edit, to: call.task)
   }
 }
 
 extension Invocation {
   func apply(_ edit: TaskEdit, to task: TaskReference, report: String = "Updated") throws {
-    try changeTask(report, unchanged: "Nothing to change in") { transaction in
+    let note = try comment()
+    try changeTask(report, unchanged: note == nil ? "Nothing to change in" : "Commented on") { transaction in
       let id = try transaction.task(task).id
       try transaction.edit(id, edit)
+      if let note { try transaction.comment(on: id, note) }
       return id
     }
   }

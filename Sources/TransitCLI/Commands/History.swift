@@ -18,7 +18,8 @@ extension Command {
     let entries = try task.map { try call.store.log(of: $0, limit: limit) } ?? call.store.log(limit: limit)
     let json = entries.map { entry -> JSON in
       [
-        "commit": .string(entry.commit), "author": .string(entry.author), "date": JSON(entry.date),
+        "commit": .string(entry.commit), "author": .string(entry.author), "actor": JSON(entry.actor),
+        "date": JSON(entry.date),
         "subject": .string(entry.subject),
         "changes": entry.diff?.json ?? [],
       ]
@@ -47,7 +48,8 @@ extension Command {
 
   static let undo = Command(
     name: "undo", summary: "Reverse your last change, as a new commit",
-    details: "Again goes further back. Undoing an add abandons the task. It refuses if a field has changed since.",
+    details:
+      "Again goes further back. Undoing an add abandons the task. It refuses if a field has changed since. With --as, or TRANSIT_ACTOR, it undoes only that actor's changes.",
     writes: true, example: "undo"
   ) { call in
     let diff = try call.store.undo()

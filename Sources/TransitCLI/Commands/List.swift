@@ -30,7 +30,8 @@ extension Command {
     name: "search", summary: "Find tasks by their words, best match first",
     details: "It looks in the names, descriptions, labels, metadata and comments of all tasks, ended ones too. "
       + "Every word must start a word there; case and accents do not count.",
-    operands: [Operand(name: "WORDS", count: 1...Int.max)], options: Filters.options, example: "search login redirect"
+    operands: [Operand(name: "WORDS", count: 1...Int.max)], options: Filters.options + [.branches],
+    example: "search login redirect"
   ) { call in
     let words = call.operands.joined(separator: " ")
     let query = try Filters.query(call, includingAll: true)

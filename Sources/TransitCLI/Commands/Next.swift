@@ -4,32 +4,51 @@ import TransitKit
 import TransitReading
 import TransitTerminal
 
-private let fromStatus = Option(
-  "status", short: "s", value: "STATUS", kind: .status, "Take from this status, not ready-for-implementation")
-private let claim = Option("claim", "Also set in-progress, the assignee and git.branch, atomically across worktrees")
+private let claiming = Option("claim", "Also win it: set in-progress, the assignee and git.branch")
+private let resume = Option("resume", "Give your own unfinished task before a new one")
 
 extension Command {
   static let next = Command(
     name: "next", summary: "Show or claim the task to work on next",
     details:
-      "That is the unblocked, unassigned task that is first by priority, rank and age. It passes over a deferred task, one with "
-      + "active subtasks, and one whose ancestor is blocked or has ended. With none, it still succeeds. "
-      + "Unassigning a task, or removing the worktree, frees its claim.",
-    options: [fromStatus, claim], writes: true, example: "next --claim --as builder"
+      "That is the unblocked, unclaimed ready-for-implementation task that is first by priority, rank and age. It passes over a deferred task, "
+      + "one with active subtasks, one whose ancestor is blocked or has ended, and one that the default branch has blocked, taken or ended. "
+      + "With none, it says why and still succeeds.\n\n"
+      + "It takes the filters of list. With --claim it asks the remote, where the first claim wins; without, it uses no network.",
+    options: [claiming, resume, .lease, .strict] + Filters.options, writes: true,
+    example: "next --claim --lease 30m --as builder"
   ) { call in
-    let status: TaskStatus = try call.word(fromStatus) ?? .readyForImplementation
-    let console = call.console
-    func show(_ id: RecordID?, in view: StoreView) throws {
-      guard let id else {
-        return console.isJSON
-          ? try console.print(JSON.null) : console.note("No \(status.rawValue) task is unblocked and unassigned.")
-      }
-      try console.print(
-        json: view.json(of: id),
-        text: TaskSheet(.id(id), in: view).lines(
-          width: console.terminalWidth, palette: console.palette))
+    let query = try Filters.query(call, onlyReady: true)
+    var options = try call.claimOptions()
+    options.resumes = call.has(resume)
+    if call.has(claiming) { return try call.claimNext(matching: query, options: options) }
+    guard !call.has(.lease), !call.has(.strict) else {
+      throw call.arguments.failure("--lease and --strict are terms of a claim. Add --claim.")
     }
-    guard call.has(claim) else { return try call.read { try show($0.nextTask(in: status), in: $0) } }
-    try call.store.write({ try $0.claimNextTask(in: status, by: nil) }, then: { try show($0, in: $1.view) })
+    guard let task = try call.store.nextTask(matching: query, options: options) else {
+      return try call.console.print(json: .null, text: [])
+    }
+    try call.read { view in
+      try call.console.print(json: view.json(of: task), text: call.sheet(of: task.id, claim: nil, in: view))
+    }
+  }
+}
+
+extension Invocation {
+  fileprivate func claimNext(matching query: TaskQuery, options: ClaimOptions) throws {
+    try store.write {
+      try $0.claimNextTask(matching: query, options: options)
+    } then: { id, transaction in
+      guard let id else { return try console.print(json: .null, text: []) }
+      try console.print(
+        json: transaction.json(ofClaimed: id),
+        text: sheet(of: id, claim: transaction.claim(on: id), in: transaction.view))
+    }
+  }
+
+  fileprivate func sheet(of id: RecordID, claim: Claim?, in view: StoreView) throws -> [Line] {
+    var sheet = try TaskSheet(.id(id), in: view)
+    sheet.claim = claim
+    return sheet.lines(width: console.terminalWidth, palette: console.palette)
   }
 }

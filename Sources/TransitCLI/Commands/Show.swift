@@ -11,10 +11,14 @@ extension Command {
   ) { call in
     let task = try call.task
     let console = call.console
-    try call.read { view in
+    try call.store.look(at: task, from: call.viewpoint()) { view in
       guard !console.isJSON else { return try console.print(view.json(of: task)) }
       var sheet = try TaskSheet(task, in: view)
       if !call.has(.at) { sheet.background = try call.store.background(of: sheet.detail.task) }
+      if !call.has(.at), sheet.detail.task.status == .inProgress, sheet.detail.task.assignee != nil {
+        // The task itself can be shown without git.
+        sheet.claim = try? call.store.claims(asking: false).first { $0.id == sheet.detail.task.id }
+      }
       try console.print(sheet.lines(width: console.terminalWidth, palette: console.palette))
     }
   }

@@ -17,7 +17,7 @@ extension Console {
     throws
   {
     let context = try view.context(of: tasks, countingSubtasks: !isJSON && !tasks.isEmpty)
-    guard !isJSON else { return try printJSON(tasks, depths: depths, in: context) }
+    guard !isJSON else { return try printJSON(tasks, depths: depths, in: view, context: context) }
     guard !tasks.isEmpty else { return note(whenEmpty()) }
     var projects: [RecordID: (name: String, style: Style)] = [:]
     var numberWidth = 0
@@ -66,9 +66,10 @@ extension Console {
     return String(repeating: "  ", count: min(depth, deepest) - 1) + (depth > deepest ? "↳\(depth) " : "↳ ")
   }
 
-  private func printJSON(_ tasks: [TaskSummary], depths: [Int]?, in context: ListContext) throws {
-    func json(at index: Int) -> JSON {
-      var object = context.fields(of: tasks[index])
+  private func printJSON(_ tasks: [TaskSummary], depths: [Int]?, in view: StoreView, context: ListContext) throws {
+    let needsDetail = fields?.needsDetail == true
+    func json(at index: Int) throws -> JSON {
+      var object = try (needsDetail ? view.json(of: tasks[index].id).object : nil) ?? context.fields(of: tasks[index])
       if let depths { object["depth"] = JSON(depths[index]) }
       return .object(object)
     }
@@ -77,7 +78,8 @@ extension Console {
       var writer = JSONWriter()
       for index in start..<min(start + 500, tasks.count) {
         writer.raw(index == 0 ? "[" : ",")
-        writer.write(json(at: index), .compact)
+        let task = try json(at: index)
+        writer.write(fields?.trim(task) ?? task, .compact)
       }
       try write(writer.bytes)
     }

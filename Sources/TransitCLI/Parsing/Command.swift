@@ -80,7 +80,8 @@ extension Option {
   static let json = Option("json", "Print exactly one JSON value, for an error too")
   static let noColor = Option("no-color", "Print no colour; NO_COLOR does the same")
   static let help = Option("help", short: "h", "Show help")
-  static let global = [directory, json, noColor, help]
+  static let fields = Option("fields", value: "KEY,…", repeats: true, "Print JSON, with only these keys in each task")
+  static let global = [directory, json, fields, noColor, help]
 
   static let noCommit = Option("no-commit", "Write and stage only, so the change can ride in your next commit")
   static let offline = Option("offline", "Stay off the network; a new task gets its number at the next sync")

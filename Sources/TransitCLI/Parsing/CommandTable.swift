@@ -16,7 +16,7 @@ enum CommandTable {
     ),
     ("Sharing", [.sync, .status, .commit, .resolve, .share, .unshare, .path]),
     ("History and review", [.log, .diff, .undo, .report, .check]),
-    ("Programs and agents", [.intent, .mcp, .agentGuide, .import, .export]),
+    ("Programs and agents", [.prime, .claim, .claims, .release, .intent, .mcp, .agentGuide, .import, .export]),
     ("Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]),
   ]
 
@@ -47,7 +47,7 @@ enum CommandTable {
     let habits = [
       "rm": "abandon", "delete": "abandon", "remove": "abandon", "ls": "list", "new": "add", "create": "add",
       "close": "done",
-      "update": "edit", "pull": "sync", "push": "sync", "start": "move", "claim": "next",
+      "update": "edit", "pull": "sync", "push": "sync", "start": "move", "unclaim": "release",
     ]
     let suggestion =
       habits[first].map { " Did you mean \($0.quoted)?" } ?? Suggestion.sentence(for: first, among: firstWords)

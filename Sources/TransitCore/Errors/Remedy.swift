@@ -54,6 +54,8 @@ public struct Remedy: Sendable, Hashable, Codable {
     public static let moveTask = Action(rawValue: "move-task")
     /// Abandon a task. The argument is the task.
     public static let abandonTask = Action(rawValue: "abandon-task")
+    /// Free a task's claim. The argument is the task.
+    public static let releaseTask = Action(rawValue: "release-task")
     /// Add a project.
     public static let addProject = Action(rawValue: "add-project")
     /// Name a project.
@@ -122,6 +124,7 @@ extension Remedy {
     case .editTask: .phrase("edit \(subject)")
     case .moveTask: .phrase("move \(subject)")
     case .abandonTask: .phrase("abandon \(subject)")
+    case .releaseTask: .phrase("release \(subject)")
     case .addProject: .phrase("add a project")
     case .nameProject: .phrase("name a project")
     case .unarchiveProject: .phrase("bring it back")

@@ -68,6 +68,8 @@ package struct RecordMerge {
       case .key("superseded"): break
       case .key(let key) where isTask && Self.statusKeys.contains(key): break
       case _ where ours[field] == theirs[field]: result[field] = ours[field]
+      case _ where Self.claimFields.contains(field) && statusWinner != nil && hasClaim:
+        mergeClaim(field, wonBy: statusWinner ?? .ours)
       case _ where isSet(field): try mergeSet(field)
       case .key("displayId") where isTask: mergeNumbers()
       case .key("creationDate"): mergeCreationDates()
@@ -78,6 +80,19 @@ package struct RecordMerge {
     }
     try mergeSuperseded()
     keepLosers()
+  }
+
+  /// What a claim writes along with the status.
+  private static let claimFields: [StoredField] = [.key("assignee"), .metadata("git.branch")]
+
+  private var hasClaim: Bool {
+    let branch = StoredField.metadata("git.branch")
+    return [ours, theirs].contains { $0[branch] != nil && $0[branch] != base[branch] }
+  }
+
+  private mutating func mergeClaim(_ field: StoredField, wonBy winner: Side) {
+    result[field] = self[winner][field]
+    if self[winner.other][field] != base[field] { losers.append(Loser(field: field, value: self[winner.other][field])) }
   }
 
   private func verdict(on part: MergeHistory.Part) throws -> Verdict {

@@ -1,6 +1,6 @@
 /// A setting. Settings live in git config, under `transit.`, because a cloned store is untrusted.
 public struct Setting: Sendable, Hashable, RawRepresentable, CaseIterable {
-  package enum Kind: Sendable { case flag, seconds, interval, line }
+  package enum Kind: Sendable { case flag, seconds, interval, lease, line }
 
   /// Its name, such as `autoCommit`.
   public let rawValue: String
@@ -29,8 +29,11 @@ public struct Setting: Sendable, Hashable, RawRepresentable, CaseIterable {
   /// Seconds after which a read refreshes a shared board in the background.
   public static let refresh = Setting("refresh", .interval, "60", "Seconds after which a read refreshes a shared board")
 
+  /// How long a claim lasts without renewal.
+  public static let lease = Setting("lease", .lease, nil, "How long a claim lasts without renewal, such as 30m")
+
   /// Every setting of this release.
-  public static let allCases = [sync, remote, project, dir, autoCommit, commitPrefix, timeout, refresh]
+  public static let allCases = [sync, remote, project, dir, autoCommit, commitPrefix, timeout, refresh, lease]
 
   /// The setting with a name; nil if there is none.
   public init?(rawValue: String) {

@@ -13,6 +13,9 @@ public struct TaskQuery: Sendable, Hashable {
   /// Whether to leave out what the plan holds back: a deferred task, one with active subtasks, one whose ancestor is
   /// blocked or has ended, and one whose status this release does not know.
   public var omitsHeldBack = false
+  /// Whether to keep to what a claim could take: nothing that someone holds or has handed over, or that the default
+  /// branch has blocked, taken or ended. A task whose claim has lapsed counts as being in the status that it had before.
+  public var keepsToUnclaimed = false
   /// The order; nil for board order, or for the best match first in a search.
   public var order: TaskOrder?
   /// The most tasks to return.
@@ -32,6 +35,7 @@ public struct TaskQuery: Sendable, Hashable {
       $0.assignees = [""]
       $0.isBlocked = false
       $0.omitsHeldBack = true
+      $0.keepsToUnclaimed = true
       $0.order = .priority
     }
   }

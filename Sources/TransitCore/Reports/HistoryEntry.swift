@@ -4,6 +4,8 @@ public struct HistoryEntry: Sendable, Hashable, Identifiable {
   public let commit: String
   /// Its author's name.
   public let author: String
+  /// The actor that the change was made as, if one was named.
+  public package(set) var actor: String?
   /// Its author date.
   public let date: Timestamp
   /// The first line of its message.

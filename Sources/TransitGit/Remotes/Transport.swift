@@ -80,6 +80,31 @@ package final class Transport {
     }
   }
 
+  /// Fetches one branch into a ref, and another as `fetch(_:)` does. If the remote has both, that is one connection.
+  package func fetch(_ branch: String, into ref: String, along name: String) throws -> ObjectID? {
+    let other = try self.branch(name)
+    let tracked = try other.trackedTip()
+    let result = try run(
+      Self.fetchOptions + ["--", gitName, "+refs/heads/\(branch):\(ref)", "+refs/heads/\(name):\(other.fetchedRef)"])
+    if result.timedOut { throw failure(result) }
+    guard result.succeeded else {
+      // The other comes second, so that it is never the older of the two.
+      let tip = try fetch(branch, into: ref)
+      _ = try fetch(name)
+      return tip
+    }
+    try other.noteFetch(whileTrackedAt: tracked)
+    return try repository.objects.resolve(ref)
+  }
+
+  /// The branch that the remote's HEAD names.
+  package func defaultBranch() throws -> String? {
+    let result = try run(["ls-remote", "--symref", "--", gitName, "HEAD"])
+    guard result.succeeded else { throw failure(result) }
+    let prefix = "ref: refs/heads/"
+    return result.text.hasPrefix(prefix) ? String(result.text.dropFirst(prefix.count).prefix { $0 != "\t" }) : nil
+  }
+
   /// Fetches every branch, even in a clone that follows only one, and leaves the remote-tracking refs alone.
   package func fetchAllBranches() throws {
     let refspec = "+refs/heads/*:" + (try branch("*").fetchedRef)
@@ -105,10 +130,14 @@ package final class Transport {
   }
 
   /// Whether the remote has any branch at all.
-  package func hasBranches() throws -> Bool {
+  package func hasBranches() throws -> Bool { try !branchNames().isEmpty }
+
+  package func branchNames() throws -> [String] {
     let result = try run(["ls-remote", "--heads", "--", gitName])
     guard result.succeeded else { throw failure(result) }
-    return !result.output.isEmpty
+    return result.text.split(separator: "\n").compactMap { line in
+      line.firstRange(of: "\trefs/heads/").map { String(line[$0.upperBound...]) }
+    }
   }
 
   /// One transport for each place that a push goes to, the one that fetches read first.

@@ -72,10 +72,10 @@ struct SearchIndex {
     let current = Dictionary(uniqueKeysWithValues: digests)
     // Building the index takes long, so it is worth waiting a little for another process that is at it.
     let file = CacheFile(path: cacheFolder.map { $0 + "/" + Self.fileName }, schema: Self.schema, patience: 500)
-    var scores = file.read { try stale(current, in: $0).isEmpty ? matches(query, in: $0) : nil } ?? nil
+    var scores = file.read { try stale(current, in: $0).isEmpty ? Self.matches(query, in: $0) : nil } ?? nil
     func refreshAndMatch(_ database: SQLiteDatabase) throws {
       try refresh(current, in: database)
-      scores = try matches(query, in: database)
+      scores = try Self.matches(query, in: database)
     }
     if scores == nil { file.write(refreshAndMatch) }
     if scores == nil {
@@ -86,7 +86,18 @@ struct SearchIndex {
     return scores ?? [:]
   }
 
-  private func matches(_ query: String, in database: SQLiteDatabase) throws -> [RecordID: Double] {
+  /// The same for tasks that are in no working file.
+  static func scores(for text: String, among tasks: [(TaskRecord, [TaskComment])]) throws -> [RecordID: Double] {
+    guard !tasks.isEmpty, let query = SearchText.query(text) else { return [:] }
+    let database = try SQLiteDatabase(":memory:", patience: 0)
+    try database.execute(schema)
+    for (task, comments) in tasks {
+      try add(task, comments: comments, as: Document(name: "", comments: [], stamp: 0), in: "", to: database)
+    }
+    return try matches(query, in: database)
+  }
+
+  private static func matches(_ query: String, in database: SQLiteDatabase) throws -> [RecordID: Double] {
     var scores: [RecordID: Double] = [:]
     let sql =
       "SELECT high, low, bm25(words, 10, 2, 1, 1) FROM words JOIN documents ON documents.id = words.rowid WHERE words MATCH ?"
@@ -145,6 +156,12 @@ struct SearchIndex {
     let comments = document.comments.compactMap {
       (try? StoreFile($0, under: root)?.decode(inFormat: format)) as TaskComment?
     }
+    try Self.add(task, comments: comments, as: document, in: folder, to: database)
+  }
+
+  private static func add(
+    _ task: TaskRecord, comments: [TaskComment], as document: Document, in folder: String, to database: SQLiteDatabase
+  ) throws {
     let commentTexts = comments.filter { $0.taskID == task.id }.map(\.text)
     let texts = [[task.name], task.proseTexts, task.itemTexts, commentTexts].map { $0.joined(separator: "\n") }
     let numbers = [document.stamp, task.id.high, task.id.low].map {

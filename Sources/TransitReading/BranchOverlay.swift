@@ -1,22 +1,35 @@
 import TransitCore
-import TransitReading
 import TransitStorage
 
+/// A record's file as another branch or worktree has changed it.
+package struct BranchChange {
+  package let branch: String
+  /// The file where the branch left ours; nil if the branch added it.
+  package let base: [UInt8]?
+  package let file: StoreFile
+
+  package init(branch: String, base: [UInt8]?, file: StoreFile) {
+    self.branch = branch
+    self.base = base
+    self.file = file
+  }
+}
+
 /// The working files with what other branches have changed laid over them, as a merge of each would leave it.
-final class BranchOverlay: TaskSource {
+package final class BranchOverlay: TaskSource {
   /// The branch that each overlaid task comes from.
-  private(set) var branches: [RecordID: String] = [:]
+  package private(set) var branches: [RecordID: String] = [:]
   private let files: WorkingFiles
   private var tasks: [RecordID: Stored<TaskRecord>] = [:]
   private var newProjects: [RecordID: Stored<Project>] = [:]
   private var newMilestones: [RecordID: Stored<Milestone>] = [:]
   private var comments: [RecordID: [TaskComment]] = [:]
 
-  init(over files: WorkingFiles, of store: StoreRepository) throws {
+  package init(_ branchChanges: [BranchChange], over files: WorkingFiles) throws {
     self.files = files
-    try files.checkAllFiles()
+    if branchChanges.count > 8 { try files.checkAllFiles() }
     // A file that is damaged on another branch is that branch's to mend.
-    let changes = try BranchChanges(of: store).all().compactMap { change in
+    let changes = branchChanges.compactMap { change in
       (try? change.file.record()).map { (change, $0) }
     }
     for (change, record) in changes {
@@ -57,32 +70,32 @@ final class BranchOverlay: TaskSource {
     if branches[theirs.id] == nil || merged.status != ours.record.status { branches[theirs.id] = change.branch }
   }
 
-  func projects() throws -> [Stored<Project>] {
+  package func projects() throws -> [Stored<Project>] {
     let ours = try files.projects()
     return ours + newProjects.values.filter { new in !ours.contains { $0.record.id == new.record.id } }
   }
 
-  func milestones() throws -> [Stored<Milestone>] {
+  package func milestones() throws -> [Stored<Milestone>] {
     let ours = try files.milestones()
     return ours + newMilestones.values.filter { new in !ours.contains { $0.record.id == new.record.id } }
   }
 
-  func referrers(to id: RecordID) throws -> [TaskRecord] {
+  package func referrers(to id: RecordID) throws -> [TaskRecord] {
     try files.referrers(to: id).filter { tasks[$0.id] == nil }
       + tasks.values.map(\.record).filter { $0.values.namedTasks.contains(id) }
   }
 
-  func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
+  package func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
     try files.summaries(sieve).filter { tasks[$0.id] == nil }
       + tasks.values.map(\.record).filter(sieve.passes).map(\.summary)
   }
 
-  func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
+  package func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
     try files.tasks(fitting: reference).filter { tasks[$0.record.id] == nil }
       + tasks.values.filter { reference.matches(id: $0.record.id, number: $0.record.number) }
   }
 
-  func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {
+  package func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {
     try files.comments(on: task) + (comments[task.record.id] ?? [])
   }
 }

@@ -1,0 +1,84 @@
+import TransitIntents
+import TransitKit
+import TransitTerminal
+
+extension Option {
+  static let lease = Option(
+    "lease", value: "TIME", "Let the claim lapse after 90s, 30m, 2h or 1d, or 0 for never; else transit.lease")
+  static let strict = Option("strict", "Fail if the remote cannot confirm the claim")
+}
+
+extension Command {
+  static let claim = Command(
+    name: "claim", summary: "Win a task, or renew your lease on it",
+    details:
+      "It sets in-progress, the assignee and git.branch. The first claim at the remote wins, and a later one fails with TASK_CLAIMED. "
+      + "If the remote cannot be asked, the claim is made here, unconfirmed, and settled at the next contact.",
+    operands: [Operand(name: "TASK", kind: .task)], options: [.lease, .strict], writes: true,
+    example: "claim T-1 --lease 30m --as builder"
+  ) { call in
+    let task = try call.task
+    let options = try call.claimOptions()
+    try call.store.write {
+      try $0.claim(task, options: options)
+    } then: { id, transaction in
+      let until = try transaction.claim(on: id)?.expires.map { ", until \($0.localText)" } ?? ""
+      try call.console.print(
+        json: transaction.json(ofClaimed: id), text: ["Claimed " + transaction.task(id).headline + Line(until, .dim)])
+    }
+  }
+
+  static let claims = Command(
+    name: "claims", summary: "List who holds which task",
+    details:
+      "It asks the remote first; with --offline it gives what the last contact showed. A handover stays until its ending is merged.",
+    writes: true, example: "claims"
+  ) { call in
+    let claims = try call.store.claims()
+    let now = call.now
+    try call.console.print(json: .array(claims.map { $0.json(at: now) }), text: table(claims.map { $0.cells(at: now) }))
+    if claims.isEmpty, !call.console.isJSON { call.console.note("No task is claimed.") }
+  }
+
+  static let release = Command(
+    name: "release", summary: "Free a task's claim, whoever holds it",
+    details:
+      "The task goes back to the status that it was claimed from, unassigned. Its holder is told at their next command on it.",
+    operands: [Operand(name: "TASK", kind: .task)], options: [.comment], writes: true, example: "release T-1"
+  ) { call in
+    let task = try call.task
+    let note = try call.comment()
+    try call.changeTask("Released") { transaction in
+      let id = try transaction.release(task)
+      if let note { try transaction.comment(on: id, note) }
+      return id
+    }
+  }
+}
+
+extension Invocation {
+  func claimOptions() throws -> ClaimOptions {
+    var options = ClaimOptions()
+    options.lease = try self[.lease].map { try ClaimOptions.lease(parsing: $0) }
+    options.isStrict = has(.strict)
+    return options
+  }
+}
+
+extension Claim {
+  fileprivate func cells(at now: Timestamp) -> [Line] {
+    let warning = Style(color: .amber)
+    let left = expires.map { Int($0.milliseconds - now.milliseconds) / 1000 }
+    var standing = Line(state.rawValue, state == .lapsed ? warning : .plain)
+    if state == .working, let left { standing = standing + Line(", \(Self.span(left)) left", .dim) }
+    if !isConfirmed { standing = standing + Line(", not confirmed", warning) }
+    let place = Line(branch ?? "", .dim) + Line(isBranchGone ? " is gone" : "", warning)
+    let name = Line(task?.name ?? "(not on this branch)").clipped(to: 60)
+    return [Line(handle, .bold), Line(holder), Line(Self.span(age(at: now)) + " ago", .dim), standing, place, name]
+  }
+
+  private static func span(_ seconds: Int) -> String {
+    let units = [(86400, "d"), (3600, "h"), (60, "m")]
+    return units.first { seconds >= $0.0 * 2 }.map { "\(seconds / $0.0)\($0.1)" } ?? "\(seconds)s"
+  }
+}

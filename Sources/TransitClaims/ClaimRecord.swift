@@ -1,0 +1,105 @@
+import TransitCore
+
+/// One claim as the authority keeps it, in the folder `work` of the counter branch. It holds no task text.
+package struct ClaimRecord: Hashable, Sendable {
+  package let task: RecordID
+  package var holder: String
+  /// Where the holder works; nil once the task has been given to someone else by name.
+  package var place: Place?
+  /// Only a branch that the remote has.
+  package var branch: String?
+  /// The status that the task was taken from.
+  package let from: TaskStatus
+  /// The date of the status change that claimed it.
+  package let since: Timestamp
+  /// The latest status that the authority has been told of, with its date.
+  package var status = TaskStatus.inProgress
+  package var statusDate: Timestamp
+  package var leaseSeconds: Int?
+  package var expires: Timestamp?
+  /// A freed claim stays until the task changes, since the board may still show the task as in progress.
+  package var isReleased = false
+
+  package init(of task: RecordID, by holder: Holder, from: TaskStatus, since: Timestamp) {
+    self.task = task
+    self.holder = holder.name
+    place = holder.place
+    self.from = from
+    self.since = since
+    statusDate = since
+  }
+
+  package var isWorking: Bool { status == .inProgress && !isReleased }
+
+  package func hasLapsed(at now: Timestamp) -> Bool { isWorking && expires.map { $0 <= now } ?? false }
+
+  package func isFree(at now: Timestamp) -> Bool { isReleased || hasLapsed(at: now) }
+
+  package func isHeld(by holder: Holder) -> Bool {
+    !isReleased && self.holder == holder.name && (place == holder.place || holder.isNamed)
+  }
+
+  func isHalfRun(at now: Timestamp) -> Bool {
+    guard isWorking, let expires, let leaseSeconds else { return false }
+    return (expires.milliseconds - now.milliseconds) * 2 <= Int64(leaseSeconds) * 1000
+  }
+
+  package mutating func renew(at now: Timestamp) { expires = leaseSeconds.map(now.adding(seconds:)) }
+
+  /// Takes note of a status change. One back to where the task came from frees it.
+  mutating func follow(_ newStatus: TaskStatus, at date: Timestamp, now: Timestamp) {
+    guard newStatus != from || newStatus == .inProgress else { return release() }
+    status = newStatus
+    statusDate = max(statusDate, date)
+    if isWorking { renew(at: now) } else { expires = nil }
+  }
+
+  package mutating func release() {
+    isReleased = true
+    expires = nil
+  }
+
+  /// Whether the version of the task that everyone can see makes the record needless.
+  func isOutdated(by version: TaskRecord) -> Bool {
+    let date = version.lastStatusChangeDate
+    if version.status.isTerminal, date >= since { return true }
+    guard !isWorking else { return false }
+    if isReleased || status.isTerminal { return date > statusDate }
+    return status == .readyForReview
+      ? date > statusDate && ![.readyForReview, .inProgress].contains(version.status) : date >= statusDate
+  }
+
+  package func state(at now: Timestamp) -> Claim.State {
+    guard isWorking else { return status.isTerminal ? .ended : .handedOver }
+    return hasLapsed(at: now) ? .lapsed : .working
+  }
+}
+
+extension ClaimRecord {
+  var json: JSON {
+    [
+      "holder": .string(holder), "clone": JSON(place?.clone), "worktree": JSON(place?.worktree), "branch": JSON(branch),
+      "from": .string(from.rawValue), "since": JSON(since), "status": .string(status.rawValue),
+      "statusDate": JSON(statusDate),
+      "leaseSeconds": JSON(leaseSeconds), "expires": JSON(expires), "released": .bool(isReleased),
+    ]
+  }
+
+  /// Nil if it makes no sense, in which case it holds nothing.
+  init?(of task: RecordID, json: JSON) {
+    func date(_ key: String) -> Timestamp? { json[key].string.flatMap { Timestamp($0) } }
+    func status(_ key: String) -> TaskStatus? { json[key].string.flatMap(TaskStatus.init(rawValue:)) }
+    guard let holder = json["holder"].string, let since = date("since") else { return nil }
+    self.task = task
+    self.holder = holder.printable.shortened(to: Limits.nameLength)
+    self.since = since
+    from = status("from") ?? .readyForImplementation
+    statusDate = date("statusDate") ?? since
+    self.status = status("status") ?? .inProgress
+    place = Place(json)
+    branch = json["branch"].string
+    leaseSeconds = json["leaseSeconds"].integer.flatMap { (1...100_000_000_000).contains($0) ? $0 : nil }
+    expires = date("expires")
+    isReleased = json["released"] == true
+  }
+}

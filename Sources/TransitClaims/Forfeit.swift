@@ -1,0 +1,83 @@
+import TransitCore
+
+/// A claim that was made without contact and has lost.
+///
+/// Its status change may be later than the winner's, and would then win the merge. So the task is corrected here.
+package struct Forfeit {
+  package let task: RecordID
+  /// The date of the status change that made the claim.
+  let lostDate: Timestamp
+  let status: TaskStatus
+  let statusDate: Timestamp
+  let assignee: String?
+  let branch: String?
+  let place: Place?
+
+  /// Nil unless the task still shows the claim that lost. Work that was handed over meanwhile stays for a person to see.
+  package func corrected(_ record: TaskRecord) -> TaskRecord? {
+    guard record.status == .inProgress, record.lastStatusChangeDate == lostDate else { return nil }
+    var task = record
+    let supersededBranch = task.superseded.removeValue(forKey: "metadata.git.branch")?.last
+    task.superseded["assignee"] = nil
+    task.superseded["status"] = nil
+    task.values[.status] = status.value
+    task.values[.assignee] = assignee.map(FieldValue.text) ?? .empty
+    task.metadata["git.branch"] = branch ?? supersededBranch
+    // Just before the winner's own version, which therefore wins wherever the two meet.
+    task.lastStatusChangeDate = Timestamp(milliseconds: statusDate.milliseconds - 1)
+    task.completionDate = status.isTerminal ? statusDate : nil
+    return task
+  }
+}
+
+extension Forfeit {
+  init(of lost: ClaimRecord, to winner: ClaimRecord) {
+    self.init(
+      task: lost.task, lostDate: lost.statusDate, status: winner.status, statusDate: winner.statusDate,
+      assignee: winner.holder, branch: winner.branch, place: lost.place)
+  }
+
+  /// For a task whose claim has been cleared away, because its work is published.
+  init(of lost: ClaimRecord, to published: TaskRecord) {
+    self.init(
+      task: lost.task, lostDate: lost.statusDate, status: published.status, statusDate: published.lastStatusChangeDate,
+      assignee: published.assignee, branch: published.metadata["git.branch"], place: lost.place)
+  }
+
+  var json: JSON {
+    [
+      "task": JSON(task), "lostDate": JSON(lostDate), "status": .string(status.rawValue),
+      "statusDate": JSON(statusDate),
+      "assignee": JSON(assignee), "branch": JSON(branch), "clone": JSON(place?.clone),
+      "worktree": JSON(place?.worktree),
+    ]
+  }
+
+  init?(_ json: JSON) {
+    func date(_ key: String) -> Timestamp? { json[key].string.flatMap { Timestamp($0) } }
+    guard let task = json["task"].string.flatMap({ RecordID($0) }),
+      let status = json["status"].string.flatMap(TaskStatus.init(rawValue:)),
+      let lostDate = date("lostDate"), let statusDate = date("statusDate")
+    else { return nil }
+    self.init(
+      task: task, lostDate: lostDate, status: status, statusDate: statusDate, assignee: json["assignee"].string,
+      branch: json["branch"].string, place: Place(json))
+  }
+}
+
+extension ClaimDesk {
+  /// Settles the claims that were made without contact, and has a closure correct the tasks of those that lost.
+  package func settleUnconfirmed(correcting correct: ([Forfeit]) throws -> Void) throws {
+    guard let layout = store.location.layout, layout.isWritable else { return }
+    if Ledger(of: layout).hasUnconfirmed { try settle() }
+    guard !Ledger(of: layout).forfeits.isEmpty else { return }
+    // Beside the code, each worktree has its own files.
+    let here = try Place(code.layout ?? store.git.layout)
+    let isHere = { (forfeit: Forfeit) in !code.isBesideStore || forfeit.place == here }
+    try exclusively { ledger in
+      try correct(ledger.forfeits.filter(isHere))
+      ledger.forfeits.removeAll(where: isHere)
+      try ledger.save()
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import TransitCore
+import TransitGit
+import TransitSystem
+
+/// What a clone remembers of claims: its own, and what it has still to tell the authority.
+struct Ledger {
+  /// A claim that was made here.
+  struct Entry {
+    var record: ClaimRecord
+    var isConfirmed: Bool
+    /// The branch of the work, which the authority may not be told.
+    var branch: String?
+    /// How it was lost, until its holder has heard that.
+    var loss: String?
+    /// Whether its holder freed it, and so needs no telling.
+    var isGivenUp = false
+  }
+
+  /// One holder's claim of one task. Two can have the same task, if one of them has lost it.
+  struct Key: Hashable {
+    let task: RecordID
+    let holder: String
+    let place: Place?
+
+    init(_ record: ClaimRecord) {
+      task = record.task
+      holder = record.holder
+      place = record.place
+    }
+  }
+
+  var entries: [Key: Entry] = [:]
+  var news: [ClaimNews] = []
+  var forfeits: [Forfeit] = []
+  private let file: String
+
+  init(of layout: RepositoryLayout) {
+    file = layout.sharedFolder + "/claims.json"
+    guard let bytes = try? Files.read(file), let json = try? JSON(parsing: bytes) else { return }
+    for item in json["claims"].array ?? [] {
+      guard let id = item["task"].string.flatMap({ RecordID($0) }),
+        let record = ClaimRecord(of: id, json: item["record"])
+      else { continue }
+      entries[Key(record)] = Entry(
+        record: record, isConfirmed: item["confirmed"] == true, branch: item["branch"].string,
+        loss: item["loss"].string, isGivenUp: item["givenUp"] == true)
+    }
+    news = (json["news"].array ?? []).compactMap(ClaimNews.init)
+    forfeits = (json["forfeits"].array ?? []).compactMap(Forfeit.init)
+  }
+
+  var hasUnconfirmed: Bool { entries.values.contains { !$0.isConfirmed && $0.loss == nil } }
+  var hasUnsettled: Bool { !news.isEmpty || hasUnconfirmed }
+
+  func entries(for task: RecordID) -> [Entry] { entries.values.filter { $0.record.task == task } }
+
+  func save() throws {
+    guard !entries.isEmpty || !news.isEmpty || !forfeits.isEmpty else { return try Files.remove(file) }
+    let claims = entries.values.sorted { ($0.record.since, $0.record.task) < ($1.record.since, $1.record.task) }.map {
+      entry -> JSON in
+      [
+        "task": JSON(entry.record.task), "record": entry.record.json, "confirmed": .bool(entry.isConfirmed),
+        "branch": JSON(entry.branch),
+        "loss": JSON(entry.loss), "givenUp": .bool(entry.isGivenUp),
+      ]
+    }
+    let json: JSON = [
+      "claims": .array(claims), "news": .array(news.map(\.json)), "forfeits": .array(forfeits.map(\.json)),
+    ]
+    try Files.replace(file, with: json.line(), via: file + ".new")
+  }
+}

@@ -1,0 +1,48 @@
+import TransitKit
+import TransitReading
+
+/// The keys of a task's JSON that a caller has asked for.
+package struct FieldSelection: Sendable {
+  private let keys: [String]
+
+  /// - Parameter names: Each is a key, or several with commas between them.
+  package init(_ names: [String]) throws(TransitError) {
+    let known = TaskKeys.inList + TaskKeys.alone + TaskKeys.occasional
+    var seen: Set<String> = []
+    keys = names.flatMap { $0.pieces(separatedBy: ",") }.map(\.trimmed).filter {
+      !$0.isEmpty && seen.insert($0).inserted
+    }
+    guard !keys.isEmpty else {
+      throw .invalid("No field is named. Expected some of: \(known.joined(separator: ", ")).")
+    }
+    guard let unknown = keys.first(where: { !known.contains($0) }) else { return }
+    let suggestion = Suggestion.sentence(for: unknown, among: known)
+    throw .invalid(
+      "A task has no field \(unknown.quoted).\(suggestion) Expected some of: \(known.joined(separator: ", ")).")
+  }
+
+  /// Whether it names a key that a list leaves out.
+  package var needsDetail: Bool { keys.contains(where: TaskKeys.alone.contains) }
+
+  /// The same JSON, with only these keys in each outermost task.
+  package func trim(_ json: JSON) -> JSON {
+    if let items = json.array { return .array(items.map(trim)) }
+    guard let object = json.object else { return json }
+    guard Self.isTask(object) else {
+      return .object(JSONObject(object.members.map { JSONObject.Member($0.key, trim($0.value)) }))
+    }
+    return .object(JSONObject(keys.compactMap { key in object[key].map { JSONObject.Member(key, $0) } }))
+  }
+
+  /// A change and a claim name a task by the same keys.
+  private static func isTask(_ object: JSONObject) -> Bool {
+    ["taskId", "name", "status"].allSatisfy { object[$0] != nil } && object["change"] == nil && object["holder"] == nil
+  }
+}
+
+extension StoreView {
+  /// Tasks as they appear in a list, or alone if some of the chosen keys are only there.
+  package func json(_ tasks: [TaskSummary], for fields: FieldSelection?) throws -> JSON {
+    fields?.needsDetail == true ? .array(try tasks.map { try json(of: $0.id) }) : try json(tasks)
+  }
+}

@@ -1,0 +1,75 @@
+import TransitKit
+import TransitSystem
+
+/// Scenarios in which the remote's delay, or the number of connections to it, is what counts.
+extension Fixture {
+  func sharedBoardWithSlowRemote() throws {
+    try publish()
+    try sh("transit share && git push -q")
+    try meter(".", delay: 1)
+    try sh("git config transit.refresh 0")
+    let moves = try race(
+      rounds: 41,
+      ["", " --offline"].enumerated().map { turn, option in
+        { _ in try time("transit move 6 \(turn == 0 ? "spec" : "idea")" + option) }
+      })
+    report("`move`", moves[0], atMost: 1.2, times: "`--offline`", moves[1])
+    let lists = try race(rounds: 41, "transit list", "transit list --offline")
+    report("`list`", lists[0], atMost: 1.2, times: "`--offline`", lists[1])
+    try sh("transit sync")
+  }
+
+  /// Drains the ready tasks with one claimer, then with 16 in 8 clones.
+  func claims(onSharedBoard isShared: Bool) throws {
+    let kind = isShared ? "shared board" : "beside the code"
+    let alone = 20
+    let together = 200
+    try store.write { transaction in
+      for (index, task) in tasks.enumerated() {
+        try transaction.move(task.id, to: index < alone + together ? .readyForImplementation : .idea)
+      }
+    }
+    try publish()
+    if isShared { try sh("transit share && git push -q") }
+    let places = try (0..<8).flatMap { index in
+      try sh("git clone -q ../remote.git ../clone\(index) && git -C ../clone\(index) worktree add -q ../tree\(index)")
+      try sh("transit -C ../clone\(index) list")
+      try meter("../clone\(index)", delay: 0)
+      return ["../clone\(index)", "../tree\(index)"]
+    }
+    let claim = "next --claim --strict --lease 1h --json"
+    try measure("One claimer, \(kind)", claims: alone) {
+      try sh("for n in $(seq \(alone)); do transit -C \(places[0]) \(claim); done")
+    }
+    try measure("16 claimers, \(kind)", claims: together) {
+      let loops = places.map { "while transit -C \($0) \(claim) | grep -q taskId; do :; done &" }
+      try sh("{ \(loops.joined(separator: " ")) wait; }")
+    }
+    let held = try sh("git -C ../remote.git ls-tree transit-ids work/").lines.count
+    guard held == alone + together else { throw Failure(description: "\(held) tasks were claimed") }
+    for place in places where isShared { try sh("transit -C \(place) sync") }
+  }
+
+  private func measure(_ title: String, claims: Int, _ body: () throws -> Void) throws {
+    try sh(": > ../connections")
+    let seconds = try milliseconds(body) / 1000
+    let connections = try sh("cat ../connections").lines.count
+    figure("\(title): claims per second", Double(claims) / seconds)
+    figure("\(title): connections per claim", Double(connections) / Double(claims))
+  }
+
+  private func publish() throws {
+    try sh("git clone -q --bare . ../remote.git && git remote add origin ../remote.git && git fetch -q")
+    try sh("git push -qu origin main && transit sync")
+  }
+
+  /// Makes each of a clone's connections wait for some seconds, and add a line to the file `connections`.
+  private func meter(_ clone: String, delay: Int) throws {
+    let script = "#!/bin/sh\necho $1 >> \(folder)/connections\n\(delay > 0 ? "sleep \(delay)\n" : "")exec git \"$@\"\n"
+    try Files.write(script.bytes, to: folder + "/meter")
+    try sh("chmod +x ../meter")
+    for way in ["upload", "receive"] {
+      try sh("git -C \(clone) config remote.origin.\(way)pack '\(folder)/meter \(way)-pack'")
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import Testing
+import TransitKit
+import TransitSystem
+
+@Suite struct FleetTests {
+  /// One claimer, which notes each task that it finishes and hands it over. It ends when every task is handed over.
+  ///
+  /// It is killed once at a step of a claim, and once holding a lease. Those leases are short, so the tasks come back.
+  private func claimer(_ index: Int, total: Int, root: String) -> String {
+    """
+    HARNESS_FAULT='kill \(1 + index % 6)' transit next --claim --lease 2s >/dev/null 2>&1
+    until test "$(wc -l < \(root)/finished)" -ge \(total); do
+      task=$(transit next --claim --strict --lease 1h --fields displayId 2>>\(root)/said | tr -dc 0-9)
+      if test -z "$task"; then
+        idle=$((idle + 1))
+        test $idle -lt 400 || exit 1
+        sleep 0.3
+        continue
+      fi
+      transit move $task ready-for-review >/dev/null 2>>\(root)/said || exit 1
+      echo $task >> \(root)/finished
+    done
+    """
+  }
+
+  @Test(arguments: StoreKind.allCases) func aFleetDoesEachTaskOnce(kind: StoreKind) throws {
+    let total = knob("FLEET_TASKS", 12)
+    let sandbox = try Sandbox()
+    let first = try sandbox.readyWork(total, in: kind)
+    let clones = try (0..<knob("FLEET_CLONES", 2)).map { try sandbox.clone("clone\($0)") }
+    let places = try clones.enumerated().flatMap { index, clone in [clone, try clone.worktree("tree\(index)")] }
+    try first.write("../finished", "")
+    let scripts = places.enumerated().map { index, place in
+      "cd \(place.path) && unset HARNESS_BACKGROUND\n" + claimer(index, total: total, root: sandbox.root)
+    }
+    let results = try first.together(scripts)
+    let finished = try first.read("../finished").lines.compactMap { Int($0) }
+    let said = try first.read("../said")
+    #expect(results.allSatisfy { $0.succeeded }, "\(said.suffix(2000))")
+    #expect(finished.sorted() == Array(1...total))
+    #expect(try first.claimNext() == nil)
+    if kind == .shared { for clone in clones { try clone.settle() } }
+  }
+}
