@@ -29,7 +29,7 @@ import TransitSystem
 
     let forge = try sandbox.clone("forge")
     try forge.sh(
-      "transit edit 1 --priority low && git config --remove-section merge.transit && git merge -q --squash origin/feature && git commit -q --no-edit && git push -q"
+      "transit edit 1 --priority low && git config --remove-section merge.transit-2 && git merge -q --squash origin/feature && git commit -q --no-edit && git push -q"
     )
     try a.sh("git switch -q main && transit sync")
     #expect(try a.json("diff main...feature") == diff)

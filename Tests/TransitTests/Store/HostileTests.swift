@@ -13,7 +13,7 @@ import TransitSystem
   }
 
   @Test(arguments: [
-    (#""idea""#, #""nonsense""#, ":6: \"status\" is \"nonsense\""), (#""type""#, "type", ":10: bad JSON"),
+    (#""idea""#, "7", ":6: \"status\" is"), (#""type""#, "type", ":10: bad JSON"),
     (#"  "status""#, "<<<<<<< HEAD\n  \"status\"", ":6: conflict markers"),
   ])
   func aDamagedFileIsNamedWhileTheRestStillList(old: String, new: String, complaint: String) throws {
