@@ -21,7 +21,7 @@ build: packages
 	$(BUILD_RELEASE) --product transit
 
 packages:
-	@Scripts/need git gcc g++ pkg-config libgit2-dev libsqlite3-dev
+	@Scripts/need git gcc g++ pkg-config libgit2-dev libsqlite3-dev libcmark-gfm-dev libcmark-gfm-extensions-dev
 
 demo: build
 	PATH="$(CURDIR)/$(RELEASE)/release:$$PATH" Examples/two-clones.sh

@@ -14,6 +14,9 @@ let foundations: [Target] = [
     name: "CTransitLibgit2", pkgConfig: "libgit2", providers: [.apt(["libgit2-dev"]), .brew(["libgit2"])]),
   .systemLibrary(
     name: "CTransitSQLite", pkgConfig: "sqlite3", providers: [.apt(["libsqlite3-dev"]), .brew(["sqlite"])]),
+  .systemLibrary(
+    name: "CTransitMarkdown", pkgConfig: "libcmark-gfm",
+    providers: [.apt(["libcmark-gfm-dev", "libcmark-gfm-extensions-dev"]), .brew(["cmark-gfm"])]),
   part("ASCII"),
   part("System", uses: ["ASCII"], c: ["System"]),
   part("Core", uses: ["ASCII"]),
@@ -41,10 +44,11 @@ let assets = ["board.css", "board.js", "page.js", "app.js"].map { Resource.embed
 let frontEnds: [Target] = [
   part("Presentation", uses: ["Core"]),
   part("Terminal", uses: ["Core", "System"]),
+  part("Markdown", c: ["Markdown"]),
   part("Intents", uses: ["Kit", "Presentation"]),
   part("Page", uses: ["Intents"], resources: assets),
   part("MCP", uses: ["Page"]),
-  part("Board", uses: ["Kit", "Presentation", "Terminal"]),
+  part("Board", uses: ["Kit", "Markdown", "Presentation", "Terminal"]),
   part("CLI", uses: ["Board", "MCP"]),
   .executableTarget(name: "transit", dependencies: ["TransitCLI"]),
 ]

@@ -12,6 +12,9 @@ struct Console: Sendable {
   /// The keys that each task is trimmed to.
   var fields: FieldSelection?
 
+  /// Whether text that is taller than the terminal goes through the pager.
+  var pages = false
+
   var palette: Palette { palette(of: .output) }
 
   /// The width to fit: `COLUMNS`, else the terminal's. Nil if there is neither.
@@ -37,13 +40,22 @@ struct Console: Sendable {
   func print(_ lines: [Line]) throws {
     var printer = Printer(palette)
     printer.put(lines: lines)
-    try write(printer.bytes)
+    try page(printer.bytes)
   }
 
   /// Prints text in another format, which has done its own escaping. With `--json` it is one JSON string.
   func print(document: String) throws {
-    if isJSON { try print(JSON.string(document)) } else { try write(document.bytes) }
+    if isJSON { try print(JSON.string(document)) } else { try page(document.bytes) }
   }
+
+  /// Prints a command's whole text.
+  func page(_ bytes: [UInt8]) throws {
+    let rows = pages && isInteractive ? Host.windowSize(of: .output)?.rows : nil
+    let isTall = rows.map { bytes.count { $0 == .lineFeed } >= $0 } ?? false
+    guard isTall, try Pager(variables: variables).show(bytes) else { return try write(bytes) }
+  }
+
+  func warn(_ text: String) { say(Line("warning: ", Style(.bold, color: .amber)) + Line(text)) }
 
   /// Nobody is reading a closed pipe, so what is written to one is dropped without a word.
   func write(_ bytes: [UInt8]) throws {

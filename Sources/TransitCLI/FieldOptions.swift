@@ -58,7 +58,8 @@ extension Invocation {
       if case .pairs = field.kind {
         for (key, value) in try pairs(field.filterOption) { query.metadata[key, default: []].append(value) }
       } else {
-        try query.filter(field, by: items(of: field.filterOption, splitting: field.kind.words != nil))
+        let given = items(of: field.filterOption, splitting: field.kind.words != nil)
+        try query.filter(field, by: given.map { try value($0, of: field) })
       }
     }
   }
@@ -67,7 +68,12 @@ extension Invocation {
     let option = field.option
     switch field.kind {
     case .prose:
-      if let given = self[option] { try edit.give(text(given, as: field.entry.noun), to: field) }
+      guard let given = self[option] else { break }
+      let text = try text(given, as: field.entry.noun)
+      if given == "-", text.trimmed.isEmpty {
+        console.warn("Standard input was empty, so the \(field.entry.noun) is empty too.")
+      }
+      try edit.give(text, to: field)
     case .pairs:
       let latest = Dictionary(try pairs(option)) { _, last in last }
       for (key, value) in latest.sorted(by: { $0.key < $1.key }) {
@@ -81,8 +87,17 @@ extension Invocation {
       edit[field].clears = arguments.all(option).contains("")
       for item in items(of: option, splitting: true) where !item.isEmpty { try edit.give(item, to: field) }
     case .line, .word, .day, .lines, .project, .milestone, .task, .links, .rank:
-      for given in arguments.all(option) { try edit.give(given, to: field) }
+      for given in arguments.all(option) { try edit.give(value(given, of: field), to: field) }
     }
+  }
+
+  /// A value as it was typed, but for `@me`. A likely mistake gets a warning.
+  private func value(_ given: String, of field: TaskField) throws -> String {
+    if case .lines = field.kind, given.commaItems.count > 1 {
+      let repeated = given.commaItems.map { "--\(field.option.name) \($0.shellWord)" }.joined(separator: " ")
+      console.warn("\(given.quoted) is one \(field.entry.noun), with a comma in it. For several, write: \(repeated)")
+    }
+    return field == .assignee && given == "@me" ? try store.actor() : given
   }
 
   /// Every value of an option. Where no value can hold a comma, one can also list several.

@@ -18,12 +18,15 @@ package enum Program {
     var console = Console(
       variables: Host.variables, isJSON: flags.contains("--json"), isPlain: flags.contains("--no-color"))
     do {
-      let arguments = try Arguments(words)
+      var arguments = try Arguments(words)
       console.isJSON = arguments.has(.json) || (arguments.command.name == Command.intent.name && !arguments.has(.help))
       if arguments.has(.fields) {
         console.isJSON = true
         console.fields = try FieldSelection(arguments.all(.fields))
       }
+      console.pages = (arguments.command.pages || arguments.has(.help)) && !arguments.has(.noPager)
+      let typed = Invocation(arguments, console: console, adjust: adjust)
+      try arguments.replaceTask(named: ".") { try typed.store.taskOfCurrentBranch().id.description }
       let invocation = Invocation(arguments, console: console, adjust: adjust)
       if arguments.has(.help) { try invocation.showHelp() } else { try arguments.command.run(invocation) }
       return 0

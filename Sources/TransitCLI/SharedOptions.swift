@@ -19,8 +19,10 @@ enum Filters {
   static let ready = Option("ready", "Only what next could take: ready-for-implementation, unblocked, unassigned")
   static let blocked = Option("blocked", "Only tasks that wait for an active task")
   static let overdue = Option("overdue", "Only active tasks that were due before today")
+  static let mine = Option("mine", "Only tasks that are assigned to you, as --assignee @me")
   static let sort = Option("sort", value: "ORDER", kind: .order, "number, updated, created, priority or due")
-  static let options = [.all] + TaskField.filters.map(\.filterOption) + [since, ready, blocked, overdue, sort, .limit]
+  static let options =
+    [.all] + TaskField.filters.map(\.filterOption) + [mine, since, ready, blocked, overdue, sort, .limit]
 
   static func query(_ call: Invocation, includingAll: Bool = false, onlyReady: Bool = false) throws -> TaskQuery {
     let isReady = onlyReady || call.has(ready)
@@ -33,6 +35,13 @@ enum Filters {
     var query = isReady ? TaskQuery.ready() : TaskQuery()
     query.includesAll = includingAll || call.has(.all)
     try call.filter(&query)
+    if call.has(mine) {
+      query.assignees =
+        query.assignees.filter { _ in call.has(TaskField.assignee.filterOption) } + [try call.store.actor()]
+    }
+    if call.arguments.command.operands.first?.kind == .query {
+      query.expression = try TaskQuery(parsing: call.operands.joined(separator: " ")).expression
+    }
     if call.has(blocked) { query.isBlocked = true }
     if call.has(overdue) { query.isOverdue = true }
     query.since = try call.date(since)

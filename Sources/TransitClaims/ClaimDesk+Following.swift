@@ -30,19 +30,39 @@ extension ClaimDesk {
     for write in relevant {
       let id = write.after.id
       let own = (ledger.entries(for: id).map(\.record) + [book[id]].compactMap { $0 }).first { $0.isHeld(by: holder) }
-      // The task may have been claimed since this clone's last contact.
-      guard own != nil || book[id] != nil || (write.before.metadata["git.branch"] != nil && !write.isMerelyClosing)
-      else { continue }
+      let mayBeClaimedUnseen = write.before.hasClaimMark && !write.isMerelyClosing
+      guard own != nil || book[id] != nil || mayBeClaimedUnseen else { continue }
       let seen = max(write.before.lastStatusChangeDate, own?.since ?? write.before.lastStatusChangeDate)
       news += write.changes.map { ClaimNews(task: id, change: $0, seen: seen, branch: own == nil ? nil : branch) }
       guard let own, own.isWorking else { continue }
-      // A shared board shows by itself that a claim is gone.
-      let isShown = write.before.lastStatusChangeDate <= own.statusDate && write.before.assignee == own.holder
-      let isEvidentlyHeld = store.location.isShared && isShown && book[id] == own && !book.unconfirmed.contains(id)
-      if own.isHalfRun(at: now) || !isEvidentlyHeld { renewing.append(id) }
+      if own.isHalfRun(at: now) || own.place != holder.place || !isEvidentlyHeld(own, of: write.before, in: book) {
+        renewing.append(id)
+      }
     }
     if !news.isEmpty || !renewing.isEmpty { try settle(telling: news, renewing: renewing, by: holder) }
-    try tellOfLosses(among: relevant.map(\.after), to: holder)
+    let told = try tellOfLosses(among: relevant.map(\.after), to: holder)
+    try tellOfHolders(
+      of: relevant.filter { !$0.changes.isEmpty && !told.contains($0.after.id) }.map(\.after), to: holder)
+  }
+
+  /// A shared board shows by itself that a claim is gone, so a write there need not ask.
+  private func isEvidentlyHeld(_ own: ClaimRecord, of task: TaskRecord, in book: ClaimBook) -> Bool {
+    let isShown = task.lastStatusChangeDate <= own.statusDate && task.assignee == own.holder
+    return store.location.isShared && isShown && book[task.id] == own && !book.unconfirmed.contains(task.id)
+  }
+
+  /// For a change that was made without seeing someone's claim, and so has left it standing.
+  private func tellOfHolders(of tasks: [TaskRecord], to writer: Holder) throws {
+    guard !tasks.isEmpty else { return }
+    let book = try knownBook()
+    for task in tasks {
+      guard let record = book[task.id], record.isWorking, !record.isHeld(by: writer), record.place != nil else {
+        continue
+      }
+      monitor.warn(
+        "\(task.handle) is claimed by \(record.holder), who may still be at work on it. To stop that, \(step: .releaseTask, task.handle)"
+      )
+    }
   }
 
   /// For a read of a task: says so if the reader has lost its claim. Only a lease that has run out is cause to ask.
@@ -55,7 +75,7 @@ extension ClaimDesk {
     if own.loss == nil, own.record.isWorking, try own.record.hasLapsed(at: now) || knownBook()[task.id] != own.record {
       try settle()
     }
-    try tellOfLosses(among: [task], to: holder)
+    _ = try tellOfLosses(among: [task], to: holder)
     if own.record.hasLapsed(at: now), try knownBook()[task.id] == own.record {
       monitor.warn("Your lease on \(task.handle) has run out, so it is offered again. Claim it again to keep it.")
     }
@@ -68,19 +88,28 @@ extension ClaimDesk {
     try settle(telling: [ClaimNews(task: task, change: .release, seen: max(now, since ?? now))], by: holder)
   }
 
-  private func tellOfLosses(among tasks: [TaskRecord], to holder: Holder) throws {
-    func losses(in ledger: Ledger) -> [(TaskRecord, Ledger.Entry)] {
-      tasks.flatMap { task in
-        ledger.entries(for: task.id).filter { $0.loss != nil && $0.record.isHeld(by: holder) }.map { (task, $0) }
+  /// Returns the tasks that it told of.
+  private func tellOfLosses(among tasks: [TaskRecord], to holder: Holder) throws -> Set<RecordID> {
+    func losses(in ledger: Ledger) throws -> [(task: TaskRecord, entry: Ledger.Entry)] {
+      let all = tasks.flatMap { task in
+        ledger.entries(for: task.id).filter { $0.loss != nil && $0.record.isHeld(by: holder) }.map {
+          (task: task, entry: $0)
+        }
       }
+      guard !all.isEmpty else { return [] }
+      // Whoever has carried a claim here has lost nothing. That news is for the worktree that it has left.
+      let book = try knownBook()
+      return all.filter { $0.entry.record.place == holder.place || book[$0.task.id]?.place != holder.place }
     }
-    guard try !losses(in: Ledger(of: store.git.layout)).isEmpty else { return }
-    try exclusively { ledger in
-      for (task, entry) in losses(in: ledger) {
+    guard try !losses(in: Ledger(of: store.git.layout)).isEmpty else { return [] }
+    return try exclusively { ledger in
+      let losses = try losses(in: ledger)
+      for (task, entry) in losses {
         monitor.warn("You have lost your claim on \(task.handle): \(entry.loss ?? ""). Stop work on it.")
         ledger.entries[Ledger.Key(entry.record)] = nil
       }
       try ledger.save()
+      return Set(losses.map(\.task.id))
     }
   }
 }

@@ -64,15 +64,22 @@ package struct ClaimDesk {
       ledger.news += news
       for (key, entry) in ledger.entries where holder.map(entry.record.isHeld) == true {
         if news.contains(where: { $0.frees(entry.record) }) { ledger.entries[key]?.isGivenUp = true }
+        if let change = news.last(where: { $0.task == key.task && $0.statusChange != nil }) {
+          ledger.entries[key]?.ownNews = change
+        }
       }
       try ledger.save()
       do {
-        _ = try contact(&ledger, insisting: false) { [now] book in
-          renewing.compactMap { book[$0] }.filter { holder.map($0.isHeld) == true && $0.isHalfRun(at: now) }.map {
+        let layout = try code.layout ?? store.git.layout
+        if !renewing.isEmpty { try Place.establish(layout) }
+        _ = try contact(&ledger, insisting: false) { [now, here = Place(layout)] book in
+          renewing.compactMap { book[$0] }.filter { $0.isWorking && holder.map($0.isHeld) == true }.compactMap {
             record in
             var renewed = record
-            renewed.renew(at: now)
-            return renewed
+            if record.isHalfRun(at: now) { renewed.renew(at: now) }
+            // A claim goes where its holder works, so that it does not end with a worktree that they have left.
+            renewed.place = here
+            return renewed == record ? nil : renewed
           }
         }
       } catch let obstacle as NumberingObstacle {
@@ -127,9 +134,9 @@ package struct ClaimDesk {
     let objects = try store.objects
     let book = try ClaimBook(at: tip, in: objects)
     let published = book.records.isEmpty && ledger.entries.isEmpty ? nil : try mainLine.publishedStore()
-    var settlement = Settlement(book: book, ledger: ledger, now: now) {
-      try objects.find($0, .task, in: published)?.task
-    }
+    var settlement = Settlement(
+      book: book, ledger: ledger, now: now, published: { try objects.find($0, .task, in: published)?.task },
+      isOnMainLine: { [mainLine] in try mainLine.holdsWork(on: $0.branch) }, publicName: nameIfPublished)
     try settlement.run(in: worktrees)
     return settlement
   }

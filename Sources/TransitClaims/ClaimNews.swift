@@ -15,6 +15,10 @@ package struct ClaimNews: Hashable {
   /// The branch of the work, if the remote has it by now.
   var branch: String?
 
+  var statusChange: (status: TaskStatus, date: Timestamp)? {
+    if case .status(let status, let date) = change { (status, date) } else { nil }
+  }
+
   func apply(to book: inout ClaimBook, now: Timestamp) {
     guard var record = book[task], !record.isReleased, record.since <= seen else { return }
     switch change {

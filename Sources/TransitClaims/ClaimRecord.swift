@@ -36,7 +36,16 @@ package struct ClaimRecord: Hashable, Sendable {
   package func isFree(at now: Timestamp) -> Bool { isReleased || hasLapsed(at: now) }
 
   package func isHeld(by holder: Holder) -> Bool {
-    !isReleased && self.holder == holder.name && (place == holder.place || holder.isNamed)
+    guard !isReleased, self.holder == holder.name else { return false }
+    return place == nil || place == holder.place || holder.isNamed
+  }
+
+  /// Whether two records are one claim, perhaps renewed or carried elsewhere.
+  func isSameClaim(as other: ClaimRecord) -> Bool { holder == other.holder && since == other.since }
+
+  /// Whether a version of the task has been taken out of progress since.
+  func isMovedOn(in version: TaskRecord) -> Bool {
+    version.status != .inProgress && version.lastStatusChangeDate > statusDate
   }
 
   func isHalfRun(at now: Timestamp) -> Bool {
@@ -62,11 +71,13 @@ package struct ClaimRecord: Hashable, Sendable {
   /// Whether the version of the task that everyone can see makes the record needless.
   func isOutdated(by version: TaskRecord) -> Bool {
     let date = version.lastStatusChangeDate
-    if version.status.isTerminal, date >= since { return true }
+    let hasEndedSinceClaim = version.status.isTerminal && date >= since
+    if hasEndedSinceClaim { return true }
     guard !isWorking else { return false }
-    if isReleased || status.isTerminal { return date > statusDate }
-    return status == .readyForReview
-      ? date > statusDate && ![.readyForReview, .inProgress].contains(version.status) : date >= statusDate
+    let hasChangedSince = date > statusDate
+    if isReleased || status.isTerminal { return hasChangedSince }
+    // A review keeps its claim until the work ends or is sent back. Any other handover only has to be seen.
+    return status == .readyForReview ? hasChangedSince && !version.isUnderWay : date >= statusDate
   }
 
   package func state(at now: Timestamp) -> Claim.State {

@@ -1,11 +1,11 @@
 import TransitCore
 
-/// A claim that was made without contact and has lost.
+/// A claim or a handover that was written without knowing that someone else has the task.
 ///
 /// Its status change may be later than the winner's, and would then win the merge. So the task is corrected here.
 package struct Forfeit {
   package let task: RecordID
-  /// The date of the status change that made the claim.
+  /// The date of the status change that lost.
   let lostDate: Timestamp
   let status: TaskStatus
   let statusDate: Timestamp
@@ -13,16 +13,16 @@ package struct Forfeit {
   let branch: String?
   let place: Place?
 
-  /// Nil unless the task still shows the claim that lost. Work that was handed over meanwhile stays for a person to see.
+  /// Nil unless the task still shows the change that lost.
   package func corrected(_ record: TaskRecord) -> TaskRecord? {
-    guard record.status == .inProgress, record.lastStatusChangeDate == lostDate else { return nil }
+    guard record.lastStatusChangeDate == lostDate else { return nil }
     var task = record
-    let supersededBranch = task.superseded.removeValue(forKey: "metadata.git.branch")?.last
+    let supersededBranch = task.superseded.removeValue(forKey: StoredField.metadata(ClaimMark.branch).name)?.last
     task.superseded["assignee"] = nil
     task.superseded["status"] = nil
     task.values[.status] = status.value
     task.values[.assignee] = assignee.map(FieldValue.text) ?? .empty
-    task.metadata["git.branch"] = branch ?? supersededBranch
+    task.metadata[ClaimMark.branch] = branch ?? supersededBranch
     // Just before the winner's own version, which therefore wins wherever the two meet.
     task.lastStatusChangeDate = Timestamp(milliseconds: statusDate.milliseconds - 1)
     task.completionDate = status.isTerminal ? statusDate : nil
@@ -41,7 +41,7 @@ extension Forfeit {
   init(of lost: ClaimRecord, to published: TaskRecord) {
     self.init(
       task: lost.task, lostDate: lost.statusDate, status: published.status, statusDate: published.lastStatusChangeDate,
-      assignee: published.assignee, branch: published.metadata["git.branch"], place: lost.place)
+      assignee: published.assignee, branch: published.metadata[ClaimMark.branch], place: lost.place)
   }
 
   var json: JSON {
@@ -66,10 +66,15 @@ extension Forfeit {
 }
 
 extension ClaimDesk {
-  /// Settles the claims that were made without contact, and has a closure correct the tasks of those that lost.
-  package func settleUnconfirmed(correcting correct: ([Forfeit]) throws -> Void) throws {
+  /// Settles the claims that were made without contact, if there are any.
+  package func settleUnconfirmed() throws {
+    guard let layout = store.location.layout, layout.isWritable, Ledger(of: layout).hasUnconfirmed else { return }
+    try settle()
+  }
+
+  /// Has a closure correct the tasks that have been forfeited here.
+  package func takeForfeits(correcting correct: ([Forfeit]) throws -> Void) throws {
     guard let layout = store.location.layout, layout.isWritable else { return }
-    if Ledger(of: layout).hasUnconfirmed { try settle() }
     guard !Ledger(of: layout).forfeits.isEmpty else { return }
     // Beside the code, each worktree has its own files.
     let here = try Place(code.layout ?? store.git.layout)

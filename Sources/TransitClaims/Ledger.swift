@@ -14,6 +14,8 @@ struct Ledger {
     var loss: String?
     /// Whether its holder freed it, and so needs no telling.
     var isGivenUp = false
+    /// The status change that its holder has made since the last contact.
+    var ownNews: ClaimNews?
   }
 
   /// One holder's claim of one task. Two can have the same task, if one of them has lost it.
@@ -43,7 +45,7 @@ struct Ledger {
       else { continue }
       entries[Key(record)] = Entry(
         record: record, isConfirmed: item["confirmed"] == true, branch: item["branch"].string,
-        loss: item["loss"].string, isGivenUp: item["givenUp"] == true)
+        loss: item["loss"].string, isGivenUp: item["givenUp"] == true, ownNews: ClaimNews(item["ownNews"]))
     }
     news = (json["news"].array ?? []).compactMap(ClaimNews.init)
     forfeits = (json["forfeits"].array ?? []).compactMap(Forfeit.init)
@@ -61,7 +63,7 @@ struct Ledger {
       [
         "task": JSON(entry.record.task), "record": entry.record.json, "confirmed": .bool(entry.isConfirmed),
         "branch": JSON(entry.branch),
-        "loss": JSON(entry.loss), "givenUp": .bool(entry.isGivenUp),
+        "loss": JSON(entry.loss), "givenUp": .bool(entry.isGivenUp), "ownNews": entry.ownNews?.json ?? .null,
       ]
     }
     let json: JSON = [

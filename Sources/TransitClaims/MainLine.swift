@@ -19,6 +19,11 @@ package struct MainLine {
     store.location.isShared ? SharedBoard.branch : try store.git.defaultBranchName() ?? transport.defaultBranch()
   }
 
+  /// Whether what is written on a branch of the code goes straight to it.
+  func holdsWork(on branch: String?) throws -> Bool {
+    try store.location.isShared || (branch != nil && branch == store.git.defaultBranchName())
+  }
+
   /// Its `.transit` tree as the authority has it.
   func publishedStore() throws -> ObjectID? {
     let repository = try store.git

@@ -39,7 +39,7 @@ package struct Offers {
     wide.keepsToUnclaimed = false
     wide.omitsHeldBack = false
     wide.isBlocked = nil
-    wide.assignees = []
+    if wide.assignees == [""] { wide.assignees = [] }
     wide.statuses = []
     let active = try view.unordered(wide, among: nil)
     let ready = Set(try candidates(query, in: view).map(\.id))
@@ -64,6 +64,8 @@ package struct Offers {
     let reasons = counts.filter { $0.0 > 0 }.map { "\($0.counted("task")) \($0 == 1 ? "is" : "are") \($1)" }
     guard reasons.isEmpty else { return "There is nothing to take: \(reasons.joined(separator: "; "))." }
     let statuses = query.statuses.map(\.rawValue).joined(separator: " or ")
+    let isNarrowed = try view.unordered(TaskQuery(), among: nil).count > active.count
+    guard !isNarrowed else { return "There is nothing to take: no \(statuses) task matches the filters." }
     guard !active.isEmpty else { return "There is nothing to take: the work is finished." }
     return
       "There is nothing to take: the \(statuses) work is finished. Other statuses have \(active.count.counted("active task"))."

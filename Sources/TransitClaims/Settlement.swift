@@ -7,6 +7,10 @@ struct Settlement {
   let now: Timestamp
   /// A task as the remote's board or default branch has it.
   let published: (RecordID) throws -> TaskRecord?
+  /// Whether a claim was written where `published` reads, so that a later change there has seen it.
+  let isOnMainLine: (ClaimRecord) throws -> Bool
+  /// A branch's name, if the authority may be told it.
+  let publicName: (String?) throws -> String?
 
   /// The clone's claims go in first, so that its news can apply to them.
   mutating func run(in worktrees: Worktrees) throws {
@@ -15,69 +19,96 @@ struct Settlement {
     }
     for news in ledger.news { news.apply(to: &book, now: now) }
     for record in book.records.values where record.isWorking {
-      try worktrees.news(of: record)?.apply(to: &book, now: now)
+      guard let news = try worktrees.news(of: record) else { continue }
+      news.apply(to: &book, now: now)
+      if case .status = news.change { ledger.entries[Ledger.Key(record)]?.ownNews = news }
     }
-    for record in book.records.values where try published(record.task).map(record.isOutdated) == true {
-      book[record.task] = nil
-    }
+    for record in book.records.values { try follow(record) }
   }
 
   /// Notes that the authority holds the book.
   mutating func confirm(in worktrees: Worktrees) throws {
     ledger.news = []
-    ledger.forfeits.removeAll { !worktrees.exists($0.place) }
-    for (key, var entry) in ledger.entries {
-      let record = book[key.task]
-      if let record, Ledger.Key(record) == key, !record.isReleased, entry.loss == nil {
-        entry.record = record
-        entry.isConfirmed = true
-      } else if entry.loss == nil, !entry.isGivenUp, entry.record.isWorking || !entry.isConfirmed {
-        entry.loss = Self.loss(of: entry.record, to: record)
-        if !entry.isConfirmed { try forfeit(&entry, to: record) }
-      }
-      let isHeld = entry.loss == nil && entry.record == record
-      ledger.entries[key] = (isHeld || entry.loss != nil) && worktrees.exists(key.place) ? entry : nil
+    ledger.forfeits.removeAll { !worktrees.isKnown($0.place) }
+    for (key, entry) in ledger.entries {
+      let settled = entry.loss == nil ? try settled(entry) : entry
+      ledger.entries[key] = worktrees.isKnown(key.place) ? settled : nil
     }
-  }
-
-  private mutating func forfeit(_ entry: inout Ledger.Entry, to record: ClaimRecord?) throws {
-    if let record {
-      guard entry.loss != nil, !record.isReleased else { return }
-      return ledger.forfeits.append(Forfeit(of: entry.record, to: record))
-    }
-    guard let version = try published(entry.record.task), version.status.isTerminal,
-      version.lastStatusChangeDate < entry.record.since
-    else { return }
-    entry.loss = "it was \(version.status.rawValue) already"
-    ledger.forfeits.append(Forfeit(of: entry.record, to: version))
   }
 
   /// The first claim wins. One that the authority has lost, as when its branch was deleted, is put back.
   private mutating func assert(_ entry: Ledger.Entry) throws {
     let own = entry.record
     guard let record = book[own.task] else {
-      let version = try published(own.task)
-      let isOver = version.map { $0.status.isTerminal || $0.lastStatusChangeDate > own.statusDate } ?? false
-      if !isOver || (!entry.isConfirmed && version?.assignee == own.holder && version?.status.isTerminal == false) {
-        book[own.task] = own
-      }
+      if try !isOver(entry) { book[own.task] = own }
       return
     }
     guard !entry.isConfirmed else { return }
-    let isSameHolder =
-      Ledger.Key(record) == Ledger.Key(own) || (record.holder == own.holder && record.since == own.since)
-    let isNew = own.since > record.since
-    if (isSameHolder && !record.isReleased) || (record.isFree(at: now) && (isNew || !record.isReleased)) {
-      book[own.task] = own
-    }
+    let isRenewal = !record.isReleased && (Ledger.Key(record) == Ledger.Key(own) || record.isSameClaim(as: own))
+    let wasFree = record.hasLapsed(at: now) || (record.isReleased && own.since > record.since)
+    if isRenewal || wasFree { book[own.task] = own }
   }
 
-  /// Nil where there is nothing to tell: the task has ended, or its holder moved the claim.
-  private static func loss(of own: ClaimRecord, to record: ClaimRecord?) -> String? {
-    guard let record else { return nil }
+  private func isOver(_ entry: Ledger.Entry) throws -> Bool {
+    guard let version = try published(entry.record.task) else { return false }
+    if version.status.isTerminal { return true }
+    let isOwnWork = !entry.isConfirmed && version.assignee == entry.record.holder
+    return version.lastStatusChangeDate > entry.record.statusDate && !isOwnWork
+  }
+
+  /// Has a claim catch up with its task as everyone can see it, and with its branch.
+  private mutating func follow(_ current: ClaimRecord) throws {
+    var record = current
+    let version = try published(record.task)
+    if let version, record.isWorking, record.isMovedOn(in: version), try isOnMainLine(record) {
+      record.follow(version.status, at: version.lastStatusChangeDate, now: now)
+    }
+    if record.branch == nil { record.branch = try publicName(ledger.entries[Ledger.Key(record)]?.branch) }
+    book[record.task] = version.map(record.isOutdated) == true ? nil : record
+  }
+
+  /// An entry as it is to be kept; nil if there is nothing more to hold or to tell.
+  private mutating func settled(_ old: Ledger.Entry) throws -> Ledger.Entry? {
+    var entry = old
+    let record = book[entry.record.task]
+    let isAtStake = !entry.isGivenUp && (entry.record.isWorking || !entry.isConfirmed)
+    if let record, Ledger.Key(record) == Ledger.Key(entry.record), !record.isReleased {
+      let isEndedByAnother = isAtStake && !record.isWorking && entry.ownNews == nil
+      if isEndedByAnother { entry.loss = "it was moved to \(record.status.rawValue)" }
+      entry.record = record
+      entry.isConfirmed = true
+      entry.ownNews = nil
+      return entry
+    }
+    guard isAtStake else { return nil }
+    entry.loss = try record.map { Self.loss(of: entry, to: $0) } ?? lossOfClearedClaim(entry)
+    if let forfeit = try forfeit(of: entry, to: record) { ledger.forfeits.append(forfeit) }
+    return entry.loss == nil ? nil : entry
+  }
+
+  /// Nil where the holder ended the work itself.
+  private func lossOfClearedClaim(_ entry: Ledger.Entry) throws -> String? {
+    guard let version = try published(entry.record.task) else { return "it was released" }
+    guard entry.ownNews?.statusChange?.status != version.status else { return nil }
+    return version.isUnderWay && version.status != .inProgress ? "it is \(version.status.rawValue)" : "it was released"
+  }
+
+  private static func loss(of entry: Ledger.Entry, to record: ClaimRecord) -> String {
+    let own = entry.record
     if record.isReleased { return "it was released" }
-    if record.holder == own.holder, record.since == own.since { return nil }
+    if record.isSameClaim(as: own) { return "it was carried to another worktree, under the same name" }
     let name = record.holder == own.holder ? "\(record.holder) in another worktree" : record.holder
-    return record.since < own.since ? "\(name) had claimed it first" : "\(name) has taken it over"
+    return entry.isConfirmed ? "\(name) has taken it over" : "\(name) reached the remote first"
+  }
+
+  /// What a loser wrote without knowing of its loss: its claim, or a handover. An ending stands, whoever made it.
+  private func forfeit(of entry: Ledger.Entry, to record: ClaimRecord?) throws -> Forfeit? {
+    let change = entry.ownNews?.statusChange
+    guard change?.status.isTerminal != true, change != nil || !entry.isConfirmed else { return nil }
+    var lost = entry.record
+    lost.statusDate = change?.date ?? lost.statusDate
+    if let record { return record.isReleased || record.isSameClaim(as: lost) ? nil : Forfeit(of: lost, to: record) }
+    guard let version = try published(lost.task), version.status.isTerminal else { return nil }
+    return Forfeit(of: lost, to: version)
   }
 }

@@ -7,28 +7,38 @@ import TransitStorage
 struct Worktrees {
   private let clone: String?
   private var locations: [Place: StoreLocation] = [:]
+  /// For each that is out of sight, whether it is locked.
+  private var absent: [Place: Bool] = [:]
 
   init(of code: RepositoryLayout, store: StoreLocation, isBesideStore: Bool) {
     clone = Place.cloneName(of: code)
     for layout in code.worktrees {
       if let place = Place(layout) { locations[place] = isBesideStore ? StoreLocation(layout) : store }
     }
+    for (layout, isLocked) in code.absentWorktrees {
+      if let place = Place(layout) { absent[place] = isLocked }
+    }
   }
 
-  /// A place of another clone is taken to exist.
-  func exists(_ place: Place?) -> Bool { place.map { $0.clone != clone || locations[$0] != nil } ?? true }
+  /// Whether someone may yet work there, and so needs to hear of their claims.
+  func isKnown(_ place: Place?) -> Bool {
+    guard let place, place.clone == clone else { return true }
+    return locations[place] != nil || absent[place] != nil
+  }
 
   /// What has become of a claim of this clone without the authority being told: by a kill, a hand edit or a removal.
   func news(of record: ClaimRecord) throws -> ClaimNews? {
-    guard let place = record.place, place.clone == clone else { return nil }
+    guard let place = record.place, place.clone == clone, absent[place] != true else { return nil }
     func news(_ change: ClaimNews.Change) -> ClaimNews {
       ClaimNews(task: record.task, change: change, seen: record.since)
     }
     guard let location = locations[place] else { return news(.release) }
-    guard let task = try WorkingFiles(location).task(withID: record.task)?.record,
-      task.lastStatusChangeDate > record.statusDate,
-      task.status == .readyForReview || task.status.isTerminal
-    else { return nil }
+    // A shared board has everyone's changes, so it does not show what the holder did.
+    guard !location.isShared, let task = try WorkingFiles(location).task(withID: record.task)?.record else {
+      return nil
+    }
+    let isHandedOn = task.status == .readyForReview || task.status.isTerminal
+    guard isHandedOn, task.lastStatusChangeDate > record.statusDate else { return nil }
     return news(.status(task.status, task.lastStatusChangeDate))
   }
 }

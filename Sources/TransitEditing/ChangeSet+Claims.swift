@@ -54,9 +54,17 @@ extension ChangeSet {
   /// Frees a task's claim once the changes are saved, and takes the task back to where it was claimed from.
   package func release(_ named: some TaskNaming) throws -> RecordID {
     var task = try task(named)
+    // The claim may be newer than anything that this clone has seen.
+    claiming.isWanted = true
+    guard let book = claiming.book else { throw Claiming.BookNeeded() }
+    let record = book[task.id].flatMap { $0.isReleased ? nil : $0 }
     claiming.releases.append(task.id)
-    guard task.status == .inProgress || task.status == .readyForReview, task.assignee != nil else { return task.id }
-    task.move(to: try context.desk.knownBook()[task.id]?.statusToOfferIn ?? .readyForImplementation, at: now)
+    claiming.book?[task.id]?.release()
+    guard !task.status.isTerminal, task.assignee != nil else {
+      if record == nil { remarks.append("\(task.handle) was neither claimed nor assigned to anyone at work on it.") }
+      return task.id
+    }
+    if task.isUnderWay { task.move(to: record?.from ?? .readyForImplementation, at: now) }
     task.unassign()
     tasks.put(task)
     return task.id
@@ -72,11 +80,11 @@ extension ChangeSet {
 
   /// A claimed task that goes back to being ready is for anyone to take.
   func freeIfSentBack(_ task: inout TaskRecord, from old: TaskRecord) throws {
-    guard old.isUnderWay, !task.isUnderWay, let assignee = task.assignee, context.store.location.layout != nil else {
-      return
-    }
-    let record = try context.desk.knownBook()[task.id]
-    let wasClaimed = record?.holder == assignee || task.metadata["git.branch"] != nil
+    guard task.status != old.status, !task.isUnderWay, let assignee = task.assignee,
+      context.store.location.layout != nil
+    else { return }
+    let record = old.isUnderWay ? try context.desk.knownBook()[task.id] : nil
+    let wasClaimed = record?.holder == assignee || task.hasClaimMark
     if wasClaimed, task.status == .readyForImplementation || task.status == record?.from { task.unassign() }
   }
 
@@ -100,6 +108,7 @@ extension ChangeSet {
     claiming.choices.append(choice)
     guard let choice else { return nil }
     claiming.book?[choice.record.task] = choice.record
+    claiming.releases.removeAll { $0 == choice.record.task }
     try write(choice)
     return choice.record.task
   }
@@ -109,7 +118,9 @@ extension ChangeSet {
   {
     let previous = book[task.id]
     let renewed = previous.flatMap { $0.isWorking && $0.isHeld(by: holder) ? $0 : nil }
-    let latest = max(task.lastStatusChangeDate, previous?.statusDate ?? task.lastStatusChangeDate)
+    let merged = try context.desk.mainLine.overlay(on: files, of: task.id)?.task(withID: task.id)?.record
+    let latest = [previous?.statusDate, merged?.lastStatusChangeDate].compactMap { $0 }.reduce(
+      task.lastStatusChangeDate, max)
     var record = ClaimRecord(
       of: task.id, by: holder,
       from: renewed?.from ?? (task.isUnderWay ? previous?.from ?? .readyForImplementation : task.status),
@@ -131,16 +142,24 @@ extension ChangeSet {
     }
     var edit = TaskEdit()
     edit.assignee = record.holder
+    for key in ClaimMark.keys { task.metadata[key] = nil }
     if let branch = try context.code.branch {
-      edit.metadata["git.branch"] = branch
+      edit.metadata[ClaimMark.branch] = branch
     } else {
-      edit.removedMetadata = ["git.branch"]
+      edit.metadata[ClaimMark.commit] = try context.code.git.head()?.short
     }
     try edit.applyValues(to: &task, at: now, today: now.localDay)
     task.move(to: .inProgress, at: record.statusDate)
     // A takeover is a status change too, so that it wins a merge with the claim that it replaces.
     task.lastStatusChangeDate = max(task.lastStatusChangeDate, record.statusDate)
     tasks.put(task)
+    if let previous = choice.previous, previous.since == record.since, previous.place != nil,
+      previous.place != record.place
+    {
+      remarks.append(
+        "\(task.handle) was held by \(record.holder) in another worktree, and has moved here. If that is another agent, give each its own name."
+      )
+    }
     guard let previous = choice.previous, previous.since != record.since, let expired = previous.expires,
       previous.hasLapsed(at: now)
     else { return }
@@ -183,6 +202,6 @@ extension ChangeSet {
 extension TaskRecord {
   fileprivate mutating func unassign() {
     values[.assignee] = .empty
-    metadata["git.branch"] = nil
+    for key in ClaimMark.keys { metadata[key] = nil }
   }
 }

@@ -37,7 +37,8 @@ extension ChangeSet {
       let taskPath = taskPaths[taskID] ?? tasks.draft(taskID)?.original?.path ?? ""
       try store(draft) { StorePath.of(draft.current, taskPath: taskPath, inFull: $0) }
     }
-    return changes + FileChange.removing(removedComments.flatMap(\.files))
+    changes += addedViewEntries.map { FileChange(path: $0.path, old: nil, new: $0.file) }
+    return changes + FileChange.removing(removedComments.flatMap(\.files) + removedViewEntries.map(\.file))
   }
 
   package var commitMessage: CommitMessage {
@@ -67,8 +68,12 @@ extension ChangeSet {
     for task in removedComments.prefix(Self.mostLines).compactMap({ tasks[$0.record.taskID] }) {
       lines.append(("comment", "remove a comment on \(task.handle)"))
     }
+    let viewLines =
+      addedViewEntries.map { ($0.query == nil ? "remove" : "save", $0) }
+      + removedViewEntries.map { ("revert", $0.entry) }
+    lines += viewLines.map { verb, entry in (verb, "\(verb) the view \(CommitMessage.inert(entry.name))") }
     let recordCount = changedProjects.count + changedMilestones.count + changedTasks.count
-    let total = recordCount + addedComments.count + removedComments.count
+    let total = recordCount + addedComments.count + removedComments.count + viewLines.count
     return CommitMessage(changes: lines, total: total)
   }
 }

@@ -24,15 +24,12 @@ package final class ChangeSet {
     }
 
     /// The actor that the caller or the environment names.
-    package var namedActor: String? {
-      actor?.trimmed.nonEmpty ?? store.surroundings.variables["TRANSIT_ACTOR"]?.trimmed.nonEmpty
-    }
+    package var namedActor: String? { store.namedActor(actor) }
 
     /// Who is asking.
     package func holder(named given: String? = nil) throws -> Holder {
       let explicit = given?.trimmed.nonEmpty ?? actor?.trimmed.nonEmpty
-      let name = try Limits.line(explicit ?? namedActor ?? store.git.identity().author.name, as: "author")
-      return Holder(name, in: code.layout, isNamed: explicit != nil)
+      return Holder(try store.actor(named: explicit), in: code.layout, isNamed: explicit != nil)
     }
   }
 
@@ -48,6 +45,10 @@ package final class ChangeSet {
   package var importedPaths: [RecordID: String] = [:]
   /// Only an undo removes anything.
   package var removedComments: [Stored<TaskComment>] = []
+  /// Views that are saved or removed.
+  var addedViewEntries: [ViewEntry] = []
+  /// The same, taken back by an undo.
+  package var removedViewEntries: [(entry: ViewEntry, file: StoreFile)] = []
   /// A message in place of the one that describes the changes.
   package var message: CommitMessage?
   var claiming = Claiming()

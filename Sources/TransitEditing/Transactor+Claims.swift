@@ -50,6 +50,7 @@ extension Transactor {
     afterwards {
       for task in claiming.releases { try context.desk.release(task, by: context.holder(named: changes.actor)) }
       try context.desk.follow(writes) { try context.holder(named: changes.actor) }
+      if !writes.isEmpty { try correctForfeits(committing: nil) }
       try context.desk.mainLine.warnOfChanges(to: touched.map(\.current), in: changes.files, monitor: monitor)
     }
     return outcome
@@ -58,14 +59,24 @@ extension Transactor {
   /// Before a sync: settles claims that were made without contact, so that one that has lost is not published.
   package func withdrawLostClaims() throws {
     guard !context.store.surroundings.isOffline else { return }
-    try context.desk.settleUnconfirmed { forfeits in
+    try context.desk.settleUnconfirmed()
+    try correctForfeits(committing: true)
+  }
+
+  private func correctForfeits(committing: Bool?) throws {
+    try context.desk.takeForfeits { forfeits in
       guard !forfeits.isEmpty else { return }
-      _ = try write(committing: true) {
+      let outcome = try write(committing: committing) {
         let changes = emptyChangeSet()
-        for forfeit in forfeits where try changes.files.task(withID: forfeit.task) != nil {
-          if let task = try forfeit.corrected(changes.task(forfeit.task)) { changes.tasks.put(task) }
+        for forfeit in forfeits {
+          if let task = try changes.existingTask(forfeit.task).flatMap(forfeit.corrected) { changes.tasks.put(task) }
         }
         return Outcome(value: (), changes: changes)
+      }
+      for task in outcome.changes.tasks.changed.map(\.current) {
+        monitor.inform(
+          "\(task.handle) is back to \(task.status.rawValue), with \(task.assignee?.printable ?? "nobody"), whose claim won."
+        )
       }
     }
   }

@@ -27,6 +27,8 @@ package struct LogQuery: Sendable {
   package var isStrictlyOrdered = false
   /// Only the commits of this author's email, without merges and without what a merge discarded.
   package var author: String?
+  /// Seconds since 1970. The walk ends at the first commit that is older.
+  package var committedSince: Int64?
   package var page: Range<Int>?
 
   package init(from tips: [ObjectID], paths: [String]) {
@@ -38,6 +40,7 @@ package struct LogQuery: Sendable {
     var arguments = ["--full-history"]
     if let author { arguments = ["--no-merges", "--no-use-mailmap", "--fixed-strings", "--author=<\(author)>"] }
     if isStrictlyOrdered { arguments.append("--date-order") }
+    if let committedSince, committedSince > 0 { arguments.append("--max-age=\(committedSince)") }
     if let page { arguments += ["--skip=\(page.lowerBound)", "-n", "\(page.count)"] }
     if includesAllRefs { arguments.append("--all") }
     return arguments + tips.map(\.description) + excluded.map { "^\($0)" } + ["--"] + paths

@@ -23,6 +23,18 @@ package struct GitFolder {
     return result.succeeded && !command.isEmpty ? command : nil
   }
 
+  /// The shell command of the user's pager; nil if they want none.
+  package func pager() throws -> String? {
+    func answer(_ arguments: [String]) throws -> String {
+      String(try git.plainProcess(arguments).run().text.prefix { !$0.isNewline })
+    }
+    let own = try answer(["config", "--get", "pager.transit"])
+    guard !["false", "no", "off", "0"].contains(own.lowercased()) else { return nil }
+    let isCommand = !["", "true", "yes", "on", "1"].contains(own.lowercased()) && git.variables["GIT_PAGER"] == nil
+    let command = isCommand ? own : try answer(["var", "GIT_PAGER"])
+    return ["", "cat"].contains(command) ? nil : command
+  }
+
   package enum IndexState { case absent, tracked, outsideSparseCheckout }
 
   /// How the index holds what is below a folder.

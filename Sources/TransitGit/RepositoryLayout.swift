@@ -52,6 +52,17 @@ package struct RepositoryLayout: Sendable, Equatable {
     return [self] + others.filter { $0.commonDirectory == commonDirectory && $0.workTree != workTree }
   }
 
+  /// The worktrees that git still lists though their folders are out of sight. One that is locked is meant to come back.
+  package var absentWorktrees: [(layout: RepositoryLayout, isLocked: Bool)] {
+    let present = Set(worktrees.map(\.gitDirectory))
+    let directories = ((try? Folder.entries(at: commonDirectory + "/worktrees")) ?? []).map {
+      "\(commonDirectory)/worktrees/\($0.name)"
+    }
+    return directories.filter { !present.contains($0) }.map {
+      (RepositoryLayout(workTree: $0, gitDirectory: $0, commonDirectory: commonDirectory), Files.exists($0 + "/locked"))
+    }
+  }
+
   /// The short name of the checked-out branch, from the HEAD file. Nil if detached, or if refs are not kept in files.
   package var branchHint: String? {
     guard let line = Files.firstLine(of: gitDirectory + "/HEAD"), line.hasPrefix("ref: refs/heads/"),

@@ -1,5 +1,6 @@
 import TransitCore
 import TransitEditing
+import TransitReading
 
 extension RecordChange {
   /// A comment that was edited by hand has no earlier state that Transit wrote.
@@ -24,6 +25,7 @@ extension ChangeSet {
       let current = try task(edited)
       var task: TaskRecord = try reverted(current, by: change, as: .task(current))
       task.restateStatus(asChangeFrom: current, at: now)
+      if task.status != current.status, let earlier = change.old?.task?.completionDate { task.completionDate = earlier }
       try refuseCycles(in: task, since: current)
       try put(task)
     case .milestone(let milestone) where change.old == nil:
@@ -50,6 +52,12 @@ extension ChangeSet {
       }
       removedComments.append(stored)
     }
+  }
+
+  func removeViewEntries(at paths: [String]) throws {
+    removedViewEntries = try files.viewEntries { _ in }.filter { paths.contains($0.file.path) }
+    guard removedViewEntries.count < paths.count else { return }
+    throw TransitError(.preconditionFailed, "Cannot undo: the file of that view has been changed or removed since.")
   }
 
   /// Restores a record whose file was removed by hand, unless it is back already.

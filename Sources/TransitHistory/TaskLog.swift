@@ -18,16 +18,17 @@ package struct TaskLog {
   }
 
   /// Newest first.
-  package func entries(about reference: TaskReference?, limit: Int?) throws -> [HistoryEntry] {
+  package func entries(about reference: TaskReference?, matching filter: LogFilter) throws -> [HistoryEntry] {
     let view = try reader.view()
     try store.warnIfCutShort(monitor)
-    guard let reference else { return try history(of: nil, in: view, limit: limit) }
+    guard let reference else { return try history(of: nil, in: view, matching: filter) }
     let task = try view.stored(reference)
-    var entries = try history(of: task, in: view, limit: limit)
-    for mention in try mentions(of: task.record) where !entries.contains(where: { $0.commit == mention.commit }) {
+    var entries = try history(of: task, in: view, matching: filter)
+    let mentions = try mentions(of: task.record).filter { filter.passes(date: $0.date, names: [$0.author]) }
+    for mention in mentions where !entries.contains(where: { $0.commit == mention.commit }) {
       entries.insert(mention, at: entries.firstIndex { $0.date < mention.date } ?? entries.endIndex)
     }
-    return Array(entries.prefix(max(0, limit ?? .max)))
+    return Array(entries.prefix(max(0, filter.limit ?? .max)))
   }
 
   /// The task itself can be shown without git, so a failure is a warning.
@@ -50,7 +51,9 @@ package struct TaskLog {
     guard let stored = try view.source.task(withID: task.id) else { return nil }
     // Usually the last commit is the one, and git can stop there.
     for limit in [1, nil] {
-      let changes = try history(of: stored, in: view, limit: limit).flatMap { $0.diff?.tasks ?? [] }.compactMap(
+      let changes = try history(of: stored, in: view, matching: LogFilter { $0.limit = limit }).flatMap {
+        $0.diff?.tasks ?? []
+      }.compactMap(
         \.change)
       let versions = changes.flatMap { [$0.new?.task, $0.old?.task] }.compactMap { $0 }
       let earlier = versions.filter { $0.status != .abandoned && $0.lastStatusChangeDate <= task.lastStatusChangeDate }
@@ -63,23 +66,34 @@ package struct TaskLog {
     try task.number.map(MentionIndex(of: code).commits(mentioning:)) ?? []
   }
 
-  private func history(of task: Stored<TaskRecord>?, in view: StoreView, limit: Int?) throws -> [HistoryEntry] {
+  private func history(of task: Stored<TaskRecord>?, in view: StoreView, matching filter: LogFilter) throws
+    -> [HistoryEntry]
+  {
+    let limit = filter.limit
     guard let head = try store.objects.resolve("HEAD") else { return [] }
     var query = LogQuery(
       from: [head], paths: task.map(Self.paths(of:)) ?? StorePath.recordFolders(inFormat: StoreFormat.version))
     query.isStrictlyOrdered = true
+    query.committedSince = filter.since?.seconds
     // A merge that settles no conflict is listed with no files, so it may take more commits than are wanted.
     query.page = limit.map { $0 <= 1 ? 0..<1 : 0..<min($0, 1 << 24) * 3 }
     var entries: [HistoryEntry] = []
     while entries.count < limit ?? .max {
       let log = try store.git.log(query)
       for entry in log where entries.count < limit ?? .max {
+        guard try passes(entry, filter) else { continue }
         if let described = try describe(entry, about: task?.record.id, in: view) { entries.append(described) }
       }
       guard let page = query.page, log.count == page.count else { break }
       query.page = page.upperBound..<page.upperBound + page.count * 8
     }
     return entries
+  }
+
+  private func passes(_ entry: LogEntry, _ filter: LogFilter) throws -> Bool {
+    let actor = filter.author == nil ? nil : CommitMessage.actor(in: try store.objects.commit(entry.commit).message)
+    return filter.passes(
+      date: Timestamp(seconds: entry.author.seconds), names: [entry.author.name, entry.author.email, actor])
   }
 
   /// Where a task and its comments are, or may have been.

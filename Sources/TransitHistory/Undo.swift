@@ -24,6 +24,7 @@ package struct Undo {
     let outcome = try transactor.run(committing: true) { changes in
       let last = try lastUndoableChange()
       for change in last.changes { try changes.reverse(change) }
+      try changes.removeViewEntries(at: last.viewPaths)
       var message = CommitMessage("undo \(last.commit.short): \(changes.commitMessage.subject)")
       message.trailers = [
         Self.trailer + last.commit.description + (last.actor.map { " " + CommitMessage.word(for: $0) } ?? "")
@@ -33,7 +34,15 @@ package struct Undo {
     return try Self.diff(of: outcome.changes)
   }
 
-  private func lastUndoableChange() throws -> (commit: ObjectID, actor: String?, changes: [RecordChange]) {
+  private struct Undoable {
+    let commit: ObjectID
+    let actor: String?
+    let changes: [RecordChange]
+    /// The entries that it added to save or remove views.
+    let viewPaths: [String]
+  }
+
+  private func lastUndoableChange() throws -> Undoable {
     let objects = try store.objects
     let email = try store.git.identity().author.email
     let wanted = transactor.context.namedActor?.printable
@@ -42,7 +51,7 @@ package struct Undo {
     for page in 0... {
       let entries = try commits(by: email, page: page)
       if entries.isEmpty { break }
-      for entry in entries where try objects.holdsOnlyTasks(entry.commit) {
+      for entry in entries {
         let commit = try objects.commit(entry.commit)
         if let mark = commit.message.lines.lazy.compactMap({ $0.removingPrefix(Self.trailer) }).first {
           undone[mark.cut(at: " ").map { CommitMessage.actor(from: $0.after) }, default: 0] += 1
@@ -54,15 +63,32 @@ package struct Undo {
         guard entry.parents.count == commit.parents.count else { continue }
         try refuseUpgrade(entry)
         let changes = try objects.recordChanges(in: entry).filter(\.isUndoable)
-        guard !changes.isEmpty else { continue }
-        if undone[actor, default: 0] == 0 { return (entry.commit, actor, changes) }
-        undone[actor, default: 0] -= 1
+        let viewPaths = entry.files.filter { StorePath.isView($0.path) && $0.inFirstParent == nil }.map(\.path)
+        guard !changes.isEmpty || !viewPaths.isEmpty else { continue }
+        guard undone[actor, default: 0] == 0 else {
+          undone[actor, default: 0] -= 1
+          continue
+        }
+        try refuseCodeCommit(entry)
+        return Undoable(commit: entry.commit, actor: actor, changes: changes, viewPaths: viewPaths)
       }
     }
     try store.warnIfCutShort(transactor.writer.monitor)
     throw TransitError(
       .preconditionFailed,
       "There is nothing to undo: this branch has no more task changes by \(email.printable)\(wanted.map { " as " + $0 } ?? "")."
+    )
+  }
+
+  /// Code that was amended into Transit's commit leaves it that one change. Another commit may be a whole branch's work.
+  private func refuseCodeCommit(_ entry: LogEntry) throws {
+    let isOwn = try store.settings[.commitPrefix]?.nonEmpty.map(entry.subject.hasPrefix) ?? false
+    guard !isOwn, try !store.objects.holdsOnlyTasks(entry.commit) else { return }
+    throw TransitError(
+      .preconditionFailed,
+      advising:
+        "Your last change to the tasks is part of a commit with code, \(entry.commit.short) \(entry.subject.quoted), so nothing was undone. "
+        + "Change the tasks back yourself. To see what it did, \(git: "show", entry.commit.short, "--", StorePath.root)"
     )
   }
 
@@ -100,8 +126,10 @@ package struct Undo {
       RecordChange(old: $0.original.map { .milestone($0.record) }, new: .milestone($0.current))
     }
     let comments = changes.removedComments.compactMap { RecordChange(old: .comment($0.record), new: nil) }
-    return try StoreDiff(tasks + projects + milestones + comments) { id, kind in
+    var diff = try StoreDiff(tasks + projects + milestones + comments) { id, kind in
       kind == .task ? try changes.existingTask(id).map(AnyRecord.task) : try changes.projects.record(id)
     }
+    diff.changedViews = changes.removedViewEntries.map(\.entry.name)
+    return diff
   }
 }

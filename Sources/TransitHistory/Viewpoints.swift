@@ -46,6 +46,9 @@ package struct Viewpoints {
   }
 
   private func view(of commit: ObjectID?, at time: Timestamp) throws -> StoreView {
-    try StoreView(CommitFiles(commit, in: store.objects, skip: monitor.report), over: reader.files(), time: time)
+    let files = try CommitFiles(commit, in: store.objects, skip: monitor.report)
+    let view = try StoreView(files, over: reader.files(), time: time)
+    if let actor = reader.actor { view.actor = actor }
+    return view
   }
 }

@@ -30,7 +30,7 @@ extension Intent {
     name: "update-status",
     parameters: [
       .task, Parameter("status", .word(TaskStatus.words), required: true),
-      Parameter("ifStatus", .word(TaskStatus.words), "Fail unless it has this status"), .comment, .fields.unadvertised,
+      Parameter("ifStatus", .string, "Fail unless it has this status"), .comment, .fields.unadvertised,
     ]
   ) { input in
     let status: TaskStatus = try input.requiredWord("status")
@@ -49,7 +49,9 @@ extension Intent {
 
   package static let queryTasks = Intent(
     name: "query-tasks",
-    parameters: TaskField.filters.flatMap(\.filterParameters) + [Parameter("overdue", .boolean), .branches, .fields]
+    parameters: TaskField.filters.flatMap(\.filterParameters) + [
+      .query, Parameter("overdue", .boolean), .branches, .fields,
+    ]
   ) { input in
     var query = TaskQuery.all
     try input.filter(&query)

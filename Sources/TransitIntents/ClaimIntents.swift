@@ -3,12 +3,12 @@ import TransitReading
 
 extension Intent {
   private static let terms = [
-    Parameter("actor", .string, "Who claims"), Parameter("lease", .string, "Such as 30m"),
+    Parameter("actor", .string, "Your own unique name"), Parameter("lease", .string, "Such as 30m"),
     Parameter("strict", .boolean).unadvertised, .fields,
   ]
 
   private static let filtersOfNext = TaskField.filters.flatMap { field in
-    [.project, .labels].contains(field) ? field.filterParameters : field.filterParameters.map(\.unadvertised)
+    [.project, .status].contains(field) ? field.filterParameters : field.filterParameters.map(\.unadvertised)
   }
 
   package static let nextTask = Intent(
@@ -17,7 +17,7 @@ extension Intent {
       + filtersOfNext.map {
         $0.name == "status" ? Parameter($0.name, $0.kind, "Default: ready-for-implementation") : $0
       }
-      + [Parameter("overdue", .boolean).unadvertised]
+      + [Parameter("query", .string), Parameter("overdue", .boolean).unadvertised]
   ) { input in
     let query = try input.readyQuery()
     let options = try input.claimOptions()

@@ -17,6 +17,8 @@ extension Parameter {
   ]
   package static let fields = Parameter("fields", .keys)
   package static let branches = Parameter("branches", .boolean, "See other branches too")
+  package static let query = Parameter(
+    "query", .string, "As in GitHub: assignee:me label:a,b -status:idea due:<7d words")
   static let task = Parameter("task", .task, required: true)
   static let comment = Parameter("comment", .string)
   static let removeMetadata = Parameter("removeMetadata", .list(.string))
@@ -101,8 +103,10 @@ extension Input {
     return edit
   }
 
-  /// Adds the filters that the keys of the fields ask for.
+  /// Adds the filters that the keys of the fields ask for, and the query. A query leaves out ended tasks, as in a list.
   package func filter(_ query: inout TaskQuery) throws {
+    query.expression = try TaskQuery(parsing: string(Parameter.query.name) ?? "").expression
+    if query.expression != nil, self["active"] != false { query.includesAll = false }
     for field in TaskField.filters {
       switch field.kind {
       case .project: query[field] = project.map { [.project($0)] } ?? []

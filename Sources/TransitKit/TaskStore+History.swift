@@ -3,12 +3,34 @@ import TransitHistory
 extension TaskStore {
   /// The commits that changed the store, newest first.
   public func log(limit: Int? = nil) throws -> [HistoryEntry] {
-    try withParts { try $0.log.entries(about: nil, limit: limit) }
+    try log(matching: LogFilter { $0.limit = limit })
+  }
+
+  /// Some of the commits that changed the store, newest first.
+  public func log(matching filter: LogFilter) throws -> [HistoryEntry] {
+    try withParts { try $0.log.entries(about: nil, matching: filter) }
   }
 
   /// The commits that changed a task, and the code commits that mention it, newest first.
   public func log(of task: some TaskNaming, limit: Int? = nil) throws -> [HistoryEntry] {
-    try withParts { try $0.log.entries(about: task.taskReference, limit: limit) }
+    try log(of: task, matching: LogFilter { $0.limit = limit })
+  }
+
+  /// Some of the commits that changed or mention a task, newest first.
+  public func log(of task: some TaskNaming, matching filter: LogFilter) throws -> [HistoryEntry] {
+    try withParts { try $0.log.entries(about: task.taskReference, matching: filter) }
+  }
+
+  /// The tasks that were finished in a range of the code's commits.
+  ///
+  /// - Parameters:
+  ///   - range: `A..B`, or `A` for all since. Nil is all since the latest tag, unless the query has a milestone.
+  ///   - query: Which tasks count.
+  public func changelog(_ range: String? = nil, matching query: TaskQuery = .all) throws -> Changelog {
+    try withParts { parts in
+      try Releases(of: parts.store, code: parts.code, reader: parts.reader, monitor: parts.monitor).changelog(
+        range, matching: query)
+    }
   }
 
   /// What only history knows about a task. If git cannot tell, that is a notice and no error.
@@ -46,6 +68,10 @@ extension TaskStore {
   /// A task that was reopened after that commit reached the branch is left alone. Handing it over is no reopening.
   @discardableResult
   public func closeMergedTasks() throws -> [TaskRecord] {
-    try withParts { try MergedTasks(in: $0.code, transactor: $0.transactor).close() }
+    try withParts { parts in
+      // The board may have been handed a reopening since it was last refreshed.
+      if parts.store.location.isShared { try parts.desk.settle() }
+      return try MergedTasks(in: parts.code, transactor: parts.transactor).close()
+    }
   }
 }

@@ -3,16 +3,21 @@ import TransitKit
 
 extension Tool {
   private static let queryParameters =
-    [Parameter("search", .string, "Words; best match first")] + TaskField.filters.flatMap(\.filterParameters) + [
+    [.query, Parameter("search", .string, "Words; best match first")] + TaskField.filters.flatMap(filterParameters) + [
       Parameter("since", .string, "Last status change: a date, or 7d"),
       Parameter("active", .boolean, "Leave out ended tasks"),
       Parameter("ready", .boolean),
       Parameter("blocked", .boolean),
-      Parameter("overdue", .boolean),
+      Parameter("overdue", .boolean).unadvertised,
       Parameter("sort", .word(TaskOrder.Kind.words)),
       Parameter("limit", .integer, "Default 50"),
       Parameter("cursor", .string), .branches, .fields,
     ]
+
+  /// A query can say what the keys of later fields do.
+  private static func filterParameters(of field: TaskField) -> [Parameter] {
+    field.isInFormat1 ? field.filterParameters : field.filterParameters.map(\.unadvertised)
+  }
 
   static let queryTasks = Tool(
     name: "query_tasks", description: "List or search tasks, a page at a time. With no filter, every task.",

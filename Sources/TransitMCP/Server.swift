@@ -21,6 +21,9 @@ package final class Server {
   /// The version of the latest handshake, which decides how messages are framed.
   private var negotiated: String?
 
+  /// The actor that a call has named last. Later calls are that actor's too, so that they renew its leases.
+  private var actor: String?
+
   private static let handshakeVersions = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"]
   /// The only version in which a line can be an array of messages.
   private static let batchingVersion = "2025-03-26"
@@ -133,6 +136,19 @@ package final class Server {
     return result
   }
 
+  private func call(_ tool: Tool, with given: JSONObject) -> JSONObject {
+    var arguments = given
+    if let name = arguments["actor"]?.string {
+      actor = name.trimmed.nonEmpty
+      arguments["actor"] = nil
+    }
+    return tool.call(.object(arguments)) {
+      var store = try openStore()
+      store.options.actor = actor ?? store.options.actor
+      return store
+    }
+  }
+
   private func result(of method: String, _ params: JSON, isStateless: Bool) throws(RPCError) -> JSONObject {
     let capabilities: JSON = [
       "tools": [:], "resources": [:], "extensions": [Self.prefix + "ui": ["mimeTypes": [Self.appType]]],
@@ -163,7 +179,7 @@ package final class Server {
       guard params["arguments"] == .null || params["arguments"].object != nil else {
         throw .invalidParams("The arguments must be an object.")
       }
-      return tool.call(.object(params["arguments"].object ?? JSONObject()), openStore: openStore)
+      return call(tool, with: params["arguments"].object ?? JSONObject())
     case "resources/list":
       return ["resources": [["uri": .string(Tool.appURI), "name": "Transit board", "mimeType": Self.appType]]]
     case "resources/templates/list": return ["resourceTemplates": []]

@@ -20,7 +20,7 @@ extension Tool {
     Tool("update_metadata", "Set or remove metadata keys of a task.", intent: .updateMetadata, effect: .overwrites),
     Tool("add_comment", "Leave a note on a task.", intent: .addComment, effect: .adds),
     Tool(
-      "next_task", "The most urgent free task, or null. With claim, wins it. Takes query_tasks' field filters.",
+      "next_task", "The most urgent free task, or null. With claim, wins it.",
       intent: .nextTask,
       wrappedIn: "task", effect: .adds, usesNetwork: true),
     Tool("claim_task", "Win a task, or renew your lease.", intent: .claimTask, effect: .adds, usesNetwork: true),
@@ -69,8 +69,7 @@ extension Tool {
     name: "prime", description: "Start here: how to work, your claims and what is ready.", parameters: primeParameters,
     effect: .reads
   ) { arguments, store in
-    var store = store
-    store.options.actor = try Input(arguments, for: primeParameters).string("actor") ?? store.options.actor
+    _ = try Input(arguments, for: primeParameters)
     return try Briefing(of: store, guide: guide).json
   }
 

@@ -7,6 +7,8 @@ package struct StoreReader {
   private let monitor: Monitor
   /// Answers the queries that keep to what a claim could take.
   package var offers: StoreView.Offers?
+  /// Gives the name that `me` stands for.
+  package var actor: (() throws -> String)?
   private let lookElsewhere: (TaskReference) throws -> Void
 
   /// - Parameters:
@@ -35,6 +37,7 @@ package struct StoreReader {
     let view = try StoreView(
       source, over: files, time: store.surroundings.now(), branches: branches, warn: monitor.warnOnce)
     view.offers = offers
+    if let actor { view.actor = actor }
     return view
   }
 }

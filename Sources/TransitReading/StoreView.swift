@@ -15,6 +15,8 @@ package final class StoreView {
   package typealias Offers = (TaskQuery, StoreView) throws -> [TaskSummary]
   /// Nil for a view of the past, where claims do not count.
   var offers: Offers?
+  /// Gives the name that `me` stands for.
+  package var actor: () throws -> String = { throw TransitError.invalid("There is no actor here. Give a name.") }
   private let warn: (Message) -> Void
 
   package init(
@@ -33,6 +35,7 @@ package final class StoreView {
   package var today: CalendarDay { time.localDay }
 
   package func tasks(matching query: TaskQuery) throws -> [TaskSummary] {
+    if let contradiction = query.contradiction { warn(Message(contradiction)) }
     let tasks = query.limited((query.order ?? .board).sorted(try unordered(query, among: nil)))
     warnOfUnknownWords(in: tasks)
     return tasks
@@ -40,19 +43,22 @@ package final class StoreView {
 
   package func unordered(_ query: TaskQuery, among ids: Set<RecordID>?) throws -> [TaskSummary] {
     if query.keepsToUnclaimed, let offers { return try offers(query, self).filter { ids?.contains($0.id) != false } }
-    let isAccepted = TaskStatus.allCases.map(query.acceptedStatuses.contains)
-    var sieve = Sieve { status, _ in isAccepted[status.rank] }
+    let filter = try query.expression.map { try QueryFilter($0, in: self) }
+    let isListed = TaskStatus.allCases.map(query.acceptedStatuses.contains)
+    let admitsEnded = filter?.asksForEnded == true && query.statuses.isEmpty
+    var sieve = Sieve { status, _ in admitsEnded || isListed[status.rank] }
     sieve.metadata = query.metadata
     sieve.ids = ids
-    var tasks = try summaries(sieve, passing: tests(of: query))
+    var tasks = try summaries(sieve, passing: tests(of: query, naming: filter?.namedProjects ?? []))
+    if let filter { try tasks.removeAll { try !filter.accepts($0, mustBeAskedFor: !isListed[$0.status.rank]) } }
     if query.omitsHeldBack { tasks = try withoutHeldBack(tasks) }
     guard let isBlocked = query.isBlocked else { return tasks }
     let waiting = try waiting(among: tasks)
     return tasks.filter { (waiting[$0.id] != nil) == isBlocked }
   }
 
-  private func tests(of query: TaskQuery) throws -> [TaskQuery.Test] {
-    try query.tests(in: projects, today: today) { try stored($0).record.id }
+  private func tests(of query: TaskQuery, naming named: Set<RecordID> = []) throws -> [TaskQuery.Test] {
+    try query.tests(in: projects, today: today, named: named) { try stored($0).record.id }
   }
 
   private func summaries(_ sieve: Sieve, passing tests: [TaskQuery.Test]) throws -> [TaskSummary] {

@@ -8,7 +8,7 @@ package final class WorkingFiles: TaskSource {
   package let location: StoreLocation
   package let format: Int
   let index: TaskIndex
-  private let skip: (FileProblem) -> Void
+  let skip: (FileProblem) -> Void
   private let lookElsewhere: (TaskReference) throws -> Void
   private var knownSuspects: Set<RecordID>?
 

@@ -103,6 +103,7 @@ extension Crossing.Version {
   init?(_ change: TreeChange) {
     guard let blob = change.new?.blob,
       StorePath.kind(of: change.path) != nil || change.path.hasPrefix(StorePath.overflow + "/")
+        || StorePath.isView(change.path)
     else { return nil }
     self.init(path: change.path, base: change.old?.blob, blob: blob)
   }

@@ -1,93 +1,128 @@
 import TransitCore
 
-package enum Key: Hashable, Sendable {
-  case character(Character)
-  /// Ctrl with a lower-case letter.
-  case control(Character)
-  case up, down, left, right, wordLeft, wordRight, home, end, pageUp, pageDown
-  case enter, tab, backTab, backspace, delete, escape
-}
-
-package struct Mouse: Hashable, Sendable {
-  package enum Kind: Sendable { case press, drag, release, wheelUp, wheelDown }
-
-  package let kind: Kind
-  /// Counted from 0.
-  package let x: Int
-  package let y: Int
-
-  package init(_ kind: Kind, x: Int, y: Int) {
-    self.kind = kind
-    self.x = x
-    self.y = y
-  }
-}
-
-package enum InputEvent: Hashable, Sendable {
-  case key(Key)
-  case mouse(Mouse)
-  case paste(String)
-}
-
 /// Turns a terminal's bytes into keys, mouse events and pastes, however they are split between reads.
+///
+/// What it does not know, it drops whole. No part of a report or of a key with Alt is ever taken for a typed letter.
 package struct InputDecoder: Sendable {
+  /// The letters after Esc that start a text: an answer about colours, the clipboard or the terminal's name.
+  private static let textOpeners = "]P_^X".bytes
+  /// The most bytes of an unfinished sequence that are kept.
+  private static let longestSequence = 64
+
   private var pending: ArraySlice<UInt8> = []
   private var pasted: [UInt8]?
+  /// Whether the last event was an Esc that a pause decided, so that the rest of a sequence may yet come.
+  private var followsEscape = false
 
   package init() {}
 
-  /// Whether the bytes so far could be the Esc key or the start of a sequence. Only a pause can tell.
-  package var isUndecided: Bool { !pending.isEmpty && pasted == nil }
+  /// Whether the bytes so far could be a key or the start of a sequence. Only a pause can tell.
+  package var isUndecided: Bool {
+    guard pasted == nil, let first = pending.first else { return false }
+    return first != .escape || pending.drop { $0 == .escape }.count <= 1
+  }
 
   package mutating func decode(_ bytes: [UInt8]) -> [InputEvent] {
-    pending = Array(pending + bytes)[...]
+    let isLateRest = followsEscape && bytes.count > 1 && bytes.first == .openBracket
+    followsEscape = false
+    pending = Array(pending + (isLateRest ? [.escape] : []) + bytes)[...]
     var events: [InputEvent] = []
     while !pending.isEmpty, let length = pasted == nil ? step(into: &events) : continuePaste(into: &events) {
       pending.removeFirst(length)
     }
+    if pasted == nil, pending.count > Self.longestSequence {
+      // Its start says how it ends, and what lies between is of no use.
+      pending = pending.prefix(Self.longestSequence - 1) + pending.suffix(1)
+    }
     return events
   }
 
-  /// Ends a wait for the rest of a sequence.
+  /// Ends a wait for the rest of a sequence. One that is well under way is still waited for.
   package mutating func flush() -> [InputEvent] {
+    guard isUndecided else { return [] }
     defer { pending = [] }
-    return pending == [.escape] ? [.key(.escape)] : []
+    followsEscape = pending.last == .escape
+    return followsEscape ? pending.map { _ in .key(.escape) } : []
   }
 
   /// Decodes one event and returns its length, or nil if more bytes are needed.
   private mutating func step(into events: inout [InputEvent]) -> Int? {
     let start = pending.startIndex
-    let first = pending[start]
-    guard first == .escape else {
-      let length = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : first >= 0xC0 ? 2 : 1
-      guard pending.count >= length else { return nil }
-      guard let character = String(validating: pending.prefix(length), as: UTF8.self)?.first else { return 1 }
-      let named: [UInt8: Key] = [
-        .carriageReturn: .enter, .lineFeed: .enter, .tab: .tab, .delete: .backspace, .backspace: .backspace,
-      ]
-      events.append(
-        .key(
-          named[first]
-            ?? (first < .space
-              ? .control(Character(Unicode.Scalar(first + UInt8(ascii: "a") - 1))) : .character(character))))
+    if let length = expandEightBitControl() { return length }
+    guard pending[start] == .escape else {
+      guard let (key, length) = key(at: start) else { return nil }
+      if let key { events.append(.key(key)) }
       return length
     }
-    guard pending.count > 1 else { return nil }
-    guard pending[start + 1] == .openBracket || pending[start + 1] == UInt8(ascii: "O") else {
-      events.append(.key(.escape))
-      return 1
+    guard let opener = pending.firstIndex(where: { $0 != .escape }) else { return nil }
+    let end: Int?
+    switch pending[opener] {
+    case .openBracket, UInt8(ascii: "O"):
+      var found: [InputEvent] = []
+      end = endOfSequence(openedAt: opener, into: &found)
+      // A second Esc is how some terminals send Alt.
+      if opener == start + 1 { events += found }
+    case let byte where Self.textOpeners.contains(byte): end = endOfText(after: opener)
+    default: end = key(at: opener).map { opener + $0.length }
     }
-    guard let end = pending.dropFirst(2).firstIndex(where: { $0 >= UInt8(ascii: "@") || $0 < .space }) else {
-      return pending.count > 64 ? pending.count : nil
+    return end.map { $0 - start }
+  }
+
+  /// Rewrites a control in its 8-bit form, bare or in UTF-8, as Esc and a letter. Returns 0 if there was one.
+  private mutating func expandEightBitControl() -> Int? {
+    let lead: UInt8 = 0xC2
+    let rest = pending.first == lead ? pending.dropFirst() : pending
+    guard let control = rest.first, (0x80...0x9F).contains(control) else { return nil }
+    pending = [.escape, control - 0x40] + rest.dropFirst()
+    return 0
+  }
+
+  /// One character; its key is nil if it is not UTF-8. Nil if more bytes are needed.
+  private func key(at start: Int) -> (key: Key?, length: Int)? {
+    let first = pending[start]
+    let length = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : first >= 0xC0 ? 2 : 1
+    guard pending.endIndex - start >= length else { return nil }
+    guard let character = String(validating: pending[start..<start + length], as: UTF8.self)?.first else {
+      return (nil, 1)
     }
-    let body = String(bytes: pending[start + 2..<end])
-    let final = Unicode.Scalar(pending[end])
+    let named: [UInt8: Key] = [
+      .carriageReturn: .enter, .lineFeed: .enter, .tab: .tab, .delete: .backspace, .backspace: .backspace,
+    ]
+    if let key = named[first] { return (key, length) }
+    return (
+      first < .space ? .control(Character(Unicode.Scalar(first + UInt8(ascii: "a") - 1))) : .character(character),
+      length
+    )
+  }
+
+  private mutating func endOfSequence(openedAt opener: Int, into events: inout [InputEvent]) -> Int? {
+    guard let last = pending[(opener + 1)...].firstIndex(where: { $0 >= UInt8(ascii: "@") || $0 < .space }) else {
+      return nil
+    }
+    // A control key cuts a broken sequence short, and still counts.
+    guard pending[last] >= .space else { return last }
+    let body = String(bytes: pending[opener + 1..<last])
+    let final = Unicode.Scalar(pending[last])
+    // A legacy mouse report has three raw bytes after its last letter, and a function key of the Linux console one.
+    let rawLengths: [Unicode.Scalar: Int] = ["M": 3, "[": 1]
+    if body.isEmpty, pending[opener] == .openBracket, let raw = rawLengths[final] {
+      return last + raw < pending.endIndex ? last + raw + 1 : nil
+    }
     if (body, final) == ("200", "~") {
       pasted = []
     } else if let event = Self.mouse(body, final).map(InputEvent.mouse) ?? Self.key(body, final).map(InputEvent.key) {
       events.append(event)
     }
-    return end + 1 - start
+    return last + 1
+  }
+
+  /// A text ends with a bell, or with Esc and a backslash. Any other control cuts it short.
+  private func endOfText(after opener: Int) -> Int? {
+    let bell: UInt8 = 7
+    guard let control = pending[(opener + 1)...].firstIndex(where: { $0 < .space }) else { return nil }
+    guard pending[control] == .escape else { return pending[control] == bell ? control + 1 : control }
+    guard control + 1 < pending.endIndex else { return nil }
+    return pending[control + 1] == .backslash ? control + 2 : control
   }
 
   private mutating func continuePaste(into events: inout [InputEvent]) -> Int? {

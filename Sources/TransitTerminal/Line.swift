@@ -81,6 +81,35 @@ package struct Line: Hashable, Sendable, ExpressibleByStringInterpolation {
     fitted(to: max(0, width - right.width)) + right.clipped(to: width)
   }
 
+  /// The line broken into lines of at most some cells, between words where it can be.
+  package func wrapped(to limit: Int) -> [Line] {
+    guard width > limit else { return [self] }
+    var rest = spans.flatMap { span in span.text.map { (character: $0, style: span.style) } }[...]
+    var lines: [Line] = []
+    while !rest.isEmpty {
+      var used = 0
+      var row = rest.prefix { cell in
+        used += cell.character.cells
+        return used <= max(2, limit)
+      }
+      if row.isEmpty { row = rest.prefix(1) }
+      let isInWord = row.endIndex < rest.endIndex && rest[row.endIndex].character != " "
+      if isInWord, let space = row.dropFirst().lastIndex(where: { $0.character == " " }) { row = row[..<space] }
+      rest = rest[row.endIndex...].drop { $0.character == " " }
+      lines.append(Line(cells: row))
+    }
+    return lines
+  }
+
+  private init(cells: ArraySlice<(character: Character, style: Style)>) {
+    var rest = cells
+    while let style = rest.first?.style {
+      let run = rest.prefix { $0.style == style }
+      self += Line(String(run.map(\.character)), style)
+      rest = rest[run.endIndex...]
+    }
+  }
+
   package func restyled(_ change: (Style) -> Style) -> Line {
     var line = self
     for index in spans.indices { line.spans[index].style = change(spans[index].style) }

@@ -21,6 +21,7 @@ package struct Style: Hashable, Sendable {
     package static let underline = Traits(rawValue: 4)
     package static let reverse = Traits(rawValue: 8)
     package static let struck = Traits(rawValue: 16)
+    package static let italic = Traits(rawValue: 32)
   }
 
   package var traits: Traits
@@ -42,7 +43,9 @@ package struct Style: Hashable, Sendable {
   /// The escape sequence that starts the style; empty if it looks like plain text.
   func escape(in palette: Palette) -> String {
     guard palette != .none else { return "" }
-    let known: [(Traits, String)] = [(.bold, "1"), (.dim, "2"), (.underline, "4"), (.reverse, "7"), (.struck, "9")]
+    let known: [(Traits, String)] = [
+      (.bold, "1"), (.dim, "2"), (.italic, "3"), (.underline, "4"), (.reverse, "7"), (.struck, "9"),
+    ]
     var codes = known.filter { traits.contains($0.0) }.map(\.1)
     if palette.hasColor {
       codes += [color?.code(base: 30, in: palette), background?.code(base: 40, in: palette)].compactMap { $0 }

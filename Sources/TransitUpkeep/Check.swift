@@ -1,5 +1,6 @@
 import TransitCore
 import TransitImport
+import TransitReading
 import TransitStorage
 
 /// Validates a store's files. It writes nothing and uses no network.
@@ -19,6 +20,7 @@ package struct Check {
     check.checkProjects()
     check.checkComments()
     var report = check.report
+    _ = try WorkingFiles(location).viewEntries { report.errors.append($0) }
     report.errors += try gate?.problems(merging: check.inventory) ?? []
     report.errors.sort(by: Self.precedes)
     report.warnings.sort(by: Self.precedes)

@@ -39,6 +39,8 @@ extension Fixture {
     report("`show` with 50 subtasks", shows[1], atMost: 2, times: "a plain `show`", shows[0])
     let lists = try race("git status", "transit list", "transit list --tree")
     report("`list`", lists[1], atMost: 1.2, times: "`git status`", lists[0])
+    let queries = try race("transit list", "transit list -status:idea type:bug,feature no:assignee")
+    report("`list` with a field query", queries[1], atMost: 1.1, times: "`list`", queries[0])
     report("`list --tree`", lists[2], atMost: 1.5, times: "`list`", lists[1])
   }
 

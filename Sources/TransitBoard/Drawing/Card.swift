@@ -4,9 +4,42 @@ import TransitTerminal
 
 /// Draws one task as a card.
 enum Card {
-  static func lines(
-    _ task: TaskSummary, in content: TaskBoard, width: Int, palette: Palette, isSelected: Bool = false
-  ) -> [Line] {
+  /// What the user is doing with a card.
+  struct State: OptionSet {
+    let rawValue: UInt8
+
+    static let selected = State(rawValue: 1)
+    static let marked = State(rawValue: 2)
+    /// Another card would take its place if the mouse let go.
+    static let underDrag = State(rawValue: 4)
+
+    fileprivate var sign: String? { contains(.underDrag) ? "↕" : contains(.marked) ? "✓" : nil }
+  }
+
+  /// The card in one line: its number and name, and its most urgent marks where there is room.
+  static func line(_ task: TaskSummary, in content: TaskBoard, width: Int, state: State) -> Line {
+    let sign =
+      state.sign.map { Line($0, Style(.bold, color: .green)) }
+      ?? Line("▎", Theme.style(of: content.projects.color(of: task.projectID)))
+    let name = Line(task.name, task.status == .abandoned ? Style([.dim, .struck]) : .plain)
+    let number = Line(
+      task.number == nil ? "T-•" : task.handle, task.status.isHandoff ? Theme.style(of: task.status) : .bold)
+    var marks: [Line] = task.status.isHandoff ? [Line("►", Theme.style(of: task.status))] : []
+    if task.priority == .high { marks.append(Line("▲", Style(color: .red))) }
+    if task.isOverdue(on: content.today) { marks.append(Line("!", Style(.bold, color: .red))) }
+    if content.waiting[task.id] != nil { marks.append(Line("⊘", Style(color: .red))) }
+    if width >= 36, let assignee = task.assignee {
+      marks.append(Line("@" + assignee, Style(color: .cyan)).clipped(to: 8))
+    }
+    let body = (number + " " + name).spread(marks.reduce(Line()) { $0 + " " + $1 }, over: width - 1)
+    return sign
+      + (state.contains(.selected) ? body.restyled { Style($0.traits.subtracting(.dim).union(.reverse)) } : body)
+  }
+
+  static func lines(_ task: TaskSummary, in content: TaskBoard, width: Int, palette: Palette, state: State = [])
+    -> [Line]
+  {
+    let isSelected = state.contains(.selected)
     let inner = max(2, width - 4)
     let isAbandoned = task.status == .abandoned
     let border = Theme.style(of: content.projects.color(of: task.projectID))
@@ -31,7 +64,8 @@ enum Card {
     }
 
     let (text, style) = Theme.number(task)
-    let number = Line(" \(text) ", isSelected ? Style([.bold, .reverse]) : style).clipped(to: width - 2)
+    let sign = Line(state.sign.map { " " + $0 } ?? "", Style(.bold, color: .green))
+    let number = (sign + Line(" \(text) ", isSelected ? Style([.bold, .reverse]) : style)).clipped(to: width - 2)
     let room = width - number.width - 4
     let project =
       room < 2 ? Line() : Line(" \(content.projects.name(of: task.projectID).printable.clipped(to: room)) ", border)

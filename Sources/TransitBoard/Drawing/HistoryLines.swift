@@ -11,7 +11,7 @@ extension StoreDiff {
       (Line("Milestone " + ($0.latest.referenceName ?? ""), .bold), happenings(in: $0))
     }
     let tasks = tasks.map { (Line($0.task.handle, .bold) + " " + Line($0.task.name), happenings(to: $0)) }
-    return mentions.flatMap(\.lines)
+    return mentions.flatMap(\.lines) + changedViews.map { Line("View " + $0, .bold) }
       + (projects + milestones + tasks).flatMap { heading, happenings in
         [heading] + happenings.flatMap(\.lines).map { "  " + $0 }
       }
@@ -30,6 +30,19 @@ extension StoreDiff.Mention {
 }
 
 extension HistoryEntry {
+  /// One row of a table.
+  ///
+  /// - Parameter prefix: What the subject of each of Transit's commits starts with.
+  package func cells(withoutPrefix prefix: String?) -> [Line] {
+    let start = prefix.flatMap(subject.removingPrefix) ?? subject
+    let summary = (start.removingSuffix("[skip ci]") ?? start).trimmed
+    return [
+      Line(String(commit.prefix(7)), Style(color: .amber)), Line(date.localText, .dim),
+      Line(actor ?? author, Style(color: .cyan)),
+      (diff == nil ? Line("code: ", .dim) : "") + Line(summary),
+    ]
+  }
+
   /// - Parameter namingTasks: Whether to say which task each change is to.
   package func lines(namingTasks: Bool) -> [Line] {
     let heading =

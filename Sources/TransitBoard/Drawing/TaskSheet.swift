@@ -11,6 +11,8 @@ package struct TaskSheet: Sendable {
   private let today: CalendarDay
   package var background = TaskBackground()
   package var claim: Claim?
+  /// The number of the checklist item to highlight.
+  var selectedItem: Int?
 
   package init(_ reference: TaskReference, in view: StoreView) throws {
     detail = try view.detail(of: reference)
@@ -19,11 +21,18 @@ package struct TaskSheet: Sendable {
     branch = view.branches[detail.task.id]
   }
 
-  /// - Parameter width: Where to wrap; nil leaves long lines whole, as a program that reads them wants.
-  package func lines(width: Int?, palette: Palette) -> [Line] {
+  /// - Parameter width: Where to wrap; nil leaves text as it was written, as a program that reads it wants.
+  package func lines(width: Int?, palette: Palette) -> [Line] { layout(width: width, palette: palette).lines }
+
+  /// The same, with the rows that each checklist item takes.
+  func layout(width: Int?, palette: Palette) -> (lines: [Line], itemRows: [Range<Int>]) {
     let task = detail.task
     func prose(_ text: String, indent: Int, _ style: Style = .plain) -> [Line] {
       text.wrapped(to: width.map { $0 - indent } ?? .max).map { .spaces(indent) + Line($0, style) }
+    }
+    func formatted(_ text: String, indent: Int) -> [Line] {
+      guard let width else { return prose(text, indent: indent) }
+      return MarkdownLines.lines(of: text, width: width - indent).map { .spaces(indent) + $0 }
     }
     func section(_ title: String, _ body: [Line]) -> [Line] { body.isEmpty ? [] : [Line(), Line(title, .bold)] + body }
     let (number, numberStyle) = Theme.number(task.summary)
@@ -42,29 +51,39 @@ package struct TaskSheet: Sendable {
     }
     let comments = detail.comments.flatMap {
       ["  " + Line($0.author, Style(color: .cyan)) + Line("  " + $0.creationDate.localText, .dim)]
-        + prose($0.text, indent: 4)
+        + formatted($0.text, indent: 4)
     }
     let mentions = background.commits.map {
       [Line(String($0.commit.prefix(7)), Style(color: .amber)), Line($0.date.local.dateText, .dim), Line($0.subject)]
     }
     var lines = title + [Line()] + table(facts(in: palette).map { [Line($0.0 + ":", .dim), $0.1] })
     let isOnlyChecklist = task.description?.lines.count == task.checklist.count
-    lines += section("Description", isOnlyChecklist ? [] : task.description.map { prose($0, indent: 2) } ?? [])
+    lines += section("Description", isOnlyChecklist ? [] : task.description.map { formatted($0, indent: 2) } ?? [])
     for field in TaskField.undrawn where field.entry.merge == .byLine {
-      lines += section(field.title, task.values[field].text.map { prose($0, indent: 2) } ?? [])
+      lines += section(field.title, task.values[field].text.map { formatted($0, indent: 2) } ?? [])
     }
-    lines += section("Checklist \(task.summary.checklistProgress)", checklist(width: width))
+    let items = checklist(width: width)
+    lines += section("Checklist \(task.summary.checklistProgress)", Array(items.joined()))
+    var itemRows: [Range<Int>] = []
+    for item in items {
+      let start = itemRows.last?.upperBound ?? lines.count - items.joined().count
+      itemRows.append(start..<start + item.count)
+    }
     lines += section("Subtasks \(detail.progress)", subtasks(width: width)) + section("Metadata", metadata)
     lines += section("Superseded (lost a merge; kept until the field is next edited)", superseded)
-    return lines + section("Comments", comments) + section("Commits", table(mentions, indent: 2))
+    lines += section("Comments", comments) + section("Commits", table(mentions, indent: 2))
+    return (lines, itemRows)
   }
 
   /// The items with the numbers that tick them.
-  private func checklist(width: Int?) -> [Line] {
+  private func checklist(width: Int?) -> [[Line]] {
     let items = detail.task.checklist
     let indent = String(items.count).count + 8
-    return zip(1..., items).flatMap { number, item in
-      let label = Line("  \(number)", .dim).fitted(to: indent - 4) + Line(item.isDone ? "[x] " : "[ ] ")
+    return zip(1..., items).map { number, item in
+      let isSelected = number == selectedItem
+      let box = Line(item.isDone ? "[x]" : "[ ]", isSelected ? Style(.reverse) : .plain)
+      let label =
+        Line("\(isSelected ? "›" : " ") \(number)", isSelected ? .bold : .dim).fitted(to: indent - 4) + box + " "
       let rows = item.text.wrapped(to: width.map { $0 - indent } ?? .max).map { Line($0, item.isDone ? .dim : .plain) }
       return rows.enumerated().map { ($0 == 0 ? label : .spaces(indent)) + $1 }
     }

@@ -6,9 +6,15 @@ extension BoardState {
   /// The whole screen.
   package func frame() -> Frame {
     var frame = Frame()
-    frame.lines = [header(&frame)] + (visibleColumns == 1 ? tabs(&frame) : headings(&frame))
-    let blocks = (firstColumn..<firstColumn + visibleColumns).map { cards(of: $0, &frame) }
-    frame.lines += sideBySide(blocks, width: columnWidth)
+    frame.lines = [header(&frame)]
+    if visibleColumns < 5 { frame.lines.append(tabs(&frame)) }
+    frame.lines += visibleColumns == 1 ? [Line(repeating: "─", width, .dim)] : headings(&frame)
+    if laneField == nil {
+      frame.lines += sideBySide(
+        (firstColumn..<firstColumn + visibleColumns).map { cards(of: $0, &frame) }, width: columnWidth)
+    } else {
+      frame.lines += laneLines(&frame)
+    }
     if let advice = advice {
       for (offset, text) in advice.wrapped(to: width - 4).enumerated() where 4 + offset < boardHeight {
         frame.lines[boardTop + 4 + offset] = .spaces((width - text.cells) / 2) + Line(text, .bold)
@@ -39,7 +45,9 @@ extension BoardState {
     }
     let shown = width >= 56 ? labels : filter.isEmpty ? [] : [labels[0]]
     let right = frame.buttons(shown, x: width - shown.reduce(-1) { $0 + $1.0.width + 2 }, y: 0) + " "
-    let branch = (loaded.status.branch ?? "detached HEAD") + (showsBranches ? " + branches" : "")
+    let branch =
+      (loaded.status.branch ?? "detached HEAD") + (showsBranches ? " + branches" : "")
+      + (laneField.map { " by " + $0.queryName } ?? "")
     return (Line(" Transit ", Style([.bold, .reverse])) + " " + Line(branch) + "  " + syncLabel).spread(
       " " + right, over: width)
   }
@@ -64,36 +72,42 @@ extension BoardState {
 
   private func headings(_ frame: inout Frame) -> [Line] {
     let visible = firstColumn..<firstColumn + visibleColumns
+    let y = boardTop - 2
     let blocks = visible.map { index -> [Line] in
       let x = (index - firstColumn) * (columnWidth + 1)
-      frame.targets.append((x..<x + columnWidth, 1..<boardTop + boardHeight, .column(index)))
+      frame.targets.append((x..<x + columnWidth, y..<boardTop + boardHeight, .column(index)))
       var lines = BoardColumn.allCases[index].heading(count: columns[index].count, width: columnWidth - 2)
       lines[1] = Line(
         repeating: index == (drag?.over ?? column) ? "━" : "─", columnWidth,
         index == (drag?.over ?? column) ? .plain : .dim)
       if index == visible.first, index > 0 {
         lines[0] = Line("‹", .bold) + lines[0]
-        frame.targets.append((x..<x + 1, 1..<2, .column(index - 1)))
+        frame.targets.append((x..<x + 1, y..<y + 1, .column(index - 1)))
       }
       if index == visible.last, index < 4 {
         lines[0] = lines[0].spread(Line("›", .bold), over: columnWidth)
-        frame.targets.append((x + columnWidth - 2..<x + columnWidth, 1..<2, .column(index + 1)))
+        frame.targets.append((x + columnWidth - 2..<x + columnWidth, y..<y + 1, .column(index + 1)))
       }
       return lines
     }
     return sideBySide(blocks, width: columnWidth)
   }
 
-  private func tabs(_ frame: inout Frame) -> [Line] {
+  /// Every column's count. Those on the screen stand out.
+  private func tabs(_ frame: inout Frame) -> Line {
     let full = BoardColumn.allCases.map { "\($0.shortTitle) \(columns[$0.rawValue].count)" }
     let isRoomy = full.joined(separator: " ").count + 2 <= width
     let labels = full.enumerated().map { index, text -> (Line, Action?) in
-      let short = "\(text.prefix(1))\(columns[index].count)"
+      guard index != (drag?.over ?? column) else { return (Line("[\(text)]", .bold), .column(index)) }
+      let isVisible = (firstColumn..<firstColumn + visibleColumns).contains(index)
       return (
-        index == (drag?.over ?? column) ? Line("[\(text)]", .bold) : Line(isRoomy ? text : short, .dim), .column(index)
+        Line(isRoomy ? text : "\(text.prefix(1))\(columns[index].count)", isVisible ? .plain : .dim), .column(index)
       )
     }
-    return [frame.buttons(labels, x: 0, y: 1, gap: width >= 46 ? 2 : 1), Line(repeating: "─", width, .dim)]
+    let margin = hasOverview ? 1 : 0
+    return .spaces(margin)
+      + frame.buttons(
+        labels, x: margin, y: 1, gap: full.joined(separator: "  ").count + 3 <= width && width >= 46 ? 2 : 1)
   }
 
   private func cards(of index: Int, _ frame: inout Frame) -> [Line] {
@@ -131,11 +145,10 @@ extension BoardState {
     if let drag, drag.over != column {
       return [Line(" Let go to move it to \(BoardColumn.allCases[drag.over].firstStatus.rawValue).", .bold)]
     }
-    if isTypingSearch || !search.text.isEmpty {
-      let layout = search.layout(width: width - 10)
-      if isTypingSearch { frame.cursor = (9 + layout.cursor.x, height - 2) }
-      return [Line(" Search: ", .bold) + Line(layout.rows[layout.cursor.y])]
-    }
+    if drag?.row != nil { return [Line(" Let go to put it here.", .bold)] }
+    let marks = marked.isEmpty ? [] : [Line(" ✓ \(marked.count.counted("card")) marked", Style(.bold, color: .green))]
+    if isTypingSearch || !search.text.isEmpty { return marks + queryLines(&frame) }
+    guard marks.isEmpty else { return marks }
     let older = content.olderCounts.filter { filter.isEmpty || filter.contains($0.key) }.values.reduce(0, +)
     return [
       older == 0
@@ -157,14 +170,24 @@ extension BoardState {
     case .menu(let menu): return menu.hints
     case .detail: return detailHints
     case .form(let form): return form.hints
+    case .picker(let picker): return picker.hints
     case .opening, nil: break
     }
-    if isTypingSearch { return [Hint("Enter", "keep", .enter), Hint("Esc", "clear", .escape)] }
+    if isTypingSearch {
+      return [Hint("Tab", "complete", .tab), Hint("Enter", "keep", .enter), Hint("Esc", "clear", .escape)]
+    }
+    guard marked.isEmpty else {
+      let changes = [
+        Hint("< >", "move", nil), Hint("m", "status"), Hint("A", "assign"), Hint("L", "label"), Hint("M", "milestone"),
+      ]
+      return changes + [Hint("Space", "mark", .character(" ")), Hint("Esc", "unmark", .escape), Hint("?", "keys")]
+    }
     let onCard = selected == nil ? [] : [Hint("Enter", "open", .enter), Hint("< >", "move", nil), Hint("e", "edit")]
     let narrowed = search.text.isEmpty && filter.isEmpty ? [] : [Hint("Esc", "show all", .escape)]
     return narrowed + [Hint("a", "add")] + onCard
       + [
-        Hint("/", "search"), Hint("f", "filter"), Hint("u", "undo"), Hint("s", "sync"), Hint("b", "branches"),
+        Hint("/", "query"), Hint("Space", "mark", .character(" ")), Hint("v", "views"), Hint("z", "compact"),
+        Hint("w", "lanes"), Hint("f", "filter"), Hint("u", "undo"), Hint("s", "sync"), Hint("b", "branches"),
         Hint("?", "keys"), Hint("q", "quit"),
       ]
   }

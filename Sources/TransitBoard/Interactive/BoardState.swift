@@ -8,6 +8,7 @@ package struct BoardState: Sendable {
     case menu(Menu)
     case detail(RecordID, scroll: Int)
     case form(Form)
+    case picker(Picker)
     /// The edit form, until its task has been read.
     case opening(RecordID)
   }
@@ -27,6 +28,18 @@ package struct BoardState: Sendable {
   var showsBranches: Bool
   var search = TextField()
   var isTypingSearch = false
+  /// The query before Tab was first pressed, and which of its completions stands in the box.
+  var completing: (typed: String, index: Int)?
+  /// The cards that Space has picked, for one change to them all.
+  var marked: Set<RecordID> = []
+  var isCompact = false
+  /// The field that has a lane for each of its values.
+  var laneField: TaskField?
+  private(set) var lanes: [Lane] = []
+  /// The first row of the lanes that is on screen.
+  var laneTop = 0
+  /// The checklist item that Tab has reached in the detail view, from 1.
+  var selectedItem: Int?
 
   /// The tasks of each column that pass the filter and the search.
   private(set) var columns: [[TaskSummary]] = Array(repeating: [], count: 5)
@@ -35,8 +48,7 @@ package struct BoardState: Sendable {
   var rows = Array(repeating: 0, count: 5)
   var tops = Array(repeating: 0, count: 5)
   var firstColumn = 0
-  /// The card that the mouse holds, and the column that it is over.
-  var drag: (task: RecordID, over: Int, hasMoved: Bool)?
+  var drag: Drag?
   /// How many changes are on their way to the store. Until they arrive, what it says is out of date.
   var pendingChanges = 0
   /// The tasks that those changes give a rank.
@@ -56,9 +68,7 @@ package struct BoardState: Sendable {
     self.filter = filter
     showsBranches = loaded.needs.showsBranches
     regroup()
-    firstColumn = [0, 3, 2, 1, 0, 0][visibleColumns]
-    let visible = firstColumn..<firstColumn + visibleColumns
-    column = visible.first { !columns[$0].isEmpty } ?? firstColumn
+    openWhereTheWorkIs()
   }
 
   package var content: TaskBoard { loaded.content }
@@ -69,6 +79,7 @@ package struct BoardState: Sendable {
   /// What to read from the store. When this changes, the runtime reads it.
   package var needs: Needs {
     var needs = Needs(showsBranches: showsBranches, search: search.text.trimmed)
+    needs.parents = laneField == .parent
     for panel in panels {
       switch panel {
       case .detail(let id, _), .opening(let id): needs.task = id
@@ -133,11 +144,22 @@ package struct BoardState: Sendable {
       effects = press(key)
     case .mouse(let mouse): effects = point(mouse)
     case .paste(let text):
-      if isTypingSearch { search.insert(text) } else { updateForm { $0.paste(text) } }
+      paste(text)
       effects = []
     }
     pendingChanges += effects.count { if case .change = $0 { true } else { false } }
     return effects
+  }
+
+  private mutating func paste(_ text: String) {
+    if case .picker(var picker) = panels.last {
+      picker.text.insert(text)
+      panels[panels.count - 1] = .picker(picker)
+    } else if isTypingSearch {
+      search.insert(text)
+    } else {
+      updateForm { $0.paste(text) }
+    }
   }
 
   private mutating func take(_ new: Loaded) {
@@ -145,6 +167,7 @@ package struct BoardState: Sendable {
     loaded = new
     justRanked = []
     if new.history == nil, new.needs.task == previous.needs.task { loaded.history = previous.history }
+    if new.queryProblem != nil { loaded.matches = previous.matches }
     regroup(selecting: awaited)
     if isAddAwaited { panels.append(.form(addForm)) }
     awaited = nil
@@ -158,11 +181,16 @@ package struct BoardState: Sendable {
   mutating func regroup(selecting wanted: RecordID? = nil) {
     let kept = columns.indices.map { index in columns[index].dropFirst(rows[index]).first?.id }
     let target = wanted ?? kept[column]
+    let shown = content.tasks.filter {
+      (filter.isEmpty || filter.contains($0.projectID)) && loaded.matches?.contains($0.id) != false
+    }
+    lanes = laneField.map { Lane.all(of: shown, by: $0, in: loaded) } ?? []
     columns = Array(repeating: [], count: 5)
-    for task in content.tasks
-    where (filter.isEmpty || filter.contains(task.projectID)) && loaded.matches?.contains(task.id) != false {
+    for task in laneField == nil ? shown : lanes.flatMap(\.tasks) {
       columns[BoardColumn(task.status).rawValue].append(task)
     }
+    // A change must never reach a card that is out of sight.
+    if !marked.isEmpty { marked.formIntersection(shown.map(\.id)) }
     for index in columns.indices {
       let found = columns[index].firstIndex { $0.id == target }
       if found != nil { column = index }
@@ -174,17 +202,26 @@ package struct BoardState: Sendable {
     if columns[column].isEmpty, loaded.matches != nil { column = columns.firstIndex { !$0.isEmpty } ?? column }
   }
 
-  /// Moves a task, and shows it in its new place at once.
-  mutating func move(_ task: TaskSummary, to status: TaskStatus) -> [Effect] {
-    guard status != task.status else { return [] }
-    if let index = content.tasks.firstIndex(where: { $0.id == task.id }) {
-      let latest = content.tasks.reduce(task.lastStatusChangeDate) { max($0, $1.lastStatusChangeDate) }
-      let moved = task.moved(to: status, at: latest.adding(seconds: 1))
-      loaded.content.tasks.remove(at: index)
-      let place = content.tasks.firstIndex { TaskOrder.board.precedes(moved, $0) } ?? content.tasks.endIndex
-      loaded.content.tasks.insert(moved, at: place)
-      regroup(selecting: task.id)
+  /// Moves tasks, and shows them in their new place at once.
+  mutating func move(_ all: [TaskSummary], to status: TaskStatus) -> [Effect] {
+    let tasks = all.filter { $0.status != status }
+    guard let first = tasks.first else { return [] }
+    let ids = Set(tasks.map(\.id))
+    let latest = content.tasks.reduce(first.lastStatusChangeDate) { max($0, $1.lastStatusChangeDate) }
+    let moved = content.tasks.filter { ids.contains($0.id) }.map { $0.moved(to: status, at: latest.adding(seconds: 1)) }
+    let followed = selected.map(\.id).flatMap { ids.contains($0) ? $0 : nil } ?? first.id
+    loaded.content.tasks.removeAll { ids.contains($0.id) }
+    for task in moved {
+      let place = content.tasks.firstIndex { TaskOrder.board.precedes(task, $0) } ?? content.tasks.endIndex
+      loaded.content.tasks.insert(task, at: place)
     }
-    return [.change(.move(task.id, from: task.status, to: status))]
+    if !moved.isEmpty { regroup(selecting: followed) }
+    guard tasks.count > 1 else { return [.change(.move(first.id, from: first.status, to: status))] }
+    return [.change(.moveAll(Dictionary(tasks.map { ($0.id, $0.status) }) { first, _ in first }, to: status))]
+  }
+
+  /// The cards that a key acts on: the marked ones, or else the selected one.
+  var targets: [TaskSummary] {
+    marked.isEmpty ? selected.map { [$0] } ?? [] : columns.joined().filter { marked.contains($0.id) }
   }
 }

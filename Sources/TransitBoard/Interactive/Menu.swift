@@ -5,8 +5,8 @@ import TransitTerminal
 /// A panel that is a list to choose from.
 struct Menu: Sendable {
   enum Kind: Equatable {
-    case help, filter, settings, archive
-    case status(TaskSummary)
+    case help, filter, settings, archive, views
+    case status([TaskSummary])
   }
 
   let kind: Kind
@@ -25,24 +25,31 @@ struct Menu: Sendable {
     case .filter: [move, Hint("Space", "pick", .character(" ")), Hint("c", "clear"), Hint("Enter", "done", .enter)]
     case .settings: [move, Hint("Enter", "change", .enter), Hint("a", "add project"), back]
     case .archive: [move, Hint("Enter", "open", .enter), back]
+    case .views: [move, Hint("Enter", "show", .enter), back]
     case .status: [move, Hint("Enter", "set", .enter), back]
     }
   }
 
   static let keys = [
     ("← ↓ ↑ →  h j k l", "Select a card; 1 to 5 jump to a column"), ("Enter, click", "Open the task"),
-    ("< >, drag", "Move it to another column"),
-    ("J K", "Move it down or up in its column"),
-    ("m", "Set any status, a handoff too"), ("a", "Add a task"), ("e", "Edit the task"), ("c", "Comment on it"),
-    ("f", "Filter by project"),
-    ("/", "Search"), ("Esc", "Clear the search, then the filter"), ("b", "Overlay other branches"),
+    ("< >, drag", "Move it to another column"), ("J K, drag", "Move it down or up in its column"),
+    ("m", "Set any status, a handoff too"), ("A L M", "Set its assignee, a label, its milestone"),
+    ("Space, *", "Mark a card, or its column, so that these keys change several"), ("a", "Add a task"),
+    ("e", "Edit the task"),
+    ("c", "Comment on it"), ("/", "Type a query; Tab completes"), ("v", "Show a saved view, or save the query as one"),
+    ("f", "Filter by project"), ("Esc", "Clear the marks, then the query, then the filter"), ("z", "One-line cards"),
+    ("w", "Lanes by milestone, assignee or parent"), ("b", "Overlay other branches"),
     ("o", "List older finished tasks"),
     ("u", "Undo your last change"), ("s", "Sync now"), (",", "Settings and projects"), ("q, Ctrl-C", "Quit"),
   ]
 }
 
 extension BoardState {
-  private var archive: [TaskSummary] { loaded.archive.filter { filter.isEmpty || filter.contains($0.projectID) } }
+  private var archive: [TaskSummary] {
+    loaded.archive.filter {
+      (filter.isEmpty || filter.contains($0.projectID)) && loaded.matches?.contains($0.id) != false
+    }
+  }
 
   private func count(in menu: Menu) -> Int {
     switch menu.kind {
@@ -50,6 +57,7 @@ extension BoardState {
     case .filter: content.projects.current.count
     case .settings: content.projects.all.count + 2
     case .archive: archive.count
+    case .views: loaded.views.count + (search.text.isEmpty ? 0 : 1)
     case .status: TaskStatus.allCases.count
     }
   }
@@ -102,10 +110,17 @@ extension BoardState {
             Line(" \(task.status.rawValue) \(task.endDate.local.dateText)", .dim), over: panelWidth - 2))
       }
       if row == 0 { panel.body.lines = [loaded.needs.archive ? "No task ended more than 48 hours ago." : "Reading…"] }
-    case .status(let task):
-      panel.title = "Status of \(task.handle)"
+    case .views:
+      panel.title = "Views"
+      for view in loaded.views { add(Line(view.name) + Line("  " + view.query, .dim)) }
+      if !search.text.isEmpty { add("+ Save this query as a view") }
+      if row == 0 { panel.body.lines = ["No view is saved. Type a query with /, then press v to save it."] }
+    case .status(let tasks):
+      panel.title = "Status of \(Self.name(of: tasks))"
       for status in TaskStatus.allCases {
-        add(Line(status.rawValue, Theme.style(of: status)) + Line(status == task.status ? "  (now)" : "", .dim))
+        add(
+          Line(status.rawValue, Theme.style(of: status))
+            + Line(tasks.allSatisfy { $0.status == status } ? "  (now)" : "", .dim))
       }
     }
     return panel
@@ -131,10 +146,17 @@ extension BoardState {
       panels.append(
         .form(Form(project: key == .enter ? projects.all.dropFirst(cursor).first : nil, among: projects.current)))
     case (.archive, .enter):
-      if let task = archive.dropFirst(cursor).first { panels.append(.detail(task.id, scroll: 0)) }
-    case (.status(let task), .enter):
+      if let task = archive.dropFirst(cursor).first { open(task.id) }
+    case (.views, .enter):
       panels.removeLast()
-      return move(task, to: TaskStatus.allCases[cursor])
+      if let view = loaded.views.dropFirst(cursor).first {
+        search = TextField("view:" + view.name.queryValue)
+      } else if !search.text.isEmpty {
+        panels.append(.picker(Picker(purpose: .viewName)))
+      }
+    case (.status(let tasks), .enter):
+      panels.removeLast()
+      return move(tasks, to: TaskStatus.allCases[cursor])
     default: break
     }
     return []

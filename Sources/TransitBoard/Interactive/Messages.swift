@@ -24,6 +24,8 @@ package struct Needs: Sendable, Equatable {
   package var search = ""
   package var task: RecordID?
   package var archive = false
+  /// Whether the parents of the cards are wanted, to name lanes.
+  package var parents = false
 
   package init(showsBranches: Bool = false, search: String = "") {
     self.showsBranches = showsBranches
@@ -37,6 +39,11 @@ package struct Loaded: Sendable {
   package var content: TaskBoard
   package var status = StoreStatus()
   package var matches: Set<RecordID>?
+  /// Why the query has no answer. It may only be half typed.
+  package var queryProblem: String?
+  package var views: [SavedView] = []
+  package var completion = QueryCompletion()
+  package var parents: [RecordID: TaskSummary] = [:]
   package var sheet: TaskSheet?
   /// Nil until it has been read, which can take a while.
   package var history: [HistoryEntry]?
@@ -58,6 +65,10 @@ package enum SyncState: Sendable, Equatable {
 package enum Change: Sendable, Equatable {
   /// `from` is the status that the user saw, so that a move never undoes one made meanwhile.
   case move(RecordID, from: TaskStatus, to: TaskStatus)
+  /// The same for several tasks, in one commit.
+  case moveAll([RecordID: TaskStatus], to: TaskStatus)
+  case editAll([RecordID], TaskEdit)
+  case saveView(name: String, query: String)
   case restore(RecordID)
   case add(name: String, TaskEdit)
   case edit(RecordID, TaskEdit)
@@ -87,6 +98,8 @@ enum Action: Equatable {
   case column(Int)
   /// A row of the top panel.
   case row(Int)
+  /// A checklist item of the open task, from 1.
+  case item(Int)
   /// One option of a form's picker.
   case option(row: Int, Int)
 }

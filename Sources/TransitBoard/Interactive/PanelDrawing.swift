@@ -22,6 +22,7 @@ extension BoardState {
     case .menu(let menu): content = self.content(of: menu)
     case .detail(let id, let scroll): content = detailContent(of: id, scroll: scroll)
     case .form(let form): content = form.content(width: panelWidth, palette: palette)
+    case .picker(let picker): content = self.content(of: picker)
     case .opening: return
     }
     let all = content.body.lines

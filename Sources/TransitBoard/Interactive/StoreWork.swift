@@ -1,4 +1,6 @@
 import TransitKit
+import TransitPresentation
+import TransitReading
 
 /// What the board reads from a store and does to it. These calls block, so they run off the main thread.
 extension TaskStore {
@@ -6,11 +8,15 @@ extension TaskStore {
     try read(at: needs.showsBranches ? .allBranches : .workingFiles) { view in
       var loaded = Loaded(try view.board(), for: needs)
       loaded.activeCounts = try view.activeCounts()
-      if !needs.search.isEmpty {
-        let named = (try? TaskReference(parsing: needs.search)).map { reference in
-          loaded.content.tasks.filter { reference.matches(id: $0.id, number: $0.number) }
-        }
-        loaded.matches = Set((try view.search(needs.search, within: .all) + (named ?? [])).map(\.id))
+      loaded.views = try view.savedViews()
+      loaded.completion = QueryCompletion(tasks: loaded.content.tasks, projects: view.projects, views: loaded.views)
+      if needs.parents { loaded.parents = try view.tasks(namedBy: .parent, of: loaded.content.tasks) }
+      do {
+        var query = try TaskQuery(parsing: needs.search)
+        query.includesAll = true
+        if query.expression != nil { loaded.matches = Set(try view.unordered(query, among: nil).map(\.id)) }
+      } catch let error as TransitError {
+        loaded.queryProblem = error.commandLineHint
       }
       if needs.archive {
         let ended = try view.tasks(
@@ -33,6 +39,16 @@ extension TaskStore {
     switch change {
     case .move(let id, let old, let new):
       return ("Moved \(try move(id, to: new, ifStatus: old).handle) to \(new.rawValue).", nil)
+    case .moveAll(let statuses, let new):
+      try write { transaction in
+        for (id, old) in statuses.sorted(by: { $0.key < $1.key }) { try transaction.move(id, to: new, ifStatus: old) }
+      }
+      return ("Moved \(statuses.count.counted("task")) to \(new.rawValue).", nil)
+    case .editAll(let ids, var edit):
+      if edit.assignee == Picker.me { edit.assignee = try actor() }
+      try write { transaction in for id in ids { try transaction.edit(id, edit) } }
+      return ("Saved \(ids.count == 1 ? try task(ids[0]).handle : ids.count.counted("task")).", nil)
+    case .saveView(let name, let query): return ("Saved the view \(try saveView(name, query: query).name).", nil)
     case .restore(let id):
       try write { try $0.restore(id) }
       return ("Restored \(try task(id).handle).", id)
@@ -64,6 +80,7 @@ extension TaskStore {
       let phrases =
         diff.tasks.map { "\($0.task.handle) " + diff.happenings(to: $0).map(\.phrase).joined(separator: ", ") }
         + (diff.projectChanges + diff.milestoneChanges).flatMap(diff.happenings(in:)).map(\.phrase)
+        + diff.changedViews.map { "the view " + $0 }
       return ("Undone: \(phrases.joined(separator: "; "))", diff.tasks.first?.task.id)
     }
   }

@@ -43,7 +43,7 @@ extension Command {
     example: "prime --as builder"
   ) { call in
     let guide = [
-      "Tasks are tracked with `transit`. Pass --as YOUR_NAME to every command.",
+      "Tasks are tracked with `transit`. Pass --as NAME to every command, with a name that no other agent has.",
       "- Take work: transit next --claim --resume --lease 30m. If there is none, stop.",
       "- Read: transit show T-42. Note, which renews the lease: transit comment T-42 TEXT",
       "- Other work that you find: transit add NAME --discovered-from T-42",
@@ -67,8 +67,8 @@ extension Command {
         ## Tasks
 
         Tasks are tracked with Transit. Change them with `transit` or its MCP tools, not by hand. Each change is
-        committed by itself. Pass `--as YOUR_NAME` to every command. Add `--json` for JSON, or
-        `--fields displayId,name,status` for less of it.
+        committed by itself. Pass `--as NAME` to every command, with a name that no other agent has: agents with one
+        name share their claims. Add `--json` for JSON, or `--fields displayId,name,status` for less of it.
 
         - Start with `transit prime`. It shows your claims, and what is ready.
         - Take work: `transit next --claim --resume --lease 30m`. If there is no task, stop.

@@ -45,19 +45,19 @@ private struct Completion {
     if word.hasPrefix("--"), let (name, start) = word.cut(at: "=") {
       return candidates(after: before + [name], for: start).map { (name + "=" + $0.value, $0.note) }
     }
-    return all(after: before, isOption: word.hasPrefix("-")).filter {
+    return all(after: before, for: word).filter {
       $0.value.lowercased().hasPrefix(word.lowercased())
     }
   }
 
-  private func all(after before: [String], isOption: Bool) -> [Candidate] {
+  private func all(after before: [String], for word: String) -> [Candidate] {
     let names = Arguments.commandPositions(in: before).map { before[$0] }
     let found = names.count == 1 && CommandTable.subjects[names[0]] != nil ? nil : try? CommandTable.find(names)
     let options = found?.command.allOptions ?? Option.global
     if let option = options.first(where: { $0.value != nil && $0.answers(to: before.last ?? "") }) {
-      return option.choices.map { ($0, "") } + values(option.kind)
+      return option.kind == .query ? terms(for: word) : option.choices.map { ($0, "") } + values(option.kind)
     }
-    if isOption { return options.map { ("--" + $0.name, $0.help) } }
+    if word.hasPrefix("-"), !QueryKey.startsNegatedTerm(word) { return options.map { ("--" + $0.name, $0.help) } }
     guard let (command, length) = found else {
       guard let group = names.first else { return values(.command) }
       return CommandTable.listed.compactMap { command in
@@ -73,15 +73,25 @@ private struct Completion {
       let operand = command.operands.dropFirst(given).first
         ?? command.operands.first(where: { $0.count.upperBound > 1 })
     else { return [] }
+    if operand.kind == .query { return terms(for: word) }
     return operand.kind == .taskOrStatus
       ? (given > 0 ? values(.status) : []) + values(.task) : values(operand.kind, for: command)
+  }
+
+  private func terms(for word: String) -> [Candidate] {
+    let known = try? store().read {
+      QueryCompletion(tasks: try $0.tasks(matching: TaskQuery()), projects: $0.projects, views: try $0.savedViews())
+    }
+    let (stem, endings) = (known ?? QueryCompletion()).candidates(for: word)
+    return endings.map { (stem + $0, "") }
   }
 
   /// Outside a store there is nothing to offer from it, and nobody to tell.
   private func values(_ kind: ValueKind, for command: Command? = nil) -> [Candidate] {
     let words: [String]
     switch kind {
-    case .text, .file, .folder, .taskOrStatus: words = []
+    case .text, .file, .folder, .taskOrStatus, .query: words = []
+    case .view: return (try? store().views())?.map { ($0.name, $0.query) } ?? []
     case .task:
       let query = TaskQuery { $0.statuses = command?.name == Command.restore.name ? [.abandoned] : [] }
       return (try? store().tasks(matching: query))?.map { ($0.handle, $0.name) } ?? []
@@ -110,13 +120,25 @@ private struct Completion {
     "bash": #"""
     # Completion for transit in bash.
     _transit_words() {
-      local candidate word words=()
-      for word in "$@"; do [[ $word == = ]] || words+=("$word"); done
+      local candidate word joins= head= words=()
+      # Bash splits words at = and at the colon of a query's key.
+      for word in "$@"; do
+        if [[ $word == : || $joins ]] && ((${#words[@]})); then
+          words[${#words[@]} - 1]+=$word
+        elif [[ $word != = ]]; then
+          words+=("$word")
+        fi
+        [[ $word == : ]] && joins=yes || joins=
+      done
       [[ ${!#} == = ]] && words+=("")
+      word=${words[${#words[@]} - 1]}
+      [[ $word == *:* && $COMP_WORDBREAKS == *:* ]] && head=${word%:*}:
       COMPREPLY=()
       while IFS=$'\t' read -r candidate _; do
-        COMPREPLY+=("$(printf '%q' "$candidate")")
+        COMPREPLY+=("$(printf '%q' "${candidate:${#head}}")")
       done < <(transit __complete -- "${words[@]}" 2>/dev/null)
+      [[ ${COMPREPLY[0]-} == *: ]] && compopt -o nospace 2>/dev/null
+      return 0
     }
     _transit() { _transit_words "${COMP_WORDS[@]:1:COMP_CWORD}"; }
     _git_transit() { _transit_words "${COMP_WORDS[@]:2:COMP_CWORD-1}"; }

@@ -1,32 +1,57 @@
 import TransitBoard
+import TransitIntents
 import TransitKit
 import TransitPresentation
 import TransitSystem
+import TransitTerminal
 
 private let removals = TaskField.all(leading: [.metadata]).compactMap(\.removalOption)
 
 extension Command {
   static let edit = Command(
-    name: "edit", summary: "Change a task",
-    details: "All changes make one commit. An empty value clears a field. With no option, it opens your editor.",
-    operands: [Operand(name: "TASK", kind: .task)],
-    options: TaskField.ofEdits.map(\.option) + [.item] + removals + [.comment], writes: true,
+    name: "edit", summary: "Change tasks",
+    details: "All changes make one commit. An empty value clears a field. A - reads the tasks from standard input. "
+      + "With one task and no option, it opens your editor.",
+    operands: [.tasks], options: TaskField.ofEdits.map(\.option) + [.item] + removals + [.comment, .matching, .dryRun],
+    writes: true,
     example: "edit T-1 --priority high --label auth --assignee \"\""
   ) { call in
+    let selection = try call.selection(of: call.operands[...])
     let edit = try call.taskEdit()
-    guard edit != TaskEdit() || call.has(.comment) else { return try call.editInEditor() }
-    try call.apply(edit, to: call.task)
+    guard edit == TaskEdit(), !call.has(.comment) else { return try call.apply(edit, to: selection) }
+    guard selection.single != nil, !call.has(.dryRun) else {
+      throw call.arguments.failure("Say what to change, for example with --label.")
+    }
+    try call.editInEditor()
   }
 }
 
 extension Invocation {
   func apply(_ edit: TaskEdit, to task: TaskReference, report: String = "Updated") throws {
+    try apply(edit, to: .named([task]), report: report)
+  }
+
+  fileprivate func apply(_ edit: TaskEdit, to selection: Selection, report: String = "Updated") throws {
     let note = try comment()
-    try changeTask(report, unchanged: note == nil ? "Nothing to change in" : "Commented on") { transaction in
-      let id = try transaction.task(task).id
-      try transaction.edit(id, edit)
-      if let note { try transaction.comment(on: id, note) }
-      return id
+    try writeOrRehearse { transaction in
+      let ids = try selection.tasks(in: transaction).map(\.id)
+      for id in ids {
+        try transaction.edit(id, edit)
+        if let note { try transaction.comment(on: id, note) }
+      }
+      return ids
+    } then: { ids, transaction in
+      let changed = has(.dryRun) ? "Would update" : report
+      let unchanged = note == nil ? "Nothing to change in" : has(.dryRun) ? "Would comment on" : "Commented on"
+      let lines = try ids.map {
+        try Line(transaction.hasChanged($0) ? changed : unchanged) + " " + transaction.task($0).headline
+      }
+      func json() throws -> JSON {
+        guard selection.single == nil else { return try transaction.view.json(of: ids[0]) }
+        return try transaction.view.json(ids.map { try transaction.task($0).summary }, for: console.fields)
+      }
+      try console.print(json: json(), text: lines)
+      if ids.isEmpty { console.note("No task matches, so nothing was changed.") }
     }
   }
 

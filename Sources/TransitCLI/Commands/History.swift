@@ -5,17 +5,25 @@ import TransitTerminal
 
 private let format = Option("format", value: "FORMAT", choices: ["text", "markdown"], "text or markdown")
 private let since = Option("since", value: "DATE", "The start of the period; the default is 4w")
+private let logSince = Option("since", value: "DATE", "Only commits since 2026-02-08, yesterday or 7d")
+private let author = Option(
+  "author", value: "NAME", "Only commits whose author, email or actor holds this; @me for yours")
+private let oneline = Option("oneline", "One line for each commit")
 
 extension Command {
   static let log = Command(
     name: "log", summary: "Show who changed what, and when",
     details:
-      "For one task it shows everything, and the code commits that mention it. For the whole store it shows the latest 30 commits, unless --limit says otherwise.",
-    operands: [Operand(name: "TASK", kind: .task, count: 0...1)], options: [.limit], example: "log T-1"
+      "For one task it shows everything, and the code commits that mention it. For the whole store it shows the latest 30 commits, unless --limit or --since says otherwise.",
+    operands: [Operand(name: "TASK", kind: .task, count: 0...1)], options: [logSince, author, oneline, .limit],
+    pages: true, example: "log T-1"
   ) { call in
     let task = call.operands.isEmpty ? nil : try call.task
-    let limit = try call.count(.limit) ?? (task == nil ? 30 : nil)
-    let entries = try task.map { try call.store.log(of: $0, limit: limit) } ?? call.store.log(limit: limit)
+    var filter = LogFilter()
+    filter.since = try call.date(logSince)
+    filter.author = try call[author].map { ["@me", "me"].contains($0) ? try call.store.actor() : $0 }
+    filter.limit = try call.count(.limit) ?? (task == nil && filter.since == nil ? 30 : nil)
+    let entries = try task.map { try call.store.log(of: $0, matching: filter) } ?? call.store.log(matching: filter)
     let json = entries.map { entry -> JSON in
       [
         "commit": .string(entry.commit), "author": .string(entry.author), "actor": JSON(entry.actor),
@@ -24,10 +32,17 @@ extension Command {
         "changes": entry.diff?.json ?? [],
       ]
     }
+    let prefix = call.has(oneline) ? try call.store.settings.value(of: .commitPrefix) : nil
     try call.console.print(
-      json: .array(json), text: Array(entries.map { $0.lines(namingTasks: task == nil) }.joined(separator: [Line()])))
-    if entries.isEmpty, !call.console.isJSON { call.console.note("No change has been committed yet.") }
-    if entries.count == limit, !call.has(.limit) {
+      json: .array(json),
+      text: call.has(oneline)
+        ? table(entries.map { $0.cells(withoutPrefix: prefix) })
+        : Array(entries.map { $0.lines(namingTasks: task == nil) }.joined(separator: [Line()])))
+    if entries.isEmpty, !call.console.isJSON {
+      call.console.note(
+        call.has(logSince) || call.has(author) ? "No commit matches." : "No change has been committed yet.")
+    }
+    if entries.count == filter.limit, !call.has(.limit) {
       call.console.note("Those are the latest \(entries.count) commits. For more, add --limit COUNT.")
     }
   }
@@ -37,7 +52,7 @@ extension Command {
     details:
       "The default is this branch against its merge base with the default branch. A, A..B and A...B mean what they do for git diff.\n\n"
       + "On a shared board, or with transit.dir, it gives the tasks that those code commits mention or close, with their checklists.",
-    operands: [Operand(name: "RANGE", kind: .branch, count: 0...1)], options: [format],
+    operands: [Operand(name: "RANGE", kind: .branch, count: 0...1)], options: [format], pages: true,
     example: "diff main...HEAD --format markdown"
   ) { call in
     let isMarkdown = try call.choice(format) == "markdown"
@@ -58,7 +73,7 @@ extension Command {
 
   static let report = Command(
     name: "report", summary: "Show what was finished, how long it took, the weekly throughput and a burn-up",
-    options: [since, .inProjects, format],
+    options: [since, .inProjects, format], pages: true,
     example: "report --since 12w --format markdown"
   ) { call in
     let isMarkdown = try call.choice(format) == "markdown"

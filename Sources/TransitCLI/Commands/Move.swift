@@ -6,31 +6,38 @@ import TransitTerminal
 private let ifStatus = Option(
   "if-status", value: "STATUS", kind: .status, "Fail, and change nothing, unless every task is in this status")
 private let merged = Option("merged", "Close the tasks that a commit on the default branch closes (Fixes T-42)")
-private let someTasks = Operand(name: "TASK", kind: .task, count: 1...Int.max)
+private let changeOptions = [ifStatus, .comment, .matching, .dryRun]
 
 extension Command {
   static let move = Command(
     name: "move", summary: "Give tasks a status",
-    details: "The statuses are: \(TaskStatus.words.joined(separator: ", ")). Several tasks make one commit.",
+    details:
+      "The statuses are: \(TaskStatus.words.joined(separator: ", ")). Several tasks make one commit, and - reads them from standard input.",
     operands: [
-      Operand(name: "TASK", kind: .taskOrStatus, count: 1...Int.max), Operand(name: "STATUS", kind: .taskOrStatus),
-    ], options: [ifStatus, .comment],
+      Operand(name: "TASK", kind: .taskOrStatus, count: 0...Int.max), Operand(name: "STATUS", kind: .taskOrStatus),
+    ], options: changeOptions,
     writes: true, example: "move T-1 in-progress"
-  ) { call in try call.move(call.operands.dropLast(), to: TaskStatus(parsing: call.operands.last ?? "")) }
+  ) { call in
+    guard call.operands.count > 1 || call.has(.matching) else {
+      throw call.arguments.failure("STATUS is missing. Usage: \(call.arguments.command.usage)")
+    }
+    try call.move(call.operands.dropLast(), to: TaskStatus(parsing: call.operands.last ?? ""))
+  }
 
   static let done = Command(
     name: "done", summary: "Finish tasks",
-    details: "With --merged, a task that was reopened after its commit reached the default branch is left alone.",
-    operands: [Operand(name: "TASK", kind: .task, count: 0...Int.max)], options: [merged, ifStatus, .comment],
+    details:
+      "With --merged, a task that was reopened after its commit reached the default branch is left alone. It is also called close.",
+    operands: [.tasks], options: [merged] + changeOptions,
     writes: true,
     example: "done T-1"
   ) { call in
-    guard call.has(merged) == call.operands.isEmpty else {
+    guard call.has(merged) == (call.operands.isEmpty && !call.has(.matching)) else {
       throw call.arguments.failure("Name the tasks to finish, or give --merged alone.")
     }
     guard call.has(merged) else { return try call.move(call.operands[...], to: .done) }
-    guard !call.has(.comment) else {
-      throw call.arguments.failure("--comment needs named tasks, so it cannot go with --merged.")
+    if let other = [Option.comment, .dryRun].first(where: call.has) {
+      throw call.arguments.failure("--\(other.name) needs named tasks, so it cannot go with --merged.")
     }
     let store = try call.store
     let tasks = try store.closeMergedTasks()
@@ -41,13 +48,13 @@ extension Command {
   }
 
   static let abandon = Command(
-    name: "abandon", summary: "Give up tasks; nothing is ever deleted", operands: [someTasks],
-    options: [ifStatus, .comment],
+    name: "abandon", summary: "Give up tasks; nothing is ever deleted", operands: [.tasks], options: changeOptions,
     writes: true, example: "abandon T-1"
   ) { call in try call.move(call.operands[...], to: .abandoned) }
 
   static let restore = Command(
-    name: "restore", summary: "Take abandoned tasks back to idea", operands: [someTasks], options: [.comment],
+    name: "restore", summary: "Take abandoned tasks back to idea", operands: [.tasks],
+    options: [.comment, .matching, .dryRun],
     writes: true,
     example: "restore T-1"
   ) {
@@ -63,11 +70,10 @@ extension Invocation {
 
   fileprivate func changeStatus(of names: ArraySlice<String>, _ change: (Transaction, TaskRecord) throws -> Void) throws
   {
-    let references = try names.map { try TaskReference(parsing: $0) }
+    let selection = try selection(of: names)
     let note = try comment()
-    try store.write { transaction in
-      var seen: Set<RecordID> = []
-      let tasks = try references.map { try transaction.task($0) }.filter { seen.insert($0.id).inserted }
+    try writeOrRehearse { transaction in
+      let tasks = try selection.tasks(in: transaction)
       for task in tasks {
         try change(transaction, task)
         if let note { try transaction.comment(on: task, note) }
@@ -82,6 +88,7 @@ extension Invocation {
           + (old.values[.status] == new.values[.status] ? " is already " + status : Line(": \(former) → ") + status)
       }
       try console.print(json: transaction.view.json(after.map(\.summary), for: console.fields), text: lines)
+      if lines.isEmpty { console.note("No task matches, so nothing was changed.") }
     }
   }
 }

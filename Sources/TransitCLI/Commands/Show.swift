@@ -5,9 +5,9 @@ import TransitKit
 extension Command {
   static let show = Command(
     name: "show", summary: "Show a task, with its comments and the commits that mention it",
-    details: "Name a task as T-42, 42, or by 8 or more characters of its id.",
+    details: "Name a task as T-42, 42, by 8 or more characters of its id, or as . for the current branch's.",
     operands: [Operand(name: "TASK", kind: .task)],
-    options: [.at, .branches], example: "show T-1"
+    options: [.at, .branches], pages: true, example: "show T-1"
   ) { call in
     let task = try call.task
     let console = call.console

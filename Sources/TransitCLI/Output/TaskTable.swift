@@ -11,9 +11,13 @@ extension Console {
   /// - Parameters:
   ///   - tasks: The rows.
   ///   - depths: How far each is indented, for an outline.
+  ///   - headings: The lines that go before some rows, by the row's position.
   ///   - view: Where they come from.
   ///   - whenEmpty: What to tell a person if there are none.
-  func print(_ tasks: [TaskSummary], depths: [Int]? = nil, in view: StoreView, whenEmpty: @autoclosure () -> String)
+  func print(
+    _ tasks: [TaskSummary], depths: [Int]? = nil, headings: [Int: [Line]] = [:], in view: StoreView,
+    whenEmpty: @autoclosure () -> String
+  )
     throws
   {
     let context = try view.context(of: tasks, countingSubtasks: !isJSON && !tasks.isEmpty)
@@ -37,6 +41,7 @@ extension Console {
     let room = terminalWidth.map { max(20, $0 - numberWidth - statusWidth - typeWidth - projectWidth) }
     var printer = Printer(palette)
     for (index, task) in tasks.enumerated() {
+      if let heading = headings[index] { printer.put(lines: heading) }
       let number = Theme.number(task)
       printer.put(number.text, number.style, width: numberWidth)
       printer.put(task.status.rawValue, Theme.style(of: task.status), width: statusWidth)
@@ -56,7 +61,7 @@ extension Console {
       }
       printer.endLine()
     }
-    try write(printer.bytes)
+    try page(printer.bytes)
   }
 
   /// What leads a row of an outline. Past some depth it gives the level as a number, so that the name stays in sight.

@@ -17,7 +17,7 @@ struct Arguments {
   /// Whether a command was typed, as opposed to a bare `transit`.
   let namesCommand: Bool
   private(set) var operands: [String] = []
-  private var values: [String: [String]] = [:]
+  private(set) var values: [String: [String]] = [:]
 
   init(_ words: [String]) throws(UsageError) {
     let positions = Self.commandPositions(in: words)
@@ -26,6 +26,9 @@ struct Arguments {
       positions.isEmpty ? (isVersion ? .version : .board, 0) : try CommandTable.find(positions.map { words[$0] })
     self.command = command
     namesCommand = length > 0 || isVersion
+    if let implied = positions.first.flatMap({ CommandTable.aliases[words[$0]]?.option }) {
+      values[implied.name] = [""]
+    }
     var rest = words.indices.filter {
       !positions.prefix(length).contains($0) && !(isVersion && words[$0] == "--version")
     }.map { words[$0] }[...]
@@ -34,11 +37,7 @@ struct Arguments {
         operands += rest
         break
       }
-      // A word with a space before any "=" is text, such as "- a list item", and a digit starts a number.
-      let isOption =
-        word.utf8.first == .hyphen && word.utf8.count > 1 && !word.utf8.prefix(3).contains(.space)
-        && word.utf8.dropFirst().first?.isDigit == false
-      if isOption { try take(word, from: &rest) } else { operands.append(word) }
+      if isOption(word) { try take(word, from: &rest) } else { operands.append(word) }
     }
     if !has(.help) { try verifyOperands() }
   }
@@ -46,6 +45,25 @@ struct Arguments {
   func has(_ option: Option) -> Bool { values[option.name] != nil }
   subscript(option: Option) -> String? { values[option.name]?.last }
   func all(_ option: Option) -> [String] { values[option.name] ?? [] }
+
+  /// Replaces one way of naming a task, wherever a task is named.
+  mutating func replaceTask(named name: String, with replacement: () throws -> String) rethrows {
+    func replaced(_ word: String) throws -> String { word == name ? try replacement() : word }
+    for option in command.options where option.kind == .task {
+      values[option.name] = try values[option.name]?.map(replaced)
+    }
+    for index in operands.indices {
+      let operand = command.operands.dropFirst(index).first ?? command.operands.first { $0.count.upperBound > 1 }
+      if operand?.kind == .task || operand?.kind == .taskOrStatus { operands[index] = try replaced(operands[index]) }
+    }
+  }
+
+  /// A word with a space near its start is text, such as "- a list item", and a digit starts a number.
+  private func isOption(_ word: String) -> Bool {
+    if command.operands.contains(where: { $0.kind == .query }), QueryKey.startsNegatedTerm(word) { return false }
+    return word.utf8.first == .hyphen && !word.utf8.prefix(3).contains(.space)
+      && word.utf8.dropFirst().first?.isDigit == false
+  }
 
   /// The positions of the one or two words that may name a command, among any options that every command takes.
   static func commandPositions(in words: [String]) -> [Int] {

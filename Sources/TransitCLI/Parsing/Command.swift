@@ -3,7 +3,7 @@ import TransitKit
 /// What a value can be, for shell completion.
 enum ValueKind: Sendable, Equatable {
   case text, task, project, milestone, day, linkKind, status, order, color, branch, setting, intent, shell, command,
-    file, folder
+    file, folder, query, view
   /// An item that some task has in a set.
   case item(of: TaskField)
   /// A task, or after one, a status.
@@ -41,6 +41,9 @@ struct Option: Sendable {
 
 /// A word that follows a command.
 struct Operand: Sendable {
+  static let tasks = Operand(name: "TASK", kind: .task, count: 0...Int.max)
+  static let query = Operand(name: "QUERY", kind: .query, count: 0...Int.max)
+
   let name: String
   var kind = ValueKind.text
   var count: ClosedRange<Int> = 1...1
@@ -63,6 +66,8 @@ struct Command: Sendable {
   var writes = false
   /// Whether it starts no background refresh of a shared board.
   var staysLocal = false
+  /// Whether long output goes through the pager.
+  var pages = false
   /// A command line that shows a typical use, without the leading `transit`.
   let example: String
   let run: @Sendable (Invocation) throws -> Void
@@ -81,7 +86,8 @@ extension Option {
   static let noColor = Option("no-color", "Print no colour; NO_COLOR does the same")
   static let help = Option("help", short: "h", "Show help")
   static let fields = Option("fields", value: "KEY,…", repeats: true, "Print JSON, with only these keys in each task")
-  static let global = [directory, json, fields, noColor, help]
+  static let noPager = Option("no-pager", "Do not send long output through git's pager")
+  static let global = [directory, json, fields, noColor, noPager, help]
 
   static let noCommit = Option("no-commit", "Write and stage only, so the change can ride in your next commit")
   static let offline = Option("offline", "Stay off the network; a new task gets its number at the next sync")

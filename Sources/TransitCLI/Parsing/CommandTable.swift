@@ -6,7 +6,8 @@ enum CommandTable {
     (
       "Start", [.initialize, .projectAdd, .projectList, .projectShow, .projectEdit, .projectArchive, .projectUnarchive]
     ),
-    ("Tasks", [.add, .list, .show, .edit, .move, .done, .abandon, .restore, .comment, .next, .search, .board]),
+    ("Tasks", [.add, .list, .show, .edit, .start, .move, .done, .abandon, .restore, .comment, .next, .search, .board]),
+    ("Views and labels", [.viewSave, .viewList, .viewRemove, .labelList, .labelRename]),
     (
       "Planning",
       [
@@ -15,7 +16,7 @@ enum CommandTable {
       ]
     ),
     ("Sharing", [.sync, .status, .commit, .resolve, .share, .unshare, .path]),
-    ("History and review", [.log, .diff, .undo, .report, .check]),
+    ("History and review", [.log, .diff, .undo, .report, .changelog, .check]),
     ("Programs and agents", [.prime, .claim, .claims, .release, .intent, .mcp, .agentGuide, .import, .export]),
     ("Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]),
   ]
@@ -24,12 +25,21 @@ enum CommandTable {
   static let hidden: [Command] = [.mergeDriver, .complete, .manual, .refresh]
 
   /// The words that start several commands, and what those are for. Such a word alone lists its subjects.
-  static let subjects = ["project": "Manage projects", "milestone": "Manage milestones"]
+  static let subjects = [
+    "project": "Manage projects", "milestone": "Manage milestones", "view": "Manage saved queries",
+    "label": "Manage labels",
+  ]
+
+  /// Other names of commands, some with an option.
+  static let aliases: [String: (name: String, option: Option?)] = [
+    "ls": ("list", nil), "new": ("add", nil), "close": ("done", nil), "ready": ("list", Filters.ready),
+  ]
 
   static var listed: [Command] { groups.flatMap(\.commands) }
 
   /// The command that some words start with, and how many of them name it.
   static func find(_ words: [String]) throws(UsageError) -> (command: Command, length: Int) {
+    if let alias = words.first.flatMap({ aliases[$0] }) { return try find([alias.name]) }
     let all = listed + hidden
     for length in [1, 2] where words.count >= length {
       let name = words.prefix(length).joined(separator: " ")
@@ -45,9 +55,8 @@ enum CommandTable {
       )
     }
     let habits = [
-      "rm": "abandon", "delete": "abandon", "remove": "abandon", "ls": "list", "new": "add", "create": "add",
-      "close": "done",
-      "update": "edit", "pull": "sync", "push": "sync", "start": "move", "unclaim": "release",
+      "rm": "abandon", "delete": "abandon", "remove": "abandon", "create": "add",
+      "update": "edit", "pull": "sync", "push": "sync", "unclaim": "release",
     ]
     let suggestion =
       habits[first].map { " Did you mean \($0.quoted)?" } ?? Suggestion.sentence(for: first, among: firstWords)

@@ -6,6 +6,7 @@ package enum StorePath {
   package static let projects = ".transit/projects"
   package static let milestones = ".transit/milestones"
   package static let tasks = ".transit/tasks"
+  package static let views = ".transit/views"
   /// Holds values that a merge made too large for their record and that no comment can hold.
   package static let overflow = ".transit/overflow"
   /// On a shared board, notes which task changes of code branches have been taken in.
@@ -32,6 +33,11 @@ package enum StorePath {
   /// Whether a file is one that Transit writes.
   package static func isOwn(_ path: String) -> Bool {
     kind(of: path) != nil || path == config || path == attributes || [overflow, taken].contains(path.parentFolder)
+      || isView(path)
+  }
+
+  package static func isView(_ path: String) -> Bool {
+    path.parentFolder == views && isRecordName(String(path.dropFirst(views.count + 1)))
   }
 
   /// Editors' swap and lock files start with a dot, as do Transit's own temporary files.

@@ -83,11 +83,12 @@ package struct RecordMerge {
   }
 
   /// What a claim writes along with the status.
-  private static let claimFields: [StoredField] = [.key("assignee"), .metadata("git.branch")]
+  private static let claimFields: [StoredField] = [.key("assignee")] + ClaimMark.keys.map(StoredField.metadata)
 
   private var hasClaim: Bool {
-    let branch = StoredField.metadata("git.branch")
-    return [ours, theirs].contains { $0[branch] != nil && $0[branch] != base[branch] }
+    ClaimMark.keys.map(StoredField.metadata).contains { mark in
+      [ours, theirs].contains { $0[mark] != nil && $0[mark] != base[mark] }
+    }
   }
 
   private mutating func mergeClaim(_ field: StoredField, wonBy winner: Side) {

@@ -16,6 +16,8 @@ public struct TaskQuery: Sendable, Hashable {
   /// Whether to keep to what a claim could take: nothing that someone holds or has handed over, or that the default
   /// branch has blocked, taken or ended. A task whose claim has lapsed counts as being in the status that it had before.
   public var keepsToUnclaimed = false
+  /// A query in words, which applies as well as the other filters. It can ask for ended tasks by itself.
+  public var expression: QueryExpression?
   /// The order; nil for board order, or for the best match first in a search.
   public var order: TaskOrder?
   /// The most tasks to return.
@@ -80,10 +82,11 @@ public struct TaskQuery: Sendable, Hashable {
   /// - Parameters:
   ///   - directory: The projects and milestones.
   ///   - today: The local day.
+  ///   - named: Projects that count even if they are archived.
   ///   - find: Gives the id of a task that a filter names.
-  package func tests(in directory: ProjectDirectory, today: CalendarDay, find: (TaskReference) throws -> RecordID)
-    throws -> [Test]
-  {
+  package func tests(
+    in directory: ProjectDirectory, today: CalendarDay, named: Set<RecordID>, find: (TaskReference) throws -> RecordID
+  ) throws -> [Test] {
     var tests: [Test] = []
     for field in TaskField.allCases where field != .status && filters[field] != nil {
       let test =
@@ -91,7 +94,7 @@ public struct TaskQuery: Sendable, Hashable {
         ? try referenceTest(field, in: directory, find: find) : try valueTest(field, today: today)
       tests.append(test)
     }
-    let archived = directory.all.filter(\.isArchived).map(\.id)
+    let archived = directory.all.filter { $0.isArchived && !named.contains($0.id) }.map(\.id)
     if !includesAll, self[.project].isEmpty, !archived.isEmpty { tests.append { !archived.contains($0.projectID) } }
     if let since { tests.append { $0.lastStatusChangeDate >= since } }
     if let isOverdue { tests.append { $0.isOverdue(on: today) == isOverdue } }

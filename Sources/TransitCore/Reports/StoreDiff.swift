@@ -80,6 +80,9 @@ public struct StoreDiff: Sendable, Hashable {
     milestoneChanges.map { MilestoneChange(id: $0.latest.id, before: $0.old?.milestone, after: $0.new?.milestone) }
   }
 
+  /// The names of the saved views that an undo took back.
+  package var changedViews: [String] = []
+
   /// Whether nothing changed.
   public var isEmpty: Bool { tasks.isEmpty && projectChanges.isEmpty && milestoneChanges.isEmpty && mentions.isEmpty }
 

@@ -24,6 +24,15 @@ package enum Markdown {
     return result
   }
 
+  /// The same for the start of a list item, where a dash, a plus or a number would start another list.
+  package static func item(_ text: String) -> String {
+    let escaped = inline(text)
+    let digits = escaped.utf8.prefix(while: \.isDigit).count
+    let markers = digits == 0 ? "-+" : ".)"
+    guard let next = escaped.dropFirst(digits).first, markers.contains(next) else { return escaped }
+    return escaped.prefix(digits) + "\\" + escaped.dropFirst(digits)
+  }
+
   /// A fenced block whose fence is longer than any run of backticks inside.
   package static func block(_ lines: [String], language: String, indent: Int) -> String {
     let longest = lines.flatMap { $0.printable.utf8.split { $0 != .backtick } }.map(\.count).max() ?? 0

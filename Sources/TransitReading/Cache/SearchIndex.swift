@@ -20,7 +20,7 @@ struct SearchIndex {
   }
 
   /// A release with another table of fields indexes other words.
-  static var fileName: String { "search-2-\(PackedTask.version).sqlite" }
+  static var fileName: String { "search-3-\(PackedTask.version).sqlite" }
 
   private static let schema = """
     CREATE TABLE IF NOT EXISTS folders (id INTEGER PRIMARY KEY, digest INTEGER);
@@ -61,9 +61,8 @@ struct SearchIndex {
     }
   }
 
-  /// The tasks that hold every word, with a score that is lower for a better match.
-  func scores(for text: String) throws -> [RecordID: Double] {
-    guard let query = SearchText.query(text) else { return [:] }
+  /// The tasks that match a query from `SearchText`, with a score that is lower for a better match.
+  func scores(for query: String) throws -> [RecordID: Double] {
     let digests = try listings.parallelMap(worthwhile: listings.count > 200) { listing in
       var stamps: [UInt64] = []
       listing.visit { if $0.isTask { stamps.append(stamp(of: $0, in: listing)) } }
@@ -87,8 +86,8 @@ struct SearchIndex {
   }
 
   /// The same for tasks that are in no working file.
-  static func scores(for text: String, among tasks: [(TaskRecord, [TaskComment])]) throws -> [RecordID: Double] {
-    guard !tasks.isEmpty, let query = SearchText.query(text) else { return [:] }
+  static func scores(for query: String, among tasks: [(TaskRecord, [TaskComment])]) throws -> [RecordID: Double] {
+    guard !tasks.isEmpty else { return [:] }
     let database = try SQLiteDatabase(":memory:", patience: 0)
     try database.execute(schema)
     for (task, comments) in tasks {

@@ -48,7 +48,10 @@ import TransitKit
     try a.atMinute(0).sh("transit claim 1 --lease 1m --as ann")
     try b.atMinute(2).sh("transit claim 1 --as bob")
     #expect(try a.atMinute(3).warnings("move 1 ready-for-review --as ann").contains("lost your claim"))
-    #expect(try b.claim(on: 1)["state"] == "working")
+    for clone in [a, b, a] { try clone.atMinute(4).sh("transit sync") }
+    #expect(try b.atMinute(4).claim(on: 1)["state"] == "working")
+    #expect(try a.task(1).status == .inProgress)
+    #expect(try a.task(1).assignee == "bob")
   }
 
   @Test(arguments: ["soon", "30", "-1m", "1.5h", "99999999999999999999d"]) func aBadLeaseIsRefused(lease: String) throws
@@ -56,5 +59,16 @@ import TransitKit
     let (a, _) = try clones(.branch)
     #expect(try a.json("claim 1 --lease=\(lease)")["hint"].string?.contains("is not a lease") == true)
     #expect(try a.claim(on: 1) == .null)
+  }
+
+  @Test func anMCPSessionRenewsAsTheActorThatClaimed() throws {
+    let (a, _) = try clones(.branch)
+    func call(_ tool: String, _ arguments: String) -> String {
+      #"{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "\#(tool)", "arguments": \#(arguments)}}"#
+    }
+    try a.atMinute(0).sh("transit claim 1 --as ann --lease 30m")
+    let calls = [call("prime", #"{"actor": "ann"}"#), call("add_comment", #"{"task": 1, "text": "x"}"#)]
+    try a.atMinute(20).sh("transit mcp", input: calls.joined(separator: "\n"))
+    #expect(try a.claim(on: 1)["expires"].string?.hasPrefix("2030-01-01T00:50") == true)
   }
 }

@@ -120,7 +120,7 @@ import TransitTerminal
       let mouse =
         "\u{1B}[<\(random.pick([0, 32, 64, 65]));\(random.below(140));\(random.below(40))\(random.pick(["M", "m"]))"
       for effect in state.type(
-        random.pick("hjkl<>acemfo/,?x\r\t日".map(String.init) + ["\u{1B}", "\u{1B}", mouse, mouse]))
+        random.pick("hjkl<>acemfo/,?xzwvALMJK *\r\t日".map(String.init) + ["\u{1B}", "\u{1B}", mouse, mouse]))
       {
         if case .change = effect { _ = state.handle(random.pick([.finished("Done", task: nil), .refused("No")])) }
       }
@@ -149,9 +149,9 @@ import TransitTerminal
 }
 
 extension BoardState {
-  fileprivate var screen: String { frame().lines.map(\.text).joined(separator: "\n") }
+  var screen: String { frame().lines.map(\.text).joined(separator: "\n") }
 
-  fileprivate mutating func type(_ bytes: String) -> [Effect] {
+  mutating func type(_ bytes: String) -> [Effect] {
     var decoder = InputDecoder()
     return (decoder.decode(bytes.bytes) + decoder.flush()).flatMap { handle(.input($0)) }
   }

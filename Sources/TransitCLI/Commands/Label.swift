@@ -1,0 +1,36 @@
+import TransitIntents
+import TransitKit
+import TransitTerminal
+
+extension Command {
+  static let labelList = Command(
+    name: "label list", summary: "List the labels, with how many tasks have each", pages: true, example: "label list"
+  ) { call in
+    let labels = try call.store.labels()
+    try call.console.print(
+      json: .array(labels.map { ["name": .string($0.name), "count": JSON($0.total), "active": JSON($0.active)] }),
+      text: table(
+        labels.map { [Line($0.name, .bold), Line($0.total.counted("task")), Line("\($0.active) active", .dim)] }))
+    if labels.isEmpty, !call.console.isJSON {
+      call.console.note("No task has a label. Add one with: transit edit TASK --label LABEL")
+    }
+  }
+
+  static let labelRename = Command(
+    name: "label rename", summary: "Rename a label on every task",
+    details: "Ended tasks get the new label too, in the same commit. If the new label is in use, the two become one.",
+    operands: [Operand(name: "OLD", kind: .item(of: .labels)), Operand(name: "NEW")], options: [.dryRun], writes: true,
+    example: "label rename auth login"
+  ) { call in
+    let old = call.operands[0]
+    let new = call.operands[1]
+    try call.writeOrRehearse {
+      try $0.renameLabel(old, to: new)
+    } then: { ids, transaction in
+      let verb = call.has(.dryRun) ? "Would rename" : "Renamed"
+      try call.console.print(
+        json: transaction.view.json(ids.map { try transaction.task($0).summary }, for: call.console.fields),
+        text: [Line("\(verb) \(old.quoted) to \(new.quoted) on \(ids.count.counted("task")).")])
+    }
+  }
+}

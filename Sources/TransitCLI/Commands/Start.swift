@@ -1,0 +1,34 @@
+import TransitIntents
+import TransitKit
+import TransitTerminal
+
+private let branch = Option(
+  "branch", short: "b", "Also switch to a branch that is named for it, such as t-42-fix-login")
+
+extension Command {
+  static let start = Command(
+    name: "start", summary: "Take a task: assign it to you and set in-progress",
+    details:
+      "It claims the task, so it fails if someone else has it. Afterwards, . names the current branch's task in any command.",
+    operands: [Operand(name: "TASK", kind: .task)], options: [branch, .lease], writes: true,
+    example: "start T-1 --branch"
+  ) { call in
+    let store = try call.store
+    let task = try store.task(call.task)
+    guard call.has(branch) else { return try call.start(task.id, onBranch: nil) }
+    try store.onBranch(for: task) { try call.start(task.id, onBranch: $0) }
+  }
+}
+
+extension Invocation {
+  fileprivate func start(_ id: RecordID, onBranch branch: String?) throws {
+    let options = try claimOptions()
+    try store.write {
+      try $0.claim(id, options: options)
+    } then: { id, transaction in
+      let place = Line(branch.map { ", on the branch " + $0 } ?? "", .dim)
+      try console.print(
+        json: transaction.json(ofClaimed: id), text: ["Started " + transaction.task(id).headline + place])
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import TransitKit
+import TransitTerminal
+
+extension Command {
+  static let viewSave = Command(
+    name: "view save", summary: "Keep a query under a name, for the whole team",
+    details:
+      "Use it as view:NAME in any query, or with v on the board. It replaces a view of that name. In it, me is whoever asks.",
+    operands: [Operand(name: "NAME", kind: .view), Operand(name: "QUERY", kind: .query, count: 1...Int.max)],
+    writes: true,
+    example: "view save triage type:bug no:priority"
+  ) { call in
+    let view = try call.store.saveView(call.operands[0], query: call.operands.dropFirst().joined(separator: " "))
+    let use = "transit list " + ("view:" + view.name.queryValue).shellWord
+    try call.console.print(json: view.json, text: [Line("Saved the view \(view.name). To see it, run: \(use)")])
+  }
+
+  static let viewList = Command(name: "view list", summary: "List the saved views", example: "view list") { call in
+    let views = try call.store.views()
+    try call.console.print(
+      json: .array(views.map(\.json)), text: table(views.map { [Line($0.name, .bold), Line($0.query)] }))
+    if views.isEmpty, !call.console.isJSON {
+      call.console.note("No view is saved. Save one with: transit view save NAME QUERY")
+    }
+  }
+
+  static let viewRemove = Command(
+    name: "view remove", summary: "Remove a saved view", operands: [Operand(name: "NAME", kind: .view)], writes: true,
+    example: "view remove triage"
+  ) { call in
+    let view = try call.store.removeView(call.operands[0])
+    try call.console.print(json: view.json, text: [Line("Removed the view \(view.name), which was: \(view.query)")])
+  }
+}
+
+extension SavedView {
+  fileprivate var json: JSON { ["name": .string(name), "query": .string(query)] }
+}

@@ -1,0 +1,11 @@
+/// The metadata that a claim writes on its task. It outlasts the claim, and tells a claimed task from an assigned one.
+package enum ClaimMark {
+  package static let branch = "git.branch"
+  /// Stands in where HEAD is detached.
+  package static let commit = "git.commit"
+  package static let keys = [branch, commit]
+}
+
+extension TaskRecord {
+  package var hasClaimMark: Bool { ClaimMark.keys.contains { metadata[$0] != nil } }
+}

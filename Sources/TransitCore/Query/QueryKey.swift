@@ -1,0 +1,91 @@
+/// What stands before a colon in a query.
+package enum QueryKey: Sendable, Hashable {
+  case field(TaskField)
+  /// `meta.KEY`.
+  case metadata(String)
+  case date(DateKey)
+  /// `is`.
+  case state
+  /// `has`, and negated, `no`.
+  case presence
+  case view
+  /// A bare word.
+  case text
+
+  /// The dates that every task has.
+  package enum DateKey: String, CaseIterable, Sendable {
+    case created, updated, completed
+
+    package func date(of task: TaskSummary) -> Timestamp? {
+      switch self {
+      case .created: task.creationDate
+      case .updated: task.lastStatusChangeDate
+      case .completed: task.status.isTerminal ? task.endDate : nil
+      }
+    }
+  }
+
+  /// The keys as they are offered. A field also answers to its key in JSON.
+  package static let names =
+    TaskField.allCases.filter(\.takesQueryValues).map(\.queryName) + DateKey.allCases.map(\.rawValue) + [
+      "is", "has", "no", "view",
+    ]
+
+  /// What `has` and `no` take.
+  package static let presenceNames =
+    TaskField.allCases.filter { $0.entry.presence == .optional }.map(\.queryName) + ["checklist"]
+
+  package init?(named name: String) {
+    if let (start, key) = name.cut(at: "."), TaskField(queryName: start) == .metadata, !key.isEmpty {
+      self = .metadata(key)
+      return
+    }
+    let lowered = name.lowercased()
+    let fixed: [String: QueryKey] = ["is": .state, "has": .presence, "no": .presence, "view": .view]
+    guard
+      let key = fixed[lowered] ?? DateKey(rawValue: lowered).map(QueryKey.date)
+        ?? TaskField(queryName: name).map(QueryKey.field)
+    else { return nil }
+    self = key
+  }
+
+  /// Whether a word of a command line is a negated term, or a near miss of one, and not an option.
+  package static func startsNegatedTerm(_ word: String) -> Bool {
+    guard let rest = word.removingPrefix("-"), !rest.hasPrefix("-") else { return false }
+    if ["@", "(", "\""].contains(rest.first) { return true }
+    guard let name = rest.cut(at: ":")?.before else { return false }
+    return QueryKey(named: name) != nil || (name.count > 3 && Suggestion.nearest(to: name, among: names) != nil)
+  }
+}
+
+/// What `is:` takes.
+package enum QueryState: String, CaseIterable, Sendable {
+  case ready, blocked, overdue, active, ended
+
+  /// GitHub's words work too.
+  package init?(named name: String) {
+    let lowered = name.lowercased()
+    guard let state = QueryState(rawValue: lowered) ?? ["open": .active, "closed": .ended][lowered] else { return nil }
+    self = state
+  }
+}
+
+extension TaskField {
+  package var queryName: String { entry.flag?.name ?? key }
+
+  package init?(queryName name: String) {
+    let lowered = name.lowercased()
+    guard let field = Self.allCases.first(where: { $0.queryName == lowered || $0.key.lowercased() == lowered }) else {
+      return nil
+    }
+    self = field
+  }
+
+  /// Pairs are asked for by `meta.KEY`, and a rank has no value that a person could know.
+  var takesQueryValues: Bool {
+    switch kind {
+    case .pairs, .rank: false
+    case .line, .prose, .word, .lines, .day, .project, .milestone, .task, .tasks, .links: true
+    }
+  }
+}

@@ -1,0 +1,103 @@
+/// A query that is kept with the store under a name. `view:NAME` stands for it in another query.
+public struct SavedView: Sendable, Hashable, Identifiable {
+  /// Its name, in which case does not count.
+  public let name: String
+  /// The query, in the language of ``QueryExpression``.
+  public let query: String
+
+  /// The name in lower case.
+  public var id: String { name.lowercased() }
+}
+
+/// One saving or removal of a view. Each is a file that never changes, so no two of them can conflict.
+package struct ViewEntry: Sendable, Hashable {
+  package let id: RecordID
+  package let name: String
+  /// Nil removes the view.
+  package let query: String?
+  package let date: Timestamp
+
+  package init(id: RecordID, name: String, query: String?, date: Timestamp) {
+    self.id = id
+    self.name = name
+    self.query = query
+    self.date = date
+  }
+
+  package init(file bytes: [UInt8], at path: String) throws(FileProblem) {
+    let json = (try? JSON(parsing: TextEncoding.utf8(bytes))) ?? .null
+    guard let id = json["id"].string.flatMap({ RecordID($0) }), let name = json["name"].string,
+      let date = json["creationDate"].string.flatMap({ Timestamp($0) }),
+      json["query"] == .null || json["query"].string != nil
+    else { throw FileProblem(path: path, "not a view, which is an object with name, query, creationDate and id") }
+    self.init(id: id, name: name, query: json["query"].string, date: date)
+  }
+
+  package var path: String { "\(StorePath.views)/\(StorePath.slug(name, fallback: "view"))-\(id).json" }
+
+  package var file: [UInt8] {
+    let json: JSON = ["name": .string(name), "query": JSON(query), "creationDate": JSON(date), "id": JSON(id)]
+    return json.line(.block(depth: 0))
+  }
+}
+
+extension [ViewEntry] {
+  /// The views by name. For each name, the latest entry counts.
+  package var views: [SavedView] {
+    let latest = Dictionary(sorted { ($0.date, $0.id) < ($1.date, $1.id) }.map { ($0.name.lowercased(), $0) }) {
+      _, later in later
+    }
+    return latest.values.compactMap { entry in entry.query.map { SavedView(name: entry.name, query: $0) } }.sorted {
+      $0.id < $1.id
+    }
+  }
+}
+
+extension [SavedView] {
+  package func find(_ name: String) throws(TransitError) -> SavedView {
+    if let view = first(where: { $0.id == name.trimmed.lowercased() }) { return view }
+    let suggestion = Suggestion.sentence(for: name, among: map(\.name))
+    let choices =
+      isEmpty ? "No view has been saved." : "The views are: \(prefix(12).map(\.name.quoted).joined(separator: ", "))."
+    throw .invalid("There is no view \(name.quoted).\(suggestion) \(choices)")
+  }
+}
+
+extension QueryNode {
+  /// The same with each view replaced by its query.
+  package func expanding(_ views: () throws -> [SavedView]) throws -> QueryNode {
+    guard terms.contains(where: { $0.key == .view }) else { return self }
+    var budget = QueryExpression.maximumLength
+    return try expanding(views(), within: [], budget: &budget)
+  }
+
+  /// Views that each name another twice would double at every level, so the terms are counted.
+  private func expanding(_ views: [SavedView], within outer: [String], budget: inout Int) throws -> QueryNode {
+    switch self {
+    case .all(let parts): return .all(try parts.map { try $0.expanding(views, within: outer, budget: &budget) })
+    case .any(let parts): return .any(try parts.map { try $0.expanding(views, within: outer, budget: &budget) })
+    case .term(let term):
+      budget -= 1
+      guard budget >= 0 else {
+        throw TransitError.invalid(
+          "With its views, the query has over \(QueryExpression.maximumLength) terms. Make them simpler.")
+      }
+      guard term.key == .view else { return self }
+      do {
+        let view = try views.find(term.value)
+        guard !outer.contains(view.id) else {
+          throw TransitError.invalid("The view refers to itself. Save it again without that.")
+        }
+        guard outer.count < QueryExpression.maximumDepth else {
+          throw TransitError.invalid(
+            "Views nest deeper than the limit of \(QueryExpression.maximumDepth). Make them simpler.")
+        }
+        let inner = try QueryExpression(parsing: view.query).root.expanding(
+          views, within: outer + [view.id], budget: &budget)
+        return term.isNegated ? inner.negated : inner
+      } catch let error as TransitError {
+        throw outer.isEmpty ? term.place.blaming(error) : error
+      }
+    }
+  }
+}

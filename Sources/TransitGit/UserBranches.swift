@@ -1,0 +1,27 @@
+import TransitSystem
+
+/// What is done to the user's own branches when they ask for it, as they would do it: with their hooks and settings.
+extension Repository {
+  /// Checks out a branch, and first makes it at HEAD if it is new.
+  package func switchBranch(to name: String, creating: Bool) throws {
+    try runAsUser(["switch", "--quiet"] + (creating ? ["--no-track", "--create"] : []) + [name])
+  }
+
+  /// Goes back to what was checked out before, and deletes a branch that has nothing of its own.
+  package func switchBack(deleting name: String?) throws {
+    try runAsUser(["checkout", "--quiet", "@{-1}"])
+    if let name { try runAsUser(["branch", "--quiet", "--delete", name]) }
+  }
+
+  /// The nearest tag in the history of a commit.
+  package func latestTag(under commit: ObjectID) throws -> String? {
+    let result = try git.process(["describe", "--tags", "--abbrev=0", commit.description]).run()
+    // Git fails alike for a repository with no tags and for a commit with none below it.
+    return result.succeeded ? result.text.split(separator: "\n").first.map(String.init) : nil
+  }
+
+  private func runAsUser(_ arguments: [String]) throws {
+    let result = try git.plainProcess(arguments).run()
+    guard result.succeeded else { throw GitCommand.failure(arguments, result) }
+  }
+}
