@@ -53,10 +53,24 @@ def test_the_readme_quick_start(home):
     assert "Fix login redirect" in output and "Synced with origin/main" in output
 
 
-def test_four_agents_in_four_worktrees(home):
-    output = home.sh(f"{ROOT}/Examples/four-agents.sh")
-    assert sorted(re.findall(r"ready-for-review .* @(agent-\d)  on \1", output)) == [f"agent-{n}" for n in "1234"]
+def test_four_agents_in_worktrees_and_clones(home):
+    output = home.sh(f"{ROOT}/Examples/four-agents.sh 2>&1")
+    assert re.search(r"T-1 +crashed .* lapsed", output)
+    assert "0 yours, 4 ready" in output
+    handovers = dict(re.findall(r"(T-\d) +(agent-\d) .* handed-over +\2", output))
+    assert sorted(handovers.values()) == [f"agent-{n}" for n in "1234"]
+    assert "Taken over from crashed" in output
     assert re.findall(r"Closed (T-\d)", output) == ["T-1", "T-2", "T-3", "T-4"]
+    assert output.endswith("No task is claimed.")
+
+
+def test_a_team_on_a_protected_main(home):
+    output = home.sh(f"{ROOT}/Examples/protected-main.sh 2>&1")
+    assert re.search(r"ana\$ transit list\nT-3 .* Logout keeps the session", output)
+    assert "- [x] Keep the query string" in output
+    assert re.search(r"T-1 +done", output)
+    assert "warning" not in output
+    assert output.endswith("main\nKeep the query string after login (#1)\n\nlogin.txt\nStart the site")
 
 
 def build_example(name, home):
