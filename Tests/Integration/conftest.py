@@ -94,3 +94,16 @@ def terminal():
         os.close(each.master)
         each.process.kill()
         each.process.wait()
+
+
+@pytest.fixture(scope="session")
+def gitea():
+    from gitea import Gitea
+
+    server = Gitea()
+    try:
+        for user in ["maintainer", "contributor"]:
+            server.add_user(user)
+        yield server
+    finally:
+        server.stop()

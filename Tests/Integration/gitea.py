@@ -101,3 +101,15 @@ class Gitea:
         status, reply = self.attempt(user, method, path, body)
         assert status < 300, reply
         return reply
+
+    def merge(self, repository, head, button, author, title="Triage", message=""):
+        """Opens a pull request and presses a button. Gitea learns of a push, and tests a merge, in the background."""
+        request = {"head": head, "base": "main", "title": title}
+
+        def opened():
+            status, reply = self.attempt(author, "POST", f"{repository}/pulls", request)
+            return status == 201 and reply["number"]
+
+        path = f"{repository}/pulls/{until(opened)}/merge"
+        choice = {"Do": button, "MergeMessageField": message, "delete_branch_after_merge": ":" not in head}
+        until(lambda: self.attempt("maintainer", "POST", path, choice)[0] == 200)

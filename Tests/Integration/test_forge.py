@@ -3,21 +3,9 @@
 import itertools
 
 import pytest
-from conftest import Clone, until
-from gitea import Gitea
+from conftest import Clone
 
 SERIAL = itertools.count()
-
-
-@pytest.fixture(scope="module")
-def gitea():
-    server = Gitea()
-    try:
-        for user in ["maintainer", "contributor"]:
-            server.add_user(user)
-        yield server
-    finally:
-        server.stop()
 
 
 class Project:
@@ -43,16 +31,7 @@ class Project:
         return Clone(self.home.path / folder, self.home.env)
 
     def merge(self, head, button, author="maintainer"):
-        """Opens a pull request and presses a button. Gitea learns of a push, and tests a merge, in the background."""
-        request = {"head": head, "base": "main", "title": "Triage"}
-
-        def opened():
-            status, reply = self.gitea.attempt(author, "POST", f"{self.path}/pulls", request)
-            return status == 201 and reply["number"]
-
-        path = f"{self.path}/pulls/{until(opened)}/merge"
-        choice = {"Do": button, "delete_branch_after_merge": ":" not in head}
-        until(lambda: self.gitea.attempt("maintainer", "POST", path, choice)[0] == 200)
+        self.gitea.merge(self.path, head, button, author)
 
 
 @pytest.fixture
