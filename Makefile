@@ -10,6 +10,7 @@ SWIFT_FILES := Package.swift Sources Tests $(wildcard Examples/*/Package.swift E
 SHELL_FILES := .ci/run $(filter-out %.jq,$(wildcard Scripts/*)) $(wildcard Examples/*.sh)
 ASSETS := Sources/TransitPage/Assets
 VENV := .build/venv
+OLD_MCP_VENV := .build/venv-old-mcp
 INSTALLED := bin/transit bin/git-transit share/man/man1/transit.1 share/man/man1/git-transit.1 \
 	share/bash-completion/completions/transit share/bash-completion/completions/git-transit \
 	share/zsh/site-functions/_transit share/fish/vendor_completions.d/transit.fish
@@ -33,15 +34,17 @@ test-build: packages
 test: test-build
 	swift test --skip-build --disable-xctest
 
-test-integration: dist $(VENV)/ready
+test-integration: dist $(VENV)/ready $(OLD_MCP_VENV)/ready
 	@Scripts/need chromium fonts-dejavu-core jq zsh fish man-db
 	@Scripts/fetch-servers .build/tools
 	$(VENV)/bin/pytest -q -p no:cacheprovider Tests/Integration
 
 $(VENV)/ready: Tests/Integration/requirements.txt
+$(OLD_MCP_VENV)/ready: Tests/Integration/requirements-old-mcp.txt
+$(VENV)/ready $(OLD_MCP_VENV)/ready:
 	@Scripts/need python3-venv
-	python3 -m venv $(VENV)
-	$(VENV)/bin/pip install -q -r $<
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install -q -r $<
 	@touch $@
 
 lint: $(VENV)/ready
