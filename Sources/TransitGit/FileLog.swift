@@ -52,6 +52,11 @@ extension Repository {
     try log(["--topo-order", "--reverse", "--full-history", "--sparse", "\(first)...\(second)", "--", folder])
   }
 
+  /// The commits that descend from one, on any ref or in any reflog, with the files that they changed below a folder.
+  package func log(ofDescendantsOf commit: ObjectID, under folder: String) throws -> [LogEntry] {
+    try log(["--full-history", "--ancestry-path", "--all", "--reflog", "^\(commit)", "--", folder])
+  }
+
   /// Runs `git log` with more arguments, which must end in `--` and any paths. A merge lists the files that differ
   /// from all of its parents.
   private func log(_ arguments: [String]) throws -> [LogEntry] {

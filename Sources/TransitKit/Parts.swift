@@ -28,6 +28,7 @@ struct Parts {
     store = StoreRepository(location, in: options.surroundings)
     code = CodeRepository(of: store, elsewhere: elsewhere)
     monitor = options.monitor
+    monitor.boardRoot = location.boardRoot
     writer = Writer(store, monitor: monitor, commits: options.commits, driverProgram: options.mergeDriver)
     allocator = Allocator(store, monitor: monitor)
     reader = StoreReader(store, monitor: monitor) { [branches = BranchChanges(of: store), allocator] reference in
@@ -58,6 +59,19 @@ struct Parts {
     var status = try StatusSurvey(store, counter: allocator.memory).status(of: reader.files(), onBranch: branchStatus())
     try BoardSurvey(writer, counter: allocator.memory).addUntaken(to: &status)
     return status
+  }
+
+  /// Runs a call. Where it fails on a damaged file of a shared board, the error says where that file is.
+  func locatingDamage<Value>(_ body: () throws -> Value) throws -> Value {
+    guard let root = store.location.boardRoot else { return try body() }
+    do {
+      return try translatingErrors(body)
+    } catch let error as TransitError where error.code == .damagedFile {
+      guard let path = error.hint.cut(at: ":")?.before, StorePath.kind(of: path) != nil else { throw error }
+      // The same path on a code branch can be the damaged one, so the board's file is read again.
+      do throws(FileProblem) { _ = try StoreFile(path, under: root)?.record() } catch { throw error.error(under: root) }
+      throw error
+    }
   }
 
   /// Clears up behind any command that was killed.

@@ -43,4 +43,12 @@ extension TaskStore {
   public var settings: RepositorySettings {
     RepositorySettings(location.host.map(StoreLocation.init) ?? location, options: options)
   }
+
+  /// How long a board that stays open waits between fetches: `transit.refresh` if it is shared, and at least a second.
+  ///
+  /// Settings that cannot be read give the usual minute. The fetch itself reports what is wrong with them.
+  package var refreshInterval: Duration {
+    let configured = mode == .shared ? try? settings.value(of: .refresh).flatMap { Int($0) } : nil
+    return .seconds(max(1, configured ?? 60))
+  }
 }

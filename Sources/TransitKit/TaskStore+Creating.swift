@@ -32,7 +32,10 @@ extension TaskStore {
       let parts = Parts(StoreLocation(layout), options: options)
       try parts.recover()
       let finder = options.finder
-      let found = try finder.store(around: layout.workTree) ?? finder.fetchedStore(around: layout.workTree)
+      var found = try finder.store(around: layout.workTree) ?? finder.fetchedStore(around: layout.workTree)
+      if found?.location.isShared == false, try parts.store.settings.syncs {
+        found = try finder.newlySharedStore(beside: parts.store) ?? found
+      }
       if let found, found.location.isShared {
         if found.lease == nil { try parts.writer.prepareClone() }
         return Creation(store: try TaskStore(found, options: options), madeStore: false, madeRepository: isNew)

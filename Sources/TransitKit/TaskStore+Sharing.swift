@@ -10,6 +10,7 @@ extension TaskStore {
     try withParts { parts in
       let code = try parts.ofHost()
       let sharer = try Sharer(code.writer)
+      try sharer.verifyCommitsAreAllowed(for: "share")
       guard try code.store.location.role() == .store || !parts.store.location.isShared else {
         return SharingReport(branch: nil, remote: try parts.branchStatus().remote)
       }
@@ -34,11 +35,12 @@ extension TaskStore {
     var quiet = self
     quiet.options.backgroundProgram = nil
     return try quiet.withParts { parts in
+      try Sharer(parts.ofHost().writer).verifyCommitsAreAllowed(for: "unshare")
       guard parts.store.location.isShared else {
         _ = try Leftovers(in: parts.writer)?.take()
         return SharingReport(branch: nil, remote: nil)
       }
-      defer { parts.store.hasFreshCommit = false }
+      defer { parts.store.forgetWrites() }
       return try Unsharer(board: parts.transactor, code: parts.ofHost().writer).run()
     }
   }

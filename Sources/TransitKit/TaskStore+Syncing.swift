@@ -14,10 +14,13 @@ extension TaskStore {
   public func sync(_ options: SyncOptions = SyncOptions()) throws -> SyncReport {
     try withParts { parts in
       guard !parts.store.location.isShared else { return try BoardSync.run(options, with: parts.transactor) }
+      if let board = try newlySharedBoard(for: options, with: parts) {
+        return try syncNewlyShared(board, options, with: parts)
+      }
       do {
         return try syncBranch(options, with: parts)
       } catch is StoreWasShared {
-        return try syncNewlySharedBoard(options, with: parts)
+        return try syncNewlyShared(boardOfMarker(with: parts), options, with: parts)
       }
     }
   }
@@ -33,12 +36,24 @@ extension TaskStore {
     return try Sync.run(options, with: parts.transactor)
   }
 
-  private func syncNewlySharedBoard(_ options: SyncOptions, with parts: Parts) throws -> SyncReport {
-    guard let found = try self.options.finder.fetchedStore(around: parts.store.location.root) else {
+  /// An automatic sync runs too often to spend a second fetch on this.
+  private func newlySharedBoard(for sync: SyncOptions, with parts: Parts) throws -> BoardFinder.Found? {
+    try parts.writer.refuseIfNested()
+    return sync.isAutomatic ? nil : try options.finder.newlySharedStore(beside: parts.store)
+  }
+
+  private func boardOfMarker(with parts: Parts) throws -> BoardFinder.Found {
+    guard let found = try options.finder.fetchedStore(around: parts.store.location.root) else {
       throw TransitError(
         .needsGit,
         advising: "The tasks have moved to a shared board, which was not found. \(git: "fetch"), then \(step: .sync).")
     }
+    return found
+  }
+
+  private func syncNewlyShared(_ found: BoardFinder.Found, _ options: SyncOptions, with parts: Parts) throws
+    -> SyncReport
+  {
     parts.monitor.inform("The tasks have moved to the shared board on \(SharedBoard.branch). This clone now uses it.")
     var taking = options
     if !options.isAutomatic { taking.source = try options.source ?? parts.store.branch }

@@ -21,6 +21,15 @@ public struct TaskStore: Sendable {
   /// The folder that holds `.transit`: the root of the working tree, or for a shared board one in the git directory.
   public var root: String { location.root }
 
+  /// The same, for use after this process has ended. A clone that cannot be written to has no such folder for a board.
+  package func lastingRoot() throws -> String {
+    guard found.lease != nil else { return root }
+    throw TransitError(
+      .preconditionFailed,
+      advising: "This clone cannot be written to, so the shared board has no folder in it. Make its git directory "
+        + "writable, or export the tasks to search them.")
+  }
+
   /// Where the store lived when it was opened.
   public var mode: StoreMode { location.isShared ? .shared : .branch }
 
@@ -60,7 +69,7 @@ public struct TaskStore: Sendable {
       try options.surroundings.finder.verifyFormat(at: current.location)
       return try withExtendedLifetime(current) {
         defer { parts.refreshIfDue() }
-        let value = try body(parts)
+        let value = try parts.locatingDamage { try body(parts) }
         try parts.publishIfAsked()
         return value
       }

@@ -74,7 +74,8 @@ package struct Allocator {
       }
       var contacted = remote
       do {
-        return try memory.contacting(remote) { try grant(request, at: &contacted) }
+        if try memory.findsCounterUpstream(insteadOf: remote) { contacted = "upstream" }
+        return try memory.contacting(contacted) { try grant(request, at: &contacted) }
       } catch let error as TransportError {
         throw NumberingObstacle(
           reason: error.description.sentence, refusingRemote: error.kind == .refused ? contacted : nil)

@@ -108,7 +108,7 @@ package struct CounterMemory {
   private var failureFile: String { get throws { try layout.sharedFolder + "/unreachable" } }
 
   /// A hash of a remote's URL, which may hold a password.
-  private func mark(of remote: String) throws -> String {
+  func mark(of remote: String) throws -> String {
     String(Fingerprint.of(try store.git.config.fetchURL(of: Remote(remote)).bytes), radix: 16)
   }
 }

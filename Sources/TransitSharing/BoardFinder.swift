@@ -34,8 +34,8 @@ package struct BoardFinder {
     let beside = role == .marker ? nil : own.flatMap { host == layout ? Found($0) : nil }
     let folder = BoardFolder(in: host, surroundings: surroundings)
     if folder.exists, try isUsable(folder) {
-      let isInUse = try folder.location.role() != .unshared || beside == nil || RefreshState(of: host).isUnsharing
-      if isInUse { return Found(folder.location) }
+      let isClosed = try beside.map { try folder.isClosed(for: $0.location) } ?? false
+      if !isClosed || RefreshState(of: host).isUnsharing { return Found(folder.location) }
     }
     guard let beside else {
       return try join(folder, fetching: role == .marker) ?? missingBoard(isMarked: role == .marker)
@@ -52,6 +52,22 @@ package struct BoardFinder {
   package func fetchedStore(around path: String) throws -> Found? {
     try surroundings.finder.repository(around: path).flatMap {
       try join(BoardFolder(in: Self.host(of: $0), surroundings: surroundings), fetching: true)
+    }
+  }
+
+  /// Beside a store, asks the remote whether that has been shared, and joins the board if so.
+  ///
+  /// Nothing on the code branch shows it while the marker waits in a pull request. A remote that cannot be chosen or
+  /// reached counts as having no board: whatever needs that remote next says what is wrong with it.
+  package func newlySharedStore(beside code: StoreRepository) throws -> Found? {
+    guard let layout = code.location.layout, layout.isWritable, !surroundings.isOffline else { return nil }
+    do {
+      guard try BoardRemote.asking(for: code, onFailure: { _ in })?.fetch() != nil else { return nil }
+      return try join(BoardFolder(in: layout, surroundings: surroundings), fetching: false, onlyIfLive: true)
+    } catch is TransportError {
+      return nil
+    } catch let error as TransitError where error.code == .syncFailed {
+      return nil
     }
   }
 
@@ -117,17 +133,17 @@ package struct BoardFinder {
     let code = StoreRepository(StoreLocation(folder.host), in: surroundings)
     let objects = try code.objects
     let own = try objects.resolve(SharedBoard.ref)
-    if let own, try !onlyIfLive || objects.role(of: Snapshot(of: own, in: objects).store) == .store {
-      return try open(folder, at: own, named: SharedBoard.ref, isPublished: false)
+    if let own, try !onlyIfLive || isLive(own, beside: code) {
+      return try open(folder, at: own, named: SharedBoard.ref, heldBy: nil)
     }
     guard try !code.git.config.remotes.isEmpty, let (remote, tip) = try remoteTip(of: code, fetching: fetching) else {
       return nil
     }
     let content = try remote.content(of: tip)
-    guard content == .board || (content == .unshared && !onlyIfLive) else { return nil }
+    guard content != .foreign, try !onlyIfLive || isLive(tip, beside: code) else { return nil }
     let isTracked = try remote.branch.trackingRef.flatMap(objects.resolve) == tip
     let name = isTracked ? remote.branch.trackingRef ?? "" : remote.branch.fetchedRef
-    let found = try open(folder, at: tip, named: name, isPublished: true)
+    let found = try open(folder, at: tip, named: name, heldBy: remote)
     if own != nil, found.lease == nil {
       // The board was unshared, and has been shared again.
       let writer = Writer(
@@ -135,6 +151,13 @@ package struct BoardFinder {
       _ = try BoardMerge(writer: writer, remote: remote).bringIn(tip, restoringLost: true)
     }
     return found
+  }
+
+  /// Whether a commit of the board's branch is that of a board which has not been unshared.
+  private func isLive(_ commit: ObjectID, beside code: StoreRepository) throws -> Bool {
+    let objects = try code.objects
+    guard try objects.role(of: Snapshot(of: commit, in: objects).store) == .store else { return false }
+    return try !Closings(at: code.location).close(Closings(in: commit, of: objects))
   }
 
   private func remoteTip(of code: StoreRepository, fetching: Bool) throws -> (BoardRemote, ObjectID)? {
@@ -156,14 +179,16 @@ package struct BoardFinder {
     return nil
   }
 
-  private func open(_ folder: BoardFolder, at commit: ObjectID, named ref: String, isPublished: Bool) throws -> Found {
+  private func open(_ folder: BoardFolder, at commit: ObjectID, named ref: String, heldBy remote: BoardRemote?) throws
+    -> Found
+  {
     guard folder.host.isWritable else {
       let copy = try folder.temporaryCopy(of: ref)
       var found = Found(copy.location)
       found.lease = copy.lease
       return found
     }
-    try folder.create(at: commit, isPublished: isPublished)
+    try folder.create(at: commit, heldBy: remote)
     return Found(folder.location)
   }
 }

@@ -42,14 +42,15 @@ package struct BoardFolder {
     try exclusively { if try !isWhole() { try writeFiles(of: SharedBoard.ref) } }
   }
 
-  /// Starts the clone's copy at a commit, unless it has one.
-  func create(at commit: ObjectID, isPublished: Bool) throws {
+  /// Starts the clone's copy at a commit, unless it has one. `remote` is nil if no remote has that commit.
+  func create(at commit: ObjectID, heldBy remote: BoardRemote?) throws {
     let repository = try StoreRepository(StoreLocation(host), in: surroundings).git
     try exclusively {
       if try repository.objects.resolve(SharedBoard.ref) == nil {
         // An index that is left from another copy says nothing about this one.
         try Files.remove(tree.layout.indexFile)
-        if isPublished { try repository.setRef(SharedBoard.seenRef, to: commit, reason: "transit: join") }
+        if remote != nil { try repository.setRef(SharedBoard.seenRef, to: commit, reason: "transit: join") }
+        RefreshState(of: host).seenAt = remote?.address
         try repository.setRef(SharedBoard.ref, to: commit, reason: "transit: join")
       }
       if try !isWhole() { try writeFiles(of: SharedBoard.ref) }
@@ -57,9 +58,12 @@ package struct BoardFolder {
   }
 
   /// Forgets the clone's copy. The folder goes first and whole, since the refs alone can bring it back.
-  func remove() throws {
+  ///
+  /// - Parameter isSpent: Is asked while nothing can write to the board. If it says no, the board stays.
+  func remove(if isSpent: () throws -> Bool) throws {
     let repository = try StoreRepository(StoreLocation(host), in: surroundings).git
     try exclusively {
+      guard try isSpent() else { return }
       let discarded = path + "-discarded"
       try Files.removeTree(discarded)
       if exists { try Files.move(path, to: discarded) }

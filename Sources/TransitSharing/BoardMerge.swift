@@ -71,7 +71,7 @@ struct BoardMerge {
 
   /// Says so if the remote has lost commits that it once had, unless it holds them in some other way.
   private func noticeLoss(in tip: ObjectID, restoring: Bool, isHeld: (ObjectID) -> Bool) throws {
-    guard let seen = try store.objects.resolve(SharedBoard.seenRef), seen != tip else { return }
+    guard let seen = try remote.seenTip(), seen != tip else { return }
     let lost = try store.git.commits(in: seen, notIn: [tip]).count { !isHeld($0) }
     guard lost > 0 else { return }
     let news: Message =

@@ -1,6 +1,7 @@
 import TransitCore
 import TransitGit
 import TransitStorage
+import TransitSystem
 
 /// The branch `transit-tasks` of the remote that keeps the board.
 struct BoardRemote {
@@ -9,22 +10,28 @@ struct BoardRemote {
 
   let transport: Transport
   let branch: RemoteBranch
+  /// A hash of its URL, which may hold a password.
+  let address: String
   private let repository: Repository
-
-  /// Nil if the clone has no remote. In a fork it is `upstream`, once that is known to have a board.
-  init?(of store: StoreRepository) throws {
-    let repository = try store.git
-    let upstream = try repository.config.remotes.contains("upstream") ? BoardRemote("upstream", of: store) : nil
-    guard let name = try store.settings.remote(preferring: upstream?.branch.tip() == nil ? nil : "upstream") else {
-      return nil
-    }
-    try self.init(name, of: store)
-  }
 
   init(_ name: String, of store: StoreRepository) throws {
     repository = try store.git
     transport = Transport(repository, remote: Remote(name), timeout: try store.settings.timeout)
     branch = try transport.branch(SharedBoard.branch)
+    address = String(Fingerprint.of(try repository.config.fetchURL(of: transport.remote).bytes), radix: 16)
+  }
+
+  private var state: RefreshState { RefreshState(of: repository.layout) }
+
+  /// Whether this is where the clone's board was last known to be held.
+  var wasLastSeen: Bool {
+    get throws { try state.seenAt == address && repository.objects.resolve(SharedBoard.seenRef) != nil }
+  }
+
+  /// This remote's tip when the clone last held it. What another remote had says nothing of what this one has lost.
+  func seenTip() throws -> ObjectID? {
+    guard state.seenAt == nil || state.seenAt == address else { return nil }
+    return try repository.objects.resolve(SharedBoard.seenRef)
   }
 
   /// The remote's tip; nil if it has no such branch.
@@ -76,6 +83,7 @@ struct BoardRemote {
     if try repository.objects.resolve(SharedBoard.seenRef) != commit {
       try repository.setRef(SharedBoard.seenRef, to: commit, reason: "transit: sync")
     }
+    if state.seenAt != address { state.seenAt = address }
     try branch.follow(commit)
   }
 }

@@ -26,7 +26,7 @@ package struct BoardSurvey {
     status.syncsAutomatically = try store.settings.syncs
     if try store.location.role() == .unshared { status.refreshFailure = SharedBoard.unsharedError }
     guard let remote = try BoardRemote(of: store), let head = try store.objects.resolve("HEAD") else { return status }
-    let seen = try store.objects.resolve(SharedBoard.seenRef) ?? remote.branch.tip()
+    let seen = try remote.seenTip() ?? remote.branch.tip()
     status.remote = remote.transport.remote.title
     status.isPublished = seen != nil
     status.hasUnpublishedCounter = try counter.hasUnpublishedGrants()
@@ -48,14 +48,17 @@ package struct BoardSurvey {
     let crossing: Crossing
     if let host = store.location.host {
       let code = StoreRepository(StoreLocation(host), in: store.surroundings)
-      guard let head = try code.objects.resolve("HEAD"), case let versions = try Absorber(writer).untaken(in: head),
-        !versions.isEmpty
-      else { return }
+      guard let head = try code.objects.resolve("HEAD") else { return }
+      let search = try UntakenSearch(on: store)
+      let versions = try search.changes(in: head, onBranch: code.branch, working: code.settledWorkingTree()).versions
+      guard !versions.isEmpty else { return }
       crossing = try Crossing(versions, from: [head], into: writer)
+      crossing.warnOfDamage(on: try code.branch ?? head.short)
       status.untakenSource = crossing.changes.isEmpty ? nil : try code.branch ?? head.short
     } else {
       guard let leftovers = try Leftovers(in: writer) else { return }
       crossing = try leftovers.crossing()
+      for problem in crossing.damage { writer.monitor.warn(leftovers.error(for: problem).message) }
       status.untakenSource = crossing.changes.isEmpty ? nil : SharedBoard.branch
     }
     status.untakenFiles = crossing.changes.map(\.path).sortedSet

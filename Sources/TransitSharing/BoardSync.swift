@@ -29,7 +29,7 @@ package struct BoardSync {
     let turn = hasTurn ? nil : try FileLock(sync.state.lockFile, patience: .seconds(30))
     defer {
       turn?.holding {}
-      store.hasFreshCommit = false
+      store.forgetWrites()
     }
     try sync.run(isInBackground: hasTurn)
     return sync.report
@@ -43,10 +43,13 @@ package struct BoardSync {
     try options.verifyBranchNames(in: store.git)
     if !options.isAutomatic { report.committedFiles = try PendingEdits(writer).commit().count }
     try monitor.checkpoint("pending-committed")
-    if options.publishes, !store.surroundings.isOffline { state.isWanted = false }
+    if options.publishes, !store.surroundings.isOffline { state.beginPublishing() }
     do {
       try translatingErrors { try syncWithRemoteIfAny() }
-      if options.publishes { state.failure = nil }
+      if options.publishes {
+        state.failure = nil
+        state.unfinishedTries = 0
+      }
     } catch let error as TransitError where !store.surroundings.isOffline && error.code != .invalidInput {
       state.failure = error
       if !isInBackground { _ = state.isNews(error.hint, about: "failure") }
@@ -55,7 +58,12 @@ package struct BoardSync {
   }
 
   private mutating func syncWithRemoteIfAny() throws {
-    guard let remote = try BoardRemote(of: store) else {
+    let chosen = try BoardRemote.asking(for: store) { [monitor] error in
+      monitor.warnOnce(
+        "Could not look for the original's board: \(error.description.sentence) "
+          + "If the tasks are not the original's, \(step: .configure, "remote", "NAME")")
+    }
+    guard let remote = chosen else {
       try takeFromCodeBranches(through: nil)
       if let obstacle = try number() { throw TransitError(.syncFailed, advising: obstacle.message) }
       return
@@ -106,7 +114,8 @@ package struct BoardSync {
   private mutating func bringIn(from remote: BoardRemote) throws -> ObjectID? {
     monitor.progress(.fetching)
     guard let tip = try transactor.allocator.memory.contacting(remote.transport.remote.name, remote.fetch) else {
-      guard try store.objects.resolve(SharedBoard.seenRef) != nil else { return nil }
+      try refuseIfUnshared(at: remote)
+      guard try remote.seenTip() != nil else { return nil }
       let news: Message = "\(remote.branch.title) was deleted, and this clone still has its tasks."
       if options.isAutomatic { throw TransitError(.syncFailed, advising: "\(news) To put it back, \(step: .sync)") }
       monitor.warnOnce("\(news) This sync puts it back.")
@@ -126,25 +135,22 @@ package struct BoardSync {
     return tip
   }
 
+  /// A board that was unshared has no more use, so its branch may well have been deleted. It must not come back.
+  private func refuseIfUnshared(at remote: BoardRemote) throws {
+    if try store.location.role() == .unshared { throw SharedBoard.unsharedError }
+    _ = try CodeBranches(of: writer, through: remote.transport)?.defaultBranch()
+  }
+
   /// Takes what has reached the default branch, and what the user names.
   private mutating func takeFromCodeBranches(through transport: Transport?) throws {
-    guard !options.isAutomatic, let host = store.location.host else { return }
-    let code = Writer(
-      StoreRepository(StoreLocation(host), in: store.surroundings), monitor: monitor, commits: nil, driverProgram: nil)
-    let repository = try code.store.git
-    var sources: [(name: String, tip: ObjectID)] = []
-    if let main = try repository.defaultBranchName() {
-      if try transport?.branch(main).tip() != nil { _ = try transport?.fetch(main) }
-      sources = try repository.defaultBranchTips().map { ($0.name.shortRefName, $0.id) }
-    }
-    if let name = options.source {
-      sources.append((name, try SourceBranch(name, on: transport.map { [$0] } ?? [], writer: code).tip()))
-    }
-    for (name, tip) in sources {
-      if let store = try Snapshot(of: tip, in: repository.objects).store { try transport?.fetchMissingFiles(of: store) }
-      let taken = try Absorber(writer).take(from: tip, named: name)
+    guard !options.isAutomatic, let code = CodeBranches(of: writer, through: transport) else { return }
+    let sources = try code.defaultBranch() + (options.source.map(code.branch(named:)) ?? [])
+    for source in sources {
+      let untaken = try UntakenSearch(on: store).changes(
+        in: source.tip, onBranch: source.branch, working: source.working)
+      let taken = try Absorber(writer).take(untaken, from: [source.tip], named: source.name)
       guard taken.files > 0 else { continue }
-      report.source = name
+      report.source = source.name
       report.takenFiles += taken.files
       report.receivedFiles += taken.files
       note(taken.overrides)

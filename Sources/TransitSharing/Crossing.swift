@@ -12,7 +12,7 @@ struct Crossing {
   struct Version {
     let path: String
     /// What it was changed from; nil if that is not known, or it is new.
-    let base: ObjectID?
+    let base: AnyRecord?
     let blob: ObjectID
   }
 
@@ -23,6 +23,8 @@ struct Crossing {
   private let theirHistory: WriteHistory
   private(set) var changes: [FileChange] = []
   private(set) var overrides: [MergeOverride] = []
+  /// The versions that cannot be read, and so do not cross.
+  private(set) var damage: [FileProblem] = []
   /// The tasks that the changes add, change or comment on.
   private(set) var tasks: [RecordID: TaskSummary] = [:]
 
@@ -40,11 +42,19 @@ struct Crossing {
     for version in versions { try merge(version) }
   }
 
+  /// Names the versions that were left out, where they come from a code branch.
+  func warnOfDamage(on branch: String) {
+    for problem in damage {
+      monitor.warnOnce(
+        "Skipped \(problem.placed). Mend that file on \(branch.printable), then \(step: .takeFromBranch, branch)")
+    }
+  }
+
   private mutating func merge(_ version: Version) throws {
     let objects = try store.objects
     let file = StoreFile(path: version.path, bytes: try objects.read(.blob, version.blob))
     let theirs: AnyRecord?
-    do throws(FileProblem) { theirs = try file.record() } catch { return monitor.report(error) }
+    do throws(FileProblem) { theirs = try file.record() } catch { return damage.append(error) }
     guard let theirs, let ours = try counterpart(of: theirs, at: version.path) else {
       return add(file, holding: theirs)
     }
@@ -60,7 +70,7 @@ struct Crossing {
         : try theirHistory.lastWrite(of: field, to: theirs.record.stored[field], at: version.path)
       return MergeHistory.Origin(.unknown, date: date)
     }
-    let base = try objects.record(at: version.path, in: version.base)
+    let base = version.base
     let merged = try RecordMerge.merge(
       base: base?.id == theirs.id ? base : nil, ours: ours.record, theirs: theirs, history: history)
     guard merged.record != ours.record else { return }
@@ -100,10 +110,10 @@ struct Crossing {
 
 extension Crossing.Version {
   /// Nil for a removal, which never crosses, and for the files that say what a store is.
-  init?(_ change: TreeChange) {
+  init?(_ change: TreeChange, in objects: any ObjectStore) throws {
     guard let blob = change.new?.blob,
       StorePath.kind(of: change.path) != nil || change.path.hasPrefix(StorePath.overflow + "/")
     else { return nil }
-    self.init(path: change.path, base: change.old?.blob, blob: blob)
+    self.init(path: change.path, base: try objects.record(at: change.path, in: change.old?.blob), blob: blob)
   }
 }

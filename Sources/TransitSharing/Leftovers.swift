@@ -1,5 +1,7 @@
 import TransitCore
+import TransitGit
 import TransitStorage
+import TransitSystem
 import TransitWriting
 
 /// What a clone had written to a shared board, and not published, when that was unshared.
@@ -12,29 +14,77 @@ package struct Leftovers {
     guard let layout = code.store.location.layout, !code.store.location.isShared else { return nil }
     self.code = code
     folder = BoardFolder(in: layout, surroundings: code.store.surroundings)
-    guard folder.exists, try folder.location.role() == .unshared else { return nil }
+    guard folder.exists, try folder.isClosed(for: code.store.location) else { return nil }
   }
+
+  private var board: StoreRepository { StoreRepository(folder.location, in: code.store.surroundings) }
 
   /// What taking them would change.
-  func crossing() throws -> Crossing {
-    let board = StoreRepository(folder.location, in: code.store.surroundings)
-    let objects = try board.objects
-    let head = try objects.resolve(SharedBoard.ref)
-    let published = try Snapshot(of: objects.resolve(SharedBoard.seenRef) ?? head, in: objects).store
-    let changes = try objects.storeChanges(from: published, to: board.workingTree())
-    return try Crossing(changes.compactMap(Crossing.Version.init), from: head.map { [$0] } ?? [], into: code)
-  }
+  func crossing() throws -> Crossing { try crossing(to: workingTree(of: board), on: board) }
 
   /// Commits them on the code branch, forgets the board, and returns how many files changed.
+  ///
+  /// It refuses while the board has an edit that cannot be read, since that would go with it.
   package func take() throws -> Int {
-    let count = try code.withFiles(committing: true) { files in
-      let crossing = try crossing()
+    let board = board
+    var count = 0
+    // Another worktree, on an older branch, may still be writing to the board.
+    while folder.exists {
+      let tree = try workingTree(of: board)
+      count += try take(tree, from: board)
+      try rescueOtherFiles(of: board)
+      try folder.remove { try workingTree(of: board) == tree }
+    }
+    let state = RefreshState(of: folder.host)
+    state.failure = nil
+    state.unfinishedTries = 0
+    return count
+  }
+
+  /// Says what to do about a file of the board that cannot be read.
+  func error(for problem: FileProblem) -> TransitError {
+    TransitError(
+      .damagedFile,
+      advising:
+        "\(problem.placed(under: folder.location.root)). That edit was made on the shared board, which has been unshared. "
+        + "Mend the file, or delete it to drop the edit, then \(step: .sync).")
+  }
+
+  private func take(_ tree: ObjectID?, from board: StoreRepository) throws -> Int {
+    try code.withFiles(committing: true) { files in
+      let crossing = try crossing(to: tree, on: board)
+      if let problem = crossing.damage.first { throw error(for: problem) }
       try files.apply(crossing.changes, message: CommitMessage(takingFrom: SharedBoard.branch))
       code.monitor.report(crossing.overrides)
       return crossing.changes.count
     }
-    try folder.remove()
-    RefreshState(of: folder.host).failure = nil
-    return count
+  }
+
+  private func workingTree(of board: StoreRepository) throws -> ObjectID? {
+    do { return try board.workingTree() } catch let problem as FileProblem { throw error(for: problem) }
+  }
+
+  private func crossing(to tree: ObjectID?, on board: StoreRepository) throws -> Crossing {
+    let objects = try board.objects
+    let head = try objects.resolve(SharedBoard.ref)
+    let closedHere = try folder.location.role() == .unshared ? head : nil
+    let published = try Snapshot(of: objects.resolve(SharedBoard.seenRef) ?? closedHere, in: objects).store
+    let versions = try objects.storeChanges(from: published, to: tree).compactMap {
+      try Crossing.Version($0, in: objects)
+    }
+    return try Crossing(versions, from: head.map { [$0] } ?? [], into: code)
+  }
+
+  /// Moves the user's own uncommitted files out of the board's folder, to a free name beside the code.
+  private func rescueOtherFiles(of board: StoreRepository) throws {
+    for path in try board.git.changedPaths(under: StorePath.root) where !StorePath.isOwn(path) {
+      guard let bytes = try Files.read(board.location.absolute(path)) else { continue }
+      var destination = code.store.location.absolute(path)
+      while Files.exists(destination), try Files.read(destination) != bytes { destination += ".from-board" }
+      try Files.createFolder(destination.parentPath)
+      try Files.write(bytes, to: destination)
+      code.monitor.warnOnce(
+        "Your \(path.printable) from the shared board is now \(destination.printable), uncommitted.")
+    }
   }
 }

@@ -17,6 +17,34 @@ struct RefreshState {
     nonmutating set { self["wanted"] = newValue ? "" : nil }
   }
 
+  /// How many exchanges have set out to publish a write since one last succeeded.
+  var unfinishedTries: Int {
+    get { self["tries"].flatMap { Int($0) } ?? 0 }
+    nonmutating set { self["tries"] = newValue > 0 ? String(newValue) : nil }
+  }
+
+  /// Notes that an exchange is about to publish every write so far. They stay owed until it has succeeded.
+  func beginPublishing() {
+    if isWanted {
+      unfinishedTries = 1
+    } else if unfinishedTries > 0 {
+      unfinishedTries += 1
+    }
+    isWanted = false
+  }
+
+  /// The address of the remote that ``SharedBoard/seenRef`` speaks of.
+  var seenAt: String? {
+    get { self["seen-at"] }
+    nonmutating set { self["seen-at"] = newValue }
+  }
+
+  /// The address of the `upstream` remote that has been asked for a board.
+  var askedUpstream: String? {
+    get { self["asked"] }
+    nonmutating set { self["asked"] = newValue }
+  }
+
   /// When an exchange was last begun.
   var lastAttempt: Timestamp? {
     get { self["attempt"].flatMap { Timestamp($0) } }

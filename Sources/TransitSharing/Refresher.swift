@@ -11,6 +11,9 @@ package struct Refresher {
   /// After this long a process hands over to a new one, and after five times as long it is stopped.
   private static let secondsAtWork = 60
 
+  /// Each command starts a process for a write that is still unpublished, until this many have failed in a row.
+  private static let promptTries = 3
+
   private let transactor: Transactor
   private let host: RepositoryLayout
   private let state: RefreshState
@@ -31,10 +34,18 @@ package struct Refresher {
     if store.hasFreshCommit { state.isWanted = true }
   }
 
-  /// Publishes a call's commit before the call returns.
+  /// Publishes a call's write before the call returns. One that changed nothing may be the repeat of one that could
+  /// not be published, so it publishes whatever waits.
   package func publishNow() throws {
-    guard store.hasFreshCommit, !store.surroundings.isOffline, try RefreshSchedule(of: store, state: state).isOn else {
-      return
+    guard store.wasAskedToCommit, try !store.git.config.remotes.isEmpty,
+      try store.objects.resolve(SharedBoard.ref) != store.objects.resolve(SharedBoard.seenRef)
+    else { return }
+    let saved: Message = "The change is saved in this clone, but not published"
+    if store.surroundings.isOffline {
+      return monitor.warnOnce("\(saved), because Transit is offline. Later, \(step: .sync)")
+    }
+    guard try store.settings.syncs else {
+      return monitor.warnOnce("\(saved), because transit.sync is off. To publish it, \(step: .sync)")
     }
     do {
       let report = try BoardSync.run(SyncOptions { $0.isAutomatic = true }, with: transactor)
@@ -42,7 +53,7 @@ package struct Refresher {
     } catch let error as TransitError {
       throw TransitError(
         error.code,
-        advising: "The change is saved in this clone, but not published, so do not make it again. \(error.message)")
+        advising: "\(saved), so do not make it again. \(error.message)")
     }
   }
 
@@ -61,7 +72,8 @@ package struct Refresher {
         "This board was last refreshed at \(last.localText), so it may be behind. To wait for the latest, \(step: .sync)"
       )
     }
-    guard !store.surroundings.isOffline, state.isWanted || schedule.isDue(since: state.lastAttempt, at: now) else {
+    let isOwed = state.isWanted || (1...Self.promptTries).contains(state.unfinishedTries)
+    guard !store.surroundings.isOffline, isOwed || schedule.isDue(since: state.lastAttempt, at: now) else {
       return
     }
     try start(program)
@@ -78,8 +90,9 @@ package struct Refresher {
           if state.isWanted { try Waiting.sleep(.milliseconds(150)) }
           // Its failure is noted for a later command to tell.
           _ = try? BoardSync.run(SyncOptions { $0.isAutomatic = true }, with: transactor, hasTurn: true)
-        } while state.isWanted && Waiting.uptime < deadline
+        } while state.isWanted && Waiting.uptime < deadline && !isHostGone
       }
+      if isHostGone { return try start(program) }
       // A write that came after the last look found the lock taken, and so started nothing.
       guard state.isWanted else { return }
       guard Waiting.uptime < deadline else { return try start(program) }
@@ -90,6 +103,14 @@ package struct Refresher {
   /// For the background process, before it opens anything.
   package static func begin() -> FileLock { Detached.begin(endingWithin: UInt32(secondsAtWork * 5)) }
 
+  /// Whether the worktree through which this process reaches the clone has been removed, and the board has not.
+  private var isHostGone: Bool { !Files.exists(host.workTree + "/.git") && Files.exists(store.location.root) }
+
+  /// A folder that leads to the board for as long as the clone lasts. A linked worktree can be removed at any moment.
+  private var lastingFolder: String {
+    host.gitDirectory == host.commonDirectory && !isHostGone ? host.workTree : store.location.root
+  }
+
   private func start(_ program: String) throws {
     guard let lock = try FileLock(state.lockFile, patience: .zero) else { return }
     state.lastAttempt = store.surroundings.now()
@@ -98,6 +119,6 @@ package struct Refresher {
     for name in ["DISPLAY", "WAYLAND_DISPLAY", "GPG_TTY", "SSH_ASKPASS"] { variables[name] = nil }
     variables["GIT_ASKPASS"] = ""
     variables["SSH_ASKPASS_REQUIRE"] = "never"
-    try Detached.start(Subprocess(program, [Self.verb, "-C", host.workTree], variables: variables), holding: lock)
+    try Detached.start(Subprocess(program, [Self.verb, "-C", lastingFolder], variables: variables), holding: lock)
   }
 }

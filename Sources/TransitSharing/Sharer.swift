@@ -29,11 +29,11 @@ package struct Sharer {
     }
     let files = [StorePath.attributes: StoreFormat.attributes(), StorePath.config: StoreFormat.config()]
     let tree = try objects.writeTree(from: nil, changing: files.mapValues { .file(try objects.write(.blob, $0.bytes)) })
-    try folder.create(at: commit(tree, on: nil, saying: "start a shared board with Transit"), isPublished: false)
+    try folder.create(at: commit(tree, on: nil, saying: "start a shared board with Transit"), heldBy: nil)
     return folder.location
   }
 
-  /// Refuses unless the default branch is checked out, with all that the remote has and no uncommitted task edits.
+  /// Refuses unless the default branch is checked out, with all that the remote has and no uncommitted edits in `.transit`.
   package func verifyBranch(for verb: String) throws {
     let repository = try store.git
     try code.refuseIfBusy()
@@ -41,20 +41,40 @@ package struct Sharer {
     if let main = try repository.defaultBranchName() ?? (branch == nil ? "main" : nil), branch != main {
       throw TransitError(.needsGit, advising: "To \(verb) the board, be on the default branch. \(git: "switch", main)")
     }
-    guard try store.pendingPaths().isEmpty else {
-      throw TransitError(
-        .needsGit,
-        advising: "This branch has uncommitted edits in .transit. First \(git: "commit", "--", StorePath.root)")
-    }
-    guard let remote = try BoardRemote(of: store), let branch else { return }
+    guard try !hasUncommittedEdits() else { throw Self.uncommittedError }
+    guard let remote = try BoardRemote.forSharing(store), let branch else { return }
     guard !store.surroundings.isOffline else {
       throw TransitError(.syncFailed, advising: "To \(verb) the board needs the network. \(step: .goOnline)")
     }
     guard let tip = try remote.transport.fetch(branch), let head = try repository.objects.resolve("HEAD"),
       try !repository.isAncestor(tip, of: head)
     else { return }
+    let name = remote.transport.remote.name
+    let source = try store.settings.remote(ofBranch: branch) == name ? [] : [name, branch]
     throw TransitError(
-      .needsGit, advising: "\(branch) is behind \(remote.transport.remote.title). First \(git: "pull")")
+      .needsGit, advising: "\(branch) is behind \(remote.transport.remote.title). First \(git: ["pull"] + source)")
+  }
+
+  /// Refuses where the caller has turned commits off.
+  package func verifyCommitsAreAllowed(for verb: String) throws {
+    guard code.commits == false else { return }
+    throw TransitError.invalid(
+      "To \(verb) the board makes commits, and publishes them. To go ahead, \(step: .allowCommit)")
+  }
+
+  private static var uncommittedError: TransitError {
+    TransitError(
+      .needsGit, advising: "This branch has uncommitted edits in .transit. First \(git: "commit", "--", StorePath.root)"
+    )
+  }
+
+  /// The user's own files count once they are committed, since those move too.
+  private func hasUncommittedEdits() throws -> Bool {
+    let objects = try store.objects
+    let root = try objects.root(of: objects.resolve("HEAD"))
+    return try store.git.changedPaths(under: StorePath.root).contains {
+      try StorePath.isOwn($0) || objects.item(at: $0, in: root) != nil
+    }
   }
 
   /// Makes the board from the code's history and publishes it, unless the remote has one. Then the clone joins it.
@@ -69,19 +89,20 @@ package struct Sharer {
         .needsGit, advising: "This shallow clone lacks some of the tasks' history. First \(git: "fetch", "--unshallow")"
       )
     }
-    let remote = try BoardRemote(of: store)
+    let remote = try BoardRemote.forSharing(store)
     for _ in 0..<5 {
       let tip = try remote?.fetch()
       if let remote, let tip, case let content = try remote.content(of: tip), content != .unshared {
         guard content == .board else { throw remote.foreignError }
-        return try folder.create(at: tip, isPublished: true)
+        let isClosed = try Closings(at: store.location).close(Closings(in: tip, of: repository.objects))
+        if !isClosed { return try folder.create(at: tip, heldBy: remote) }
       }
       let board = try copy(of: head, on: tip, remote: remote)
       try code.monitor.checkpoint("history-copied")
       let canPublish = try tip != nil || remote?.transport.hasBranches() == true
-      if canPublish, try remote?.push(board) != nil { continue }
+      if canPublish, try push(board, to: remote) != nil { continue }
       try code.monitor.checkpoint("pushed")
-      return try folder.create(at: board, isPublished: canPublish)
+      return try folder.create(at: board, heldBy: canPublish ? remote : nil)
     }
     throw TransitError(
       .syncFailed, advising: "The remote kept turning down \(SharedBoard.branch). \(step: .share) again.")
@@ -93,13 +114,41 @@ package struct Sharer {
       let objects = try store.objects
       let tree = try Snapshot(of: objects.resolve("HEAD"), in: objects).store
       guard try objects.role(of: tree) == .store else { return false }
-      let changes = try objects.storeChanges(from: nil, to: tree).filter { $0.new?.isFile == true }.map {
-        FileChange(
-          path: $0.path, old: try Files.read(store.location.absolute($0.path)),
-          new: $0.path == StorePath.config ? SharedBoard.marker.bytes : nil)
-      }
+      let board = try objects.root(of: objects.resolve(SharedBoard.ref))
+      let changes = try objects.storeChanges(from: nil, to: tree).compactMap { try removal(of: $0, movedTo: board) }
       try files.apply(changes, message: CommitMessage("move the tasks to the branch \(SharedBoard.branch)"))
       return true
+    }
+  }
+
+  /// Nil for a file of the user's that stays, because the board does not have it as it is here.
+  private func removal(of file: TreeChange, movedTo board: ObjectID?) throws -> FileChange? {
+    guard let blob = file.new?.blob else { return nil }
+    let objects = try store.objects
+    let working = try Files.read(store.location.absolute(file.path))
+    let committed = FileChange.withLineFeeds(try objects.read(.blob, blob))
+    // Git can be told to overlook an edit, and one can have been made since the branch was verified.
+    let isEdited = working.map { FileChange.withLineFeeds($0) != committed } ?? false
+    if StorePath.isOwn(file.path) {
+      if isEdited { throw Self.uncommittedError }
+    } else if try isEdited || objects.item(at: file.path, in: board)?.blob != blob {
+      code.monitor.warn(
+        "\(file.path.printable) stays on this branch, because the board does not have it as it is here.")
+      return nil
+    }
+    return FileChange(
+      path: file.path, old: working, new: file.path == StorePath.config ? SharedBoard.marker.bytes : nil)
+  }
+
+  /// Returns the reason if the push lost a race.
+  private func push(_ board: ObjectID, to remote: BoardRemote?) throws -> String? {
+    do {
+      return try remote?.push(board)
+    } catch let error as TransportError where error.kind == .refused {
+      throw TransitError(
+        .syncFailed,
+        advising: "\(error.description.sentence) Nothing has changed. Someone who may push there must share the board. "
+          + "To keep it on another remote, \(step: .configure, "remote", "NAME")")
     }
   }
 
@@ -111,7 +160,7 @@ package struct Sharer {
     // Other clones know the remote's tip even if this branch's own commits are squashed on their way there.
     let published = try store.branch.flatMap { try remote?.transport.branch($0).tip() }
     var notes: [String: Tree.Item?] = [:]
-    for note in [head, published ?? head].map({ Absorber.note(of: $0) }) {
+    for note in [head, published ?? head].map({ TakeNote(commit: $0).file }) {
       notes[note.path] = .file(try objects.write(.blob, note.bytes))
     }
     return try commit(objects.writeTree(from: root, changing: notes), on: parent, saying: "share the board")

@@ -4,6 +4,8 @@ import TransitSystem
 
 /// Where one call reports what a person should know and how far it has got, and learns that it should stop.
 package final class Monitor {
+  /// The folder that the paths of problems start from, where the call is on a shared board.
+  package var boardRoot: String?
   private let onNotice: (Notice) -> Void
   private let onProgress: (StoreProgress) -> Void
   private let onCheckpoint: (String) throws -> Void
@@ -29,7 +31,8 @@ package final class Monitor {
   /// Names a file that is being skipped, once.
   package func report(_ problem: FileProblem) {
     guard reportedProblems.insert(problem).inserted else { return }
-    onNotice(Notice("Skipped \(problem.placed). \(problem.wayOut)", problem: problem))
+    onNotice(
+      Notice("Skipped \(problem.placed(under: boardRoot)). \(problem.wayOut(under: boardRoot))", problem: problem))
   }
 
   package func report(_ overrides: [MergeOverride]) {

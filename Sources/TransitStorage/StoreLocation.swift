@@ -28,6 +28,9 @@ package struct StoreLocation: Sendable, Equatable {
 
   package var isShared: Bool { host != nil }
 
+  /// The folder that holds a shared board's `.transit`; nil for any other store.
+  package var boardRoot: String? { isShared ? root : nil }
+
   /// Where caches can be kept; nil outside git.
   package var cacheFolder: String? { layout?.privateFolder }
 

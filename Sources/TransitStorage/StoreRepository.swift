@@ -9,11 +9,19 @@ package final class StoreRepository {
   package let surroundings: Surroundings
   /// Whether this call has made a commit that nothing has been asked to publish yet.
   package var hasFreshCommit = false
+  /// Whether this call is a write that commits, even if it has found nothing to change.
+  package var wasAskedToCommit = false
   private var knownRepository: Repository?
 
   package init(_ location: StoreLocation, in surroundings: Surroundings) {
     self.location = location
     self.surroundings = surroundings
+  }
+
+  /// Notes that the call's writes so far need no more publishing.
+  package func forgetWrites() {
+    hasFreshCommit = false
+    wasAskedToCommit = false
   }
 
   package var git: Repository {

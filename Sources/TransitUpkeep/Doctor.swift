@@ -77,7 +77,9 @@ package final class Doctor {
       }
     }
     let inventory = try Inventory(location)
-    for problem in inventory.damage { try found("\(problem.placed).", problem.wayOut) }
+    for problem in inventory.damage {
+      try found("\(problem.placed(under: location.boardRoot)).", problem.wayOut(under: location.boardRoot))
+    }
     let repairs = try Repair.all(in: inventory)
     if isFixing, !repairs.isEmpty {
       try writer.withFiles { files in
@@ -88,7 +90,9 @@ package final class Doctor {
     }
     findings += repairs.map { DoctorFinding($0.problem, $0.treatment, isFixable: true, isFixed: isFixing) }
     let current = isFixing && !repairs.isEmpty ? try Inventory(location) : inventory
-    for problem in Check.wrongValues(in: current) { try found("\(problem.placed).", "Change the value in that file.") }
+    for problem in Check.wrongValues(in: current) {
+      try found("\(problem.placed(under: location.boardRoot)).", "Change the value in that file.")
+    }
   }
 
   private func examineCounter() throws {

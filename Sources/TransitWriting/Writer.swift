@@ -32,7 +32,10 @@ package struct Writer {
   @discardableResult
   package func withFiles<Value>(committing forced: Bool? = nil, _ body: (LockedFiles) throws -> Value) throws -> Value {
     let commits = try forced ?? commits ?? store.settings.commits
-    if commits { try refuseIfBusy() }
+    if commits {
+      try refuseIfBusy()
+      store.wasAskedToCommit = true
+    }
     return try exclusively { _, journal in
       try journal.lockIndex()
       try monitor.checkpoint("index-locked")

@@ -28,7 +28,8 @@ package enum BoardApp {
   private static func loop(_ initial: BoardState, screen: Screen, worker: BoardWorker, store: TaskStore) throws {
     var state = initial
     var needs = state.needs
-    var nextFetch = Waiting.uptime + .seconds(60)
+    var nextFetch = Waiting.uptime + store.refreshInterval
+    var nextAgeing = Waiting.uptime + .seconds(60)
     var nextLoad = Waiting.uptime
     worker.load(needs)
     worker.syncUnasked(publishing: true)
@@ -37,9 +38,10 @@ package enum BoardApp {
       let frame = state.frame()
       try screen.draw(frame.lines, cursor: frame.cursor)
       // While a reload is due, further changes need not wake the loop: a burst of them becomes one reload.
+      let nextTurn = min(nextFetch, nextAgeing)
       let wakening = try screen.wait(
         for: isStale ? -1 : worker.watcher.descriptor,
-        atMost: (isStale || !worker.isWatching ? min(nextLoad, nextFetch) : nextFetch) - Waiting.uptime)
+        atMost: (isStale || !worker.isWatching ? min(nextLoad, nextTurn) : nextTurn) - Waiting.uptime)
       if wakening.hasEnded { return }
       if wakening.isAskedToStop { try screen.suspend() }
       if wakening.isOtherReady {
@@ -47,8 +49,11 @@ package enum BoardApp {
         nextLoad = Waiting.uptime + .milliseconds(80)
       }
       if Waiting.uptime >= nextFetch {
-        nextFetch = Waiting.uptime + .seconds(60)
+        nextFetch = Waiting.uptime + store.refreshInterval
         worker.syncUnasked(publishing: false)
+      }
+      if Waiting.uptime >= nextAgeing {
+        nextAgeing = Waiting.uptime + .seconds(60)
         // Time alone takes ended tasks off the board.
         isStale = true
       }

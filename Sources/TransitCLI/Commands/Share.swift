@@ -34,7 +34,8 @@ extension Command {
     details: "It is for grep and hand edits, on a shared board too.",
     staysLocal: true, example: "path"
   ) { call in
-    try call.console.print(document: call.store.root + "/" + StorePath.root + (call.console.isJSON ? "" : "\n"))
+    try call.console.print(
+      document: call.store.lastingRoot() + "/" + StorePath.root + (call.console.isJSON ? "" : "\n"))
   }
 
   static let refresh = Command(

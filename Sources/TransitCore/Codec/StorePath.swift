@@ -10,6 +10,8 @@ package enum StorePath {
   package static let overflow = ".transit/overflow"
   /// On a shared board, notes which task changes of code branches have been taken in.
   package static let taken = ".transit/taken"
+  /// Lists the shared boards that the store has been moved back from.
+  package static let unshared = ".transit/unshared"
   package static let commentsSuffix = ".comments"
   /// How many folders deep a record may lie below `tasks`, `projects` or `milestones`.
   package static let maximumDepth = 8
@@ -31,7 +33,8 @@ package enum StorePath {
 
   /// Whether a file is one that Transit writes.
   package static func isOwn(_ path: String) -> Bool {
-    kind(of: path) != nil || path == config || path == attributes || [overflow, taken].contains(path.parentFolder)
+    kind(of: path) != nil || [config, attributes, unshared].contains(path)
+      || [overflow, taken].contains(path.parentFolder)
   }
 
   /// Editors' swap and lock files start with a dot, as do Transit's own temporary files.

@@ -32,5 +32,19 @@ public struct FileProblem: Error, Sendable, Hashable, CustomStringConvertible {
     return "Mend the file, or to bring back the committed one, \(step: .runRiskyGit, "restore", path)"
   }
 
-  package var error: TransitError { TransitError(.damagedFile, advising: "\(placed). \(wayOut)") }
+  package var error: TransitError { error(under: nil) }
+}
+
+/// The same for a file of a shared board, whose folder is given: the user's own git and paths do not lead there.
+extension FileProblem {
+  package func placed(under board: String?) -> Message { board.map { "\($0.printable)/\(placed)" } ?? placed }
+
+  package func wayOut(under board: String?) -> Message {
+    guard let board else { return wayOut }
+    return "Mend the file, or to bring back the committed one, \(step: .runRiskyGit, "-C", board, "restore", path)"
+  }
+
+  package func error(under board: String?) -> TransitError {
+    TransitError(.damagedFile, advising: "\(placed(under: board)). \(wayOut(under: board))")
+  }
 }

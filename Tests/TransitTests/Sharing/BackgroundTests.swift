@@ -78,6 +78,58 @@ import TransitKit
     #expect(try a.task(2).status == .done)
   }
 
+  @Test(arguments: ["CI=true transit done 1", "transit done 1 --wait", "transit commit --wait"])
+  func aRepeatedWriteIsPublishedOrFails(script: String) throws {
+    let a = try Sandbox().sharedBoard().quiet
+    try a.sh("transit done 1 && mv ../remote.git ../away")
+    #expect(try !a.attempt(script).succeeded)
+    #expect(try a.attempt("CI=true transit list").succeeded)
+    try a.sh("mv ../away ../remote.git && " + script)
+    #expect(try a.sh("git rev-parse refs/transit/tasks") == a.remoteBoard)
+  }
+
+  @Test(arguments: [("false", "--wait"), ("true", "--wait --offline")])
+  func aWriteThatCannotWaitSaysSo(syncs: String, flags: String) throws {
+    let a = try Sandbox().sharedBoard().quiet
+    try a.sh("git config transit.sync " + syncs)
+    #expect(try a.warnings("done 1 " + flags).contains("not published"))
+  }
+
+  @Test(arguments: [false, true]) func aWriteIsPublishedThoughItsWorktreeIsRemoved(isBare: Bool) throws {
+    let sandbox = try Sandbox()
+    var a = try sandbox.sharedBoard()
+    if isBare {
+      try sandbox.folder("").sh("git clone -q --bare remote.git bare.git")
+      a = try sandbox.folder("bare.git")
+    }
+    try a.worktree("agent").quiet.sh("transit list")
+    try gate(a)
+    try a.sh("transit -C ../agent done 1 && git worktree remove ../agent && touch ../go")
+    try a.settle()
+    // A process that loses its worktree hands over to another.
+    try a.sh(
+      "for n in $(seq 100); do test $(git rev-parse refs/transit/tasks) = $(git rev-parse refs/transit/tasks-seen) && break; sleep 0.1; done"
+    )
+    try a.settle()
+    #expect(try sandbox.clone("b").task(1).status == .done)
+  }
+
+  @Test func theNextCommandPublishesWhatAFailureLeft() throws {
+    let a = try Sandbox().sharedBoard()
+    try a.sh("mv ../remote.git ../away && transit done 1")
+    try a.settle()
+    try a.sh("mv ../away ../remote.git && transit list")
+    try a.settle()
+    #expect(try a.sh("git rev-parse refs/transit/tasks") == a.remoteBoard)
+  }
+
+  @Test(arguments: [("5", 5), ("600", 600), ("0", 1)])
+  func anOpenBoardFetchesAsOftenAsTheSettingSays(setting: String, seconds: Int) throws {
+    let a = try Sandbox().sharedBoard()
+    try a.sh("git config transit.refresh " + setting)
+    #expect(try a.store.refreshInterval == .seconds(seconds))
+  }
+
   @Test func aTaskAddedOfflineIsNumberedInTheBackground() throws {
     let sandbox = try Sandbox()
     let a = try sandbox.sharedBoard()

@@ -151,7 +151,9 @@ import TransitKit
       try b.sh("id -u") == "0"
       ? "chown -R nobody .. && cp $(readlink ../bin/transit) ../copy && setpriv --reuid=nobody ../copy" : "transit"
     let listed = try b.attempt("chmod -R a-w . && \(transit) list --json")
+    let located = try b.attempt("\(transit) path --json")
     try b.sh("chmod -R u+w .")
+    #expect(try JSON(parsing: located.output)["error"] == "PRECONDITION_FAILED")
     #expect(try JSON(parsing: listed.output).numbers == [2, 1])
     #expect(try b.sh("ls ..").contains("transit-") == false)
   }

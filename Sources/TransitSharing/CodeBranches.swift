@@ -1,0 +1,64 @@
+import TransitCore
+import TransitGit
+import TransitStorage
+import TransitSync
+import TransitWriting
+
+/// The code's branches, as a sync of the shared board takes task changes from them.
+struct CodeBranches {
+  /// A commit to take from.
+  struct Source {
+    let name: String
+    let tip: ObjectID
+    /// Nil for the default branch.
+    var branch: String?
+    /// The `.transit` tree with its uncommitted edits, where the commit is checked out.
+    var working: ObjectID?
+  }
+
+  private let board: StoreRepository
+  private let code: Writer
+  private let transport: Transport?
+
+  /// Nil for a store that is not shared.
+  init?(of board: Writer, through transport: Transport?) {
+    guard let host = board.store.location.host else { return nil }
+    self.board = board.store
+    self.transport = transport
+    let store = StoreRepository(StoreLocation(host), in: board.store.surroundings)
+    code = Writer(store, monitor: board.monitor, commits: nil, driverProgram: nil)
+  }
+
+  /// The default branch, freshly fetched and as the clone has it. It throws if that has had the tasks moved back to it.
+  func defaultBranch() throws -> [Source] {
+    let repository = try code.store.git
+    guard let main = try repository.defaultBranchName() else { return [] }
+    if try transport?.branch(main).tip() != nil { _ = try transport?.fetch(main) }
+    let sources = try repository.defaultBranchTips().map { try fetched(Source(name: $0.name.shortRefName, tip: $0.id)) }
+    for source in sources where try Closings(in: source.tip, of: repository.objects).close(Closings(at: board.location))
+    {
+      throw SharedBoard.unsharedError
+    }
+    return sources
+  }
+
+  /// The branch that a user names. If it is checked out, its uncommitted task edits count too.
+  func branch(named name: String) throws -> [Source] {
+    let repository = try code.store.git
+    let tip = try SourceBranch(name, on: transport.map { [$0] } ?? [], writer: code).tip()
+    let plainName = transport.flatMap { name.removingPrefix($0.remote.name + "/") } ?? name
+    let branch = try plainName == repository.defaultBranchName() ? nil : plainName
+    let committed = try fetched(Source(name: name, tip: tip, branch: branch))
+    guard let head = try repository.objects.resolve("HEAD"), try code.store.branch.map({ $0 == name }) ?? (tip == head)
+    else { return [committed] }
+    let checkedOut = Source(name: name, tip: head, branch: branch, working: try code.store.settledWorkingTree())
+    return tip == head ? [checkedOut] : [checkedOut, committed]
+  }
+
+  private func fetched(_ source: Source) throws -> Source {
+    if let store = try Snapshot(of: source.tip, in: code.store.objects).store {
+      try transport?.fetchMissingFiles(of: store)
+    }
+    return source
+  }
+}
