@@ -138,7 +138,9 @@ package struct BoardSync {
   /// A board that was unshared has no more use, so its branch may well have been deleted. It must not come back.
   private func refuseIfUnshared(at remote: BoardRemote) throws {
     if try store.location.role() == .unshared { throw SharedBoard.unsharedError }
-    _ = try CodeBranches(of: writer, through: remote.transport)?.defaultBranch()
+    guard let code = CodeBranches(of: writer, through: remote.transport) else { return }
+    if try remote.seenTip() != nil { try code.fetchDefaultBranchIfUnknown() }
+    _ = try code.defaultBranch()
   }
 
   /// Takes what has reached the default branch, and what the user names.

@@ -33,13 +33,27 @@ struct CodeBranches {
   func defaultBranch() throws -> [Source] {
     let repository = try code.store.git
     guard let main = try repository.defaultBranchName() else { return [] }
-    if try transport?.branch(main).tip() != nil { _ = try transport?.fetch(main) }
-    let sources = try repository.defaultBranchTips().map { try fetched(Source(name: $0.name.shortRefName, tip: $0.id)) }
+    var sources: [Source] = []
+    // The board's remote need not be the one whose default branch the code follows.
+    if let transport, case let branch = try transport.branch(main), try branch.tip() != nil,
+      let tip = try transport.fetch(main)
+    {
+      sources.append(try fetched(Source(name: branch.title, tip: tip)))
+    }
+    for ref in try repository.defaultBranchTips() where !sources.contains(where: { $0.tip == ref.id }) {
+      sources.append(try fetched(Source(name: ref.name.shortRefName, tip: ref.id)))
+    }
     for source in sources where try Closings(in: source.tip, of: repository.objects).close(Closings(at: board.location))
     {
       throw SharedBoard.unsharedError
     }
     return sources
+  }
+
+  /// Fetches the default branch in a clone that follows only some other one.
+  func fetchDefaultBranchIfUnknown() throws {
+    guard let transport, try code.store.git.defaultBranchName() == nil else { return }
+    for name in ["main", "master", "trunk"] where try transport.fetch(name) != nil { return }
   }
 
   /// The branch that a user names. If it is checked out, its uncommitted task edits count too.

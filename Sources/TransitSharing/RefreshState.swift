@@ -67,9 +67,11 @@ struct RefreshState {
       return TransitError(TransitError.Code(rawValue: code), advising: Message(json: json["message"]))
     }
     nonmutating set {
-      self["failure"] = newValue.map {
+      let text = newValue.map {
         JSON.object(["code": .string($0.code.rawValue), "message": $0.message.json]).compactText
       }
+      // Writing it again would hide it for a moment from a command that runs meanwhile.
+      if self["failure"] != text { self["failure"] = text }
       if newValue == nil { self["told-failure"] = nil }
     }
   }

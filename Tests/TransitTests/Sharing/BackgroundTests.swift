@@ -52,7 +52,7 @@ import TransitKit
     try a.settle()
     #expect(try a.json("status")["failure"]["error"] == "SYNC_FAILED")
     #expect(try a.warnings("list").contains("could not be synced"))
-    try a.sh("transit done 2")
+    try a.sh("transit move 2 spec")
     try a.settle()
     #expect(try a.warnings("list") == "")
     #expect(try a.sh("transit status").contains("The last sync failed"))

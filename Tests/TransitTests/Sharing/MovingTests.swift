@@ -95,6 +95,16 @@ import TransitKit
     #expect(try a.task(1).labels == ["late"])
   }
 
+  @Test func aCloneOfOneOtherBranchDoesNotShareAgain() throws {
+    let a = try sandbox.sharedBoard().quiet
+    try a.sh("git push -q origin main:work")
+    let b = try sandbox.clone("b", options: "--single-branch -b work").quiet
+    try b.sh("transit done 1")
+    try a.sh("transit unshare && git push -q origin main :transit-tasks")
+    #expect(try b.json("sync")["error"] == "NEEDS_GIT")
+    #expect(try a.remoteBoard == "")
+  }
+
   @Test func aCloneThatHasTheNoteDoesNotPutTheBranchBack() throws {
     let (a, b) = try staleClone()
     #expect(try b.json("sync")["error"] == "NEEDS_GIT")
