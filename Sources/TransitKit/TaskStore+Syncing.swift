@@ -25,29 +25,40 @@ extension TaskStore {
       guard !parts.store.location.isShared else { return try BoardSync.run(options, with: parts.transactor) }
       do {
         return try syncBranch(options, with: parts)
+      } catch let fetched as BoardWasFetched {
+        return try syncNewlyShared(fetched.board, options, with: parts)
       } catch is StoreWasShared {
-        return try syncNewlySharedBoard(options, with: parts)
+        return try syncNewlyShared(boardOfMarker(with: parts), options, with: parts)
+      } catch let error as TransitError where error.code == .needsGit && !options.isAutomatic {
+        // A branch that cannot be synced may not have been fetched either, and a shared board has no need of it.
+        guard let board = try self.options.finder.newlySharedStore(beside: parts.store) else { throw error }
+        return try syncNewlyShared(board, options, with: parts)
       }
     }
   }
 
   private func syncBranch(_ options: SyncOptions, with parts: Parts) throws -> SyncReport {
-    guard !options.isAutomatic, let leftovers = try Leftovers(in: parts.writer) else {
-      return try Sync.run(options, with: parts.transactor)
-    }
-    let count = try leftovers.take()
-    if count > 0 {
+    if !options.isAutomatic, let count = try Leftovers(in: parts.writer)?.take(), count > 0 {
       parts.monitor.inform("Took \(count.counted("change")) that this clone had not published on the shared board.")
     }
-    return try Sync.run(options, with: parts.transactor)
+    return try Sync.run(options, with: parts.transactor) { [finder = self.options.finder] in
+      guard !options.isAutomatic, let board = try finder.fetchedBoard(beside: parts.store) else { return }
+      throw BoardWasFetched(board: board)
+    }
   }
 
-  private func syncNewlySharedBoard(_ options: SyncOptions, with parts: Parts) throws -> SyncReport {
-    guard let found = try self.options.finder.fetchedStore(around: parts.store.location.root) else {
+  private func boardOfMarker(with parts: Parts) throws -> BoardFinder.Found {
+    guard let found = try options.finder.fetchedStore(around: parts.store.location.root) else {
       throw TransitError(
         .needsGit,
         advising: "The tasks have moved to a shared board, which was not found. \(git: "fetch"), then \(step: .sync).")
     }
+    return found
+  }
+
+  private func syncNewlyShared(_ found: BoardFinder.Found, _ options: SyncOptions, with parts: Parts) throws
+    -> SyncReport
+  {
     parts.monitor.inform("The tasks have moved to the shared board on \(SharedBoard.branch). This clone now uses it.")
     var taking = options
     if !options.isAutomatic { taking.source = try options.source ?? parts.store.branch }
@@ -103,4 +114,9 @@ extension TaskStore {
       return try MergeDriver(in: parts.store, monitor: parts.monitor).merge(versions, of: path)
     }
   }
+}
+
+/// Stops the sync of a store that turns out to have been shared, while its marker still waits in a pull request.
+private struct BoardWasFetched: Error {
+  let board: BoardFinder.Found
 }

@@ -71,7 +71,7 @@ struct BoardMerge {
 
   /// Says so if the remote has lost commits that it once had, unless it holds them in some other way.
   private func noticeLoss(in tip: ObjectID, restoring: Bool, isHeld: (ObjectID) -> Bool) throws {
-    guard let seen = try store.objects.resolve(SharedBoard.seenRef), seen != tip else { return }
+    guard let seen = try remote.seenTip(), seen != tip else { return }
     let lost = try store.git.commits(in: seen, notIn: [tip]).count { !isHeld($0) }
     guard lost > 0 else { return }
     let news: Message =
@@ -134,7 +134,7 @@ extension Writer {
   package func takeFetchedBoard() throws {
     guard store.location.isShared, let remote = try BoardRemote(of: store),
       let tip = try store.objects.resolve(remote.branch.fetchedRef),
-      try tip != store.objects.resolve(SharedBoard.seenRef), try remote.content(of: tip) != .foreign
+      try tip != remote.seenTip(), try remote.content(of: tip) != .foreign
     else { return }
     do {
       monitor.report(try BoardMerge(writer: self, remote: remote).bringIn(tip, restoringLost: false).overrides)

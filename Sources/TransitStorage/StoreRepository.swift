@@ -11,11 +11,19 @@ package final class StoreRepository {
   package var hasFreshCommit = false
   /// Whether the user asked for a sync, which may use the network whatever the settings say.
   package var isSyncing = false
+  /// Whether this call is a write that commits, even if it has found nothing to change.
+  package var wasAskedToCommit = false
   private var knownRepository: Repository?
 
   package init(_ location: StoreLocation, in surroundings: Surroundings) {
     self.location = location
     self.surroundings = surroundings
+  }
+
+  /// Notes that the call's writes so far need no more publishing.
+  package func forgetWrites() {
+    hasFreshCommit = false
+    wasAskedToCommit = false
   }
 
   package var git: Repository {

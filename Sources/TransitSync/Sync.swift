@@ -10,13 +10,20 @@ import TransitWriting
 package struct Sync {
   private let transactor: Transactor
   private let options: SyncOptions
+  private let afterFetch: () throws -> Void
   private var report = SyncReport()
   private var obstacle: NumberingObstacle?
   /// Whether the remote turned down the push, which it would do again.
   private var wasRefused = false
 
-  package static func run(_ options: SyncOptions, with transactor: Transactor) throws -> SyncReport {
-    var sync = Sync(transactor: transactor, options: options)
+  /// - Parameters:
+  ///   - options: What to do.
+  ///   - transactor: The store.
+  ///   - afterFetch: Can stop the sync before anything is merged. Each fetch brings the remote's shared board along.
+  package static func run(_ options: SyncOptions, with transactor: Transactor, afterFetch: @escaping () throws -> Void)
+    throws -> SyncReport
+  {
+    var sync = Sync(transactor: transactor, options: options, afterFetch: afterFetch)
     try sync.run()
     return sync.report
   }
@@ -115,6 +122,7 @@ package struct Sync {
     monitor.progress(.fetching)
     let memory = transactor.allocator.memory
     guard let tip = try memory.contacting(source.remote.name, { try transport.fetch(source.name) }) else { return nil }
+    try afterFetch()
     try monitor.checkpoint("fetched")
     monitor.progress(.merging)
     let integration = Integration(
@@ -214,7 +222,9 @@ package struct Sync {
   }
 
   private func transport(to branch: RemoteBranch) throws -> Transport {
-    Transport(try store.git, remote: branch.remote, timeout: try store.settings.timeout)
+    let transport = Transport(try store.git, remote: branch.remote, timeout: try store.settings.timeout)
+    transport.companion = SharedBoard.branch
+    return transport
   }
 
   private static func unpublished(_ branch: String, route: Route) -> TransitError {

@@ -28,6 +28,8 @@ package final class Transport {
   private let repository: Repository
   private let timeout: Duration
   private var needsTerminal = false
+  /// A branch that the remote may not have, and that each `refresh` brings along at no cost in connections.
+  package var companion: String?
 
   /// The name under which git is told of a remote that is to be reached through one URL.
   private static let pinnedName = "transit-url"
@@ -58,16 +60,18 @@ package final class Transport {
   package func refresh(_ name: String) throws -> ObjectID? {
     let branch = try branch(name)
     let tracked = try branch.trackedTip()
-    let tip = try fetch(name, into: branch.fetchedRef)
+    // Unlike a name, a pattern may match nothing.
+    let extra = try companion.map { "+refs/heads/\($0)*:\(try self.branch($0).fetchedRef)*" }
+    let tip = try fetch(name, into: branch.fetchedRef, with: extra.map { [$0] } ?? [])
     if tip != nil { try branch.noteFetch(whileTrackedAt: tracked) }
     return tip
   }
 
   /// Fetches a branch into a ref and returns its tip, or nil if the remote has no such branch.
-  package func fetch(_ branch: String, into ref: String) throws -> ObjectID? {
+  package func fetch(_ branch: String, into ref: String, with refspecs: [String] = []) throws -> ObjectID? {
     var attempts = 0
     while true {
-      let result = try run(Self.fetchOptions + ["--", gitName, "+refs/heads/\(branch):\(ref)"])
+      let result = try run(Self.fetchOptions + ["--", gitName, "+refs/heads/\(branch):\(ref)"] + refspecs)
       if result.succeeded { return try repository.objects.resolve(ref) }
       if result.errorText.contains("couldn't find remote ref") { return nil }
       // Another fetch in this clone is moving the same ref, or the branch moved while it was being served.
