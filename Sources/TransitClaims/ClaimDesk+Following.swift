@@ -40,7 +40,8 @@ extension ClaimDesk {
       }
     }
     if !news.isEmpty || !renewing.isEmpty { try settle(telling: news, renewing: renewing, by: holder) }
-    let told = try tellOfLosses(among: relevant.map(\.after), to: holder)
+    // A worktree gets its name when a claim first comes to it.
+    let told = try tellOfLosses(among: relevant.map(\.after), to: renewing.isEmpty ? holder : actor())
     try tellOfHolders(
       of: relevant.filter { !$0.changes.isEmpty && !told.contains($0.after.id) }.map(\.after), to: holder)
   }

@@ -38,6 +38,8 @@ package struct BoardState: Sendable {
   private(set) var lanes: [Lane] = []
   /// The first row of the lanes that is on screen.
   var laneTop = 0
+  /// The row of the last card that was selected there, which an empty column does not forget.
+  var laneCursor = 0
   /// The checklist item that Tab has reached in the detail view, from 1.
   var selectedItem: Int?
 

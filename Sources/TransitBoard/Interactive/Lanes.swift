@@ -42,7 +42,7 @@ extension BoardState {
 
   /// Goes to another column. Among lanes, it takes the card there that is nearest to the same height.
   mutating func select(column wanted: Int) {
-    let height = laneRow(ofCard: rows[column], in: column) ?? laneTop
+    let height = laneRow(ofCard: rows[column], in: column) ?? laneCursor
     column = max(0, min(BoardColumn.allCases.count - 1, wanted))
     let nearby = lanes.filter { !$0.cards[column].isEmpty }.map { lane in
       let offset = max(0, min(lane.cards[column].count - 1, height - lane.top - 1))
@@ -53,6 +53,7 @@ extension BoardState {
 
   mutating func revealSelectionInLanes() {
     if let row = laneRow(ofCard: rows[column], in: column) {
+      laneCursor = row
       // The row above may be the lane's heading.
       laneTop = max(row - visibleLaneRows + 1, min(laneTop, row - 1))
     }
