@@ -8,7 +8,7 @@ BUILD_RELEASE = swift build -c release --scratch-path $(RELEASE) $$(Scripts/rele
 STRICT := -Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error
 SWIFT_FILES := Package.swift Sources Tests $(wildcard Examples/*/Package.swift Examples/*/Sources)
 SHELL_FILES := .ci/run $(filter-out %.jq,$(wildcard Scripts/*)) $(wildcard Examples/*.sh)
-ASSETS := Sources/TransitPage/Assets
+ASSETS := Sources/TransitPage/Assets Sources/TransitServer/Assets
 VENV := .build/venv
 OLD_MCP_VENV := .build/venv-old-mcp
 INSTALLED := bin/transit bin/git-transit share/man/man1/transit.1 share/man/man1/git-transit.1 \
@@ -22,7 +22,7 @@ build: packages
 	$(BUILD_RELEASE) --product transit
 
 packages:
-	@Scripts/need git gcc g++ pkg-config libgit2-dev libsqlite3-dev libcmark-gfm-dev libcmark-gfm-extensions-dev
+	@Scripts/need git gcc g++ pkg-config libgit2-dev libsqlite3-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libevent-dev
 
 demo: build
 	PATH="$(CURDIR)/$(RELEASE)/release:$$PATH" Examples/two-clones.sh
@@ -54,7 +54,7 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff check --no-cache --line-length 120 Tests/Integration
 	$(VENV)/bin/ruff format --no-cache --line-length 120 --check Tests/Integration
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -f unix -c .ci/eslint.json $(ASSETS)
-	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --skipLibCheck $(ASSETS)/*.js
+	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --skipLibCheck $(addsuffix /*.js,$(ASSETS))
 	cc -Wall -Wextra -Werror -fsyntax-only Sources/CTransitLibgit2/offline.c Sources/CTransitSystem/shim.h
 
 format:

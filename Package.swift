@@ -17,6 +17,8 @@ let foundations: [Target] = [
   .systemLibrary(
     name: "CTransitMarkdown", pkgConfig: "libcmark-gfm",
     providers: [.apt(["libcmark-gfm-dev", "libcmark-gfm-extensions-dev"]), .brew(["cmark-gfm"])]),
+  .systemLibrary(
+    name: "CTransitEvent", pkgConfig: "libevent", providers: [.apt(["libevent-dev"]), .brew(["libevent"])]),
   part("ASCII"),
   part("System", uses: ["ASCII"], c: ["System"]),
   part("Core", uses: ["ASCII"]),
@@ -39,17 +41,24 @@ let library: [Target] = [
   part("Kit", uses: ["Sharing", "History", "Import", "Upkeep"]),
 ]
 
-let assets = ["board.css", "board.js", "page.js", "app.js"].map { Resource.embedInCode("Assets/" + $0) }
+func assets(_ names: String...) -> [Resource] { names.map { .embedInCode("Assets/" + $0) } }
+
+let pageAssets = assets("board.css", "board.js", "markdown.js", "page.js", "app.js")
+let serverAssets = assets(
+  "serve.css", "api.js", "state.js", "dialogs.js", "editing.js", "changes.js", "querybox.js", "dragging.js", "cards.js",
+  "planning.js", "taskfields.js", "taskpage.js", "commands.js", "shell.js")
 
 let frontEnds: [Target] = [
   part("Presentation", uses: ["Core"]),
   part("Terminal", uses: ["Core", "System"]),
   part("Markdown", c: ["Markdown"]),
   part("Intents", uses: ["Kit", "Presentation"]),
-  part("Page", uses: ["Intents"], resources: assets),
+  part("Page", uses: ["Intents", "Markdown"], resources: pageAssets),
+  part("HTTP", uses: ["Core", "System"], c: ["Event", "System"]),
+  part("Server", uses: ["HTTP", "Page"], resources: serverAssets),
   part("MCP", uses: ["Page"]),
   part("Board", uses: ["Kit", "Markdown", "Presentation", "Terminal"]),
-  part("CLI", uses: ["Board", "MCP"]),
+  part("CLI", uses: ["Board", "MCP", "Server"]),
   .executableTarget(name: "transit", dependencies: ["TransitCLI"]),
 ]
 

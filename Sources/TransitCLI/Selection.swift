@@ -33,7 +33,7 @@ extension Invocation {
       guard names.isEmpty else {
         throw arguments.failure("Name tasks or give --where, not both. Put quotes around a query that has spaces.")
       }
-      var query = try TaskQuery(parsing: text)
+      var query = try TaskQuery(parsing: queryText(of: [text]))
       guard query.expression != nil else {
         throw TransitError.invalid(
           "The query is empty, so nothing was changed. To mean every active task, write: --where is:active")
@@ -55,7 +55,7 @@ extension Invocation {
     console.note("That was a dry run, so nothing was changed.")
   }
 
-  /// A line is some tasks, or a row of a list, which starts with its task.
+  /// A line is some tasks, or a row of a list, which starts with its task, or the heading of a group.
   private func tasksOnInput() throws -> [TaskReference] {
     if let rival = [Option.comment, .description].first(where: { self[$0] == "-" }) {
       throw arguments.failure(
@@ -63,8 +63,9 @@ extension Invocation {
     }
     return try console.readText(as: "list of tasks").lines.flatMap { line -> [TaskReference] in
       let words = line.split { $0.isWhitespace || $0 == "," }.map(String.init).filter { $0 != "T-•" }
+      let isHeading = words.count > 1 && words.last?.removingPrefix("(")?.removingSuffix(")").flatMap { Int($0) } != nil
       let isRow = words.count > 1 && TaskStatus(rawValue: words[1]) != nil
-      return try words.prefix(isRow ? 1 : .max).map { try TaskReference(parsing: $0) }
+      return try words.prefix(isRow ? 1 : isHeading ? 0 : .max).map { try TaskReference(parsing: $0) }
     }
   }
 }

@@ -40,7 +40,7 @@ enum Filters {
         query.assignees.filter { _ in call.has(TaskField.assignee.filterOption) } + [try call.store.actor()]
     }
     if call.arguments.command.operands.first?.kind == .query {
-      query.expression = try TaskQuery(parsing: call.operands.joined(separator: " ")).expression
+      query.expression = try TaskQuery(parsing: call.queryText(of: call.operands)).expression
     }
     if call.has(blocked) { query.isBlocked = true }
     if call.has(overdue) { query.isOverdue = true }

@@ -20,6 +20,13 @@ extension Repository {
     return result.succeeded ? result.text.split(separator: "\n").first.map(String.init) : nil
   }
 
+  /// When a tag was made, if it is annotated, and else when its commit was. Nil if the name is no tag's.
+  package func seconds(ofTag name: String) throws -> Int64? {
+    try git.lines(["for-each-ref", "--count=1", "--format=%(creatordate:unix)", "refs/tags/" + name]).first.flatMap {
+      Int64($0)
+    }
+  }
+
   private func runAsUser(_ arguments: [String]) throws {
     let result = try git.plainProcess(arguments).run()
     guard result.succeeded else { throw GitCommand.failure(arguments, result) }

@@ -41,7 +41,7 @@ package struct MergedTasks {
   private func closers() throws -> [Int: FoundCommit] {
     let tips = try code.git.defaultBranchTips().map(\.id)
     var closers: [Int: FoundCommit] = [:]
-    for commit in try code.git.commits(matching: "(clos|fix|resolv)[a-z]*[^a-z]+T-[0-9]", in: tips).reversed() {
+    for commit in try code.git.commits(matching: Mentions.closingPattern, in: tips).reversed() {
       for mention in Mentions.all(in: commit.message) where mention.closes { closers[mention.number] = commit }
     }
     return closers

@@ -5,7 +5,8 @@ import TransitStorage
 
 /// What was finished in a range of the code's commits.
 ///
-/// A commit that holds the tasks says itself which were done. For any other, its time decides.
+/// A commit that holds the tasks says itself which were done. For any other, its time decides, or its tag's. A task that
+/// is done counts from the commit that says it closes it, even if it was marked later.
 package struct Releases {
   private let store: StoreRepository
   private let code: CodeRepository
@@ -23,11 +24,12 @@ package struct Releases {
     let range = text.map(RevisionRange.init)
     let start = try range?.left ?? (query[.milestone].isEmpty ? latestTag() : nil)
     var finished = query
-    finished.statuses = [.done]
+    finished.includesAll = true
     finished.order = .number
     var tasks = try reader.view().tasks(matching: finished)
     // A shared board has moved on from the commit that is checked out.
-    if let end = range?.right, end != "HEAD" { tasks = try tasks.filter(wasDone(at: end)) }
+    let end = range?.right.flatMap { $0 == "HEAD" ? nil : $0 }
+    tasks = try tasks.filter(end.map(wasDone(at:)) ?? { $0.status == .done })
     if let start { tasks.removeAll(where: try wasDone(at: start)) }
     return Changelog(start: start, end: range?.right, tasks: tasks)
   }
@@ -43,13 +45,16 @@ package struct Releases {
     let repository = try code.git
     let commit = try repository.existingCommit(named: revision, monitor: monitor)
     let objects = try repository.objects
+    let closers = try repository.commits(matching: Mentions.closingPattern, in: [commit])
+    let closed = Set(closers.flatMap { Mentions.all(in: $0.message) }.filter(\.closes).map(\.number))
+    let wasClosed = { (task: TaskSummary) in task.status == .done && task.number.map(closed.contains) == true }
     let role = try objects.role(of: Snapshot(of: commit, in: objects).store)
     if role == .store, code.isBesideStore || store.location.isShared {
       let tasks = try CommitFiles(commit, in: objects, skip: monitor.report).summaries(.all)
       let done = Set(tasks.filter { $0.status == .done }.map(\.id))
-      return { done.contains($0.id) }
+      return { done.contains($0.id) || wasClosed($0) }
     }
-    let seconds = try objects.commit(commit).committer?.seconds ?? 0
-    return { $0.endDate.seconds <= seconds }
+    let seconds = try repository.seconds(ofTag: revision) ?? objects.commit(commit).committer?.seconds ?? 0
+    return { wasClosed($0) || ($0.status == .done && $0.endDate.seconds <= seconds) }
   }
 }

@@ -5,7 +5,7 @@ extension Intent {
   package static let all = [
     createTask, updateStatus, queryTasks, getTask, updateTask, updateMetadata, addComment, nextTask, claimTask,
     releaseTask,
-    queryClaims, createProject, queryProjects, createMilestone, updateMilestone, queryMilestones,
+    queryClaims, createProject, updateProject, queryProjects, createMilestone, updateMilestone, queryMilestones,
   ]
 
   private static let detailsOfNewTasks = TaskField.all(leading: [.description, .metadata]).filter {
@@ -70,11 +70,12 @@ extension Intent {
   package static let updateTask = Intent(
     name: "update-task",
     parameters: [.task] + editableFields.flatMap(\.editParameters) + [.removeMetadata, .addItems] + Parameter.ticks + [
-      .comment, .fields,
+      .comment, .expected, .fields,
     ]
   ) { input in
     let edit = try input.edit(of: editableFields)
     return changing(try input.task) { transaction, id in
+      try input.verifyExpected(of: transaction.view.json(of: id))
       try transaction.edit(id, edit)
       if let text = input.string("comment") { try transaction.comment(on: id, text) }
     }
@@ -90,26 +91,6 @@ extension Intent {
     parameters: [.task, Parameter("text", .string, required: true), Parameter("author", .string), .fields]
   ) { input in
     changing(try input.task) { try $0.comment(on: $1, input.string("text") ?? "", author: input.string("author")) }
-  }
-
-  package static let createProject = Intent(
-    name: "create-project",
-    parameters: [
-      Parameter("name", .string, required: true), Parameter("description", .string, required: true),
-      Parameter("color", .string, "#rrggbb"), Parameter("gitRepo", .string),
-    ]
-  ) { input in
-    let color = try input.string("color").map { try ProjectColor(parsing: $0) }
-    return .write { transaction in
-      let project = try transaction.addProject(
-        input.string("name") ?? "", description: input.string("description") ?? "", color: color,
-        gitRepo: input.string("gitRepo"))
-      return try transaction.view.json([project])[0]
-    }
-  }
-
-  package static let queryProjects = Intent(name: "query-projects", parameters: []) { _ in
-    .read { .array(try $0.json($0.projects.all)) }
   }
 
   /// A step that reads the working files, or all branches if the input asks for that.

@@ -43,7 +43,7 @@ extension TaskField {
     case .lines, .tasks, .links:
       let itemKeys = entry.editKeys.map { [$0.add, $0.remove] } ?? []
       return [Parameter(key, .list(itemKind), "Replaces all", clearable: true)]
-        + itemKeys.map { Parameter($0, .list(itemKind)) }
+        + itemKeys.map { Parameter($0, .list(itemKind)) }.map { self == .blockedBy ? $0.unadvertised : $0 }
     }
   }
 

@@ -31,6 +31,12 @@ package struct Intent: Sendable {
     return step
   }
 
+  package static func input(parsing bytes: [UInt8]) throws(TransitError) -> JSON {
+    do { return try JSON(parsing: TextEncoding.utf8(bytes)) } catch {
+      throw .invalid("Line \(error.line) of the input: \(error.cause).")
+    }
+  }
+
   /// Checks the input of an intent or a batch, and runs it.
   package static func run(_ name: String, input: JSON, on store: TaskStore) throws -> JSON {
     name == batchName ? try Batch(input).run(on: store) : try named(name).step(for: input).run(on: store)

@@ -21,14 +21,18 @@ extension Intent {
     name: "update-milestone",
     parameters: Parameter.milestone(clearable: false) + [
       .projectID.unadvertised, .projectName, Parameter("name", .string, "A new name"),
-      Parameter("status", .word(Milestone.Status.words)),
+      Parameter("status", .word(Milestone.Status.words)), .expected,
     ] + milestoneDetails
   ) { input in
     guard var reference = input.milestone ?? nil else {
       throw TransitError.invalid("The milestone is missing. Give \"milestoneId\" or \"milestone\".")
     }
     reference.project = input.project
-    return changingMilestone(by: input) { [reference] in try $0.editMilestone(reference, $1) }
+    return changingMilestone(by: input) { [reference] transaction, edit in
+      let view = try transaction.view
+      try input.verifyExpected(of: view.json([view.projects.findMilestone(reference)])[0])
+      return try transaction.editMilestone(reference, edit)
+    }
   }
 
   package static let queryMilestones = Intent(

@@ -9,13 +9,14 @@ extension Intent {
     /// Does it as an item of a batch.
     let within: (Transaction) throws -> JSON
     var fields: FieldSelection?
+    package private(set) var writes = false
 
     static func read(_ body: @escaping (StoreView) throws -> JSON) -> Step {
       Step(alone: { try $0.read(body) }, within: { try body($0.view) })
     }
 
     static func write(_ body: @escaping (Transaction) throws -> JSON) -> Step {
-      Step(alone: { try $0.write(body, then: numbered) }, within: body)
+      Step(alone: { try $0.write(body, then: numbered) }, within: body, writes: true)
     }
 
     package func run(on store: TaskStore) throws -> JSON { trimmed(try alone(store)) }

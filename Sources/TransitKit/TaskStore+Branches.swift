@@ -39,13 +39,16 @@ extension TaskStore {
   package func onBranch<Value>(for task: TaskRecord, _ body: (_ branch: String) throws -> Value) throws -> Value {
     let (name, isCurrent, isNew) = try withParts { parts in
       let repository = try parts.code.git
-      let existing = try repository.refs(under: ["refs/heads"]).map(\.name.shortRefName).filter {
+      let local = try repository.refs(under: ["refs/heads"]).map(\.name.shortRefName)
+      // Git makes a branch from a remote's one of the same name.
+      let remote = try repository.refs(under: ["refs/remotes"]).compactMap { $0.name.shortRefName.cut(at: "/")?.after }
+      let existing = (local + remote).filter {
         TaskBranch.task(namedBy: $0)?.matches(id: task.id, number: task.number) == true
       }
       let current = try parts.code.branch
       let name = existing.first { $0 == current } ?? existing.first ?? TaskBranch.name(for: task)
       if name != current { try repository.switchBranch(to: name, creating: existing.isEmpty) }
-      return (name, name == current, existing.isEmpty)
+      return (name, name == current, !local.contains(name))
     }
     do {
       return try body(name)

@@ -22,15 +22,17 @@ package struct MarkdownNode: Sendable {
 
   /// What nests deeper is kept as plain text, so that no reader of the tree can run out of stack.
   private static let maximumDepth = 24
+  /// The parser's time can grow faster than its input.
+  private static let mostBytes = 64 << 10
   private static let registration: Void = cmark_gfm_core_extensions_ensure_registered()
 
   package let kind: Kind
   package private(set) var children: [MarkdownNode] = []
 
-  /// Nil if the parser could not be made.
+  /// Nil for a text that is too long to format, and is to be shown as it is.
   package init?(parsing text: String) {
     Self.registration
-    guard let parser = cmark_parser_new(CMARK_OPT_DEFAULT) else { return nil }
+    guard text.utf8.count <= Self.mostBytes, let parser = cmark_parser_new(CMARK_OPT_DEFAULT) else { return nil }
     defer { cmark_parser_free(parser) }
     for name in ["table", "strikethrough", "autolink", "tasklist"] {
       if let syntax = cmark_find_syntax_extension(name) { cmark_parser_attach_syntax_extension(parser, syntax) }

@@ -15,23 +15,7 @@ package enum BoardPage {
   package static func json(
     _ content: TaskBoard, title: String?, limit: Int = .max, whole: ((RecordID) throws -> JSON)? = nil
   ) rethrows -> JSON {
-    let groups = Dictionary(grouping: content.tasks) { BoardColumn($0.status) }
-    let columns = try BoardColumn.allCases.map { column -> JSON in
-      let tasks = try (groups[column] ?? []).prefix(limit).map { task -> JSON in
-        var object = try whole?(task.id).object ?? content.context.fields(of: task)
-        object["waitingFor"] = content.waiting[task.id].map { JSON($0.map(\.handle)) }
-        if let progress = content.subtaskProgress[task.id] { object["progress"] = progress.json }
-        if task.checklistProgress.total > 0 { object["checklistProgress"] = task.checklistProgress.json }
-        if task.isOverdue(on: content.today) { object["overdue"] = true }
-        if task.isDeferred(on: content.today) { object["deferred"] = true }
-        return .object(object)
-      }
-      return [
-        "name": .string(column.title), "shortName": .string(column.shortTitle),
-        "count": JSON(groups[column]?.count ?? 0),
-        "tasks": .array(tasks),
-      ]
-    }
+    let columns = try columns(of: content.tasks, in: content.context, limit: limit, whole: whole)
     let used = Set(content.tasks.map(\.projectID))
     let projects = content.projects.all.filter { !$0.isArchived || used.contains($0.id) }.map { project -> JSON in
       [
@@ -45,56 +29,40 @@ package enum BoardPage {
     ]
   }
 
+  /// Some cards in their columns, with the count of each.
+  package static func columns(
+    of tasks: [TaskSummary], in context: ListContext, limit: Int, whole: ((RecordID) throws -> JSON)? = nil
+  ) rethrows -> [JSON] {
+    let groups = Dictionary(grouping: tasks) { BoardColumn($0.status) }
+    return try BoardColumn.allCases.map { column -> JSON in
+      let cards = try (groups[column] ?? []).prefix(limit).map {
+        card(of: $0, in: context, fields: try whole?($0.id).object)
+      }
+      return [
+        "name": .string(column.title), "shortName": .string(column.shortTitle),
+        "count": JSON(groups[column]?.count ?? 0),
+        "tasks": .array(cards),
+      ]
+    }
+  }
+
+  /// A task with what its card shows beyond its own fields.
+  package static func card(of task: TaskSummary, in context: ListContext, fields: JSONObject? = nil) -> JSON {
+    var object = fields ?? context.fields(of: task)
+    object["waitingFor"] = context.waiting[task.id].map { JSON($0.map(\.handle)) }
+    if let progress = context.subtaskProgress[task.id] { object["progress"] = progress.json }
+    if task.checklistProgress.total > 0 { object["checklistProgress"] = task.checklistProgress.json }
+    if task.isOverdue(on: context.today) { object["overdue"] = true }
+    if task.isDeferred(on: context.today) { object["deferred"] = true }
+    return .object(object)
+  }
+
   /// One self-contained, read-only page.
   package static func html(_ content: TaskBoard, in view: StoreView, title: String?) throws -> String {
-    let data = try json(content, title: title) { try view.json(of: $0) }
-    return document(data: data, script: PackageResources.page_js, kind: "page")
+    let data = try json(content, title: title) { .object(try view.pageJSON(of: $0)) }
+    return PageDocument(kind: "page", data: ["board": data], scripts: [PackageResources.page_js]).html
   }
 
   /// The MCP App. It holds no data, because a host may cache it.
-  package static var app: String { document(data: .null, script: PackageResources.app_js, kind: "app") }
-
-  private static func document(data: JSON, script: [UInt8], kind: String) -> String {
-    let columns = BoardColumn.allCases.map { column -> JSON in
-      [
-        "statuses": JSON(column.statuses.map(\.rawValue)),
-        "name": .string(column.title),
-        "empty": .string(column.emptyText),
-      ]
-    }
-    let rules: JSON = [
-      "columns": .array(columns),
-      "fields": .array(TaskField.undrawn.map { ["key": .string($0.key), "title": .string($0.title)] }),
-      "links": JSON(TaskLink.Kind.allCases.reduce(into: [:]) { $0[$1.rawValue] = JSON([$1.title, $1.reverseTitle]) }),
-      "flags": JSON(TaskStatus.allCases.reduce(into: [:]) { $0[$1.rawValue] = $1.flag.map(JSON.string) }),
-      "types": JSON(
-        TaskType.allCases.reduce(into: [:]) {
-          $0[$1.rawValue] = .string("#" + String($1.color, width: 6, radix: 16))
-        }),
-    ]
-    // Inside a script element only "<" can end it or open a comment.
-    let embedded = JSON.object(["rules": rules, "board": data]).compactText.pieces(separatedBy: "<").joined(
-      separator: "\\u003c")
-    return """
-      <!DOCTYPE html>
-      <html lang="en" class="\(kind)">
-      <head>
-      <meta charset="utf-8">
-      <meta name="viewport" content="width=device-width, initial-scale=1">
-      <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-      <title>Transit</title>
-      <style>
-      \(String(bytes: PackageResources.board_css))</style>
-      </head>
-      <body>
-      <noscript>This board needs JavaScript to draw itself. It loads nothing from the network.</noscript>
-      <script type="application/json" id="data">\(embedded)</script>
-      <script>
-      \(String(bytes: PackageResources.board_js))
-      \(String(bytes: script))</script>
-      </body>
-      </html>
-
-      """
-  }
+  package static var app: String { PageDocument(kind: "app", data: [:], scripts: [PackageResources.app_js]).html }
 }

@@ -34,6 +34,12 @@ package final class FolderWatcher: Sendable {
     }
   }
 
+  /// Sleeps until there is a change or a time has passed, and says whether there is one.
+  package func wait(atMost patience: Duration) -> Bool {
+    var request = pollfd(fd: descriptor, events: Int16(POLLIN), revents: 0)
+    return poll(&request, 1, Int32(max(0, patience / .milliseconds(1)).rounded(.up))) > 0
+  }
+
   /// Forgets the changes so far.
   package func drain() {
     var buffer = [UInt8](repeating: 0, count: 65536)

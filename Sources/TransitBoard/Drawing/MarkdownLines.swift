@@ -4,11 +4,8 @@ import TransitTerminal
 
 /// Markdown as the lines of a terminal. No word is dropped: HTML and the addresses of links show as text.
 enum MarkdownLines {
-  /// The parser's time can grow faster than its input, so a longer text is shown as it is.
-  private static let mostBytes = 64 << 10
-
   static func lines(of text: String, width: Int) -> [Line] {
-    guard text.utf8.count <= mostBytes, let root = MarkdownNode(parsing: text), !root.children.isEmpty else {
+    guard let root = MarkdownNode(parsing: text), !root.children.isEmpty else {
       return text.wrapped(to: width).map { Line($0) }
     }
     return blocks(root.children, width: width, isTight: false)

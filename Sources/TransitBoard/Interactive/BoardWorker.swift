@@ -11,7 +11,6 @@ final class BoardWorker: Sendable {
     var events: [Event] = []
     var needs = Needs()
     var isLoadQueued = false
-    var queuedSync: SyncOptions?
     var status = StoreStatus()
     var isWatching = true
   }
@@ -21,7 +20,7 @@ final class BoardWorker: Sendable {
   private let shared = Mutex(Shared())
   private let reads = DispatchQueue(label: "transit.reads")
   private let writes = DispatchQueue(label: "transit.writes")
-  private let syncs = DispatchQueue(label: "transit.syncs")
+  private let syncs = BackgroundSync()
 
   init(_ store: TaskStore) {
     self.store = store
@@ -89,49 +88,26 @@ final class BoardWorker: Sendable {
     }
   }
 
-  /// Syncs if the settings allow, without committing anyone's pending edits or bringing in code.
   func syncUnasked(publishing: Bool) {
-    let status = shared.withLock { $0.status }
-    guard status.remote != nil, status.syncsAutomatically, !store.options.isOffline, store.options.commits != false
-    else { return }
-    sync(
-      SyncOptions {
-        $0.isAutomatic = true
-        $0.publishes = publishing
-      })
+    syncs.runUnasked(on: quietStore, status: shared.withLock { $0.status }, publishing: publishing, telling: hear)
   }
 
-  func sync(_ options: SyncOptions) {
-    let isQueued = shared.withLock { shared in
-      let queued = shared.queuedSync
-      shared.queuedSync = SyncOptions {
-        $0.isAutomatic = options.isAutomatic && queued?.isAutomatic != false
-        $0.publishes = options.publishes || queued?.publishes == true
-      }
-      return queued != nil
+  func sync(_ options: SyncOptions) { syncs.run(options, on: quietStore, telling: hear) }
+
+  @Sendable private func hear(of state: SyncState, outcome: Result<SyncReport, TransitError>?) {
+    post(.syncChanged(state))
+    switch outcome {
+    case .success(let report): post(.informed(report.summary))
+    case .failure(let error): post(.noticed(error.commandLineHint))
+    case nil: break
     }
-    guard !isQueued else { return }
-    syncs.async { [self] in
-      guard let options = shared.withLock({ $0.queuedSync.take() }) else { return }
-      if options.publishes { post(.syncChanged(.running)) }
-      do {
-        let report = try quietStore.sync(options)
-        post(.syncChanged(.idle))
-        if !options.isAutomatic { post(.informed(report.summary)) }
-      } catch {
-        post(.syncChanged(.failed(TransitError(wrapping: error))))
-        if !options.isAutomatic { post(.noticed(error.commandLineHint)) }
-      }
-      load()
-    }
+    if state != .running { load() }
   }
 
   /// Waits for the changes that were asked for, and a short while for their sync. Returns the changes that failed.
   func finish() -> [String] {
     writes.sync {}
-    let done = DispatchSemaphore(value: 0)
-    syncs.async { done.signal() }
-    _ = done.wait(timeout: .now() + 2)
+    syncs.finish()
     return takeEvents().compactMap { if case .refused(let hint) = $0 { hint } else { nil } }
   }
 

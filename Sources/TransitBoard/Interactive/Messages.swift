@@ -56,11 +56,6 @@ package struct Loaded: Sendable {
   }
 }
 
-package enum SyncState: Sendable, Equatable {
-  case idle, running
-  case failed(TransitError)
-}
-
 /// A change to the store.
 package enum Change: Sendable, Equatable {
   /// `from` is the status that the user saw, so that a move never undoes one made meanwhile.

@@ -41,6 +41,6 @@ extension BoardState {
       return [" " + Line(joining: offered, separator: "  ")]
     }
     let style = Style(color: isTypingSearch ? .amber : .red)
-    return loaded.queryProblem?.wrapped(to: width - 2).prefix(3).map { Line(" " + $0, style) } ?? []
+    return loaded.queryProblem?.wrapped(to: width - 2).prefix(6).map { Line(" " + $0, style) } ?? []
   }
 }

@@ -11,6 +11,10 @@ extension BoardState {
       message = ("Handoffs stay first, and abandoned tasks last.", true)
       return []
     }
+    guard !task.status.isTerminal else {
+      message = ("Ended tasks stay in the order that they ended in.", true)
+      return []
+    }
     guard laneField.map({ task.values[$0] == displaced.values[$0] }) ?? true else {
       message = ("A card keeps to its lane. To change the lane, edit the task.", true)
       return []

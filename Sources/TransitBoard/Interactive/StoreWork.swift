@@ -62,7 +62,7 @@ extension TaskStore {
           try transaction.edit(id, TaskEdit { $0.rank = position })
         }
       }
-      return ("Saved the order.", nil)
+      return (ids.count == 1 ? "Saved the order." : "Saved the order, by ranking \(ids.count) tasks.", nil)
     case .comment(let id, let text):
       try comment(on: id, text)
       return ("Added the comment.", nil)
@@ -77,11 +77,7 @@ extension TaskStore {
       return (isOn ? "Sync is on." : "Sync is off. Press s to sync by hand.", nil)
     case .undo:
       let diff = try undo()
-      let phrases =
-        diff.tasks.map { "\($0.task.handle) " + diff.happenings(to: $0).map(\.phrase).joined(separator: ", ") }
-        + (diff.projectChanges + diff.milestoneChanges).flatMap(diff.happenings(in:)).map(\.phrase)
-        + diff.changedViews.map { "the view " + $0 }
-      return ("Undone: \(phrases.joined(separator: "; "))", diff.tasks.first?.task.id)
+      return ("Undone: " + diff.summary, diff.tasks.first?.task.id)
     }
   }
 }

@@ -16,13 +16,7 @@ extension Command {
     if name != Intent.batchName { _ = try Intent.named(name) }
     let given = call.operands.dropFirst().first { $0 != "-" }
     let bytes = try given?.bytes ?? call.console.readInput(as: "JSON input", limit: Limits.fileBytes)
-    let input: JSON
-    do throws(ParseError) {
-      input = try JSON(parsing: TextEncoding.utf8(bytes))
-    } catch {
-      throw TransitError.invalid("Line \(error.line) of the input: \(error.cause).")
-    }
-    try call.console.print(Intent.run(name, input: input, on: call.store))
+    try call.console.print(Intent.run(name, input: Intent.input(parsing: bytes), on: call.store))
   }
 
   static let mcp = Command(

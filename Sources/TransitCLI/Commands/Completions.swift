@@ -120,7 +120,7 @@ private struct Completion {
     "bash": #"""
     # Completion for transit in bash.
     _transit_words() {
-      local candidate word joins= head= words=()
+      local candidate word joins= head= format=%q words=()
       # Bash splits words at = and at the colon of a query's key.
       for word in "$@"; do
         if [[ $word == : || $joins ]] && ((${#words[@]})); then
@@ -132,10 +132,17 @@ private struct Completion {
       done
       [[ ${!#} == = ]] && words+=("")
       word=${words[${#words[@]} - 1]}
-      [[ $word == *:* && $COMP_WORDBREAKS == *:* ]] && head=${word%:*}:
+      if [[ $word == [\'\"]* ]]; then
+        # Inside a quote, bash neither splits nor needs anything escaped.
+        words[${#words[@]} - 1]=${word:1}
+        format=%s
+      elif [[ $word == *:* && $COMP_WORDBREAKS == *:* ]]; then
+        head=${word%:*}:
+      fi
       COMPREPLY=()
       while IFS=$'\t' read -r candidate _; do
-        COMPREPLY+=("$(printf '%q' "${candidate:${#head}}")")
+        [[ $format == %s && $candidate == *[\'\"\$\`\\!]* ]] && continue
+        COMPREPLY+=("$(printf "$format" "${candidate:${#head}}")")
       done < <(transit __complete -- "${words[@]}" 2>/dev/null)
       [[ ${COMPREPLY[0]-} == *: ]] && compopt -o nospace 2>/dev/null
       return 0

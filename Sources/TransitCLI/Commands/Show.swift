@@ -2,12 +2,14 @@ import TransitBoard
 import TransitIntents
 import TransitKit
 
+private let raw = Option("raw", "Show Markdown as it was written")
+
 extension Command {
   static let show = Command(
     name: "show", summary: "Show a task, with its comments and the commits that mention it",
     details: "Name a task as T-42, 42, by 8 or more characters of its id, or as . for the current branch's.",
     operands: [Operand(name: "TASK", kind: .task)],
-    options: [.at, .branches], pages: true, example: "show T-1"
+    options: [raw, .at, .branches], pages: true, example: "show T-1"
   ) { call in
     let task = try call.task
     let console = call.console
@@ -19,7 +21,7 @@ extension Command {
         // The task itself can be shown without git.
         sheet.claim = try? call.store.claims(asking: false).first { $0.id == sheet.detail.task.id }
       }
-      try console.print(sheet.lines(width: console.terminalWidth, palette: console.palette))
+      try console.print(sheet.lines(width: call.has(raw) ? nil : console.terminalWidth, palette: console.palette))
     }
   }
 }

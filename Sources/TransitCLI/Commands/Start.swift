@@ -9,7 +9,7 @@ extension Command {
   static let start = Command(
     name: "start", summary: "Take a task: assign it to you and set in-progress",
     details:
-      "It claims the task, so it fails if someone else has it. Afterwards, . names the current branch's task in any command.",
+      "It claims the task, so it fails if someone else has it. Afterwards, . names the current branch's task wherever a command takes one.",
     operands: [Operand(name: "TASK", kind: .task)], options: [branch, .lease], writes: true,
     example: "start T-1 --branch"
   ) { call in
@@ -26,6 +26,8 @@ extension Invocation {
     try store.write {
       try $0.claim(id, options: options)
     } then: { id, transaction in
+      let blockers = try transaction.detail(of: id).blockers.filter { !$0.status.isTerminal }.map(\.handle)
+      if !blockers.isEmpty { console.warn("It still waits for \(blockers.joined(separator: ", ")).") }
       let place = Line(branch.map { ", on the branch " + $0 } ?? "", .dim)
       try console.print(
         json: transaction.json(ofClaimed: id), text: ["Started " + transaction.task(id).headline + place])

@@ -10,7 +10,7 @@ extension Command {
     writes: true,
     example: "view save triage type:bug no:priority"
   ) { call in
-    let view = try call.store.saveView(call.operands[0], query: call.operands.dropFirst().joined(separator: " "))
+    let view = try call.store.saveView(call.operands[0], query: call.queryText(of: Array(call.operands.dropFirst())))
     let use = "transit list " + ("view:" + view.name.queryValue).shellWord
     try call.console.print(json: view.json, text: [Line("Saved the view \(view.name). To see it, run: \(use)")])
   }

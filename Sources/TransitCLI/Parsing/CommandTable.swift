@@ -6,7 +6,10 @@ enum CommandTable {
     (
       "Start", [.initialize, .projectAdd, .projectList, .projectShow, .projectEdit, .projectArchive, .projectUnarchive]
     ),
-    ("Tasks", [.add, .list, .show, .edit, .start, .move, .done, .abandon, .restore, .comment, .next, .search, .board]),
+    (
+      "Tasks",
+      [.add, .list, .show, .edit, .start, .move, .done, .abandon, .restore, .comment, .next, .search, .board, .serve]
+    ),
     ("Views and labels", [.viewSave, .viewList, .viewRemove, .labelList, .labelRename]),
     (
       "Planning",

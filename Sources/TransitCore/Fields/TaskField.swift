@@ -43,7 +43,7 @@ package enum TaskField: Int, CaseIterable, Sendable {
           "project", short: "p", value: "PROJECT", help: "The project, by name or id", filter: "Only this project"))
     case .blockedBy:
       Entry(
-        "blockedBy", .tasks, title: "Blocked by",
+        "blockedBy", .tasks, title: "Blocked by", editKeys: EditKeys(add: "addBlockers", remove: "removeBlockers"),
         flag: Flag(
           "blocked-by", value: "TASK", help: "Wait for another task; can be repeated",
           removal: Flag.Removal("unblock", help: "Stop waiting for a task")))

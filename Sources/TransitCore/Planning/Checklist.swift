@@ -56,6 +56,8 @@ package struct Checklist {
   }
 
   package var items: [ChecklistItem] { entries.map { ChecklistItem(text: $0.box.text, isDone: $0.box.isTicked) } }
+  /// The line of each item, from 1.
+  package var lineNumbers: [Int] { entries.map { $0.line + 1 } }
   package var description: String { lines.joined(separator: "\n") }
 
   package static func progress(in description: String?) -> TaskProgress {

@@ -26,7 +26,7 @@ extension TaskQuery {
   }
 
   private static func sentence(_ first: String, _ second: String) -> String {
-    "These filters contradict each other, so no task can match: \(first), and \(second). For either of two values, put a comma between them."
+    "These filters contradict each other: \(first), and \(second). Leave one out, or ask for either with OR."
   }
 
   private struct Demand {

@@ -22,6 +22,14 @@ package enum Happening: Sendable, Equatable {
 }
 
 extension StoreDiff {
+  /// All that happened, on one line.
+  package var summary: String {
+    let ofTasks = tasks.map { "\($0.task.handle) " + happenings(to: $0).map(\.phrase).joined(separator: ", ") }
+    let others =
+      (projectChanges + milestoneChanges).flatMap(happenings(in:)).map(\.phrase) + changedViews.map { "the view " + $0 }
+    return (ofTasks + others).joined(separator: "; ")
+  }
+
   package func happenings(to task: TaskChange) -> [Happening] {
     (task.change.map(happenings(in:)) ?? [])
       + task.comments.compactMap { change in

@@ -4,6 +4,9 @@ package enum Mentions {
     "close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved",
   ]
 
+  /// For `git log --grep`: what a message that closes a task has in it.
+  package static let closingPattern = "(clos|fix|resolv)[a-z]*[^a-z]+T-[0-9]"
+
   /// Each `T-42`, and whether the message closes it: `Fixes T-42`, or `Closes T-1, T-2 and T-3`.
   package static func all(in message: String) -> [(number: Int, closes: Bool)] {
     var found: [(number: Int, closes: Bool)] = []

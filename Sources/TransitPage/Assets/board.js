@@ -1,9 +1,11 @@
 // Draws a board, a card and a task's details. Task text only ever becomes a text node.
-/* exported embedded, element, button, drawBoard, drawTask */
+/* global drawMarkdown */
+/* exported embedded, element, button, handle, drawProgress, drawClaim, drawTags, drawBoard, drawTask, showColumn */
 "use strict";
 
 /**
- * @typedef {{author: string, creationDate: string, text: string}} TaskComment
+ * @typedef {{author: string, creationDate: string, text: string, tree?: MarkdownNode?}} TaskComment
+ * @typedef {{holder: string, state: string, expires: string?, confirmed: boolean, branch: string?}} Claim
  * @typedef {{done: number, total: number}} Progress
  * @typedef {{taskId: string, displayId: number?, name: string?, status: string?, kind?: string}} Relative
  * @typedef {{taskId: string, displayId: number?, name: string, status: string, type: string, projectId: string,
@@ -13,20 +15,26 @@
  *   milestoneName: string?, dueDate: string?, deferDate: string?, overdue?: boolean, deferred?: boolean,
  *   progress?: Progress, checklistProgress?: Progress, checklist?: {text: string, done: boolean}[],
  *   unknownWords?: Record<string, string>, parent?: Relative?, subtasks?: Relative[], blockers?: Relative[],
+ *   descriptionTree?: MarkdownNode?, claim?: Claim?, milestoneId: string?, parentId: string?,
  *   blocks?: Relative[], links?: Relative[], linkedFrom?: Relative[]}} Task
  * @typedef {{projectId: string, name: string, color: string, olderCount: number}} Project
  * @typedef {{name: string, shortName: string, count: number, tasks: Task[]}} Column
- * @typedef {{branch: string?, columns: Column[], olderCount: number, projects: Project[]}} Board
+ * @typedef {{title: string, value: string?, columns: Column[]}} Lane
+ * @typedef {{branch: string?, columns: Column[], olderCount: number, projects: Project[], lanes?: Lane[]}} Board
  * @typedef {{columns: {statuses: string[], name: string, empty: string}[], flags: Record<string, string>,
- *   types: Record<string, string>, links: Record<string, string[]>, fields: {key: string, title: string}[]}} Rules
+ *   types: Record<string, string>, links: Record<string, string[]>, fields: {key: string, title: string}[],
+ *   priorities: string[], typeNames: string[]}} Rules
  * @typedef {(card: HTMLElement, task: Task) => void} Decorate
  */
 
-/** @type {{rules: Rules, board: Board}} */
+/** @type {{rules: Rules, board: Board, readOnly?: boolean}} */
 const embedded = JSON.parse(String(/** @type {HTMLElement} */ (document.getElementById("data")).textContent));
 
-/** The column that the narrow layout shows. It starts at Active. */
-let currentTab = 3;
+/**
+ * The column that the narrow layout shows. It starts at the last one with active work.
+ * @type {number | undefined}
+ */
+let currentTab;
 
 /** @param {string} tag @param {string} className @param {...(Node | string | null | undefined | false)} children */
 function element(tag, className, ...children) {
@@ -52,12 +60,16 @@ function handle(task) {
 function drawProgress(progress, noun) {
   if (!progress || progress.total === 0) return null;
   const bar = document.createElement("progress");
+  bar.setAttribute("aria-label", `${noun} done`);
   bar.max = progress.total;
   bar.value = progress.done;
   return element("div", "progress faint", bar, `${progress.done}/${progress.total} ${noun}`);
 }
 
-/** The milestone and the dates. @param {Task} task */
+/**
+ * The milestone and the dates.
+ * @param {Task} task
+ */
 function planningTags(task) {
   return [
     task.milestoneName && element("span", "milestone", `◆ ${task.milestoneName}`),
@@ -67,10 +79,39 @@ function planningTags(task) {
   ];
 }
 
-/** @param {Task} task @param {string | undefined} color */
-function drawCard(task, color) {
+/** @param {Claim} claim */
+function drawClaim(claim) {
+  const until = claim.expires && new Date(claim.expires).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
+  /** @type {Record<string, string>} */
+  const words = { working: until ? `claimed until ${until}` : "claimed", lapsed: "lease ran out", "handed-over": "handed over" };
+  const text = `⚑ ${words[claim.state] || claim.state}${claim.confirmed ? "" : ", not confirmed"}`;
+  const tag = element("span", claim.state === "lapsed" || !claim.confirmed ? "claim alert" : "claim", text);
+  tag.title = `${claim.holder}${claim.branch ? ` on ${claim.branch}` : ""}`;
+  return tag;
+}
+
+/**
+ * The type, and each optional field that the task uses.
+ * @param {Task} task
+ */
+function drawTags(task) {
   const badge = element("span", "badge", task.type);
   badge.style.setProperty("--type", embedded.rules.types[task.type]);
+  /** @type {Record<string, string>} */
+  const marks = { high: "▲", medium: "■", low: "▼" };
+  const assignee = task.assignee || (task.claim && task.claim.holder);
+  return element("div", "tags", badge,
+    task.priority && element("span", task.priority === "high" ? "alert" : "faint", `${marks[task.priority]} ${task.priority}`),
+    assignee && element("span", "", `@${assignee}`),
+    task.claim && task.claim.state !== "ended" && drawClaim(task.claim),
+    ...task.labels.map((label) => element("span", "faint", `#${label}`)),
+    ...planningTags(task),
+    task.waitingFor && element("span", "alert", `waits for ${task.waitingFor.join(", ")}`),
+    task.branch && element("span", "faint", `on ${task.branch}`));
+}
+
+/** @param {Task} task @param {string | undefined} color */
+function drawCard(task, color) {
   const items = task.checklist && { done: task.checklist.filter((item) => item.done).length, total: task.checklist.length };
   const flag = embedded.rules.flags[task.status];
   const card = element(
@@ -79,13 +120,7 @@ function drawCard(task, color) {
       element("span", task.displayId === null ? "faint" : "", handle(task))),
     flag && element("div", "flag", `► ${flag}`),
     element("div", "name", task.name),
-    element("div", "tags", badge,
-      task.priority && element("span", task.priority === "high" ? "alert" : "faint", `${task.priority} priority`),
-      task.assignee && element("span", "", `@${task.assignee}`),
-      ...task.labels.map((label) => element("span", "faint", `#${label}`)),
-      ...planningTags(task),
-      task.waitingFor && element("span", "alert", `waits for ${task.waitingFor.join(", ")}`),
-      task.branch && element("span", "faint", `on ${task.branch}`)),
+    drawTags(task),
     drawProgress(task.progress, "subtasks"), drawProgress(task.checklistProgress || items, "items"));
   card.style.setProperty("--project", color || "#87909c");
   card.dataset.task = task.taskId;
@@ -101,7 +136,10 @@ function otherFacts(task) {
   return facts.filter(([, text]) => text !== "");
 }
 
-/** A title and a line for each task that this one has to do with. @param {Task} task */
+/**
+ * A title and a line for each task that this one has to do with.
+ * @param {Task} task
+ */
 function relatives(task) {
   const line = (/** @type {Relative} */ other) =>
     (other.name === null ? `${other.taskId.slice(0, 8)} (not on this branch)` : `${handle(other)} ${other.name} (${other.status})`);
@@ -135,12 +173,63 @@ function drawTask(task, color) {
   const list = element("dl", "");
   for (const [label, value] of facts) list.append(element("dt", "faint", label), element("dd", "", value));
   card.append(list);
-  if (task.description) card.append(element("h3", "", "Description"), element("p", "prose", task.description));
+  if (task.description) card.append(element("h3", "", "Description"), drawMarkdown(task.description, task.descriptionTree));
   for (const comment of task.comments || []) {
     card.append(element("h3", "", comment.author, element("span", "faint", ` · ${when(comment.creationDate)}`)),
-      element("p", "prose", comment.text));
+      drawMarkdown(comment.text, comment.tree));
   }
   return card;
+}
+
+/**
+ * Makes a column the one that the narrow layout shows.
+ * @param {Element} board
+ * @param {number} index
+ */
+function showColumn(board, index) {
+  currentTab = index;
+  for (const tab of Array.from(board.querySelectorAll(".tabs button"))) {
+    tab.setAttribute("aria-selected", String(tab.getAttribute("data-column") === String(index)));
+  }
+  for (const column of Array.from(board.querySelectorAll(".column"))) {
+    column.classList.toggle("current", column.getAttribute("data-column") === String(index));
+  }
+}
+
+/** @param {Column} column @param {Set<string>} filter @returns {Column} */
+function filtered(column, filter) {
+  if (filter.size === 0) return column;
+  const tasks = column.tasks.filter((task) => filter.has(task.projectId));
+  return Object.assign({}, column, { tasks, count: tasks.length });
+}
+
+/** @param {Column} column @param {number} index @param {(task: Task) => HTMLElement} draw @param {boolean} isInLane */
+function drawColumn(column, index, draw, isInLane) {
+  const section = element("section", "column", !isInLane && drawHeading(column));
+  section.dataset.column = String(index);
+  section.setAttribute("aria-label", column.name);
+  const firstAbandoned = column.tasks.find((task) => task.status === "abandoned");
+  for (const task of column.tasks) {
+    if (task === firstAbandoned) section.append(element("div", "separator faint", "Abandoned"));
+    section.append(draw(task));
+  }
+  if (column.count === 0 && !isInLane) section.append(element("div", "empty faint", embedded.rules.columns[index].empty));
+  if (column.count > column.tasks.length) section.append(element("div", "more faint", `… and ${column.count - column.tasks.length} more`));
+  return section;
+}
+
+/** @param {Column} column */
+function drawHeading(column) {
+  return element("h2", "", column.name, element("span", "faint", String(column.count)));
+}
+
+/** @param {Lane} lane @param {(task: Task) => HTMLElement} draw */
+function drawLane(lane, draw) {
+  const count = lane.columns.reduce((sum, column) => sum + column.count, 0);
+  const drawn = element("div", "lane", element("h3", "", lane.title, element("span", "faint", String(count))),
+    element("div", "columns", ...lane.columns.map((column, index) => drawColumn(column, index, draw, true))));
+  drawn.dataset.lane = lane.value || "";
+  return drawn;
 }
 
 /**
@@ -150,38 +239,33 @@ function drawTask(task, color) {
  */
 function drawBoard(board, filter, decorate) {
   const colors = new Map(board.projects.map((project) => [project.projectId, project.color]));
-  const tabs = element("div", "tabs");
-  tabs.setAttribute("role", "tablist");
-  const columns = element("div", "columns");
-  const select = (/** @type {number} */ index) => {
-    currentTab = index;
-    Array.from(tabs.children).forEach((tab, other) => tab.setAttribute("aria-selected", String(other === index)));
-    Array.from(columns.children).forEach((column, other) => column.classList.toggle("current", other === index));
+  const draw = (/** @type {Task} */ task) => {
+    const card = drawCard(task, colors.get(task.projectId));
+    decorate(card, task);
+    return card;
   };
-  board.columns.forEach((column, index) => {
-    const tasks = column.tasks.filter((task) => filter.size === 0 || filter.has(task.projectId));
-    const count = filter.size === 0 ? column.count : tasks.length;
-    const section = element("section", "column", element("h2", "", column.name, element("span", "faint", String(count))));
-    const firstAbandoned = tasks.find((task) => task.status === "abandoned");
-    for (const task of tasks) {
-      if (task === firstAbandoned) section.append(element("div", "separator faint", "Abandoned"));
-      const card = drawCard(task, colors.get(task.projectId));
-      decorate(card, task);
-      section.append(card);
-    }
-    if (count === 0) section.append(element("div", "faint", embedded.rules.columns[index].empty));
-    if (count > tasks.length) section.append(element("div", "faint", `… and ${count - tasks.length} more`));
-    const tab = button("", `${column.shortName} ${count}`, () => select(index));
+  const columns = board.columns.map((column) => filtered(column, filter));
+  const drawn = element("main", "");
+  const tabs = element("div", "tabs", ...columns.map((column, index) => {
+    const tab = button("", `${column.shortName} ${column.count}`, () => showColumn(drawn, index));
     tab.setAttribute("role", "tab");
-    tabs.append(tab);
-    columns.append(section);
-  });
-  select(currentTab);
+    tab.dataset.column = String(index);
+    return tab;
+  }));
+  tabs.setAttribute("role", "tablist");
+  const body = board.lanes
+    ? [element("div", "columns headings", ...columns.map(drawHeading)), ...board.lanes.map((lane) => drawLane(lane, draw))]
+    : [element("div", "columns", ...columns.map((column, index) => drawColumn(column, index, draw, false)))];
   const chosen = board.projects.filter((project) => filter.has(project.projectId));
   const older = filter.size === 0 ? board.olderCount : chosen.reduce((sum, project) => sum + project.olderCount, 0);
   const advice = board.projects.length === 0 ? "There are no projects yet. Create one with: transit project add"
     : board.columns.every((column) => column.count === 0) && "The board is empty. Add a task with: transit add";
   const footer = `${older} older ${older === 1 ? "task" : "tasks"} ended more than 48 hours ago. `
     + "List with: transit list --status done --status abandoned";
-  return element("main", "", advice && element("p", "", advice), tabs, columns, older > 0 && element("p", "faint", footer));
+  if (advice) drawn.append(element("p", "advice", advice));
+  drawn.append(tabs, ...body);
+  if (older > 0) drawn.append(element("p", "older faint", footer));
+  const withWork = [3, 2, 1, 0, 4].find((index) => columns[index].count > 0) || 0;
+  showColumn(drawn, currentTab === undefined ? withWork : currentTab);
+  return drawn;
 }

@@ -23,6 +23,12 @@ import TransitKit
     #expect(try JSON(parsing: a.sh("transit --json " + command).bytes).numbers.sorted() == expected)
   }
 
+  @Test func aNameThatTheShellUnquotedStaysOneValue() throws {
+    try a.sh("transit edit 2 --label 'good first'")
+    #expect(try a.numbers(#"list -label:"good first""#).sorted() == [1, 4])
+    #expect(try a.numbers("list 'label:ui login'") == [1])
+  }
+
   @Test func anArchivedProjectIsListedWhenNamed() throws {
     try a.sh("transit project add Old -d x && transit add relic -p Old && transit project archive Old")
     #expect(try a.numbers("list relic") == [])

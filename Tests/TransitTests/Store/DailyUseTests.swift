@@ -102,6 +102,22 @@ import TransitKit
       try a.sh("transit changelog v1..v2").lines.suffix(3) == ["### Bug fixes", "", #"- 1\. &lt;b&gt;@&#8203;x (T-2)"#])
   }
 
+  @Test(arguments: StoreKind.allCases) func aTaskBelongsToTheReleaseOfItsClosingCommit(kind: StoreKind) throws {
+    let a = try sandbox.readyWork(2, in: kind)
+    try a.sh("git tag v1 && git commit -q --allow-empty -m 'Fixes T-1' && git tag v2")
+    try a.at(0).sh("transit done 1")
+    #expect(try a.json("changelog v1..v2")["tasks"].numbers == [1])
+    #expect(try a.json("changelog")["tasks"] == [])
+  }
+
+  @Test func startFindsTheTasksBranchOnTheRemote() throws {
+    let a = try sandbox.readyWork(2, in: .branch)
+    try a.sh("transit start 1 --branch --as ann && git push -qu origin HEAD")
+    let b = try sandbox.clone("b")
+    try b.sh("transit start 1 --branch --as ann")
+    #expect(try b.sh("git rev-parse --abbrev-ref @{upstream}") == "origin/t-1-t1")
+  }
+
   @Test func undoingAReopeningRestoresTheCompletionDate() throws {
     let a = try sandbox.readyWork(1, in: .branch)
     try a.at(0).sh("transit done 1")

@@ -1,0 +1,142 @@
+import CTransitEvent
+import Dispatch
+import TransitCore
+import TransitSystem
+
+/// An HTTP server on 127.0.0.1, run by libevent. One thread does all the waiting, and each request is answered on another.
+package final class LoopbackServer {
+  package typealias Handler = @Sendable (HTTPRequest) -> HTTPResponse
+
+  private static let mostHeaderBytes = 32 << 10
+  /// How long a client may stall in the middle of a request or a response.
+  private static let patienceSeconds: Int32 = 3
+
+  package let mailbox: Mailbox
+  package private(set) var port: UInt16 = 0
+  private let base: OpaquePointer
+  private let http: OpaquePointer
+  private var socket: OpaquePointer?
+  private var events: [OpaquePointer] = []
+  private var handler: Handler?
+  private var unanswered: [Int: Exchange] = [:]
+  private var lastTicket = 0
+  private var streams: [Exchange] = []
+  private var isStopping = false
+
+  /// Starts to listen. Port 0 takes any that is free.
+  package init(port wanted: UInt16, mostBodyBytes: Int) throws(SystemError) {
+    event_set_log_callback { _, _ in }
+    mailbox = try Mailbox()
+    guard let base = event_base_new(), let http = evhttp_new(base) else {
+      throw SystemError("start", "the server", code: ENOMEM)
+    }
+    self.base = base
+    self.http = http
+    evhttp_set_max_body_size(http, mostBodyBytes)
+    evhttp_set_max_headers_size(http, Self.mostHeaderBytes)
+    evhttp_set_timeout(http, Self.patienceSeconds)
+    evhttp_set_allowed_methods(http, UInt16(EVHTTP_REQ_GET.rawValue | EVHTTP_REQ_POST.rawValue))
+    try listen(on: wanted)
+  }
+
+  deinit {
+    events.forEach(event_free)
+    evhttp_free(http)
+    event_base_free(base)
+  }
+
+  /// Serves until Ctrl-C or its like, and then until the requests in hand are answered. A second signal ends that wait.
+  package func run(whenReady announce: () throws -> Void, _ handler: @escaping Handler) rethrows {
+    self.handler = handler
+    let context = Unmanaged.passUnretained(self).toOpaque()
+    evhttp_set_gencb(
+      http, { request, context in request.map { LoopbackServer.at(context)?.accept(Exchange(pointer: $0)) } ?? () },
+      context)
+    watch(mailbox.descriptor, for: EV_READ) { _, _, context in LoopbackServer.at(context)?.deliver() }
+    for number in [SIGINT, SIGTERM, SIGHUP] where !Self.isIgnored(number) {
+      watch(number, for: EV_SIGNAL) { _, _, context in LoopbackServer.at(context)?.stop() }
+    }
+    try announce()
+    event_base_dispatch(base)
+  }
+
+  private static func at(_ context: UnsafeMutableRawPointer?) -> LoopbackServer? {
+    context.map { Unmanaged<LoopbackServer>.fromOpaque($0).takeUnretainedValue() }
+  }
+
+  /// A hang-up that nohup ignores stays ignored.
+  private static func isIgnored(_ number: Int32) -> Bool {
+    guard number == SIGHUP else { return false }
+    return unsafeBitCast(signal(number, SIG_IGN), to: Int.self) == 1
+  }
+
+  private func listen(on wanted: UInt16) throws(SystemError) {
+    var address = sockaddr_in()
+    address.sin_family = sa_family_t(AF_INET)
+    address.sin_port = wanted.bigEndian
+    address.sin_addr.s_addr = INADDR_LOOPBACK.bigEndian
+    var length = socklen_t(MemoryLayout<sockaddr_in>.size)
+    let flags = LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE
+    let listener = withUnsafeMutableBytes(of: &address) { bytes in
+      let generic = bytes.baseAddress?.assumingMemoryBound(to: sockaddr.self)
+      let listener = evconnlistener_new_bind(base, nil, nil, flags, -1, generic, Int32(length))
+      if let listener { getsockname(evconnlistener_get_fd(listener), generic, &length) }
+      return listener
+    }
+    guard let listener else { throw SystemError("listen on", "port \(wanted)") }
+    port = UInt16(bigEndian: address.sin_port)
+    socket = evhttp_bind_listener(http, listener)
+  }
+
+  private func watch(_ source: Int32, for kind: Int32, _ callback: event_callback_fn) {
+    guard
+      let event = event_new(base, source, Int16(kind | EV_PERSIST), callback, Unmanaged.passUnretained(self).toOpaque())
+    else { return }
+    events.append(event)
+    event_add(event, nil)
+  }
+
+  private func accept(_ exchange: Exchange) {
+    guard let handler, !isStopping else { return evhttp_send_error(exchange.pointer, HTTP_SERVUNAVAIL, nil) }
+    lastTicket += 1
+    unanswered[lastTicket] = exchange
+    // A queue of its own gets a thread even while every other request is waiting for git.
+    DispatchQueue(label: "transit.request").async { [mailbox, ticket = lastTicket, request = exchange.request] in
+      mailbox.post(.response(handler(request), ticket: ticket))
+    }
+  }
+
+  private func deliver() {
+    for letter in mailbox.take() {
+      switch letter {
+      case .response(let response, let ticket):
+        guard let exchange = unanswered.removeValue(forKey: ticket) else { continue }
+        if response.isStream, !exchange.isOrphaned { streams.append(exchange) }
+        exchange.send(response)
+      case .broadcast(let bytes):
+        let gone = streams.filter(\.isOrphaned)
+        streams.removeAll(where: \.isOrphaned)
+        for stream in gone { stream.finish() }
+        for stream in streams { stream.append(bytes) }
+      }
+    }
+    endIfStopped()
+  }
+
+  private func stop() {
+    guard !isStopping else {
+      _ = event_base_loopbreak(base)
+      return
+    }
+    isStopping = true
+    if let socket = socket.take() { evhttp_del_accept_socket(http, socket) }
+    endIfStopped()
+  }
+
+  private func endIfStopped() {
+    guard isStopping, unanswered.isEmpty else { return }
+    // The last responses still have to leave.
+    var moment = timeval(tv_sec: 0, tv_usec: 50_000)
+    event_base_loopexit(base, &moment)
+  }
+}

@@ -1,0 +1,69 @@
+// Talks to the server: intents, the page's own calls, and the stream of events.
+/* exported intent, ask, listen */
+"use strict";
+
+/** The token leaves the address bar, and is kept where only this origin can read it. */
+const token = (() => {
+  const address = new URL(location.href);
+  const given = address.searchParams.get("token");
+  address.searchParams.delete("token");
+  history.replaceState(null, "", address.href);
+  try {
+    if (given) localStorage.setItem("token", given);
+    return given || localStorage.getItem("token") || "";
+  } catch (error) {
+    // A browser that keeps nothing still works until the page is loaded again.
+    return given || "";
+  }
+})();
+
+class ServerError extends Error {
+  /** @param {string} code @param {string} hint */
+  constructor(code, hint) {
+    super(hint);
+    this.code = code;
+  }
+}
+
+/** @param {string} path @param {object} input @returns {Promise<any>} */
+async function post(path, input) {
+  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(input) }).catch(() => {
+    throw new ServerError("UNREACHABLE", "The server cannot be reached. Check that transit serve is still running.");
+  });
+  const answer = await response.json().catch(() => ({ error: "INVALID_INPUT", hint: `The server refused it: ${response.statusText}.` }));
+  if (!response.ok) throw new ServerError(answer.error, answer.hint);
+  return answer;
+}
+
+const intent = (/** @type {string} */ name, /** @type {object} */ input) => post(`/api/intent/${name}`, input);
+const ask = (/** @type {string} */ name, /** @type {object} */ input = {}) => post(`/api/page/${name}`, input);
+
+/**
+ * Hands over each event, and `lost` or `refused` when there is no connection. It keeps trying.
+ *
+ * A browser allows one host only six connections, so a tab that is out of sight gives its own up.
+ * @param {(name: string, data: any) => void} hear
+ */
+function listen(hear) {
+  /** @type {EventSource | undefined} */
+  let source;
+  let retry = 0;
+  function connect() {
+    clearTimeout(retry);
+    if (source) source.close();
+    if (document.hidden) return;
+    const opened = new EventSource(`/api/events?token=${encodeURIComponent(token)}`);
+    source = opened;
+    for (const name of ["ready", "change", "tick", "sync", "notice"]) {
+      opened.addEventListener(name, (event) => hear(name, JSON.parse(/** @type {MessageEvent} */ (event).data)));
+    }
+    opened.addEventListener("error", () => {
+      hear(opened.readyState === EventSource.CLOSED ? "refused" : "lost", {});
+      opened.close();
+      retry = setTimeout(connect, 1500);
+    });
+  }
+  document.addEventListener("visibilitychange", connect);
+  connect();
+}

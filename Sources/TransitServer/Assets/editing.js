@@ -1,0 +1,138 @@
+// Editing one field in place. A save sends only that field, with the value that the person had seen.
+/* global element, button, intent, canWrite, labelled, whileWriting, forget, refresh, complain, textBox, dropDown, settleConflict */
+/* exported editableText, editableChoice, drafts */
+"use strict";
+
+/**
+ * A task, a project or a milestone, as something to change.
+ * @typedef {{id: string, intent: string, naming: object, read: () => Promise<any>}} Subject
+ * @typedef {{subject: Subject, key: string, label: string, value: string?, titleOf?: (value: string) => string}} Field
+ */
+
+/**
+ * Long texts that were typed and not saved, with the value that each started from.
+ * @type {Map<string, {text: string, seen: string?}>}
+ */
+const drafts = new Map();
+
+/** @param {string} key */
+const metadataKey = (key) => (key.startsWith("metadata.") ? key.slice("metadata.".length) : null);
+
+/**
+ * Saves a value, and lets the person choose if the field has changed meanwhile.
+ * @param {Field} field @param {string} text
+ * @returns {Promise<boolean>} False if they would rather go on editing.
+ */
+async function saveField(field, text) {
+  const pairKey = metadataKey(field.key);
+  const change = pairKey === null ? { [field.key]: text } : { metadata: { [pairKey]: text || null } };
+  try {
+    await whileWriting(() => intent(field.subject.intent, Object.assign({ expected: { [field.key]: field.value } }, field.subject.naming, change)));
+    return true;
+  } catch (error) {
+    if (/** @type {ServerError} */ (error).code !== "PRECONDITION_FAILED") throw error;
+    const record = await field.subject.read();
+    const theirs = pairKey === null ? record[field.key] : record.metadata[pairKey];
+    const value = theirs === undefined ? null : theirs;
+    if (value === field.value) throw error;
+    if ((value || "") === text) return true;
+    const titleOf = field.titleOf || String;
+    const answer = await settleConflict(field.label, titleOf(text), titleOf(value || ""));
+    if (answer === "mine") return saveField(Object.assign({}, field, { value }), text);
+    return answer === "theirs";
+  }
+}
+
+/**
+ * A value that turns into a text box. One line is saved by Enter or by leaving it; a long text by its button.
+ * @param {Field} field
+ * @param {string} type `multiline`, or a type of input.
+ * @param {Node | string | null | false} shown What stands for the value.
+ */
+function editableText(field, type, shown = field.value) {
+  const isLong = type === "multiline";
+  const content = shown || element("span", "faint", canWrite && isLong ? `Add a ${field.label.toLowerCase()}…` : "None");
+  const host = element("div", isLong ? "editable long" : "editable");
+  if (!canWrite) return element("div", "fixed", content);
+  const opener = labelled(`Edit ${field.label}`, button(isLong && shown ? "link edit" : "value", "", () => startEditing(host, field, type)));
+  opener.append(isLong && shown ? "Edit" : content);
+  if (!isLong) opener.setAttribute("aria-label", `Edit ${field.label}: ${field.value || "none"}`);
+  host.append(...(isLong && shown ? [content, opener] : [opener]));
+  if (isLong && drafts.has(`${field.subject.id} ${field.key}`)) startEditing(host, field, type, false);
+  return host;
+}
+
+/** @param {HTMLElement} host @param {Field} shownField @param {string} type @param {boolean} takesFocus */
+function startEditing(host, shownField, type, takesFocus = true) {
+  const isLong = type === "multiline";
+  const draftKey = `${shownField.subject.id} ${shownField.key}`;
+  const draft = drafts.get(draftKey);
+  const field = Object.assign({}, shownField, draft && { value: draft.seen });
+  const resting = Array.from(host.childNodes);
+  const box = textBox(field.label, type);
+  let isSettling = false;
+
+  function finish() {
+    const hadFocus = host.contains(document.activeElement);
+    isSettling = true;
+    drafts.delete(draftKey);
+    host.classList.remove("editing");
+    host.replaceChildren(...resting);
+    if (hadFocus) /** @type {HTMLElement} */ (host.lastElementChild).focus();
+    refresh();
+  }
+
+  function save() {
+    if (isSettling) return;
+    isSettling = true;
+    const saving = box.value === (field.value || "") ? Promise.resolve(true) : saveField(field, box.value);
+    saving.catch((error) => void complain(error)).then((isDone) => {
+      isSettling = false;
+      if (isDone) finish();
+      else if (isDone === false) box.focus();
+    });
+  }
+
+  box.value = draft ? draft.text : field.value || "";
+  host.classList.add("editing");
+  host.replaceChildren(box);
+  if (isLong) {
+    host.append(element("div", "buttons", button("", "Cancel", finish), button("primary", "Save", save)));
+    box.addEventListener("input", () => drafts.set(draftKey, { text: box.value, seen: field.value }));
+  } else {
+    // Going to another window is no decision about the text.
+    box.addEventListener("blur", () => document.activeElement !== box && save());
+  }
+  /** @type {HTMLElement} */ (box).addEventListener("keydown", (event) => {
+    const saves = event.key === "Enter" && (!isLong || event.ctrlKey || event.metaKey);
+    const cancels = event.key === "Escape" && !drafts.has(draftKey);
+    if (event.isComposing || !(saves || cancels)) return;
+    event.preventDefault();
+    if (saves) save();
+    else finish();
+  });
+  if (takesFocus) box.focus();
+}
+
+/**
+ * @param {Field} field
+ * @param {string[][]} options Each is a value and its title.
+ */
+function editableChoice(field, options) {
+  const titleOf = (/** @type {string} */ value) => (options.find(([each]) => each === value) || [value, value])[1];
+  const isListed = options.some(([each]) => each === (field.value || ""));
+  const select = dropDown(field.label, isListed ? options : [[String(field.value), String(field.value)], ...options], field.value || "");
+  let seen = field.value;
+  select.disabled = !canWrite;
+  select.addEventListener("change", () => {
+    const chosen = select.value;
+    const saving = saveField(Object.assign({}, field, { value: seen, titleOf }), chosen);
+    // Arrow keys can choose again before the first choice is saved.
+    seen = chosen || null;
+    saving.catch(complain).then(() => {
+      forget(select.closest(".region"));
+      refresh();
+    });
+  });
+  return select;
+}

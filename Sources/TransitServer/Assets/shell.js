@@ -1,0 +1,118 @@
+// The frame around every view, and the start of the page.
+/* global element, button, ask, listen, known, place, go, readPlace, refresh, onRefresh, redraw, toast, canWrite, statusTitle, labelled,
+   placeLink, dropDown, drafts, addTask, queryBox, chooseView, content, selectionBar, loadBoard, loadList, select, drawMilestones,
+   drawProjects, loadTaskPage, openPalette, syncNow, switchTheme, groupings, press, emptyState */
+"use strict";
+
+(() => {
+  const navigation = labelled("Views", element("nav", ""));
+  const options = element("div", "options-of-view");
+  const standing = element("div", "standing");
+  const banner = element("div", "banner");
+  banner.setAttribute("role", "alert");
+
+  /** @param {string} label @param {"group" | "sort" | "all"} key @param {string[][]} choices */
+  function placeChoice(label, key, choices) {
+    const control = dropDown(label, choices, place[key]);
+    control.addEventListener("change", () => go({ [key]: control.value }));
+    return control;
+  }
+
+  function drawFrame() {
+    const isList = place.view === "list";
+    const showsTasks = isList || place.view === "board";
+    const noun = isList ? "Group" : "Lanes";
+    const fields = isList ? ["status", "label", ...groupings] : groupings;
+    const orders = ["priority", "due", "updated", "created", "number"];
+    document.title = `${place.task ? `${place.task} · ` : ""}${statusTitle(place.view)} · Transit`;
+    redraw(navigation, place, () => ["board", "list", "milestones", "projects"].map((view) => {
+      const link = placeLink({ view, task: "", group: view === "board" && !groupings.includes(place.group) ? "" : place.group }, statusTitle(view));
+      link.dataset.key = view;
+      if (view === place.view) link.setAttribute("aria-current", "page");
+      return link;
+    }));
+    redraw(options, [place.view, place.group, place.sort, place.all], () => [
+      labelled("Saved views", button("", "Views", chooseView)),
+      placeChoice(noun, "group", [["", isList ? "No groups" : "No lanes"], ...fields.map((field) => [field, `By ${field}`])]),
+      isList && placeChoice("Order", "sort", [["", "Board order"], ...orders.map((order) => [order, `Sort by ${order}`])]),
+      isList && placeChoice("Ended tasks", "all", [["", "Active"], ["1", "Ended too"]]),
+    ]);
+    tools.hidden = !showsTasks;
+  }
+
+  /** @param {any} status */
+  function drawStanding(status) {
+    const counts = [status.unpushed > 0 && `↑${status.unpushed}`, status.unmerged > 0 && `↓${status.unmerged}`].filter(Boolean).join(" ");
+    const resting = !status.automatic ? "Sync off" : !status.published ? "Not pushed yet" : counts ? "" : "Synced";
+    /** @type {Record<string, string>} */
+    const words = { running: "Syncing…", failed: "Sync failed" };
+    const text = !status.remote ? "No remote" : words[status.state] || `${resting} ${counts}`.trim();
+    const sync = button("sync", text, () => {
+      if (status.failure) toast(status.failure, { isWarning: true });
+      if (canWrite) syncNow();
+    });
+    sync.dataset.state = text === "Synced" ? "synced" : status.state;
+    sync.dataset.key = "sync";
+    sync.title = status.failure || "Sync now";
+    known.actor = status.actor || "";
+    return [element("span", "faint branch", status.branch), sync];
+  }
+
+  /** The projects are read with every view. Only the views of tasks can do without waiting for them. */
+  let plan = Promise.resolve();
+  onRefresh(async () => {
+    const view = place.view;
+    drawFrame();
+    plan = ask("plan", { burnUps: view === "milestones" }).then((answer) => { known.plan = answer; });
+    const loading = view === "board" ? loadBoard() : view === "list" ? loadList() : Promise.resolve(view === "projects" ? drawProjects : drawMilestones);
+    const draw = await Promise.all([loading, plan]).then(([step]) => step, (error) => {
+      if (error.code === "UNREACHABLE") throw error;
+      return () => redraw(content, error.message, () => [emptyState("The tasks cannot be read", error.message, false)]);
+    });
+    return () => {
+      if (view !== place.view) return;
+      draw();
+      select(known.selection);
+    };
+  });
+  onRefresh(() => loadTaskPage(plan.catch(() => {})));
+  onRefresh(async () => {
+    const status = await ask("status").catch(() => null);
+    return () => status && redraw(standing, status, () => drawStanding(status));
+  });
+
+  /** @param {string} name @param {any} data */
+  function hear(name, data) {
+    if (name === "notice") return toast(data.message, { isWarning: data.warning });
+    /** @type {Record<string, string>} */
+    const troubles = {
+      lost: "The connection to transit serve is lost, so this may be out of date. Trying again…",
+      refused: "transit serve has been started again. Open the address that it printed.",
+    };
+    banner.textContent = troubles[name] || "";
+    // An open dialog covers all else.
+    (document.querySelector("dialog.task[open]") || document.body).prepend(banner);
+    return troubles[name] ? undefined : refresh();
+  }
+
+  const tools = element("div", "tools", queryBox.element, options);
+  const header = element("header", "", element("h1", "", "Transit"), navigation, standing,
+    labelled("Command palette", button("", "⌘K", openPalette)), labelled("Switch light and dark", button("", "◐", switchTheme)),
+    canWrite ? button("primary", "New task", () => addTask()) : element("span", "chip", "Read-only"));
+  try {
+    const theme = localStorage.getItem("theme");
+    if (theme) document.documentElement.dataset.theme = theme;
+  } catch (error) {
+    // The system's theme applies.
+  }
+  document.body.append(banner, header, tools, content, selectionBar);
+  document.addEventListener("keydown", press);
+  addEventListener("beforeunload", (event) => drafts.size > 0 && event.preventDefault());
+  addEventListener("popstate", () => {
+    readPlace();
+    refresh();
+  });
+  readPlace();
+  refresh();
+  listen(hear);
+})();

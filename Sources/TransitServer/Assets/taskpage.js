@@ -1,0 +1,121 @@
+// A task's page, which lies over the view that it was opened from.
+/* global element, button, handle, drawMarkdown, intent, ask, known, place, go, redraw, whileWriting, complain, canWrite, labelled, when,
+   openDialog, textBox, drafts, mainParts, sideParts, markdownHooks, items */
+/* exported loadTaskPage */
+"use strict";
+
+/** @typedef {{commit: string, author: string, date: string, subject: string, changes: string[]?}} HistoryEntry */
+
+/** @type {{dialog: HTMLDialogElement, id: string, show: (task: Task) => void} | undefined} */
+let taskPage;
+
+/**
+ * It is made once for each page, so that nothing typed in it is ever drawn over.
+ * @param {string} id
+ */
+function drawCommentBox(id) {
+  const box = textBox("Comment", "multiline");
+  const draftKey = `${id} comment`;
+  const send = /** @type {HTMLButtonElement} */ (button("primary", "Comment", async () => {
+    const text = box.value;
+    if (text.trim() === "") return;
+    send.disabled = true;
+    await whileWriting(() => intent("add-comment", { task: id, text, fields: ["taskId"] })).then(() => {
+      box.value = box.value.startsWith(text) ? box.value.slice(text.length) : box.value;
+      drafts.delete(draftKey);
+    }, complain);
+    send.disabled = false;
+  }));
+  box.placeholder = "Leave a comment. Markdown works.";
+  box.value = (drafts.get(draftKey) || { text: "" }).text;
+  box.addEventListener("input", () => (box.value ? drafts.set(draftKey, { text: box.value, seen: null }) : drafts.delete(draftKey)));
+  /** @type {HTMLElement} */ (box).addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && send.click());
+  return element("div", "composer", box, element("div", "buttons", send));
+}
+
+/** @param {Task} task */
+function drawComments(task) {
+  return [element("h3", "", "Comments"), ...(task.comments || []).map((comment) => element("article", "comment",
+    element("div", "", element("strong", "", comment.author), element("span", "faint", ` · ${when(comment.creationDate)}`)),
+    drawMarkdown(comment.text, comment.tree, markdownHooks)))];
+}
+
+/** @param {HistoryEntry[]} entries */
+function drawHistory(entries) {
+  const list = (/** @type {string} */ title, /** @type {HistoryEntry[]} */ some) => (some.length === 0 ? [] : [
+    element("h3", "", title),
+    element("ul", "history", ...some.map((entry) => element("li", "", element("code", "faint", entry.commit.slice(0, 7)),
+      element("span", "", entry.changes ? entry.changes.join("; ") : entry.subject), element("span", "faint", `${entry.author} · ${when(entry.date)}`)))),
+  ]);
+  return [...list("Commits that mention it", entries.filter((entry) => !entry.changes)), ...list("History", entries.filter((entry) => entry.changes))];
+}
+
+/**
+ * @param {string} id The task's id, or nothing for a page that only says why there is no task.
+ * @param {string} problem
+ */
+function openTaskPage(id, problem) {
+  const region = () => element("div", "region");
+  const [crumbs, comments, history] = [region(), region(), region()];
+  const hosts = [...mainParts, ...sideParts].map((part) => ({ part, host: region() }));
+  const regionsOf = (/** @type {Part[]} */ parts) => hosts.filter(({ part }) => parts.includes(part)).map(({ host }) => host);
+  const close = labelled("Close", button("plus", "✕", () => dialog.close()));
+  const body = id === "" ? element("p", "alert", problem) : element("div", "sheet",
+    element("div", "story", ...regionsOf(mainParts)), labelled("Fields", element("aside", "", ...regionsOf(sideParts))),
+    element("div", "talk", comments, canWrite && drawCommentBox(id), history));
+  const dialog = openDialog("task", "Task", element("div", "bar", crumbs, close), body);
+  dialog.addEventListener("mousedown", (event) => event.target === dialog && event.clientX < dialog.getBoundingClientRect().left && dialog.close());
+  dialog.addEventListener("close", () => {
+    if (!taskPage || taskPage.dialog !== dialog) return;
+    taskPage = undefined;
+    if (place.task) go({ task: "" });
+    const card = items().find((item) => item.dataset.task === id);
+    if (card) card.focus({ preventScroll: true });
+  });
+
+  let isReadingHistory = false;
+  let historyOf = "";
+  function show(/** @type {Task} */ task) {
+    const project = known.plan.projects.find((each) => each.projectId === task.projectId);
+    if (project) dialog.style.setProperty("--project", project.color);
+    dialog.setAttribute("aria-label", `${handle(task)} ${task.name}`);
+    redraw(crumbs, [task.projectName, task.displayId], () => [element("span", "project faint", task.projectName), " / ", element("strong", "", handle(task))]);
+    for (const { part, host } of hosts) redraw(host, [part.data(task)], () => part.draw(task));
+    redraw(comments, task.comments, () => drawComments(task));
+    historyOf = task.taskId;
+    readHistory();
+  }
+
+  /** History can take a while, so the rest of the page does not wait for it. */
+  async function readHistory() {
+    if (isReadingHistory) return;
+    isReadingHistory = true;
+    while (historyOf && dialog.open) {
+      const task = historyOf;
+      historyOf = "";
+      const entries = await ask("history", { task }).catch(() => null);
+      if (entries) redraw(history, entries, () => drawHistory(entries));
+    }
+    isReadingHistory = false;
+  }
+  return { dialog, id, show };
+}
+
+/** @param {Promise<unknown>} plan The reading of the projects and milestones, which the page offers as choices. */
+async function loadTaskPage(plan) {
+  const wanted = place.task;
+  const found = wanted ? await ask("task", { task: wanted }).catch((error) => ({ taskId: "", problem: error })) : null;
+  await plan;
+  return () => {
+    const old = taskPage;
+    // A page that is open stays as it is while the server cannot be asked.
+    if (wanted !== place.task || (old && found && found.problem && found.problem.code !== "TASK_NOT_FOUND")) return;
+    if (old && (!found || old.id !== found.taskId)) {
+      taskPage = undefined;
+      old.dialog.close();
+    }
+    if (!found) return;
+    taskPage = taskPage || openTaskPage(found.taskId, found.problem ? found.problem.message : "");
+    if (found.taskId) taskPage.show(found);
+  };
+}
