@@ -51,8 +51,8 @@ lint: $(VENV)/ready
 	@Scripts/need shellcheck eslint node-typescript
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	shellcheck $(SHELL_FILES)
-	$(VENV)/bin/ruff check --no-cache --line-length 120 Tests/Integration
-	$(VENV)/bin/ruff format --no-cache --line-length 120 --check Tests/Integration
+	$(VENV)/bin/ruff check --no-cache --line-length 120 Tests/Integration Tests/Bench
+	$(VENV)/bin/ruff format --no-cache --line-length 120 --check Tests/Integration Tests/Bench
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -f unix -c .ci/eslint.json $(ASSETS)
 	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --skipLibCheck $(addsuffix /*.js,$(ASSETS))
 	cc -Wall -Wextra -Werror -fsyntax-only Sources/CTransitLibgit2/offline.c Sources/CTransitSystem/shim.h
@@ -71,10 +71,11 @@ api-check: packages
 	@Scripts/need jq
 	Scripts/api-check $(BASE)
 
-bench: build
-	@Scripts/need taskwarrior time
+bench: build $(VENV)/ready
+	@Scripts/need taskwarrior time chromium
 	$(BUILD_RELEASE) --product transit-bench
 	baseline=$$(Scripts/build-revision $(BASE)) && BASELINE=$$baseline $(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
+	$(if $(filter browser,$(or $(SCENARIOS),browser)),$(VENV)/bin/python Tests/Bench/browser.py $(TRANSIT))
 
 soak: test-build
 	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-50000} SOAK_PLANNING=$${SOAK_PLANNING:-15000} SOAK_SHARED=$${SOAK_SHARED:-10000} \

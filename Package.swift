@@ -64,7 +64,8 @@ let frontEnds: [Target] = [
 
 let tests: [Target] = [
   .executableTarget(name: "transit-harness", dependencies: ["TransitCLI"], path: "Tests/Harness"),
-  .executableTarget(name: "transit-bench", dependencies: ["TransitBoard"], path: "Tests/Bench"),
+  .executableTarget(
+    name: "transit-bench", dependencies: ["TransitBoard"], path: "Tests/Bench", exclude: ["browser.py"]),
   .testTarget(
     name: "TransitTests", dependencies: ["TransitCLI", "transit-harness"], exclude: ["Fixtures", "Transcripts"]),
 ]

@@ -26,6 +26,11 @@ struct Exchange {
       headers: Dictionary(headers) { $0 + ", " + $1 }, body: body)
   }
 
+  /// Sets how long its connection may be silent.
+  func allowSilence(seconds: Int32) {
+    if let connection = evhttp_request_get_connection(pointer) { evhttp_connection_set_timeout(connection, seconds) }
+  }
+
   func send(_ response: HTTPResponse) {
     for (name, value) in response.headers { evhttp_add_header(evhttp_request_get_output_headers(pointer), name, value) }
     guard response.isStream, !isOrphaned else {

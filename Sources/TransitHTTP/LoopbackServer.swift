@@ -50,7 +50,7 @@ package final class LoopbackServer {
     self.handler = handler
     let context = Unmanaged.passUnretained(self).toOpaque()
     evhttp_set_gencb(
-      http, { request, context in request.map { LoopbackServer.at(context)?.accept(Exchange(pointer: $0)) } ?? () },
+      http, { request, context in if let request { LoopbackServer.at(context)?.accept(Exchange(pointer: request)) } },
       context)
     watch(mailbox.descriptor, for: EV_READ) { _, _, context in LoopbackServer.at(context)?.deliver() }
     for number in [SIGINT, SIGTERM, SIGHUP] where !Self.isIgnored(number) {
@@ -98,6 +98,8 @@ package final class LoopbackServer {
 
   private func accept(_ exchange: Exchange) {
     guard let handler, !isStopping else { return evhttp_send_error(exchange.pointer, HTTP_SERVUNAVAIL, nil) }
+    // From here on it is the client that waits, and a stream may last for days.
+    exchange.allowSilence(seconds: .max)
     lastTicket += 1
     unanswered[lastTicket] = exchange
     // A queue of its own gets a thread even while every other request is waiting for git.
@@ -112,6 +114,7 @@ package final class LoopbackServer {
       case .response(let response, let ticket):
         guard let exchange = unanswered.removeValue(forKey: ticket) else { continue }
         if response.isStream, !exchange.isOrphaned { streams.append(exchange) }
+        if !response.isStream { exchange.allowSilence(seconds: Self.patienceSeconds) }
         exchange.send(response)
       case .broadcast(let bytes):
         let gone = streams.filter(\.isOrphaned)

@@ -107,3 +107,28 @@ def gitea():
         yield server
     finally:
         server.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path="/usr/bin/chromium", args=[rules])
+
+
+@pytest.fixture
+def serve():
+    from served import Served
+
+    started = []
+
+    def start(clone, *options):
+        started.append(Served(clone, *options))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.process.kill()
+        each.process.wait()

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 HOSTILE = "</script><img src=x onerror=document.title=1><!-- & <b>bold</b>"
 
@@ -28,14 +28,6 @@ async ([app, result]) => {
   document.body.append(frame);
 }
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path="/usr/bin/chromium", args=["--host-resolver-rules=MAP * ~NOTFOUND"]
-        )
 
 
 @pytest.fixture

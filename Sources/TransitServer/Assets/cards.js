@@ -188,7 +188,7 @@ function loadList() {
   return loadTasks("list", { sort: place.sort, all: place.all !== "", limit: known.limit * 3 }, (/** @type {List} */ list) => {
     if (list.total === 0) return [noTasks(known.plan.projects.length > 0)];
     const groups = list.groups.map((group) => element("section", "",
-      element("h2", "", group.title || "Tasks", element("span", "faint", String(group.count))),
+      element("h2", "", ["status", "type", "priority"].includes(place.group) ? statusTitle(String(group.title)) : group.title || "Tasks", element("span", "faint", String(group.count))),
       ...group.tasks.map((task) => drawRow(Object.assign(task, { claim: list.claims[task.taskId] })))));
     const more = list.hasMore && element("div", "more", button("link", "Show more", showMore));
     if (more) endWatcher.observe(more);

@@ -64,6 +64,8 @@ function openTaskPage(id, problem) {
     element("div", "story", ...regionsOf(mainParts)), labelled("Fields", element("aside", "", ...regionsOf(sideParts))),
     element("div", "talk", comments, canWrite && drawCommentBox(id), history));
   const dialog = openDialog("task", "Task", element("div", "bar", crumbs, close), body);
+  dialog.tabIndex = -1;
+  dialog.focus();
   dialog.addEventListener("mousedown", (event) => event.target === dialog && event.clientX < dialog.getBoundingClientRect().left && dialog.close());
   dialog.addEventListener("close", () => {
     if (!taskPage || taskPage.dialog !== dialog) return;
