@@ -15,14 +15,30 @@ package struct Undo {
 
   private var store: StoreRepository { transactor.context.store }
 
+  /// A name for the latest commit that it keeps when a sync replays it; nil if there is none.
+  package func markOfLatestChange() throws -> String? { try store.objects.resolve("HEAD").map(mark(of:)) }
+
+  private func mark(of id: ObjectID) throws -> String {
+    let commit = try store.objects.commit(id)
+    let subject = commit.message.lines.first ?? ""
+    return "\(commit.author?.seconds ?? 0)-" + String(Fingerprint.of(subject.bytes), radix: 16)
+  }
+
   /// Returns what it did.
-  package func run() throws -> StoreDiff {
+  ///
+  /// - Parameter expected: The mark of the change that the user means, if they mean a certain one.
+  package func run(expecting expected: String? = nil) throws -> StoreDiff {
     guard transactor.writer.commits != false else {
       throw TransitError.invalid(
         "An undo is a commit, which is how the next one knows to go further back. \(step: .allowCommit)")
     }
     let outcome = try transactor.run(committing: true) { changes in
       let last = try lastUndoableChange()
+      guard try expected == nil || expected == mark(of: last.commit) else {
+        throw TransitError(
+          .preconditionFailed,
+          "Another change has been made since, so nothing was undone. Change the task back yourself.")
+      }
       for change in last.changes { try changes.reverse(change) }
       try changes.removeViewEntries(at: last.viewPaths)
       var message = CommitMessage("undo \(last.commit.short): \(changes.commitMessage.subject)")

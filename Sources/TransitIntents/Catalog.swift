@@ -95,7 +95,9 @@ extension Intent {
 
   /// A step that reads the working files, or all branches if the input asks for that.
   private static func reading(_ input: Input, _ body: @escaping (StoreView) throws -> JSON) -> Step {
-    Step(alone: { try $0.read(at: input.viewpoint, body) }) { transaction in
+    Step { store in
+      try store.read(at: input.viewpoint, body)
+    } within: { transaction in
       guard input.viewpoint == .workingFiles else {
         throw TransitError.invalid("A batch sees only its own branch. Ask for \"branches\" outside it.")
       }

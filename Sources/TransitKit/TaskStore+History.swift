@@ -55,6 +55,16 @@ extension TaskStore {
   @discardableResult
   public func undo() throws -> StoreDiff { try withParts { try Undo($0.transactor).run() } }
 
+  /// The same, but only if the last change is still the one with a mark.
+  package func undo(expecting mark: String?) throws -> StoreDiff {
+    try withParts { try Undo($0.transactor).run(expecting: mark) }
+  }
+
+  /// The latest commit, and the mark by which it can be undone.
+  package func latestChange() throws -> (commit: String?, mark: String?) {
+    try withParts { (try $0.store.objects.resolve("HEAD")?.description, try Undo($0.transactor).markOfLatestChange()) }
+  }
+
   /// What has ended since an instant, in some projects or in all, and how long it took.
   public func report(since: Timestamp, projects: [ProjectReference] = []) throws -> ProgressReport {
     try withParts { parts in

@@ -32,17 +32,20 @@ final class LiveStore: Sendable {
 
   var state: SyncState { syncState.withLock { $0 } }
 
-  func perform(_ work: Work) throws -> JSON {
+  /// `change` marks the commit that the work made, if it made one.
+  func perform(_ work: Work) throws -> (result: JSON, change: String?) {
     var store = try quietStore()
     // What a read warns of, it would say again at every change.
     if !work.writes { store.options.onNotice = { _ in } }
     if isReadOnly { store.options.isOffline = true }
+    guard work.writes else { return (try work.run(store), nil) }
+    // Only the offer to undo depends on these.
+    let before = try? store.latestChange()
     let result = try work.run(store)
-    if work.writes {
-      send("change", [:])
-      syncUnasked(publishing: true)
-    }
-    return result
+    let after = try? store.latestChange()
+    send("change", [:])
+    syncUnasked(publishing: true)
+    return (result, after?.commit == before?.commit ? nil : after?.mark)
   }
 
   func syncNow() throws { syncs.run(SyncOptions(), on: try quietStore(), telling: hear) }
@@ -91,6 +94,8 @@ final class LiveStore: Sendable {
         watcher.drain()
         isWatching = (try? open()).map { watcher.watch($0.foldersToWatch()) } ?? false
         send("change", [:])
+        // The change may be a sync from the command line, which shows that the trouble is over.
+        if case .failed = state { nextFetch = min(nextFetch, Waiting.uptime + .seconds(3)) }
       }
       if Waiting.uptime >= nextFetch {
         syncUnasked(publishing: false)

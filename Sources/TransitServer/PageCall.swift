@@ -27,7 +27,8 @@ enum PageCall {
     case "save-view": return writing { try $0.saveView(input["name"].string ?? "", query: text) }
     case "remove-view": return writing { try $0.removeView(input["name"].string ?? "") }
     case "sync": return writing { _ in try live.syncNow() }
-    case "undo": return Work(writes: true) { ["summary": .string(try $0.undo().summary)] }
+    case "undo":
+      return Work(writes: true) { ["summary": .string(try $0.undo(expecting: input["change"].string).summary)] }
     default: throw TransitError.invalid("The page has no call \(name.quoted). Load the page again.")
     }
   }

@@ -46,7 +46,10 @@ struct Router: Sendable {
       guard !(work.writes && live.isReadOnly) else {
         return .refusal(403, "This board is read-only. To change it, serve it without --read-only.")
       }
-      return .json(200, try live.perform(work))
+      let (result, change) = try live.perform(work)
+      var response = HTTPResponse.json(200, result)
+      response.headers["Transit-Change"] = change
+      return response
     } catch {
       let failure = TransitError(wrapping: error)
       return .json(Self.status(of: failure.code), failure.json)

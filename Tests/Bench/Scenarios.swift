@@ -29,9 +29,9 @@ extension Fixture {
       "Peak memory of `list`", try peakMemory("transit list"), atMost: 1, times: "limit", count > 10_000 ? 250 : 60,
       unit: "MB")
     try besideBaseline("list", "list --json", "board --print", "search needle", "show 6")
-    try besideBaseline("First `list`, no cache", rounds: 5, after: { _ in "rm -f .git/transit/tasks-*.sqlite" }) { _ in
-      "list"
-    }
+    try besideBaseline(
+      "First `list`, no cache", rounds: 5, after: { _ in "rm -f .git/transit/tasks-*.sqlite" },
+      arguments: { _ in "list" })
   }
 
   func planning() throws {
@@ -96,7 +96,8 @@ extension Fixture {
         { try time("transit sync", after: diverge("t\($0)")) },
       ])
     report("`sync`, 10 changes each way", times[1], atMost: 2, times: "`git pull` + `git push`", times[0])
-    try besideBaseline("`sync`, 10 changes each way", rounds: 3, after: { diverge("b\($0)") }) { _ in "sync" }
+    try besideBaseline(
+      "`sync`, 10 changes each way", rounds: 3, after: { diverge("b\($0)") }, arguments: { _ in "sync" })
   }
 
   func history() throws {

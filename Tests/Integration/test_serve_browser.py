@@ -222,3 +222,46 @@ def test_a_lost_connection_is_shown(server, tab):
     page = tab()
     server.process.terminate()
     expect(page.locator(".banner")).to_contain_text("connection to transit serve is lost")
+
+
+def test_a_notes_undo_is_for_its_own_change_only(repo, tab):
+    page = tab()
+    card(page, "one").press(">")
+    undo = page.get_by_role("button", name="Undo")
+    expect(undo).to_be_visible()
+    repo.sh("transit edit 2 --name theirs")
+    undo.click()
+    expect(page.locator(".toast.warning")).to_contain_text("Another change has been made since")
+    assert repo.json("show 2")["name"] == "theirs"
+
+
+def test_a_picker_acts_on_the_open_task_and_overwrites_nothing_unseen(repo, tab):
+    page = tab()
+    card(page, "two").press("x")
+    card(page, "one").click()
+    expect(page.locator(".title")).to_have_text("one")
+    page.keyboard.type("A")
+    repo.sh("transit claim 1 --as builder")
+    page.keyboard.type("ann\n")
+    expect(page.locator(".toast.warning")).to_contain_text("builder")
+    assert [repo.json(f"show {number}")["assignee"] for number in [1, 2]] == ["builder", None]
+
+
+def test_triage_keeps_the_focus_and_new_tasks_stay_in_view(repo, tab):
+    repo.sh("transit edit 1 2 3 --milestone M")
+    page = tab("&q=milestone:M+status:idea")
+    card(page, "two").press("m")
+    page.keyboard.type("done\n")
+    expect(card(page, "one")).to_be_focused()
+    page.keyboard.type("afour\n")
+    expect(names(page, "Idea")).to_have_text(["four", "three", "one"])
+
+
+def test_a_half_typed_date_is_not_saved(repo, tab):
+    repo.sh("transit edit 1 --due 2031-02-03")
+    page = tab("&task=T-1")
+    page.get_by_label("Edit Due").click()
+    page.keyboard.press("Backspace")
+    page.keyboard.press("Enter")
+    expect(page.locator(".toast.warning")).to_contain_text("not complete")
+    assert repo.json("show 1")["dueDate"] == "2031-02-03"

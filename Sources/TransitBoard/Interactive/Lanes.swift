@@ -36,8 +36,10 @@ extension BoardState {
   mutating func showNextLanes() {
     let next = laneField.flatMap(Lane.fields.firstIndex).map { $0 + 1 } ?? 0
     laneField = Lane.fields.dropFirst(next).first
+    let wasAtTop = rows[column] == 0
     laneTop = 0
     regroup()
+    if wasAtTop { rows = rows.map { _ in 0 } }
   }
 
   /// Goes to another column. Among lanes, it takes the card there that is nearest to the same height.

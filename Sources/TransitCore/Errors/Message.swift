@@ -44,7 +44,7 @@ package struct Message: Sendable, Hashable {
     return text
   }
 
-  package func text(phrasing phrase: (Remedy) -> String?) -> String {
+  package func rephrased(by phrase: (Remedy) -> String?) -> String {
     text { remedy in phrase(remedy).map(Remedy.Wording.phrase) ?? remedy.plainWording }
   }
 

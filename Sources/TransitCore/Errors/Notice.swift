@@ -16,7 +16,7 @@ public struct Notice: Sendable, Hashable, CustomStringConvertible {
   public var description: String { message.plainText }
 
   /// The notice with some steps in your own words, each starting with a verb in lower case. Nil keeps the usual words.
-  public func description(wording: (Remedy) -> String?) -> String { message.text(phrasing: wording) }
+  public func description(wording: (Remedy) -> String?) -> String { message.rephrased(by: wording) }
 
   /// The steps that the notice names, in its order.
   public var remedies: [Remedy] { message.remedies }

@@ -68,7 +68,7 @@ public struct TransitError: Error, Sendable, CustomStringConvertible {
 
   /// The hint with some steps in your own words, each starting with a verb in lower case. Nil keeps the usual words.
   public func hint(wording: (Remedy) -> String?) -> String {
-    message.text(phrasing: wording)
+    message.rephrased(by: wording)
   }
 
   /// The code and the hint.

@@ -1,9 +1,9 @@
 // Talks to the server: intents, the page's own calls, and the stream of events.
-/* exported intent, ask, listen */
+/* exported intent, ask, listen, lastChange */
 "use strict";
 
 /** The token leaves the address bar, and is kept where only this origin can read it. */
-const token = (() => {
+let token = (() => {
   const address = new URL(location.href);
   const given = address.searchParams.get("token");
   address.searchParams.delete("token");
@@ -16,6 +16,14 @@ const token = (() => {
     return given || "";
   }
 })();
+
+// A server that has been started again has a new token, which reaches this tab when another one opens its address.
+addEventListener("storage", (event) => {
+  if (event.key === "token" && event.newValue) token = event.newValue;
+});
+
+/** The mark of the commit that the latest write made. It is cleared before each write. */
+const lastChange = { mark: "" };
 
 class ServerError extends Error {
   /** @param {string} code @param {string} hint */
@@ -32,6 +40,8 @@ async function post(path, input) {
     throw new ServerError("UNREACHABLE", "The server cannot be reached. Check that transit serve is still running.");
   });
   const answer = await response.json().catch(() => ({ error: "INVALID_INPUT", hint: `The server refused it: ${response.statusText}.` }));
+  lastChange.mark = response.headers.get("Transit-Change") || lastChange.mark;
+  if (response.status === 401) throw new ServerError("UNREACHABLE", "transit serve has been started again. Open the address that it printed.");
   if (!response.ok) throw new ServerError(answer.error, answer.hint);
   return answer;
 }

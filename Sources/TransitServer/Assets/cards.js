@@ -1,7 +1,7 @@
 // The board and the list, and selecting among their cards and rows.
 /* global embedded, element, button, handle, drawBoard, drawTags, showColumn, ask, known, place, go, refresh, redraw, canWrite,
-   statusTitle, labelled, placeLink, queryBox, pickers, addTask, addProject, makeDraggable */
-/* exported content, selectionBar, loadBoard, loadList, emptyState, targetsOf, toggleSelected, select, items, moveFocus */
+   statusTitle, labelled, placeLink, queryBox, pickers, addTask, addProject, makeDraggable, forget, openedTask */
+/* exported content, selectionBar, loadBoard, loadList, emptyState, targetsOf, toggleSelected, select, items, moveFocus, drawLastAnswer */
 "use strict";
 
 const content = element("div", "content");
@@ -12,10 +12,12 @@ const items = () => /** @type {HTMLElement[]} */ (Array.from(content.querySelect
 const idOf = (/** @type {HTMLElement} */ item) => String(item.dataset.task);
 
 /**
- * The tasks that a change is for: the selected ones, unless it starts from another.
+ * The tasks that a change is for: the open one, or else the selected ones, unless it starts from another.
  * @param {HTMLElement?} item
  */
 function targetsOf(item) {
+  const open = openedTask();
+  if (open) return [open];
   const ids = item && !known.selection.has(idOf(item)) ? [idOf(item)] : items().map(idOf).filter((id) => known.selection.has(id));
   return Array.from(new Set(ids)).flatMap((id) => known.tasks.get(id) || []);
 }
@@ -135,15 +137,38 @@ async function loadTasks(name, more, draw) {
     queryBox.show(data.problem || "");
     // While a query is half typed, the last answer stays.
     if (data.problem) return;
-    redraw(content, [name, place.q, place.group, data], () => {
-      known.tasks.clear();
-      endWatcher.disconnect();
-      return draw(data);
-    });
-    const stop = items().find((item) => idOf(item) === tabStop) || items()[0];
-    if (stop) stop.tabIndex = 0;
-    select(known.selection);
+    // Drawing adds to the tasks, and a move changes them ahead of the server.
+    const answer = JSON.stringify(data);
+    lastAnswer = () => showTasks([name, place.q, place.group, answer], () => draw(JSON.parse(answer)));
+    lastAnswer();
   };
+}
+
+let lastAnswer = () => {};
+
+/** Takes back what was shown ahead of a write that never arrived. */
+function drawLastAnswer() {
+  forget(content);
+  lastAnswer();
+}
+
+/** @param {unknown} data @param {() => (Node | false)[]} draw */
+function showTasks(data, draw) {
+  const focused = items().find((item) => item === document.activeElement);
+  const run = items().filter((item) => focused && item.parentElement === focused.parentElement);
+  const at = focused ? run.indexOf(focused) : 0;
+  redraw(content, data, () => {
+    known.tasks.clear();
+    endWatcher.disconnect();
+    return draw();
+  });
+  const drawn = new Map(items().map((item) => [idOf(item), item]));
+  // When the focused task leaves the view, the focus goes to its neighbour, so that triage can go on.
+  const heir = [...run.slice(at), ...run.slice(0, at).reverse()].map((item) => drawn.get(idOf(item))).find(Boolean);
+  if (heir && document.activeElement === document.body) heir.focus();
+  const stop = drawn.get(tabStop) || items()[0];
+  if (stop) stop.tabIndex = 0;
+  select(known.selection);
 }
 
 function loadBoard() {

@@ -1,16 +1,44 @@
 // The changes that can be made to one task or to several, each as one commit.
-/* global embedded, handle, intent, ask, known, place, go, whileWriting, toast, complain, statusTitle, allStatuses, queryValue,
+/* global embedded, handle, intent, ask, lastChange, known, place, go, whileWriting, toast, complain, statusTitle, allStatuses,
    choose, fitting, fillIn, textBox, dropDown */
-/* exported commit, undo, searchTasks, changeTasks, pickers, addTask, addProject, addMilestone, milestonesOf, wordOptions */
+/* exported commit, reportedWrite, undo, searchTasks, changeTasks, pickers, addTask, addProject, addMilestone, milestonesOf, wordOptions */
 "use strict";
 
-function undo() {
-  whileWriting(() => ask("undo")).then((result) => toast(`Undone: ${result.summary}`), complain);
+/** @param {string} [change] The mark of the change that is meant; by default the last one. */
+function undo(change) {
+  whileWriting(() => ask("undo", { change })).then((result) => toast(`Undone: ${result.summary}`), complain);
 }
 
-/** @param {string} report @param {() => Promise<unknown>} write */
-function commit(report, write) {
-  return whileWriting(write).then(() => toast(report, { action: ["Undo", undo] }), complain);
+/**
+ * Writes, and offers to undo that very change.
+ * @param {string} report
+ * @param {() => Promise<unknown>} write
+ */
+async function reportedWrite(report, write) {
+  const mark = await whileWriting(() => {
+    lastChange.mark = "";
+    return write().then(() => lastChange.mark);
+  });
+  toast(mark ? report : "That changed nothing.", { action: mark ? ["Undo", () => undo(mark)] : undefined });
+}
+
+const commit = (/** @type {string} */ report, /** @type {() => Promise<unknown>} */ write) => reportedWrite(report, write).catch(complain);
+
+/**
+ * Gives tasks one value, unless one of them has had that field changed since it was shown.
+ * @param {Task[]} tasks
+ * @param {string} key What the task's JSON calls the field.
+ * @param {string} value
+ * @param {string} [inputKey] What an edit calls it.
+ */
+function setField(tasks, key, value, inputKey = key) {
+  const items = tasks.map((/** @type {any} */ task) => ({
+    intent: "update-task", input: { task: task.taskId, [inputKey]: value, expected: { [key]: task[key] }, fields: ["taskId"] },
+  }));
+  // The next key may come before the next reading.
+  for (const task of tasks) Object.assign(task, { [key]: value || null });
+  const report = key === "status" ? `Moved ${nameOf(tasks)} to ${value}.` : `Set the ${inputKey} of ${nameOf(tasks)} to ${value || "none"}.`;
+  return commit(report, () => intent("batch", items));
 }
 
 const nameOf = (/** @type {Task[]} */ tasks) => (tasks.length === 1 ? handle(tasks[0]) : `${tasks.length} tasks`);
@@ -32,8 +60,8 @@ async function searchTasks(typed, run) {
   const found = await ask("list", { query, all: query.trim() !== "", limit: 20, sort: "updated" });
   /** @type {Task[]} */
   const tasks = found.groups.flatMap((/** @type {{tasks: Task[]}} */ group) => group.tasks);
-  const isNamed = (/** @type {Task} */ task) => [handle(task).toLowerCase(), String(task.displayId)].includes(query.trim());
-  return [...tasks.filter(isNamed), ...tasks.filter((task) => !isNamed(task))]
+  const isMeant = (/** @type {Task} */ task) => [handle(task).toLowerCase(), String(task.displayId)].includes(query.trim());
+  return [...tasks.filter(isMeant), ...tasks.filter((task) => !isMeant(task))]
     .map((task) => ({ label: `${handle(task)} ${task.name}`, note: statusTitle(task.status), run: () => run(task) }));
 }
 
@@ -57,20 +85,19 @@ function namesOrNew(names, typed, choice) {
  */
 const pickers = {
   Status(tasks) {
-    const move = (/** @type {string} */ status) => commit(`Moved ${nameOf(tasks)} to ${status}.`, () => intent("batch",
-      tasks.map((task) => ({ intent: "update-status", input: { task: task.taskId, status, ifStatus: task.status } }))));
+    const move = (/** @type {string} */ status) => setField(tasks, "status", status);
     choose(`Status of ${nameOf(tasks)}`, (typed) => fitting(allStatuses.map((status) => ({ label: statusTitle(status), run: () => move(status) })), typed));
   },
   Priority(tasks) {
     const choices = [...embedded.rules.priorities, ""].map((priority) =>
-      ({ label: statusTitle(priority || "none"), run: () => changeTasks(tasks, { priority }, `Set the priority of ${nameOf(tasks)}.`) }));
+      ({ label: statusTitle(priority || "none"), run: () => setField(tasks, "priority", priority) }));
     choose(`Priority of ${nameOf(tasks)}`, (typed) => fitting(choices, typed));
   },
   Assignee(tasks) {
     const names = ask("names");
     const choice = (/** @type {string} */ assignee) => ({
       label: assignee || "Nobody", note: assignee === known.actor ? "you" : "",
-      run: () => changeTasks(tasks, { assignee }, `Assigned ${nameOf(tasks)} to ${assignee || "nobody"}.`),
+      run: () => setField(tasks, "assignee", assignee),
     });
     choose(`Assignee of ${nameOf(tasks)}`, async (typed) => namesOrNew(Array.from(new Set([known.actor, ...(await names).assignees, ""])), typed, choice));
   },
@@ -84,7 +111,7 @@ const pickers = {
   Milestone(tasks) {
     const open = tasks.flatMap((task) => milestonesOf(task.projectId)).filter((milestone) => milestone.status === "open");
     const choices = [...new Set(open.map((milestone) => milestone.name)), ""].map((milestone) =>
-      ({ label: milestone || "None", run: () => changeTasks(tasks, { milestone }, `Set the milestone of ${nameOf(tasks)}.`) }));
+      ({ label: milestone || "None", run: () => setField(tasks, "milestoneName", milestone, "milestone") }));
     choose(`Milestone of ${nameOf(tasks)}`, (typed) => fitting(choices, typed));
   },
 };
@@ -92,14 +119,41 @@ const pickers = {
 const wordOptions = (/** @type {string[]} */ words) => words.map((word) => [word, statusTitle(word)]);
 const currentProjects = () => known.plan.projects.filter((project) => !project.archived);
 
-/** The project that a new record most likely belongs to: the one in the query, or the last that was used. */
 let lastProject = "";
 
-/** @returns {FormField} */
+/**
+ * The value that the query asks of a key, if it asks for just one.
+ * @param {string} key
+ */
+function askedFor(key) {
+  const match = /\bOR\b/.test(place.q) ? null : new RegExp(`(?:^|\\s)${key}:(?:"([^"\\\\]+)"|([^\\s",()]+))(?=\\s|$)`, "i").exec(place.q);
+  return match ? match[1] || match[2] : "";
+}
+
+const isNamed = (/** @type {{name: string}} */ record, /** @type {string} */ name) => record.name.toLowerCase() === name.toLowerCase();
+
+/**
+ * The project that a new record most likely belongs to: the one that the query is about, or the last that was used.
+ * @returns {FormField}
+ */
 function projectField(preferred = "") {
-  const asked = currentProjects().find((project) => place.q.includes(`project:${queryValue(project.name)}`));
+  const asked = currentProjects().find((project) => isNamed(project, askedFor("project")))
+    || known.plan.milestones.find((milestone) => isNamed(milestone, askedFor("milestone")));
   const options = currentProjects().map((project) => [project.projectId, project.name]);
   return { key: "projectId", label: "Project", control: dropDown("Project", options, preferred || (asked ? asked.projectId : lastProject)) };
+}
+
+/**
+ * A short field that starts with what the query asks for, so that the new task shows where it was added.
+ * @param {string} key
+ * @param {string} value
+ * @returns {FormField}
+ */
+function presetField(key, value) {
+  const control = textBox(statusTitle(key));
+  control.value = value;
+  control.setAttribute("value", value);
+  return { key, label: statusTitle(key), control, isShort: true };
 }
 
 /** @param {{status?: string, parentId?: string, projectId?: string}} preset */
@@ -112,8 +166,10 @@ function addTask(preset = {}) {
     { key: "type", label: "Type", control: dropDown("Type", wordOptions(embedded.rules.typeNames), "feature") },
     { key: "status", label: "Status", control: dropDown("Status", wordOptions(allStatuses), preset.status || allStatuses[0]) },
     { key: "priority", label: "Priority", control: dropDown("Priority", [["", "None"], ...wordOptions(embedded.rules.priorities)], "") },
-  ], async (values) => {
-    const task = await whileWriting(() => intent("create-task", Object.assign({}, preset, values)));
+    presetField("assignee", /(^|\s)(@|assignee:)me(\s|$)/.test(place.q) ? known.actor : askedFor("assignee")),
+    presetField("milestone", askedFor("milestone")), presetField("label", askedFor("label")),
+  ], async ({ label, ...values }) => {
+    const task = await whileWriting(() => intent("create-task", Object.assign({ labels: label ? [label] : [] }, preset, values)));
     lastProject = values.projectId;
     setTimeout(() => toast(`Added ${handle(task)}.`, { action: ["Open", () => go({ task: task.taskId })] }));
   });

@@ -1,10 +1,11 @@
 // What keys do, and the palette that lists it all.
 /* global element, button, ask, known, place, go, complain, canWrite, openDialog, choose, fitting, undo, searchTasks, pickers, addTask,
-   addProject, addMilestone, queryBox, chooseView, nudge, targetsOf, toggleSelected, select, items, moveFocus, handle */
+   addProject, addMilestone, queryBox, chooseView, nudge, targetsOf, toggleSelected, select, items, moveFocus, handle, openedTask */
 /* exported openPalette, syncNow, switchTheme, groupings, press */
 "use strict";
 
-/** @typedef {{label: string, keys: string[], writes?: boolean, onTasks?: boolean, run: (item: HTMLElement?) => unknown}} Command */
+/** @typedef {{label: string, keys: string[], writes?: boolean, onTasks?: boolean, onPage?: boolean,
+ *   run: (item: HTMLElement?) => unknown}} Command */
 
 const groupings = ["milestone", "assignee", "parent", "project", "priority", "type"];
 
@@ -29,14 +30,15 @@ const nudging = (label, keys, across, down) => ({ label, keys, writes: true, onT
 /** @type {Command[]} */
 const commands = [
   ...Object.entries(pickers).map(([name, pick]) => (
-    { label: `Set ${name.toLowerCase()}`, keys: [pickerKeys[name]], writes: true, onTasks: true, run: (/** @type {HTMLElement?} */ item) => pick(targetsOf(item)) })),
+    { label: `Set ${name.toLowerCase()}`, keys: [pickerKeys[name]], writes: true, onTasks: true, onPage: true,
+      run: (/** @type {HTMLElement?} */ item) => pick(targetsOf(item)) })),
   nudging("Move left", ["Shift+←", "<"], -1, 0), nudging("Move right", ["Shift+→", ">"], 1, 0),
   nudging("Move up", ["Shift+↑", "K"], 0, -1), nudging("Move down", ["Shift+↓", "J"], 0, 1),
   { label: "Select or deselect", keys: ["Space", "x"], writes: true, onTasks: true, run: (item) => item && toggleSelected(item) },
   { label: "New task", keys: ["a", "c"], writes: true, run: () => addTask() },
   { label: "Filter with a query", keys: ["/"], run: queryBox.focus },
   { label: "Saved views", keys: ["v"], run: chooseView },
-  { label: "Undo your last change", keys: ["u", "Ctrl+Z"], writes: true, run: undo },
+  { label: "Undo your last change", keys: ["u", "Ctrl+Z"], writes: true, run: () => undo(), onPage: true },
   { label: "Select all that is shown", keys: ["Ctrl+A"], writes: true, run: () => select(items().map((item) => String(item.dataset.task))) },
   ...["board", "list", "milestones", "projects"].map((view, index) => ({ label: `Go to ${view}`, keys: [String(index + 1)], run: () => go({ view, task: "" }) })),
   { label: "Next lanes or groups", keys: ["w"], run: () => go({ group: groupings[groupings.indexOf(place.group) + 1] || "" }) },
@@ -50,7 +52,10 @@ const commands = [
 const focusedItem = () => items().find((item) => item === document.activeElement) || null;
 
 /** @param {HTMLElement?} item */
-const commandsFor = (item) => commands.filter((command) => (canWrite || !command.writes) && (!command.onTasks || targetsOf(item).length > 0));
+function commandsFor(item) {
+  const applies = (/** @type {Command} */ command) => !command.onTasks || (targetsOf(item).length > 0 && (command.onPage || !openedTask()));
+  return commands.filter((command) => (canWrite || !command.writes) && applies(command));
+}
 
 function openPalette() {
   const item = focusedItem();
@@ -66,6 +71,7 @@ function showKeys() {
     element("li", "", element("span", "", label), ...keys.map((key) => element("kbd", "", key))));
   const close = button("", "Close", () => dialog.close());
   const dialog = openDialog("keys", "Keys", element("h2", "", "Keys"), element("ul", "", ...rows), element("div", "buttons", close));
+  dialog.scrollTop = 0;
 }
 
 /**
@@ -93,9 +99,10 @@ function press(event) {
     event.preventDefault();
     return openPalette();
   }
-  const isForControl = target.closest("input, textarea, select, dialog") || (target.closest("button, a") && ["Space", "Enter"].includes(key));
+  const isForControl = target.closest("input, textarea, select") || (target.closest("button, a") && ["Space", "Enter"].includes(key));
   if (isForControl) return;
   const command = commandsFor(item).find((each) => each.keys.includes(key));
+  if (document.querySelector("dialog.task[open]") && !(command && command.onPage)) return;
   if (command) command.run(item);
   else if (focusSteps[key]) moveFocus(item, focusSteps[key][0], focusSteps[key][1]);
   else if (key === "Enter" && item) item.click();

@@ -5,7 +5,8 @@
 
 /**
  * @typedef {{label: string, note?: string, run: () => unknown}} Choice
- * @typedef {{key: string, label: string, control: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement}} FormField
+ * @typedef {{key: string, label: string, control: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement,
+ *   isShort?: boolean}} FormField
  */
 
 /** @param {string} className @param {string} label @param {...Node} children */
@@ -124,13 +125,17 @@ function fillIn(title, fields, save) {
   const problem = element("p", "alert");
   const submit = /** @type {HTMLButtonElement} */ (element("button", "primary", "Create"));
   const cancel = button("", "Cancel", () => dialog.close());
-  const rows = fields.map(({ label, control }) =>
-    element("label", control instanceof HTMLSelectElement || control.type === "date" ? "" : "wide", element("span", "faint", label), control));
+  const rows = fields.map(({ label, control, isShort }) =>
+    element("label", isShort || control instanceof HTMLSelectElement || control.type === "date" ? "" : "wide", element("span", "faint", label), control));
   const form = /** @type {HTMLFormElement} */ (element("form", "", element("h2", "", title), ...rows, problem, element("div", "buttons", cancel, submit)));
   problem.setAttribute("role", "alert");
   cancel.setAttribute("type", "button");
   fields[0].control.required = true;
   const dialog = openDialog("form", title, form);
+  dialog.addEventListener("cancel", (event) => {
+    const hasTyping = fields.some(({ control }) => !(control instanceof HTMLSelectElement) && control.value !== control.defaultValue);
+    if (hasTyping && !confirm("Discard what you have typed?")) event.preventDefault();
+  });
   form.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit());
   form.addEventListener("submit", (event) => {
     event.preventDefault();

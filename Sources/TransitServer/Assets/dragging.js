@@ -1,11 +1,24 @@
 // Moving cards, by mouse, touch or keys. A card is shown in its new place at once, before the server has been told.
-/* global embedded, element, handle, showColumn, ask, known, place, holdRefreshes, forget, commit, content, targetsOf */
+/* global embedded, element, handle, showColumn, ask, known, place, holdRefreshes, forget, reportedWrite, toast, complain, content, targetsOf, drawLastAnswer */
 /* exported makeDraggable, nudge */
 "use strict";
 
 /** @typedef {{column: HTMLElement, beside?: HTMLElement, isAfter?: boolean}} Landing */
 
 const cardsIn = (/** @type {Element} */ column) => /** @type {HTMLElement[]} */ (Array.from(column.querySelectorAll(".card")));
+
+/**
+ * The cards of a column that one could be put among. Handoffs stay first, and ended tasks keep the order that they ended in.
+ * @param {Element} column
+ * @param {HTMLElement} card
+ */
+function peersIn(column, card) {
+  const index = Number(column.getAttribute("data-column"));
+  const isHandoff = (/** @type {Element} */ each) => each.querySelector(".flag") !== null;
+  const staysHandoff = isHandoff(card) && Number((card.closest(".column") || card).getAttribute("data-column")) === index;
+  return index === embedded.rules.columns.length - 1 ? [] : cardsIn(column).filter((each) => isHandoff(each) === staysHandoff);
+}
+
 const laneOf = (/** @type {Element} */ node) => node.closest(".lane");
 
 /**
@@ -25,7 +38,7 @@ function drop(card, { column, beside, isAfter }) {
   const changesColumn = tasks.some((task) => !statuses.includes(task.status));
   const cards = cardsIn(content).filter((each) => tasks.some((task) => task.taskId === each.dataset.task));
   const marker = element("div", "");
-  const neighbour = beside || cardsIn(column)[0];
+  const neighbour = beside || cardsIn(column).find((each) => !each.querySelector(".flag"));
   if (neighbour) neighbour.insertAdjacentElement(isAfter ? "afterend" : "beforebegin", marker);
   else column.append(marker);
   marker.replaceWith(...cards);
@@ -34,7 +47,10 @@ function drop(card, { column, beside, isAfter }) {
   // What is on the screen is no longer what was last read, so the next reading must be drawn even if it is the same.
   forget(content);
   const name = tasks.length === 1 ? handle(tasks[0]) : `${tasks.length} tasks`;
-  commit(changesColumn ? `Moved ${name} to ${statuses[0]}.` : `Moved ${name}.`, () => ask("drop", input));
+  reportedWrite(changesColumn ? `Moved ${name} to ${statuses[0]}.` : `Moved ${name}.`, () => ask("drop", input)).catch((error) => {
+    complain(error);
+    if (error.code === "UNREACHABLE") drawLastAnswer();
+  });
 }
 
 /**
@@ -56,7 +72,9 @@ function nudge(card, across, down) {
   const moving = targetsOf(card).map((task) => task.taskId);
   const others = cardsIn(from).filter((each) => each === card || !moving.includes(String(each.dataset.task)));
   const beside = others[others.indexOf(card) + down];
-  if (beside) drop(card, { column: from, beside, isAfter: down > 0 });
+  if (!beside) return;
+  if (peersIn(from, card).includes(beside)) drop(card, { column: from, beside, isAfter: down > 0 });
+  else toast("Handoffs stay first, and ended tasks in the order that they ended in.", { isWarning: true });
 }
 
 /**
@@ -74,12 +92,12 @@ function landingAt(card, x, y) {
   const selector = `.column[data-column="${target.getAttribute("data-column")}"]`;
   const column = /** @type {HTMLElement} */ (target.matches(".column") ? target : (laneOf(card) || content).querySelector(selector));
   const isOwn = column.contains(card);
-  const cards = cardsIn(column).filter((each) => !each.classList.contains("lifted"));
+  const cards = peersIn(column, card).filter((each) => !each.classList.contains("lifted"));
   const last = cards[cards.length - 1];
   // The empty part of another column asks for no place in its order.
   if (target !== column || !last || (!isOwn && y > last.getBoundingClientRect().bottom + 40)) return isOwn ? null : { column };
   const next = cards.find((each) => y < each.getBoundingClientRect().top + each.offsetHeight / 2);
-  const all = cardsIn(column);
+  const all = peersIn(column, card);
   if (isOwn && all[all.indexOf(card) + 1] === next && known.selection.size < 2) return null;
   return { column, beside: next || last, isAfter: !next };
 }

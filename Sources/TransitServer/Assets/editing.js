@@ -1,5 +1,5 @@
 // Editing one field in place. A save sends only that field, with the value that the person had seen.
-/* global element, button, intent, canWrite, labelled, whileWriting, forget, refresh, complain, textBox, dropDown, settleConflict */
+/* global element, button, intent, canWrite, labelled, reportedWrite, go, toast, forget, refresh, complain, textBox, dropDown, settleConflict */
 /* exported editableText, editableChoice, drafts */
 "use strict";
 
@@ -27,7 +27,7 @@ async function saveField(field, text) {
   const pairKey = metadataKey(field.key);
   const change = pairKey === null ? { [field.key]: text } : { metadata: { [pairKey]: text || null } };
   try {
-    await whileWriting(() => intent(field.subject.intent, Object.assign({ expected: { [field.key]: field.value } }, field.subject.naming, change)));
+    await reportedWrite(`Saved the ${field.label.toLowerCase()}.`, () => intent(field.subject.intent, Object.assign({ expected: { [field.key]: field.value } }, field.subject.naming, change)));
     return true;
   } catch (error) {
     if (/** @type {ServerError} */ (error).code !== "PRECONDITION_FAILED") throw error;
@@ -58,7 +58,7 @@ function editableText(field, type, shown = field.value) {
   opener.append(isLong && shown ? "Edit" : content);
   if (!isLong) opener.setAttribute("aria-label", `Edit ${field.label}: ${field.value || "none"}`);
   host.append(...(isLong && shown ? [content, opener] : [opener]));
-  if (isLong && drafts.has(`${field.subject.id} ${field.key}`)) startEditing(host, field, type, false);
+  if (drafts.has(`${field.subject.id} ${field.key}`)) startEditing(host, field, type, false);
   return host;
 }
 
@@ -84,12 +84,21 @@ function startEditing(host, shownField, type, takesFocus = true) {
 
   function save() {
     if (isSettling) return;
+    if (box.validity.badInput) {
+      toast(`The ${field.label.toLowerCase()} date is not complete. Finish it, or press Esc.`, { isWarning: true });
+      return;
+    }
     isSettling = true;
-    const saving = box.value === (field.value || "") ? Promise.resolve(true) : saveField(field, box.value);
+    const text = box.value;
+    const saving = text === (field.value || "") ? Promise.resolve(true) : saveField(field, text);
     saving.catch((error) => void complain(error)).then((isDone) => {
       isSettling = false;
-      if (isDone) finish();
-      else if (isDone === false) box.focus();
+      if (isDone && box.value === text) return finish();
+      // Whatever was typed while it was being saved is a further edit.
+      if (isDone) field.value = text || null;
+      if (isLong || !host.isConnected) drafts.set(draftKey, { text: box.value, seen: field.value });
+      if (!host.isConnected && field.subject.intent === "update-task") return go({ task: field.subject.id });
+      return isDone === false && box.focus();
     });
   }
 
@@ -105,7 +114,7 @@ function startEditing(host, shownField, type, takesFocus = true) {
   }
   /** @type {HTMLElement} */ (box).addEventListener("keydown", (event) => {
     const saves = event.key === "Enter" && (!isLong || event.ctrlKey || event.metaKey);
-    const cancels = event.key === "Escape" && !drafts.has(draftKey);
+    const cancels = event.key === "Escape" && !(isLong && drafts.has(draftKey));
     if (event.isComposing || !(saves || cancels)) return;
     event.preventDefault();
     if (saves) save();
@@ -123,16 +132,29 @@ function editableChoice(field, options) {
   const isListed = options.some(([each]) => each === (field.value || ""));
   const select = dropDown(field.label, isListed ? options : [[String(field.value), String(field.value)], ...options], field.value || "");
   let seen = field.value;
-  select.disabled = !canWrite;
-  select.addEventListener("change", () => {
+  let isBrowsing = false;
+
+  function save() {
     const chosen = select.value;
+    isBrowsing = false;
+    if (chosen === (seen || "")) return;
     const saving = saveField(Object.assign({}, field, { value: seen, titleOf }), chosen);
-    // Arrow keys can choose again before the first choice is saved.
     seen = chosen || null;
     saving.catch(complain).then(() => {
       forget(select.closest(".region"));
       refresh();
     });
+  }
+
+  select.disabled = !canWrite;
+  // Keys step through a closed list, and each step is a change. Only the value that they stop at is saved.
+  select.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && select.value !== (seen || "")) event.preventDefault();
+    if (event.key === "Enter") save();
+    else isBrowsing = event.key !== " " && !event.altKey;
   });
+  select.addEventListener("pointerdown", () => { isBrowsing = false; });
+  select.addEventListener("change", () => isBrowsing || save());
+  select.addEventListener("blur", save);
   return select;
 }

@@ -1,5 +1,5 @@
 // The frame around every view, and the start of the page.
-/* global element, button, ask, listen, known, place, go, readPlace, refresh, onRefresh, redraw, toast, canWrite, statusTitle, labelled,
+/* global element, button, ask, listen, known, place, go, readPlace, refresh, onRefresh, redraw, forget, toast, canWrite, statusTitle, labelled,
    placeLink, dropDown, drafts, addTask, queryBox, chooseView, content, selectionBar, loadBoard, loadList, select, drawMilestones,
    drawProjects, loadTaskPage, openPalette, syncNow, switchTheme, groupings, press, emptyState */
 "use strict";
@@ -71,6 +71,12 @@
     });
     return () => {
       if (view !== place.view) return;
+      // An edit that is under way holds up a redraw, but not the leaving of its view.
+      if (content.dataset.view !== view) {
+        content.replaceChildren();
+        forget(content);
+      }
+      content.dataset.view = view;
       draw();
       select(known.selection);
     };
@@ -97,7 +103,7 @@
 
   const tools = element("div", "tools", queryBox.element, options);
   const header = element("header", "", element("h1", "", "Transit"), navigation, standing,
-    labelled("Command palette", button("", "⌘K", openPalette)), labelled("Switch light and dark", button("", "◐", switchTheme)),
+    labelled("Command palette", button("", /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘K" : "Ctrl K", openPalette)), labelled("Switch light and dark", button("", "◐", switchTheme)),
     canWrite ? button("primary", "New task", () => addTask()) : element("span", "chip", "Read-only"));
   try {
     const theme = localStorage.getItem("theme");

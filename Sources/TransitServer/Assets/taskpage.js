@@ -1,13 +1,15 @@
 // A task's page, which lies over the view that it was opened from.
 /* global element, button, handle, drawMarkdown, intent, ask, known, place, go, redraw, whileWriting, complain, canWrite, labelled, when,
    openDialog, textBox, drafts, mainParts, sideParts, markdownHooks, items */
-/* exported loadTaskPage */
+/* exported loadTaskPage, openedTask */
 "use strict";
 
 /** @typedef {{commit: string, author: string, date: string, subject: string, changes: string[]?}} HistoryEntry */
 
-/** @type {{dialog: HTMLDialogElement, id: string, show: (task: Task) => void} | undefined} */
+/** @type {{dialog: HTMLDialogElement, id: string, show: (task: Task) => void, task?: Task} | undefined} */
 let taskPage;
+
+const openedTask = () => taskPage && taskPage.task;
 
 /**
  * It is made once for each page, so that nothing typed in it is ever drawn over.
@@ -84,6 +86,8 @@ function openTaskPage(id, problem) {
     redraw(crumbs, [task.projectName, task.displayId], () => [element("span", "project faint", task.projectName), " / ", element("strong", "", handle(task))]);
     for (const { part, host } of hosts) redraw(host, [part.data(task)], () => part.draw(task));
     redraw(comments, task.comments, () => drawComments(task));
+    // The control that had the focus may be gone.
+    if (document.activeElement === document.body) dialog.focus({ preventScroll: true });
     historyOf = task.taskId;
     readHistory();
   }
@@ -118,6 +122,8 @@ async function loadTaskPage(plan) {
     }
     if (!found) return;
     taskPage = taskPage || openTaskPage(found.taskId, found.problem ? found.problem.message : "");
-    if (found.taskId) taskPage.show(found);
+    if (!found.taskId) return;
+    taskPage.task = found;
+    taskPage.show(found);
   };
 }

@@ -34,7 +34,8 @@ final class Sandbox: Sendable {
     try systemCall("link", "transit") { symlink(Self.harness, root + "/bin/transit") }
   }
 
-  deinit { try? Files.removeTree(root) }
+  /// `KEEP=1` leaves the folder, to look into a failure.
+  deinit { if knob("KEEP", 0) == 0 { try? Files.removeTree(root) } }
 
   var remote: Clone { Clone(sandbox: self, path: root + "/remote.git") }
 
