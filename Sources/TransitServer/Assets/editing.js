@@ -10,7 +10,7 @@
  */
 
 /**
- * Long texts that were typed and not saved, with the value that each started from.
+ * Texts that were typed and not saved, with the value that each started from.
  * @type {Map<string, {text: string, seen: string?}>}
  */
 const drafts = new Map();
