@@ -29,7 +29,7 @@ package struct BranchChanges {
   package func refuseIfElsewhere(_ reference: TaskReference) throws {
     // This only improves an error, so a failure here must not replace that error.
     for change in (try? all()) ?? [] {
-      guard let task = (try? change.file.record())?.task, reference.matches(id: task.id, number: task.number) else {
+      guard let task = (try? change.file.record())?.task, reference.matches(task) else {
         continue
       }
       throw TransitError(

@@ -33,20 +33,32 @@ package struct BranchSummary {
     let tip = try repository.existingCommit(named: range?.right ?? "HEAD", monitor: monitor)
     let others =
       try range.map { [try repository.existingCommit(named: $0.left, monitor: monitor)] } ?? otherDefaultTips()
-    var commits: [Int: [HistoryEntry]] = [:]
-    var closed: Set<Int> = []
-    for commit in try repository.commits(matching: "T-[0-9]", in: [tip], notIn: others)
+    let oldNames = try files.oldNames()
+    let pattern = Mentions.pattern(withOldNames: oldNames.keys)
+    var commits: [TaskReference: [HistoryEntry]] = [:]
+    var closed: Set<TaskReference> = []
+    for commit in try repository.commits(matching: pattern, in: [tip], notIn: others)
     where commit.changedNames != [StorePath.root] {
-      let mentions = Mentions.all(in: commit.message)
-      for number in Set(mentions.map(\.number)) { commits[number, default: []].append(HistoryEntry(commit)) }
-      closed.formUnion(mentions.filter(\.closes).map(\.number))
+      let mentions = try Mentions.all(in: commit.message) { oldNames[$0]?.count == 1 }
+        .map { (task: try usualName(of: $0.task, in: files), closes: $0.closes) }
+      for task in Set(mentions.map(\.task)) { commits[task, default: []].append(HistoryEntry(commit)) }
+      closed.formUnion(mentions.filter(\.closes).map(\.task))
     }
-    let mentions = try commits.keys.sorted().flatMap { number in
-      let tasks = try files.tasks(fitting: .number(number))
-      if tasks.isEmpty { monitor.warn("A commit mentions T-\(number), which is not on the board.") }
-      return tasks.map { StoreDiff.Mention($0.record, closes: closed.contains(number), commits: commits[number] ?? []) }
+    let byNumber = commits.keys.sorted {
+      ($0.description.count, $0.description) < ($1.description.count, $1.description)
+    }
+    let mentions = try byNumber.flatMap { name in
+      let tasks = try files.tasks(fitting: name)
+      if tasks.isEmpty { monitor.warn("A commit mentions \(name), which is not on the board.") }
+      return tasks.map { StoreDiff.Mention($0.record, closes: closed.contains(name), commits: commits[name] ?? []) }
     }
     return StoreDiff(mentions: mentions)
+  }
+
+  /// The number that an old name stands for, so that mentions of either count together.
+  private func usualName(of task: TaskReference, in files: WorkingFiles) throws -> TaskReference {
+    guard case .oldName = task.key else { return task }
+    return try files.tasks(fitting: task).first?.record.number.map(TaskReference.number) ?? task
   }
 
   /// On the default branch itself, what is of interest is what the remote does not have.

@@ -7,49 +7,65 @@ import TransitSystem
 /// Which code commits of this branch mention which task. It is cached, so that `show` need not walk the history.
 struct MentionIndex {
   private struct Mention {
-    let number: Int
+    /// A number as `T-42`, or an old name.
+    let task: String
     let entry: HistoryEntry
   }
 
   private let code: CodeRepository
   private let file: CacheFile
 
-  init(of code: CodeRepository) {
-    self.code = code
-    file = CacheFile(
-      path: code.layout.map { $0.privateFolder + "/mentions-1.sqlite" },
-      schema: """
-        CREATE TABLE IF NOT EXISTS state (head TEXT, shallow INTEGER);
-        CREATE TABLE IF NOT EXISTS mentions (number INTEGER, name TEXT, author TEXT, seconds INTEGER, subject TEXT, PRIMARY KEY (number, name));
-        """)
-  }
+  /// What the old names in this index start with, before a hyphen; nil for the index of numbers.
+  private let prefix: String?
 
-  /// Newest first.
-  func commits(mentioning number: Int) throws -> [HistoryEntry] {
-    guard let layout = code.layout, let head = try code.git.head() else { return [] }
-    let entries =
-      try cached(number, at: head, in: layout) ?? refreshed(number, at: head, in: layout)
-      ?? scan(head, notIn: nil).filter { $0.number == number }.map(\.entry)
+  /// The commits that mention a task by its number or by an old name, newest first.
+  static func commits(mentioning task: TaskRecord, in code: CodeRepository) throws -> [HistoryEntry] {
+    var entries = try task.number.map { try MentionIndex(of: code, prefix: nil).commits(mentioning: "T-\($0)") } ?? []
+    for name in task.oldNames {
+      guard let prefix = name.cut(at: "-")?.before else { continue }
+      let known = Set(entries.map(\.commit))
+      entries += try MentionIndex(of: code, prefix: prefix).commits(mentioning: name).filter {
+        !known.contains($0.commit)
+      }
+    }
     return entries.sorted { ($0.date, $0.commit) > ($1.date, $1.commit) }
   }
 
+  private init(of code: CodeRepository, prefix: String?) {
+    self.code = code
+    self.prefix = prefix
+    let name = prefix.map { "mentions-2-of-" + $0 } ?? "mentions-2"
+    file = CacheFile(
+      path: code.layout.map { "\($0.privateFolder)/\(name).sqlite" },
+      schema: """
+        CREATE TABLE IF NOT EXISTS state (head TEXT, shallow INTEGER);
+        CREATE TABLE IF NOT EXISTS mentions (task TEXT, name TEXT, author TEXT, seconds INTEGER, subject TEXT, PRIMARY KEY (task, name));
+        """)
+  }
+
+  private func commits(mentioning task: String) throws -> [HistoryEntry] {
+    guard let layout = code.layout, let head = try code.git.head() else { return [] }
+    return try cached(task, at: head, in: layout) ?? refreshed(task, at: head, in: layout)
+      ?? scan(head, notIn: nil).filter { $0.task == task }.map(\.entry)
+  }
+
   /// Nil if the cache is missing or out of date.
-  private func cached(_ number: Int, at head: ObjectID, in layout: RepositoryLayout) -> [HistoryEntry]? {
+  private func cached(_ task: String, at head: ObjectID, in layout: RepositoryLayout) -> [HistoryEntry]? {
     file.read { database in
       guard let indexed = try indexedHead(of: database, in: layout), OwnCommits(layout).lead(from: indexed, to: head)
       else { return nil }
-      return try select(number, from: database)
+      return try select(task, from: database)
     } ?? nil
   }
 
   /// Nil if the cache cannot be written.
-  private func refreshed(_ number: Int, at head: ObjectID, in layout: RepositoryLayout) -> [HistoryEntry]? {
+  private func refreshed(_ task: String, at head: ObjectID, in layout: RepositoryLayout) -> [HistoryEntry]? {
     var entries: [HistoryEntry]?
     file.write { database in
       let old = try indexedHead(of: database, in: layout).flatMap(code.git.commit(named:))
       try update(database, from: old, to: head)
       try database.run("INSERT INTO state VALUES (?, ?)", [.text(head.description), .integer(layout.shallowMark)])
-      entries = try select(number, from: database)
+      entries = try select(task, from: database)
     }
     return entries
   }
@@ -60,10 +76,10 @@ struct MentionIndex {
     return head
   }
 
-  private func select(_ number: Int, from database: SQLiteDatabase) throws -> [HistoryEntry] {
+  private func select(_ task: String, from database: SQLiteDatabase) throws -> [HistoryEntry] {
     var entries: [HistoryEntry] = []
-    let sql = "SELECT name, author, seconds, subject FROM mentions WHERE number = ?"
-    try database.run(sql, [.integer(Int64(number))]) { row in
+    let sql = "SELECT name, author, seconds, subject FROM mentions WHERE task = ?"
+    try database.run(sql, [.text(task)]) { row in
       let date = Timestamp(seconds: row.integer(2))
       entries.append(HistoryEntry(commit: row.text(0), author: row.text(1), date: date, subject: row.text(3)))
     }
@@ -74,8 +90,8 @@ struct MentionIndex {
     try database.execute("DELETE FROM state")
     if let old {
       for departed in try scan(old, notIn: head) {
-        let key: [SQLiteDatabase.Value] = [.integer(Int64(departed.number)), .text(departed.entry.commit)]
-        try database.run("DELETE FROM mentions WHERE number = ? AND name = ?", key)
+        let key: [SQLiteDatabase.Value] = [.text(departed.task), .text(departed.entry.commit)]
+        try database.run("DELETE FROM mentions WHERE task = ? AND name = ?", key)
       }
     } else {
       try database.execute("DELETE FROM mentions")
@@ -83,7 +99,7 @@ struct MentionIndex {
     for mention in try scan(head, notIn: old) {
       let entry = mention.entry
       let values: [SQLiteDatabase.Value] = [
-        .integer(Int64(mention.number)), .text(entry.commit), .text(entry.author), .integer(entry.date.seconds),
+        .text(mention.task), .text(entry.commit), .text(entry.author), .integer(entry.date.seconds),
         .text(entry.subject),
       ]
       try database.run("REPLACE INTO mentions VALUES (?, ?, ?, ?, ?)", values)
@@ -92,9 +108,11 @@ struct MentionIndex {
 
   /// The mentions in a range of commits, except in those that change the store and nothing else.
   private func scan(_ tip: ObjectID, notIn other: ObjectID?) throws -> [Mention] {
-    let commits = try code.git.commits(matching: "T-[0-9]", in: [tip], notIn: other.map { [$0] } ?? [])
+    let pattern = prefix.map { $0 + "-" } ?? "T-[0-9]"
+    let commits = try code.git.commits(matching: pattern, in: [tip], notIn: other.map { [$0] } ?? [])
     return commits.filter { $0.changedNames != [StorePath.root] }.flatMap { commit in
-      Set(Mentions.all(in: commit.message).map(\.number)).map { Mention(number: $0, entry: HistoryEntry(commit)) }
+      let mentions = Mentions.all(in: commit.message) { prefix != nil && $0.cut(at: "-")?.before == prefix }
+      return Set(mentions.map(\.task.description)).map { Mention(task: $0, entry: HistoryEntry(commit)) }
     }
   }
 }

@@ -19,11 +19,12 @@ package struct MergedTasks {
   /// Moves them to done in one commit. One that was reopened after its commit reached the default branch stays.
   package func close() throws -> [TaskRecord] {
     monitor.warnIfShallow(code.layout)
-    let closers = try closers()
+    let closers = try closers(oldNames: transactor.context.reader.files().oldNames())
     let outcome = try transactor.run { changes in
       var closed: [TaskRecord] = []
       for task in TaskOrder.number.sorted(try changes.files.summaries(.active)) {
-        guard let number = task.number, let closer = closers[number] else { continue }
+        let candidates = [task.number.flatMap { closers[.number($0)] }, closers[.id(task.id)]].compactMap { $0 }
+        guard let closer = candidates.max(by: { $0.committerSeconds < $1.committerSeconds }) else { continue }
         if try wasReopened(task, after: closer, in: changes.files) {
           monitor.inform(
             "Left \(task.handle) \(task.status.rawValue): its status changed after \(closer.id.short) closed it.")
@@ -37,12 +38,24 @@ package struct MergedTasks {
     return outcome.value
   }
 
-  /// The newest commit that closes each number.
-  private func closers() throws -> [Int: FoundCommit] {
+  /// The newest commit that closes each task: by its number, or by its id if the commit used an old name.
+  private func closers(oldNames: [String: [RecordID]]) throws -> [TaskReference: FoundCommit] {
     let tips = try code.git.defaultBranchTips().map(\.id)
-    var closers: [Int: FoundCommit] = [:]
-    for commit in try code.git.commits(matching: "(clos|fix|resolv)[a-z]*[^a-z]+T-[0-9]", in: tips).reversed() {
-      for mention in Mentions.all(in: commit.message) where mention.closes { closers[mention.number] = commit }
+    let pattern = "(clos|fix|resolv)[a-z]*[^a-z]+" + Mentions.pattern(withOldNames: oldNames.keys)
+    var closers: [TaskReference: FoundCommit] = [:]
+    var shared: Set<String> = []
+    for commit in try code.git.commits(matching: pattern, in: tips).reversed() {
+      for mention in Mentions.all(in: commit.message, isOldName: { oldNames[$0] != nil }) where mention.closes {
+        guard case .oldName(let name) = mention.task.key, let ids = oldNames[name] else {
+          closers[mention.task] = commit
+          continue
+        }
+        if ids.count == 1 { closers[.id(ids[0])] = commit } else { shared.insert(name) }
+      }
+    }
+    for name in shared.sorted() {
+      monitor.warn(
+        "A commit closes \(name), which is the old name of several tasks. None was closed; close it by its number.")
     }
     return closers
   }

@@ -63,7 +63,7 @@ package struct TaskLog {
   }
 
   private func mentions(of task: TaskRecord) throws -> [HistoryEntry] {
-    try task.number.map(MentionIndex(of: code).commits(mentioning:)) ?? []
+    try MentionIndex.commits(mentioning: task, in: code)
   }
 
   private func history(of task: Stored<TaskRecord>?, in view: StoreView, matching filter: LogFilter) throws

@@ -17,6 +17,7 @@ package enum ArchiveFormat {
         var entry: JSONObject = ["path": .string(archived.path), "record": .object(record.storedInFile)]
         // Only the file's own text has the spacing of unknown keys, and the order within their values.
         if !record.layoutInFile.isEmpty { entry["layout"] = .string(String(bytes: record.file)) }
+        entry["marks"] = archived.record.exportMarks.map(JSON.string)
         writer.write(.object(entry), .inline)
       }
       writer.raw("\n  ]")
@@ -40,7 +41,9 @@ package enum ArchiveFormat {
         do throws(ParseError) {
           let record =
             if let model { try model.replacingValues(with: stored) } else { try AnyRecord(kind, reading: &reader) }
-          content.archive.append(ArchivedRecord(path: entry["path"].string ?? "", record: record))
+          var archived = ArchivedRecord(path: entry["path"].string ?? "", record: record)
+          archived.marks = entry["marks"].string
+          content.archive.append(archived)
         } catch {
           content.invalid.append(("line \(max(error.line, entry.object?.members.first?.line ?? 1))", error.cause))
         }

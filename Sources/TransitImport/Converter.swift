@@ -13,6 +13,8 @@ struct Converter {
   let dates: DateReader
   let now: Timestamp
   var summary: ImportSummary
+  /// Nil if the store has no task that an earlier release could have misread.
+  var firstRelease: FirstReleaseIDs?
   /// The statuses that the user named, by the `looseKey` of the source's word.
   private let statuses: [String: TaskStatus]
   private var seen: [RecordID: Int] = [:]
@@ -23,9 +25,16 @@ struct Converter {
     self.now = now
     statuses = Dictionary(options.statuses.sorted { $0.key < $1.key }.map { ($0.looseKey, $1) }) { first, _ in first }
     summary = ImportSummary(format: source.format)
-    let samples = source.content.items.lazy.flatMap { [$0.created, $0.updated, $0.ended] + $0.comments.map(\.date) }
-      .compactMap { $0 }
-    dates = DateReader(order: options.isDayFirst.map { $0 ? .dmy : .mdy }, samples: samples)
+    summary.passedOver = source.content.passedOver
+    summary.columns = source.content.columns
+    summary.notes = source.content.notes
+    let items = source.content.items
+    let samples = items.lazy.flatMap { [$0.created, $0.updated, $0.ended] + $0.comments.map(\.date) }.compactMap { $0 }
+    let proven = DateReader(order: options.isDayFirst.map { $0 ? .dmy : .mdy }, samples: samples)
+    // In a sheet, a due date can prove the order for the others.
+    let isOneSheet = !source.content.columns.isEmpty && items.allSatisfy { $0.ownID == nil }
+    let planned = items.lazy.flatMap { $0.metadata.importedValues(named: Promotion.dayNames).map(\.text) }
+    dates = proven.knowsOrder || !isOneSheet ? proven : DateReader(order: nil, samples: Array(samples) + planned)
   }
 
   /// - Parameters:
@@ -50,7 +59,7 @@ struct Converter {
       (TaskField.status, item.status, named?.rawValue), (.type, item.type, type?.rawValue),
       (.priority, item.priority, priority?.rawValue),
     ] where untouched[field] == nil {
-      if let word, Meanings.key(word) != meaning?.looseKey, word.looseKey != "nopriority" {
+      if let word, word.folded != meaning?.folded, word.looseKey != "nopriority" {
         metadata["import." + field.key] = metadata["import." + field.key] ?? word.lowercased()
       }
     }
@@ -61,11 +70,13 @@ struct Converter {
       if options.project != nil { metadata["import.project"] = item.project }
     }
 
-    var task = TaskRecord(
-      id: try identity(of: item, created: given, project: project), name: name, type: type ?? .feature,
-      projectID: project, creationDate: created)
+    let identity = try identity(of: item, created: given, project: project)
+    let id = try firstRelease?.id(of: item, identity: identity, project: project, dates: dates) ?? identity
+    if id != identity { metadata.merge(FirstReleaseIDs.metadata(for: identity)) { $1 } }
+    var task = TaskRecord(id: id, name: name, type: type ?? .feature, projectID: project, creationDate: created)
     let hasEndOnly = item.status == nil && item.statusMeaning == nil && ended != nil
-    task.status = hasEndOnly ? .done : named ?? item.statusMeaning ?? .idea
+    task.status = item.forcedStatus ?? (hasEndOnly ? .done : named ?? item.statusMeaning ?? .idea)
+    if item.isPutAway, !task.status.isTerminal { task.status = .abandoned }
     let lastChange = task.status.isTerminal ? ended ?? updated : updated
     task.lastStatusChangeDate = max(created, lastChange ?? created)
     if task.status.isTerminal { task.completionDate = ended ?? task.lastStatusChangeDate }
@@ -76,6 +87,9 @@ struct Converter {
     edit.addedLabels = item.labels.map(\.printable).filter { !$0.trimmed.isEmpty }
     edit.metadata = metadata
     var imported = ImportedTask(task, isFromTransit: item.ownID != nil)
+    imported.exportMarks = item.exportMarks
+    imported.statesCreationDate = given != nil && item.ownID == nil
+    imported.statesCompletionDate = ended != nil && item.ownID == nil
     do {
       try edit.applyValues(to: &imported.record, at: now, today: now.localDay)
       for (field, value) in item.planning { imported.record.values[field] = value }
@@ -87,7 +101,7 @@ struct Converter {
       throw BadRecord(cause: Message(error.hint.removingSuffix(".") ?? error.hint))
     }
     let statusMapping = ImportSummary.Mapping(
-      item.status, meaning: task.status, isInferred: item.status != nil && named == nil)
+      item.status, meaning: task.status, isInferred: item.status != nil && named == nil && !task.status.isTerminal)
     summary.statuses[statusMapping, default: 0] += 1
     let typeMapping = ImportSummary.Mapping(item.type, meaning: task.type, isInferred: item.type == nil && type != nil)
     summary.types[typeMapping, default: 0] += 1
@@ -105,13 +119,19 @@ struct Converter {
 
   /// Whether this source would give a stored task the id that it has. Another source may use the same names.
   func isOfThisSource(_ task: TaskRecord, importingInto projects: Set<RecordID>) throws -> Bool {
-    if format == .taskwarrior { return true }
-    if format == .github { return projects.contains(task.projectID) }
+    if [.taskwarrior, .asana].contains(format) { return true }
+    if [.github, .gitlab, .trello].contains(format) { return projects.contains(task.projectID) }
     let id = task.metadata["import.id"]
     let title = task.metadata["import.title"] ?? task.name
-    return try projects.contains { project in
+    // It may have moved here from another of the export's projects, which is worth a look only among a few.
+    let mostTried = 20
+    let own: Set = projects.contains(task.projectID) || [.jira, .linear].contains(format) ? [task.projectID] : []
+    let candidates = projects.count <= mostTried ? projects : own
+    let identity = FirstReleaseIDs.identity(of: task)
+    return try candidates.contains { project in
       try [task.creationDate, nil].contains { created in
-        try RecordID(derivedFrom: identifyingWords(id: id, title: title, created: created, project: project)) == task.id
+        try RecordID(derivedFrom: identifyingWords(id: id, title: title, created: created, project: project))
+          == identity
       }
     }
   }
@@ -144,7 +164,14 @@ struct Converter {
   }
 
   private func identifyingWords(id: String?, title: String, created: Timestamp?, project: RecordID) -> [String] {
-    let scope = options.sourceName ?? ([.jira, .linear].contains(format) && id != nil ? "" : project.description)
+    Self.identifyingWords(
+      format: format, sourceName: options.sourceName, id: id, title: title, created: created, project: project)
+  }
+
+  static func identifyingWords(
+    format: ImportFormat, sourceName: String?, id: String?, title: String, created: Timestamp?, project: RecordID
+  ) -> [String] {
+    let scope = sourceName ?? ([.jira, .linear].contains(format) && id != nil ? "" : project.description)
     let day = ([.beads, .github].contains(format) ? created?.description : created?.civil.dateText) ?? ""
     return [format.rawValue, scope, id ?? "title " + title, day]
   }

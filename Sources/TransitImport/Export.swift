@@ -37,7 +37,8 @@ struct Export {
     columns += later.map(Column.field)
     columns.append(.other("comments") { comments[$0.id].map { JSON.array($0.map(\.json)).compactText } })
     columns.append(.other("taskId") { $0.id.description })
-    return columns + fields.filter { !(first + later).contains($0) }.map(Column.field)
+    columns += fields.filter { !(first + later).contains($0) }.map(Column.field)
+    return columns + [.other("exportMarks") { SourceMarks.of($0).string }]
   }
 
   /// It starts with a byte order mark, without which Excel takes UTF-8 for Windows-1252.

@@ -3,6 +3,7 @@ import TransitEditing
 import TransitGit
 import TransitReading
 import TransitStorage
+import TransitSystem
 
 /// A task as another tracker has it.
 struct ImportedTask: Sendable {
@@ -13,12 +14,34 @@ struct ImportedTask: Sendable {
   /// The metadata that became its parent.
   var parentMetadata: [String: String] = [:]
 
-  /// Where its marks are kept. A trip through Transit's own CSV must not disturb those of the tracker that it came from.
-  let marksKey: String
+  /// The marks that Transit's own CSV has for it.
+  var exportMarks: String?
+  /// Whether these dates are the source's own, and not stand-ins.
+  var statesCreationDate = false
+  var statesCompletionDate = false
+  private let marksKey: String
 
   init(_ record: TaskRecord, isFromTransit: Bool) {
     self.record = record
-    marksKey = isFromTransit ? "csvMarks" : "importMarks"
+    marksKey = isFromTransit ? Baseline.ownKey : Baseline.trackerKey
+  }
+
+  func baseline(for known: TaskRecord?) -> Baseline {
+    Baseline(key: marksKey, last: known?.unknown[marksKey]?.string, exported: exportMarks)
+  }
+
+  /// Gives a task the dates that an earlier import missed or misread.
+  func correctDates(of task: inout TaskRecord, formerly known: TaskRecord) {
+    if statesCreationDate, task.creationDate != record.creationDate {
+      let wasNeverMoved = task.lastStatusChangeDate == task.creationDate
+      task.creationDate = record.creationDate
+      task.lastStatusChangeDate =
+        wasNeverMoved ? record.lastStatusChangeDate : max(task.lastStatusChangeDate, task.creationDate)
+    }
+    let wasSourcesStatus = baseline(for: known).said.contains(SourceMarks.mark(.status, known.values[.status]))
+    if statesCompletionDate, wasSourcesStatus, task.status.isTerminal, task.status == record.status {
+      task.completionDate = record.completionDate
+    }
   }
 
   /// Takes out a blocker or the parent, and keeps what the source called it as metadata.
@@ -34,18 +57,6 @@ struct ImportedTask: Sendable {
 }
 
 extension ChangeSet {
-  /// The project with a name, created if need be with the id that any other clone would give it.
-  func importProject(named name: String, from source: String) throws -> RecordID {
-    let id = try RecordID(derivedFrom: ["project", name.trimmed.lowercased()])
-    do {
-      return try projects.find(.named(name)).id
-    } catch let error as TransitError where error.code == .projectNotFound {
-      // It may be here under a new name.
-      return try projects[id]?.id
-        ?? addProject(name, description: "Imported from \(source).", id: id).id
-    }
-  }
-
   /// Adds tasks with their own statuses and dates, and updates those that an earlier import added.
   func importTasks(_ imported: [ImportedTask], among existing: Set<RecordID>, countingIn counts: inout ImportSummary)
     throws
@@ -53,6 +64,7 @@ extension ChangeSet {
     let outcomes = try imported.map { try outcome(of: $0, among: existing) }
     let cuts = try cycleCuts(in: outcomes.map(\.task))
     for (position, var item) in imported.enumerated() {
+      try Interruption.check()
       var outcome = outcomes[position]
       if let edges = cuts[item.record.id] {
         // The marks must be those of the task without the edges, or no later import would try them again.
@@ -80,14 +92,17 @@ extension ChangeSet {
   private func outcome(of item: ImportedTask, among existing: Set<RecordID>) throws -> (
     task: TaskRecord, known: TaskRecord?, contested: Int
   ) {
+    try Interruption.check()
     // The format of a task that is here already decides, so that is read first.
     let known = existing.contains(item.record.id) ? try existingTask(item.record.id) : nil
     var task = try fitted(item.record)
     var contested = 0
+    let baseline = item.baseline(for: known)
     if let known {
-      task = SourceMarks.update(known, from: task, key: item.marksKey, contested: &contested)
+      task = SourceMarks.update(known, from: task, since: baseline, contested: &contested)
+      item.correctDates(of: &task, formerly: known)
     } else {
-      task.unknown[item.marksKey] = SourceMarks.of(task)
+      task.unknown[baseline.key] = baseline.marks(of: task)
     }
     return (task, known, contested)
   }

@@ -1,58 +1,129 @@
 import TransitCore
 import TransitEditing
+import TransitSystem
 
 extension Source {
   package var count: Int { content.items.count + content.archive.count { $0.record.task != nil } }
 
   /// Brings the source's tasks into a change set.
-  package func apply(to changes: ChangeSet, options: ImportOptions) throws -> ImportSummary {
-    var converter = Converter(self, options: options, now: changes.now)
-    converter.summary.passedOver = content.passedOver
-    func reject(_ place: String, _ bad: Converter.BadRecord) throws {
-      guard options.skipsInvalid, !bad.isAmbiguous else {
-        let advice: Message = bad.isAmbiguous ? "" : " Mend it, or \(step: .skipInvalid)"
-        throw TransitError.invalid("Nothing was imported, because of \(place): \(bad.cause).\(advice)")
-      }
-      converter.summary.invalid.append("\(place): \(bad.cause.plainText)")
-    }
-    for (place, cause) in content.invalid {
+  ///
+  /// - Parameters:
+  ///   - changes: The change set.
+  ///   - options: How to import.
+  ///   - numbers: Nil unless tasks are to keep their numbers. It is returned knowing which they wanted.
+  package func apply(to changes: ChangeSet, options: ImportOptions, keeping numbers: KeptNumbers?) throws -> (
+    summary: ImportSummary, numbers: KeptNumbers?
+  ) {
+    var importer = try Importer(self, into: changes, options: options, numbers: numbers)
+    try importer.run()
+    return (importer.converter.summary, importer.numbers)
+  }
+}
+
+/// The steps of one import.
+private struct Importer {
+  private let source: Source
+  private let changes: ChangeSet
+  private let options: ImportOptions
+  private let projects: ImportProjects
+  private let existing: Set<RecordID>
+  private(set) var converter: Converter
+  private(set) var numbers: KeptNumbers?
+  /// The records that could be converted, and the task of each.
+  private var items: [SourceItem] = []
+  private var tasks: [ImportedTask] = []
+
+  init(_ source: Source, into changes: ChangeSet, options: ImportOptions, numbers: KeptNumbers?) throws {
+    self.source = source
+    self.changes = changes
+    self.options = options
+    self.numbers = numbers
+    projects = try ImportProjects(in: changes, from: source.format)
+    existing = try changes.existingIDs()
+    converter = Converter(source, options: options, now: changes.now)
+  }
+
+  mutating func run() throws {
+    for (place, cause) in source.content.invalid {
       try reject(place, Converter.BadRecord(cause: Message(cause.removingSuffix(".") ?? cause)))
     }
-    guard format != .transit else {
-      var records = content.archive
-      if let project = try options.project.map({ try changes.importProject(named: $0, from: format.title) }) {
-        records = records.compactMap { $0.moved(to: project) }
-      }
-      try changes.importArchive(records, countingIn: &converter.summary)
-      return converter.summary
+    let chosenProject = try options.project.map(projects.project(chosenAs:))
+    guard source.format != .transit else {
+      let archive = try ArchiveImport(source.content.archive, into: changes, projects: projects, chosen: chosenProject)
+      return try archive.run(among: existing, countingIn: &converter.summary)
     }
+    try convertItems(into: chosenProject)
+    try projects.refuseArchived(among: tasks.filter { !existing.contains($0.record.id) }.map(\.record.projectID))
+    let earlier = try earlierTasks()
+    converter.summary.looseLinks = Links.resolve(items, in: &tasks, earlier: earlier, existing: existing)
+    try promote(beside: earlier)
+    try numbers?.propose(for: &tasks, from: items, in: changes)
+    try changes.importTasks(tasks, among: existing, countingIn: &converter.summary)
+  }
 
-    let existing = try changes.existingIDs()
-    var projects: [String?: RecordID] = [:]
-    var tasks: [ImportedTask] = []
-    var items: [SourceItem] = []
-    for item in content.items {
-      let name = options.project ?? item.project?.printable.trimmed.shortened(to: Limits.nameLength).nonEmpty
-      let project = try projects[name] ?? self.project(named: name, in: changes)
-      projects[name] = project
-      let known = try item.ownID.flatMap { existing.contains($0) ? try changes.existingTask($0) : nil }
+  private mutating func reject(_ place: String, _ bad: Converter.BadRecord) throws {
+    guard options.skipsInvalid, !bad.isAmbiguous else {
+      let advice: Message = bad.isAmbiguous ? "" : " Mend it, or \(step: .skipInvalid)"
+      let doubts = source.content.notes.map { " " + $0 }.joined()
+      throw TransitError.invalid("Nothing was imported, because of \(place): \(bad.cause).\(doubts)\(advice)")
+    }
+    converter.summary.invalid.append("\(place): \(bad.cause.plainText)")
+  }
+
+  private mutating func convertItems(into chosenProject: RecordID?) throws {
+    if !existing.isEmpty, source.content.items.contains(where: { $0.firstReading != nil }) {
+      converter.firstRelease = try FirstReleaseIDs(
+        in: changes, existing: existing, projects: projects, options: options)
+    }
+    var known: [String?: RecordID] = [:]
+    for item in source.content.items {
+      try Interruption.check()
+      let name = item.project?.printable.trimmed.shortened(to: Limits.nameLength).nonEmpty
+      let project = try chosenProject ?? known[name] ?? self.project(named: name)
+      known[name] = project
+      let stored = try item.ownID.flatMap { existing.contains($0) ? try changes.existingTask($0) : nil }
       do {
-        tasks.append(try converter.convert(item, project: project, known: known))
+        tasks.append(try converter.convert(item, project: project, known: stored))
         items.append(item)
       } catch let bad as Converter.BadRecord {
         try reject(item.place, bad)
       }
     }
-    let earlier = try earlierTasks(beside: tasks, from: items, in: changes, converter: converter)
-    converter.summary.looseLinks = Links.resolve(items, in: &tasks, earlier: earlier, existing: existing)
-    let known = existing.union(tasks.map(\.record.id))
-    converter.summary.looseParents = tasks.compactMap(\.record.parentID).count { !known.contains($0) }
+  }
 
-    var rules = promotionRules(for: tasks.map(\.record), from: items, dates: converter.dates)
-    rules.outside = earlier
-    rules.earlier = { existing.contains($0) ? try? changes.existingTask($0) : nil }
-    let promotion = try changes.promoting(tasks.map(\.record), by: rules)
-    converter.summary.looseParents += promotion.parentsLeft
+  private func project(named name: String?) throws -> RecordID {
+    if let name { return try projects.project(named: name) }
+    // Where the source has projects, the tasks outside them get one of their own.
+    if source.content.items.contains(where: { $0.project != nil }) { return try projects.project(named: "No project") }
+    if let place = source.content.items.first?.url?.pieces(separatedBy: "/"), source.format == .github, place.count >= 7
+    {
+      return try projects.project(named: place[place.count - 3])
+    }
+    do { return try changes.projects.find(changes.defaultProject()).id } catch let error as TransitError {
+      throw TransitError(
+        error.code, advising: "This export names no project. \(step: .nameProject); it is created if need be.")
+    }
+  }
+
+  /// The stored tasks of this source that the export leaves out, if it names any other task.
+  private func earlierTasks() throws -> [TaskRecord] {
+    guard !existing.isEmpty else { return [] }
+    let records = tasks.map(\.record)
+    let references = Promotion.parentNames + Promotion.linkNames
+    let namesTasks = records.contains { !$0.importedValues(named: references).isEmpty }
+    guard namesTasks || items.contains(where: { !$0.blockers.isEmpty }) else { return [] }
+    let earlier = try changes.earlierImports(beside: records)
+    if items.contains(where: { $0.ownID != nil }) { return earlier }
+    let projects = Set(records.map(\.projectID))
+    return try earlier.filter { try converter.isOfThisSource($0, importingInto: projects) }
+  }
+
+  private mutating func promote(beside earlier: [TaskRecord]) throws {
+    let known = existing.union(tasks.map(\.record.id))
+    let missingParents = tasks.compactMap(\.record.parentID).count { !known.contains($0) }
+    let promotion = try changes.promoting(tasks.map(\.record), by: promotionRules(beside: earlier))
+    converter.summary.looseParents = missingParents + promotion.parentsLeft
+    converter.summary.looseDates = promotion.dueDatesLeft + promotion.startDatesLeft
     for (index, task) in promotion.tasks.enumerated() {
       let old = tasks[index].record
       for (key, _) in old.importedValues(named: Promotion.parentNames) where task.metadata[key] == nil {
@@ -61,45 +132,29 @@ extension Source {
       tasks[index].record = task
       tasks[index].record.cutLinksToItself()
     }
-    try changes.importTasks(tasks, among: existing, countingIn: &converter.summary)
-    return converter.summary
+    let planNames = Promotion.names.values.flatMap { $0 }
+    if changes.format == 1, tasks.contains(where: { !$0.record.importedValues(named: planNames).isEmpty }) {
+      converter.summary.notes.append(
+        "This store has format 1, so the plan stays in metadata until the store is upgraded.")
+    }
   }
 
-  /// The stored tasks of this source that the export leaves out, if it names any parent or blocker.
-  private func earlierTasks(
-    beside tasks: [ImportedTask], from items: [SourceItem], in changes: ChangeSet, converter: Converter
-  ) throws -> [TaskRecord] {
-    let records = tasks.map(\.record)
-    let namesParents = records.contains { !$0.importedValues(named: Promotion.parentNames).isEmpty }
-    guard namesParents || items.contains(where: { !$0.blockers.isEmpty }) else { return [] }
-    let earlier = try changes.earlierImports(beside: records)
-    if items.contains(where: { $0.ownID != nil }) { return earlier }
-    let projects = Set(records.map(\.projectID))
-    return try earlier.filter { try converter.isOfThisSource($0, importingInto: projects) }
-  }
-
-  private func promotionRules(for tasks: [TaskRecord], from items: [SourceItem], dates: DateReader) -> Promotion.Rules {
+  private func promotionRules(beside earlier: [TaskRecord]) -> Promotion.Rules {
     var rules = Promotion.Rules()
-    rules.dates = [dates]
+    rules.outside = earlier
+    rules.earlier = { [existing, changes] in existing.contains($0) ? try? changes.existingTask($0) : nil }
+    rules.dates = [converter.dates]
     // Transit's own CSV can hold the tasks of many sources, each with its own order of day and month.
-    if items.allSatisfy({ $0.ownID == nil }) { rules.dates.append(DateReader(provenByDueDatesOf: tasks)) }
+    if items.allSatisfy({ $0.ownID == nil }) { rules.dates.append(DateReader(provenByDaysOf: tasks.map(\.record))) }
     // With columns for the fields, an empty cell means none. Only its milestone column arrives as metadata.
     if items.contains(where: { !$0.planning.isEmpty }) { rules.admits = { key, _, _ in key == "import.milestone" } }
+    let ids = Dictionary(zip(items.map(\.place), tasks.map(\.record.id))) { first, _ in first }
+    for (item, task) in zip(items, tasks) {
+      rules.parents[task.record.id] = item.parentPlace.flatMap { ids[$0] }
+      if let due = item.milestoneDue, let name = item.metadata["import.milestone"] {
+        rules.milestoneDates[name.trimmed] = due
+      }
+    }
     return rules
-  }
-
-  private func project(named name: String?, in changes: ChangeSet) throws -> RecordID {
-    if let name { return try changes.importProject(named: name, from: format.title) }
-    // Where the source has projects, the tasks outside them get one of their own.
-    if content.items.contains(where: { $0.project != nil }) {
-      return try changes.importProject(named: "No project", from: format.title)
-    }
-    if let place = content.items.first?.url?.pieces(separatedBy: "/"), format == .github, place.count >= 7 {
-      return try changes.importProject(named: place[place.count - 3], from: format.title)
-    }
-    do { return try changes.projects.find(changes.defaultProject()).id } catch let error as TransitError {
-      throw TransitError(
-        error.code, advising: "This export names no project. \(step: .nameProject); it is created if need be.")
-    }
   }
 }

@@ -12,13 +12,7 @@ enum Links {
   static func resolve(
     _ items: [SourceItem], in tasks: inout [ImportedTask], earlier: [TaskRecord], existing: Set<RecordID>
   ) -> Int {
-    var positions: [String: Int] = [:]
-    for (position, item) in items.enumerated().reversed() {
-      // Backlog.md's older files say task-12 for BACK-12, and a spreadsheet names a task by its title.
-      for name in [item.title, item.id?.cut(at: "-").map { "task-" + $0.after }, item.id].compactMap({ $0 }) {
-        positions[name.lowercased()] = position
-      }
-    }
+    let positions = positions(of: items)
     let named = items.map { item in item.blockers.map { (name: $0, target: positions[$0.trimmed.lowercased()]) } }
     var edges = named
     // Transit's own CSV may repeat a cycle that the store has, so its cycles are judged against the store.
@@ -47,6 +41,19 @@ enum Links {
       tasks[position] = task
     }
     return looseCount
+  }
+
+  /// The first item with each name, in lower case. An id goes before another item's title.
+  static func positions(of items: [SourceItem]) -> [String: Int] {
+    // Backlog.md's older files say task-12 for BACK-12, and a spreadsheet names a task by its title.
+    let namings: [(SourceItem) -> String?] = [\.title, { $0.id?.cut(at: "-").map { "task-" + $0.after } }, \.id]
+    var positions: [String: Int] = [:]
+    for naming in namings {
+      for (position, item) in items.enumerated().reversed() {
+        if let name = naming(item) { positions[name.lowercased()] = position }
+      }
+    }
+    return positions
   }
 
   /// Cuts each link that leads back into the path that reached it.

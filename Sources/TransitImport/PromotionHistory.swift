@@ -18,6 +18,8 @@ final class PromotionHistory {
   }
 
   func isPending(_ key: String, for field: TaskField, of task: TaskRecord) -> Bool {
+    // These have too many possible values to tell whether one was ever given.
+    guard field != .links, field != .rank else { return false }
     // An import on an old branch and the upgrade both write the marks, and their merge supersedes either version.
     let versions = ([task.unknown["importMarks"]?.string] + (task.superseded["importMarks"] ?? [])).map(
       SourceMarks.parse)

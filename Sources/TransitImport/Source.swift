@@ -6,51 +6,73 @@ package struct Source {
   package let format: ImportFormat
   var content = SourceContent()
 
+  /// From this size on, a file is recognised before it is read whole.
+  static let largeFileBytes = 1 << 20
+
   /// Reads a file or a folder.
-  package init(path: String, format: ImportFormat?) throws {
+  package init(path: String, format: ImportFormat?, columns: [String: String] = [:]) throws {
     guard let status = Files.status(path, followingLinks: true) else {
       throw TransitError.invalid("There is no file \(path.quoted). Check the path.")
     }
-    guard status.kind == .folder else {
-      try self.init(Self.read(path), format: format)
-      return
-    }
-    if let beads = ["/issues.jsonl", "/.beads/issues.jsonl"].map({ path + $0 }).first(where: Files.exists),
-      format != .backlog
-    {
-      try self.init(Self.read(beads), format: format ?? .beads)
+    if status.kind == .folder {
+      self = try SourceFolder(path: path).read(format: format)
+      try refuseChoices(ColumnChoices(columns))
+    } else if path.lastPathName == BacklogReader.rootSettings {
+      try self.init(path: (Files.realPath(path) ?? path).parentPath, format: .backlog, columns: columns)
     } else {
-      self.init(format: .backlog, content: try BacklogReader.read(folder: path))
+      try self.init(Self.read(path), format: format, columns: columns)
+      let folder = Files.realPath(path).flatMap {
+        $0.lastPathName == "issues.jsonl" ? BeadsFolder(at: $0.parentPath) : nil
+      }
+      if try folder?.isExportStale == true {
+        content.notes.append("This file is older than the database beside it, so it may lack the latest changes.")
+      }
     }
   }
 
-  package init(_ raw: [UInt8], format: ImportFormat?) throws {
+  package init(_ raw: [UInt8], format: ImportFormat?, columns: [String: String] = [:]) throws {
     guard !raw.starts(with: "PK\u{3}\u{4}".utf8) else {
       throw TransitError.invalid("This is a zip archive or a workbook. Unpack it, or save the sheet as CSV.")
+    }
+    if let format, SourceFolder.formats.contains(format) {
+      throw TransitError.invalid("\(format.title) keeps its tasks in a folder. Give the path of that folder.")
+    }
+    let choices = try ColumnChoices(columns)
+    if raw.count > Self.largeFileBytes {
+      let start = Self.unwrapped(TextEncoding.utf8(Array(raw.prefix(Self.largeFileBytes))))
+      if Self.isSheet(start, format: format) { _ = try SheetHeader(in: start, choices: choices) }
     }
     let bytes = Self.unwrapped(TextEncoding.utf8(raw))
     if let line = TextEncoding.firstInvalidLine(in: bytes) {
       throw TransitError.invalid("Line \(line) is not UTF-8, though others are. Save the whole file as UTF-8.")
     }
-    guard let start = bytes.firstIndex(where: { $0 > .space }) else {
+    guard bytes.contains(where: { $0 > .space }) else {
       throw TransitError.invalid("The file is empty, so there is nothing to import.")
     }
-    guard format != .backlog else {
-      throw TransitError.invalid("Backlog.md keeps its tasks in a folder. Give the path of the backlog folder.")
-    }
-    let looksLikeJSON =
-      bytes[start] == .openBrace
-      || (bytes[start] == .openBracket
-        && [.openBrace, .openBracket, .closeBracket, nil].contains(bytes[(start + 1)...].first { $0 > .space }))
     let (detected, content) =
-      format.map { [.jira, .linear, .csv].contains($0) } ?? !looksLikeJSON
-      ? try SheetReader.read(bytes, format: format) : try JSONReader.read(bytes, format: format)
+      Self.isSheet(bytes, format: format)
+      ? try SheetReader.read(bytes, format: format, choices: choices) : try JSONReader.read(bytes, format: format)
     self.init(format: detected, content: content)
+    try refuseChoices(choices)
   }
 
-  private init(format: ImportFormat, content: SourceContent) {
+  init(format: ImportFormat, content: SourceContent) {
     self.format = format
     self.content = content
+    self.content.turnLinksRound()
+  }
+
+  private func refuseChoices(_ choices: ColumnChoices) throws {
+    guard !choices.isEmpty, !SheetLayout.formats.contains(format) else { return }
+    throw TransitError.invalid("This export is from \(format.title), and has no columns to map. Leave the mapping out.")
+  }
+
+  private static func isSheet(_ bytes: [UInt8], format: ImportFormat?) -> Bool {
+    if let format { return SheetLayout.formats.contains(format) }
+    let text = bytes.drop { $0 <= .space }
+    guard text.first == .openBracket else { return text.first != .openBrace }
+    let next = text.dropFirst().first { $0 > .space }
+    return ![.openBrace, .openBracket, .closeBracket, nil].contains(next)
   }
 
   /// The text without a Markdown fence around it or a `//` comment above it, as when it was copied from a chat.

@@ -16,6 +16,11 @@ struct SourceItem {
   var globalID: String?
   /// Its id here, if it comes from Transit's own CSV.
   var ownID: RecordID?
+  var ownNumber: Int?
+  /// The marks of the task as it was when Transit exported it.
+  var exportMarks: String?
+  /// What release 1.0 took it for, where that may differ.
+  var firstReading: FirstReading?
   var url: String?
   var project: String?
   var title: String?
@@ -23,12 +28,23 @@ struct SourceItem {
   var status: String?
   /// What the format says the status means, where it says more than the word does.
   var statusMeaning: TaskStatus?
+  /// Its status whatever the word for that means, as for a card that is ticked off.
+  var forcedStatus: TaskStatus?
+  /// Whether it is archived, and so given up unless its status says that it has ended.
+  var isPutAway = false
   var type: String?
   var priority: String?
   var assignee: String?
   var labels: [String] = []
   /// The ids of the records that it waits for.
   var blockers: [String] = []
+  /// The ids of the records that wait for it, and of those that replace it.
+  var blocked: [String] = []
+  var successors: [String] = []
+  /// The place of its parent, where the order of the rows says which that is.
+  var parentPlace: String?
+  /// When its milestone is due.
+  var milestoneDue: String?
   var comments: [Comment] = []
   var created: String?
   var updated: String?
@@ -41,6 +57,12 @@ struct SourceItem {
   var metadata: [String: String] = [:]
 
   init(at place: String) { self.place = place }
+
+  /// Gives it to the first of some people, and keeps the names of all.
+  mutating func assign(_ people: [String]) {
+    assignee = people.first
+    if people.count > 1 { keep("assignees", people.joined(separator: ", ")) }
+  }
 
   /// The fields whose values the readers find under many names, and translate.
   private static let translated: [TaskField] = [
@@ -79,6 +101,31 @@ struct SourceContent {
   var passedOver: [String: Int] = [:]
   var invalid: [(place: String, cause: String)] = []
   var archive: [ArchivedRecord] = []
+  var columns: [ImportSummary.Column] = []
+  var notes: [String] = []
+
+  /// Moves each link that the source has on its other end to the item that holds it here.
+  mutating func turnLinksRound() {
+    guard items.contains(where: { !$0.blocked.isEmpty || !$0.successors.isEmpty }) else { return }
+    let positions = Links.positions(of: items)
+    for index in items.indices {
+      guard let own = items[index].id ?? items[index].title else { continue }
+      for name in items[index].blocked {
+        if let target = positions[name.trimmed.lowercased()] {
+          if !items[target].blockers.contains(own) { items[target].blockers.append(own) }
+        } else {
+          items[index].keep("blocks", name)
+        }
+      }
+      for name in items[index].successors {
+        if let target = positions[name.trimmed.lowercased()] {
+          items[target].keep("supersedes", own)
+        } else {
+          items[index].keep("superseded by", name)
+        }
+      }
+    }
+  }
 }
 
 extension String {

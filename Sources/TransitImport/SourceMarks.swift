@@ -25,19 +25,20 @@ enum SourceMarks {
   }
 
   /// Our task with what has changed at the source since the last import, except where it was edited here too.
-  static func update(_ ours: TaskRecord, from theirs: TaskRecord, key: String, contested: inout Int) -> TaskRecord {
-    let marks = of(theirs)
-    guard marks != ours.unknown[key] else { return ours }
-    let known = parse(ours.unknown[key]?.string)
+  static func update(_ ours: TaskRecord, from theirs: TaskRecord, since baseline: Baseline, contested: inout Int)
+    -> TaskRecord
+  {
+    let marks = baseline.marks(of: theirs)
+    guard marks != ours.unknown[baseline.key] else { return ours }
     let source = theirs.stored
     var merged = ours.stored
     var superseded = ours.superseded
     for field in singles(of: ours) + Set(ours.metadata.keys).union(theirs.metadata.keys).map(StoredField.metadata) {
       let here = merged[field]
       let there = source[field]
-      guard here != there, !known.contains(mark(field, there)) else { continue }
+      guard here != there, !baseline.said.contains(mark(field, there)) else { continue }
       let wasNeverMarked = here == nil || (here == .null && !alwaysMarked.contains(field.taskField))
-      if wasNeverMarked || known.contains(mark(field, here)) {
+      if wasNeverMarked || baseline.unedited.contains(mark(field, here)) {
         merged[field] = there
       } else if let text = field.text(of: there), superseded[field.name]?.contains(text) != true {
         contested += 1
@@ -48,22 +49,21 @@ enum SourceMarks {
       let here = merged[field]?.array ?? []
       let there = source[field]?.array ?? []
       merged[field] = .array(
-        here.filter { there.contains($0) || !known.contains(mark(field, $0)) }
-          + there.filter { !known.contains(mark(field, $0)) })
+        here.filter { there.contains($0) || !baseline.unedited.contains(mark(field, $0)) }
+          + there.filter { !baseline.said.contains(mark(field, $0)) })
     }
     guard var task = try? ours.replacingValues(with: merged) else { return ours }
     task.superseded = superseded
     task.restateStatus(asChangeFrom: ours, at: theirs.lastStatusChangeDate)
-    // A task that began here, and has come back the same, needs no marks.
-    if task != ours || !known.isEmpty { task.unknown[key] = marks }
+    if task != ours || baseline.isAlwaysRenewed { task.unknown[baseline.key] = marks }
     return task
   }
 
   /// Notes that what the source said under a metadata key is now a field's value, so that the next import finds no change.
   static func transfer(_ key: String, of old: TaskRecord, to field: TaskField, in task: inout TaskRecord) {
     let oldMark = mark(metadata: key, of: old)
-    let newMarks = [mark(field, task.values[field])] + (task.metadata[key] == nil ? [] : [oldMark])
-    let replaced = [oldMark, mark(field, old.values[field])]
+    let newMarks = marks(field, task.values[field]) + (task.metadata[key] == nil ? [] : [oldMark])
+    let replaced = [oldMark] + marks(field, old.values[field])
     func transferred(_ text: String) -> String {
       (text.pieces(separatedBy: " ").filter { !replaced.contains($0) } + newMarks).sorted().joined(separator: " ")
     }
@@ -86,6 +86,12 @@ enum SourceMarks {
   static func parse(_ text: String?) -> Set<String> { Set(text?.pieces(separatedBy: " ") ?? []) }
 
   static func mark(_ field: TaskField, _ value: FieldValue) -> String { mark(.key(field.key), field.stored(value)) }
+
+  /// A set has a mark for each item.
+  private static func marks(_ field: TaskField, _ value: FieldValue) -> [String] {
+    guard field.entry.merge == .byItem else { return [mark(field, value)] }
+    return (field.stored(value).array ?? []).map { mark(.key(field.key), $0) }
+  }
 
   static func mark(metadata key: String, of task: TaskRecord) -> String {
     mark(.metadata(key), JSON(task.metadata[key]))

@@ -15,7 +15,7 @@ struct SourceNames {
   init(_ tasks: [TaskRecord]) {
     for task in tasks {
       guard let source = task.metadata["import.source"] else { continue }
-      let id = task.metadata["import.id"]
+      let id = task.metadata[OldName.reusedKey] == nil ? task.metadata["import.id"] : nil
       // Backlog.md's older files say task-12 for BACK-12, and Jira names a parent by a number of its own.
       let older = source == ImportFormat.backlog.rawValue ? id?.cut(at: "-").map { "task-" + $0.after } : nil
       let numbers = task.importedValues(named: ["issueid"]).map(\.text)
@@ -36,12 +36,15 @@ struct SourceNames {
 }
 
 extension TaskRecord {
-  /// Its imported metadata under some names, in their order. A name has letters and digits only.
+  func importedValues(named names: [String]) -> [(key: String, text: String)] { metadata.importedValues(named: names) }
+}
+
+extension [String: String] {
+  /// The imported metadata under some names, in their order. A name has letters and digits only.
   func importedValues(named names: [String]) -> [(key: String, text: String)] {
-    let ranked = metadata.compactMap { key, text -> (rank: Int, key: String, text: String)? in
+    let ranked = compactMap { key, text -> (rank: Int, key: String, text: String)? in
       guard let name = key.removingPrefix("import.") else { return nil }
-      let plain = String(bytes: name.lowercased().utf8.filter(\.isASCIIAlphanumeric))
-      return names.firstIndex(of: plain).map { ($0, key, text.trimmed) }
+      return names.firstIndex(of: name.folded).map { ($0, key, text.trimmed) }
     }
     return ranked.sorted { ($0.rank, $0.key) < ($1.rank, $1.key) }.map { ($0.key, $0.text) }
   }

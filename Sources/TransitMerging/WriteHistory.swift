@@ -27,6 +27,11 @@ package final class WriteHistory {
     try repository.objects.record(at: path, in: versions(of: path).last?.file.new)
   }
 
+  /// Every version of the record that was committed at a path, newest first.
+  package func records(at path: String) throws -> [AnyRecord] {
+    try versions(of: path).compactMap { try repository.objects.record(at: path, in: $0.file.new) }
+  }
+
   /// When a commit last changed a field to a value.
   package func lastWrite(of field: StoredField, to value: JSON?, at path: String) throws -> Timestamp? {
     func holdsValue(_ blob: ObjectID?) throws -> Bool {

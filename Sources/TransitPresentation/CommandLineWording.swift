@@ -32,6 +32,9 @@ extension Remedy {
     case .upgrade: .command("transit upgrade")
     case .nameFormat: .phrase("name its format with --from")
     case .nameDateOrder: .phrase("say which with --date-order dmy or --date-order mdy")
+    case .mapColumn:
+      .phrase(
+        "name the column with an option like --map-column \(arguments.joined(separator: "=").printable.alwaysQuoted)")
     case .skipInvalid: .phrase("leave such records out with --skip-invalid")
     default: plainWording
     }
@@ -51,4 +54,9 @@ extension Error {
 extension TransitError {
   /// The error as commands, intents and MCP tools print it.
   package var json: JSON { ["error": .string(code.rawValue), "hint": .string(commandLineHint)] }
+}
+
+extension String {
+  /// One word of a shell command, in quotes even if it needs none, since the user will put other text in its place.
+  fileprivate var alwaysQuoted: String { shellWord == self ? "'\(self)'" : shellWord }
 }

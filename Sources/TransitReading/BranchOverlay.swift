@@ -92,7 +92,7 @@ package final class BranchOverlay: TaskSource {
 
   package func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
     try files.tasks(fitting: reference).filter { tasks[$0.record.id] == nil }
-      + tasks.values.filter { reference.matches(id: $0.record.id, number: $0.record.number) }
+      + tasks.values.filter { reference.matches($0.record) }
   }
 
   package func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {

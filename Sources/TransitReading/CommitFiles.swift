@@ -48,7 +48,7 @@ package final class CommitFiles: TaskSource {
   }
 
   package func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
-    try allTasks().filter { reference.matches(id: $0.record.id, number: $0.record.number) }
+    try allTasks().filter { reference.matches($0.record) }
   }
 
   package func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {

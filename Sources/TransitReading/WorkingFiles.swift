@@ -55,6 +55,16 @@ package final class WorkingFiles: TaskSource {
     return ids
   }
 
+  /// The tasks that have each old name.
+  package func oldNames() throws -> [String: [RecordID]] {
+    var tasks: [String: [RecordID]] = [:]
+    func note(_ names: [String], of id: RecordID) {
+      for name in names { tasks[name, default: []].append(id) }
+    }
+    try visit(.all, packed: { note($0.oldNames, of: $0.id) }, joined: { note($0.oldNames, of: $0.id) })
+    return tasks
+  }
+
   package func projects() throws -> [Stored<Project>] {
     try records(at: StoreFile.paths(below: StorePath.projects, under: root), skip: skip)
   }
@@ -107,7 +117,7 @@ package final class WorkingFiles: TaskSource {
         tasks = try load(keys.union([LookupKey.of(reference)]))
       }
     }
-    tasks.removeAll { !reference.matches(id: $0.record.id, number: $0.record.number) }
+    tasks.removeAll { !reference.matches($0.record) }
     if tasks.isEmpty, !index.isComplete {
       try index.listings()
       return try self.tasks(fitting: reference)

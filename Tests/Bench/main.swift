@@ -43,6 +43,11 @@ try scenario("code", "30 tasks among 100,000 other files and 50,000 commits") {
 try scenario("import", "Import") {
   let times = try [10_000, 100_000].map { try fixture("import-\($0)", $0, populated: false).importing() }
   report("`import`, 100000 tasks", times[1], atMost: 12, times: "10000 tasks", times[0])
+  let projects = try [500, 5000].map {
+    try fixture("projects-\($0)", 0, format: 2, populated: false).importingProjects($0)
+  }
+  report("`import`, 5000 projects", projects[1], atMost: 12, times: "500 projects", projects[0])
+  try fixture("refusals", 0, populated: false).refusals()
 }
 try scenario("upkeep", "5,000 changes to 100 tasks") { try small.housekeeping() }
 try scenario("shared", "A shared board of 1,000 tasks, with a remote that takes 1 s") {

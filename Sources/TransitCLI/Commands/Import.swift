@@ -1,7 +1,6 @@
 import TransitImport
 import TransitKit
 import TransitSystem
-import TransitTerminal
 
 private let from = Option(
   "from", value: "FORMAT", choices: ImportFormat.words, ImportFormat.words.joined(separator: ", "))
@@ -10,6 +9,9 @@ private let project = Option(
 private let dryRun = Option("dry-run", "Say what would happen, and change nothing")
 private let mapStatus = Option(
   "map-status", value: "WORD=STATUS", repeats: true, "Say what one of the source's statuses means")
+private let mapColumn = Option(
+  "map-column", value: "HEADER=FIELD", repeats: true, "Say which field a column is for, such as title, status or due")
+private let keepNumbers = Option("keep-numbers", "Make BACK-222 into T-222, if that number was never issued")
 private let dateOrder = Option(
   "date-order", value: "ORDER", choices: DateOrder.words, "dmy or mdy, for dates like 03/04/2026")
 private let sourceName = Option("source", value: "NAME", "Keep this source apart from another with the same ids")
@@ -23,7 +25,8 @@ extension Command {
     details: "The format and encoding are detected; a PATH of - reads standard input. It is all or nothing. "
       + "Importing again updates what changed at the source, and keeps edits made here.",
     operands: [Operand(name: "PATH", kind: .file)],
-    options: [from, project, dryRun, mapStatus, dateOrder, sourceName, skipInvalid], writes: true,
+    options: [from, project, dryRun, mapStatus, mapColumn, keepNumbers, dateOrder, sourceName, skipInvalid],
+    writes: true,
     example: "import .beads/issues.jsonl -p Website --dry-run"
   ) { call in
     let options = try call.importOptions()
@@ -40,13 +43,12 @@ extension Command {
           fromBytes: call.console.readInput(as: "export", limit: Limits.importBytes), options: options)
         : try store.importTasks(fromPath: path, options: options)
     }
-    if call.console.isJSON { for record in summary.invalid { call.console.report(Notice("Skipped \(record).")) } }
-    try call.console.print(
-      json: [
-        "created": JSON(summary.created), "updated": JSON(summary.updated), "unchanged": JSON(summary.unchanged),
-        "skipped": JSON(summary.skipped),
-      ],
-      text: summary.lines(isRehearsal: options.isDryRun))
+    if call.console.isJSON {
+      for text in summary.invalid.map({ "Skipped \($0)." }) + summary.notes {
+        call.console.report(Notice(Message(text)))
+      }
+    }
+    try call.console.print(json: summary.json, text: summary.lines(isRehearsal: options.isDryRun))
   }
 
   static let export = Command(
@@ -70,56 +72,13 @@ extension Invocation {
     options.isDayFirst = try word(dateOrder).map { (order: DateOrder) in order == .dmy }
     options.skipsInvalid = has(skipInvalid)
     options.isDryRun = has(dryRun)
+    options.keepsNumbers = has(keepNumbers)
+    for (start, rest) in try pairs(mapColumn) {
+      // A header can hold an equals sign, and a field cannot.
+      let pieces = [start] + rest.pieces(separatedBy: "=")
+      options.columns[pieces.dropLast().joined(separator: "=")] = pieces.last
+    }
     for (word, status) in try pairs(mapStatus) { options.statuses[word.looseKey] = try TaskStatus(parsing: status) }
     return options
-  }
-}
-
-extension ImportSummary {
-  private var statusTallies: [String: Int] {
-    statuses.reduce(into: [:]) { tallies, entry in
-      let note = entry.key.isInferred ? " (not known)" : ""
-      tallies["\(entry.key.word ?? "(none)") → \(entry.key.meaning.rawValue)\(note)", default: 0] += entry.value
-    }
-  }
-
-  private var typeTallies: [String: Int] {
-    types.reduce(into: [:]) { tallies, entry in
-      let word = entry.key.word ?? (entry.key.isInferred ? "(by label)" : "(none)")
-      tallies["\(word) → \(entry.key.meaning.rawValue)", default: 0] += entry.value
-    }
-  }
-
-  fileprivate func lines(isRehearsal: Bool) -> [Line] {
-    func section(_ title: String, _ tallies: [String: Int]) -> [Line] {
-      let rows = tallies.sorted { ($1.value, $0.key) < ($0.value, $1.key) }.map {
-        [Line(String($0.value)), Line($0.key)]
-      }
-      return rows.isEmpty ? [] : ["", Line(title, .bold)] + table(rows, indent: 2)
-    }
-    let totals =
-      "\(created) created, \(updated) updated, \(unchanged) unchanged, \(skipped) skipped."
-    var lines = [Line("\(isRehearsal ? "Would import" : "Imported") from \(format.title): ", .bold) + Line(totals)]
-    lines +=
-      section("Statuses (change one with --map-status 'WORD=STATUS')", statusTallies) + section("Types", typeTallies)
-      + section("Not tasks", passedOver)
-    if !invalid.isEmpty { lines += ["", Line("Invalid", .bold)] + invalid.map { Line("  " + $0) } }
-    let loose = [
-      (looseLinks, "blocker", "the metadata import.blockedBy"), (looseParents, "parent", "the import metadata"),
-    ]
-    for (count, noun, place) in loose where count > 0 {
-      lines += [
-        "", Line("\(count.counted(noun)) led outside the export and the store, or into a cycle; see \(place)."),
-      ]
-    }
-    if contested > 0 {
-      lines += [
-        "",
-        Line(
-          "\(contested.counted("field")) changed both here and there. Yours stand; show lists theirs as superseded."
-        ),
-      ]
-    }
-    return lines + (isRehearsal ? ["", "Nothing was changed. Run it without --dry-run to import."] : [])
   }
 }

@@ -70,6 +70,8 @@ public struct Remedy: Sendable, Hashable, Codable {
     public static let nameFormat = Action(rawValue: "name-format")
     /// Name the order of day and month in an import.
     public static let nameDateOrder = Action(rawValue: "name-date-order")
+    /// Say which field a column of an import is for. The arguments are a header and a field, as an example.
+    public static let mapColumn = Action(rawValue: "map-column")
     /// Leave bad records out of an import.
     public static let skipInvalid = Action(rawValue: "skip-invalid")
   }
@@ -132,6 +134,7 @@ extension Remedy {
     case .upgrade: .phrase("upgrade the store")
     case .nameFormat: .phrase("name its format")
     case .nameDateOrder: .phrase("say whether the day comes first")
+    case .mapColumn: .phrase("say which field a column such as \"\(subject)\" is for")
     case .skipInvalid: .phrase("have such records skipped")
     default: .phrase(action.rawValue)
     }

@@ -4,6 +4,7 @@ public struct TaskReference: Sendable, Hashable, CustomStringConvertible {
     case number(Int)
     case id(RecordID)
     case prefix(IDPrefix)
+    case oldName(String)
   }
 
   package let key: Key
@@ -16,7 +17,11 @@ public struct TaskReference: Sendable, Hashable, CustomStringConvertible {
   /// The task with an id.
   public static func id(_ id: RecordID) -> TaskReference { TaskReference(key: .id(id)) }
 
+  package static func oldName(_ name: String) -> TaskReference { TaskReference(key: .oldName(name)) }
+
   /// Reads `T-42`, `t-42`, `42`, an id, or eight or more leading characters of one. Eight digits are an id.
+  ///
+  /// Any other word like `BACK-222` is the name that an imported task had at its source.
   public init(parsing text: String) throws(TransitError) {
     let word = text.trimmed.lowercased()
     let digits = word.removingPrefix("t-") ?? word.removingPrefix("t") ?? word.removingPrefix("#") ?? word
@@ -26,6 +31,8 @@ public struct TaskReference: Sendable, Hashable, CustomStringConvertible {
       key = .prefix(prefix)
     } else if digits.utf8.allSatisfy(\.isDigit), let number = Int(digits) {
       key = .number(number)
+    } else if OldName.hasShape(word) {
+      key = .oldName(text.trimmed)
     } else {
       throw TransitError(
         .taskNotFound,
@@ -39,6 +46,7 @@ public struct TaskReference: Sendable, Hashable, CustomStringConvertible {
     case .number(let number): "T-\(number)"
     case .id(let id): id.description
     case .prefix(let prefix): prefix.digits
+    case .oldName(let name): name
     }
   }
 
@@ -47,7 +55,13 @@ public struct TaskReference: Sendable, Hashable, CustomStringConvertible {
     case .number(let wanted): number == wanted
     case .id(let wanted): id == wanted
     case .prefix(let prefix): prefix.matches(id)
+    case .oldName: false
     }
+  }
+
+  package func matches(_ task: TaskRecord) -> Bool {
+    guard case .oldName(let name) = key else { return matches(id: task.id, number: task.number) }
+    return task.oldNames.contains(name.lowercased())
   }
 }
 

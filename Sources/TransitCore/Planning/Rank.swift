@@ -40,8 +40,27 @@ package enum Rank {
     let low = lower.map(digits) ?? []
     let high = upper.map(digits).flatMap { low.lexicographicallyPrecedes($0) ? $0 : nil }
     let start = (lower == nil) != (high == nil) ? step(from: high ?? low, by: high == nil ? 2 : -2) : nil
-    let mark = [Int(id.low % 36), Int(id.low / 36 % 36), Int(id.low / 1296 % 35) + 1]
-    return prefix + ((start ?? middle(low, high)) + mark).map { String($0, radix: base) }.joined()
+    return prefix + ((start ?? middle(low, high)) + mark(of: id)).map { String($0, radix: base) }.joined()
+  }
+
+  /// A rank that sorts as another tracker's position does, whether that is a number or a text.
+  ///
+  /// It depends on no other task, so a partial export gives the same.
+  package static func imported(_ position: String, asText: Bool, for id: RecordID) -> String? {
+    let mostBytes = 100
+    let sortable: String
+    if !asText, let number = Double(position.replacing(",", with: ".")) {
+      guard abs(number) < 1e15 else { return nil }
+      sortable = "i" + String(Int64((number * 1000).rounded()) + 1_000_000_000_000_000_000, width: 12, radix: base)
+    } else {
+      guard asText, position.utf8.count <= mostBytes else { return nil }
+      sortable = "j" + position.utf8.map { String($0, width: 2, radix: base) }.joined() + "00"
+    }
+    return prefix + sortable + mark(of: id).map { String($0, radix: base) }.joined()
+  }
+
+  private static func mark(of id: RecordID) -> [Int] {
+    [Int(id.low % 36), Int(id.low / 36 % 36), Int(id.low / 1296 % 35) + 1]
   }
 
   /// The digits after the point, without zeros at the end.

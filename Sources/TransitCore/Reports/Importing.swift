@@ -21,9 +21,30 @@ public struct ImportFormat: Sendable, Hashable, RawRepresentable, CaseIterable {
   public static let csv = ImportFormat("csv", "a spreadsheet")
   /// Transit's own JSON.
   public static let transit = ImportFormat("transit", "a Transit export")
+  /// A Trello board's JSON.
+  public static let trello = ImportFormat("trello", "Trello")
+  /// Task Master's `tasks.json`.
+  public static let taskmaster = ImportFormat("taskmaster", "Task Master")
+  /// A `.beans` folder.
+  public static let beans = ImportFormat("beans", "beans")
+  /// A `.tickets` folder.
+  public static let ticket = ImportFormat("ticket", "ticket")
+  /// GitLab's CSV.
+  public static let gitlab = ImportFormat("gitlab", "GitLab")
+  /// The CSV of Azure DevOps.
+  public static let azure = ImportFormat("azure", "Azure DevOps")
+  /// Asana's CSV.
+  public static let asana = ImportFormat("asana", "Asana")
+  /// The CSV of a Notion database.
+  public static let notion = ImportFormat("notion", "Notion")
+  /// Todoist's CSV.
+  public static let todoist = ImportFormat("todoist", "Todoist")
 
   /// Every format of this release.
-  public static let allCases = [beads, backlog, taskwarrior, github, jira, linear, csv, transit]
+  public static let allCases = [
+    beads, backlog, taskwarrior, github, jira, linear, csv, transit, trello, taskmaster, beans, ticket, gitlab, azure,
+    asana, notion, todoist,
+  ]
 
   /// The format with a name; nil if there is none.
   public init?(rawValue: String) {
@@ -54,6 +75,10 @@ public struct ImportOptions: Sendable, Hashable {
   public var statuses: [String: TaskStatus] = [:]
   /// Whether the day comes first in a date such as 03/04/2026; nil if the source's own dates must show that.
   public var isDayFirst: Bool?
+  /// The field that each of some columns of a sheet is for, by header: `["Tytuł": "title"]`.
+  public var columns: [String: String] = [:]
+  /// Whether a new task takes the number in its old name, as T-222 for BACK-222, if that was never issued.
+  public var keepsNumbers = false
   /// Whether to leave out bad records. Otherwise one of them stops the import.
   public var skipsInvalid = false
   /// Whether to only say what would happen.
@@ -81,6 +106,37 @@ public struct ImportSummary: Sendable, Hashable {
     }
   }
 
+  /// Where one column of a sheet went.
+  public struct Column: Sendable, Hashable {
+    /// Its header.
+    public let header: String
+    /// The field that it fed, as ``ImportOptions/columns`` names it, or `metadata`.
+    public let field: String
+    /// Whether the header left room for doubt. One of the ``ImportSummary/notes`` says why.
+    public let isGuess: Bool
+
+    package init(_ header: String, field: String, isGuess: Bool) {
+      self.header = header
+      self.field = field
+      self.isGuess = isGuess
+    }
+  }
+
+  /// A task that could not keep the number that its source gave it.
+  public struct Renumbering: Sendable, Hashable {
+    /// Its id at the source.
+    public let oldName: String
+    /// Its id here.
+    public let taskID: RecordID
+    /// Its number here; nil while it has none, as in a dry run.
+    public package(set) var number: Int?
+
+    package init(oldName: String, taskID: RecordID) {
+      self.oldName = oldName
+      self.taskID = taskID
+    }
+  }
+
   /// The format that was read.
   public let format: ImportFormat
   /// How many tasks are new.
@@ -103,6 +159,14 @@ public struct ImportSummary: Sendable, Hashable {
   public package(set) var looseLinks = 0
   /// How many parents were in neither the source nor the store, or led into a cycle. They are kept as metadata.
   public package(set) var looseParents = 0
+  /// How many due and start dates were ambiguous or unreadable. They are kept as metadata.
+  public package(set) var looseDates = 0
+  /// Each column of a sheet, in order. Other sources have none.
+  public package(set) var columns: [Column] = []
+  /// What was guessed, or may not be as the user expects, in words for a person.
+  public package(set) var notes: [String] = []
+  /// With ``ImportOptions/keepsNumbers``, the tasks whose number is not that of their old name.
+  public package(set) var renumbered: [Renumbering] = []
 
   package init(format: ImportFormat) { self.format = format }
 

@@ -2,47 +2,74 @@ import TransitCore
 import TransitSystem
 
 /// Reads a Backlog.md folder.
-enum BacklogReader {
+struct BacklogReader {
   /// The folders with tasks, and what being in each says about a task. An id belongs to the first that has it.
   private static let folders: [(name: String, status: String?)] = [
     ("tasks", nil), ("completed", "Done"), ("drafts", "Draft"), ("archive/tasks", "Archived"),
     ("archive/drafts", "Archived"),
   ]
+  static let rootSettings = "backlog.config.yml"
 
-  static func read(folder path: String) throws -> SourceContent {
-    let candidates = [path + "/backlog", path + "/.backlog", path]
-    guard
-      let root = candidates.first(where: { root in
-        folders.contains { Files.status(root + "/" + $0.name)?.kind == .folder }
-      })
-    else {
-      throw TransitError.invalid(
-        "\(path.quoted) is a folder, but not one of Backlog.md or beads. Give the path of an exported file.")
+  private let backlog: MarkdownFolder
+  /// The project that the folder's own settings name, which are all that release 1.0 read.
+  private let ownProject: String?
+  private let project: String?
+
+  /// Nil if there is no backlog at a path, or below it.
+  init?(path: String) throws {
+    let named = try MarkdownFolder(root: path).settings(in: Self.rootSettings)["backlogdirectory"]
+    let candidates = ([named].compactMap { $0 } + ["backlog", ".backlog"]).map { path + "/" + $0 } + [path]
+    func hasTasks(_ root: String) -> Bool {
+      Self.folders.contains { Files.status(root + "/" + $0.name)?.kind == .folder }
     }
-    func text(_ file: String) throws -> String { String(bytes: TextEncoding.utf8(try Source.read(root + "/" + file))) }
-    let settings = FrontMatter(lines: try text("config.yml").withLineFeeds.lines[...])
-    let project = settings.fields.first { $0.key.looseKey == "projectname" }?.values.first
+    guard let root = candidates.first(where: hasTasks) else {
+      guard let named else { return nil }
+      throw TransitError.invalid(
+        "\(Self.rootSettings) names the folder \(named.quoted), which has no tasks. Give the path of the backlog folder."
+      )
+    }
+    backlog = MarkdownFolder(root: root)
+    ownProject = try backlog.settings(in: "config.yml")["projectname"]
+    project = try Self.settings(above: root)?["projectname"] ?? ownProject
+  }
+
+  /// The settings at the root of the project, if they are about this folder.
+  private static func settings(above root: String) throws -> FrontMatter? {
+    guard let root = Files.realPath(root) else { return nil }
+    var folder = root
+    while folder.count > 1 {
+      folder = folder.parentPath
+      guard Files.exists(folder + "/" + rootSettings) else { continue }
+      let settings = try MarkdownFolder(root: folder).settings(in: rootSettings)
+      let names = settings["backlogdirectory"].map { [$0] } ?? ["backlog", ".backlog"]
+      return names.contains { Files.realPath(folder + "/" + $0) == root } ? settings : nil
+    }
+    return nil
+  }
+
+  func read() throws -> SourceContent {
     var content = SourceContent()
-    for (folder, status) in folders {
-      for entry in try Folder.entries(at: root + "/" + folder)
-      where entry.name.lowercased().hasSuffix(".md") && entry.name.lowercased() != "readme.md" {
-        let file = folder + "/" + entry.name
-        guard entry.kind == .file else {
-          content.passedOver["link or folder", default: 0] += 1
-          continue
-        }
-        guard let matter = FrontMatter(document: try text(file)) else {
-          content.invalid.append(("\(file.printable), line 1", "it has no front matter between two --- lines"))
-          continue
-        }
-        var item = item(from: matter, at: "\(file.printable), line 1")
+    let milestones = try milestoneTitles()
+    var seen: Set<String> = []
+    for (folder, status) in Self.folders {
+      for document in try backlog.documents(in: folder, notingIn: &content) {
+        var item = SourceItem(document)
+        item.id = item.id?.uppercased()
         item.project = project
+        readBody(document.matter.body, into: &item)
+        if let title = item.metadata["import.milestone"].flatMap({ milestones[$0.lowercased()] }) {
+          item.metadata["import.milestone"] = title
+        }
+        if let id = item.id, !seen.insert(id).inserted { item.metadata[OldName.reusedKey] = "true" }
         // What was put away unfinished has been given up.
-        if let status,
-          item.status == nil || (status == "Archived" && item.status.flatMap(Meanings.status)?.isTerminal != true)
-        {
+        let isUnfinished = item.status.flatMap(Meanings.status)?.isTerminal != true
+        if let status, item.status == nil || (status == "Archived" && isUnfinished) {
           item.keep("status", item.status)
           item.status = status
+        }
+        if project != ownProject, let title = item.title {
+          item.firstReading = FirstReading(
+            format: .backlog, id: item.id, title: title, created: item.created, project: ownProject)
         }
         content.items.append(item)
       }
@@ -50,32 +77,53 @@ enum BacklogReader {
     return content
   }
 
-  private static func item(from matter: FrontMatter, at place: String) -> SourceItem {
-    var item = SourceItem(at: place)
-    for (key, values) in matter.fields {
-      switch key.looseKey {
-      case "id": item.id = values.first?.uppercased()
-      case "title": item.title = values.first
-      case "status": item.status = values.first
-      case "type": item.type = values.first
-      case "priority": item.priority = values.first
-      case "labels": item.labels = values
-      case "dependencies": item.blockers = values.flatMap(\.commaItems)
-      case "createddate": item.created = values.first
-      case "updateddate": item.updated = values.first
-      case "assignee":
-        let people = values.map { $0.removingPrefix("@") ?? $0 }
-        item.assignee = people.first
-        item.keep("assignees", people.count > 1 ? people.joined(separator: ", ") : nil)
-      // That includes onStatusChange, a shell command, which is kept as text like any other.
-      default: item.keep(key, values.joined(separator: ", "))
+  /// Newer tasks name a milestone by the id of its file.
+  private func milestoneTitles() throws -> [String: String] {
+    var ignored = SourceContent()
+    var titles: [String: String] = [:]
+    for folder in ["archive/milestones", "milestones"] {
+      for document in try backlog.documents(in: folder, notingIn: &ignored) {
+        if let id = document.matter["id"] { titles[id.lowercased()] = document.matter["title"] }
       }
     }
-    let isMarker = { (line: String) in
-      line.hasPrefix("<!--") && (line.hasSuffix(":BEGIN -->") || line.hasSuffix(":END -->"))
+    return titles
+  }
+
+  private func readBody(_ body: String, into item: inout SourceItem) {
+    var lines = body.lines
+    if let start = lines.firstIndex(where: { $0.trimmed == "<!-- COMMENTS:BEGIN -->" }) {
+      let end = lines[start...].firstIndex { $0.trimmed == "<!-- COMMENTS:END -->" } ?? lines.endIndex
+      item.comments = Self.comments(in: lines[(start + 1)..<end].filter { !Self.isMarker($0) })
+      let above = lines[..<start].lastIndex { !$0.trimmed.isEmpty }
+      let heading = above.flatMap { lines[$0].trimmed.lowercased() == "## comments" ? $0 : nil }
+      lines.removeSubrange((heading ?? start)..<end)
     }
-    let body = matter.body.lines.filter { !isMarker($0.trimmed) }.joined(separator: "\n").trimmed
-    item.description = (body.removingPrefix("## Description\n") ?? body).trimmed
-    return item
+    let text = lines.filter { !Self.isMarker($0) }.joined(separator: "\n").trimmed
+    item.description = (text.removingPrefix("## Description\n") ?? text).trimmed
+  }
+
+  private static func isMarker(_ line: String) -> Bool {
+    let text = line.trimmed
+    return text.hasPrefix("<!--") && (text.hasSuffix(":BEGIN -->") || text.hasSuffix(":END -->"))
+  }
+
+  /// Each comment is a header and a text, and a `---` line ends both.
+  private static func comments(in lines: [String]) -> [SourceItem.Comment] {
+    var comments: [SourceItem.Comment] = []
+    for part in lines.split(whereSeparator: { $0.trimmed == "---" }) {
+      let filled = part.filter { !$0.trimmed.isEmpty }
+      guard !filled.isEmpty else { continue }
+      let text = part.joined(separator: "\n").trimmed
+      if filled.allSatisfy({ ["author", "created", "index"].contains($0.cut(at: ":")?.before) }) {
+        let header = FrontMatter(lines: filled[...])
+        let author = header["author"].map { $0.removingPrefix("@") ?? $0 }
+        comments.append(SourceItem.Comment(author: author, date: header["created"], text: ""))
+      } else if let last = comments.indices.last {
+        comments[last].text += comments[last].text.isEmpty ? text : "\n\n---\n\n" + text
+      } else {
+        comments.append(SourceItem.Comment(text: text))
+      }
+    }
+    return comments
   }
 }

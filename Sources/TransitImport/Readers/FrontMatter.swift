@@ -6,6 +6,9 @@ package struct FrontMatter {
   package private(set) var fields: [(key: String, values: [String])] = []
   package let body: String
 
+  /// The first value of a key, which is given as its `looseKey`.
+  subscript(key: String) -> String? { fields.first { $0.key.looseKey == key }?.values.first }
+
   /// Nil if the text does not start with a header between two `---` lines.
   package init?(document text: String) {
     let lines = text.withLineFeeds.lines.drop(while: \.trimmed.isEmpty)
@@ -22,7 +25,8 @@ package struct FrontMatter {
       guard line.first?.isLetter == true, let (key, start) = line.cut(at: ":") else { continue }
       let following = rest.prefix { $0.first?.isLetter != true }
       rest = rest.dropFirst(following.count)
-      let value = start.trimmed
+      // A title such as "Fix #12" is rarely quoted.
+      let value = key.looseKey == "title" ? start.trimmed : Self.withoutRemark(start)
       let more = following.map(\.trimmed).filter { !$0.isEmpty }
       if value.count <= 3, let style = value.first, style == ">" || style == "|" {
         fields.append((key.trimmed, [more.joined(separator: style == ">" ? " " : "\n")]))
@@ -37,6 +41,12 @@ package struct FrontMatter {
         fields.append((key.trimmed, (list ?? [whole]).compactMap(Self.scalar)))
       }
     }
+  }
+
+  /// A value without the `# remark` after it.
+  private static func withoutRemark(_ text: String) -> String {
+    let closing = text.lastIndex { "\"']".contains($0) } ?? text.startIndex
+    return String(text[..<(text[closing...].firstRange(of: " # ")?.lowerBound ?? text.endIndex)]).trimmed
   }
 
   /// The items of an inline list. A comma inside quotes does not separate.

@@ -1,21 +1,32 @@
 import TransitCore
+import TransitSystem
 
 /// Reads the exports that are JSON: an array of records, or one record a line.
 enum JSONReader {
+  /// With this many bad records before the first good one, a file is no export.
+  private static let mostBadRecords = 10_000
+
   static func read(_ bytes: [UInt8], format: ImportFormat?) throws -> (ImportFormat, SourceContent) {
+    if format == nil, bytes.count > Source.largeFileBytes, JSONOutline(skimming: bytes).format == nil {
+      throw unknownFormat(line: 1)
+    }
     var content = SourceContent()
     var format = format
     func take(_ value: JSON, line: Int) throws {
+      try Interruption.check()
+      guard content.invalid.count < mostBadRecords || !content.items.isEmpty else { throw unknownFormat(line: line) }
       guard let object = value.object else {
         return content.invalid.append(("line \(line)", "expected an object, found \(value.kindName)"))
       }
-      let known = try format ?? detect(object, line: line)
+      guard let known = format ?? JSONOutline(object).format else { throw unknownFormat(line: line) }
       format = known
       var fields = LooseFields(object)
       var item = SourceItem(at: "line \(line)")
       let reason: String?
       switch known {
       case .transit: return try ArchiveFormat.read(value, into: &content)
+      case .trello: return TrelloReader(value).read(into: &content)
+      case .taskmaster: return TaskMasterReader.read(object, into: &content)
       case .taskwarrior: reason = TrackerRecords.taskwarrior(&fields, into: &item)
       case .github: reason = TrackerRecords.github(&fields, into: &item)
       default: reason = TrackerRecords.beads(&fields, into: &item)
@@ -67,18 +78,9 @@ enum JSONReader {
     return (format ?? .github, content)
   }
 
-  private static func detect(_ object: JSONObject, line: Int) throws -> ImportFormat {
-    let keys = Set(object.members.map { LooseFields.key($0.key) })
-    if keys.contains("transitexport") { return .transit }
-    if keys.contains("uuid") || keys.isSuperset(of: ["description", "entry"]) { return .taskwarrior }
-    if !keys.isDisjoint(with: ["number", "state", "htmlurl", "body"])
-      || (keys.contains("title") && !keys.contains("id"))
-    {
-      return .github
-    }
-    if keys.contains("id") || keys.contains("title") || object["_type"] != nil { return .beads }
-    throw TransitError.invalid(
-      "The record on line \(line) is not from a tracker that Transit knows. \(step: .nameFormat): \(ImportFormat.words.joined(separator: ", "))."
-    )
+  private static func unknownFormat(line: Int) -> TransitError {
+    let formats = ImportFormat.words.joined(separator: ", ")
+    return .invalid(
+      "The record on line \(line) is not from a tracker that Transit knows. \(step: .nameFormat): \(formats).")
   }
 }

@@ -17,6 +17,20 @@ struct LooseFields {
     return found
   }
 
+  /// Some texts as one, each under its heading if it has one.
+  mutating func takeText(_ sections: KeyValuePairs<String, String?>) -> String {
+    let passages = sections.compactMap { key, heading in
+      take(key).plainText.map { text in heading.map { "## \($0)\n\n" + text } ?? text }
+    }
+    return passages.joined(separator: "\n\n")
+  }
+
+  mutating func dropKeys(where isUnwanted: (String) -> Bool) {
+    members.removeAll { $0.map { isUnwanted($0.key) } ?? true }
+  }
+
+  mutating func dropValues(equalTo value: JSON) { members.removeAll { $0?.member.value == value } }
+
   func keepRest(in item: inout SourceItem) {
     for case (_, let member)? in members { item.keep(member.key, member.value.plainText) }
   }

@@ -1,3 +1,5 @@
+import TransitCore
+
 /// Reads one record of each JSON format. Each returns the reason if the record is not a task.
 enum TrackerRecords {
   static func beads(_ fields: inout LooseFields, into item: inout SourceItem) -> String? {
@@ -12,12 +14,9 @@ enum TrackerRecords {
     item.assignee = fields.take("assignee").plainText
     item.type = fields.take("issuetype").plainText ?? (kind == "issue" ? nil : kind)
     item.priority = fields.take("priority").plainText.map { Int($0) == nil ? $0 : "P" + $0 }
-    let sections = [
-      ("", "description"), ("## Design\n\n", "design"), ("## Acceptance criteria\n\n", "acceptancecriteria"),
-      ("## Notes\n\n", "notes"),
-    ]
-    item.description = sections.compactMap { heading, key in fields.take(key).plainText.map { heading + $0 } }.joined(
-      separator: "\n\n")
+    item.description = fields.takeText([
+      "description": nil, "design": "Design", "acceptancecriteria": "Acceptance criteria", "notes": "Notes",
+    ])
     item.labels = fields.take("labels").items.compactMap(\.name)
     item.created = fields.take("createdat").plainText
     item.updated = fields.take("updatedat").plainText
@@ -27,8 +26,11 @@ enum TrackerRecords {
       let type = (link["type"].string ?? link["dependency_type"].string ?? "blocks").trimmed.lowercased().replacing(
         "_", with: "-")
       let isOwn = link["issue_id"] == .null || link["issue_id"].plainText == item.id
-      if Meanings.key(type) == "blocks", isOwn {
+      if isOwn, ["blocks", "waitsfor", "conditionalblocks"].contains(type.folded) {
         item.blockers.append(target)
+      } else if isOwn, type.folded == "supersedes" {
+        // beads puts this link on the issue that was replaced.
+        item.successors.append(target)
       } else {
         item.keep(type, isOwn ? target : link.compactText)
       }
@@ -83,10 +85,13 @@ enum TrackerRecords {
     item.status = !isClosed ? state : reason == "notplanned" ? "not planned" : reason == "duplicate" ? reason : "closed"
     item.type = fields.take("issuetype", "type").name
     item.labels = fields.take("labels").items.compactMap(\.name)
-    let people = fields.take("assignees", "assignee").items.compactMap(\.name)
-    item.assignee = people.first
-    item.keep("assignees", people.count > 1 ? people.joined(separator: ", ") : nil)
-    item.keep("milestone", fields.take("milestone").name)
+    item.assign(fields.take("assignees", "assignee").items.compactMap(\.name))
+    let milestone = fields.take("milestone")
+    item.keep("milestone", milestone.name)
+    item.milestoneDue = milestone["dueOn"].plainText ?? milestone["due_on"].plainText
+    item.keep("parent", issues(in: fields.take("parent", "parentissueurl"), beside: item.url).first)
+    item.blockers = issues(in: fields.take("blockedby"), beside: item.url)
+    item.blocked = issues(in: fields.take("blocking"), beside: item.url)
     item.keep("author", fields.take("author", "user").name)
     // The REST form gives a count of comments, not the comments.
     let comments = fields.take("comments")
@@ -100,5 +105,19 @@ enum TrackerRecords {
     // These name the same issue again, for the API.
     _ = fields.take("id", "nodeid", "repositoryurl", "labelsurl", "commentsurl", "eventsurl", "timelineurl")
     return nil
+  }
+
+  /// The numbers of the issues that a field names. One of another repository goes by its address.
+  private static func issues(in field: JSON, beside url: String?) -> [String] {
+    func repository(_ url: String) -> [String] {
+      Array(url.lowercased().pieces(separatedBy: "/").dropLast(2).suffix(2))
+    }
+    return (field["nodes"].array ?? field.items).compactMap { issue in
+      guard let address = issue["url"].string ?? issue.string, address.contains("/") else {
+        return issue.object == nil ? issue.plainText : issue["number"].plainText
+      }
+      let isNear = url.map { repository($0) == repository(address) } ?? true
+      return isNear ? address.pieces(separatedBy: "/").last : address
+    }
   }
 }

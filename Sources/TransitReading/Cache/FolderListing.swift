@@ -33,7 +33,7 @@ struct FolderListing: Sendable {
     /// The keys under which a lookup finds the file.
     var keys: [Int64] {
       switch kind {
-      case .task, .strayTask: LookupKey.all(id: task.id, number: task.number)
+      case .task, .strayTask: LookupKey.all(of: task)
       case .damaged: damage.keys
       case .folder, .commentFolder: []
       }

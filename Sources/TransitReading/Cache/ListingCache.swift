@@ -10,8 +10,8 @@ struct ListingCache {
 
   private let file: CacheFile
 
-  /// The 3 in the file's name must change with the packing, and with how a task file is read.
-  static func fileName(format: Int) -> String { "tasks-3-\(format)-\(PackedTask.version).sqlite" }
+  /// The 4 in the file's name must change with the packing, and with how a task file is read.
+  static func fileName(format: Int) -> String { "tasks-4-\(format)-\(PackedTask.version).sqlite" }
 
   init(folder: String?, format: Int) {
     file = CacheFile(

@@ -1,17 +1,19 @@
 import TransitCore
 
-/// Numbers and the leading bits of ids, in one space: numbers are positive and ids negative.
+/// Numbers, the leading bits of ids and hashes of old names, in one space: numbers are positive and the rest negative.
 enum LookupKey {
   static func of(_ reference: TaskReference) -> Int64 {
     switch reference.key {
     case .number(let number): Int64(max(0, number))
     case .id(let id): of(leadingBits: id.leadingBits)
     case .prefix(let prefix): of(leadingBits: prefix.leadingBits)
+    case .oldName(let name): of(oldName: name.lowercased())
     }
   }
 
-  static func all(id: RecordID, number: Int?) -> [Int64] {
-    [of(leadingBits: id.leadingBits)] + (number.map { [Int64($0)] } ?? [])
+  static func all(of task: PackedTask) -> [Int64] {
+    let numbers = task.number.map { [Int64($0)] } ?? []
+    return [of(leadingBits: task.id.leadingBits)] + numbers + task.oldNames.map(of(oldName:))
   }
 
   /// The keys that a damaged file seems to have, so that asking for its task names the damage.
@@ -22,4 +24,7 @@ enum LookupKey {
   }
 
   static func of(leadingBits: UInt32) -> Int64 { -1 - Int64(leadingBits) }
+
+  /// It lies below the key of every id.
+  private static func of(oldName: String) -> Int64 { .min + Int64(Fingerprint.of(oldName.bytes) >> 2) }
 }

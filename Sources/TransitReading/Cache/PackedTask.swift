@@ -36,6 +36,7 @@ struct PackedTask {
     if let parent = task.parentID { writer.put(parent) }
     writer.put(list: task.metadata.map(fingerprint).sorted()) { $0.put($1) }
     writer.put(list: Set(task.values.namedTasks.map(\.leadingBits)).sorted()) { $0.put($1) }
+    writer.put(list: task.oldNames.joined(separator: " ").bytes) { $0.put($1) }
     let checklist = Checklist.progress(in: task.description)
     writer.put(UInt32(checklist.done))
     writer.put(UInt32(checklist.total))
@@ -82,10 +83,19 @@ struct PackedTask {
     return reader.list { LookupKey.of(leadingBits: $0.number()) }
   }
 
+  var oldNames: [String] {
+    var reader = rest
+    reader.skipList(of: UInt64.self)
+    reader.skipList(of: UInt32.self)
+    let bytes = reader.list { $0.number(UInt8.self) }
+    return bytes.split(separator: .space).map { String(bytes: $0) }
+  }
+
   var summary: TaskSummary {
     var reader = rest
     reader.skipList(of: UInt64.self)
     reader.skipList(of: UInt32.self)
+    reader.skipList(of: UInt8.self)
     let checklist = TaskProgress(done: Int(reader.number(UInt32.self)), total: Int(reader.number(UInt32.self)))
     let creationDate = Timestamp(milliseconds: reader.number())
     let statusDate = Timestamp(milliseconds: reader.number())

@@ -63,7 +63,7 @@ import TransitTerminal
       }
       if let color = ProjectColor(text) { #expect(color.description.utf8.count == 7) }
       #expect(StorePath.slug(text, fallback: "x").utf8.allSatisfy { $0.isASCIIAlphanumeric || $0 == 45 })
-      #expect(Mentions.all(in: text).allSatisfy { $0.number >= 0 })
+      #expect(Mentions.all(in: text).allSatisfy { (try? TaskReference(parsing: $0.task.description)) == $0.task })
     }
   }
 

@@ -85,8 +85,8 @@ import TransitKit
     try a.addTasks(1)
     let file = try a.file(of: .task(1))
     try a.replace("  \"id\"", with: "  \"extra\": {\"z\":1,  \"a\": [1,2]},\n  \"more\": 1,\n\n  \"id\"", in: file)
-    let b = try sandbox.repository("b")
-    try b.sh("transit import -", input: a.sh("transit export"))
+    let b = try sandbox.folder("b")
+    try b.sh("transit init && transit import -", input: a.sh("transit export"))
     #expect(try b.read(file) == a.read(file))
   }
 

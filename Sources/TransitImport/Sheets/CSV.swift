@@ -7,6 +7,9 @@ package enum CSV {
     package let cells: [String]
   }
 
+  /// More than any spreadsheet has. Empty cells beyond it are dropped, so that a file of commas takes no memory.
+  private static let mostCells = 100_000
+
   /// The rows that are not blank, up to a limit.
   package static func rows(_ bytes: [UInt8], separator: UInt8, limit: Int = .max) throws(ParseError) -> [Row] {
     var rows: [Row] = []
@@ -32,7 +35,11 @@ package enum CSV {
         }
         line += cell.count { $0 == .lineFeed }
       } else if byte == separator || byte == .lineFeed || byte == .carriageReturn {
-        cells.append(String(bytes: cell))
+        if cells.count < mostCells {
+          cells.append(String(bytes: cell))
+        } else if !cell.isEmpty {
+          throw ParseError(line: line, "a row has more than \(mostCells) cells")
+        }
         cell.removeAll(keepingCapacity: true)
         guard byte != separator else { continue }
         if byte == .carriageReturn, index < bytes.count, bytes[index] == .lineFeed { index += 1 }

@@ -27,6 +27,8 @@ package struct DateReader {
     self.order = proven.count == 1 ? proven.first : nil
   }
 
+  var knowsOrder: Bool { order != nil }
+
   package func read(_ text: String) throws(Failure) -> Timestamp { try read(text, applyingZone: true) }
 
   /// The day and time as they are written, taken as UTC whatever zone the text names.
@@ -66,10 +68,14 @@ package struct DateReader {
     var clock = (0, 0, 0, 0)
     var offset = 0
     var hasDots = false
+    private var isMonthAWeekday = false
 
     init?(_ text: String) {
       guard text.utf8.count <= 100 else { return nil }
-      var date = (text.cut(at: "(")?.before ?? text).lowercased()
+      let (outside, remark) = text.lowercased().cut(at: "(") ?? (text.lowercased(), "")
+      // A zone in brackets counts only if there is no other: "GMT+0100 (CET)" has both.
+      offset = remark.removingSuffix(")").flatMap(Self.offset(ofZone:)) ?? 0
+      var date = outside.replacing("a. m.", with: "am").replacing("p. m.", with: "pm")
       if let colon = date.firstIndex(of: ":") {
         let start = date[..<colon].lastIndex { !$0.isNumber }.map(date.index(after:)) ?? date.startIndex
         let digits = date[start...].prefix { $0.isNumber || $0 == ":" || $0 == "." }
@@ -83,12 +89,11 @@ package struct DateReader {
         )
         var after = ""
         for word in date[digits.endIndex...].split(whereSeparator: \.isWhitespace).map({ $0.filter { $0 != "." } }) {
-          let zone = word.removingPrefix("gmt") ?? word.removingPrefix("utc") ?? word
           if word == "am" || word == "pm" {
             guard clock.0 <= 12 else { return nil }
             clock.0 = clock.0 % 12 + (word == "pm" ? 12 : 0)
-          } else if let reading = ISO8601("2000-01-01T00:00:00" + zone), zone.first?.isNumber != true {
-            offset = reading.offset ?? 0
+          } else if let seconds = Self.offset(ofZone: word) {
+            offset = seconds
           } else {
             after += " " + word
           }
@@ -96,19 +101,37 @@ package struct DateReader {
         date = date[..<start] + after
       }
       hasDots = date.contains(".")
-      let names = CivilTime.monthNames.map { $0.lowercased() }
-      for token in date.split(whereSeparator: { !$0.isNumber && !$0.isLetter }) {
+      for token in date.split(whereSeparator: { !$0.isNumber && !$0.isLetter }).map({ String($0).folded }) {
         let digits = token.prefix(while: \.isNumber)
-        if let value = Int(digits), digits.count <= 4,
-          ["", "st", "nd", "rd", "th", "t"].contains(token.dropFirst(digits.count))
-        {
+        if let value = Int(digits), digits.count <= 4, Self.ordinalEndings.contains(token.dropFirst(digits.count)) {
           numbers.append((value, digits.count))
-        } else if let index = names.firstIndex(where: token.hasPrefix), month == nil {
-          month = index + 1
-        } else if !["mon", "tue", "wed", "thu", "fri", "sat", "sun", "at", "of"].contains(token.prefix(3)) {
+        } else if let number = Meanings.months[token], month == nil || isMonthAWeekday {
+          // "mar." is Tuesday as well as March, so a second month takes its place.
+          isMonthAWeekday = month == nil && Meanings.dateWords.contains(token)
+          month = number
+        } else if !Meanings.dateWords.contains(token) {
           return nil
         }
       }
+    }
+
+    private static let ordinalEndings: Set<Substring> = ["", "st", "nd", "rd", "th", "t", "er", "o", "e"]
+    /// The hours east of UTC of the zones whose short names mean only one.
+    private static let namedZones = [
+      "cet": 1, "cest": 2, "mez": 1, "mesz": 2, "eet": 2, "eest": 3, "jst": 9, "est": -5, "edt": -4, "cdt": -5,
+      "mst": -7,
+      "mdt": -6, "pst": -8, "pdt": -7,
+    ]
+
+    /// Reads `z`, `utc`, `gmt+1`, `+05:30` or `cet`, as seconds east of UTC.
+    private static func offset(ofZone word: String) -> Int? {
+      if let hours = namedZones[word] { return hours * 3600 }
+      var zone = word.removingPrefix("gmt") ?? word.removingPrefix("utc") ?? word
+      guard !word.isEmpty, zone.first?.isNumber != true else { return nil }
+      if zone.dropFirst().prefix(while: \.isNumber).count == 1 {
+        zone.insert("0", at: zone.index(after: zone.startIndex))
+      }
+      return ISO8601("2000-01-01T00:00:00" + zone).map { $0.offset ?? 0 }
     }
   }
 }

@@ -1,0 +1,69 @@
+import TransitCore
+import TransitEditing
+
+/// Finds or adds the projects that an import names, in time that does not grow with their number.
+final class ImportProjects {
+  /// The projects and milestones from before the import.
+  let stored: ProjectDirectory
+  private let changes: ChangeSet
+  private let format: ImportFormat
+  private var byName: [String: [RecordID]]
+  private var colors: [ProjectColor]
+
+  init(in changes: ChangeSet, from format: ImportFormat) throws {
+    self.changes = changes
+    self.format = format
+    stored = try changes.projects
+    byName = Dictionary(grouping: stored.all, by: \.name.caseless).mapValues { $0.map(\.id) }
+    colors = stored.current.map(\.color)
+  }
+
+  /// The project that has a name in any letter case, or that had it when an import added it.
+  func existing(named name: String) throws -> RecordID? {
+    guard let ids = byName[name.caseless] else { return try stored[Self.derivedID(for: name)]?.id }
+    return ids.count == 1 ? ids[0] : try stored.find(.named(name)).id
+  }
+
+  /// The project with a name, added if need be with the id that any other clone would give it.
+  func project(named name: String) throws -> RecordID {
+    if let id = try existing(named: name) { return id }
+    let project = Project(
+      id: try Self.derivedID(for: name), name: try Limits.line(name, as: "name"),
+      description: "Imported from \(format.title).", color: nextColor(), creationDate: changes.now)
+    changes.put(project)
+    byName[name.caseless] = [project.id]
+    return project.id
+  }
+
+  /// The same for a user's choice, which can be an id.
+  func project(chosenAs text: String) throws -> RecordID {
+    do { return try stored.find(.named(text)).id } catch let error where error.code == .projectNotFound {
+      return try project(named: text)
+    }
+  }
+
+  /// A task in an archived project would vanish as it arrived.
+  func refuseArchived(among projectsOfNewTasks: some Sequence<RecordID>) throws {
+    guard let project = projectsOfNewTasks.compactMap({ stored[$0] }).first(where: \.isArchived) else { return }
+    throw TransitError.invalid(
+      "Nothing was imported: the project \(project.name.quoted) is archived, so its new tasks would be hidden. "
+        + "To put them elsewhere, \(step: .nameProject). To use it, \(step: .unarchiveProject, project.name)")
+  }
+
+  private static func derivedID(for name: String) throws -> RecordID {
+    try RecordID(derivedFrom: ["project", name.trimmed.lowercased()])
+  }
+
+  /// Once every colour is in use several times, they simply take turns.
+  private func nextColor() -> ProjectColor {
+    let palette = ProjectColor.palette
+    let color = colors.count < palette.count * 4 ? .unused(among: colors) : palette[colors.count % palette.count].color
+    colors.append(color)
+    return color
+  }
+}
+
+extension String {
+  /// The same for "Straße" and "STRASSE".
+  var caseless: String { trimmed.uppercased().lowercased() }
+}

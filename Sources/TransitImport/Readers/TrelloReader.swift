@@ -1,0 +1,107 @@
+import TransitCore
+
+/// Reads the JSON of one Trello board.
+struct TrelloReader {
+  private let board: JSON
+  private let lists: [String: JSON]
+  private let members: [String: JSON]
+  private let checklists: [String: JSON]
+  private let comments: [String: [JSON]]
+
+  init(_ board: JSON) {
+    func byID(_ key: String) -> [String: JSON] {
+      Dictionary(board[key].items.map { ($0["id"].plainText ?? "", $0) }) { first, _ in first }
+    }
+    self.board = board
+    lists = byID("lists")
+    members = byID("members")
+    checklists = byID("checklists")
+    let said = board["actions"].items.filter { $0["type"] == "commentCard" }
+    comments = Dictionary(grouping: said) { $0["data"]["card"]["id"].plainText ?? "" }
+  }
+
+  func read(into content: inout SourceContent) {
+    for (index, card) in board["cards"].items.enumerated() {
+      guard let object = card.object else {
+        content.invalid.append(("card \(index + 1)", "expected an object, found \(card.kindName)"))
+        continue
+      }
+      var fields = LooseFields(object)
+      var item = SourceItem(at: "card \(index + 1)")
+      read(&fields, into: &item)
+      readStatus(&fields, into: &item)
+      fields.dropKeys { $0.hasPrefix("id") || Self.derivedKeys.contains($0) }
+      fields.dropValues(equalTo: false)
+      fields.keepRest(in: &item)
+      content.items.append(item)
+    }
+    let mostActions = 1000
+    if board["actions"].items.count >= mostActions {
+      content.notes.append(
+        "Trello exports only a board's last \(mostActions) actions, so older comments may be missing.")
+    }
+  }
+
+  /// They count or repeat what the card has, or say how Trello draws it.
+  private static let derivedKeys: Set<String> = [
+    "badges", "limits", "cover", "descdata", "shortlink", "shorturl", "nodeid", "checkitemstates", "email",
+  ]
+
+  private func read(_ fields: inout LooseFields, into item: inout SourceItem) {
+    let id = fields.take("id").plainText
+    item.globalID = id
+    item.id = fields.take("idshort").plainText
+    item.url = fields.take("url").plainText
+    item.project = board["name"].plainText
+    item.title = fields.take("name").plainText
+    item.created = id.flatMap(Self.creationDate(ofID:))
+    item.updated = fields.take("datelastactivity").plainText
+    item.labels = fields.take("labels").items.compactMap { $0.name ?? $0["color"].plainText }
+    let people = fields.take("idmembers").items.compactMap(\.plainText)
+    item.assign(people.map { members[$0]?["username"].plainText ?? members[$0]?["fullName"].plainText ?? $0 })
+    let own = fields.take("idchecklists").items.compactMap { checklists[$0.plainText ?? ""] }
+    let embedded = fields.take("checklists").items
+    let passages =
+      [fields.take("desc").plainText] + Self.inOrder(own.isEmpty ? embedded : own).map(Self.text(ofChecklist:))
+    item.description = passages.compactMap { $0 }.joined(separator: "\n\n")
+    item.comments = (comments[id ?? ""] ?? []).map {
+      SourceItem.Comment(
+        id: $0["id"].plainText,
+        author: $0["memberCreator"]["username"].plainText ?? $0["memberCreator"]["fullName"].plainText,
+        date: $0["date"].plainText, text: $0["data"]["text"].plainText ?? "")
+    }
+    item.keep("start date", fields.take("start").plainText)
+    item.keep("order", fields.take("pos").plainText)
+    for attachment in fields.take("attachments").items { item.keep("attachments", attachment["url"].plainText) }
+  }
+
+  private func readStatus(_ fields: inout LooseFields, into item: inout SourceItem) {
+    let list = lists[fields.take("idlist").plainText ?? ""] ?? .null
+    item.status = list["name"].plainText
+    let isArchived = fields.take("closed") == true || list["closed"] == true
+    if fields.take("duecomplete") == true {
+      item.forcedStatus = .done
+      item.ended = fields.take("datecompleted").plainText
+    } else if isArchived {
+      item.isPutAway = true
+    }
+  }
+
+  /// An id starts with the second that it was made in.
+  private static func creationDate(ofID id: String) -> String? {
+    guard id.utf8.count == 24, let seconds = UInt32(id.prefix(8), radix: 16) else { return nil }
+    return Timestamp(seconds: Int64(seconds)).description
+  }
+
+  private static func text(ofChecklist checklist: JSON) -> String? {
+    let lines = inOrder(checklist["checkItems"].items).map {
+      "- [\($0["state"] == "complete" ? "x" : " ")] \($0["name"].plainText?.printable ?? "")"
+    }
+    return (["## \(checklist["name"].plainText?.printable ?? "Checklist")\n"] + lines).joined(separator: "\n")
+  }
+
+  private static func inOrder(_ things: [JSON]) -> [JSON] {
+    func position(_ thing: JSON) -> Double { thing["pos"].plainText.flatMap { Double($0) } ?? 0 }
+    return things.sorted { position($0) < position($1) }
+  }
+}

@@ -1,0 +1,67 @@
+import TransitCore
+
+/// What a column of a sheet can be for. The raw value is what a user calls it.
+package enum SheetField: String, CaseIterable, Sendable {
+  case title, description, status, type, priority, assignee, labels, project, id, url, comments
+  case parent, milestone, due, start, order, blocks, related, duplicates
+  case blockedBy = "blocked-by"
+  case created, updated, ended, canceled, archived, resolution
+  case category = "status-category"
+  /// The number that Jira has for an issue beside its key, and names a parent by.
+  case internalID = "internal-id"
+  case metadata
+
+  /// Reads a field's name, a task's JSON key for it, or a header that means it.
+  package init(parsing text: String) throws(TransitError) {
+    let keys: [String: SheetField] = ["deferdate": .start, "milestoneid": .milestone, "projectid": .project]
+    let word = text.folded
+    guard
+      let field = Self.allCases.first(where: { $0.rawValue.folded == word }) ?? keys[word] ?? Self.byHeader[word]?.field
+    else {
+      let names = Self.allCases.map(\.rawValue)
+      let suggestion = Suggestion.sentence(for: text, among: names)
+      throw .invalid("\(text.quoted) is not a field.\(suggestion) Expected one of: \(names.joined(separator: ", ")).")
+    }
+    self = field
+  }
+
+  /// The field of each known header, by its `headerKey`. Of two headers for one field, the lower rank is better.
+  static let byHeader: [String: (field: SheetField, rank: Int)] = {
+    var known: [String: (field: SheetField, rank: Int)] = [:]
+    for language in Language.all {
+      for field in allCases {
+        for key in language.headers[field]?.commaItems.map(\.folded) ?? [] where known[key] == nil {
+          // A header that only hints at its field gives way to a plain one in any language.
+          known[key] = (field, known.count + (hints.contains(key) ? 10_000 : 0))
+        }
+      }
+    }
+    return known
+  }()
+
+  /// Headers that often mean their field, and often something else.
+  static let hints: Set<String> = [
+    "issue", "item", "todo", "action", "content", "objet", "thema", "date", "fecha", "datum", "data",
+  ]
+
+  /// Whether it takes every column that fits, and not only those with the best header.
+  var takesEveryColumn: Bool { [.project, .ended, .parent, .milestone, .due, .related].contains(self) }
+
+  /// The name of the metadata that carries its value until a store of format 2 makes a field of that.
+  var metadataName: String? {
+    switch self {
+    case .parent, .milestone, .due, .order, .related, .duplicates: rawValue
+    case .start: "start date"
+    case .internalID: "issue id"
+    default: nil
+    }
+  }
+}
+
+extension String {
+  /// What a header is known by.
+  var headerKey: String {
+    guard utf8.count <= 200 else { return "" }
+    return trimmed == "#" ? "id" : (trimmed.lowercased().removingSuffix("(utc)") ?? self).folded
+  }
+}

@@ -1,0 +1,179 @@
+import TransitCore
+
+/// One row of a sheet. Each cell is taken once, and those that are left go into metadata.
+struct SheetRow {
+  private let layout: SheetLayout
+  private var cells: [String]
+  private var item: SourceItem
+
+  init(_ row: CSV.Row, layout: SheetLayout) {
+    self.layout = layout
+    item = SourceItem(at: "line \(row.line)")
+    cells = row.cells.prefix(layout.headers.count).map { Self.text(of: $0, in: layout) }
+  }
+
+  private static func text(of cell: String, in layout: SheetLayout) -> String {
+    if layout.isOwn { return CSV.unguarded(cell) }
+    let text = cell.withLineFeeds.trimmed
+    guard let guarded = text.removingPrefix("'"), let first = guarded.first else { return text }
+    // Linear guards more signs than spreadsheets need.
+    return layout.format == .linear && !first.isLetter && !first.isNumber ? guarded.trimmed : CSV.unguarded(text)
+  }
+
+  /// Which of the columns of titles is filled, from 0. In a tree, that is the row's depth.
+  var titleDepth: Int { layout.places[.title]?.firstIndex { $0 < cells.count && !cells[$0].isEmpty } ?? 0 }
+
+  mutating func read() -> SourceItem {
+    item.id = one(.id)
+    item.title = one(.title)
+    item.description = all(.description).joined(separator: "\n\n").nonEmpty
+    item.type = one(.type)
+    item.priority = one(.priority)
+    item.assignee = one(.assignee)
+    item.project = one(.project).map(Self.withoutPageLink)
+    item.url = one(.url)
+    item.created = one(.created).map { Self.range($0).start }
+    item.updated = one(.updated)
+    item.labels = list(.labels)
+    item.blockers = list(.blockedBy)
+    item.blocked = list(.blocks)
+    readStatus()
+    readComments()
+    if layout.isOwn { readOwnColumns() } else { readPlan() }
+    for (name, cell) in zip(layout.metadataNames, cells) { item.keep(name, cell) }
+    return item
+  }
+
+  private mutating func readStatus() {
+    item.status = one(.status)
+    let resolution = one(.resolution)
+    item.keep("resolution", resolution)
+    let category = one(.category)
+    let named = Meanings.status(item.status, inCategory: category, resolution: resolution)
+    item.statusMeaning = named
+    let ended = ending(.ended)
+    let canceled = ended.hasEnded ? (date: nil, hasEnded: false) : ending(.canceled)
+    let archived = ending(.archived, keeping: true)
+    item.ended = ended.date ?? canceled.date
+    guard named?.isTerminal != true, !layout.isOwn else { return }
+
+    // Elsewhere a date of completion can be left over from before a task was reopened.
+    let endOverrules = named == nil || ended.date == nil || [.linear, .asana].contains(layout.format)
+    if ended.hasEnded, endOverrules {
+      item.statusMeaning = resolution.flatMap(Meanings.status) == .abandoned ? .abandoned : .done
+    } else if canceled.hasEnded || archived.hasEnded {
+      item.statusMeaning = .abandoned
+      item.ended = canceled.date ?? archived.date
+    }
+  }
+
+  /// A column such as "Completed" holds dates in some sheets, and ticks in others.
+  private mutating func ending(_ field: SheetField, keeping: Bool = false) -> (date: String?, hasEnded: Bool) {
+    guard let index = filled(field).first else { return (nil, false) }
+    let text = cells[index]
+    let isDate = text.utf8.count > 1 && text.utf8.contains(where: \.isDigit)
+    if !keeping, isDate || item.status == nil { cells[index] = "" }
+    if isDate { return (text, true) }
+    if field == .ended, item.status == nil { item.status = text }
+    return (nil, text == "1" || Meanings.status(text) == .done)
+  }
+
+  private mutating func readComments() {
+    for cell in all(.comments) {
+      let parts = cell.split(separator: ";", maxSplits: 2, omittingEmptySubsequences: false).map(String.init)
+      if layout.isOwn, let own = (try? JSON(parsing: cell.bytes))?.array {
+        item.comments += own.map {
+          SourceItem.Comment(
+            id: $0["commentId"].string, author: $0["author"].string, date: $0["creationDate"].string,
+            text: $0["text"].string ?? "")
+        }
+      } else if layout.format == .jira, parts.count == 3, parts[0].utf8.first?.isDigit == true {
+        item.comments.append(SourceItem.Comment(author: parts[1], date: parts[0], text: parts[2]))
+      } else {
+        item.comments.append(SourceItem.Comment(text: cell))
+      }
+    }
+  }
+
+  /// Leaves the plan's values in their cells, in the form that they become fields from.
+  private mutating func readPlan() {
+    for index in filled(.parent) + filled(.milestone) + filled(.related) + filled(.duplicates) {
+      cells[index] = Self.withoutPageLink(cells[index])
+    }
+    // Jira repeats the column for each version, and a task has one milestone.
+    let milestones = filled(.milestone)
+    for index in milestones.dropFirst() where layout.keys[index] == layout.keys[milestones[0]] {
+      item.keep("other milestones", cells[index])
+      cells[index] = ""
+    }
+    for index in filled(.due) {
+      let (start, end) = Self.range(cells[index])
+      cells[index] = end
+      if start != end, filled(.start).isEmpty { item.keep("start date", start) }
+    }
+  }
+
+  private mutating func readOwnColumns() {
+    item.ownID = item.id.flatMap { RecordID($0) }
+    for (index, cell) in cells.enumerated() {
+      switch layout.keys[index] {
+      case "displayid": item.ownNumber = Int(cell)
+      case "exportmarks": item.exportMarks = cell.nonEmpty
+      case "metadata":
+        guard let pairs = (try? JSON(parsing: cell.bytes))?.object?.dictionary else { continue }
+        item.metadata.merge(pairs.compactMapValues(\.string)) { $1 }
+      default: guard item.takePlanning(cell, under: layout.headers[index]) else { continue }
+      }
+      cells[index] = ""
+    }
+  }
+
+  private func filled(_ field: SheetField) -> [Int] {
+    layout.places[field]?.filter { $0 < cells.count && !cells[$0].isEmpty } ?? []
+  }
+
+  private mutating func all(_ field: SheetField, limit: Int = .max) -> [String] {
+    let indices = filled(field).prefix(limit)
+    defer { for index in indices { cells[index] = "" } }
+    return indices.map { cells[$0] }
+  }
+
+  private mutating func one(_ field: SheetField) -> String? { all(field, limit: 1).first }
+
+  private mutating func list(_ field: SheetField) -> [String] {
+    let isOwn = layout.isOwn
+    return all(field).flatMap { cell -> [String] in
+      if let array = (try? JSON(parsing: cell.bytes))?.array { return array.compactMap(\.string) }
+      if isOwn { return cell.commaItems }
+      if let pages = Self.linkedPages(in: cell) { return pages }
+      return cell.commaItems.flatMap { $0.pieces(separatedBy: ";") }.compactMap(\.trimmed.nonEmpty)
+    }
+  }
+
+  /// Notion writes a span of days with an arrow.
+  private static func range(_ text: String) -> (start: String, end: String) {
+    let ends = text.split(separator: "→").map { String($0).trimmed }
+    return ends.count == 2 ? (ends[0], ends[1]) : (text, text)
+  }
+
+  private static func withoutPageLink(_ text: String) -> String {
+    linkedPages(in: text)?.joined(separator: ", ") ?? text
+  }
+
+  /// The titles in one of Notion's relations: "Plan (https://…), Build (Build%20a1.md)". Nil for any other text.
+  private static func linkedPages(in text: String) -> [String]? {
+    guard let inner = text.removingSuffix(")") else { return nil }
+    var titles: [String] = []
+    var title: [Substring] = []
+    for word in (inner + "),").split(separator: " ") {
+      let isLink = word.hasPrefix("(https://") || [".md),", ".csv),", ".html),"].contains(where: word.hasSuffix)
+      if word.hasPrefix("("), isLink {
+        titles.append(title.joined(separator: " "))
+        title = []
+      } else {
+        title.append(word)
+      }
+    }
+    return title.isEmpty ? titles : nil
+  }
+}

@@ -1,0 +1,102 @@
+import TransitCore
+
+/// What the rows of some trackers' CSV mean beyond their headers.
+enum TrackerSheets {
+  /// A row is a task, a section that the next tasks are in, or a comment on the task above.
+  static func todoist(_ content: inout SourceContent) {
+    var tasks: [SourceItem] = []
+    var depths: [Int] = []
+    var section: String?
+    for var item in content.items {
+      let kind = item.type.take()?.folded ?? "task"
+      if kind == "note", !tasks.isEmpty {
+        let author = item.metadata["import.author"].map(withoutAccount)
+        tasks[tasks.count - 1].comments.append(SourceItem.Comment(author: author, text: item.title ?? ""))
+        continue
+      }
+      guard kind == "task" || kind == "completed" else {
+        if kind == "section" { section = item.title }
+        content.passedOver[kind == "meta" ? "setting" : kind, default: 0] += 1
+        continue
+      }
+      if kind == "completed" { item.status = kind }
+      takeLabelsFromTitle(of: &item)
+      // Its fourth priority is that of a task without a flag.
+      if item.priority == "4" { item.priority = nil }
+      item.assignee = item.assignee.map(withoutAccount)
+      // With a deadline, the other date is the day that the work is planned for.
+      if item.metadata["import.deadline"] != nil {
+        item.keep("start date", item.metadata.removeValue(forKey: "import.due"))
+      }
+      item.keep("section", section)
+      item.keep("order", String(tasks.count + 1))
+      depths.append(item.metadata.removeValue(forKey: "import.indent").flatMap { Int($0) } ?? 1)
+      tasks.append(item)
+    }
+    nest(&tasks, depths: depths)
+    content.items = tasks
+  }
+
+  static func azure(_ items: inout [SourceItem], depths: [Int]) {
+    for index in items.indices {
+      guard let (name, address) = items[index].assignee?.cut(at: "<"), !name.trimmed.isEmpty else { continue }
+      items[index].assignee = name.trimmed
+      items[index].keep("assignee address", address.removingSuffix(">") ?? address)
+    }
+    nest(&items, depths: depths)
+  }
+
+  /// A subtask follows its parent, names it by its title, and has no project of its own.
+  static func asana(_ items: inout [SourceItem]) {
+    var latest: [String: Int] = [:]
+    for index in items.indices {
+      items[index].globalID = items[index].id
+      if let projects = items[index].project?.commaItems, projects.count > 1 {
+        items[index].keep("projects", items[index].project)
+        items[index].project = projects[0]
+      }
+      if let parent = items[index].metadata["import.parent task"].flatMap({ latest[$0] }) {
+        items[index].parentPlace = items[parent].place
+        items[index].project = items[index].project ?? items[parent].project
+      }
+      if let title = items[index].title { latest[title] = index }
+    }
+  }
+
+  /// An issue's address names its project: `https://host/group/project/-/issues/7`.
+  static func gitlab(_ items: inout [SourceItem]) {
+    for index in items.indices {
+      guard let url = items[index].url, case let path = url.pieces(separatedBy: "/"), path.count >= 6 else { continue }
+      let project = path.dropLast(2).filter { $0 != "-" }
+      // The same issue can be under "issues" or "work_items".
+      items[index].globalID = (project + path.suffix(1)).joined(separator: "/").lowercased()
+      items[index].project = items[index].project ?? project.last
+    }
+  }
+
+  /// Makes each item a subtask of the nearest above it that is less deep.
+  private static func nest(_ items: inout [SourceItem], depths: [Int]) {
+    var ancestors: [Int] = []
+    for index in items.indices {
+      while let last = ancestors.last, depths[last] >= depths[index] { ancestors.removeLast() }
+      if let parent = ancestors.last.map({ items[$0] }), items[index].metadata["import.parent"] == nil {
+        items[index].parentPlace = parent.place
+        items[index].keep("parent", parent.id ?? parent.title)
+      }
+      ancestors.append(index)
+    }
+  }
+
+  private static func takeLabelsFromTitle(of item: inout SourceItem) {
+    let words = item.title?.pieces(separatedBy: " ") ?? []
+    let labels = words.compactMap { $0.removingPrefix("@")?.nonEmpty }
+    guard !labels.isEmpty, labels.count < words.count else { return }
+    item.labels += labels
+    item.title = words.filter { $0.removingPrefix("@")?.nonEmpty == nil }.joined(separator: " ")
+  }
+
+  /// Todoist writes a person as "Ana (4815)".
+  private static func withoutAccount(_ person: String) -> String {
+    person.cut(at: "(")?.before.trimmed.nonEmpty ?? person
+  }
+}
