@@ -47,8 +47,9 @@ struct SheetHeader {
   /// How many headers are known; nil if none could give a title.
   private static func score(of cells: Set<String>, choices: ColumnChoices) -> Int? {
     let fields = cells.compactMap { choices.field(of: $0) ?? SheetField.byHeader[$0.headerKey]?.field }
-    let isNotions = SheetLayout.format(withHeaders: Set(cells.map(\.headerKey))) == .notion
-    return fields.contains(.title) || fields.contains(.description) || isNotions ? fields.count : nil
+    // These two have titles under other headers too.
+    let isKnown = [.notion, .azure].contains(SheetLayout.format(withHeaders: Set(cells.map(\.headerKey))))
+    return fields.contains(.title) || fields.contains(.description) || isKnown ? fields.count : nil
   }
 
   private static func refusal(seeing headers: [String], choices: ColumnChoices) -> TransitError {

@@ -76,14 +76,15 @@ struct SheetLayout {
     }
     return headers.indices.map { index in
       let own = isOwn ? TaskField(key: headers[index])?.key ?? Self.ownColumns[keys[index]] : nil
-      let nesting = format == .todoist && keys[index] == "indent" ? SheetField.parent.rawValue : nil
-      let field = names[index] ?? own ?? nesting ?? SheetField.metadata.rawValue
+      let todoists = format == .todoist ? Self.todoistColumns[keys[index]] : nil
+      let field = todoists ?? names[index] ?? own ?? SheetField.metadata.rawValue
       return ImportSummary.Column(headers[index], field: field, isGuess: guesses.contains(index))
     }
   }
 
   /// The columns of Transit's own CSV that are no field's and no metadata.
-  static let ownColumns = ["displayid": "number", "exportmarks": "marks"]
+  private static let ownColumns = ["displayid": "number", "exportmarks": "marks"]
+  private static let todoistColumns = ["indent": SheetField.parent.rawValue, "type": "kind-of-row"]
 
   private func meaning(ofColumn index: Int) -> (SheetField, Int)? {
     let best = -1

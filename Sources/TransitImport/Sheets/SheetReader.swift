@@ -35,6 +35,10 @@ enum SheetReader {
         content.items.append(item)
       }
     }
+    if content.items.count > 1, !layout.isOwn, let last = content.items.last, isRowOfTotals(last) {
+      content.items.removeLast()
+      content.passedOver["row of totals"] = 1
+    }
     switch layout.format {
     case .todoist: TrackerSheets.todoist(&content)
     case .azure: TrackerSheets.azure(&content.items, depths: depths)
@@ -43,5 +47,11 @@ enum SheetReader {
     default: break
     }
     return (layout.format, content)
+  }
+
+  private static func isRowOfTotals(_ item: SourceItem) -> Bool {
+    let labels: Set = ["total", "totals", "grandtotal", "sum", "summe", "gesamt", "totale", "totaal"]
+    let isBare = item.status == nil && item.description == nil && item.assignee == nil
+    return isBare && labels.contains((item.title ?? item.id ?? "").folded)
   }
 }

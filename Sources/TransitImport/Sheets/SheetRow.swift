@@ -28,7 +28,7 @@ struct SheetRow {
     item.title = one(.title)
     item.description = all(.description).joined(separator: "\n\n").nonEmpty
     item.type = one(.type)
-    item.priority = one(.priority)
+    item.priority = one(.priority).map(Self.plainNumber)
     item.assignee = one(.assignee)
     item.project = one(.project).map(Self.withoutPageLink)
     item.url = one(.url)
@@ -100,6 +100,9 @@ struct SheetRow {
     for index in filled(.parent) + filled(.milestone) + filled(.related) + filled(.duplicates) {
       cells[index] = Self.withoutPageLink(cells[index])
     }
+    let indents = cells.indices.filter { layout.format == .todoist && layout.keys[$0] == "indent" }
+    let jiraNumbers = layout.format == .jira ? filled(.parent) + filled(.internalID) : []
+    for index in indents + jiraNumbers { cells[index] = Self.plainNumber(cells[index]) }
     // Jira repeats the column for each version, and a task has one milestone.
     let milestones = filled(.milestone)
     for index in milestones.dropFirst() where layout.keys[index] == layout.keys[milestones[0]] {
@@ -148,6 +151,12 @@ struct SheetRow {
       if let pages = Self.linkedPages(in: cell) { return pages }
       return cell.commaItems.flatMap { $0.pieces(separatedBy: ";") }.compactMap(\.trimmed.nonEmpty)
     }
+  }
+
+  /// A whole number that a spreadsheet has spelled as 4.0, 1.0003E+04 or in full-width digits. Other text stays.
+  private static func plainNumber(_ text: String) -> String {
+    let digits = text.allSatisfy(\.isNumber) ? text.folded : text.replacing(",", with: ".")
+    return Double(digits).flatMap { Int(exactly: $0) }.map(String.init) ?? text
   }
 
   /// Notion writes a span of days with an arrow.

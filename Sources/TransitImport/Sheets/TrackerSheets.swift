@@ -8,7 +8,7 @@ enum TrackerSheets {
     var depths: [Int] = []
     var section: String?
     for var item in content.items {
-      let kind = item.type.take()?.folded ?? "task"
+      let kind = item.type.take()?.folded ?? (item.title == nil ? "blank row" : "task")
       if kind == "note", !tasks.isEmpty {
         let author = item.metadata["import.author"].map(withoutAccount)
         tasks[tasks.count - 1].comments.append(SourceItem.Comment(author: author, text: item.title ?? ""))

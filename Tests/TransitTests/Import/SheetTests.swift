@@ -46,6 +46,12 @@ import TransitKit
     #expect(try a.task(named: "Pomalować").dueDate?.description == "2026-03-03")
   }
 
+  @Test func aSpreadsheetsNumbersAndTotalsAreUnderstood() throws {
+    let report = try a.importing("Title,Priority,Cost\nx,1.0,5\nTotal,,5\n")
+    #expect(report["skipped"] == 1)
+    #expect(try a.task(1).priority == .high)
+  }
+
   @Test func aColumnMappedToMetadataStaysThere() throws {
     try a.importing("Title,Due\nx,2026-03-03\n", "--map-column Due=metadata")
     #expect(try a.task(1).dueDate == nil)
