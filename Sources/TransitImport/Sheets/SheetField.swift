@@ -62,6 +62,8 @@ extension String {
   /// What a header is known by.
   var headerKey: String {
     guard utf8.count <= 200 else { return "" }
-    return trimmed == "#" ? "id" : (trimmed.lowercased().removingSuffix("(utc)") ?? self).folded
+    let plain = trimmed == "#" ? "id" : folded
+    // GitLab names the zone: "Created At (UTC)".
+    return plain.removingSuffix("utc")?.nonEmpty ?? plain
   }
 }

@@ -22,7 +22,8 @@ struct SheetHeader {
       var isBelowHeader = false
       for (position, row) in rows.enumerated() {
         let filled = row.cells.filter { !$0.trimmed.isEmpty }
-        if filled.count > widest.count, position < 5 { widest = filled }
+        let hasWords = filled.contains { $0.contains { $0.isLetter || $0.isNumber } }
+        if hasWords, filled.count > widest.count, position < 5 { widest = filled }
         let isUnderAsWideARow = widthAbove >= max(2, filled.count)
         widthAbove = max(widthAbove, filled.count)
         guard let score = Self.score(of: Set(filled), choices: choices) else { continue }
