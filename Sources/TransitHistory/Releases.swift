@@ -45,9 +45,11 @@ package struct Releases {
     let repository = try code.git
     let commit = try repository.existingCommit(named: revision, monitor: monitor)
     let objects = try repository.objects
-    let closers = try repository.commits(matching: Mentions.closingPattern, in: [commit])
-    let closed = Set(closers.flatMap { Mentions.all(in: $0.message) }.filter(\.closes).map(\.number))
-    let wasClosed = { (task: TaskSummary) in task.status == .done && task.number.map(closed.contains) == true }
+    let closed = try tasks(closedIn: commit)
+    func wasClosed(_ task: TaskSummary) -> Bool {
+      task.status == .done
+        && (closed.contains(.id(task.id)) || task.number.map { closed.contains(.number($0)) } == true)
+    }
     let role = try objects.role(of: Snapshot(of: commit, in: objects).store)
     if role == .store, code.isBesideStore || store.location.isShared {
       let tasks = try CommitFiles(commit, in: objects, skip: monitor.report).summaries(.all)
@@ -56,5 +58,19 @@ package struct Releases {
     }
     let seconds = try repository.seconds(ofTag: revision) ?? objects.commit(commit).committer?.seconds ?? 0
     return { wasClosed($0) || ($0.status == .done && $0.endDate.seconds <= seconds) }
+  }
+
+  /// The tasks that a commit, or one before it, says that it closes.
+  private func tasks(closedIn commit: ObjectID) throws -> Set<TaskReference> {
+    let oldNames = try reader.files().oldNames()
+    let commits = try code.git.commits(matching: Mentions.closingPattern(withOldNames: oldNames.keys), in: [commit])
+    let mentions = commits.flatMap { Mentions.all(in: $0.message) { oldNames[$0] != nil } }.filter(\.closes)
+    return Set(
+      mentions.map { mention in
+        guard case .oldName(let name) = mention.task.key, let ids = oldNames[name], ids.count == 1 else {
+          return mention.task
+        }
+        return .id(ids[0])
+      })
   }
 }
