@@ -23,6 +23,7 @@ build: packages
 
 packages:
 	@Scripts/need git gcc g++ pkg-config libgit2-dev libsqlite3-dev libcmark-gfm-dev libcmark-gfm-extensions-dev
+	@Scripts/need libcurl4-openssl-dev
 
 demo: build
 	PATH="$(CURDIR)/$(RELEASE)/release:$$PATH" Examples/two-clones.sh
@@ -55,7 +56,7 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format --no-cache --line-length 120 --check Tests/Integration
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -f unix -c .ci/eslint.json $(ASSETS)
 	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --skipLibCheck $(ASSETS)/*.js
-	cc -Wall -Wextra -Werror -fsyntax-only Sources/CTransitLibgit2/offline.c Sources/CTransitSystem/shim.h
+	cc -Wall -Wextra -Werror -fsyntax-only Sources/CTransitLibgit2/offline.c Sources/CTransitSystem/shim.h Sources/CTransitCurl/shim.h
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)

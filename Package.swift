@@ -17,6 +17,7 @@ let foundations: [Target] = [
   .systemLibrary(
     name: "CTransitMarkdown", pkgConfig: "libcmark-gfm",
     providers: [.apt(["libcmark-gfm-dev", "libcmark-gfm-extensions-dev"]), .brew(["cmark-gfm"])]),
+  .systemLibrary(name: "CTransitCurl"),
   part("ASCII"),
   part("System", uses: ["ASCII"], c: ["System"]),
   part("Core", uses: ["ASCII"]),
@@ -49,7 +50,8 @@ let frontEnds: [Target] = [
   part("Page", uses: ["Intents"], resources: assets),
   part("MCP", uses: ["Page"]),
   part("Board", uses: ["Kit", "Markdown", "Presentation", "Terminal"]),
-  part("CLI", uses: ["Board", "MCP"]),
+  part("Bridge", uses: ["Kit"], c: ["Curl"]),
+  part("CLI", uses: ["Board", "Bridge", "MCP"]),
   .executableTarget(name: "transit", dependencies: ["TransitCLI"]),
 ]
 

@@ -34,7 +34,7 @@ package struct Drafts<Record: StoredRecord> {
 
   /// Remembers a record that was read, unless it is known, and returns its current state.
   @discardableResult
-  mutating func track(_ stored: Stored<Record>) -> Record {
+  package mutating func track(_ stored: Stored<Record>) -> Record {
     if let known = self[stored.record.id] { return known }
     positions[stored.record.id] = all.count
     all.append(Draft(stored))

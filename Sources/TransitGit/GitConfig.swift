@@ -28,7 +28,7 @@ package struct GitConfig: Sendable {
   }
 
   /// The subsections of a section that set a key: `origin` for `remote` and `url`.
-  func subsections(of section: String, setting name: String) -> [String] {
+  package func subsections(of section: String, setting name: String) -> [String] {
     values.keys.compactMap { Self.subsection(of: $0, section: section, name: name.lowercased()) }.sorted()
   }
 

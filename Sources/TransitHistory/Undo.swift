@@ -57,6 +57,7 @@ package struct Undo {
           undone[mark.cut(at: " ").map { CommitMessage.actor(from: $0.after) }, default: 0] += 1
           continue
         }
+        guard !CommitMessage.isOfBridge(commit.message) else { continue }
         let actor = CommitMessage.actor(in: commit.message)
         guard wanted == nil || actor == wanted else { continue }
         // The first commit of a shallow clone seems to add everything.

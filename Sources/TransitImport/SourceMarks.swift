@@ -91,7 +91,7 @@ enum SourceMarks {
     mark(.metadata(key), JSON(task.metadata[key]))
   }
 
-  private static func mark(_ field: StoredField, _ value: JSON?) -> String {
+  static func mark(_ field: StoredField, _ value: JSON?) -> String {
     var fingerprint = Fingerprint()
     fingerprint.add(field.name)
     fingerprint.add(field.text(of: value) ?? "")

@@ -19,6 +19,8 @@ extension Grant {
 /// The content of one commit of the `transit-ids` branch, with any grants added since. Shards are read on demand.
 package struct Counter {
   package static let branch = "transit-ids"
+  /// The folder in which bridges take their turns.
+  package static let bridgeFolder = "bridge"
 
   let commit: ObjectID?
   private(set) var next = 1
@@ -101,7 +103,9 @@ package struct Counter {
     var edits = otherEdits
     for (path, blob) in zip(paths, blobs) { edits[path] = .file(blob) }
     let tree = try objects.writeTree(from: tree, changing: edits)
-    let subject = otherEdits.isEmpty ? "issue numbers up to \(next - 1)" : "note \(otherEdits.count.counted("claim"))"
+    let isBridging = otherEdits.keys.contains { $0.hasPrefix(Self.bridgeFolder + "/") }
+    let noted = isBridging ? "a turn at the forge" : otherEdits.count.counted("claim")
+    let subject = otherEdits.isEmpty ? "issue numbers up to \(next - 1)" : "note \(noted)"
     let message = CommitMessage(subject + CommitMessage.skipCI).text(prefix: prefix)
     return try repository.writeCommit(tree: tree, parents: commit.map { [$0] } ?? [], message: message)
   }

@@ -152,3 +152,15 @@ extension CommitMessage {
     return String(bytes: pieces[0] + decoded)
   }
 }
+
+/// Which commits the bridge to a forge made. They record what happened there, so an undo passes over them.
+extension CommitMessage {
+  private static let bridgeTrailer = "Transit-Bridge: "
+
+  package init(bridging count: Int, with repository: String, on forge: String) {
+    self.init("bridge \(count.counted("task")) with \(Self.inert(repository))")
+    trailers = [Self.bridgeTrailer + forge]
+  }
+
+  package static func isOfBridge(_ message: String) -> Bool { message.lines.contains { $0.hasPrefix(bridgeTrailer) } }
+}

@@ -22,12 +22,16 @@ extension Command {
 
   static let comment = Command(
     name: "comment", summary: "Add a note to a task", details: "A text of - reads standard input.",
-    operands: [Operand(name: "TASK", kind: .task), Operand(name: "TEXT")], writes: true,
+    operands: [Operand(name: "TASK", kind: .task), Operand(name: "TEXT")], options: [.noBridge], writes: true,
     example: "comment T-1 \"Only Safari is affected\""
   ) { call in
     let task = try call.task
     let text = try call.text(call.operands[1], as: "comment")
-    try call.changeTask("Commented on") { try $0.comment(on: task, text).taskID }
+    try call.changeTask("Commented on") { transaction in
+      let comment = try transaction.comment(on: task, text)
+      if call.has(.noBridge) { try transaction.keepFromForge(comment) }
+      return comment.taskID
+    }
   }
 }
 

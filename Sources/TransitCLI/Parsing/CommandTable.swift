@@ -16,6 +16,7 @@ enum CommandTable {
       ]
     ),
     ("Sharing", [.sync, .status, .commit, .resolve, .share, .unshare, .path]),
+    ("Issues on a forge", [.bridgeAdd, .bridgeSync, .bridgePublish, .bridgeList, .bridgeRemove]),
     ("History and review", [.log, .diff, .undo, .report, .changelog, .check]),
     ("Programs and agents", [.prime, .claim, .claims, .release, .intent, .mcp, .agentGuide, .import, .export]),
     ("Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]),
@@ -27,7 +28,7 @@ enum CommandTable {
   /// The words that start several commands, and what those are for. Such a word alone lists its subjects.
   static let subjects = [
     "project": "Manage projects", "milestone": "Manage milestones", "view": "Manage saved queries",
-    "label": "Manage labels",
+    "label": "Manage labels", "bridge": "Exchange issues with GitHub or Gitea",
   ]
 
   /// Other names of commands, some with an option.

@@ -35,9 +35,9 @@ package struct RecordReader {
     return !all[..<position].reversed().contains { keys.contains($0.key) }
   }
 
-  /// Where the unknown keys were. An import's marks are always where format 1 puts any, so they need no note.
+  /// Where the unknown keys were. Transit's own extra keys are always where format 1 puts any, so they need no note.
   func layout(of unknown: [String: JSON]) -> KeyLayout {
-    let needsNone = unknown.keys.allSatisfy { $0 == "importMarks" || $0 == "csvMarks" }
+    let needsNone = unknown.keys.allSatisfy(["importMarks", "csvMarks", BridgeKeys.issue, BridgeKeys.comment].contains)
     return needsNone ? KeyLayout() : KeyLayout(of: all, unknown: unknown, file: text)
   }
 

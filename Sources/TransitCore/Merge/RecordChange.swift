@@ -34,7 +34,7 @@ package struct RecordChange: Sendable, Hashable {
     return changes.sorted { order($0) < order($1) }
   }
 
-  /// The fields that differ, without those that only follow from others: the id and the dates.
+  /// The fields that differ, without those that only follow from others: the id, the dates and the bridge's state.
   package var fields: [Field] {
     let format = [old, new].compactMap { $0?.task?.format }.max() ?? 1
     let before = old?.conformed(to: format).record.stored ?? JSONObject()
@@ -45,7 +45,8 @@ package struct RecordChange: Sendable, Hashable {
       let from = before[field] ?? .null
       let to = after[field] ?? .null
       let areBothEmpty = [from, to].allSatisfy { $0 == .null || $0 == [] }
-      return from == to || areBothEmpty || derived.contains(field) ? nil : Field(field: field, from: from, to: to)
+      let isBookkeeping = derived.contains(field) || field == .key(BridgeKeys.issue)
+      return from == to || areBothEmpty || isBookkeeping ? nil : Field(field: field, from: from, to: to)
     }
   }
 }

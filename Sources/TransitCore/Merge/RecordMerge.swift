@@ -68,6 +68,7 @@ package struct RecordMerge {
       case .key("superseded"): break
       case .key(let key) where isTask && Self.statusKeys.contains(key): break
       case _ where ours[field] == theirs[field]: result[field] = ours[field]
+      case .key(BridgeKeys.issue) where hasAgreedStates: break
       case _ where Self.claimFields.contains(field) && statusWinner != nil && hasClaim:
         mergeClaim(field, wonBy: statusWinner ?? .ours)
       case _ where isSet(field): try mergeSet(field)
@@ -78,8 +79,17 @@ package struct RecordMerge {
       default: try mergeValue(field, contestWinner: nil)
       }
     }
+    if hasAgreedStates { try mergeAgreedStates() }
     try mergeSuperseded()
     keepLosers()
+  }
+
+  private var hasAgreedStates: Bool { isTask && AgreedStateMerge.isNeeded(for: ours, theirs) }
+
+  private mutating func mergeAgreedStates() throws {
+    let later = try laterSide(for: .key(BridgeKeys.issue))
+    let merge = AgreedStateMerge(base: base, earlier: self[later.other], later: self[later], merged: result)
+    result[BridgeKeys.issue] = merge.result
   }
 
   /// What a claim writes along with the status.

@@ -1,0 +1,150 @@
+import TransitCore
+import TransitEditing
+
+/// The merge of one issue into its task.
+///
+/// Afterwards the agreed state is the issue's, so whatever the task has beyond that is still to be sent.
+struct PairMerge {
+  private(set) var task: TaskRecord
+  /// What came from the forge, in the words of a report.
+  private(set) var pulledParts: [String] = []
+  private(set) var parcel: Parcel?
+  private(set) var conflicts: [String] = []
+  private(set) var problems: [String] = []
+
+  private let pair: Pairing.Pair
+  private let scene: Scene
+  private let translator: TaskTranslator
+  private let ours: IssueValues
+  private var link: IssueLink
+  private var comments: CommentMerge
+
+  init(_ pair: Pairing.Pair, task: TaskRecord, scene: Scene, translator: TaskTranslator) throws {
+    self.pair = pair
+    self.task = task
+    self.scene = scene
+    self.translator = translator
+    ours = try translator.values(of: task)
+    link = IssueLink(to: pair.issue, in: scene.repository, on: scene.kind)
+    comments = try CommentMerge(of: task.id, in: translator.changes)
+  }
+
+  private var issue: ForgeIssue { pair.issue }
+  private var issueName: String { scene.name(ofIssue: issue.number) }
+
+  private var theirs: IssueValues {
+    translator.withinReach(issue.values(on: scene.kind, trusting: scene.accounts, ours: ours, agreed: link.agreed))
+  }
+
+  mutating func run() throws {
+    startLink()
+    try catchUpWithReceipt()
+    let theirs = theirs
+    var parcel = Parcel(task: task, issue: issue, revision: link.revision, before: theirs)
+    let merged = try pullFields(from: theirs)
+    parcel.wanted = try withoutDeclined(merged.filter { $0.value != theirs[$0.key] })
+    parcel.comments = try pullComments()
+    try holdBackWhatCannotGo(in: &parcel)
+    link.write(to: &task)
+    self.parcel = parcel.isEmpty ? nil : parcel
+    if case .new = pair.origin { pulledParts = ["created"] }
+  }
+
+  /// Takes the task's link, or works out what the two sides must last have agreed on.
+  private mutating func startLink() {
+    switch pair.origin {
+    case .linked(let stored):
+      link = stored
+      link.repository = scene.repository
+    case .new:
+      link.agreed = ours
+    case .published(let commentsFrom):
+      link.agreed[.state] = IssueState.open.value
+      // Nobody has edited an issue that was just created. If it differs, the forge altered it or the task has moved on.
+      if scene.created.contains(task.id) {
+        link.agreed[.title] = theirs[.title]
+        link.agreed[.body] = theirs[.body]
+      }
+      link.commentsFrom = commentsFrom
+      if let former = IssueLink(of: task) { link.sentComments = former.sentComments }
+      pulledParts = scene.published == nil ? ["linked"] : []
+    case .imported:
+      link.agreed = translator.importedValues(of: task, from: issue, ours: ours, theirs: theirs)
+      link.commentsFrom = translator.changes.now.following(comments.comments)
+      pulledParts = ["linked"]
+    }
+    if scene.options.withComments { link.commentsFrom = nil }
+  }
+
+  /// Another clone may have sent an edit that this one has too. If the issue differs now, someone changed it since.
+  private mutating func catchUpWithReceipt() throws {
+    guard let receipt = scene.receipt(of: task.id, for: issue) else { return }
+    for (field, sending) in receipt.fields where sending.revision > link.revision {
+      if try ours[field]?.mark == sending.mark { link.agreed[field] = ours[field] }
+    }
+    link.revision = max(link.revision, receipt.revision)
+    link.sentComments.formUnion(receipt.comments)
+  }
+
+  /// Returns the values that the task has afterwards, for the fields that could be merged.
+  private mutating func pullFields(from theirs: IssueValues) throws -> IssueValues {
+    let merge = FieldMerge(agreed: link.agreed, ours: ours, theirs: theirs)
+    var merged = merge.merged
+    for field in IssueField.allCases {
+      guard let value = merged[field] else { continue }
+      do {
+        if value != ours[field] { try take(value, as: field, isConflict: merge.conflicts.contains(field)) }
+        link.agreed[field] = theirs[field]
+      } catch let refusal as TransitError where refusal.code == .invalidInput {
+        merged[field] = nil
+        problems.append(
+          "The \(field.noun) of \(issueName) cannot come in. \(refusal.hint) Remove a link on either side.")
+      }
+    }
+    pulledParts += Parcel.parts(changing: merged.filter { $0.value != ours[$0.key] }, from: ours, withComments: false)
+    if theirs[.body] == nil {
+      problems.append("The body of \(issueName) is over the limit of 1 MiB, and is left alone.")
+    }
+    return merged
+  }
+
+  private mutating func take(_ value: [String], as field: IssueField, isConflict: Bool) throws {
+    let key = field.taskField.key
+    let former = StoredField.key(key).text(of: task.stored[key])
+    let displacesUnbridgedParent = field == .parent && task.parentID != nil && ours[.parent] == []
+    try translator.set(field, to: value, in: &task)
+    guard isConflict || displacesUnbridgedParent else { return }
+    if let former { task.superseded[key] = (task.superseded[key, default: []] + [former]).sortedSet }
+    let fate = former == nil ? "" : " To see yours, which is superseded, run: transit show \(task.handle)"
+    conflicts.append("Both \(task.handle) and \(issueName) changed the \(field.noun), and the issue's stands.\(fate)")
+  }
+
+  private mutating func withoutDeclined(_ wanted: IssueValues) throws -> IssueValues {
+    link.declined = try link.declined.filter { try wanted[$0.key]?.mark == $0.value }
+    return scene.options.isFull ? wanted : wanted.filter { link.declined[$0.key] == nil }
+  }
+
+  /// Returns those of the task's comments that are to go out.
+  private mutating func pullComments() throws -> [TaskComment] {
+    for comment in scene.mirror.comments(on: issue.number) { try comments.pull(comment, trusting: scene.accounts) }
+    link.sentComments.formUnion(comments.delivered)
+    if comments.hasPulled { pulledParts.append("comments") }
+    return comments.waiting(under: link)
+  }
+
+  private mutating func holdBackWhatCannotGo(in parcel: inout Parcel) throws {
+    let isNews = scene.mirror.discoveries.contains(issue.number)
+    if issue.isLocked, isNews || !task.status.isTerminal || !parcel.comments.isEmpty {
+      problems.append("\(issueName) is locked. Comments on \(task.handle) stay here until it is unlocked.")
+      parcel.comments = []
+    }
+    guard !scene.kind.closesBlockedIssues, issue.isOpen, parcel.wanted[.state] != nil else { return }
+    let blockers = try task.blockedBy.filter { translator.pairing.issues[$0]?.isOpen == true }
+      .compactMap(translator.changes.existingTask)
+    guard let blocker = blockers.first(where: { !$0.status.isTerminal }) else { return }
+    parcel.wanted[.state] = nil
+    problems.append(
+      "\(issueName) stays open, since \(scene.kind.title) does not close a blocked issue. "
+        + "Finish \(blocker.handle), or run: transit edit \(task.handle) --unblock \(blocker.handle)")
+  }
+}

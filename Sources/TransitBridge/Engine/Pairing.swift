@@ -1,0 +1,146 @@
+import TransitCore
+import TransitEditing
+import TransitImport
+import TransitReading
+import TransitStorage
+
+/// Which task each issue belongs to. Every clone finds the same, which is why nothing is ever doubled.
+struct Pairing {
+  enum Origin {
+    /// The task's file names the issue.
+    case linked(IssueLink)
+    /// The issue was created for the task, and this branch has no record of that.
+    case published(commentsFrom: Timestamp?)
+    /// An import brought the issue.
+    case imported
+    /// The task is yet to be added.
+    case new
+  }
+
+  struct Pair {
+    let task: RecordID
+    let issue: ForgeIssue
+    let origin: Origin
+  }
+
+  private(set) var pairs: [Pair] = []
+  private(set) var issues: [RecordID: ForgeIssue] = [:]
+  private(set) var tasks: [Int: RecordID] = [:]
+  /// The links of tasks to issues of this repository that are not there.
+  private(set) var broken: [RecordID: IssueLink] = [:]
+  private(set) var problems: [String] = []
+
+  private let scene: Scene
+  private let records: [RecordID: TaskRecord]
+  /// The unlinked tasks that an import of GitHub's format brought, by the number of their issue.
+  private let imports: [String?: [TaskRecord]]
+  private let receiptHolders: [Int: [RecordID]]
+
+  init(_ scene: Scene, in changes: ChangeSet) throws {
+    let all = try Self.everyTask(in: changes).sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) }
+    let imported = all.filter { $0.metadata["import.source"] == "github" && $0.unknown[BridgeKeys.issue] == nil }
+    self.scene = scene
+    records = Dictionary(uniqueKeysWithValues: all.map { ($0.id, $0) })
+    imports = Dictionary(grouping: imported) { $0.metadata["import.id"] ?? $0.metadata["import.url"]?.lastPiece }
+    receiptHolders = Dictionary(grouping: scene.receipts.keys.sorted()) { scene.receipts[$0]?.number ?? 0 }
+    for task in all { followLink(of: task) }
+    for issue in scene.mirror.sortedIssues where tasks[issue.number] == nil { try place(issue) }
+  }
+
+  /// The issues that tasks or receipts name, and that no list has shown.
+  var unseenNumbers: [Int] {
+    let receipted = scene.receipts.filter { records[$0.key] != nil && issues[$0.key] == nil }.map(\.value.number)
+    return Set(broken.values.map(\.number) + receipted).sorted()
+  }
+
+  /// A damaged file stops the bridge, which might otherwise give its issue a second task.
+  private static func everyTask(in changes: ChangeSet) throws -> [TaskRecord] {
+    var damage: FileProblem?
+    let ids = try WorkingFiles(changes.files.location, skip: { damage = damage ?? $0 }).taskIDs()
+    if let damage { throw damage }
+    return try ids.sorted().compactMap(changes.existingTask)
+  }
+
+  private mutating func pair(_ task: RecordID, with issue: ForgeIssue, _ origin: Origin) {
+    pairs.append(Pair(task: task, issue: issue, origin: origin))
+    issues[task] = issue
+    tasks[issue.number] = task
+    broken[task] = nil
+  }
+
+  private mutating func followLink(of task: TaskRecord) {
+    guard let link = IssueLink(of: task) else { return }
+    guard let issue = scene.mirror.issues[link.number], link.names(issue, on: scene.kind) else {
+      if scene.isAbout(link) { broken[task.id] = link }
+      return
+    }
+    guard let first = tasks[issue.number].flatMap({ records[$0] }) else {
+      return pair(task.id, with: issue, .linked(link))
+    }
+    problems.append(
+      "\(task.handle) and \(first.handle) both name \(scene.name(ofIssue: issue.number)), and only \(first.handle) is "
+        + "bridged. Remove \(BridgeKeys.issue.quoted) from the other's file.")
+  }
+
+  private mutating func place(_ issue: ForgeIssue) throws {
+    let marker = issue.marker(trusting: scene.accounts)?.marker
+    let receipted = receiptHolders[issue.number]?.first { scene.receipt(of: $0, for: issue) != nil }
+    let derivedID = try RecordID(derivedFrom: ["github", issue.url.lowercased()])
+    if let task = importedTask(for: issue), marker == nil {
+      pair(task.id, with: issue, .imported)
+    } else if let owner = receipted ?? marker?.task, owner != derivedID, issues[owner] == nil {
+      adopt(issue, for: owner, marker: marker, wasRecorded: receipted != nil)
+    } else if let task = records[derivedID] {
+      try place(issue, beside: task)
+    } else if scene.published == nil {
+      pair(derivedID, with: issue, .new)
+    }
+  }
+
+  /// Pairs an issue with the task that it was created for, unless the commit that does so is on its way.
+  private mutating func adopt(_ issue: ForgeIssue, for owner: RecordID, marker: TaskMarker?, wasRecorded: Bool) {
+    let name = scene.name(ofIssue: issue.number)
+    guard let task = records[owner] else {
+      return report("\(name) belongs to a task that this branch lacks (\(owner.short)). It waits until that arrives.")
+    }
+    guard task.unknown[BridgeKeys.issue] == nil || broken[owner] != nil else {
+      return report("\(name) was created for \(task.handle), whose file names another issue. It is left alone.")
+    }
+    guard !wasRecorded || scene.published?.contains(owner) == true else {
+      return report(
+        "\(task.handle) was published as \(name) in a commit that this branch lacks. Run \"transit sync\" here and "
+          + "where it was published. If that commit is lost, run: transit bridge publish \(task.handle)")
+    }
+    let afterCreation = issue.created.adding(seconds: 1)
+    pair(owner, with: issue, .published(commentsFrom: marker == nil ? afterCreation : marker?.commentsFrom))
+  }
+
+  /// Places an issue whose address some task's id was derived from.
+  private mutating func place(_ issue: ForgeIssue, beside task: TaskRecord) throws {
+    if task.unknown[BridgeKeys.issue] == nil { return pair(task.id, with: issue, .imported) }
+    guard IssueLink(of: task) != nil else {
+      return report(
+        "\(BridgeKeys.issue.quoted) in the file of \(task.handle) cannot be read. Remove it, and the task is linked afresh."
+      )
+    }
+    // The repository was made anew, and this is another issue at the same address.
+    let id = try RecordID(derivedFrom: ["github", issue.url.lowercased(), issue.created.description])
+    if records[id] == nil, scene.published == nil { pair(id, with: issue, .new) }
+  }
+
+  private func importedTask(for issue: ForgeIssue) -> TaskRecord? {
+    let candidates = (imports[String(issue.number)] ?? []).filter { issues[$0.id] == nil }
+    let byAddress = candidates.first { $0.metadata["import.url"].flatMap(issue.numberOfSibling(at:)) == issue.number }
+    // An export need not have addresses, and the repository may have had another name.
+    return byAddress ?? candidates.first { $0.creationDate == issue.created }
+      ?? candidates.first { $0.metadata["import.url"] == nil && $0.wasImported(issue.title.asName, as: .name) }
+  }
+
+  private mutating func report(_ problem: String) {
+    if scene.published == nil { problems.append(problem) }
+  }
+}
+
+extension String {
+  fileprivate var lastPiece: String? { pieces(separatedBy: "/").last }
+}

@@ -1,0 +1,81 @@
+import TransitCore
+
+/// What a task's file says of its issue: which one it is, and the last state that both sides agreed on.
+struct IssueLink {
+  let forge: String
+  var repository: String
+  let number: Int
+  private let issueID: Int
+  private let issueCreated: Timestamp
+  /// The date from which the task's comments go out; nil for all of them.
+  var commentsFrom: Timestamp?
+  /// How many of the authority's receipts for the task `agreed` takes account of.
+  var revision = 0
+  var agreed: IssueValues = [:]
+  /// The marks of values that the forge would not take, which are not sent again.
+  var declined: [IssueField: String] = [:]
+  var sentComments: Set<RecordID> = []
+  /// The keys that it was read with, so that a later release's are kept.
+  private var stored: [String: JSON] = [:]
+
+  init(to issue: ForgeIssue, in repository: String, on kind: ForgeKind) {
+    forge = kind.rawValue
+    self.repository = repository
+    number = issue.number
+    issueID = issue.id
+    issueCreated = issue.created
+  }
+
+  init?(of task: TaskRecord) {
+    guard let json = task.unknown[BridgeKeys.issue], let forge = json["forge"].string,
+      let repository = json["repository"].string, let number = json["issue"].integer, let id = json["issueId"].integer,
+      let created = json["issueCreated"].timestamp
+    else { return nil }
+    self.forge = forge
+    self.repository = repository
+    self.number = number
+    issueID = id
+    issueCreated = created
+    commentsFrom = json["commentsFrom"].timestamp
+    // A date that cannot be read must not let every comment out.
+    guard commentsFrom != nil || json["commentsFrom"] == .null else { return nil }
+    revision = json["revision"].integer ?? 0
+    sentComments = Set(json["sentComments"].strings.compactMap { RecordID($0) })
+    for field in IssueField.allCases {
+      agreed[field] = field.value(json[field.rawValue])
+      declined[field] = json["declined"][field.rawValue].string
+    }
+    stored = json.object?.dictionary ?? [:]
+  }
+
+  /// Whether it names an issue, under any name of the repository. A number alone could be another host's.
+  func names(_ issue: ForgeIssue, on kind: ForgeKind) -> Bool {
+    forge == kind.rawValue && number == issue.number && issueID == issue.id && issueCreated == issue.created
+  }
+
+  func write(to task: inout TaskRecord) {
+    var keys = stored
+    keys["forge"] = JSON(forge)
+    keys["repository"] = JSON(repository)
+    keys["issue"] = JSON(number)
+    keys["issueId"] = JSON(issueID)
+    keys["issueCreated"] = JSON(issueCreated)
+    keys["commentsFrom"] = commentsFrom.map { JSON($0) }
+    keys["revision"] = revision == 0 ? nil : JSON(revision)
+    keys["sentComments"] = sentComments.isEmpty ? nil : JSON(sentComments.sorted().map(\.description))
+    let marks = Dictionary(uniqueKeysWithValues: declined.map { ($0.key.rawValue, JSON($0.value)) })
+    keys["declined"] = marks.isEmpty ? nil : JSON(marks)
+    for field in IssueField.allCases {
+      let value = agreed[field] ?? []
+      keys[field.rawValue] = value.isEmpty ? nil : field.json(value)
+    }
+    task.unknown[BridgeKeys.issue] = JSON(keys)
+  }
+}
+
+extension Timestamp {
+  /// The first moment that is after some comments and not before this one, whatever their writers' clocks said.
+  func following(_ comments: [TaskComment]) -> Timestamp {
+    comments.reduce(self) { max($0, Timestamp(milliseconds: $1.creationDate.milliseconds + 1)) }
+  }
+}
