@@ -22,7 +22,7 @@ package struct FieldSelection: Sendable {
   }
 
   /// Whether it names a key that a list leaves out.
-  package var needsDetail: Bool { keys.contains(where: TaskKeys.alone.contains) }
+  package var needsDetail: Bool { keys.contains(where: (TaskKeys.alone + ["issue"]).contains) }
 
   /// The same JSON, with only these keys in each outermost task.
   package func trim(_ json: JSON) -> JSON {

@@ -78,6 +78,7 @@ extension ProjectDirectory {
     object["checklist"] = task.checklistJSON
     object["comments"] = .array(detail.comments.map(\.json))
     object["superseded"] = JSON(task.superseded.mapValues { JSON($0) })
+    object["issue"] = task.issueName.map(JSON.string)
     return .object(object)
   }
 }
@@ -91,7 +92,7 @@ enum TaskKeys {
     TaskField.allCases.filter { !$0.isInListJSON }.map(\.key)
     + ["linkedFrom", "blockers", "blocks", "parent", "subtasks", "progress", "checklist", "comments", "superseded"]
   /// Those that only some commands or tasks give.
-  static let occasional = ["branch", "depth", "unknownWords", "secondsInStatus", "confirmed", "claim"]
+  static let occasional = ["branch", "depth", "unknownWords", "secondsInStatus", "confirmed", "claim", "issue"]
 }
 
 extension TaskField {

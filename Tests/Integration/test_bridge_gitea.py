@@ -6,10 +6,11 @@ import os
 import signal
 
 import pytest
-from conftest import Clone
+from conftest import ROOT, Clone
 from loopback import Relay
 
 SERIAL = itertools.count()
+FORMAT_1 = ROOT / "Tests/TransitTests/Fixtures/format-1"
 
 
 class Site:
@@ -140,6 +141,7 @@ def test_the_loser_of_a_conflict_is_superseded(ana, site):
     assert counts(sync(ana)) == [1, 0, 1]
     task = ana.json("show 1")
     assert [task["name"], task["superseded"]] == ["Theirs", {"name": ["Mine"]}]
+    assert task["issue"] == f"{site.name}#1"
 
 
 def test_nothing_becomes_public_by_accident(ana, site, gitea):
@@ -234,6 +236,31 @@ def test_a_clone_that_is_behind_does_not_close_a_reopened_issue(pair, site):
     meet(ana, ben)
     assert sync(ana)["pushed"] == 0
     assert [site.issue(1)["state"], ana.json("show 1")["status"]] == ["open", "idea"]
+
+
+def test_starting_a_task_that_another_clone_saw_closed_reopens_nothing(pair, site):
+    ana, ben = pair
+    site.open("Crash")
+    sync(ana)
+    meet(ana, ben)
+    site.call("PATCH", "issues/1", {"state": "closed"})
+    sync(ana)
+    ben.sh("transit move 1 in-progress --offline")
+    meet(ana, ben)
+    assert counts(sync(ben)) == [1, 0, 1]
+    assert ben.json("show 1")["superseded"] == {"status": ["in-progress"]}
+
+
+def test_a_store_of_format_1_is_bridged_and_gains_milestones_by_an_upgrade(home, site):
+    home.sh(f"git init -q old; cp -r {FORMAT_1} old/.transit; cd old; git add -A; git commit -qm Tasks")
+    old = Clone(home.path / "old", home.env)
+    old.sh("transit doctor --fix || true; transit project add Issues -d x; transit config project Issues")
+    old = site.bridge(old, "maintainer")
+    site.open("Crash", milestone=site.call("POST", "milestones", {"title": "v1"})["id"])
+    task = sync(old)["changes"][0]["taskId"]
+    old.sh("transit upgrade")
+    assert counts(sync(old)) == [1, 0, 0]
+    assert old.json(f"show {task}")["milestoneName"] == "v1"
 
 
 def test_two_clones_do_not_publish_at_once(pair, site):

@@ -123,6 +123,38 @@ def test_an_issue_that_has_gone_is_reported_and_its_task_kept(ana, github, statu
     assert ana.attempt("transit bridge publish 1").returncode == (0 if status == 410 else 1)
 
 
+def test_a_list_that_lags_takes_back_nothing(ana, github):
+    stale = github.show(github.open("Crash"))
+    sync(ana)
+    github.edit(1, title="Crash on start")
+    sync(ana)
+    ana.sh("rm .git/transit/bridge/*.json")
+    github.intercept = lambda request, proceed: (200, {}, [stale]) if request.path.endswith("/issues") else proceed()
+    assert sync(ana)["pulled"] == 0
+    assert ana.json("show 1")["name"] == "Crash on start"
+
+
+def test_a_blocker_that_would_make_a_cycle_stays_on_the_forge(ana, github):
+    github.open("A", blockers=[2])
+    github.open("B", blockers=[1])
+    assert "makes a cycle" in sync(ana)["warnings"][0]
+    assert sync(ana)["pushed"] == 0
+    assert ana.json("check")["ok"]
+
+
+def test_a_sync_links_an_issue_whose_publication_was_cut_short(ana, github):
+    def create_and_fail(request, proceed):
+        reply = proceed()
+        return (401, {}, {}) if github.issues else reply
+
+    github.intercept = create_and_fail
+    ana.sh("transit add One; transit comment 1 Older")
+    assert ana.attempt("transit bridge publish 1").returncode == 1
+    github.intercept = lambda request, proceed: proceed()
+    assert [change["parts"] for change in sync(ana)["changes"]] == [["linked"]]
+    assert len(github.writes) == 1
+
+
 def test_a_strangers_marker_proves_nothing(ana, github):
     task = ana.json("add Private")["taskId"]
     github.open("Hijack", body=f"<!-- transit-task {task} -->")

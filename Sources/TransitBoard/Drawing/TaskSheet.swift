@@ -113,6 +113,7 @@ package struct TaskSheet: Sendable {
     }
     if let day = task.deferDate { facts.append(("Deferred to", Line(day.description))) }
     if let id = task.parentID { facts.append(("Parent", Self.line(detail.parent, id: id))) }
+    if let issue = task.issueName { facts.append(("Issue", Line(issue))) }
     return facts
   }
 

@@ -37,7 +37,7 @@ extension BridgeRun {
     do {
       for (position, (task, commentsFrom)) in unpublished.enumerated() {
         options.onProgress("Creating issue \(position + 1) of \(unpublished.count)")
-        let issue = try courier.createIssue(for: task, commentsFrom: commentsFrom)
+        let issue = try naming(task) { try courier.createIssue(for: task, commentsFrom: commentsFrom) }
         created.insert(task.id)
         report.pushed.append(BridgeReport.Change(task, issue: issue, in: repository, parts: ["created"]))
       }
@@ -45,6 +45,15 @@ extension BridgeRun {
       try commit()
       for change in report.pushed { monitor.inform("Published \(change.task.handle) as \(change.issueName).") }
       throw error
+    }
+  }
+
+  private func naming(_ task: TaskRecord, inRefusalOf create: () throws -> ForgeIssue) throws -> ForgeIssue {
+    do {
+      return try create()
+    } catch let error as ForgeError where error.kind == .rejected {
+      throw TransitError.invalid(
+        "\(repository) refused an issue for \(task.handle): \(error.reason.sentence) Edit the task, and publish again.")
     }
   }
 

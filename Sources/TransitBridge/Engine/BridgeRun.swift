@@ -58,6 +58,7 @@ final class BridgeRun {
       } else if parcels.isEmpty {
         try commit()
       } else {
+        try writingAccount()
         try obtainConsent(for: parcels)
         try takingTurn { try exchange(for: Set(parcels.map(\.task.id))) }
       }
@@ -73,11 +74,13 @@ final class BridgeRun {
     return try rehearse()
   }
 
+  /// Works out what a merge would do, after reading any issue of which the store knows more than the mirror.
   func rehearse() throws -> Reconciliation {
     let first = try transactor.rehearse { try Reconciliation(scene, recording: [], in: $0) }
-    let knownCount = reader.mirror.issues.count + reader.mirror.absences.count
-    try reader.lookUp(first.pairing.unseenNumbers)
-    guard reader.mirror.issues.count + reader.mirror.absences.count != knownCount else { return first }
+    let pairing = first.pairing
+    let doubtful = pairing.unseenNumbers + pairing.pairs.filter(pairing.isOutdated).map(\.issue.number)
+    guard !doubtful.isEmpty else { return first }
+    for number in doubtful { try reader.reread(number) }
     return try transactor.rehearse { try Reconciliation(scene, recording: [], in: $0) }
   }
 
@@ -96,12 +99,7 @@ final class BridgeRun {
 
   /// Runs `body` as the only clone that writes to the repository, with a mirror that has the others' writes.
   func takingTurn(_ body: () throws -> Void) throws {
-    guard let account else {
-      let client = reader.api.client
-      let scope = client.credential.map { "The token from \($0.source) may not read its own user. Give it that scope." }
-      let cause = scope ?? "No token was found. \(client.tokenAdvice)"
-      throw TransitError(.syncFailed, "Nothing was sent to \(repository). \(cause)")
-    }
+    let account = try writingAccount()
     options.onProgress("Waiting for a turn at \(repository)")
     try authority.takeTurn(as: account)
     defer { endTurn() }
@@ -137,6 +135,16 @@ final class BridgeRun {
 
   func change(for parcel: Parcel) -> BridgeReport.Change {
     BridgeReport.Change(parcel.task, issue: parcel.issue, in: repository, parts: parcel.parts)
+  }
+
+  @discardableResult
+  private func writingAccount() throws -> String {
+    if let account { return account }
+    let client = reader.api.client
+    let scope = client.credential.map { "The token from \($0.source) may not read its own user. Give it that scope." }
+    let cause = scope ?? "No token was found. \(client.tokenAdvice)"
+    let alternative = published == nil ? " To only bring issues in, add --pull-only." : ""
+    throw TransitError(.syncFailed, "There are changes for \(repository), and none was sent. \(cause)\(alternative)")
   }
 
   private func record(_ courier: Courier) throws -> [Parcel] {

@@ -24,15 +24,16 @@ struct CommentMerge {
   var comments: [TaskComment] { stored.map(\.record).sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) } }
 
   mutating func pull(_ remote: ForgeComment, trusting accounts: Accounts) throws {
+    // These are the ids that an import gives it.
+    let names = [remote.nodeID, String(remote.id)].compactMap { $0 }
+    let ids = try names.map { try RecordID(derivedFrom: ["comment", task.description, $0]) }
     if accounts.include(remote.author), let (id, text) = CommentMarker.find(in: remote.body) {
+      matched.formUnion(ids)
       // If this branch lacks it, it arrives with the commit of the clone that sent it.
       guard delivered.insert(id).inserted, let sent = stored.first(where: { $0.record.id == id }) else { return }
       return try update(sent, to: text, from: remote)
     }
     let text = remote.body.comparableText.fittingAComment
-    // These are the ids that an import gives it.
-    let names = [remote.nodeID, String(remote.id)].compactMap { $0 }
-    let ids = try names.map { try RecordID(derivedFrom: ["comment", task.description, $0]) }
     if let known = stored.first(where: { ids.contains($0.record.id) }) ?? twin(of: remote, saying: text) {
       matched.insert(known.record.id)
       return try update(known, to: text, from: remote)

@@ -71,19 +71,21 @@ final class Courier {
     for field in fields { refusals[field] = try writer.write(field) }
     try monitor.checkpoint("issue-edited")
     guard let after = try reader.reread(current.number) else { return }
-    for field in fields { try verify(field, in: after, refusal: refusals[field], noting: &delivery) }
+    delivery.issue = after
+    for field in fields { try verify(field, refusal: refusals[field], noting: &delivery) }
     if !delivery.taken.isEmpty { delivery.revision += 1 }
     try noteReceipt(of: delivery)
   }
 
   /// Forges drop some changes without a word, so only a fresh reading shows what was taken.
-  private func verify(_ field: IssueField, in issue: ForgeIssue, refusal: String?, noting delivery: inout Delivery)
+  private func verify(_ field: IssueField, refusal: String?, noting delivery: inout Delivery)
     throws
   {
     let parcel = delivery.parcel
+    let issue = delivery.issue
     let wanted = parcel.wanted[field] ?? []
-    let taken = parcel.outcome(
-      of: field, in: issue.values(on: api.kind, trusting: accounts, ours: parcel.wanted, agreed: parcel.before))
+    let actual = issue.values(on: api.kind, trusting: accounts, ours: parcel.wanted, agreed: parcel.before)
+    let taken = parcel.outcome(of: field, in: actual)
     delivery.agreed[field] = taken
     guard taken != wanted else { return }
     // A refusal to close or reopen passes, as when a blocker is closed, so it is tried again.
@@ -139,6 +141,7 @@ final class Courier {
 
   private func noteReceipt(of delivery: Delivery) throws {
     var receipt = authority.receipt(of: delivery.parcel.task.id, for: delivery.parcel.issue)
+    receipt.issueUpdated = delivery.issue.updated
     receipt.comments.formUnion(delivery.comments)
     for (field, value) in delivery.taken where delivery.declined[field] == nil {
       receipt.fields[field] = Receipt.Sending(revision: delivery.revision, mark: try value.mark)

@@ -45,7 +45,7 @@ struct PairMerge {
     parcel.wanted = try withoutDeclined(merged.filter { $0.value != theirs[$0.key] })
     parcel.comments = try pullComments()
     try holdBackWhatCannotGo(in: &parcel)
-    link.write(to: &task)
+    link.write(to: &task, asOf: issue)
     self.parcel = parcel.isEmpty ? nil : parcel
     if case .new = pair.origin { pulledParts = ["created"] }
   }
@@ -88,12 +88,15 @@ struct PairMerge {
 
   /// Returns the values that the task has afterwards, for the fields that could be merged.
   private mutating func pullFields(from theirs: IssueValues) throws -> IssueValues {
+    let hadLostClosing = hasLostClosing(of: theirs)
+    if hadLostClosing { link.agreed[.state] = IssueState.open.value }
     let merge = FieldMerge(agreed: link.agreed, ours: ours, theirs: theirs)
+    let contested = merge.conflicts.union(hadLostClosing ? [.state] : [])
     var merged = merge.merged
     for field in IssueField.allCases {
       guard let value = merged[field] else { continue }
       do {
-        if value != ours[field] { try take(value, as: field, isConflict: merge.conflicts.contains(field)) }
+        if value != ours[field] { try take(value, as: field, isConflict: contested.contains(field)) }
         link.agreed[field] = theirs[field]
       } catch let refusal as TransitError where refusal.code == .invalidInput {
         merged[field] = nil
@@ -106,6 +109,13 @@ struct PairMerge {
       problems.append("The body of \(issueName) is over the limit of 1 MiB, and is left alone.")
     }
     return merged
+  }
+
+  /// Whether the task is active only because git merged its ending with a move by someone who had not seen that.
+  private func hasLostClosing(of theirs: IssueValues) -> Bool {
+    let losers = task.superseded["status", default: []].compactMap(TaskStatus.init(rawValue:))
+    let wouldReopen = IssueState(ours[.state]) == .open && IssueState(theirs[.state]) != .open
+    return wouldReopen && losers.contains(where: \.isTerminal)
   }
 
   private mutating func take(_ value: [String], as field: IssueField, isConflict: Bool) throws {

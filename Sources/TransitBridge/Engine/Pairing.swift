@@ -50,7 +50,15 @@ struct Pairing {
   /// The issues that tasks or receipts name, and that no list has shown.
   var unseenNumbers: [Int] {
     let receipted = scene.receipts.filter { records[$0.key] != nil && issues[$0.key] == nil }.map(\.value.number)
-    return Set(broken.values.map(\.number) + receipted).sorted()
+    let named = Set(broken.values.map(\.number) + receipted)
+    return named.filter { scene.mirror.issues[$0] == nil && scene.mirror.absences[$0] == nil }.sorted()
+  }
+
+  /// Whether some clone has seen a later state of a pair's issue than the mirror has.
+  func isOutdated(_ pair: Pair) -> Bool {
+    guard case .linked(let link) = pair.origin else { return false }
+    let dates = [link.issueUpdated, scene.receipt(of: pair.task, for: pair.issue)?.issueUpdated]
+    return dates.compactMap { $0 }.contains { $0 > pair.issue.updated }
   }
 
   /// A damaged file stops the bridge, which might otherwise give its issue a second task.
@@ -106,7 +114,9 @@ struct Pairing {
     guard task.unknown[BridgeKeys.issue] == nil || broken[owner] != nil else {
       return report("\(name) was created for \(task.handle), whose file names another issue. It is left alone.")
     }
-    guard !wasRecorded || scene.published?.contains(owner) == true else {
+    // Any app's marker counts once an app has bridged, which is too little proof to let a task's changes out on.
+    let wasCutShort = !wasRecorded && scene.accounts.logins.contains(issue.author.lowercased())
+    guard wasCutShort || scene.published?.contains(owner) == true else {
       return report(
         "\(task.handle) was published as \(name) in a commit that this branch lacks. Run \"transit sync\" here and "
           + "where it was published. If that commit is lost, run: transit bridge publish \(task.handle)")

@@ -30,6 +30,8 @@ struct Parcel {
 /// What became of a parcel.
 struct Delivery {
   let parcel: Parcel
+  /// The latest reading of the issue.
+  var issue: ForgeIssue
   var revision: Int
   /// The values that the issue is known to have taken, wholly or in part.
   var agreed: IssueValues = [:]
@@ -39,6 +41,7 @@ struct Delivery {
 
   init(of parcel: Parcel) {
     self.parcel = parcel
+    issue = parcel.issue
     revision = parcel.revision
   }
 

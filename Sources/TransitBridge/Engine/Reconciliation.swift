@@ -38,18 +38,18 @@ struct Reconciliation {
       link.number == delivery.parcel.issue.number
     else { return }
     delivery.apply(to: &link)
-    link.write(to: &task)
+    link.write(to: &task, asOf: delivery.issue)
     try changes.put(task)
   }
 
   /// A new task depends on nothing but its issue, so every clone that adds it writes the same file.
   private func addTaskIfNew(_ pair: Pairing.Pair) throws {
     guard case .new = pair.origin else { return }
-    guard try changes.projects[scene.bridge.projectID] != nil else {
+    guard try changes.projects[scene.bridge.projectID]?.isArchived == false else {
       throw TransitError(
         .projectNotFound,
-        "The project for the issues of \(scene.repository) is not on this branch. Switch to one that has it, or add "
-          + "the bridge again with -p PROJECT.")
+        "The project for the issues of \(scene.repository) is archived, or is not on this branch. Bring it back, or "
+          + "add the bridge again with -p PROJECT.")
     }
     let issue = pair.issue
     let values = issue.values(on: scene.kind, trusting: scene.accounts, ours: [:], agreed: [:])
@@ -62,6 +62,11 @@ struct Reconciliation {
 
   private mutating func merge(_ pair: Pairing.Pair) throws {
     guard let task = try changes.existingTask(pair.task) else { return }
+    guard !pairing.isOutdated(pair) else {
+      let name = scene.name(ofIssue: pair.issue.number)
+      return report.problems.append(
+        "The forge gave an older \(name) than \(task.handle) knows. It waits for a newer one.")
+    }
     var merge = try PairMerge(
       pair, task: task, scene: scene, translator: TaskTranslator(changes: changes, pairing: pairing))
     try merge.run()

@@ -89,6 +89,7 @@ final class Mirror {
     issueCursor = Cursor()
     commentCursor = Cursor()
     absences = [:]
+    comments = [:]
     for number in issues.keys { issues[number]?.hasDetails = false }
   }
 

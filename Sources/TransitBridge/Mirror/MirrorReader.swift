@@ -39,11 +39,6 @@ struct MirrorReader {
     }
   }
 
-  /// Asks for those of some issues that no list has shown.
-  func lookUp(_ numbers: [Int]) throws {
-    for number in numbers where mirror.issues[number] == nil && mirror.absences[number] == nil { try reread(number) }
-  }
-
   private func audit() throws {
     var unseen = Set(mirror.issues.keys)
     mirror.issueCursor = Mirror.Cursor()

@@ -12,6 +12,8 @@ struct IssueLink {
   /// How many of the authority's receipts for the task `agreed` takes account of.
   var revision = 0
   var agreed: IssueValues = [:]
+  /// When the issue had last changed, as of the link's own last change. An older reading of it must not be merged.
+  private(set) var issueUpdated: Timestamp?
   /// The marks of values that the forge would not take, which are not sent again.
   var declined: [IssueField: String] = [:]
   var sentComments: Set<RecordID> = []
@@ -39,6 +41,7 @@ struct IssueLink {
     commentsFrom = json["commentsFrom"].timestamp
     // A date that cannot be read must not let every comment out.
     guard commentsFrom != nil || json["commentsFrom"] == .null else { return nil }
+    issueUpdated = json["issueUpdated"].timestamp
     revision = json["revision"].integer ?? 0
     sentComments = Set(json["sentComments"].strings.compactMap { RecordID($0) })
     for field in IssueField.allCases {
@@ -53,7 +56,10 @@ struct IssueLink {
     forge == kind.rawValue && number == issue.number && issueID == issue.id && issueCreated == issue.created
   }
 
-  func write(to task: inout TaskRecord) {
+  /// - Parameters:
+  ///   - task: The task to link.
+  ///   - issue: The reading that it was compared with. That it is a later one is no cause to change the file.
+  func write(to task: inout TaskRecord, asOf issue: ForgeIssue) {
     var keys = stored
     keys["forge"] = JSON(forge)
     keys["repository"] = JSON(repository)
@@ -69,6 +75,8 @@ struct IssueLink {
       let value = agreed[field] ?? []
       keys[field.rawValue] = value.isEmpty ? nil : field.json(value)
     }
+    guard keys != stored else { return }
+    keys["issueUpdated"] = JSON(issue.updated)
     task.unknown[BridgeKeys.issue] = JSON(keys)
   }
 }

@@ -52,6 +52,8 @@ struct Receipt: Equatable {
 
   let number: Int
   let issueID: Int
+  /// When the issue had last changed, as the sender left it.
+  var issueUpdated: Timestamp?
   /// The last value that was sent for each field.
   var fields: [IssueField: Sending] = [:]
   var comments: Set<RecordID> = []
@@ -65,6 +67,7 @@ struct Receipt: Equatable {
     guard let number = json["issue"].integer, let id = json["issueId"].integer else { return nil }
     self.number = number
     issueID = id
+    issueUpdated = json["issueUpdated"].timestamp
     comments = Set(json["comments"].strings.compactMap { RecordID($0) })
     for field in IssueField.allCases {
       let entry = json["fields"][field.rawValue]
@@ -83,7 +86,7 @@ struct Receipt: Equatable {
       entries[field.rawValue] = ["revision": JSON(sending.revision), "mark": JSON(sending.mark)]
     }
     return [
-      "issue": JSON(number), "issueId": JSON(issueID), "fields": JSON(entries),
+      "issue": JSON(number), "issueId": JSON(issueID), "issueUpdated": JSON(issueUpdated), "fields": JSON(entries),
       "comments": JSON(comments.sorted().map(\.description)),
     ]
   }

@@ -50,7 +50,9 @@ struct AgreedStateMerge {
     if second[key] == base[key] { return first[key] }
     if Self.sets.contains(key) { return items(of: key) }
     if key == "revision" { return JSON([first, second].compactMap { $0[key].integer }.max()) }
-    if key == "commentsFrom" { return JSON([first, second].compactMap { $0[key].string }.max()) }
+    if key == "commentsFrom" || key == "issueUpdated" {
+      return JSON([first, second].compactMap { $0[key].string }.max())
+    }
     guard let taskKey = Self.taskKeys[key] else { return second[key] }
     let earlierWon = merged[taskKey] == earlier[taskKey] && merged[taskKey] != later[taskKey]
     return earlierWon ? first[key] : second[key]
