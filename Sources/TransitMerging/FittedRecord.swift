@@ -26,8 +26,10 @@ package struct FittedRecord {
     let id = try RecordID(derivedFrom: ["overflow", record.id.description, value.place, value.text])
     if let task = record.task, value.text.utf8.count <= Limits.textBytes {
       let author = "merge, from \(value.place)".shortened(to: Limits.nameLength)
-      let comment = TaskComment(
+      var comment = TaskComment(
         id: id, taskID: task.id, author: author, creationDate: task.lastStatusChangeDate, text: value.text)
+      // The value may be metadata, which never goes to a forge.
+      if task.issueName != nil { comment.unknown[BridgeKeys.comment] = false }
       let bytes = comment.file
       if bytes.count <= Limits.fileBytes { return StoreFile(path: StorePath.of(comment, taskPath: path), bytes: bytes) }
     }

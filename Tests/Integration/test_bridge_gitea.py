@@ -10,7 +10,7 @@ from conftest import ROOT, Clone
 from loopback import Relay
 
 SERIAL = itertools.count()
-FORMAT_1 = ROOT / "Tests/TransitTests/Fixtures/format-1"
+FORMAT_1 = ROOT / "Tests/TransitTests/Fixtures/format-1.stream"
 
 
 class Site:
@@ -252,9 +252,9 @@ def test_starting_a_task_that_another_clone_saw_closed_reopens_nothing(pair, sit
 
 
 def test_a_store_of_format_1_is_bridged_and_gains_milestones_by_an_upgrade(home, site):
-    home.sh(f"git init -q old; cp -r {FORMAT_1} old/.transit; cd old; git add -A; git commit -qm Tasks")
+    home.sh(f"git init -q old; cd old; git fast-import --quiet < {FORMAT_1}; git reset -q --hard")
     old = Clone(home.path / "old", home.env)
-    old.sh("transit doctor --fix || true; transit project add Issues -d x; transit config project Issues")
+    old.sh("transit project add Issues -d x; transit config project Issues")
     old = site.bridge(old, "maintainer")
     site.open("Crash", milestone=site.call("POST", "milestones", {"title": "v1"})["id"])
     task = sync(old)["changes"][0]["taskId"]
