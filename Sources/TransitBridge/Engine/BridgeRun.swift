@@ -52,7 +52,7 @@ final class BridgeRun {
     try keepingMirror {
       let plan = try survey()
       let parcels = options.isPullOnly ? [] : plan.parcels
-      if options.isDryRun {
+      if options.isDryRun || (parcels.isEmpty && !plan.changesStore) {
         report = plan.report
         report.pushed = parcels.map(change(for:))
       } else if parcels.isEmpty {

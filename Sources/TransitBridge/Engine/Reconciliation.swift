@@ -8,6 +8,7 @@ struct Reconciliation {
   let pairing: Pairing
   private(set) var report = BridgeReport()
   private(set) var parcels: [Parcel] = []
+  private(set) var changesStore = false
 
   private let scene: Scene
   private let changes: ChangeSet
@@ -28,6 +29,7 @@ struct Reconciliation {
     try reportBrokenLinks()
 
     let touched = Set(changes.tasks.changed.map(\.current.id) + changes.comments.changed.map(\.current.taskID))
+    changesStore = !touched.isEmpty
     changes.message = CommitMessage(bridging: touched.count, with: scene.repository, on: scene.kind.rawValue)
   }
 

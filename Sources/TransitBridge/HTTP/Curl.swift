@@ -8,6 +8,7 @@ final class Curl {
     let reason: String
     /// Whether it is certain that the server received nothing.
     let wasNeverSent: Bool
+    var isAboutCertificate = false
   }
 
   /// What libcurl hands over piece by piece.
@@ -69,7 +70,9 @@ final class Curl {
         CURLE_COULDNT_RESOLVE_PROXY, CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT, CURLE_SSL_CONNECT_ERROR,
         CURLE_PEER_FAILED_VERIFICATION,
       ]
-      throw Failure(reason: String(cString: describe(code)), wasNeverSent: beforeSending.contains(code))
+      throw Failure(
+        reason: String(cString: describe(code)), wasNeverSent: beforeSending.contains(code),
+        isAboutCertificate: code == CURLE_PEER_FAILED_VERIFICATION)
     }
     return HTTPResponse(head: String(bytes: head.bytes), body: body.bytes)
   }

@@ -129,8 +129,11 @@ final class ForgeClient {
   }
 
   private func unreachable(_ failure: Curl.Failure) -> TransitError {
-    TransitError(
-      .syncFailed, "Cannot reach \(host): \(failure.reason.sentence) Check the network and the URL, and try again.")
+    let advice =
+      failure.isAboutCertificate
+      ? "If its certificate is from a private authority, name that one's file in git's http.sslCAInfo."
+      : "Check the network and the URL, and try again."
+    return TransitError(.syncFailed, "Cannot reach \(host): \(failure.reason.sentence) \(advice)")
   }
 
   private func unanswered(_ reason: String) -> ForgeError {
