@@ -130,7 +130,7 @@ struct Pairing {
     if task.unknown[BridgeKeys.issue] == nil { return pair(task.id, with: issue, .imported) }
     guard IssueLink(of: task) != nil else {
       return report(
-        "\(BridgeKeys.issue.quoted) in the file of \(task.handle) cannot be read. Remove it, and the task is linked afresh."
+        "\(BridgeKeys.issue.quoted) in the file of \(task.handle) cannot be read. Remove it to link the task afresh."
       )
     }
     // The repository was made anew, and this is another issue at the same address.

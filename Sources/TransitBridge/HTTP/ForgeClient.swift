@@ -35,7 +35,7 @@ final class ForgeClient {
   private var host: String { bridge.endpoint.authority }
   var tokenAdvice: String { "Set \(bridge.kind.tokenVariables[0]) to a token that may read and write its issues." }
 
-  /// The answer to a request, whatever its status, except that a bad token and a rate limit are dealt with here.
+  /// The answer to a request, whatever its status. A bad token and a rate limit are dealt with here.
   func send(_ method: HTTPRequest.Method, _ url: String, body: JSON? = nil, etag: String? = nil) throws -> HTTPResponse
   {
     let request = try request(method, url, body: body, etag: etag)

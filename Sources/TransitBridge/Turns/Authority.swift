@@ -84,7 +84,8 @@ final class Authority {
   private func exchange(_ change: @escaping (inout BridgeBook) -> Void) throws {
     var outcome = book
     let board = store.location.isShared ? SharedBoard.branch : nil
-    let rider = Rider(insisting: true, companion: { _ in board }) { [self] tip in
+    let companion: (Transport) -> String? = { _ in board }
+    let rider = Rider(insisting: true, companion: companion) { [self] tip in
       try transactor.context.desk.takeBoard()
       let objects = try store.objects
       let item = try objects.item(at: folder, in: objects.root(of: tip))
