@@ -19,6 +19,7 @@ let foundations: [Target] = [
     providers: [.apt(["libcmark-gfm-dev", "libcmark-gfm-extensions-dev"]), .brew(["cmark-gfm"])]),
   .systemLibrary(
     name: "CTransitEvent", pkgConfig: "libevent", providers: [.apt(["libevent-dev"]), .brew(["libevent"])]),
+  .systemLibrary(name: "CTransitCurl"),
   part("ASCII"),
   part("System", uses: ["ASCII"], c: ["System"]),
   part("Core", uses: ["ASCII"]),
@@ -58,7 +59,8 @@ let frontEnds: [Target] = [
   part("Server", uses: ["HTTP", "Page"], resources: serverAssets),
   part("MCP", uses: ["Page"]),
   part("Board", uses: ["Kit", "Markdown", "Presentation", "Terminal"]),
-  part("CLI", uses: ["Board", "MCP", "Server"]),
+  part("Bridge", uses: ["Kit"], c: ["Curl"]),
+  part("CLI", uses: ["Board", "Bridge", "MCP", "Server"]),
   .executableTarget(name: "transit", dependencies: ["TransitCLI"]),
 ]
 

@@ -64,9 +64,10 @@ package struct ClaimDesk {
       ledger.news += news
       for (key, entry) in ledger.entries where holder.map(entry.record.isHeld) == true {
         if news.contains(where: { $0.frees(entry.record) }) { ledger.entries[key]?.isGivenUp = true }
-        if let change = news.last(where: { $0.task == key.task && $0.statusChange != nil }) {
-          ledger.entries[key]?.ownNews = change
-        }
+        guard let change = news.last(where: { $0.task == key.task && $0.statusChange != nil }) else { continue }
+        ledger.entries[key]?.ownNews = change
+        // Another process can publish a write, and settle, before its writer gets here.
+        if entry.endDate == change.statusChange?.date { ledger.entries[key]?.loss = nil }
       }
       try ledger.save()
       do {

@@ -16,6 +16,8 @@ struct Ledger {
     var isGivenUp = false
     /// The status change that its holder has made since the last contact.
     var ownNews: ClaimNews?
+    /// The date of the published status change that ended it. That may yet turn out to be its holder's own.
+    var endDate: Timestamp?
   }
 
   /// One holder's claim of one task. Two can have the same task, if one of them has lost it.
@@ -45,7 +47,8 @@ struct Ledger {
       else { continue }
       entries[Key(record)] = Entry(
         record: record, isConfirmed: item["confirmed"] == true, branch: item["branch"].string,
-        loss: item["loss"].string, isGivenUp: item["givenUp"] == true, ownNews: ClaimNews(item["ownNews"]))
+        loss: item["loss"].string, isGivenUp: item["givenUp"] == true, ownNews: ClaimNews(item["ownNews"]),
+        endDate: item["endDate"].string.flatMap { Timestamp($0) })
     }
     news = (json["news"].array ?? []).compactMap(ClaimNews.init)
     forfeits = (json["forfeits"].array ?? []).compactMap(Forfeit.init)
@@ -64,6 +67,7 @@ struct Ledger {
         "task": JSON(entry.record.task), "record": entry.record.json, "confirmed": .bool(entry.isConfirmed),
         "branch": JSON(entry.branch),
         "loss": JSON(entry.loss), "givenUp": .bool(entry.isGivenUp), "ownNews": entry.ownNews?.json ?? .null,
+        "endDate": JSON(entry.endDate),
       ]
     }
     let json: JSON = [

@@ -74,7 +74,10 @@ struct Settlement {
     let isAtStake = !entry.isGivenUp && (entry.record.isWorking || !entry.isConfirmed)
     if let record, Ledger.Key(record) == Ledger.Key(entry.record), !record.isReleased {
       let isEndedByAnother = isAtStake && !record.isWorking && entry.ownNews == nil
-      if isEndedByAnother { entry.loss = "it was moved to \(record.status.rawValue)" }
+      if isEndedByAnother {
+        entry.loss = "it was moved to \(record.status.rawValue)"
+        entry.endDate = record.statusDate
+      }
       entry.record = record
       entry.isConfirmed = true
       entry.ownNews = nil
@@ -82,6 +85,7 @@ struct Settlement {
     }
     guard isAtStake else { return nil }
     entry.loss = try record.map { Self.loss(of: entry, to: $0) } ?? lossOfClearedClaim(entry)
+    if record == nil { entry.endDate = try published(entry.record.task)?.lastStatusChangeDate }
     if let forfeit = try forfeit(of: entry, to: record) { ledger.forfeits.append(forfeit) }
     return entry.loss == nil ? nil : entry
   }

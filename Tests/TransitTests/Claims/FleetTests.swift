@@ -12,9 +12,9 @@ import TransitSystem
     until test "$(wc -l < \(root)/finished)" -ge \(total); do
       task=$(transit next --claim --strict --lease 1h --fields displayId 2>>\(root)/said | tr -dc 0-9)
       if test -z "$task"; then
-        idle=$((idle + 1))
-        test $idle -lt 400 || exit 1
-        sleep 0.3
+        # The limit only keeps a failure from hanging.
+        test $(($(date +%s) - $(date -r \(root)/finished +%s))) -lt 300 || exit 2
+        sleep 1
         continue
       fi
       transit move $task ready-for-review >/dev/null 2>>\(root)/said || exit 1
@@ -35,8 +35,9 @@ import TransitSystem
     }
     let results = try first.together(scripts)
     let finished = try first.read("../finished").lines.compactMap { Int($0) }
-    let said = try first.read("../said")
-    #expect(results.allSatisfy { $0.succeeded }, "\(said.suffix(2000))")
+    let complaints = try first.read("../said").lines.filter { !$0.isEmpty && !$0.hasPrefix("There is nothing to take") }
+    #expect(results.filter { !$0.succeeded }.map(\.status) == [], "\(complaints.suffix(20))")
+    #expect(complaints.filter { $0.contains("lost your claim") } == [])
     #expect(finished.sorted() == Array(1...total))
     #expect(try first.claimNext() == nil)
     if kind == .shared { for clone in clones { try clone.settle() } }

@@ -1,0 +1,89 @@
+import TransitCore
+
+/// What a task's file says of its issue: which one it is, and the last state that both sides agreed on.
+struct IssueLink {
+  let forge: String
+  var repository: String
+  let number: Int
+  private let issueID: Int
+  private let issueCreated: Timestamp
+  /// The date from which the task's comments go out; nil for all of them.
+  var commentsFrom: Timestamp?
+  /// How many of the authority's receipts for the task `agreed` takes account of.
+  var revision = 0
+  var agreed: IssueValues = [:]
+  /// When the issue had last changed, as of the link's own last change. An older reading of it must not be merged.
+  private(set) var issueUpdated: Timestamp?
+  /// The marks of values that the forge would not take, which are not sent again.
+  var declined: [IssueField: String] = [:]
+  var sentComments: Set<RecordID> = []
+  /// The keys that it was read with, so that a later release's are kept.
+  private var stored: [String: JSON] = [:]
+
+  init(to issue: ForgeIssue, in repository: String, on kind: ForgeKind) {
+    forge = kind.rawValue
+    self.repository = repository
+    number = issue.number
+    issueID = issue.id
+    issueCreated = issue.created
+  }
+
+  init?(of task: TaskRecord) {
+    guard let json = task.unknown[BridgeKeys.issue], let forge = json["forge"].string,
+      let repository = json["repository"].string, let number = json["issue"].integer, let id = json["issueId"].integer,
+      let created = json["issueCreated"].timestamp
+    else { return nil }
+    self.forge = forge
+    self.repository = repository
+    self.number = number
+    issueID = id
+    issueCreated = created
+    commentsFrom = json["commentsFrom"].timestamp
+    // A date that cannot be read must not let every comment out.
+    guard commentsFrom != nil || json["commentsFrom"] == .null else { return nil }
+    issueUpdated = json["issueUpdated"].timestamp
+    revision = json["revision"].integer ?? 0
+    sentComments = Set(json["sentComments"].strings.compactMap { RecordID($0) })
+    for field in IssueField.allCases {
+      agreed[field] = field.value(json[field.rawValue])
+      declined[field] = json["declined"][field.rawValue].string
+    }
+    stored = json.object?.dictionary ?? [:]
+  }
+
+  /// Whether it names an issue, under any name of the repository. A number alone could be another host's.
+  func names(_ issue: ForgeIssue, on kind: ForgeKind) -> Bool {
+    forge == kind.rawValue && number == issue.number && issueID == issue.id && issueCreated == issue.created
+  }
+
+  /// - Parameters:
+  ///   - task: The task to link.
+  ///   - issue: The reading that it was compared with. That it is a later one is no cause to change the file.
+  func write(to task: inout TaskRecord, asOf issue: ForgeIssue) {
+    var keys = stored
+    keys["forge"] = JSON(forge)
+    keys["repository"] = JSON(repository)
+    keys["issue"] = JSON(number)
+    keys["issueId"] = JSON(issueID)
+    keys["issueCreated"] = JSON(issueCreated)
+    keys["commentsFrom"] = commentsFrom.map { JSON($0) }
+    keys["revision"] = revision == 0 ? nil : JSON(revision)
+    keys["sentComments"] = sentComments.isEmpty ? nil : JSON(sentComments.sorted().map(\.description))
+    let marks = Dictionary(uniqueKeysWithValues: declined.map { ($0.key.rawValue, JSON($0.value)) })
+    keys["declined"] = marks.isEmpty ? nil : JSON(marks)
+    for field in IssueField.allCases {
+      let value = agreed[field] ?? []
+      keys[field.rawValue] = value.isEmpty ? nil : field.json(value)
+    }
+    guard keys != stored else { return }
+    keys["issueUpdated"] = JSON(issue.updated)
+    task.unknown[BridgeKeys.issue] = JSON(keys)
+  }
+}
+
+extension Timestamp {
+  /// The first moment that is after some comments and not before this one, whatever their writers' clocks said.
+  func following(_ comments: [TaskComment]) -> Timestamp {
+    comments.reduce(self) { max($0, Timestamp(milliseconds: $1.creationDate.milliseconds + 1)) }
+  }
+}
