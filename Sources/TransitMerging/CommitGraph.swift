@@ -68,6 +68,11 @@ package final class CommitGraph {
     return forks
   }
 
+  /// Whether a commit of the other side has all the shared history that one side's commit has.
+  func holdsForks(_ other: Node, of commit: Node, on side: Side) throws -> Bool {
+    try forks(of: commit.id, on: side).allSatisfy { try repository.isAncestor($0, of: other.id) }
+  }
+
   func isInClone(_ commit: ObjectID) throws -> Bool { try repository.commit(withID: commit.description) != nil }
 
   /// The newest of one side's commits that another commit builds on. That commit may be gone from this clone.

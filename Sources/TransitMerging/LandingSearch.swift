@@ -88,7 +88,8 @@ struct LandingSearch {
     let hasSeenAll = try fits.isUnmistakable && landing.commits.allSatisfy(isTakeOfPushedBranch)
     if !hasSeenAll { landing.disputed = fits.disputed }
     // A commit that only partly agrees, and that nothing marks as a squash, is someone's own edit.
-    return landing.isCertain || fits.isWhole ? landing : nil
+    // So is one that lacks what those commits were built on, since a squash is made on top of that.
+    return try landing.isCertain || (fits.isWhole && graph.holdsForks(carrier, of: last, on: side)) ? landing : nil
   }
 
   /// Whether a carrier's message or authorship says that it is a squash. That our commit was published does not, since

@@ -24,6 +24,19 @@ import TransitKit
     #expect(try a.task(1).superseded == ["assignee": ["x"]])
   }
 
+  @Test func anEditFromBeforeWhatWeBuiltOnIsNoSquashOfOurs() throws {
+    let pull = "git pull -q --no-rebase --no-edit"
+    try a.at(10).sh("transit edit 1 --label x && transit sync")
+    try b.at(20).sh("\(pull) && transit edit 1 --unlabel x --no-commit && git commit -qm 'Plan the week'")
+    for change in ["--unlabel x", "--label x"] {
+      try a.at(30).sh("transit edit 1 \(change) && transit sync")
+      try b.sh(pull)
+    }
+    try b.at(40).sh("transit edit 1 --priority high && git push -q")
+    try a.at(50).sh("transit edit 1 --unlabel x && transit sync")
+    #expect(try a.task(1).labels == [])
+  }
+
   @Test func theirLabelIsSupersededByOurRemoval() throws {
     try a.at(10).sh("transit edit 1 --label x && transit sync --to pr")
     try commitByHand("--label x")
