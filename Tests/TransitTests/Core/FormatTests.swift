@@ -97,7 +97,8 @@ func vectors(_ name: String) throws -> [JSON] {
     for text in ["12345678", "12345678-57", id.description.uppercased()] {
       #expect(try TaskReference(parsing: text).matches(id: id, number: nil))
     }
-    for text in ["", "T-", "abc1234", "-1", "99999999999999999999999999999999999"] {
+    #expect(try TaskReference(parsing: "abc1234").key == .oldName("abc1234"))
+    for text in ["", "T-", "abcdefg", "-1", "99999999999999999999999999999999999"] {
       #expect(failure { try TaskReference(parsing: text) }?.code == .taskNotFound)
     }
   }
