@@ -19,6 +19,12 @@ extension ChangeSet {
     case _ where change.new == nil: try bringBack(change.latest)
     case .task(let added) where change.old == nil:
       let current = try task(added)
+      guard current.unknown[BridgeKeys.issue] == nil else {
+        throw TransitError(
+          .preconditionFailed,
+          "Cannot undo: \(current.handle) now has an issue on a forge, which would be closed. Abandon the task if you mean that."
+        )
+      }
       try require(.key("status"), of: .task(current), toBe: .string(added.status.rawValue))
       try move(current, to: .abandoned)
     case .task(let edited):

@@ -63,7 +63,10 @@ struct ArchiveImport {
 
     for archived in records where Self.isPlain(archived) { changes.importedPaths[archived.record.id] = archived.path }
     try putProjectsAndMilestones(contested: &counts.contested)
-    let arrivals = try arrivals(among: existing, countingIn: &counts)
+    let everyArrival = try self.arrivals(among: existing, countingIn: &counts)
+    let arrivals = everyArrival.filter { $0.known?.isLinkedToIssue != true }
+    counts.skipLinkedTasks(everyArrival.count - arrivals.count)
+    var differingComments = 0
     let comments = Dictionary(grouping: records.compactMap(\.record.comment), by: \.taskID)
     let cuts = try changes.cycleCuts(in: arrivals.map(\.task))
     for (var task, known) in arrivals {
@@ -75,6 +78,7 @@ struct ArchiveImport {
       }
       task.cutLinksToItself()
       let new = try changes.newComments(among: comments[task.id] ?? [], on: task.id)
+      differingComments += try changes.countDiffering(comments[task.id] ?? [], on: task.id)
       if let known {
         if task == known && new.isEmpty { counts.unchanged += 1 } else { counts.updated += 1 }
       } else {
@@ -83,6 +87,7 @@ struct ArchiveImport {
       try changes.put(task)
       for comment in new { changes.comments.put(comment) }
     }
+    counts.noteDifferingComments(differingComments)
     changes.describe(counts)
   }
 
@@ -118,6 +123,7 @@ struct ArchiveImport {
       let known = existing.contains(exported.id) ? try changes.existingTask(exported.id) : nil
       let theirs = try changes.fitted(promoted[exported.id] ?? exported)
       guard let known else { return (theirs, nil) }
+      guard !known.isLinkedToIssue else { return (known, known) }
       return (try updated(known, from: theirs, exported: archived.marks ?? "", contested: &counts.contested), known)
     }
   }

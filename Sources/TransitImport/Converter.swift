@@ -13,11 +13,14 @@ struct Converter {
   let dates: DateReader
   let now: Timestamp
   var summary: ImportSummary
-  /// Nil if the store has no task that an earlier release could have misread.
+  /// Nil if the store has no task that an earlier import could have read otherwise.
   var firstRelease: FirstReleaseIDs?
   /// The statuses that the user named, by the `looseKey` of the source's word.
   private let statuses: [String: TaskStatus]
   private var seen: [RecordID: Int] = [:]
+  /// For the row at each place, which of the tasks with its title it is, where its position may not say.
+  private var ordinals: [String: Int] = [:]
+  private var unknownPriorities: Set<String> = []
 
   init(_ source: Source, options: ImportOptions, now: Timestamp) {
     format = source.format
@@ -35,13 +38,44 @@ struct Converter {
     let isOneSheet = !source.content.columns.isEmpty && items.allSatisfy { $0.ownID == nil }
     let planned = items.lazy.flatMap { $0.metadata.importedValues(named: Promotion.dayNames).map(\.text) }
     dates = proven.knowsOrder || !isOneSheet ? proven : DateReader(order: nil, samples: Array(samples) + planned)
+    let zones = Set(samples.compactMap(DateReader.unknownZone(in:))).sorted()
+    if !zones.isEmpty {
+      summary.notes.append(
+        "Times in a zone that Transit does not know were read as UTC: \(SheetHeader.listing(zones)).")
+    }
+  }
+
+  mutating func noteUnknownPriorities() {
+    guard !unknownPriorities.isEmpty else { return }
+    let words = SheetHeader.listing(unknownPriorities.sorted())
+    summary.notes.append("Priorities that Transit does not know were kept as metadata: \(words).")
+  }
+
+  /// Settles which stored task each row without an id is, given the project of each row.
+  mutating func matchRepeatedTitles(of items: [SourceItem], in projects: [RecordID], to stored: RepeatedTitles) throws {
+    guard items.contains(where: { $0.isKnownByTitle && $0.parentName != nil }) else { return }
+    var groups: [[String]: [SourceItem]] = [:]
+    for (item, project) in zip(items, projects) where item.isKnownByTitle {
+      guard let title = item.title?.trimmed.nonEmpty else { continue }
+      // A row whose date cannot be read is rejected when it is converted.
+      guard case .success(let created) = Result(catching: { try date(item.created) }) else { continue }
+      groups[identifyingWords(id: nil, title: title, created: created, project: project), default: []].append(item)
+    }
+    for (words, rows) in groups {
+      let found = try stored.ordinals(for: words, under: rows.map(\.parentName))
+      for (row, ordinal) in zip(rows, found) { ordinals[row.place] = ordinal }
+      firstRelease?.readRightly.formUnion(try stored.storedTasks(for: words).map(\.id))
+    }
   }
 
   /// - Parameters:
   ///   - item: The source's record.
   ///   - project: The project to put it in.
   ///   - known: The stored task, if the item is a row of Transit's own CSV for one.
-  mutating func convert(_ item: SourceItem, project: RecordID, known: TaskRecord? = nil) throws -> ImportedTask {
+  ///   - linkedID: The task that the bridge has linked to the item, if it is a forge's issue.
+  mutating func convert(_ item: SourceItem, project: RecordID, known: TaskRecord? = nil, linkedID: RecordID? = nil)
+    throws -> ImportedTask
+  {
     guard let title = item.title?.trimmed.nonEmpty else { throw BadRecord(cause: "it has no title") }
     let given = try date(item.created)
     let updated = try date(item.updated)
@@ -54,6 +88,11 @@ struct Converter {
     let type = item.type == nil ? item.labels.lazy.compactMap(Meanings.type).first : item.type.flatMap(Meanings.type)
     let priority = item.priority.flatMap(Meanings.priority)
     let untouched = known.map { unknownWords(of: $0, repeatedBy: item) } ?? [:]
+    if let word = item.priority, priority == nil, untouched[.priority] == nil,
+      !["nopriority", "none", ""].contains(word.folded)
+    {
+      unknownPriorities.insert(word)
+    }
     // A word that was translated, or not understood, is kept as the source had it.
     for (field, word, meaning) in [
       (TaskField.status, item.status, named?.rawValue), (.type, item.type, type?.rawValue),
@@ -67,11 +106,13 @@ struct Converter {
       metadata["import.source"] = format.rawValue
       metadata["import.id"] = item.id
       metadata["import.url"] = item.url
+      if item.isKnownByTitle { metadata[RepeatedTitles.parentKey] = item.parentName }
       if options.project != nil { metadata["import.project"] = item.project }
     }
 
     let identity = try identity(of: item, created: given, project: project)
-    let id = try firstRelease?.id(of: item, identity: identity, project: project, dates: dates) ?? identity
+    let formerID = try firstRelease?.id(of: item, from: format, identity: identity, project: project, dates: dates)
+    let id = linkedID ?? formerID ?? identity
     if id != identity { metadata.merge(FirstReleaseIDs.metadata(for: identity)) { $1 } }
     var task = TaskRecord(id: id, name: name, type: type ?? .feature, projectID: project, creationDate: created)
     let hasEndOnly = item.status == nil && item.statusMeaning == nil && ended != nil
@@ -89,6 +130,7 @@ struct Converter {
     var imported = ImportedTask(task, isFromTransit: item.ownID != nil)
     imported.exportMarks = item.exportMarks
     imported.statesCreationDate = given != nil && item.ownID == nil
+    imported.impliesCreationDate = (updated != nil || ended != nil) && item.ownID == nil
     imported.statesCompletionDate = ended != nil && item.ownID == nil
     do {
       try edit.applyValues(to: &imported.record, at: now, today: now.localDay)
@@ -156,6 +198,7 @@ struct Converter {
     let words =
       item.globalID.map { [format.rawValue, $0] }
       ?? identifyingWords(id: item.id, title: item.title?.trimmed ?? "", created: created, project: project)
+    if let ordinal = ordinals[item.place] { return try RepeatedTitles.id(from: words, ordinal: ordinal) }
     let id = try item.ownID ?? RecordID(derivedFrom: words)
     seen[id, default: 0] += 1
     // Two rows can say the same, and are still two tasks.

@@ -19,6 +19,8 @@ struct ImportedTask: Sendable {
   /// Whether these dates are the source's own, and not stand-ins.
   var statesCreationDate = false
   var statesCompletionDate = false
+  /// Whether its creation date is the earliest of the source's other dates.
+  var impliesCreationDate = false
   private let marksKey: String
 
   init(_ record: TaskRecord, isFromTransit: Bool) {
@@ -32,14 +34,18 @@ struct ImportedTask: Sendable {
 
   /// Gives a task the dates that an earlier import missed or misread.
   func correctDates(of task: inout TaskRecord, formerly known: TaskRecord) {
-    if statesCreationDate, task.creationDate != record.creationDate {
-      let wasNeverMoved = task.lastStatusChangeDate == task.creationDate
+    let isCreationWrong =
+      statesCreationDate
+      ? task.creationDate != record.creationDate : impliesCreationDate && task.creationDate > record.creationDate
+    // A task that was never moved has one stand-in for all its dates.
+    let hasStandIns = isCreationWrong && known.lastStatusChangeDate == known.creationDate
+    if isCreationWrong {
       task.creationDate = record.creationDate
       task.lastStatusChangeDate =
-        wasNeverMoved ? record.lastStatusChangeDate : max(task.lastStatusChangeDate, task.creationDate)
+        hasStandIns ? record.lastStatusChangeDate : max(task.lastStatusChangeDate, task.creationDate)
     }
     let wasSourcesStatus = baseline(for: known).said.contains(SourceMarks.mark(.status, known.values[.status]))
-    if statesCompletionDate, wasSourcesStatus, task.status.isTerminal, task.status == record.status {
+    if statesCompletionDate || hasStandIns, wasSourcesStatus, task.status.isTerminal, task.status == record.status {
       task.completionDate = record.completionDate
     }
   }
@@ -63,6 +69,7 @@ extension ChangeSet {
   {
     let outcomes = try imported.map { try outcome(of: $0, among: existing) }
     let cuts = try cycleCuts(in: outcomes.map(\.task))
+    var differingComments = 0
     for (position, var item) in imported.enumerated() {
       try Interruption.check()
       var outcome = outcomes[position]
@@ -76,6 +83,7 @@ extension ChangeSet {
       }
       var comments = item.comments
       if let ours = outcome.known {
+        differingComments += try countDiffering(comments, on: ours.id)
         comments = try newComments(among: comments, on: ours.id)
         if outcome.task == ours && comments.isEmpty { counts.unchanged += 1 } else { counts.updated += 1 }
       } else {
@@ -85,7 +93,15 @@ extension ChangeSet {
       try put(outcome.task)
       for comment in comments { self.comments.put(comment) }
     }
+    counts.noteDifferingComments(differingComments)
     describe(counts)
+  }
+
+  /// How many of some comments are stored already, with other text.
+  func countDiffering(_ comments: [TaskComment], on id: RecordID) throws -> Int {
+    guard !comments.isEmpty, let stored = tasks.draft(id)?.original else { return 0 }
+    let texts = Dictionary(try files.comments(on: stored).map { ($0.id, $0.text.trimmed) }) { first, _ in first }
+    return comments.count { comment in texts[comment.id].map { $0 != comment.text.trimmed } ?? false }
   }
 
   /// What an import makes of a task, with the version that is here already and the number of contested fields.

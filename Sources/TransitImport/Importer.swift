@@ -56,7 +56,14 @@ private struct Importer {
     try projects.refuseArchived(among: tasks.filter { !existing.contains($0.record.id) }.map(\.record.projectID))
     let earlier = try earlierTasks()
     converter.summary.looseLinks = Links.resolve(items, in: &tasks, earlier: earlier, existing: existing)
+    let linked = try linkedIDs()
+    // A task that is left alone can still be a blocker or a parent, but must not bring a milestone.
+    for index in tasks.indices where linked.contains(tasks[index].record.id) {
+      tasks[index].record.metadata["import.milestone"] = nil
+    }
     try promote(beside: earlier)
+    leaveOut(linked)
+    converter.noteUnknownPriorities()
     try numbers?.propose(for: &tasks, from: items, in: changes)
     try changes.importTasks(tasks, among: existing, countingIn: &converter.summary)
   }
@@ -70,24 +77,55 @@ private struct Importer {
     converter.summary.invalid.append("\(place): \(bad.cause.plainText)")
   }
 
+  private func linkedIDs() throws -> Set<RecordID> {
+    let stored = tasks.map(\.record.id).filter(existing.contains)
+    return Set(try stored.filter { try changes.existingTask($0)?.isLinkedToIssue == true })
+  }
+
+  private mutating func leaveOut(_ linked: Set<RecordID>) {
+    guard !linked.isEmpty else { return }
+    items = zip(items, tasks).filter { !linked.contains($1.record.id) }.map(\.0)
+    tasks.removeAll { linked.contains($0.record.id) }
+    converter.summary.skipLinkedTasks(linked.count)
+  }
+
   private mutating func convertItems(into chosenProject: RecordID?) throws {
-    if !existing.isEmpty, source.content.items.contains(where: { $0.firstReading != nil }) {
+    let all = source.content.items
+    if !existing.isEmpty, all.contains(where: \.mayHaveHadAnotherID) {
       converter.firstRelease = try FirstReleaseIDs(
         in: changes, existing: existing, projects: projects, options: options)
     }
-    var known: [String?: RecordID] = [:]
-    for item in source.content.items {
+    let linkedTasks = try LinkedTasks(among: source.format == .github ? existing : [], in: changes)
+    let links = all.map(linkedTasks.task(for:))
+    let homes = try projectIDs(chosen: chosenProject, links: links)
+    if !existing.isEmpty, !source.content.columns.isEmpty {
+      try converter.matchRepeatedTitles(of: all, in: homes, to: RepeatedTitles(changes: changes, existing: existing))
+    }
+    var metLinks: Set<RecordID> = []
+    for (index, item) in all.enumerated() {
       try Interruption.check()
-      let name = item.project?.printable.trimmed.shortened(to: Limits.nameLength).nonEmpty
-      let project = try chosenProject ?? known[name] ?? self.project(named: name)
-      known[name] = project
+      let linkedID = links[index]?.id
+      if let linkedID, !metLinks.insert(linkedID).inserted { continue }
       let stored = try item.ownID.flatMap { existing.contains($0) ? try changes.existingTask($0) : nil }
       do {
-        tasks.append(try converter.convert(item, project: project, known: stored))
+        tasks.append(try converter.convert(item, project: homes[index], known: stored, linkedID: linkedID))
         items.append(item)
       } catch let bad as Converter.BadRecord {
         try reject(item.place, bad)
       }
+    }
+  }
+
+  /// The project of each of the source's items. A linked task stays in its own.
+  private func projectIDs(chosen: RecordID?, links: [TaskRecord?]) throws -> [RecordID] {
+    var known: [String?: RecordID] = [:]
+    return try zip(source.content.items, links).map { item, link in
+      try Interruption.check()
+      if let link { return link.projectID }
+      let name = item.project?.printable.trimmed.shortened(to: Limits.nameLength).nonEmpty
+      let id = try chosen ?? known[name] ?? project(named: name)
+      known[name] = id
+      return id
     }
   }
 

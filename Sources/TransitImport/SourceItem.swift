@@ -21,6 +21,8 @@ struct SourceItem {
   var exportMarks: String?
   /// What release 1.0 took it for, where that may differ.
   var firstReading: FirstReading?
+  /// What it is taken for without the user's mapping of columns, if there is one.
+  var unmappedReading: FirstReading?
   var url: String?
   var project: String?
   var title: String?
@@ -57,6 +59,14 @@ struct SourceItem {
   var metadata: [String: String] = [:]
 
   init(at place: String) { self.place = place }
+
+  var isKnownByTitle: Bool { id == nil && globalID == nil && ownID == nil }
+
+  /// Whether an earlier import could have derived another id for it.
+  var mayHaveHadAnotherID: Bool { firstReading != nil || unmappedReading != nil || (globalID == nil && ownID == nil) }
+
+  /// What the source calls its parent.
+  var parentName: String? { metadata.importedValues(named: Promotion.parentNames).first?.text }
 
   /// Gives it to the first of some people, and keeps the names of all.
   mutating func assign(_ people: [String]) {

@@ -10,14 +10,20 @@ enum TicketReader {
       item.priority = item.priority.map { Int($0) == nil ? $0 : "P" + $0 }
       item.keep("related", item.metadata.removeValue(forKey: "import.links"))
       var lines = document.matter.body.lines
-      if item.title == nil, let heading = lines.firstIndex(where: { $0.hasPrefix("# ") }) {
-        item.title = lines.remove(at: heading).removingPrefix("# ")
+      if item.title == nil, let heading = lines.firstIndex(where: { $0.hasPrefix("# ") }) ?? firstSubheading(in: lines)
+      {
+        item.title = lines.remove(at: heading).cut(at: " ")?.after
       }
       item.comments = takeNotes(from: &lines)
       item.description = lines.joined(separator: "\n").trimmed
       content.items.append(item)
     }
     return content
+  }
+
+  private static func firstSubheading(in lines: [String]) -> Int? {
+    let aboveNotes = lines.prefix { $0.trimmed != "## Notes" }
+    return aboveNotes.firstIndex { line in line.hasPrefix("#") && line.drop { $0 == "#" }.hasPrefix(" ") }
   }
 
   /// Notes come last, under their heading, each after its time in bold.

@@ -6,6 +6,7 @@ struct TrelloReader {
   private let lists: [String: JSON]
   private let members: [String: JSON]
   private let checklists: [String: JSON]
+  private let checklistsByCard: [String?: [JSON]]
   private let comments: [String: [JSON]]
 
   init(_ board: JSON) {
@@ -16,6 +17,7 @@ struct TrelloReader {
     lists = byID("lists")
     members = byID("members")
     checklists = byID("checklists")
+    checklistsByCard = Dictionary(grouping: board["checklists"].items) { $0["idCard"].plainText }
     let said = board["actions"].items.filter { $0["type"] == "commentCard" }
     comments = Dictionary(grouping: said) { $0["data"]["card"]["id"].plainText ?? "" }
   }
@@ -59,7 +61,9 @@ struct TrelloReader {
     item.labels = fields.take("labels").items.compactMap { $0.name ?? $0["color"].plainText }
     let people = fields.take("idmembers").items.compactMap(\.plainText)
     item.assign(people.map { members[$0]?["username"].plainText ?? members[$0]?["fullName"].plainText ?? $0 })
-    let own = fields.take("idchecklists").items.compactMap { checklists[$0.plainText ?? ""] }
+    let listed = fields.take("idchecklists").items.compactMap { checklists[$0.plainText ?? ""] }
+    let namingCard = id.flatMap { checklistsByCard[$0] } ?? []
+    let own = listed + namingCard.filter { !listed.contains($0) }
     let embedded = fields.take("checklists").items
     let passages =
       [fields.take("desc").plainText] + Self.inOrder(own.isEmpty ? embedded : own).map(Self.text(ofChecklist:))

@@ -109,8 +109,16 @@ struct SheetLayout {
 
   private mutating func settleTitle(among candidates: [Int], avoiding chosen: [SheetField: [Int]]) throws {
     let isFirstFree = !places.contains { $0.key != .title && $0.value.contains(0) }
-    // Notion puts a page's title first, whatever its property is called.
-    if format == .notion, isFirstFree { places[.title] = [0] }
+    if format == .notion, isFirstFree {
+      // Notion puts a page's title first, whatever it is called, unless the view moves it. Its summary is no title.
+      let plain = candidates.first { $0 == 0 || (keys[$0] != "summary" && !SheetField.hints.contains(keys[$0])) }
+      places[.title] = [plain ?? 0]
+      if let plain, plain != 0 {
+        return doubt(
+          plain,
+          "Titles come from the column \(headers[plain].quoted), though \(headers[0].quoted) could hold them too.")
+      }
+    }
     guard let title = places[.title]?.first else {
       guard chosen[.description] == nil, let description = places.removeValue(forKey: .description) else {
         throw TransitError.invalid(

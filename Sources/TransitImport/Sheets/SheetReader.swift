@@ -14,6 +14,8 @@ enum SheetReader {
         "Line \(error.line): \(error.cause). Nothing was imported. Close the quote, or double it.")
     }
     let firstRelease = FirstReleaseSheet(headers: header.cells, format: format)
+    // A sheet that is refused without the mapping cannot have been imported so.
+    let unmapped = choices.isEmpty ? nil : try? SheetLayout(headers: header.cells, format: format, choices: .init([:]))
     var content = SourceContent()
     content.columns = layout.report
     content.notes = layout.notes
@@ -32,6 +34,7 @@ enum SheetReader {
         depths.append(reader.titleDepth)
         var item = reader.read()
         item.firstReading = layout.isOwn ? nil : firstRelease?.reading(of: row.cells)
+        if let unmapped, !layout.isOwn { item.unmappedReading = reading(of: row, in: unmapped) }
         content.items.append(item)
       }
     }
@@ -47,6 +50,13 @@ enum SheetReader {
     default: break
     }
     return (layout.format, content)
+  }
+
+  private static func reading(of row: CSV.Row, in layout: SheetLayout) -> FirstReading? {
+    var reader = SheetRow(row, layout: layout)
+    let item = reader.read()
+    guard let title = item.title else { return nil }
+    return FirstReading(format: layout.format, id: item.id, title: title, created: item.created, project: item.project)
   }
 
   private static func isRowOfTotals(_ item: SourceItem) -> Bool {

@@ -45,16 +45,20 @@ struct SheetRow {
   }
 
   private mutating func readStatus() {
+    let isTickColumn = filled(.status).first.map { ["done", "complete"].contains(layout.keys[$0]) } ?? false
     item.status = one(.status)
+    let tickDate = isTickColumn && item.status.map(DateReader.isDate) == true ? item.status.take() : nil
+    let ticked = isTickColumn ? item.status.flatMap(Self.status(ofProgress:)) : nil
     let resolution = one(.resolution)
     item.keep("resolution", resolution)
     let category = one(.category)
-    let named = Meanings.status(item.status, inCategory: category, resolution: resolution)
+    let named =
+      tickDate != nil ? .done : ticked ?? Meanings.status(item.status, inCategory: category, resolution: resolution)
     item.statusMeaning = named
     let ended = ending(.ended)
     let canceled = ended.hasEnded ? (date: nil, hasEnded: false) : ending(.canceled)
     let archived = ending(.archived, keeping: true)
-    item.ended = ended.date ?? canceled.date
+    item.ended = ended.date ?? canceled.date ?? tickDate
     guard named?.isTerminal != true, !layout.isOwn else { return }
 
     // Elsewhere a date of completion can be left over from before a task was reopened.
@@ -71,11 +75,20 @@ struct SheetRow {
   private mutating func ending(_ field: SheetField, keeping: Bool = false) -> (date: String?, hasEnded: Bool) {
     guard let index = filled(field).first else { return (nil, false) }
     let text = cells[index]
+    if text.hasSuffix("%") { return (nil, Self.status(ofProgress: text) == .done) }
     let isDate = text.utf8.count > 1 && text.utf8.contains(where: \.isDigit)
     if !keeping, isDate || item.status == nil { cells[index] = "" }
     if isDate { return (text, true) }
     if field == .ended, item.status == nil { item.status = text }
     return (nil, text == "1" || Meanings.status(text) == .done)
+  }
+
+  /// What 0, 1 or a percentage means in a column that says how much is done.
+  private static func status(ofProgress text: String) -> TaskStatus? {
+    guard let percentage = text.removingSuffix("%") else { return ["0": .idea, "1": .done][plainNumber(text)] }
+    guard let share = Double(percentage.filter { !$0.isWhitespace }.replacing(",", with: ".")) else { return nil }
+    if share >= 100 { return .done }
+    return share > 0 ? .inProgress : .idea
   }
 
   private mutating func readComments() {

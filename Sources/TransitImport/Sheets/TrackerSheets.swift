@@ -7,15 +7,18 @@ enum TrackerSheets {
     var tasks: [SourceItem] = []
     var depths: [Int] = []
     var section: String?
+    var isBelowTask = false
     for var item in content.items {
       let kind = item.type.take()?.folded ?? (item.title == nil ? "blank row" : "task")
-      if kind == "note", !tasks.isEmpty {
-        let author = item.metadata["import.author"].map(withoutAccount)
-        tasks[tasks.count - 1].comments.append(SourceItem.Comment(author: author, text: item.title ?? ""))
+      if kind == "note", isBelowTask {
+        add(note: item, to: &tasks[tasks.count - 1])
         continue
       }
       guard kind == "task" || kind == "completed" else {
-        if kind == "section" { section = item.title }
+        if kind == "section" {
+          section = item.title
+          isBelowTask = false
+        }
         content.passedOver[kind == "meta" ? "setting" : kind, default: 0] += 1
         continue
       }
@@ -32,9 +35,18 @@ enum TrackerSheets {
       item.keep("order", String(tasks.count + 1))
       depths.append(item.metadata.removeValue(forKey: "import.indent").flatMap { Int($0) } ?? 1)
       tasks.append(item)
+      isBelowTask = true
     }
     nest(&tasks, depths: depths)
     content.items = tasks
+  }
+
+  private static func add(note: SourceItem, to task: inout SourceItem) {
+    let author = note.metadata["import.author"].map(withoutAccount)
+    let written = note.metadata["import.date"] ?? note.metadata["import.due"]
+    let date = written.flatMap { DateReader.isDate($0) ? $0 : nil }
+    if date == nil { task.keep("note date", written) }
+    task.comments.append(SourceItem.Comment(author: author, date: date, text: note.title ?? ""))
   }
 
   static func azure(_ items: inout [SourceItem], depths: [Int]) {

@@ -14,20 +14,39 @@ package struct DateReader {
   package enum Failure: Error, Equatable { case unreadable, ambiguous }
 
   private var order: DateOrder?
+  /// Only day-first countries write dots, so dates without dots prove nothing about those with them.
+  private var dottedOrder: DateOrder
 
   /// Without a given order, it takes the one that the file's own dates prove, if they do.
   package init(order: DateOrder?, samples: some Sequence<String>) {
     self.order = order
+    dottedOrder = order ?? .dmy
     guard order == nil else { return }
+    var provenByDots: Set<DateOrder> = []
     var proven: Set<DateOrder> = []
     for sample in samples where !sample.utf8.prefix(4).allSatisfy(\.isDigit) {
       guard let parts = Parts(sample), parts.month == nil, parts.numbers.count == 3 else { continue }
-      if parts.numbers[0].value > 12 { proven.insert(.dmy) } else if parts.numbers[1].value > 12 { proven.insert(.mdy) }
+      guard parts.numbers[0].value > 12 || parts.numbers[1].value > 12 else { continue }
+      let shown: DateOrder = parts.numbers[0].value > 12 ? .dmy : .mdy
+      proven.insert(shown)
+      if parts.hasDots { provenByDots.insert(shown) }
     }
+    if provenByDots == [.mdy] { dottedOrder = .mdy }
     self.order = proven.count == 1 ? proven.first : nil
   }
 
   var knowsOrder: Bool { order != nil }
+
+  /// Whether text is a date in either order of day and month.
+  static func isDate(_ text: String) -> Bool {
+    [DateOrder.dmy, .mdy].contains { (try? DateReader(order: $0, samples: [String]()).read(text)) != nil }
+  }
+
+  /// The zone that a time names in brackets, if it cannot be applied.
+  static func unknownZone(in text: String) -> String? {
+    guard text.utf8.last == UInt8(ascii: ")"), Parts(text)?.hasUnknownZone == true else { return nil }
+    return text.cut(at: "(")?.after.removingSuffix(")")
+  }
 
   package func read(_ text: String) throws(Failure) -> Timestamp { try read(text, applyingZone: true) }
 
@@ -48,8 +67,8 @@ package struct DateReader {
     var month = parts.month ?? numbers[0].value
     var day = numbers[numbers.count - 1].value
     if parts.month == nil, !isYearFirst {
-      // Only day-first countries write dots.
-      guard let order = order ?? (month > 12 || parts.hasDots || month == day ? .dmy : day > 12 ? .mdy : nil) else {
+      let known = parts.hasDots ? dottedOrder : order
+      guard let order = known ?? (month > 12 || month == day ? .dmy : day > 12 ? .mdy : nil) else {
         throw .ambiguous
       }
       if order == .dmy { swap(&month, &day) }
@@ -68,14 +87,17 @@ package struct DateReader {
     var clock = (0, 0, 0, 0)
     var offset = 0
     var hasDots = false
+    var hasUnknownZone = false
     private var isMonthAWeekday = false
 
     init?(_ text: String) {
       guard text.utf8.count <= 100 else { return nil }
-      let (outside, remark) = text.lowercased().cut(at: "(") ?? (text.lowercased(), "")
+      let plain = String(text.lowercased().map { $0 == "\u{2212}" || $0 == "–" ? "-" : $0 })
+      let (outside, remark) = plain.cut(at: "(") ?? (plain, "")
       // A zone in brackets counts only if there is no other: "GMT+0100 (CET)" has both.
-      offset = remark.removingSuffix(")").flatMap(Self.offset(ofZone:)) ?? 0
-      var date = outside.replacing("a. m.", with: "am").replacing("p. m.", with: "pm")
+      let bracketed = remark.removingSuffix(")").flatMap(Self.offset(ofZone:))
+      offset = bracketed ?? 0
+      var date = Self.withColonInTime(outside).replacing("a. m.", with: "am").replacing("p. m.", with: "pm")
       if let colon = date.firstIndex(of: ":") {
         let start = date[..<colon].lastIndex { !$0.isNumber }.map(date.index(after:)) ?? date.startIndex
         let digits = date[start...].prefix { $0.isNumber || $0 == ":" || $0 == "." }
@@ -87,20 +109,23 @@ package struct DateReader {
           values[0], values[1], values.dropFirst(2).first ?? 0,
           fields.dropFirst(3).first.flatMap { Int(($0 + "00").prefix(3)) } ?? 0
         )
+        hasUnknownZone = bracketed == nil && !remark.isEmpty && !Meanings.dateWords.contains(remark.folded)
         var after = ""
         for word in date[digits.endIndex...].split(whereSeparator: \.isWhitespace).map({ $0.filter { $0 != "." } }) {
-          if word == "am" || word == "pm" {
+          if let hours = Self.halvesOfDay[word.folded] {
             guard clock.0 <= 12 else { return nil }
-            clock.0 = clock.0 % 12 + (word == "pm" ? 12 : 0)
+            let isMidnight = clock.0 == 12 && Self.nights.contains(word)
+            clock.0 = isMidnight ? 0 : clock.0 % 12 + hours
           } else if let seconds = Self.offset(ofZone: word) {
             offset = seconds
-          } else {
+            hasUnknownZone = false
+          } else if !Self.wordsBeforeHalfOfDay.contains(word) {
             after += " " + word
           }
         }
         date = date[..<start] + after
       }
-      hasDots = date.contains(".")
+      hasDots = date.contains(".") && !date.contains("/")
       for token in date.split(whereSeparator: { !$0.isNumber && !$0.isLetter }).map({ String($0).folded }) {
         let digits = token.prefix(while: \.isNumber)
         if let value = Int(digits), digits.count <= 4, Self.ordinalEndings.contains(token.dropFirst(digits.count)) {
@@ -115,17 +140,39 @@ package struct DateReader {
       }
     }
 
+    /// Turns the French 14h30, 14 h 30 and 14h into 14:30 and 14:00.
+    private static func withColonInTime(_ text: String) -> String {
+      guard text.utf8.contains(UInt8(ascii: "h")) else { return text }
+      let words = text.replacing(" h ", with: "h").split(whereSeparator: \.isWhitespace).map { word -> String in
+        guard let (hour, minute) = String(word).cut(at: "h"), (1...2).contains(hour.count),
+          (hour + minute).allSatisfy(\.isNumber)
+        else { return String(word) }
+        return hour + ":" + (minute.nonEmpty ?? "00")
+      }
+      return words.joined(separator: " ")
+    }
+
+    /// The hour at which the half of the day that a word names begins.
+    private static let halvesOfDay = [
+      "am": 0, "vorm": 0, "vormittags": 0, "morgens": 0, "matin": 0, "manana": 0, "manha": 0, "madrugada": 0,
+      "mattina": 0, "pm": 12, "nachm": 12, "nachmittags": 12, "abends": 12, "soir": 12, "tarde": 12, "noche": 12,
+      "noite": 12, "pomeriggio": 12, "sera": 12,
+    ]
+    private static let nights: Set = ["noche", "noite"]
+    private static let wordsBeforeHalfOfDay: Set = ["da", "du", "la"]
     private static let ordinalEndings: Set<Substring> = ["", "st", "nd", "rd", "th", "t", "er", "o", "e"]
     /// The hours east of UTC of the zones whose short names mean only one.
-    private static let namedZones = [
+    private static let namedZones: [String: Double] = [
       "cet": 1, "cest": 2, "mez": 1, "mesz": 2, "eet": 2, "eest": 3, "jst": 9, "est": -5, "edt": -4, "cdt": -5,
       "mst": -7,
-      "mdt": -6, "pst": -8, "pdt": -7,
+      "mdt": -6, "pst": -8, "pdt": -7, "aest": 10, "aedt": 11, "acst": 9.5, "acdt": 10.5, "awst": 8, "nzst": 12,
+      "nzdt": 13, "wet": 0, "west": 1, "msk": 3, "kst": 9, "hkt": 8, "sgt": 8, "sast": 2, "brt": -3, "hst": -10,
+      "akst": -9, "akdt": -8,
     ]
 
     /// Reads `z`, `utc`, `gmt+1`, `+05:30` or `cet`, as seconds east of UTC.
     private static func offset(ofZone word: String) -> Int? {
-      if let hours = namedZones[word] { return hours * 3600 }
+      if let hours = namedZones[word] { return Int(hours * 3600) }
       var zone = word.removingPrefix("gmt") ?? word.removingPrefix("utc") ?? word
       guard !word.isEmpty, zone.first?.isNumber != true else { return nil }
       if zone.dropFirst().prefix(while: \.isNumber).count == 1 {

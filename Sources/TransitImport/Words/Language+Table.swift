@@ -115,12 +115,12 @@ extension Language {
       .ended: "résolu, résolue, date de résolution, terminé le, terminé, fait",
     ],
     statuses: [
-      .idea: "à faire, ouvert, ouverte, nouveau, en attente, bloqué, pas commencé, rouvert, non",
+      .idea: "à faire, ouvert, ouverte, nouveau, en attente, bloqué, pas commencé, rouvert, non, faux",
       .planning: "planifié, sélectionné pour le développement",
       .readyForImplementation: "prêt",
       .inProgress: "en cours",
       .readyForReview: "en revue, revue en cours, en cours de revue, à valider",
-      .done: "terminé, terminée, terminé(e), fini, fait, fermé, fermée, résolu, résolue, clos, oui",
+      .done: "terminé, terminée, terminé(e), fini, fait, fermé, fermée, résolu, résolue, clos, oui, vrai",
       .abandoned: "annulé, annulée, abandonné, rejeté, doublon, ne sera pas fait, ne sera pas corrigé",
     ],
     types: [
@@ -130,9 +130,10 @@ extension Language {
       .research: "recherche",
     ],
     priorities: [
-      .high: "la plus élevée, la plus haute, très haute, haute, élevée, urgente, critique, bloquant",
+      .high:
+        "la plus élevée, la plus haute, très haute, haute, élevée, urgente, critique, bloquant, élevé, haut, très élevé, très élevée",
       .medium: "moyenne, moyen, normale",
-      .low: "basse, faible, la plus basse, la plus faible, mineure",
+      .low: "basse, faible, la plus basse, la plus faible, mineure, bas, très bas, très basse, mineur",
     ],
     months: """
       janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre, décembre
@@ -171,14 +172,14 @@ extension Language {
     statuses: [
       .idea: """
       por hacer, tareas por hacer, pendiente, abierta, abierto, nuevo, nueva, sin empezar, bloqueado,
-      reabierta
+      reabierta, falso
       """,
       .planning: "planificado, seleccionado para desarrollo",
       .inProgress: "en curso, en progreso, en proceso",
       .readyForReview: "en revisión",
       .done: """
       finalizada, finalizado, hecho, hecha, listo, cerrada, cerrado, resuelta, resuelto, completada,
-      completado, terminado, terminada, sí
+      completado, terminado, terminada, sí, verdadero
       """,
       .abandoned: "cancelada, cancelado, rechazada, rechazado, duplicada, duplicado, descartado, no se hará",
     ],
@@ -228,13 +229,13 @@ extension Language {
     ],
     statuses: [
       .idea: """
-      offen, zu erledigen, aufgaben, neu, nicht begonnen, wartend, blockiert, erneut geöffnet, nein
+      offen, zu erledigen, aufgaben, neu, nicht begonnen, wartend, blockiert, erneut geöffnet, nein, falsch
       """,
       .planning: "geplant, zur entwicklung ausgewählt",
       .readyForImplementation: "bereit",
       .inProgress: "in arbeit, in bearbeitung, wird ausgeführt, läuft",
       .readyForReview: "in prüfung, in überprüfung, wird überprüft",
-      .done: "fertig, erledigt, geschlossen, gelöst, abgeschlossen, ja",
+      .done: "fertig, erledigt, geschlossen, gelöst, abgeschlossen, ja, wahr",
       .abandoned: """
       abgebrochen, abgelehnt, verworfen, storniert, duplikat, wird nicht erledigt, wird nicht behoben
       """,
@@ -295,7 +296,7 @@ extension Language {
       .inProgress: "em andamento, em progresso, em curso, fazendo",
       .readyForReview: "em análise, em revisão",
       .done: """
-      concluído, concluída, itens concluídos, feito, pronto, fechado, fechada, resolvido, resolvida, sim
+      concluído, concluída, itens concluídos, feito, pronto, fechado, fechada, resolvido, resolvida, sim, verdadeiro
       """,
       .abandoned: "rejeitado, não vai ser feito, não será feito",
     ],
@@ -347,7 +348,7 @@ extension Language {
       .planning: "pianificato",
       .inProgress: "in corso, in lavorazione",
       .readyForReview: "in revisione",
-      .done: "fatto, completato, completata, chiuso, chiusa, risolto, risolta, finito",
+      .done: "fatto, completato, completata, chiuso, chiusa, risolto, risolta, finito, vero",
       .abandoned: "annullato, annullata, rifiutato, duplicato, non verrà fatto",
     ],
     types: [
@@ -392,11 +393,11 @@ extension Language {
       .ended: "opgelost, voltooid, voltooid op, afgerond",
     ],
     statuses: [
-      .idea: "te doen, nog doen, nog te doen, nieuw, niet gestart, heropend, nee",
+      .idea: "te doen, nog doen, nog te doen, nieuw, niet gestart, heropend, nee, onwaar",
       .planning: "gepland",
       .inProgress: "bezig, in uitvoering, in behandeling, actief",
       .readyForReview: "ter beoordeling, in beoordeling",
-      .done: "gereed, klaar, gedaan, voltooid, afgerond, gesloten, opgelost",
+      .done: "gereed, klaar, gedaan, voltooid, afgerond, gesloten, opgelost, waar",
       .abandoned: "geannuleerd, afgewezen, vervallen, duplicaat, wordt niet gedaan",
     ],
     types: [

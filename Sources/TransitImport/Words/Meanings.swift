@@ -10,7 +10,14 @@ enum Meanings {
     Dictionary(uniqueKeysWithValues: Word.allCases.map { ($0.rawValue.folded, $0) })
   }
 
-  static func status(_ word: String) -> TaskStatus? { statuses[word.folded] }
+  /// These emoji only adorn a word, but mean done when they stand alone.
+  private static let ticks: Set<Unicode.Scalar> = ["✅", "☑"]
+
+  static func status(_ word: String) -> TaskStatus? {
+    let key = word.folded
+    return key.isEmpty && word.unicodeScalars.contains(where: ticks.contains) ? .done : statuses[key]
+  }
+
   static func type(_ word: String) -> TaskType? { types[word.folded] }
 
   /// A priority can follow its number, as in "2 - High".
