@@ -27,8 +27,8 @@ struct RepeatedTitles {
 
     // Where one side does not say what the parent is, the order decides.
     let unmatched = waiting.values.joined().sorted()
-    var ofUnknownParent = unmatched.filter { stored[$0].metadata[Self.parentKey] == nil }[...]
-    var ofKnownParent = unmatched.filter { stored[$0].metadata[Self.parentKey] != nil }[...]
+    var ofUnknownParent = unmatched.filter { sourceParent(of: stored[$0]) == nil }[...]
+    var ofKnownParent = unmatched.filter { sourceParent(of: stored[$0]) != nil }[...]
     var highest = stored.count
     return zip(parents, matches).map { parent, match in
       if let index = match ?? ofUnknownParent.popFirst() { return index + 1 }
@@ -48,9 +48,12 @@ struct RepeatedTitles {
     }
   }
 
+  private func sourceParent(of task: TaskRecord) -> String? {
+    task.metadata[Self.parentKey] ?? task.importedValues(named: Promotion.parentNames).first?.text
+  }
+
   private func parentTitle(of task: TaskRecord) throws -> String? {
-    if let title = task.metadata[Self.parentKey] { return title }
-    if let named = task.importedValues(named: Promotion.parentNames).first { return named.text }
+    if let title = sourceParent(of: task) { return title }
     return try task.parentID.flatMap { try changes.existingTask($0)?.name }
   }
 }

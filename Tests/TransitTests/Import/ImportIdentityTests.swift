@@ -65,6 +65,15 @@ import TransitKit
     #expect(report["unchanged"] == 2)
   }
 
+  @Test func aParentThatTheFirstReleaseKeptAsMetadataCounts() throws {
+    let store = try Sandbox().publishedInFormat1()
+    try store.importing("Title,Parent\nTest,A\n")
+    let file = try store.file(of: store.task(named: "Test"))
+    try store.write(file, store.read(file).replacing("import.listedUnder", with: "import.other"))
+    try store.sh("git commit -qam older")
+    #expect(try store.importing("Title,Parent\nTest,B\n")["created"] == 1)
+  }
+
   @Test(arguments: [true, false]) func aColumnOfCreationDatesCanComeAndGo(isDatedFirst: Bool) throws {
     let undated = "ID,Work Item Type,Title,State\n7,Bug,A,New\n"
     let dated = "ID,Work Item Type,Title,State,Created Date\n7,Bug,A,New,2026-01-02\n"
