@@ -26,7 +26,8 @@ extension Fixture {
     let together = 200
     try store.write { transaction in
       for (index, task) in tasks.enumerated() {
-        try transaction.move(task.id, to: index < alone + together ? .readyForImplementation : .idea)
+        // The first task has subtasks, and so is never offered.
+        try transaction.move(task.id, to: (1...alone + together).contains(index) ? .readyForImplementation : .idea)
       }
     }
     try publish()

@@ -89,7 +89,7 @@ def main():
         small, small_url = serve(executable, Path(folder) / "small", 100)
         large, large_url = serve(executable, Path(folder) / "large", 10_000)
         try:
-            page = playwright.chromium.launch(executable_path="/usr/bin/chromium").new_page()
+            page = playwright.chromium.launch(executable_path="/usr/bin/chromium").new_page(bypass_csp=True)
             measure(page, small_url, large_url, large)
         finally:
             for server in [small, large]:

@@ -113,7 +113,9 @@ extension FolderListing {
 extension FileStatus {
   /// A digest of all that a change to the file alters. It is never 0.
   package var stamp: UInt64 {
-    var fingerprint = Fingerprint(seed: inode)
+    // As a seed, the inode could cancel out against the size.
+    var fingerprint = Fingerprint()
+    fingerprint.add(inode)
     for value in [Int64(size), modified, changed] { fingerprint.add(UInt64(bitPattern: value)) }
     return fingerprint.value | 1
   }

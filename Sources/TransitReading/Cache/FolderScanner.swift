@@ -5,6 +5,12 @@ import TransitSystem
 
 /// Brings the listing of a folder up to date, reading only the files whose stamps have changed.
 final class FolderScanner: Sendable {
+  /// A stamp tells one file's versions apart, and says nothing of which file it is.
+  private struct Version: Hashable {
+    let name: String
+    let stamp: UInt64
+  }
+
   private let root: String
   private let format: Int
   private let clockFile: String?
@@ -27,8 +33,8 @@ final class FolderScanner: Sendable {
     let known = known.flatMap { ByteReader.isIntact(sealed: $0.bytes) ? $0 : nil }
     if let known, known.stamp == status.stamp, isCurrent(known, in: folder) { return (known, false) }
 
-    var reusable: [UInt64: (kind: FolderListing.Kind, payload: [UInt8])] = [:]
-    known?.visit { if $0.isTask { reusable[$0.stamp] = ($0.kind, Array($0.payload)) } }
+    var reusable: [Version: (kind: FolderListing.Kind, payload: [UInt8])] = [:]
+    known?.visit { if $0.isTask { reusable[Version(name: $0.name, stamp: $0.stamp)] = ($0.kind, Array($0.payload)) } }
     var builder = FolderListing.Builder(stamp: lastingStamp(of: status))
     var seen: Set<RecordID> = []
     let canDescend = path.utf8.count { $0 == .slash } <= StorePath.maximumDepth
@@ -37,7 +43,8 @@ final class FolderScanner: Sendable {
         if canDescend { builder.add(entry.name, StorePath.isCommentFolder(entry.name) ? .commentFolder : .folder) }
       } else if entry.kind == .link || StorePath.isRecordName(entry.name), let status = folder.status(of: entry.name) {
         let stamp = lastingStamp(of: status)
-        guard let (found, payload) = reusable[status.stamp] ?? read(entry.name, in: path) else { continue }
+        let version = Version(name: entry.name, stamp: status.stamp)
+        guard let (found, payload) = reusable[version] ?? read(entry.name, in: path) else { continue }
         var kind = found
         if kind != .damaged {
           let id = payload.withUnsafeBytes { PackedTask($0).id }

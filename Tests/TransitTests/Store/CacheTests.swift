@@ -7,6 +7,14 @@ import TransitSystem
 @testable import TransitUpkeep
 
 @Suite struct CacheTests {
+  /// Files that are written together have neighbouring inodes, like sizes and equal times.
+  @Test func filesThatWereWrittenTogetherHaveDifferentStamps() throws {
+    let folder = try Sandbox().folder("files")
+    for size in 0..<2000 { try folder.write("\(size)", String(repeating: "x", count: size % 64 ^ 21)) }
+    let stamps = (0..<2000).compactMap { Files.status("\(folder.path)/\($0)")?.stamp }
+    #expect(Set(stamps).count == 2000)
+  }
+
   @Test func answersAlwaysEqualWhatTheFilesSay() throws {
     let sandbox = try Sandbox()
     let a = try sandbox.published()
