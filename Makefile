@@ -83,9 +83,8 @@ soak: test-build
 		FLEET_CLONES=8 FLEET_TASKS=200 KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build --disable-xctest \
 		--filter 'SimulationTests|FleetTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
 
-fuzz: test-build
-	@seed=$${FUZZ_SEED:-$$(date +%s)}; echo "FUZZ_SEED=$$seed"; \
-		FUZZ_SEED=$$seed FUZZ_ROUNDS=$${FUZZ_ROUNDS:-20000} swift test --skip-build --disable-xctest --filter 'FuzzTests|noInputAtAnySize'
+fuzz: packages
+	Scripts/fuzz $(PARSERS)
 
 asan: test-build
 	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address --disable-xctest --scratch-path .build/asan

@@ -69,8 +69,14 @@ let tests: [Target] = [
   .executableTarget(
     name: "transit-bench", dependencies: ["TransitBoard"], path: "Tests/Bench", exclude: ["browser.py"]),
   .testTarget(
-    name: "TransitTests", dependencies: ["TransitCLI", "transit-harness"], exclude: ["Fixtures", "Transcripts"]),
+    name: "TransitTests", dependencies: ["TransitCLI", "transit-harness"],
+    exclude: ["Fixtures", "Transcripts", "Fuzzing/main.swift"]),
 ]
+
+/// It shares its checks with the tests and links only with libFuzzer, so Scripts/fuzz builds it in their place.
+let fuzzer = Target.executableTarget(
+  name: "transit-fuzz", dependencies: ["TransitCLI"], path: "Tests/TransitTests/Fuzzing")
+let isFuzzing = Context.environment["TRANSIT_FUZZ"] != nil
 
 let package = Package(
   name: "Transit",
@@ -79,5 +85,5 @@ let package = Package(
     .library(name: "TransitKit", targets: ["TransitKit", "TransitCore"]),
     .executable(name: "transit", targets: ["transit"]),
   ],
-  targets: foundations + library + frontEnds + tests
+  targets: foundations + library + frontEnds + (isFuzzing ? [fuzzer] : tests)
 )

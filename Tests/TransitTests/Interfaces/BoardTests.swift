@@ -116,7 +116,7 @@ import TransitTerminal
       (0..<30).map { _ in random.pick(TaskStatus.allCases) },
       name: "日本語のタスク 👩‍👩‍👧 e\u{301} \u{1B}[2J and some more words to wrap")
     var state = board(content)
-    for _ in 0..<knob("FUZZ_ROUNDS", 400) {
+    for _ in 0..<400 {
       let mouse =
         "\u{1B}[<\(random.pick([0, 32, 64, 65]));\(random.below(140));\(random.below(40))\(random.pick(["M", "m"]))"
       for effect in state.type(
