@@ -9,6 +9,16 @@
 #include <unistd.h>
 
 #ifdef __linux__
+#include <linux/magic.h>
+#include <sys/vfs.h>
+static inline int transit_is_on_local_disk(const char *path) {
+  const unsigned zfs = 0x2fc12fc1;
+  struct statfs status;
+  if (statfs(path, &status) != 0) return 0;
+  unsigned kind = (unsigned)status.f_type;
+  return kind == EXT4_SUPER_MAGIC || kind == XFS_SUPER_MAGIC || kind == BTRFS_SUPER_MAGIC || kind == F2FS_SUPER_MAGIC ||
+         kind == TMPFS_MAGIC || kind == OVERLAYFS_SUPER_MAGIC || kind == zfs;
+}
 extern int pipe2(int descriptors[2], int flags);
 extern char **environ;
 static inline char **transit_environment(void) { return environ; }
@@ -24,6 +34,7 @@ static inline struct timespec transit_modified(const struct stat *status) { retu
 static inline struct timespec transit_changed(const struct stat *status) { return status->st_ctim; }
 #else
 #include <crt_externs.h>
+static inline int transit_is_on_local_disk(const char *path) { return 0; }
 static inline char **transit_environment(void) { return *_NSGetEnviron(); }
 static inline int transit_close_on_exec(int result, int descriptors[2]) {
   if (result != 0) return result;

@@ -18,20 +18,33 @@ struct ChangedTasksMemo {
   /// The starts of the tasks' ids; nil if they have to be worked out again.
   func read() -> Set<String>? {
     guard let bytes = try? Files.read(file), case let lines = String(bytes: bytes).lines, lines.count == 5,
-      OwnCommits(layout).lead(from: lines[0], to: head), lines[1] == fingerprint(of: lines[2].pieces(separatedBy: " "))
+      case let paths = lines[2].pieces(separatedBy: " "), lines[1] == fingerprint(of: paths)
     else { return nil }
-    return Set(lines[3].pieces(separatedBy: " "))
+    let marks = Set(lines[3].pieces(separatedBy: " "))
+    if OwnCommits(layout).lead(from: lines[0], to: head) { return marks }
+    // Commits that merge nothing leave the branch's fork where it was, or nearer to the default branch.
+    guard let earlier = ObjectID(lines[0]), RecentCommits(in: layout)?.line(from: earlier, to: head) != nil else {
+      return nil
+    }
+    save(marks, watching: paths, as: lines[1])
+    return marks
   }
 
   func write(_ marks: Set<String>, watching refs: [String]) -> Set<String> {
     let paths = refs + ["packed-refs", "config", "reftable/tables.list"]
+    save(marks, watching: paths, as: fingerprint(of: paths))
+    return marks
+  }
+
+  private func save(_ marks: Set<String>, watching paths: [String], as fingerprint: String) {
     let lines = [
-      head.description, fingerprint(of: paths), paths.joined(separator: " "),
+      head.description, fingerprint, paths.joined(separator: " "),
       marks.map(\.printable).joined(separator: " "), "",
     ]
+    // Removing it first spares the flush that ext4 makes when a file is replaced.
+    try? Files.remove(file)
     try? Files.replace(
       file, with: lines.joined(separator: "\n").bytes, via: "\(file).\(UInt64.random(in: .min ... .max))")
-    return marks
   }
 
   private func fingerprint(of paths: [String]) -> String {

@@ -8,6 +8,8 @@ package final class Repository {
   let homeGit: GitCommand
   /// Whether a signer or a network command may ask questions on the terminal.
   package let mayPrompt: Bool
+  /// What fetches have brought along for a later step of the operation, by the ref that holds it.
+  var broughtTips: [String: ObjectID] = [:]
   private let clock: () -> Int64
   private var knownConfig: GitConfig?
   private var knownObjects: (any ObjectStore)?
@@ -84,6 +86,12 @@ package final class Repository {
   }
 
   private func readIdentity() throws -> (Signature, Signature) {
+    let config = try config
+    let plain = ["author", "committer"].compactMap { Signature.plain($0, config: config, variables: git.variables) }
+    return plain.count == 2 ? (plain[0], plain[1]) : try askForIdentity()
+  }
+
+  private func askForIdentity() throws -> (Signature, Signature) {
     let processes = try ["AUTHOR", "COMMITTER"].map { try homeGit.plainProcess(["var", "GIT_\($0)_IDENT"]).start() }
     let signatures = try processes.map { process in
       let result = try process.finish()

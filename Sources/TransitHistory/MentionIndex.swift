@@ -19,16 +19,23 @@ struct MentionIndex {
   private let prefix: String?
 
   /// The commits that mention a task by its number or by an old name, newest first.
-  static func commits(mentioning task: TaskRecord, in code: CodeRepository) throws -> [HistoryEntry] {
-    var entries = try task.number.map { try MentionIndex(of: code, prefix: nil).commits(mentioning: "T-\($0)") } ?? []
-    for name in task.oldNames {
-      guard let prefix = name.cut(at: "-")?.before else { continue }
-      let known = Set(entries.map(\.commit))
-      entries += try MentionIndex(of: code, prefix: prefix).commits(mentioning: name).filter {
-        !known.contains($0.commit)
-      }
+  ///
+  /// - Parameters:
+  ///   - task: What they mention.
+  ///   - code: Where to look.
+  ///   - handOver: Is asked before a long history is first indexed. If it has that done elsewhere, it says so, and only
+  ///     recent commits are searched.
+  static func commits(mentioning task: TaskRecord, in code: CodeRepository, handOver: () -> Bool = { false }) throws
+    -> [HistoryEntry]
+  {
+    let number = task.number.map { (name: "T-\($0)", prefix: String?.none) }
+    let oldNames = task.oldNames.compactMap { name in name.cut(at: "-").map { (name, Optional($0.before)) } }
+    var entries: [String: HistoryEntry] = [:]
+    for (name, prefix) in (number.map { [$0] } ?? []) + oldNames {
+      let found = try MentionIndex(of: code, prefix: prefix).commits(mentioning: name, handOver: handOver)
+      for entry in found { entries[entry.commit] = entry }
     }
-    return entries.sorted { ($0.date, $0.commit) > ($1.date, $1.commit) }
+    return entries.values.sorted { ($0.date, $0.commit) > ($1.date, $1.commit) }
   }
 
   private init(of code: CodeRepository, prefix: String?) {
@@ -43,19 +50,26 @@ struct MentionIndex {
         """)
   }
 
-  private func commits(mentioning task: String) throws -> [HistoryEntry] {
+  private func commits(mentioning task: String, handOver: () -> Bool) throws -> [HistoryEntry] {
     guard let layout = code.layout, let head = try code.git.head() else { return [] }
-    return try cached(task, at: head, in: layout) ?? refreshed(task, at: head, in: layout)
-      ?? scan(head, notIn: nil).filter { $0.task == task }.map(\.entry)
+    let indexed = file.read { try indexedHead(of: $0, in: layout) } ?? nil
+    if let indexed, isCurrent(indexed, at: head, in: layout), let entries = file.read({ try select(task, from: $0) }) {
+      return entries
+    }
+    let horizon = indexed == nil ? RecentCommits(in: layout)?.horizon(under: head) : nil
+    if let horizon, handOver() { return try scan(head, notIn: horizon).filter { $0.task == task }.map(\.entry) }
+    return try refreshed(task, at: head, in: layout) ?? scan(head, notIn: nil).filter { $0.task == task }.map(\.entry)
   }
 
-  /// Nil if the cache is missing or out of date.
-  private func cached(_ task: String, at head: ObjectID, in layout: RepositoryLayout) -> [HistoryEntry]? {
-    file.read { database in
-      guard let indexed = try indexedHead(of: database, in: layout), OwnCommits(layout).lead(from: indexed, to: head)
-      else { return nil }
-      return try select(task, from: database)
-    } ?? nil
+  /// Whether the commits since the indexed one add no mention. Most do not, and that shows without starting git.
+  private func isCurrent(_ indexed: String, at head: ObjectID, in layout: RepositoryLayout) -> Bool {
+    if OwnCommits(layout).lead(from: indexed, to: head) { return true }
+    guard let earlier = ObjectID(indexed), let recent = RecentCommits(in: layout),
+      let line = recent.line(from: earlier, to: head),
+      line.allSatisfy({ names(in: $0.message).isEmpty || recent.isConfined($0, to: StorePath.root) })
+    else { return false }
+    file.write { try $0.run("UPDATE state SET head = ? WHERE head = ?", [.text(head.description), .text(indexed)]) }
+    return true
   }
 
   /// Nil if the cache cannot be written.
@@ -111,9 +125,12 @@ struct MentionIndex {
     let pattern = prefix.map { $0 + "-" } ?? "T-[0-9]"
     let commits = try code.git.commits(matching: pattern, in: [tip], notIn: other.map { [$0] } ?? [])
     return commits.filter { $0.changedNames != [StorePath.root] }.flatMap { commit in
-      let mentions = Mentions.all(in: commit.message) { prefix != nil && $0.cut(at: "-")?.before == prefix }
-      return Set(mentions.map(\.task.description)).map { Mention(task: $0, entry: HistoryEntry(commit)) }
+      names(in: commit.message).map { Mention(task: $0, entry: HistoryEntry(commit)) }
     }
+  }
+
+  private func names(in message: String) -> Set<String> {
+    Set(Mentions.all(in: message) { prefix != nil && $0.cut(at: "-")?.before == prefix }.map(\.task.description))
   }
 }
 

@@ -42,6 +42,7 @@ struct Parts {
       try Offers(desk.knownBook(), in: view, mainLine: desk.mainLine).tasks(matching: query)
     }
     reader.actor = { [store] in try store.actor(named: options.actor) }
+    reader.memory = options.listingMemory
     self.reader = reader
     let context = ChangeSet.Context(store: store, code: code, reader: reader, desk: desk, actor: options.actor)
     transactor = Transactor(context, writer: writer, allocator: allocator, random: options.random)

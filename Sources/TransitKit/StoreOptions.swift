@@ -1,3 +1,4 @@
+import TransitReading
 import TransitSharing
 import TransitStorage
 import TransitSystem
@@ -31,6 +32,7 @@ public struct StoreOptions: Sendable {
   /// Whether a write to a shared board is published before it returns. If that fails the call throws, and the change
   /// stays in the clone.
   public var waitsToPublish = false
+  var listingMemory: ListingMemory?
   /// Called between the steps of a write, so that tests can fail or kill it there.
   package var checkpoint: @Sendable (String) throws -> Void = { _ in }
 
@@ -42,6 +44,9 @@ public struct StoreOptions: Sendable {
 }
 
 extension StoreOptions {
+  /// For a program that goes on running: its reads of a large store watch the files in place of checking each.
+  package mutating func watchFiles() { listingMemory = ListingMemory() }
+
   var monitor: Monitor { Monitor(onNotice: onNotice, onProgress: onProgress, onCheckpoint: checkpoint) }
   var finder: BoardFinder { BoardFinder(in: surroundings, monitor: monitor) }
 

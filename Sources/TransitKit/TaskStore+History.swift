@@ -36,6 +36,20 @@ extension TaskStore {
   /// What only history knows about a task. If git cannot tell, that is a notice and no error.
   public func background(of task: TaskRecord) throws -> TaskBackground { try withParts { $0.log.background(of: task) } }
 
+  /// The same for a person who is waiting: if a long history has yet to be indexed, only recent commits are searched.
+  package func promptBackground(of task: TaskRecord) throws -> TaskBackground {
+    try withParts { $0.log.background(of: task, indexingWith: options.backgroundProgram) }
+  }
+
+  /// The work of the process that indexes a long history.
+  package static func indexInBackground(_ task: TaskReference, opening open: () throws -> TaskStore) throws {
+    try BackgroundIndexing.begin().holding {
+      try open().withParts { try $0.log.indexMentions(of: $0.reader.view().stored(task).record) }
+    }
+  }
+
+  package static var indexVerb: String { BackgroundIndexing.verb }
+
   /// What changed in a range of commits. Where the store is not beside the code, a range of the code's commits gives
   /// the tasks that those mention.
   ///

@@ -34,16 +34,18 @@ extension Tool {
     query.order = try input.word("sort").map(TaskOrder.init) ?? query.order
     let limit = try input.limit(or: 50)
     let fields = try input.fields
+    let words = input.string("search")?.trimmed.nonEmpty
+    // The first page needs only its own tasks in order, and the one after them.
+    if words == nil, input.string("cursor") == nil { query.limit = limit + 1 }
     return try store.read(at: input.viewpoint) { view in
-      let tasks =
-        try input.string("search")?.trimmed.nonEmpty.map { try view.search($0, within: query) }
-        ?? view.tasks(matching: query)
+      let found = try words.map { try view.search($0, within: query) }
+      let (tasks, total) = try found.map { ($0, $0.count) } ?? view.countedTasks(matching: query)
       let start = try input.string("cursor").map { try position(of: $0, in: tasks) } ?? 0
       let page = Array(tasks[start...].prefix(limit))
       let end = start + page.count
       let json = try view.json(page, for: fields)
       return [
-        "tasks": fields?.trim(json) ?? json, "total": JSON(tasks.count),
+        "tasks": fields?.trim(json) ?? json, "total": JSON(total),
         "nextCursor": JSON(end < tasks.count ? "\(end):\(tasks[end].id.short)" : nil),
       ]
     }

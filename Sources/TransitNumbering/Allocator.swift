@@ -109,7 +109,9 @@ package struct Allocator {
     while true {
       if mustFetch {
         let previous = tip
-        tip = try transport.fetch(along: companion)
+        // A claim is decided on the very latest.
+        let brought = request.settlesFiles && losses == 0 ? try transport.broughtTip() : nil
+        tip = try brought ?? transport.fetch(along: companion)
         try monitor.checkpoint("counter-fetched")
         lossesInPlace = tip == previous ? lossesInPlace : 0
         if tip == nil {

@@ -52,6 +52,15 @@ package struct CounterMemory {
     return try store.git.isAncestor(confirmed, of: fetched) ? fetched : confirmed
   }
 
+  /// Has a transport's next fetch bring the counter along, if that is where it was last seen.
+  package func bringCounter(with transport: Transport) throws {
+    // Numbering reports it if the remote is in doubt.
+    guard let remote = try? authority(), transport.remote == Remote(remote),
+      try hasSeenCounter(at: remote) || store.objects.resolve("refs/remotes/\(remote)/\(Counter.branch)") != nil
+    else { return }
+    transport.passengers.append(Counter.branch)
+  }
+
   /// The number that a commit of the counter branch gives a task.
   package func number(of id: RecordID, at tip: ObjectID?) throws -> Int? {
     var counter = try tip.flatMap(counter(at:))

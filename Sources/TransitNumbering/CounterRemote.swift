@@ -25,6 +25,20 @@ struct CounterRemote {
     return tip
   }
 
+  /// The tip that a sync's own fetch has just brought, unless the clone has heard of a later one.
+  func broughtTip() throws -> ObjectID? {
+    let objects = try repository.objects
+    guard let tip = try transport.broughtTip(of: Counter.branch) else { return nil }
+    let tracked = try objects.resolve(trackingRef)
+    for known in Set([tracked, try objects.resolve(CounterMemory.lastKnownRef)].compactMap { $0 }) {
+      guard try repository.isAncestor(known, of: tip) else { return nil }
+    }
+    // The user's own fetch may have the ref locked, which a fetch of ours would wait for.
+    if tracked != tip, (try? repository.setRef(trackingRef, to: tip, reason: "transit: fetch")) == nil { return nil }
+    try fetchMissingFiles(of: tip)
+    return tip
+  }
+
   func fetchMissingFiles(of tip: ObjectID?) throws {
     try repository.objects.root(of: tip).map(transport.fetchMissingFiles)
   }

@@ -8,11 +8,16 @@ package struct Sieve: Sendable {
   /// Any of these values of each key will do; none means no filter.
   package var metadata: [String: [String]] = [:]
   var ids: Set<RecordID>?
+  /// Whether it is known to accept no ended task.
+  let keepsToActive: Bool
 
-  init(accepts: @escaping Test) { self.accepts = accepts }
+  init(keepsToActive: Bool = false, accepts: @escaping Test) {
+    self.keepsToActive = keepsToActive
+    self.accepts = accepts
+  }
 
   package static var all: Sieve { Sieve { _, _ in true } }
-  package static var active: Sieve { Sieve { status, _ in !status.isTerminal } }
+  package static var active: Sieve { Sieve(keepsToActive: true) { status, _ in !status.isTerminal } }
 
   package func passes(_ task: TaskRecord) -> Bool {
     guard accepts(task.status, task.completionDate), ids?.contains(task.id) != false else { return false }

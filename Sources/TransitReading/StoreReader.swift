@@ -9,6 +9,8 @@ package struct StoreReader {
   package var offers: StoreView.Offers?
   /// Gives the name that `me` stands for.
   package var actor: (() throws -> String)?
+  /// What a program that goes on running keeps between its calls.
+  package var memory: ListingMemory?
   private let lookElsewhere: (TaskReference) throws -> Void
 
   /// - Parameters:
@@ -26,8 +28,10 @@ package struct StoreReader {
     WorkingFiles(store.location, skip: monitor.report, lookElsewhere: lookElsewhere)
   }
 
+  /// The files, for showing. On a large board its lists can miss an edit in place that has not been committed.
   package func view() throws -> StoreView {
-    let files = files()
+    let files = WorkingFiles(
+      store.location, caching: .quickest(memory), skip: monitor.report, lookElsewhere: lookElsewhere)
     return try view(of: files, over: files)
   }
 

@@ -35,10 +35,30 @@ package final class StoreView {
   package var today: CalendarDay { time.localDay }
 
   package func tasks(matching query: TaskQuery) throws -> [TaskSummary] {
-    if let contradiction = query.contradiction { warn(Message(contradiction)) }
-    let tasks = query.limited((query.order ?? .board).sorted(try unordered(query, among: nil)))
+    guard let tasks = try top(for: query) else { return try countedTasks(matching: query).tasks }
     warnOfUnknownWords(in: tasks)
     return tasks
+  }
+
+  /// The same, and how many there would be without the query's limit.
+  package func countedTasks(matching query: TaskQuery) throws -> (tasks: [TaskSummary], total: Int) {
+    if let contradiction = query.contradiction { warn(Message(contradiction)) }
+    let all = try unordered(query, among: nil)
+    let tasks = (query.order ?? .board).sorted(all, limit: query.limit)
+    warnOfUnknownWords(in: tasks)
+    return (tasks, all.count)
+  }
+
+  /// The answer to a query for just the top of the board, where that can be had without the rest.
+  private func top(for query: TaskQuery) throws -> [TaskSummary]? {
+    var plain = TaskQuery { $0.limit = query.limit }
+    if query.order == .board { plain.order = .board }
+    guard query == plain, let limit = query.limit, limit >= 0, source === files,
+      let candidates = try files.index.leadingTasks(limit)
+    else { return nil }
+    let tasks = TaskOrder.board.sorted(candidates, limit: limit)
+    let tests = try tests(of: query)
+    return tasks.allSatisfy { task in tests.allSatisfy { $0(task) } } ? tasks : nil
   }
 
   package func unordered(_ query: TaskQuery, among ids: Set<RecordID>?) throws -> [TaskSummary] {
@@ -46,7 +66,8 @@ package final class StoreView {
     let filter = try query.expression.map { try QueryFilter($0, in: self) }
     let isListed = TaskStatus.allCases.map(query.acceptedStatuses.contains)
     let admitsEnded = filter?.asksForEnded == true && query.statuses.isEmpty
-    var sieve = Sieve { status, _ in admitsEnded || isListed[status.rank] }
+    let keepsToActive = !admitsEnded && !query.acceptedStatuses.contains(where: \.isTerminal)
+    var sieve = Sieve(keepsToActive: keepsToActive) { status, _ in admitsEnded || isListed[status.rank] }
     sieve.metadata = query.metadata
     sieve.ids = ids
     var tasks = try summaries(sieve, passing: tests(of: query, naming: filter?.namedProjects ?? []))
@@ -84,7 +105,7 @@ package final class StoreView {
     context.today = today
     context.branches = branches
     context.waiting = try waiting(among: tasks)
-    if countingSubtasks { context.subtaskProgress = try source.subtaskProgress() }
+    if countingSubtasks { context.subtaskProgress = try source.subtaskProgress(of: tasks) }
     return context
   }
 
@@ -141,7 +162,8 @@ package final class StoreView {
     board.olderCounts = try source.counts(older).filter { project, _ in
       chosenIDs.isEmpty ? projects[project]?.isArchived != true : chosenIDs.contains(project)
     }
-    board.context = try context(of: board.tasks)
+    board.context = try context(of: board.tasks, countingSubtasks: false)
+    board.context.subtaskProgress = try source.subtaskProgress()
     return board
   }
 }

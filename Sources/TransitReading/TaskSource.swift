@@ -12,6 +12,10 @@ package protocol TaskSource: AnyObject {
 
   /// How far the subtasks of each parent have got.
   func subtaskProgress() throws -> [RecordID: TaskProgress]
+  /// The same for some tasks, and perhaps for others.
+  func subtaskProgress(of parents: [TaskSummary]) throws -> [RecordID: TaskProgress]
+  /// The tasks with some ids, in no order.
+  func summaries(withIDs ids: Set<RecordID>) throws -> [TaskSummary]
   /// The tasks that pass a sieve, in no order.
   func summaries(_ sieve: Sieve) throws -> [TaskSummary]
   /// How many tasks of each project pass a sieve.
@@ -37,9 +41,15 @@ extension TaskSource {
     }
   }
 
-  /// The tasks with some ids, in no order. A few are looked up, which spares a look at every file.
+  package func subtaskProgress(of parents: [TaskSummary]) throws -> [RecordID: TaskProgress] { try subtaskProgress() }
+
   package func summaries(withIDs ids: Set<RecordID>) throws -> [TaskSummary] {
-    guard ids.count > 8 else { return try ids.compactMap { try task(withID: $0)?.record.summary } }
+    try summaries(withIDs: ids, lookingUpAtMost: 8)
+  }
+
+  /// A few are looked up, which spares a look at every file.
+  func summaries(withIDs ids: Set<RecordID>, lookingUpAtMost count: Int) throws -> [TaskSummary] {
+    guard ids.count > count else { return try ids.compactMap { try task(withID: $0)?.record.summary } }
     var sieve = Sieve.all
     sieve.ids = ids
     return try summaries(sieve)

@@ -5,6 +5,15 @@ import TransitSystem
 
 /// The tasks in a working tree. Reading them starts neither git nor libgit2.
 package final class WorkingFiles: TaskSource {
+  /// How far the cache stands in for the files.
+  package enum Caching {
+    case none
+    /// It spares reading a file, but not checking it.
+    case checked
+    /// For a view that only shows: a running program's memory answers, and a large board's folders are trusted.
+    case quickest(ListingMemory?)
+  }
+
   package let location: StoreLocation
   package let format: Int
   let index: TaskIndex
@@ -14,18 +23,18 @@ package final class WorkingFiles: TaskSource {
 
   /// - Parameters:
   ///   - location: The store.
-  ///   - usesCache: Whether to trust and update the cache.
+  ///   - caching: How far to rely on the cache.
   ///   - skip: Receives each damaged file.
   ///   - lookElsewhere: Throws an error that says where a missing task is, if it can.
   package init(
-    _ location: StoreLocation, usesCache: Bool = true, skip: @escaping (FileProblem) -> Void = { _ in },
+    _ location: StoreLocation, caching: Caching = .checked, skip: @escaping (FileProblem) -> Void = { _ in },
     lookElsewhere: @escaping (TaskReference) throws -> Void = { _ in }
   ) {
     self.location = location
     self.skip = skip
     self.lookElsewhere = lookElsewhere
     format = location.format()
-    index = TaskIndex(root: location.root, format: format, cacheFolder: usesCache ? location.cacheFolder : nil)
+    index = TaskIndex(of: location, format: format, caching: caching)
   }
 
   private var root: String { location.root }
@@ -41,7 +50,7 @@ package final class WorkingFiles: TaskSource {
   /// The tasks whose id and number pass a test, in no order. The others are not decoded.
   package func summaries(where isWanted: (_ id: RecordID, _ number: Int?) -> Bool) throws -> [TaskSummary] {
     var summaries: [TaskSummary] = []
-    try visit(.all) { task in
+    try visit(.all) { task, _ in
       if isWanted(task.id, task.number) { summaries.append(task.summary) }
     } joined: { task in
       if isWanted(task.id, task.number) { summaries.append(task.summary) }
@@ -51,7 +60,7 @@ package final class WorkingFiles: TaskSource {
 
   package func taskIDs() throws -> Set<RecordID> {
     var ids: Set<RecordID> = []
-    try visit(.all, packed: { ids.insert($0.id) }, joined: { ids.insert($0.id) })
+    try visit(.all, packed: { task, _ in ids.insert(task.id) }, joined: { ids.insert($0.id) })
     return ids
   }
 
@@ -61,7 +70,7 @@ package final class WorkingFiles: TaskSource {
     func note(_ names: [String], of id: RecordID) {
       for name in names { tasks[name, default: []].append(id) }
     }
-    try visit(.all, packed: { note($0.oldNames, of: $0.id) }, joined: { note($0.oldNames, of: $0.id) })
+    try visit(.all, packed: { task, _ in note(task.oldNames, of: task.id) }, joined: { note($0.oldNames, of: $0.id) })
     return tasks
   }
 
@@ -84,20 +93,50 @@ package final class WorkingFiles: TaskSource {
       if let parent { progress[parent, default: TaskProgress()].count(status) }
     }
     guard format > 1 else { return progress }
-    try visit(.all, packed: { count($0.status, under: $0.parentID) }, joined: { count($0.status, under: $0.parentID) })
+    try visit(.all, in: .active) { task, _ in
+      count(task.status, under: task.parentID)
+    } joined: { task in
+      count(task.status, under: task.parentID)
+    }
     return progress
+  }
+
+  /// Where no list has been loaded, reading the subtasks of a few tasks is quicker than loading one.
+  package func subtaskProgress(of parents: [TaskSummary]) throws -> [RecordID: TaskProgress] {
+    let mostParents = 100
+    let mostFiles = 400
+    guard format > 1, index.trustsFolders, parents.count <= mostParents else { return try subtaskProgress() }
+    let paths = try parents.flatMap { try index.paths(naming: LookupKey.of(.id($0.id))) }.sortedSet
+    guard paths.count <= mostFiles else { return try subtaskProgress() }
+    let referrers: [Stored<TaskRecord>] = try records(at: paths, skip: skip)
+    return referrers.map(\.record).reduce(into: [:]) { progress, task in
+      if let parent = task.parentID { progress[parent, default: TaskProgress()].count(task.status) }
+    }
   }
 
   package func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
     var summaries: [TaskSummary] = []
-    try visit(sieve, packed: { summaries.append($0.summary) }, joined: { summaries.append($0.summary) })
+    try visit(sieve) { task, place in
+      summaries.append(place.decoded?.summary(of: task, at: place.position) ?? task.summary)
+    } joined: { task in
+      summaries.append(task.summary)
+    }
     return summaries
+  }
+
+  package func summaries(withIDs ids: Set<RecordID>) throws -> [TaskSummary] {
+    // Once every listing is at hand, one pass over them costs less than indexing them for a lookup.
+    let mostLookups = index.isComplete ? 0 : index.trustsFolders ? 40 : 8
+    return try summaries(withIDs: ids, lookingUpAtMost: mostLookups)
   }
 
   package func counts(_ sieve: Sieve) throws -> [RecordID: Int] {
     var counts: [RecordID: Int] = [:]
-    try visit(
-      sieve, packed: { counts[$0.projectID, default: 0] += 1 }, joined: { counts[$0.projectID, default: 0] += 1 })
+    try visit(sieve) { task, _ in
+      counts[task.projectID, default: 0] += 1
+    } joined: { task in
+      counts[task.projectID, default: 0] += 1
+    }
     return counts
   }
 
@@ -147,19 +186,24 @@ package final class WorkingFiles: TaskSource {
   }
 
   /// Calls `packed` for each task that has one file, and `joined` for each that may have more.
-  private func visit(_ sieve: Sieve, packed: (PackedTask) -> Void, joined: (TaskRecord) -> Void) throws {
-    let listings = try index.listings()
+  private func visit(
+    _ sieve: Sieve, in extent: FolderListing.Extent? = nil,
+    packed: (PackedTask, (decoded: DecodedTasks?, position: Int)) -> Void, joined: (TaskRecord) -> Void
+  ) throws {
+    let listings = try index.listings(covering: extent ?? (sieve.keepsToActive ? .active : .whole))
     let suspects = suspects(in: listings)
     let pairs = sieve.metadata.flatMap { key, values in values.map { PackedTask.fingerprint(key: key, value: $0) } }
     var suspectPaths: [String] = []
     for listing in listings {
+      var position = -1
       listing.visit { entry in
         guard entry.isTask, case let task = entry.task else { return }
+        position += 1
         if !suspects.isEmpty, suspects.contains(task.id) { return suspectPaths.append(listing.path + "/" + entry.name) }
         guard sieve.accepts(task.status, task.completionDate), sieve.ids?.contains(task.id) != false,
           pairs.isEmpty || task.metadataFingerprints.contains(where: pairs.contains)
         else { return }
-        packed(task)
+        packed(task, (listing.decoded, position))
       }
     }
     let twins: [Stored<TaskRecord>] = try records(at: suspectPaths, skip: skip)
@@ -171,7 +215,7 @@ package final class WorkingFiles: TaskSource {
     if let knownSuspects { return knownSuspects }
     var suspects: Set<RecordID> = []
     var problems: [FileProblem] = []
-    for listing in listings {
+    for listing in listings where listing.decoded == nil {
       listing.visit { entry in
         if entry.kind == .strayTask { suspects.insert(entry.task.id) }
         guard entry.kind == .damaged else { return }

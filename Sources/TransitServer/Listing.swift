@@ -53,7 +53,9 @@ struct Listing {
   func list(of store: TaskStore) throws -> JSON {
     let claims = store.claimsByTask
     return try store.read { view in
-      let tasks = try view.tasks(matching: query)
+      var query = query
+      if field == nil { query.limit = limit }
+      let (tasks, total) = try view.countedTasks(matching: query)
       let groups = try field.map {
         try view.groups(of: tasks, by: $0).map { (title: Optional($0.title), tasks: $0.tasks) }
       }
@@ -64,12 +66,12 @@ struct Listing {
         let context = try view.context(of: shown)
         room -= shown.count
         parts.append([
-          "title": JSON(title), "count": JSON(members.count),
+          "title": JSON(title), "count": JSON(groups == nil ? total : members.count),
           "tasks": .array(shown.map { BoardPage.card(of: $0, in: context) }),
         ])
       }
-      let rows = groups?.reduce(0) { $0 + $1.tasks.count } ?? tasks.count
-      return ["groups": .array(parts), "total": JSON(tasks.count), "hasMore": .bool(rows > limit), "claims": claims]
+      let rows = groups?.reduce(0) { $0 + $1.tasks.count } ?? total
+      return ["groups": .array(parts), "total": JSON(total), "hasMore": .bool(rows > limit), "claims": claims]
     }
   }
 }

@@ -87,7 +87,9 @@ package struct BoardSync {
     var obstacle: NumberingObstacle?
     var previousTip: ObjectID?
     var lossesInPlace = 0
+    if !options.isAutomatic { try CodeBranches(of: writer, through: remote.transport)?.bringDefaultBranch() }
     for round in 0... {
+      if options.publishes { try transactor.allocator.memory.bringCounter(with: remote.transport) }
       let tip = try bringIn(from: remote)
       if round == 0 { try takeFromCodeBranches(through: remote.transport) }
       guard options.publishes else { return }

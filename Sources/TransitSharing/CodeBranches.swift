@@ -29,6 +29,13 @@ struct CodeBranches {
     code = Writer(store, monitor: board.monitor, commits: nil, driverProgram: nil)
   }
 
+  /// Has the board's next fetch bring the default branch along, if the same remote has it.
+  func bringDefaultBranch() throws {
+    guard let transport, let main = try code.store.git.defaultBranchName(), try transport.branch(main).tip() != nil
+    else { return }
+    transport.passengers.append(main)
+  }
+
   /// The default branch, freshly fetched and as the clone has it. It throws if that has had the tasks moved back to it.
   func defaultBranch() throws -> [Source] {
     let repository = try code.store.git
@@ -36,7 +43,7 @@ struct CodeBranches {
     var sources: [Source] = []
     // The board's remote need not be the one whose default branch the code follows.
     if let transport, case let branch = try transport.branch(main), try branch.tip() != nil,
-      let tip = try transport.fetch(main)
+      let tip = try transport.broughtTip(of: main) ?? transport.fetch(main)
     {
       sources.append(try fetched(Source(name: branch.title, tip: tip)))
     }

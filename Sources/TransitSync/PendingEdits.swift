@@ -11,6 +11,7 @@ package struct PendingEdits {
   /// Commits them, and nothing else, and returns their paths. A damaged file is named, and left out.
   package func commit() throws -> [String] {
     writer.store.wasAskedToCommit = true
+    try writer.catchUpIndex()
     let paths = try writer.store.pendingPaths()
     guard !paths.isEmpty else { return [] }
     return try writer.withFiles(committing: true) { files in

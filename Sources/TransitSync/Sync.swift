@@ -95,6 +95,7 @@ package struct Sync {
     var previousTip: ObjectID?
     var lossesInPlace = 0
     for round in 0... {
+      if options.publishes { try transactor.allocator.memory.bringCounter(with: transport) }
       let tip = try bringIn(route.target, into: branch, pushingThrough: transport, keeping: nil)
       if let upstream = route.upstream, round == 0 {
         _ = try bringIn(upstream, into: branch, pushingThrough: transport, keeping: tip)

@@ -131,6 +131,9 @@ package enum Files {
     return String(cString: resolved)
   }
 
+  /// Marks a file or folder as changed now, if it is there.
+  package static func touch(_ path: String) { utimensat(AT_FDCWD, path, nil, AT_SYMLINK_NOFOLLOW) }
+
   /// The file system's own idea of the present, in nanoseconds, found by touching a file.
   package static func present(touching path: String) throws(SystemError) -> Int64 {
     let file = try Descriptor(opening: path, flags: O_WRONLY | O_CREAT | O_NOFOLLOW)

@@ -1,3 +1,5 @@
+import CTransitSystem
+
 /// Tells when anything in some folders changes, at no cost while nothing does.
 package final class FolderWatcher: Sendable {
   /// Becomes readable on a change; -1 where the system cannot watch, and the caller must poll.
@@ -22,6 +24,53 @@ package final class FolderWatcher: Sendable {
     #else
       return false
     #endif
+  }
+
+  /// One folder that is watched closely.
+  package struct Watch: Hashable, Sendable {
+    fileprivate let number: Int32
+  }
+
+  /// Which folders have changed.
+  package struct Reports {
+    fileprivate var changed: Set<Watch> = []
+    /// Whether there were too many to keep, so that any folder may have changed.
+    fileprivate var hasOverflowed = false
+
+    package func concern(_ watch: Watch) -> Bool { hasOverflowed || changed.contains(watch) }
+  }
+
+  /// Whether a path is on a file system that only this kernel changes, unlike a network's or a virtual machine's host's.
+  package static func seesEveryChange(under path: String) -> Bool { transit_is_on_local_disk(path) != 0 }
+
+  /// Adds a folder, for every kind of change to it and to its files; nil if it cannot be watched.
+  package func watchClosely(_ folder: String) -> Watch? {
+    #if os(Linux)
+      let content = IN_MODIFY | IN_ATTRIB | IN_CLOSE_WRITE
+      let names = IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO | IN_DELETE_SELF | IN_MOVE_SELF
+      let number = inotify_add_watch(descriptor, folder, UInt32(content | names))
+      return number < 0 ? nil : Watch(number: number)
+    #else
+      return nil
+    #endif
+  }
+
+  /// The changes since it was last asked.
+  package func takeReports() -> Reports {
+    var reports = Reports()
+    #if os(Linux)
+      var buffer = [UInt8](repeating: 0, count: 65536)
+      while case let count = read(descriptor, &buffer, buffer.count), count > 0 {
+        var offset = 0
+        while offset < count {
+          let event = buffer.withUnsafeBytes { $0.loadUnaligned(fromByteOffset: offset, as: inotify_event.self) }
+          if event.mask & UInt32(IN_Q_OVERFLOW) != 0 { reports.hasOverflowed = true }
+          reports.changed.insert(Watch(number: event.wd))
+          offset += MemoryLayout<inotify_event>.size + Int(event.len)
+        }
+      }
+    #endif
+    return reports
   }
 
   /// Waits for a change, and then a moment for the rest of its burst.

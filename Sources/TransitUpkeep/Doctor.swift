@@ -96,7 +96,7 @@ package final class Doctor {
   }
 
   private func examineCounter() throws {
-    let files = WorkingFiles(store.location, usesCache: false)
+    let files = WorkingFiles(store.location, caching: .none)
     let transactor = transactor
     do {
       if try transactor.allocator.isCounterLost(files: files) {

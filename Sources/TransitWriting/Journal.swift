@@ -90,6 +90,8 @@ struct Journal {
     try Files.move(newIndex, to: layout.indexFile)
   }
 
+  var hasSwappedIndex: Bool { Files.exists(oldIndex) || Files.exists(noOldIndex) }
+
   /// Notes that the write is complete as soon as `ref` holds `commit`.
   func record(commit: ObjectID, on ref: String) throws {
     try Files.replace(commitNote, with: "\(commit) \(ref)".bytes, via: commitNote + ".new")

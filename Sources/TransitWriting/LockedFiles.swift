@@ -30,10 +30,10 @@ package struct LockedFiles {
     if commits { _ = try repository.identity() }
     try write(changes)
     let commit = commits ? try commit(changes, message: message, merging: merged) : nil
-    if !commits { try stage(changes) }
+    if !commits { try stage(changes.map(\.path)) }
     // The ref has moved, so nothing may fail from here on.
     monitor.pointOfNoReturn("finished")
-    try journal.complete()
+    try complete()
     if let commit {
       store.hasFreshCommit = true
       repository.keepHouse(after: commit, writing: changes.count)
@@ -51,12 +51,26 @@ package struct LockedFiles {
       try journal.record(commit: target, on: ref)
       if !changes.isEmpty {
         try write(changes)
-        try stage(changes)
+        try stageOrPutOff(changes)
       }
       try lock.commit()
-      try journal.complete()
+      try complete()
       return true
     }
+  }
+
+  /// Stages the files that earlier writes left for later.
+  func stageBacklog() throws {
+    try stage([])
+    try complete()
+  }
+
+  private var backlog: IndexBacklog { get throws { IndexBacklog(of: try store.git.layout) } }
+
+  private func complete() throws {
+    try journal.complete()
+    // A backlog that stays only costs time.
+    if journal.hasSwappedIndex { try? backlog.clear() }
   }
 
   private func write(_ changes: [FileChange]) throws {
@@ -77,6 +91,9 @@ package struct LockedFiles {
       try monitor.checkpoint("file-written")
     }
     for change in changes where change.new == nil { Files.removeEmptyFolders(above: change.path, under: location.root) }
+    guard location.isLargeBoard else { return }
+    // An edit in place leaves its folder looking unchanged, and lists would go on trusting that.
+    for folder in Set(changes.filter(\.isUntouched).map(\.path.parentPath)) { Files.touch(location.absolute(folder)) }
   }
 
   private func commit(_ changes: [FileChange], message: CommitMessage, merging merged: ObjectID?) throws -> ObjectID? {
@@ -90,14 +107,14 @@ package struct LockedFiles {
       let oldTree = try objects.root(of: tip)
       let tree = try objects.writeTree(from: oldTree, changing: items(for: changes))
       guard tree != oldTree else {
-        try stage(changes)
+        try stageOrPutOff(changes)
         return nil
       }
       let commit = try repository.writeCommit(tree: tree, parents: [tip, merged].compactMap { $0 }, message: text)
       try monitor.checkpoint("objects-written")
       try lock.prepare(to: commit, by: repository.identity().committer, reason: "transit: " + message.subject)
       try journal.record(commit: commit, on: ref)
-      try stage(changes)
+      try stageOrPutOff(changes)
       try lock.commit()
       if merged == nil { OwnCommits(repository.layout).note(commit, on: tip) }
       return commit
@@ -124,12 +141,18 @@ package struct LockedFiles {
     return items
   }
 
+  private func stageOrPutOff(_ changes: [FileChange]) throws {
+    let paths = changes.map(\.path)
+    if try store.location.isLargeBoard && backlog.add(paths) { return }
+    try stage(paths)
+  }
+
   /// Git stages a copy of the index, because the real one is locked. libgit2 would lose concurrent changes to it.
-  private func stage(_ changes: [FileChange]) throws {
+  private func stage(_ paths: [String]) throws {
     let repository = try store.git
     monitor.progress(.staging)
     let copy = try journal.copyOfIndex()
-    try repository.stage(changes.map(\.path), in: copy)
+    try repository.stage(Array(backlog.paths().union(paths)), in: copy)
     try monitor.checkpoint("index-prepared")
     if Files.exists(copy) { try journal.swapIndex(for: copy) }
     try monitor.checkpoint("index-swapped")

@@ -23,7 +23,9 @@ final class BoardWorker: Sendable {
   private let syncs = BackgroundSync()
 
   init(_ store: TaskStore) {
-    self.store = store
+    var watching = store
+    watching.options.watchFiles()
+    self.store = watching
   }
 
   /// Whether changes to the files announce themselves. If not, the caller must poll.

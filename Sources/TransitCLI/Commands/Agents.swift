@@ -26,6 +26,7 @@ extension Command {
   ) { call in
     var options = call.options
     options.allowsPrompts = false
+    options.watchFiles()
     let folder = call.namedFolder
     try Server(version: Program.version) { [options] in try Invocation.store(in: folder, options: options) }.serve()
   }

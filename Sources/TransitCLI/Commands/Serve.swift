@@ -24,6 +24,7 @@ extension Command {
     _ = try call.store
     var options = call.options
     options.allowsPrompts = false
+    options.watchFiles()
     options.waitsToPublish = call.has(.wait)
     let open: @Sendable () throws -> TaskStore = { [options, folder = call.namedFolder] in
       try Invocation.store(in: folder, options: options)

@@ -24,12 +24,28 @@ public struct TaskOrder: Sendable, Hashable {
   /// The earliest due date first, with tasks that have none last; then as ``priority``.
   public static let due = TaskOrder(.due)
 
-  package func sorted(_ tasks: [TaskSummary]) -> [TaskSummary] {
+  /// The tasks in this order, or only the first of them.
+  package func sorted(_ tasks: [TaskSummary], limit: Int? = nil) -> [TaskSummary] {
     // Sorting plain keys moves no strings, which is several times faster than sorting the tasks.
+    typealias Entry = (key: (Int, Int, Int64, Int), index: Int)
     let places = Self.places(ofRanks: tasks.compactMap(\.rank))
-    var keys = tasks.indices.map { (key: key(of: tasks[$0], places: places), index: $0) }
-    keys.sort { $0.key == $1.key ? tasks[$0.index].id < tasks[$1.index].id : $0.key < $1.key }
-    return keys.map { tasks[$0.index] }
+    let precedes = { (a: Entry, b: Entry) in a.key == b.key ? tasks[a.index].id < tasks[b.index].id : a.key < b.key }
+    let wanted = min(max(0, limit ?? .max), tasks.count)
+    guard wanted > 0 else { return [] }
+    var entries: [Entry] = []
+    var last: Entry?
+    for index in tasks.indices {
+      let entry = (key: key(of: tasks[index], places: places), index: index)
+      if let last, precedes(last, entry) { continue }
+      entries.append(entry)
+      // Dropping the later half now and then spares sorting what would be cut off.
+      guard entries.count == 2 * wanted else { continue }
+      entries.sort(by: precedes)
+      entries.removeLast(wanted)
+      last = entries.last
+    }
+    entries.sort(by: precedes)
+    return entries.prefix(wanted).map { tasks[$0.index] }
   }
 
   package func precedes(_ a: TaskSummary, _ b: TaskSummary) -> Bool {

@@ -30,6 +30,8 @@ package final class Transport {
   private var needsTerminal = false
   /// A branch that the remote may not have, and that each `refresh` brings along at no cost in connections.
   package var companion: String?
+  /// Branches that the remote had when last asked. The next `refresh` brings them along, for `broughtTip(of:)`.
+  package var passengers: [String] = []
 
   /// The name under which git is told of a remote that is to be reached through one URL.
   private static let pinnedName = "transit-url"
@@ -62,8 +64,30 @@ package final class Transport {
     let tracked = try branch.trackedTip()
     // Unlike a name, a pattern may match nothing.
     let extra = try companion.map { "+refs/heads/\($0)*:\(try self.branch($0).fetchedRef)*" }
-    let tip = try fetch(name, into: branch.fetchedRef, with: extra.map { [$0] } ?? [])
+    let refspecs = extra.map { [$0] } ?? []
+    let tip =
+      try fetchWithPassengers(branch, with: refspecs) ?? fetch(name, into: branch.fetchedRef, with: refspecs)
     if tip != nil { try branch.noteFetch(whileTrackedAt: tracked) }
+    return tip
+  }
+
+  /// The tip of a passenger, if this operation has fetched it and nothing has asked since.
+  package func broughtTip(of name: String) throws -> ObjectID? {
+    repository.broughtTips.removeValue(forKey: try branch(name).fetchedRef)
+  }
+
+  /// Nil if there are no passengers, or the remote lacks one of the branches.
+  private func fetchWithPassengers(_ branch: RemoteBranch, with refspecs: [String]) throws -> ObjectID? {
+    let others = try passengers.filter { $0 != branch.name }.map(self.branch)
+    passengers = []
+    guard !others.isEmpty else { return nil }
+    let tracked = try others.map { try $0.trackedTip() }
+    let more = others.map { "+refs/heads/\($0.name):\($0.fetchedRef)" }
+    guard let tip = try fetch(branch.name, into: branch.fetchedRef, with: refspecs + more) else { return nil }
+    for (other, tracked) in zip(others, tracked) {
+      try other.noteFetch(whileTrackedAt: tracked)
+      repository.broughtTips[other.fetchedRef] = try repository.objects.resolve(other.fetchedRef)
+    }
     return tip
   }
 
@@ -79,7 +103,9 @@ package final class Transport {
         .contains { result.errorText.contains($0) }
       attempts += 1
       guard isPassing, attempts < 6 else { throw failure(result) }
-      try removeFetchedRefs(inTheWayOf: ref)
+      for target in [ref] + refspecs.compactMap({ $0.split(separator: ":").last.map(String.init) }) {
+        try removeFetchedRefs(inTheWayOf: target)
+      }
       try Waiting.sleep(.milliseconds(20 * attempts))
     }
   }

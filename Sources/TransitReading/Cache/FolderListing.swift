@@ -43,6 +43,8 @@ struct FolderListing: Sendable {
   let path: String
   /// A checksum, the folder's stamp, and the entries.
   let bytes: [UInt8]
+  /// For a plain listing that a running program keeps: its tasks, as far as they have been decoded.
+  var decoded: DecodedTasks?
 
   var stamp: UInt64 { word(at: 8) }
 

@@ -1,4 +1,5 @@
 import TransitCore
+import TransitSystem
 
 /// The folder listings in SQLite, with an index from lookup keys to the folders that hold them, and to the files that
 /// name them.
@@ -9,20 +10,32 @@ struct ListingCache {
   }
 
   private let file: CacheFile
+  private let path: String?
+  /// Whether it is the cache of a large board, which has the smaller extents of each listing too.
+  let hasExtracts: Bool
 
   /// The 4 in the file's name must change with the packing, and with how a task file is read.
-  static func fileName(format: Int) -> String { "tasks-4-\(format)-\(PackedTask.version).sqlite" }
+  static func fileName(format: Int, hasExtracts: Bool = false) -> String {
+    "tasks-4-\(format)-\(PackedTask.version)\(hasExtracts ? "-large" : "").sqlite"
+  }
 
-  init(folder: String?, format: Int) {
+  init(folder: String?, format: Int, hasExtracts: Bool) {
+    self.hasExtracts = hasExtracts
+    path = folder.map { $0 + "/" + Self.fileName(format: format, hasExtracts: hasExtracts) }
+    let extracts = hasExtracts ? [FolderListing.Extent.active, .first] : []
     file = CacheFile(
-      path: folder.map { $0 + "/" + Self.fileName(format: format) },
+      path: path,
       schema: """
         CREATE TABLE IF NOT EXISTS folders (id INTEGER PRIMARY KEY, stamp INTEGER, subfolders BLOB);
         CREATE TABLE IF NOT EXISTS listings (id INTEGER PRIMARY KEY, bytes BLOB);
         CREATE TABLE IF NOT EXISTS keys (key INTEGER, folder INTEGER, PRIMARY KEY (key, folder)) WITHOUT ROWID;
         CREATE TABLE IF NOT EXISTS referrals (key INTEGER, folder INTEGER, name TEXT, PRIMARY KEY (key, folder, name)) WITHOUT ROWID;
+        \(extracts.map { "CREATE TABLE IF NOT EXISTS \($0.rawValue) (id INTEGER PRIMARY KEY, bytes BLOB);" }.joined())
         """)
   }
+
+  /// Whether it holds about 2,000 tasks or more.
+  var isLarge: Bool { path.flatMap { Files.status($0)?.size } ?? 0 >= 500_000 }
 
   static func id(of path: String) -> Int64 {
     var fingerprint = Fingerprint()
@@ -42,16 +55,16 @@ struct ListingCache {
   }
 
   /// The bytes of every listing, unverified.
-  func allListings() -> [Int64: [UInt8]] {
+  func allListings(_ extent: FolderListing.Extent = .whole) -> [Int64: [UInt8]] {
     file.read { database in
       var listings: [Int64: [UInt8]] = Dictionary(minimumCapacity: 260)
-      try database.run("SELECT id, bytes FROM listings") { listings[$0.integer(0)] = $0.bytes(1) }
+      try database.run("SELECT id, bytes FROM \(extent.rawValue)") { listings[$0.integer(0)] = $0.bytes(1) }
       return listings
     } ?? [:]
   }
 
-  func listing(of path: String) -> FolderListing? {
-    file.read { try Self.listing(Self.id(of: path), path, in: $0) } ?? nil
+  func listing(of path: String, _ extent: FolderListing.Extent = .whole) -> FolderListing? {
+    file.read { try Self.listing(Self.id(of: path), path, extent, in: $0) } ?? nil
   }
 
   /// The ids of the folders that hold a key; nil if the cache cannot say.
@@ -90,20 +103,31 @@ struct ListingCache {
       for id in gone {
         try Self.reindex(id, as: nil, in: database)
         try database.run("DELETE FROM folders WHERE id = ?", [.integer(id)])
-        try database.run("DELETE FROM listings WHERE id = ?", [.integer(id)])
+        for extent in hasExtracts ? FolderListing.Extent.allCases : [.whole] {
+          try database.run("DELETE FROM \(extent.rawValue) WHERE id = ?", [.integer(id)])
+        }
       }
       for listing in listings {
         let id = Self.id(of: listing.path)
         added += try Self.reindex(id, as: listing, in: database).map { ($0, id) }
-        let subfolders = listing.names { $0.kind == .folder }.joined(separator: "/")
-        try database.run(
-          "REPLACE INTO folders VALUES (?, ?, ?)",
-          [.integer(id), .integer(Int64(bitPattern: listing.stamp)), .text(subfolders)])
-        try database.run("REPLACE INTO listings VALUES (?, ?)", [.integer(id), .bytes(listing.bytes)])
+        try put(listing, as: id, in: database)
       }
       for (key, folder) in added.sorted(by: { $0.key < $1.key }) {
         try database.run("INSERT OR IGNORE INTO keys VALUES (?, ?)", [.integer(key), .integer(folder)])
       }
+    }
+  }
+
+  private func put(_ listing: FolderListing, as id: Int64, in database: SQLiteDatabase) throws {
+    let subfolders = listing.names { $0.kind == .folder }.joined(separator: "/")
+    // No folder has the stamp 0, so one that needs more than its extracts is read again each time.
+    let stamp = hasExtracts && !listing.isPlain ? 0 : listing.stamp
+    try database.run(
+      "REPLACE INTO folders VALUES (?, ?, ?)", [.integer(id), .integer(Int64(bitPattern: stamp)), .text(subfolders)])
+    var extents = hasExtracts ? listing.extracts : [:]
+    extents[.whole] = listing
+    for (extent, listing) in extents {
+      try database.run("REPLACE INTO \(extent.rawValue) VALUES (?, ?)", [.integer(id), .bytes(listing.bytes)])
     }
   }
 
@@ -112,7 +136,7 @@ struct ListingCache {
   /// A row left behind by a damaged listing does no harm: every hit is checked against the file.
   @discardableResult
   private static func reindex(_ id: Int64, as new: FolderListing?, in database: SQLiteDatabase) throws -> Set<Int64> {
-    let old = try listing(id, "", in: database)
+    let old = try listing(id, "", .whole, in: database)
     let (oldKeys, newKeys) = (old?.keys ?? [], new?.keys ?? [])
     for key in oldKeys.subtracting(newKeys) {
       try database.run("DELETE FROM keys WHERE key = ? AND folder = ?", [.integer(key), .integer(id)])
@@ -128,9 +152,11 @@ struct ListingCache {
     return newKeys.subtracting(oldKeys)
   }
 
-  private static func listing(_ id: Int64, _ path: String, in database: SQLiteDatabase) throws -> FolderListing? {
+  private static func listing(_ id: Int64, _ path: String, _ extent: FolderListing.Extent, in database: SQLiteDatabase)
+    throws -> FolderListing?
+  {
     var bytes: [UInt8] = []
-    try database.run("SELECT bytes FROM listings WHERE id = ?", [.integer(id)]) { bytes = $0.bytes(0) }
+    try database.run("SELECT bytes FROM \(extent.rawValue) WHERE id = ?", [.integer(id)]) { bytes = $0.bytes(0) }
     return ByteReader.isIntact(sealed: bytes) ? FolderListing(path: path, bytes: bytes) : nil
   }
 }

@@ -1,4 +1,5 @@
 import TransitCore
+import TransitStorage
 import TransitSystem
 
 /// Knows which task is in which file, at one moment. The files are the truth; the cache only saves reading them.
@@ -8,11 +9,17 @@ import TransitSystem
 final class TaskIndex {
   let scanner: FolderScanner
   private let root: String
+  private let format: Int
   private let cache: ListingCache
+  private let memory: ListingMemory?
+  /// Whether a list may go by the folders' stamps alone, and so miss a file that was edited in place.
+  let trustsFolders: Bool
+  private var outlines: [Int64: ListingCache.Outline] = [:]
   /// The listings at hand, by the id of their folder. All but those in `unchanged` have been checked file by file.
   private var checked: [Int64: FolderListing] = [:]
   /// The paths of the folders whose stamp is unchanged but whose files have not been checked.
   private var unchanged: [Int64: String] = [:]
+  private var trusted: [FolderListing.Extent: [FolderListing]] = [:]
   private var hasWalked = false
   /// The files of the listings in `keyedFolders`, by lookup key.
   private var keyedFiles: [Int64: [(folder: String, name: String)]] = [:]
@@ -24,11 +31,20 @@ final class TaskIndex {
   /// With fewer folders than this, checking every file costs less than a query does.
   private static let fewestFoldersToTrust = 48
 
-  init(root: String, format: Int, cacheFolder: String?) {
-    self.root = root
-    let folder = cacheFolder.flatMap { (try? Files.createFolder($0)) == nil ? nil : $0 }
+  init(of location: StoreLocation, format: Int, caching: WorkingFiles.Caching) {
+    root = location.root
+    self.format = format
+    let wanted = if case .none = caching { String?.none } else { location.cacheFolder }
+    let folder = wanted.flatMap { (try? Files.createFolder($0)) == nil ? nil : $0 }
     scanner = FolderScanner(root: root, format: format, clockFile: folder.map { $0 + "/clock" })
-    cache = ListingCache(folder: folder, format: format)
+    cache = ListingCache(folder: folder, format: format, hasExtracts: location.isLargeBoard)
+    if case .quickest(let offered) = caching {
+      memory = offered != nil && cache.isLarge ? offered : nil
+      trustsFolders = cache.hasExtracts && memory == nil
+    } else {
+      memory = nil
+      trustsFolders = false
+    }
   }
 
   /// Whether every file has been checked.
@@ -37,8 +53,67 @@ final class TaskIndex {
   /// The listing of every folder, checked file by file.
   @discardableResult
   func listings() throws -> [FolderListing] {
-    if !isComplete { try walk(trusting: [:], known: cache.allListings()) }
+    if !isComplete, try !recall() { try walk(trusting: [:], known: cache.allListings()) }
     return Array(checked.values)
+  }
+
+  /// A listing of every folder that has at least an extent, as cheaply as this index may get it.
+  func listings(covering extent: FolderListing.Extent) throws -> [FolderListing] {
+    guard trustsFolders, let scanned = try scannedListings(), let trusted = trustedListings(extent) else {
+      return try listings()
+    }
+    return scanned + trusted
+  }
+
+  /// Some active tasks among which are the first of the board, up to a count; nil if that takes a look at them all.
+  func leadingTasks(_ count: Int) throws -> [TaskSummary]? {
+    guard trustsFolders, let scanned = try scannedListings(), scanned.allSatisfy(\.isPlain),
+      let firsts = trustedListings(.first)
+    else { return nil }
+    let heads = firsts.flatMap { listing in listing.activeTasks().map { (task: $0, path: listing.path) } }
+    let paths = Dictionary(heads.map { ($0.task.id, $0.path) }) { first, _ in first }
+    var tasks = scanned.flatMap { $0.activeTasks() }
+    // Each folder whose first task comes earlier leaves one place fewer for this one's.
+    for (place, head) in TaskOrder.board.sorted(heads.map(\.task)).prefix(count).enumerated() {
+      guard let listing = paths[head.id].flatMap({ cache.listing(of: $0, .active) }), isCurrent(listing) else {
+        return nil
+      }
+      tasks += listing.activeTasks(atMost: count - place)
+    }
+    return tasks
+  }
+
+  /// The listings of the folders that have changed; nil if a task may have a twin, which could be in any folder.
+  private func scannedListings() throws -> [FolderListing]? {
+    try walkFolders()
+    let scanned = checked.filter { unchanged[$0.key] == nil }.map(\.value)
+    return scanned.allSatisfy { $0.names { $0.kind == .strayTask }.isEmpty } ? scanned : nil
+  }
+
+  /// The cached listings of the unchanged folders; nil if one is damaged, or another process has replaced it.
+  private func trustedListings(_ extent: FolderListing.Extent) -> [FolderListing]? {
+    guard !unchanged.isEmpty else { return [] }
+    if let known = trusted[extent] { return known }
+    let cached = cache.allListings(extent)
+    let listings = unchanged.map { id, path in FolderListing(path: path, bytes: cached[id] ?? []) }
+    guard listings.allSatisfy({ ByteReader.isIntact(sealed: $0.bytes) && isCurrent($0) }) else { return nil }
+    trusted[extent] = listings
+    return listings
+  }
+
+  private func isCurrent(_ listing: FolderListing) -> Bool {
+    listing.stamp == outlines[ListingCache.id(of: listing.path)]?.stamp
+  }
+
+  /// Takes every listing from a running program's memory, and says whether that could vouch for them.
+  private func recall() throws -> Bool {
+    guard let listings = try memory?.listings(under: root, format: format, scanner: scanner, cache: cache) else {
+      return false
+    }
+    forget()
+    for listing in listings { checked[ListingCache.id(of: listing.path)] = listing }
+    hasWalked = true
+    return true
   }
 
   /// The files that hold a key, or did when they were last read.
@@ -93,13 +168,19 @@ final class TaskIndex {
     if !hasWalked { try walk(trusting: cache.outlines(), known: nil) }
   }
 
-  private func walk(trusting outlines: [Int64: ListingCache.Outline], known: [Int64: [UInt8]]?) throws {
+  private func forget() {
     checked = [:]
     unchanged = [:]
+    trusted = [:]
     keyedFiles = [:]
     keyedFolders = []
     referringFiles = [:]
     referringFolders = []
+  }
+
+  private func walk(trusting outlines: [Int64: ListingCache.Outline], known: [Int64: [UInt8]]?) throws {
+    forget()
+    self.outlines = outlines
     var changed: [FolderListing] = []
     var level = [StorePath.tasks]
     while !level.isEmpty {

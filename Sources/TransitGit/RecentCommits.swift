@@ -1,0 +1,59 @@
+import TransitSystem
+
+/// A look at the latest commits that starts no git, not even for its configuration.
+///
+/// It is for telling whether a cache still holds. Whatever it cannot read it leaves unanswered, for git to work out.
+package struct RecentCommits {
+  private let layout: RepositoryLayout
+  private let objects: Libgit2Store
+
+  /// The most commits that are read.
+  private static let reach = 100
+
+  package init?(in layout: RepositoryLayout) {
+    guard let objects = try? Libgit2Store(gitDirectory: layout.gitDirectory) else { return nil }
+    self.layout = layout
+    self.objects = objects
+  }
+
+  /// The commits by which `head` follows another, newest first; nil unless they are few and none is a merge.
+  package func line(from earlier: ObjectID, to head: ObjectID) -> [Commit]? {
+    guard let start = try? objects.commit(earlier).committer?.seconds else { return nil }
+    var line: [Commit] = []
+    var next = head
+    while next != earlier {
+      guard line.count < Self.reach, let commit = try? objects.commit(next), commit.parents.count == 1,
+        commit.committer?.seconds ?? 0 >= start
+      else { return nil }
+      line.append(commit)
+      next = commit.parents[0]
+    }
+    return line
+  }
+
+  /// Whether a commit is known to change nothing outside one folder at the root.
+  package func isConfined(_ commit: Commit, to folder: String) -> Bool {
+    guard let new = try? objects.tree(commit.tree), let old = try? objects.tree(objects.root(of: commit.parents.first))
+    else { return false }
+    let name = Array(folder.utf8)
+    return new.items[name] != old.items[name]
+      && new.items.filter { $0.key != name } == old.items.filter { $0.key != name }
+  }
+
+  /// Where the recent part of a long history starts; nil for a history that git can search without a noticeable wait.
+  package func horizon(under head: ObjectID) -> ObjectID? {
+    guard packedObjectCount >= 20_000 else { return nil }
+    var next: ObjectID? = head
+    for _ in 0..<Self.reach { next = next.flatMap { try? objects.commit($0).parents.first } }
+    return next.flatMap { try? objects.commit($0).id }
+  }
+
+  /// An estimate, from the sizes of the packs' indexes. Counting commits would take as long as searching them.
+  private var packedObjectCount: Int {
+    let bytesPerObject = 28
+    guard let packs = try? Folder(layout.commonDirectory + "/objects/pack"),
+      let indexes = try? packs.entries(endingIn: ".idx")
+    else { return 0 }
+    return indexes.compactMap { packs.status(of: $0.name)?.size }.reduce(0, +) / bytesPerObject
+  }
+}
