@@ -65,12 +65,13 @@ extension ChangeSet {
 
   package func comment(on task: some TaskNaming, _ text: String, author: String?) throws -> TaskComment {
     guard !text.trimmed.isEmpty else { throw TransitError.invalid("The comment is empty. Give it some text.") }
-    let taskID = try self.task(task).id
+    let task = try self.task(task)
     actor = actor ?? author?.trimmed.nonEmpty
     let author = try Limits.line(author ?? context.holder().name, as: "author")
     let text = try Limits.text(text, as: "comment")
     let (id, date) = newIdentity()
-    let comment = TaskComment(id: id, taskID: taskID, author: author, creationDate: date, text: text)
+    var comment = TaskComment(id: id, taskID: task.id, author: author, creationDate: date, text: text)
+    comment.address(toIssueOf: task)
     comments.put(comment)
     return comment
   }

@@ -3,7 +3,7 @@ import TransitCore
 /// What an import compares a task with, to tell a change in the file from an edit made here.
 struct Baseline {
   /// A trip through Transit's own exports must not disturb the marks of the tracker that a task came from.
-  static let trackerKey = "importMarks"
+  static let trackerKey = ImportMarks.key
   static let ownKey = "csvMarks"
 
   /// Where the task keeps the marks of this import.

@@ -4,7 +4,15 @@ import TransitCore
 extension TaskRecord {
   /// Whether the last import gave a field some text, or a set that item. Nil asks whether it left the field empty.
   package func wasImported(_ text: String?, as field: TaskField) -> Bool {
-    SourceMarks.parse(unknown["importMarks"]?.string).contains(SourceMarks.mark(StoredField.key(field.key), JSON(text)))
+    ImportMarks(unknown[ImportMarks.key]).include(JSON(text), as: .key(field.key))
+  }
+
+  /// Whether its id shows that an export of issues without addresses stated its creation date.
+  package func hasIssuesCreationDate() throws -> Bool {
+    let words = Converter.identifyingWords(
+      format: .github, sourceName: nil, id: metadata["import.id"], title: name, created: creationDate,
+      project: projectID)
+    return try RecordID(derivedFrom: words) == id
   }
 }
 

@@ -97,10 +97,5 @@ enum SourceMarks {
     mark(.metadata(key), JSON(task.metadata[key]))
   }
 
-  static func mark(_ field: StoredField, _ value: JSON?) -> String {
-    var fingerprint = Fingerprint()
-    fingerprint.add(field.name)
-    fingerprint.add(field.text(of: value) ?? "")
-    return String(fingerprint.value >> 32, width: 8, radix: 16)
-  }
+  static func mark(_ field: StoredField, _ value: JSON?) -> String { ImportMarks.mark(field, value) }
 }

@@ -30,7 +30,7 @@ extension Intent {
     name: "update-status",
     parameters: [
       .task, Parameter("status", .word(TaskStatus.words), required: true),
-      Parameter("ifStatus", .string, "Fail unless it has this status"), .comment, .fields.unadvertised,
+      Parameter("ifStatus", .string, "Fail unless it has this status"), .comment, .noBridge, .fields.unadvertised,
     ]
   ) { input in
     let status: TaskStatus = try input.requiredWord("status")
@@ -38,7 +38,7 @@ extension Intent {
     return .write { transaction in
       let task = try transaction.task(input.task)
       let previous = try transaction.move(task, to: status, ifStatus: expected)
-      if let text = input.string("comment") { try transaction.comment(on: task, text) }
+      try input.leaveComment(from: "comment", on: task.id, in: transaction)
       guard try input.fields == nil else { return try transaction.view.json(of: task.id) }
       return [
         "taskId": JSON(task.id), "displayId": JSON(task.number), "previousStatus": .string(previous.rawValue),
@@ -70,14 +70,14 @@ extension Intent {
   package static let updateTask = Intent(
     name: "update-task",
     parameters: [.task] + editableFields.flatMap(\.editParameters) + [.removeMetadata, .addItems] + Parameter.ticks + [
-      .comment, .expected, .fields,
+      .comment, .noBridge, .expected, .fields,
     ]
   ) { input in
     let edit = try input.edit(of: editableFields)
     return changing(try input.task) { transaction, id in
       try input.verifyExpected(of: transaction.view.json(of: id))
       try transaction.edit(id, edit)
-      if let text = input.string("comment") { try transaction.comment(on: id, text) }
+      try input.leaveComment(from: "comment", on: id, in: transaction)
     }
   }
 
@@ -88,9 +88,9 @@ extension Intent {
 
   package static let addComment = Intent(
     name: "add-comment",
-    parameters: [.task, Parameter("text", .string, required: true), Parameter("author", .string), .fields]
+    parameters: [.task, Parameter("text", .string, required: true), Parameter("author", .string), .noBridge, .fields]
   ) { input in
-    changing(try input.task) { try $0.comment(on: $1, input.string("text") ?? "", author: input.string("author")) }
+    changing(try input.task) { try input.leaveComment(from: "text", on: $1, in: $0) }
   }
 
   /// A step that reads the working files, or all branches if the input asks for that.
@@ -114,5 +114,14 @@ extension Intent {
       try change(transaction, id)
       return try transaction.view.json(of: id)
     }
+  }
+}
+
+extension Input {
+  /// Adds the comment that a key holds, if the input has that key.
+  fileprivate func leaveComment(from key: String, on task: RecordID, in transaction: Transaction) throws {
+    guard let text = string(key) else { return }
+    let comment = try transaction.comment(on: task, text, author: string("author"))
+    if self[Parameter.noBridge.name] == true { try transaction.keepFromForge(comment) }
   }
 }

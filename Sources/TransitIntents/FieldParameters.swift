@@ -21,6 +21,7 @@ extension Parameter {
     "query", .string, "As in GitHub: assignee:me label:a,b -status:idea due:<7d words")
   static let task = Parameter("task", .task, required: true)
   static let comment = Parameter("comment", .string)
+  static let noBridge = Parameter("noBridge", .boolean)
   static let removeMetadata = Parameter("removeMetadata", .list(.string))
   static let checklist = Parameter("checklist", .list(.item))
   static let addItems = Parameter("addItems", .list(.string), "Checklist items")

@@ -59,6 +59,7 @@ extension Tool {
     "Transit tracks this repository's tasks; each change is a git commit. Name a task as \"T-42\" or 42.",
     "Take work with next_task (claim, resume, lease: \"30m\"); if there is none, stop.",
     "Leave notes with add_comment, which also renews the lease. Plan with batch.",
+    "A comment on a task that has an issue becomes public there, unless you pass noBridge.",
     "Write \"Fixes T-42\" in the finishing commit, then set ready-for-review. Give up with release_task.",
     "Pass fields, such as [\"displayId\", \"status\"], to keep a result short.",
   ]

@@ -10,7 +10,7 @@ extension BridgeRun {
     return try keepingMirror {
       let plan = try survey()
       let unpublished = try tasksWithoutIssues(among: ids, in: plan.pairing)
-      let creations = unpublished.map { BridgeReport.Change($0.task, issue: nil, in: repository, parts: ["created"]) }
+      let creations = unpublished.map { BridgeReport.Change($0, issue: nil, in: repository, parts: ["created"]) }
       let writes = creations + plan.parcels.map(change(for:))
       if options.isDryRun {
         report = plan.report
@@ -35,9 +35,9 @@ extension BridgeRun {
     let unpublished = try tasksWithoutIssues(among: ids, in: rehearse().pairing)
     let courier = Courier(reader: reader, authority: authority, monitor: monitor)
     do {
-      for (position, (task, commentsFrom)) in unpublished.enumerated() {
+      for (position, task) in unpublished.enumerated() {
         options.onProgress("Creating issue \(position + 1) of \(unpublished.count)")
-        let issue = try naming(task) { try courier.createIssue(for: task, commentsFrom: commentsFrom) }
+        let issue = try naming(task) { try courier.createIssue(for: task) }
         created.insert(task.id)
         report.pushed.append(BridgeReport.Change(task, issue: issue, in: repository, parts: ["created"]))
       }
@@ -57,16 +57,12 @@ extension BridgeRun {
     }
   }
 
-  /// The tasks that need an issue, each with the date from which its comments are to go out.
-  private func tasksWithoutIssues(among ids: [RecordID], in pairing: Pairing) throws
-    -> [(task: TaskRecord, commentsFrom: Timestamp?)]
-  {
+  private func tasksWithoutIssues(among ids: [RecordID], in pairing: Pairing) throws -> [TaskRecord] {
     try transactor.rehearse { changes in
       try ids.filter { pairing.issues[$0] == nil }.map { id in
         let task = try changes.task(id)
         try refuseSecondIssue(for: task, in: pairing)
-        let comments = try CommentMerge(of: id, in: changes).comments
-        return (task, options.withComments ? nil : changes.now.following(comments))
+        return task
       }
     }
   }

@@ -71,6 +71,7 @@ final class BridgeRun {
     try reader.open(fully: options.isFull)
     // An account is in the book before it writes, so the book is read last.
     try authority.consult()
+    if !options.isDryRun { try authority.handIn() }
     return try rehearse()
   }
 

@@ -21,7 +21,9 @@ struct CommentMerge {
   }
 
   /// The task's comments as they were, oldest first.
-  var comments: [TaskComment] { stored.map(\.record).sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) } }
+  private var comments: [TaskComment] {
+    stored.map(\.record).sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) }
+  }
 
   mutating func pull(_ remote: ForgeComment, trusting accounts: Accounts) throws {
     // These are the ids that an import gives it.
@@ -46,12 +48,12 @@ struct CommentMerge {
     hasPulled = true
   }
 
-  /// The comments that are to go out, oldest first.
-  func waiting(under link: IssueLink) -> [TaskComment] {
+  /// The comments that the issue lacks, and that were neither kept from the forge nor came from it. Oldest first.
+  func unsent(under link: IssueLink) -> [TaskComment] {
     comments.filter { comment in
-      let isNew = link.commentsFrom.map { comment.creationDate >= $0 } ?? true
+      let mayGo = comment.unknown[BridgeKeys.comment] == nil || comment.addressee != nil
       let isThere = matched.contains(comment.id) || link.sentComments.contains(comment.id)
-      return isNew && !isThere && comment.unknown[BridgeKeys.comment] == nil
+      return mayGo && !isThere
     }
   }
 

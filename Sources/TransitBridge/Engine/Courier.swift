@@ -4,6 +4,9 @@ import TransitSystem
 
 /// Writes to the forge, and checks what became of each write. The caller holds the turn.
 final class Courier {
+  /// How long to wait before each look for a write whose answer was lost.
+  static let pauses = [Duration.milliseconds(200), .seconds(1), .seconds(2)]
+
   /// What has been sent and not yet recorded in the store.
   private(set) var deliveries: [Delivery] = []
   private(set) var problems: [String] = []
@@ -27,8 +30,8 @@ final class Courier {
   private var accounts: Accounts { authority.book.accounts }
 
   /// Creates an issue with a task's name and description. The rest follows as an ordinary parcel.
-  func createIssue(for task: TaskRecord, commentsFrom: Timestamp?) throws -> ForgeIssue {
-    let marker = TaskMarker(task: task.id, commentsFrom: commentsFrom)
+  func createIssue(for task: TaskRecord) throws -> ForgeIssue {
+    let marker = try TaskMarker(for: task)
     let body = marker.appended(to: (task.description ?? "").comparableText)
     let issue = try once {
       try api.createIssue(title: task.name, body: body)
@@ -55,47 +58,28 @@ final class Courier {
   }
 
   private func deliver(_ parcel: Parcel, noting delivery: inout Delivery) throws {
-    guard let current = try reader.reread(parcel.issue.number) else { return }
-    let fields = parcel.fields.filter { current.isSame(as: parcel.issue, in: $0) }
-    wasOvertaken = wasOvertaken || fields.count < parcel.fields.count
-    if !current.isLocked {
-      for comment in parcel.comments where try post(comment, of: parcel) {
-        delivery.comments.append(comment.id)
-        try noteReceipt(of: delivery)
-      }
+    guard var current = try reader.reread(parcel.issue.number) else { return }
+    for comment in parcel.comments where !current.isLocked {
+      guard try post(comment, of: parcel) else { continue }
+      delivery.comments.append(comment.id)
+      var receipt = authority.receipt(of: parcel.task.id, for: current)
+      receipt.comments.insert(comment.id)
+      authority.note(receipt, of: parcel.task.id)
     }
-    guard !fields.isEmpty else { return }
-
-    var refusals: [IssueField: String] = [:]
-    let writer = FieldWriter(forge: api.forge, mirror: mirror, accounts: accounts, parcel: parcel, issue: current)
-    for field in fields { refusals[field] = try writer.write(field) }
-    try monitor.checkpoint("issue-edited")
-    guard let after = try reader.reread(current.number) else { return }
-    delivery.issue = after
-    for field in fields { try verify(field, refusal: refusals[field], noting: &delivery) }
-    if !delivery.taken.isEmpty { delivery.revision += 1 }
-    try noteReceipt(of: delivery)
-  }
-
-  /// Forges drop some changes without a word, so only a fresh reading shows what was taken.
-  private func verify(_ field: IssueField, refusal: String?, noting delivery: inout Delivery)
-    throws
-  {
-    let parcel = delivery.parcel
-    let issue = delivery.issue
-    let wanted = parcel.wanted[field] ?? []
-    let actual = issue.values(on: api.kind, trusting: accounts, ours: parcel.wanted, agreed: parcel.before)
-    let taken = parcel.outcome(of: field, in: actual)
-    delivery.agreed[field] = taken
-    guard taken != wanted else { return }
-    // A refusal to close or reopen passes, as when a blocker is closed, so it is tried again.
-    let isFinal = field != .state || refusal == nil
-    if isFinal { delivery.declined[field] = try wanted.mark }
-    let cause =
-      refusal.map { "refused the \(field.noun) of \(parcel.task.handle) (\($0))" }
-      ?? "ignored or altered the \(field.noun) of \(parcel.task.handle)"
-    let advice = isFinal ? " To try again, run: transit bridge sync --full" : ""
-    problems.append("\(api.name)#\(issue.number) \(cause). The task keeps its own.\(advice)")
+    if !delivery.comments.isEmpty, !parcel.fields.isEmpty {
+      guard let commented = try reader.reread(current.number) else { return }
+      current = commented
+    }
+    for field in parcel.fields {
+      guard current.isSame(as: parcel.issue, in: field) else {
+        wasOvertaken = true
+        continue
+      }
+      let errand = FieldErrand(field: field, parcel: parcel, issue: current, reader: reader, authority: authority)
+      guard let after = try errand.run(noting: &delivery, problems: &problems) else { return }
+      try monitor.checkpoint("issue-edited")
+      current = after
+    }
   }
 
   /// Returns whether the issue has the comment.
@@ -129,7 +113,7 @@ final class Courier {
       failure = error
     }
     authority.isInDoubt = true
-    for pause in [Duration.milliseconds(200), .seconds(1), .seconds(2)] {
+    for pause in Self.pauses {
       try Waiting.sleep(pause)
       try reader.refresh()
       guard let found = find() else { continue }
@@ -137,16 +121,6 @@ final class Courier {
       return found
     }
     throw failure
-  }
-
-  private func noteReceipt(of delivery: Delivery) throws {
-    var receipt = authority.receipt(of: delivery.parcel.task.id, for: delivery.parcel.issue)
-    receipt.issueUpdated = delivery.issue.updated
-    receipt.comments.formUnion(delivery.comments)
-    for (field, value) in delivery.taken where delivery.declined[field] == nil {
-      receipt.fields[field] = Receipt.Sending(revision: delivery.revision, mark: try value.mark)
-    }
-    authority.note(receipt, of: delivery.parcel.task.id)
   }
 
   /// Gitea closes an issue only after those that block it.
@@ -160,20 +134,5 @@ final class Courier {
     }
     for parcel in parcels { place(parcel.task.id) }
     return ordered
-  }
-}
-
-extension Parcel {
-  /// As much of a wanted value as the issue has taken, without what others have changed meanwhile.
-  fileprivate func outcome(of field: IssueField, in after: IssueValues) -> [String] {
-    let old = before[field] ?? []
-    let new = wanted[field] ?? []
-    let actual = after[field] ?? old
-    if field.isSet {
-      let untouched = Set(old).intersection(new)
-      return Set(old + new).filter { untouched.contains($0) || actual.contains($0) }.sortedSet
-    }
-    // Once the task's assignee is off the issue, a second one shows in their place.
-    return field == .assignee && new.isEmpty && actual != old ? new : actual
   }
 }

@@ -18,6 +18,8 @@ struct PairMerge {
   private let ours: IssueValues
   private var link: IssueLink
   private var comments: CommentMerge
+  /// The fields whose value here may have reached the issue, and been changed again there.
+  private var doubtful: Set<IssueField> = []
 
   init(_ pair: Pairing.Pair, task: TaskRecord, scene: Scene, translator: TaskTranslator) throws {
     self.pair = pair
@@ -37,7 +39,7 @@ struct PairMerge {
   }
 
   mutating func run() throws {
-    startLink()
+    try startLink()
     try catchUpWithReceipt()
     let theirs = theirs
     var parcel = Parcel(task: task, issue: issue, revision: link.revision, before: theirs)
@@ -51,29 +53,27 @@ struct PairMerge {
   }
 
   /// Takes the task's link, or works out what the two sides must last have agreed on.
-  private mutating func startLink() {
+  private mutating func startLink() throws {
     switch pair.origin {
     case .linked(let stored):
       link = stored
       link.repository = scene.repository
     case .new:
       link.agreed = ours
-    case .published(let commentsFrom):
+    case .published(let marker):
+      link.agreed = try marker?.publishedValues(in: translator.changes) ?? [:]
       link.agreed[.state] = IssueState.open.value
       // Nobody has edited an issue that was just created. If it differs, the forge altered it or the task has moved on.
       if scene.created.contains(task.id) {
         link.agreed[.title] = theirs[.title]
         link.agreed[.body] = theirs[.body]
       }
-      link.commentsFrom = commentsFrom
       if let former = IssueLink(of: task) { link.sentComments = former.sentComments }
       pulledParts = scene.published == nil ? ["linked"] : []
     case .imported:
       link.agreed = translator.importedValues(of: task, from: issue, ours: ours, theirs: theirs)
-      link.commentsFrom = translator.changes.now.following(comments.comments)
       pulledParts = ["linked"]
     }
-    if scene.options.withComments { link.commentsFrom = nil }
   }
 
   /// Another clone may have sent an edit that this one has too. If the issue differs now, someone changed it since.
@@ -82,8 +82,22 @@ struct PairMerge {
     for (field, sending) in receipt.fields where sending.revision > link.revision {
       if try ours[field]?.mark == sending.mark { link.agreed[field] = ours[field] }
     }
+    try settle(receipt.attempts.filter { $0.value.revision > link.revision })
     link.revision = max(link.revision, receipt.revision)
     link.sentComments.formUnion(receipt.comments)
+  }
+
+  /// A write that nobody saw the end of counts as sent once the issue has changed, so that it undoes nobody's work.
+  private mutating func settle(_ attempts: [IssueField: Receipt.Attempt]) throws {
+    for (field, attempt) in attempts {
+      let hasArrived = try theirs[field]?.mark == attempt.mark
+      let mayHaveArrived = try ours[field]?.mark == attempt.mark && issue.updated > attempt.issueUpdated
+      guard hasArrived || mayHaveArrived else { continue }
+      link.revision = max(link.revision, attempt.revision)
+      guard !hasArrived else { continue }
+      link.agreed[field] = ours[field]
+      doubtful.insert(field)
+    }
   }
 
   /// Returns the values that the task has afterwards, for the fields that could be merged.
@@ -91,7 +105,7 @@ struct PairMerge {
     let hadLostClosing = hasLostClosing(of: theirs)
     if hadLostClosing { link.agreed[.state] = IssueState.open.value }
     let merge = FieldMerge(agreed: link.agreed, ours: ours, theirs: theirs)
-    let contested = merge.conflicts.union(hadLostClosing ? [.state] : [])
+    let contested = merge.conflicts.union(doubtful).union(hadLostClosing ? [.state] : [])
     var merged = merge.merged
     for field in IssueField.allCases {
       guard let value = merged[field] else { continue }
@@ -127,7 +141,11 @@ struct PairMerge {
     guard isConflict || displacesUnbridgedParent else { return }
     if let former { task.superseded[key] = (task.superseded[key, default: []] + [former]).sortedSet }
     let fate = former == nil ? "" : " To see yours, which is superseded, run: transit show \(task.handle)"
-    conflicts.append("Both \(task.handle) and \(issueName) changed the \(field.noun), and the issue's stands.\(fate)")
+    let cause =
+      doubtful.contains(field)
+      ? "Sending the \(field.noun) of \(task.handle) was cut short, and \(issueName) has changed since, so"
+      : "Both \(task.handle) and \(issueName) changed the \(field.noun), and"
+    conflicts.append("\(cause) the issue's stands.\(fate)")
   }
 
   private mutating func withoutDeclined(_ wanted: IssueValues) throws -> IssueValues {
@@ -140,7 +158,9 @@ struct PairMerge {
     for comment in scene.mirror.comments(on: issue.number) { try comments.pull(comment, trusting: scene.accounts) }
     link.sentComments.formUnion(comments.delivered)
     if comments.hasPulled { pulledParts.append("comments") }
-    return comments.waiting(under: link)
+    let unsent = comments.unsent(under: link)
+    if scene.options.withComments { link.releasedComments.formUnion(unsent.map(\.id)) }
+    return unsent.filter { $0.addressee == link.issueID || link.releasedComments.contains($0.id) }
   }
 
   private mutating func holdBackWhatCannotGo(in parcel: inout Parcel) throws {

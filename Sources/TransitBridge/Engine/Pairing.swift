@@ -10,7 +10,7 @@ struct Pairing {
     /// The task's file names the issue.
     case linked(IssueLink)
     /// The issue was created for the task, and this branch has no record of that.
-    case published(commentsFrom: Timestamp?)
+    case published(TaskMarker?)
     /// An import brought the issue.
     case imported
     /// The task is yet to be added.
@@ -94,12 +94,15 @@ struct Pairing {
     let marker = issue.marker(trusting: scene.accounts)?.marker
     let receipted = receiptHolders[issue.number]?.first { scene.receipt(of: $0, for: issue) != nil }
     let derivedID = try RecordID(derivedFrom: ["github", issue.url.lowercased()])
-    if let task = importedTask(for: issue), marker == nil {
+    let imports = ImportedCandidates(for: issue, among: unpairedImports(numbered: issue.number))
+    if let task = imports.match, marker == nil {
       pair(task.id, with: issue, .imported)
     } else if let owner = receipted ?? marker?.task, owner != derivedID, issues[owner] == nil {
       adopt(issue, for: owner, marker: marker, wasRecorded: receipted != nil)
     } else if let task = records[derivedID] {
       try place(issue, beside: task)
+    } else if let task = try imports.lookAlike() {
+      askAbout(task, and: issue)
     } else if scene.published == nil {
       pair(derivedID, with: issue, .new)
     }
@@ -121,14 +124,14 @@ struct Pairing {
         "\(task.handle) was published as \(name) in a commit that this branch lacks. Run \"transit sync\" here and "
           + "where it was published. If that commit is lost, run: transit bridge publish \(task.handle)")
     }
-    let afterCreation = issue.created.adding(seconds: 1)
-    pair(owner, with: issue, .published(commentsFrom: marker == nil ? afterCreation : marker?.commentsFrom))
+    pair(owner, with: issue, .published(marker))
   }
 
   /// Places an issue whose address some task's id was derived from.
   private mutating func place(_ issue: ForgeIssue, beside task: TaskRecord) throws {
-    if task.unknown[BridgeKeys.issue] == nil { return pair(task.id, with: issue, .imported) }
-    guard IssueLink(of: task) != nil else {
+    let isUnlinked = task.unknown[BridgeKeys.issue] == nil
+    if isUnlinked, !task.predates(issue) { return pair(task.id, with: issue, .imported) }
+    guard isUnlinked || IssueLink(of: task) != nil else {
       return report(
         "\(BridgeKeys.issue.quoted) in the file of \(task.handle) cannot be read. Remove it to link the task afresh."
       )
@@ -138,12 +141,17 @@ struct Pairing {
     if records[id] == nil, scene.published == nil { pair(id, with: issue, .new) }
   }
 
-  private func importedTask(for issue: ForgeIssue) -> TaskRecord? {
-    let candidates = (imports[String(issue.number)] ?? []).filter { issues[$0.id] == nil }
-    let byAddress = candidates.first { $0.metadata["import.url"].flatMap(issue.numberOfSibling(at:)) == issue.number }
-    // An export need not have addresses, and the repository may have had another name.
-    return byAddress ?? candidates.first { $0.creationDate == issue.created }
-      ?? candidates.first { $0.metadata["import.url"] == nil && $0.wasImported(issue.title.asName, as: .name) }
+  private func unpairedImports(numbered number: Int) -> [TaskRecord] {
+    imports[String(number), default: []].filter { issues[$0.id] == nil }
+  }
+
+  /// To link the two could make a task public, and to add a task could double one.
+  private mutating func askAbout(_ task: TaskRecord, and issue: ForgeIssue) {
+    let link = "transit edit \(task.handle) --meta \("import.url=\(issue.url.printable)".shellWord)"
+    let part = "transit edit \(task.handle) --unset-meta import.source"
+    report(
+      "\(scene.name(ofIssue: issue.number)) waits, because \(task.handle) was imported with its number and title, "
+        + "perhaps from another repository. If they are the same, run \"\(link)\". If not, run \"\(part)\".")
   }
 
   private mutating func report(_ problem: String) {

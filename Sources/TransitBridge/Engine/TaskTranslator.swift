@@ -51,6 +51,10 @@ struct TaskTranslator {
     if let id = task.milestoneID, task.wasImported(id.description, as: .milestone) {
       values[.milestone] = ours[.milestone]
     }
+    for field in [IssueField.parent, .blockedBy] {
+      let named = tasks(of: (ours[field] ?? []) + (theirs[field] ?? []))
+      values[field] = numbers(of: named.filter { task.wasImported($0.description, as: field.taskField) })
+    }
     return values
   }
 

@@ -15,6 +15,8 @@ final class ForgeClient {
   var beforeWrite: () throws -> Void = {}
   /// The forge's clock at its last answer.
   private(set) var forgeTime: Timestamp?
+  /// How many writes may have changed something: all but those that were refused, or never left.
+  private(set) var possibleWrites = 0
 
   private let curl: Curl
   private let certificateFile: String?
@@ -105,9 +107,12 @@ final class ForgeClient {
     try beforeWrite()
     defer { lastWrite = Waiting.uptime }
     do {
-      return try curl.send(request)
+      let response = try curl.send(request)
+      if !(400..<500).contains(response.status) { possibleWrites += 1 }
+      return response
     } catch let failure as Curl.Failure {
       guard !failure.wasNeverSent else { throw unreachable(failure) }
+      possibleWrites += 1
       throw unanswered(failure.reason)
     }
   }

@@ -5,10 +5,8 @@ struct IssueLink {
   let forge: String
   var repository: String
   let number: Int
-  private let issueID: Int
+  let issueID: Int
   private let issueCreated: Timestamp
-  /// The date from which the task's comments go out; nil for all of them.
-  var commentsFrom: Timestamp?
   /// How many of the authority's receipts for the task `agreed` takes account of.
   var revision = 0
   var agreed: IssueValues = [:]
@@ -17,6 +15,8 @@ struct IssueLink {
   /// The marks of values that the forge would not take, which are not sent again.
   var declined: [IssueField: String] = [:]
   var sentComments: Set<RecordID> = []
+  /// The comments that were not written for the issue, and that someone has since asked to send.
+  var releasedComments: Set<RecordID> = []
   /// The keys that it was read with, so that a later release's are kept.
   private var stored: [String: JSON] = [:]
 
@@ -38,12 +38,10 @@ struct IssueLink {
     self.number = number
     issueID = id
     issueCreated = created
-    commentsFrom = json["commentsFrom"].timestamp
-    // A date that cannot be read must not let every comment out.
-    guard commentsFrom != nil || json["commentsFrom"] == .null else { return nil }
     issueUpdated = json["issueUpdated"].timestamp
     revision = json["revision"].integer ?? 0
     sentComments = Set(json["sentComments"].strings.compactMap { RecordID($0) })
+    releasedComments = Set(json["releasedComments"].strings.compactMap { RecordID($0) })
     for field in IssueField.allCases {
       agreed[field] = field.value(json[field.rawValue])
       declined[field] = json["declined"][field.rawValue].string
@@ -66,9 +64,9 @@ struct IssueLink {
     keys["issue"] = JSON(number)
     keys["issueId"] = JSON(issueID)
     keys["issueCreated"] = JSON(issueCreated)
-    keys["commentsFrom"] = commentsFrom.map { JSON($0) }
     keys["revision"] = revision == 0 ? nil : JSON(revision)
-    keys["sentComments"] = sentComments.isEmpty ? nil : JSON(sentComments.sorted().map(\.description))
+    keys["sentComments"] = Self.json(sentComments)
+    keys["releasedComments"] = Self.json(releasedComments.subtracting(sentComments))
     let marks = Dictionary(uniqueKeysWithValues: declined.map { ($0.key.rawValue, JSON($0.value)) })
     keys["declined"] = marks.isEmpty ? nil : JSON(marks)
     for field in IssueField.allCases {
@@ -79,11 +77,9 @@ struct IssueLink {
     keys["issueUpdated"] = JSON(issue.updated)
     task.unknown[BridgeKeys.issue] = JSON(keys)
   }
-}
 
-extension Timestamp {
-  /// The first moment that is after some comments and not before this one, whatever their writers' clocks said.
-  func following(_ comments: [TaskComment]) -> Timestamp {
-    comments.reduce(self) { max($0, Timestamp(milliseconds: $1.creationDate.milliseconds + 1)) }
+  private static func json(_ ids: Set<RecordID>) -> JSON? {
+    guard !ids.isEmpty else { return nil }
+    return JSON(ids.sorted().map(\.description))
   }
 }

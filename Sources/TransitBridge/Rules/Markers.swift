@@ -16,18 +16,18 @@ struct Accounts {
 struct TaskMarker: Equatable {
   private static let word = "transit-task"
 
-  let task: RecordID
-  /// The date from which the task's comments go out; nil for all of them.
-  let commentsFrom: Timestamp?
+  /// The fields that an issue is created with, in the order of their marks.
+  static let fields = [IssueField.title, .body]
 
-  func appended(to text: String) -> String {
-    let words = [Self.word, task.description, commentsFrom?.description].compactMap { $0 }
-    return MarkerLine.append(words, to: text)
-  }
+  let task: RecordID
+  /// The marks of the values that the issue was created with.
+  let marks: [String]
+
+  func appended(to text: String) -> String { MarkerLine.append([Self.word, task.description] + marks, to: text) }
 
   static func find(in body: String) -> (marker: TaskMarker, text: String)? {
     guard let line = MarkerLine(word, in: body) else { return nil }
-    return (TaskMarker(task: line.id, commentsFrom: line.details.first.flatMap { Timestamp($0) }), line.text)
+    return (TaskMarker(task: line.id, marks: line.details), line.text)
   }
 }
 

@@ -19,19 +19,30 @@ final class Authority {
   private let transactor: Transactor
   private let repository: String
   private let folder: String
+  private let journal: ReceiptJournal
   private var newReceipts: [RecordID: Receipt] = [:]
+  /// Those that a killed run left in the journal.
+  private var recoveredReceipts: [RecordID: Receipt]
 
   init(for repository: String, on kind: ForgeKind, transactor: Transactor) throws {
     self.transactor = transactor
     self.repository = repository
-    folder = "\(Counter.bridgeFolder)/\(try RecordID(derivedFrom: [kind.rawValue, repository.lowercased()]))"
+    let id = try RecordID(derivedFrom: [kind.rawValue, repository.lowercased()])
+    folder = "\(Counter.bridgeFolder)/\(id)"
+    journal = ReceiptJournal(path: "\(try transactor.context.store.git.layout.bridgeFolder)/\(id).receipts")
+    recoveredReceipts = try journal.read()
   }
 
   private var store: StoreRepository { transactor.context.store }
   private var now: Timestamp { store.surroundings.now() }
 
   /// Reads the book, and brings in a shared board.
-  func consult() throws { try exchange { _ in } }
+  func consult() throws { try exchange(handingIn: false) { _ in } }
+
+  /// Gives the other clones the receipts so far.
+  func handIn() throws {
+    if !newReceipts.isEmpty || !recoveredReceipts.isEmpty { try exchange { _ in } }
+  }
 
   /// Waits for the turn, and notes the account that is about to write.
   func takeTurn(as account: String) throws {
@@ -81,7 +92,10 @@ final class Authority {
     book.receipts[task] = receipt
   }
 
-  private func exchange(_ change: @escaping (inout BridgeBook) -> Void) throws {
+  /// Makes the receipts so far outlast a kill.
+  func secureReceipts() throws { try journal.write(newReceipts) }
+
+  private func exchange(handingIn: Bool = true, _ change: @escaping (inout BridgeBook) -> Void) throws {
     var outcome = book
     let board = store.location.isShared ? SharedBoard.branch : nil
     let companion: (Transport) -> String? = { _ in board }
@@ -91,8 +105,10 @@ final class Authority {
       let item = try objects.item(at: folder, in: objects.root(of: tip))
       let stored = try BridgeBook(in: item.flatMap { $0.isFolder ? $0.id : nil }, objects: objects)
       outcome = stored
+      for (task, receipt) in recoveredReceipts { outcome.receipts[task, default: receipt].add(recovered: receipt) }
       outcome.receipts.merge(newReceipts) { $1 }
       change(&outcome)
+      guard handingIn else { return [:] }
       return try edits(writing: outcome.files(changedSince: stored))
     }
     do {
@@ -104,7 +120,10 @@ final class Authority {
           + "\(obstacle.reason) When a plain sync works, run this again.")
     }
     book = outcome
+    guard handingIn else { return }
     newReceipts = [:]
+    recoveredReceipts = [:]
+    try journal.remove()
   }
 
   private func edits(writing files: [String: JSON]) throws -> [String: Tree.Item?] {

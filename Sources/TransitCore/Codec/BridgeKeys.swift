@@ -2,8 +2,10 @@
 package enum BridgeKeys {
   /// In a task: its issue, and the last state that both sides agreed on.
   package static let issue = "forgeIssue"
-  /// In a comment: the forge's comment that it came from, or false if it is never to go there.
+  /// In a comment: the forge's comment that it came from, the issue that it is for, or false if it is never to go.
   package static let comment = "forgeComment"
+  /// In that: the id of the issue that the comment's task had when it was written.
+  package static let addressee = "forIssue"
 }
 
 extension TaskRecord {
@@ -13,5 +15,16 @@ extension TaskRecord {
       let number = link["issue"].integer
     else { return nil }
     return "\(repository)#\(number)"
+  }
+}
+
+extension TaskComment {
+  /// The id of the issue that it was written for. No date could tell that, since clones learn of a link at any time.
+  package var addressee: Int? { unknown[BridgeKeys.comment]?[BridgeKeys.addressee].integer }
+
+  /// Marks a new comment as one for its task's issue, if the task has one.
+  package mutating func address(toIssueOf task: TaskRecord) {
+    guard let issueID = task.unknown[BridgeKeys.issue]?["issueId"].integer else { return }
+    unknown[BridgeKeys.comment] = [BridgeKeys.addressee: JSON(issueID)]
   }
 }

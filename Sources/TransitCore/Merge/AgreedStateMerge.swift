@@ -3,7 +3,7 @@
 /// Each key follows the task's field that it is about. If it merged as one value, a change that one clone had brought
 /// from the forge could look like an edit made here, and be sent back over a later one.
 struct AgreedStateMerge {
-  private static let sets = ["labels", "blockedBy", "sentComments"]
+  private static let sets = ["labels", "blockedBy", "sentComments", "releasedComments"]
   private static let taskKeys = [
     "title": "name", "body": "description", "state": "status", "assignee": "assignee", "milestone": "milestoneId",
     "parent": "parentId",
@@ -50,9 +50,7 @@ struct AgreedStateMerge {
     if second[key] == base[key] { return first[key] }
     if Self.sets.contains(key) { return items(of: key) }
     if key == "revision" { return JSON([first, second].compactMap { $0[key].integer }.max()) }
-    if key == "commentsFrom" || key == "issueUpdated" {
-      return JSON([first, second].compactMap { $0[key].string }.max())
-    }
+    if key == "issueUpdated" { return JSON([first, second].compactMap { $0[key].string }.max()) }
     guard let taskKey = Self.taskKeys[key] else { return second[key] }
     let earlierWon = merged[taskKey] == earlier[taskKey] && merged[taskKey] != later[taskKey]
     return earlierWon ? first[key] : second[key]

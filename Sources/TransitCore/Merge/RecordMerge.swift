@@ -20,8 +20,8 @@ package struct RecordMerge {
   static var statusKeys: [String] { ["status", "lastStatusChangeDate", "completionDate"] }
 
   private let base: JSONObject
-  private let ours: JSONObject
-  private let theirs: JSONObject
+  private var ours: JSONObject
+  private var theirs: JSONObject
   /// Nil for a record that is no task.
   private let taskFormat: Int?
   private let history: MergeHistory
@@ -42,6 +42,7 @@ package struct RecordMerge {
     var merge = RecordMerge(
       base: base.map(conformed)?.record.stored ?? type(of: ours.record).defaults, ours: conformed(ours).record.stored,
       theirs: conformed(theirs).record.stored, taskFormat: format, history: history)
+    if merge.isTask { merge.settleImport(hasAncestor: base != nil) }
     try merge.run()
     let record = try conformed(ours).replacingValues(with: merge.result, alsoLaidOutAs: theirs.record.layout)
     let overrides = merge.losers.sorted { $0.field.name < $1.field.name }.map { loser in
@@ -60,6 +61,13 @@ package struct RecordMerge {
   }
 
   private subscript(side: Side) -> JSONObject { side == .ours ? ours : theirs }
+
+  private mutating func settleImport(hasAncestor: Bool) {
+    guard let settlement = ImportBesideLink(base: hasAncestor ? base : nil, ours: ours, theirs: theirs) else { return }
+    ours = settlement.applied(to: ours)
+    theirs = settlement.applied(to: theirs)
+    losers += settlement.losers.map { Loser(field: $0.field, value: $0.value) }
+  }
 
   private mutating func run() throws {
     let statusWinner = isTask ? try mergeStatus() : nil

@@ -34,10 +34,8 @@ import TransitKit
     #expect(task.unknown[BridgeKeys.issue]?["title"].string == task.name)
   }
 
-  @Test func theLaterStartOfCommentsStands() throws {
-    let task = try merged(
-      version(agreed: ["commentsFrom": "2026-01-02T00:00:00.000Z"]),
-      version(agreed: ["commentsFrom": "2026-01-01T00:00:00.000Z"]))
-    #expect(task.unknown[BridgeKeys.issue]?["commentsFrom"] == "2026-01-02T00:00:00.000Z")
+  @Test func theCommentsThatEitherCloneReleasedStayReleased() throws {
+    let task = try merged(version(agreed: ["releasedComments": ["a"]]), version(agreed: ["releasedComments": ["b"]]))
+    #expect(task.unknown[BridgeKeys.issue]?["releasedComments"] == ["a", "b"])
   }
 }

@@ -30,7 +30,7 @@ import TransitKit
 
   @Test(arguments: ["", "Text", "Two\n\nparagraphs", "<!-- transit-task 00000000-0000-4000-8000-000000000001 -->"])
   func aMarkerComesOffAsItWentOn(text: String) {
-    let marker = TaskMarker(task: RecordID(high: 7, low: 9, version: 4), commentsFrom: Timestamp(milliseconds: 1234))
+    let marker = TaskMarker(task: RecordID(high: 7, low: 9, version: 4), marks: ["0123abcd", "4567cdef"])
     let found = TaskMarker.find(in: marker.appended(to: text).replacing("\n", with: "\r\n"))
     #expect(found?.marker == marker)
     #expect(found?.text == text)
