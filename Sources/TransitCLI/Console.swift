@@ -55,7 +55,7 @@ struct Console: Sendable {
     guard isTall, try Pager(variables: variables).show(bytes) else { return try write(bytes) }
   }
 
-  func warn(_ text: String) { say(Line("warning: ", Style(.bold, color: .amber)) + Line(text)) }
+  func warn(_ text: String) { say(Line("warning: ", Style(.bold, color: .amber)) + Line(text.abridged())) }
 
   /// Nobody is reading a closed pipe, so what is written to one is dropped without a word.
   func write(_ bytes: [UInt8]) throws {
@@ -65,7 +65,7 @@ struct Console: Sendable {
   }
 
   /// Tells the user something that is not the result.
-  func note(_ text: String) { say(Line(text)) }
+  func note(_ text: String) { say(Line(text.abridged())) }
 
   func report(_ notice: Notice) {
     say((notice.isWarning ? Line("warning: ", Style(.bold, color: .amber)) : "") + Line(notice.message.commandLineText))

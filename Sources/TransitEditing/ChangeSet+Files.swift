@@ -22,6 +22,7 @@ extension ChangeSet {
         let isFree = !Files.exists(files.location.absolute(short)) && takenPaths.insert(short).inserted
         return isFree ? short : newPath(true)
       }
+      try Interruption.checkSignal()
       let stored = try FileChange.storing(draft.current, in: draft.original?.files ?? [], orAt: freePath())
       changes += stored
       return stored.first?.path

@@ -2,6 +2,7 @@ import TransitClaims
 import TransitCore
 import TransitReading
 import TransitStorage
+import TransitSystem
 
 /// Changes to records that are to become one commit, or none. It sees its own changes.
 package final class ChangeSet {
@@ -86,6 +87,8 @@ package final class ChangeSet {
   }
 
   func tasks(fitting reference: TaskReference) throws -> [TaskRecord] {
+    // Every long edit comes through here or `put`, and holds the write lock meanwhile.
+    try Interruption.checkSignal()
     if case .id(let id) = reference.key, let known = tasks[id] { return [known] }
     let stored = try files.tasks(fitting: reference).map { tasks.track($0) }
     guard case .prefix(let prefix) = reference.key else { return stored }
@@ -128,7 +131,10 @@ package final class ChangeSet {
     knownProjects = nil
   }
 
-  package func put(_ task: TaskRecord) throws { tasks.put(try fitted(task)) }
+  package func put(_ task: TaskRecord) throws {
+    try Interruption.checkSignal()
+    tasks.put(try fitted(task))
+  }
 
   /// A task in the store's format. One that came from an upgraded branch keeps the format that it has.
   package func fitted(_ task: TaskRecord) throws -> TaskRecord {

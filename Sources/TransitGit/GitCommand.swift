@@ -49,7 +49,9 @@ struct GitCommand: Sendable {
       "--no-optional-locks", "--literal-pathspecs", "-c", "core.hooksPath=/dev/null", "-c", "maintenance.auto=false",
       "-c", "gc.auto=0",
     ]
-    return plainProcess(options + arguments)
+    var process = plainProcess(options + arguments)
+    process.isDisposable = isDisposable(arguments)
+    return process
   }
 
   /// A command with the user's configuration as it is.
@@ -85,9 +87,25 @@ struct GitCommand: Sendable {
   func optionalLine(_ arguments: [String]) throws -> String? { try optionalLines(arguments)?.first }
 
   static func failure(_ arguments: [String], _ result: Subprocess.Result) -> GitError {
-    let verb = arguments.first { !$0.hasPrefix("-") && !$0.contains("=") } ?? "git"
+    let verb = verb(in: arguments)
     if let full = GitError(ifDiskIsFull: result, trying: "run git \(verb)") { return full }
     return GitError(
       "run git \(verb)", result.errors.isEmpty ? "it exited with status \(result.status)" : result.errorText)
+  }
+
+  private static func verb(in arguments: [String]) -> String {
+    arguments.first { !$0.hasPrefix("-") && !$0.contains("=") } ?? "git"
+  }
+
+  /// Whether a command only reads, adds objects, or works on a copy of the index, whose journal undoes the rest.
+  private func isDisposable(_ arguments: [String]) -> Bool {
+    switch Self.verb(in: arguments) {
+    case "cat-file", "describe", "diff-index", "diff-tree", "for-each-ref", "grep", "log", "ls-files", "merge-base",
+      "rev-list", "rev-parse", "status", "verify-commit":
+      true
+    case "fast-import", "hash-object": true
+    case "read-tree", "update-index": variables["GIT_INDEX_FILE"] != nil
+    default: false
+    }
   }
 }

@@ -11,6 +11,11 @@ package final class LoopbackServer {
   /// How long a client may stall in the middle of a request or a response.
   private static let patienceSeconds: Int32 = 3
 
+  /// How long the requests in hand may go on after Ctrl-C.
+  private static let grace = timeval(tv_sec: 0, tv_usec: 400_000)
+
+  /// Whether Ctrl-C stopped it, so that someone is waiting for the end.
+  package private(set) var wasInterrupted = false
   package let mailbox: Mailbox
   package private(set) var port: UInt16 = 0
   private let base: OpaquePointer
@@ -45,7 +50,9 @@ package final class LoopbackServer {
     event_base_free(base)
   }
 
-  /// Serves until Ctrl-C or its like, and then until the requests in hand are answered. A second signal ends that wait.
+  /// Serves until a signal, and then until the requests in hand are answered.
+  ///
+  /// A second signal ends that wait, and after Ctrl-C it lasts only a moment.
   package func run(whenReady announce: () throws -> Void, _ handler: @escaping Handler) rethrows {
     self.handler = handler
     let context = Unmanaged.passUnretained(self).toOpaque()
@@ -54,7 +61,7 @@ package final class LoopbackServer {
       context)
     watch(mailbox.descriptor, for: EV_READ) { _, _, context in LoopbackServer.at(context)?.deliver() }
     for number in [SIGINT, SIGTERM, SIGHUP] where !Self.isIgnored(number) {
-      watch(number, for: EV_SIGNAL) { _, _, context in LoopbackServer.at(context)?.stop() }
+      watch(number, for: EV_SIGNAL) { number, _, context in LoopbackServer.at(context)?.stop(on: number) }
     }
     try announce()
     event_base_dispatch(base)
@@ -126,7 +133,12 @@ package final class LoopbackServer {
     endIfStopped()
   }
 
-  private func stop() {
+  private func stop(on signal: Int32) {
+    if signal == SIGINT {
+      wasInterrupted = true
+      var grace = Self.grace
+      event_base_loopexit(base, &grace)
+    }
     guard !isStopping else {
       _ = event_base_loopbreak(base)
       return

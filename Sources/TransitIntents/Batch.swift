@@ -1,4 +1,5 @@
 import TransitKit
+import TransitSystem
 
 /// Several intents that are applied all or nothing.
 package struct Batch {
@@ -10,12 +11,35 @@ package struct Batch {
   }
 
   private static let shape = "{\"intent\": NAME, \"input\": {…}}, with an optional \"ref\": NAME"
-  private var items: [Item] = []
 
-  package init(_ json: JSON) throws {
-    guard let given = json.array else {
+  /// The keys of a batch that is given as an object.
+  package static let parameters = [
+    Parameter(
+      "items", .list(.object), "Each {intent: TOOL, input, ref}. Later items name ref a as \"$a\"", required: true),
+    .fields,
+  ]
+
+  private var items: [Item] = []
+  /// The keys to keep of each task, for the items that name none of their own.
+  private let fields: FieldSelection?
+
+  /// Takes an array of items, or an object with ``parameters``, whose `fields` go before those given here.
+  package init(_ json: JSON, fields: FieldSelection? = nil) throws {
+    if let given = json.array {
+      try self.init(items: given, fields: fields)
+    } else if json.object?["items"] != nil {
+      try self.init(Input(json, for: Self.parameters), fields: fields)
+    } else {
       throw TransitError.invalid("The batch is \(json.kindName). Expected an array of \(Self.shape).")
     }
+  }
+
+  package init(_ input: Input, fields: FieldSelection? = nil) throws {
+    try self.init(items: input.items("items"), fields: input.fields ?? fields)
+  }
+
+  private init(items given: [JSON], fields: FieldSelection?) throws {
+    self.fields = fields
     var refs: Set<String> = []
     for (index, json) in given.enumerated() {
       try Self.blaming(index) {
@@ -30,21 +54,23 @@ package struct Batch {
 
   /// The array of the items' outputs.
   package func run(on store: TaskStore) throws -> JSON {
-    try store.write(apply) { results, transaction in
-      .array(try results.map { step, output in step.trimmed(try Intent.Step.numbered(output, by: transaction)) })
-    }
+    try store.write(apply) { results, transaction in try results.json(numberedBy: transaction) }
   }
 
-  private func apply(in transaction: Transaction) throws -> [(step: Intent.Step, output: JSON)] {
+  private func apply(in transaction: Transaction) throws -> BatchResults {
     var earlier = EarlierOutputs()
-    return try items.enumerated().map { index, item in
+    var results = BatchResults()
+    for (index, item) in items.enumerated() {
+      try Interruption.check()
       try Self.blaming(index) {
-        let step = try item.intent.step(for: earlier.fill(item.input, for: item.intent.parameters))
+        let input = try earlier.fill(item.input, for: item.intent.parameters)
+        let step = try item.intent.step(for: input, fields: fields)
         let output = try step.within(transaction)
-        if let ref = item.ref { earlier.outputs[ref] = output }
-        return (step, output)
+        if let ref = item.ref { earlier.keep(output, as: ref) }
+        try results.add(output, keeping: step.fields)
       }
     }
+    return results
   }
 
   private static func item(_ json: JSON) throws -> Item {

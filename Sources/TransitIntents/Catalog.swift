@@ -39,7 +39,7 @@ extension Intent {
       let task = try transaction.task(input.task)
       let previous = try transaction.move(task, to: status, ifStatus: expected)
       try input.leaveComment(from: "comment", on: task.id, in: transaction)
-      guard try input.fields == nil else { return try transaction.view.json(of: task.id) }
+      guard try input.fields == nil else { return try transaction.view.json(of: task.id, for: input.keptFields) }
       return [
         "taskId": JSON(task.id), "displayId": JSON(task.number), "previousStatus": .string(previous.rawValue),
         "status": .string(status.rawValue),
@@ -61,7 +61,7 @@ extension Intent {
 
   package static let getTask = Intent(name: "get-task", parameters: [.task, .branches, .fields]) { input in
     let task = try input.task
-    let step = reading(input) { try $0.json(of: task) }
+    let step = reading(input) { try $0.json(of: task, for: input.keptFields) }
     return Step(alone: { try $0.look(at: task, from: input.viewpoint) { try $0.json(of: task) } }, within: step.within)
   }
 
@@ -74,7 +74,7 @@ extension Intent {
     ]
   ) { input in
     let edit = try input.edit(of: editableFields)
-    return changing(try input.task) { transaction, id in
+    return try changing(input) { transaction, id in
       try input.verifyExpected(of: transaction.view.json(of: id))
       try transaction.edit(id, edit)
       try input.leaveComment(from: "comment", on: id, in: transaction)
@@ -84,13 +84,13 @@ extension Intent {
   package static let updateMetadata = Intent(
     name: "update-metadata",
     parameters: [.task, Parameter("metadata", .pairs(nullable: true), required: true), .removeMetadata, .fields]
-  ) { input in changing(try input.task) { try $0.edit($1, input.edit(of: [.metadata])) } }
+  ) { input in try changing(input) { try $0.edit($1, input.edit(of: [.metadata])) } }
 
   package static let addComment = Intent(
     name: "add-comment",
     parameters: [.task, Parameter("text", .string, required: true), Parameter("author", .string), .noBridge, .fields]
   ) { input in
-    changing(try input.task) { try input.leaveComment(from: "text", on: $1, in: $0) }
+    try changing(input) { try input.leaveComment(from: "text", on: $1, in: $0) }
   }
 
   /// A step that reads the working files, or all branches if the input asks for that.
@@ -105,14 +105,15 @@ extension Intent {
     }
   }
 
-  /// A step that changes one task and gives it back whole.
-  private static func changing(_ task: TaskReference, _ change: @escaping (Transaction, RecordID) throws -> Void)
+  /// A step that changes the input's task and gives it back.
+  private static func changing(_ input: Input, _ change: @escaping (Transaction, RecordID) throws -> Void) throws
     -> Step
   {
-    .write { transaction in
+    let task = try input.task
+    return .write { transaction in
       let id = try transaction.task(task).id
       try change(transaction, id)
-      return try transaction.view.json(of: id)
+      return try transaction.view.json(of: id, for: input.keptFields)
     }
   }
 }

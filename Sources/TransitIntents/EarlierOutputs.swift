@@ -2,12 +2,20 @@ import TransitKit
 
 /// The outputs of a batch's items that have a `ref`. A later item names one as `"$ref"`.
 struct EarlierOutputs {
-  var outputs: [String: JSON] = [:]
+  /// Only their ids are kept. An item that gave nothing has null.
+  private var outputs: [String: JSON] = [:]
 
   /// The keys that name a project or a milestone, each with the key that gives its id.
   private static let idKeys = [
     "project": "projectId", "projectId": "projectId", "milestone": "milestoneId", "milestoneId": "milestoneId",
   ]
+
+  mutating func keep(_ output: JSON, as ref: String) {
+    let ids: JSON = [
+      "taskId": output["taskId"], "projectId": output["projectId"], "milestoneId": output["milestoneId"],
+    ]
+    outputs[ref] = output == .null ? .null : ids
+  }
 
   /// An input with ids in the place of refs. Text is left alone, so a name or a comment can start with a dollar sign.
   func fill(_ input: JSON, for parameters: [Parameter]) throws -> JSON {

@@ -3,7 +3,10 @@ import TransitReading
 
 /// The keys of a task's JSON that a caller has asked for.
 package struct FieldSelection: Sendable {
-  private let keys: [String]
+  /// The keys by which a task is told from other objects.
+  private static let taskSigns = ["taskId", "name", "status"]
+
+  private var keys: [String]
 
   /// - Parameter names: Each is a key, or several with commas between them.
   package init(_ names: [String]) throws(TransitError) {
@@ -24,6 +27,15 @@ package struct FieldSelection: Sendable {
   /// Whether it names a key that a list leaves out.
   package var needsDetail: Bool { keys.contains(where: (TaskKeys.alone + ["issue"]).contains) }
 
+  var needsComments: Bool { keys.contains("comments") }
+
+  /// A selection whose results can still be numbered, and then trimmed to this one.
+  var provisional: FieldSelection {
+    var wider = self
+    wider.keys += Self.taskSigns.filter { !keys.contains($0) }
+    return wider
+  }
+
   /// The same JSON, with only these keys in each outermost task.
   package func trim(_ json: JSON) -> JSON {
     if let items = json.array { return .array(items.map(trim)) }
@@ -36,13 +48,13 @@ package struct FieldSelection: Sendable {
 
   /// A change and a claim name a task by the same keys.
   private static func isTask(_ object: JSONObject) -> Bool {
-    ["taskId", "name", "status"].allSatisfy { object[$0] != nil } && object["change"] == nil && object["holder"] == nil
+    taskSigns.allSatisfy { object[$0] != nil } && object["change"] == nil && object["holder"] == nil
   }
 }
 
 extension StoreView {
   /// Tasks as they appear in a list, or alone if some of the chosen keys are only there.
   package func json(_ tasks: [TaskSummary], for fields: FieldSelection?) throws -> JSON {
-    fields?.needsDetail == true ? .array(try tasks.map { try json(of: $0.id) }) : try json(tasks)
+    fields?.needsDetail == true ? .array(try tasks.map { try json(of: $0.id, for: fields) }) : try json(tasks)
   }
 }

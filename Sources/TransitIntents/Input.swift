@@ -3,6 +3,8 @@ import TransitKit
 /// An intent's input, checked against its parameters.
 package struct Input: Sendable {
   private let values: [String: JSON]
+  /// The keys that each task of the output will be trimmed to: the input's own `fields`, or else its batch's.
+  var keptFields: FieldSelection?
 
   package init(_ json: JSON, for parameters: [Parameter]) throws(TransitError) {
     guard let object = json.object else { throw .invalid("The input is \(json.kindName). Expected a JSON object.") }

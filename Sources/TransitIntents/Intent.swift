@@ -24,10 +24,12 @@ package struct Intent: Sendable {
 
   package static var names: [String] { all.map(\.name) + [batchName] }
 
-  package func step(for json: JSON) throws -> Step {
-    let input = try Input(json, for: parameters)
+  /// Checks an input. `fields` trims the output if the input names none of its own.
+  package func step(for json: JSON, fields: FieldSelection? = nil) throws -> Step {
+    var input = try Input(json, for: parameters)
+    input.keptFields = try input.fields ?? fields
     var step = try plan(input)
-    step.fields = try input.fields
+    step.fields = input.keptFields
     return step
   }
 
@@ -37,8 +39,11 @@ package struct Intent: Sendable {
     }
   }
 
-  /// Checks the input of an intent or a batch, and runs it.
-  package static func run(_ name: String, input: JSON, on store: TaskStore) throws -> JSON {
-    name == batchName ? try Batch(input).run(on: store) : try named(name).step(for: input).run(on: store)
+  /// Checks the input of an intent or a batch, and runs it. `fields` is the short form for a batch's results.
+  package static func run(_ name: String, input: JSON, fields: FieldSelection? = nil, on store: TaskStore) throws
+    -> JSON
+  {
+    guard name == batchName else { return try named(name).step(for: input).run(on: store) }
+    return try Batch(input, fields: fields).run(on: store)
   }
 }

@@ -11,9 +11,9 @@ extension StoreView {
     return .array(tasks.map { .object(context.fields(of: $0)) })
   }
 
-  /// A task as it appears alone.
-  package func json(of task: some TaskNaming) throws -> JSON {
-    let detail = try detail(of: task.taskReference)
+  /// A task as it appears alone. If it is to be trimmed to `fields`, its comments are read only if those name them.
+  package func json(of task: some TaskNaming, for fields: FieldSelection? = nil) throws -> JSON {
+    let detail = try detail(of: task.taskReference, withComments: fields?.needsComments ?? true)
     return projects.json(detail, branch: branches[detail.task.id])
   }
 

@@ -19,9 +19,10 @@ extension Intent {
       Step(alone: { try $0.write(body, then: numbered) }, within: body, writes: true)
     }
 
-    package func run(on store: TaskStore) throws -> JSON { trimmed(try alone(store)) }
-
-    func trimmed(_ output: JSON) -> JSON { fields?.trim(output) ?? output }
+    package func run(on store: TaskStore) throws -> JSON {
+      let output = try alone(store)
+      return fields?.trim(output) ?? output
+    }
 
     /// The output with the numbers that new tasks were given after it was made.
     static func numbered(_ json: JSON, by transaction: Transaction) throws -> JSON {

@@ -50,9 +50,9 @@ package final class BackgroundSync: Sendable {
   }
 
   /// Waits a short while for the syncs that were started.
-  package func finish() {
+  package func finish(patience: Duration = .seconds(2)) {
     let done = DispatchSemaphore(value: 0)
     queue.async { done.signal() }
-    _ = done.wait(timeout: .now() + 2)
+    _ = done.wait(timeout: .now() + patience / .seconds(1))
   }
 }

@@ -77,7 +77,7 @@ package final class Server {
   }
 
   private func failure(_ error: RPCError, id: JSON?) -> JSON {
-    var details: JSONObject = ["code": JSON(error.code), "message": .string(error.message)]
+    var details: JSONObject = ["code": JSON(error.code), "message": .string(error.message.abridged())]
     details["data"] = error.data
     var reply: JSONObject = ["jsonrpc": "2.0"]
     let hasNullID = negotiated.map { $0 < Self.firstVersionWithoutNullID } ?? false
@@ -119,7 +119,7 @@ package final class Server {
     if let requested = version.string, !Self.statelessVersions.contains(requested) {
       throw RPCError(
         code: -32022, message: "Unsupported protocol version",
-        data: ["supported": JSON(Self.statelessVersions), "requested": version])
+        data: ["supported": JSON(Self.statelessVersions), "requested": .string(requested.abridged())])
     }
     guard version.string != nil, capabilities.object != nil else {
       throw .invalidParams("params._meta needs \(Self.prefix)protocolVersion and \(Self.prefix)clientCapabilities.")

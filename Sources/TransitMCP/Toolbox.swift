@@ -74,16 +74,11 @@ extension Tool {
     return try Briefing(of: store, guide: guide).json
   }
 
-  private static let batchParameters = [
-    Parameter(
-      "items", .list(.object), "Each {intent: TOOL, input, ref}. Later items name ref a as \"$a\"", required: true)
-  ]
-
   private static let batch = Tool(
     name: "batch", description: "Run several task, claim, milestone or project tools as one commit, all or nothing.",
-    parameters: batchParameters, effect: .changes, usesNetwork: true
+    parameters: Batch.parameters, effect: .changes, usesNetwork: true
   ) { arguments, store in
-    ["results": try Batch(.array(Input(arguments, for: batchParameters).items("items"))).run(on: store)]
+    ["results": try Batch(Input(arguments, for: Batch.parameters)).run(on: store)]
   }
 
   private static let boardParameters = [

@@ -88,12 +88,13 @@ package final class StoreView {
     return context
   }
 
-  package func detail(of reference: TaskReference) throws -> TaskDetail {
+  package func detail(of reference: TaskReference, withComments: Bool = true) throws -> TaskDetail {
     let stored = try stored(reference)
     let task = stored.record
     warnOfUnknownWords(in: [task.summary])
     return TaskDetail(
-      task: task, comments: try source.comments(on: stored), milestone: projects.milestone(task.milestoneID),
+      task: task, comments: withComments ? try source.comments(on: stored) : [],
+      milestone: projects.milestone(task.milestoneID),
       named: try Set(task.values.namedTasks).compactMap { try source.task(withID: $0)?.record.summary },
       referrers: try source.referrers(to: task.id), path: stored.path)
   }

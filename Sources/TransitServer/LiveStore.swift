@@ -55,7 +55,7 @@ final class LiveStore: Sendable {
     DispatchQueue(label: "transit.watching").async { self.watch() }
   }
 
-  func finish() { syncs.finish() }
+  func finish(patience: Duration) { syncs.finish(patience: patience) }
 
   private func quietStore() throws -> TaskStore {
     var store = try open()

@@ -23,7 +23,7 @@ package enum WebServer {
     let router = Router(gate: gate, live: live)
     live.start()
     try server.run(whenReady: { try announce("http://127.0.0.1:\(server.port)/?token=\(gate.token)") }, router.answer)
-    live.finish()
+    live.finish(patience: server.wasInterrupted ? .milliseconds(300) : .seconds(2))
     withExtendedLifetime(server) { Interruption.exitWhenSafe() }
   }
 

@@ -8,6 +8,8 @@ private let lastAct = Atomic<Int>(0)
 ///
 /// Only an executable calls `install()`. Without it the library's protected sections cost nothing.
 package struct Interruption: Error {
+  @TaskLocal private static var isClearingUp = false
+
   package static func install() {
     // Touching the globals runs their lazy initialisers, which a signal handler must not do.
     _ = (protectedSections.load(ordering: .relaxed), pendingSignal.load(ordering: .relaxed))
@@ -30,6 +32,16 @@ package struct Interruption: Error {
   /// Throws if a signal is waiting for a protected section to end, or this thread's work has been cancelled.
   package static func check() throws(Interruption) {
     if pendingSignal.load(ordering: .relaxed) != 0 || Cancellation.isRequested { throw Interruption() }
+  }
+
+  /// Throws if the process is about to end, so that nobody will use the work in hand. Clearing up goes on.
+  package static func checkSignal() throws(Interruption) {
+    if pendingSignal.load(ordering: .relaxed) != 0, !isClearingUp { throw Interruption() }
+  }
+
+  /// Runs `body`, in which ``checkSignal()`` never throws.
+  package static func clearingUp<Value>(_ body: () throws -> Value) rethrows -> Value {
+    try $isClearingUp.withValue(true, operation: body)
   }
 
   /// Runs `body` to its end, then lets a signal that came meanwhile take effect.

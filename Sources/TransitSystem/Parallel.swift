@@ -9,7 +9,10 @@ extension Array where Element: Sendable {
     guard worthwhile, count > 1 else { return try map(transform) }
     let results = Mutex([Result<Output, any Error>?](repeating: nil, count: count))
     DispatchQueue.concurrentPerform(iterations: count) { index in
-      let result = Result { try transform(self[index]) }
+      let result = Result {
+        try Interruption.checkSignal()
+        return try transform(self[index])
+      }
       results.withLock { $0[index] = result }
     }
     return try results.withLock { $0 }.compactMap { try $0?.get() }

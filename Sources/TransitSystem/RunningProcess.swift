@@ -77,6 +77,8 @@ package final class RunningProcess {
       }
       do {
         if description.isInterruptible { try Interruption.check() }
+        // A program that serves many requests may still be needed for clearing up.
+        if description.isDisposable, closingInput { try Interruption.checkSignal() }
       } catch {
         stop()
         throw error

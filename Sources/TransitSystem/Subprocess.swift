@@ -29,8 +29,10 @@ package struct Subprocess: Sendable {
   package var attachment = Attachment.detached
   /// How long it may go without any output before it is stopped.
   package var silenceLimit: Duration?
-  /// Whether a pending Ctrl-C stops it. Otherwise it runs to its end.
+  /// Whether a pending Ctrl-C or a cancellation stops it.
   package var isInterruptible = false
+  /// Whether stopping it does no harm, so that a process which is about to end need not wait for it.
+  package var isDisposable = false
   /// A descriptor that it keeps open, so that a lock outlives a parent that is killed.
   package var inherited: Descriptor?
 

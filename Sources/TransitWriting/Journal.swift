@@ -104,6 +104,10 @@ struct Journal {
   /// Undoes the write unless it is complete, then releases its locks and removes the trail.
   func close() throws {
     guard Files.exists(folder) else { return }
+    try Interruption.clearingUp(undoAndRelease)
+  }
+
+  private func undoAndRelease() throws {
     try refs.recover()
     let holdsIndex = try Files.status(indexLock)?.size == Self.lockMark.count && Files.read(indexLock) == Self.lockMark
     if let recorded = try Files.read(plan), try !wasCommitted() { try undo(recorded, holdsIndex: holdsIndex) }

@@ -121,13 +121,13 @@ def test_it_syncs_and_tells_of_changes(repo, serve, is_shared):
     until(lambda: repo.attempt(f"git -C ~/remote.git grep -q renamed {branch}").returncode == 0)
 
 
-def test_ctrl_c_finishes_the_write_in_hand(repo, server):
+def test_sigterm_finishes_the_write_in_hand(repo, server):
     gate = "touch ~/waiting; until test -e ~/go; do sleep 0.02; done; git-receive-pack"
     repo.sh('git config remote.origin.receivepack "$GATE"; git config transit.timeout 30', GATE=gate)
     with ThreadPoolExecutor() as pool:
         answer = pool.submit(server.intent, "create-task", {"name": "last", "type": "bug"})
         until((repo.path.parent / "waiting").exists)
-        server.process.send_signal(signal.SIGINT)
+        server.process.send_signal(signal.SIGTERM)
         repo.sh("touch ~/go")
         assert answer.result()[1]["displayId"] == 2
     assert server.process.wait(20) == 0

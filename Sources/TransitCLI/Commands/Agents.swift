@@ -16,7 +16,8 @@ extension Command {
     if name != Intent.batchName { _ = try Intent.named(name) }
     let given = call.operands.dropFirst().first { $0 != "-" }
     let bytes = try given?.bytes ?? call.console.readInput(as: "JSON input", limit: Limits.fileBytes)
-    try call.console.print(Intent.run(name, input: Intent.input(parsing: bytes), on: call.store))
+    let input = try Intent.input(parsing: bytes)
+    try call.console.print(Intent.run(name, input: input, fields: call.console.fields, on: call.store))
   }
 
   static let mcp = Command(

@@ -20,7 +20,7 @@ extension BridgeReport {
     return [
       "pulled": JSON(pulled.count), "pushed": JSON(pushed.count), "conflicts": JSON(conflicts.count),
       "dryRun": .bool(isDryRun), "changes": .array(tasks + unchanged.map { $0.json(direction: nil) }),
-      "warnings": JSON(conflicts + problems),
+      "warnings": JSON((conflicts + problems).map { $0.abridged() }),
     ]
   }
 

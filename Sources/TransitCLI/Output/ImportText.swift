@@ -12,7 +12,7 @@ extension ImportSummary {
     }
     return [
       "created": JSON(created), "updated": JSON(updated), "unchanged": JSON(unchanged), "skipped": JSON(skipped),
-      "columns": .array(columnList), "renumbered": .array(renumberedList), "notes": JSON(notes),
+      "columns": .array(columnList), "renumbered": .array(renumberedList), "notes": JSON(notes.map { $0.abridged() }),
     ]
   }
 
@@ -25,7 +25,7 @@ extension ImportSummary {
       var named: Set<String> = []
       let feeding = columns.filter { $0.field == field && named.insert($0.header).inserted }
       let headers = feeding.map { ($0.header.nonEmpty ?? "(no header)") + ($0.isGuess ? " (a guess)" : "") }
-      return headers.isEmpty ? nil : [Line(field), Line("← " + headers.joined(separator: ", "))]
+      return headers.isEmpty ? nil : [Line(field), Line("← " + headers.joined(separator: ", ").abridged())]
     }
     return ["", Line("Columns (change one with --map-column 'HEADER=FIELD')", .bold)] + table(rows, indent: 2)
   }
@@ -52,7 +52,7 @@ extension ImportSummary {
   func lines(isRehearsal: Bool) -> [Line] {
     func section(_ title: String, _ tallies: [String: Int]) -> [Line] {
       let rows = tallies.sorted { ($1.value, $0.key) < ($0.value, $1.key) }.map {
-        [Line(String($0.value)), Line($0.key)]
+        [Line(String($0.value)), Line($0.key.abridged(toBytes: 200))]
       }
       return rows.isEmpty ? [] : ["", Line(title, .bold)] + table(rows, indent: 2)
     }
@@ -63,7 +63,7 @@ extension ImportSummary {
     lines +=
       section("Statuses (change one with --map-status 'WORD=STATUS')", statusTallies) + section("Types", typeTallies)
       + section("Not tasks", passedOver)
-    if !invalid.isEmpty { lines += ["", Line("Invalid", .bold)] + invalid.map { Line("  " + $0) } }
+    if !invalid.isEmpty { lines += ["", Line("Invalid", .bold)] + invalid.map { Line("  " + $0.abridged()) } }
     let loose = [
       (looseLinks, "blocker", "the metadata import.blockedBy"), (looseParents, "parent", "the import metadata"),
     ]
@@ -77,7 +77,7 @@ extension ImportSummary {
       lines += ["", Line("\(looseDates.counted("due or start date")) could not be read for certain; \(advice)")]
     }
     lines += renumberedLines
-    for note in notes { lines += ["", Line(note)] }
+    for note in notes { lines += ["", Line(note.abridged())] }
     if contested > 0 {
       lines += [
         "",

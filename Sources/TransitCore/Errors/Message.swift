@@ -30,18 +30,20 @@ package struct Message: Sendable, Hashable {
   package var plainText: String { text(wording: \.plainWording) }
 
   /// The message with each step as a front end words it. A step that ends the message also ends its sentence.
+  ///
+  /// Every error and warning becomes text here, so this is where their length is bounded.
   package func text(wording: (Remedy) -> Remedy.Wording) -> String {
     var text = ""
     for (position, piece) in pieces.enumerated() {
       switch piece {
-      case .text(let words): text += words
+      case .text(let words): text += words.abridged(toBytes: Limits.messagePieceBytes)
       case .step(let remedy):
         let words = Self.words(for: wording(remedy), isLast: position == pieces.count - 1)
         let startsSentence = text.isEmpty || text.hasSuffix(". ") || text.hasSuffix("? ")
         text += startsSentence ? words.prefix(1).uppercased() + words.dropFirst() : words
       }
     }
-    return text
+    return text.abridged()
   }
 
   package func rephrased(by phrase: (Remedy) -> String?) -> String {

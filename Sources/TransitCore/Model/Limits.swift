@@ -6,6 +6,11 @@ package enum Limits {
   /// The most that a merge reads, so that it can mend a file which an earlier merge made too large.
   package static let mergedFileBytes = 64 << 20
   package static let importBytes = 512 << 20
+  /// The results of one batch, as compact JSON.
+  package static let batchResultBytes = 32 << 20
+  /// An error or a warning, and any one value in it.
+  package static let messageBytes = 2000
+  package static let messagePieceBytes = 1000
   package static let jsonDepth = 64
   package static let numbers = 1...999_999_999
 

@@ -71,7 +71,7 @@ extension String {
   package var commaItems: [String] { pieces(separatedBy: ",").map(\.trimmed).filter { !$0.isEmpty } }
 
   /// The value as a message quotes it.
-  package var quoted: String { "\"\(shortened(to: 80).printable)\"" }
+  package var quoted: String { "\"\(shortened(to: 80).printable.abridged(toBytes: 400))\"" }
 
   /// The text as one word of a POSIX shell command.
   package var shellWord: String {

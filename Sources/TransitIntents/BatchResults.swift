@@ -1,0 +1,27 @@
+import TransitKit
+
+/// The outputs of a batch's items so far. Each can repeat a whole task, so their size has a limit.
+struct BatchResults {
+  private var results: [(output: JSON, fields: FieldSelection?)] = []
+  private var byteCount = 0
+
+  mutating func add(_ whole: JSON, keeping fields: FieldSelection?) throws(TransitError) {
+    let output = fields?.provisional.trim(whole) ?? whole
+    byteCount += (fields?.trim(output) ?? output).line().count
+    guard byteCount <= Limits.batchResultBytes else {
+      throw .invalid(
+        "The results would be larger than the limit of \(Limits.batchResultBytes >> 20) MiB. Ask for fewer keys, as in {\"fields\": [\"displayId\"], \"items\": […]}, or split the batch."
+      )
+    }
+    results.append((output, fields))
+  }
+
+  /// The array of the outputs, once the transaction has numbered its new tasks.
+  func json(numberedBy transaction: Transaction) throws -> JSON {
+    let outputs = try results.map { output, fields in
+      let numbered = try Intent.Step.numbered(output, by: transaction)
+      return fields?.trim(numbered) ?? numbered
+    }
+    return .array(outputs)
+  }
+}
