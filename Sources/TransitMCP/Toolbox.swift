@@ -59,6 +59,7 @@ extension Tool {
     "Transit tracks this repository's tasks; each change is a git commit. Name a task as \"T-42\" or 42.",
     "Take work with next_task (claim, resume, lease: \"30m\"); if there is none, stop.",
     "Leave notes with add_comment, which also renews the lease. Plan with batch.",
+    "A comment on a task that has an issue becomes public there, unless you pass noBridge.",
     "Write \"Fixes T-42\" in the finishing commit, then set ready-for-review. Give up with release_task.",
     "Pass fields, such as [\"displayId\", \"status\"], to keep a result short.",
   ]
@@ -73,16 +74,11 @@ extension Tool {
     return try Briefing(of: store, guide: guide).json
   }
 
-  private static let batchParameters = [
-    Parameter(
-      "items", .list(.object), "Each {intent: TOOL, input, ref}. Later items name ref a as \"$a\"", required: true)
-  ]
-
   private static let batch = Tool(
     name: "batch", description: "Run several task, claim, milestone or project tools as one commit, all or nothing.",
-    parameters: batchParameters, effect: .changes, usesNetwork: true
+    parameters: Batch.parameters, effect: .changes, usesNetwork: true
   ) { arguments, store in
-    ["results": try Batch(.array(Input(arguments, for: batchParameters).items("items"))).run(on: store)]
+    ["results": try Batch(Input(arguments, for: Batch.parameters)).run(on: store)]
   }
 
   private static let boardParameters = [
