@@ -1,6 +1,6 @@
 # Run `make demo` to see Transit work, `make test` to test it, and `make install` to install it.
 PREFIX ?= /usr/local
-# The last release, which `make api-check` and `make bench` compare with.
+# The last release, which `make api-check`, `make bench` and `make soak` compare with.
 BASE ?= c12aeb8
 RELEASE := .build/optimized
 TRANSIT := $(RELEASE)/release/transit
@@ -26,7 +26,7 @@ packages:
 	@Scripts/need libcurl4-openssl-dev
 
 demo: build
-	PATH="$(CURDIR)/$(RELEASE)/release:$$PATH" Examples/two-clones.sh
+	PATH="$(CURDIR)/$(RELEASE)/release:$$PATH" Examples/demo.sh
 
 test-build: packages
 	@Scripts/need openssh-client procps strace taskwarrior
@@ -56,7 +56,7 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format --no-cache --line-length 120 --check Tests/Integration Tests/Bench
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -f unix -c .ci/eslint.json $(ASSETS)
 	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --skipLibCheck $(addsuffix /*.js,$(ASSETS))
-	cc -Wall -Wextra -Werror -fsyntax-only Sources/CTransitLibgit2/offline.c Sources/CTransitSystem/shim.h Sources/CTransitCurl/shim.h
+	cc -Wall -Wextra -Werror -fsyntax-only Sources/CTransitLibgit2/*.c Sources/CTransitSystem/shim.h Sources/CTransitCurl/shim.h
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
@@ -82,6 +82,8 @@ soak: test-build
 	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-50000} SOAK_PLANNING=$${SOAK_PLANNING:-15000} SOAK_SHARED=$${SOAK_SHARED:-10000} \
 		FLEET_CLONES=8 FLEET_TASKS=200 KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build --disable-xctest \
 		--filter 'SimulationTests|FleetTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
+	released=$$(Scripts/build-revision $(BASE)) && RELEASED_TRANSIT=$$released \
+		swift test --skip-build --disable-xctest --filter MixedReleaseTests
 
 fuzz: test-build
 	@seed=$${FUZZ_SEED:-$$(date +%s)}; echo "FUZZ_SEED=$$seed"; \

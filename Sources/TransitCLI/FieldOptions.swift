@@ -31,6 +31,7 @@ extension TaskField {
       case .task, .tasks: .task
       case .day: .day
       case .lines: .item(of: self)
+      case .line where self == .assignee: .assignee
       case .line, .prose, .word, .pairs, .links, .rank: .text
       }
     return Option(

@@ -100,10 +100,4 @@ struct Invocation {
     guard canBeDate, let date = Timestamp(typed: text, now: now, dayEnds: true) else { return .revision(text) }
     return .date(date)
   }
-
-  func showHelp() throws {
-    let lines =
-      arguments.namesCommand ? Help.lines(for: arguments.command, width: console.width ?? 100) : Help.overview()
-    try console.print(json: .string(lines.map(\.text).joined(separator: "\n")), text: lines)
-  }
 }

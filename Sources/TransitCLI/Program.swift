@@ -5,7 +5,7 @@ import TransitTerminal
 
 /// The `transit` command line.
 package enum Program {
-  package static let version = "1.0.0"
+  package static let version = "1.1.0"
 
   /// Runs one command line and returns the exit status. This is the one place where errors become messages.
   ///
@@ -28,7 +28,7 @@ package enum Program {
       let typed = Invocation(arguments, console: console, adjust: adjust)
       try arguments.replaceTask(named: ".") { try typed.store.taskOfCurrentBranch().id.description }
       let invocation = Invocation(arguments, console: console, adjust: adjust)
-      if arguments.has(.help) { try invocation.showHelp() } else { try arguments.command.run(invocation) }
+      if arguments.has(.help) { try console.printHelp(for: arguments) } else { try arguments.command.run(invocation) }
       return 0
     } catch let error as UsageError {
       let help = ["transit", error.command, "--help"].compactMap { $0 }.joined(separator: " ")

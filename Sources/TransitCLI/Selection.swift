@@ -2,7 +2,7 @@ import TransitKit
 
 extension Option {
   static let matching = Option("where", value: "QUERY", kind: .query, "Change every task that list QUERY would show")
-  static let dryRun = Option("dry-run", "Show what would change, and change nothing")
+  static let dryRun = Option("dry-run", "Say what would happen, and change nothing")
 }
 
 /// The tasks that a command is to change.

@@ -15,12 +15,14 @@ extension Option {
 
 /// The filters of `list`, which `search` and `export` take too.
 enum Filters {
-  static let since = Option("since", value: "DATE", "Only if the status changed since 2026-02-08, yesterday or 7d")
+  static let since = Option(
+    "since", value: "DATE", kind: .pastDate, "Only if the status changed since 2026-02-08, yesterday or 7d")
   static let ready = Option("ready", "Only what next could take: ready-for-implementation, unblocked, unassigned")
   static let blocked = Option("blocked", "Only tasks that wait for an active task")
   static let overdue = Option("overdue", "Only active tasks that were due before today")
   static let mine = Option("mine", "Only tasks that are assigned to you, as --assignee @me")
-  static let sort = Option("sort", value: "ORDER", kind: .order, "number, updated, created, priority or due")
+  static let sort = Option(
+    "sort", value: "ORDER", kind: .words(TaskOrder.Kind.words), "number, updated, created, priority or due")
   static let options =
     [.all] + TaskField.filters.map(\.filterOption) + [mine, since, ready, blocked, overdue, sort, .limit]
 

@@ -48,7 +48,7 @@ extension ChangeSet {
   }
 
   private var summary: CommitMessage {
-    let changedProjects = projectDrafts.changed
+    let changedProjects = projectDrafts.changed.filter { $0.current != firstProject }
     let changedMilestones = milestoneDrafts.changed
     let changedTasks = tasks.changed
     let addedComments = comments.changed
@@ -74,6 +74,13 @@ extension ChangeSet {
     lines += viewLines.map { verb, entry in (verb, "\(verb) the view \(CommitMessage.inert(entry.name))") }
     let recordCount = changedProjects.count + changedMilestones.count + changedTasks.count
     let total = recordCount + addedComments.count + removedComments.count + viewLines.count
-    return CommitMessage(changes: lines, total: total)
+    guard let firstProject else { return CommitMessage(changes: lines, total: total) }
+
+    // The subject is for what the user asked for.
+    let addition = CommitMessage.describe(from: nil, to: firstProject).text
+    guard total > 0 else { return CommitMessage(addition) }
+    var summary = CommitMessage(changes: lines, total: total)
+    summary.body.append("- " + addition)
+    return summary
   }
 }

@@ -28,7 +28,7 @@ extension ChangeSet {
   package func defaultProject(workingIn folder: String? = nil) throws -> ProjectReference {
     let directory = try projects
     let configs = try configs(workingIn: folder)
-    if let name = configs.lazy.compactMap({ $0[Setting.project.key]?.nonEmpty }).first { return .named(name) }
+    if let name = Self.configuredProject(in: configs) { return .named(name) }
     if directory.current.count == 1 { return .id(directory.current[0].id) }
     for config in configs {
       let matches = directory.projects(about: config.remotes.compactMap(config.url(of:)))
@@ -65,8 +65,12 @@ extension ChangeSet {
     return project
   }
 
+  static func configuredProject(in configs: [GitConfig]) -> String? {
+    configs.lazy.compactMap { $0[Setting.project.key]?.nonEmpty }.first
+  }
+
   /// The configuration of the repository where the user is, and then that of the store's.
-  private func configs(workingIn folder: String?) throws -> [GitConfig] {
+  func configs(workingIn folder: String?) throws -> [GitConfig] {
     let surroundings = context.store.surroundings
     let location = context.store.location
     let own = try context.store.git.config

@@ -58,6 +58,8 @@ package final class ChangeSet {
   var endedTasks: [RecordID] = []
   /// What to tell the user once the changes are saved.
   var remarks: [Message] = []
+  /// The project that was added because there was none.
+  package internal(set) var firstProject: Project?
   /// What the files say of subtasks and ranks, as far as it has been asked.
   var storedSubtasks: [RecordID: [RecordID]] = [:]
   var storedRanks: [RecordID: String]?

@@ -131,6 +131,9 @@ package struct Transactor {
   private func save(_ changes: ChangeSet, to files: LockedFiles) throws {
     let warnings = try changes.warnings()
     try files.apply(changes.fileChanges(), message: changes.commitMessage)
+    if let name = changes.firstProject?.name {
+      monitor.inform("There was no project, so Transit added \(name.quoted), named for the repository.")
+    }
     warnings.forEach(monitor.warn)
   }
 }

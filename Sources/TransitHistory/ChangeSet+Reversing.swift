@@ -3,8 +3,12 @@ import TransitEditing
 import TransitReading
 
 extension RecordChange {
-  /// A comment that was edited by hand has no earlier state that Transit wrote.
-  var isUndoable: Bool { new == nil || old == nil || (latest.comment == nil && !undoableFields.isEmpty) }
+  /// A comment that was edited by hand has no earlier state that Transit wrote. The first project is shared with other
+  /// clones' first tasks, so it outlives the one that it came with.
+  var isUndoable: Bool {
+    if old == nil { return !latest.isUntouchedFirstProject }
+    return new == nil || (latest.comment == nil && !undoableFields.isEmpty)
+  }
 
   /// A number is never taken back.
   var undoableFields: [Field] {

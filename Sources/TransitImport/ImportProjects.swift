@@ -1,5 +1,6 @@
 import TransitCore
 import TransitEditing
+import TransitStorage
 
 /// Finds or adds the projects that an import names, in time that does not grow with their number.
 final class ImportProjects {
@@ -20,7 +21,7 @@ final class ImportProjects {
 
   /// The project that has a name in any letter case, or that had it when an import added it.
   func existing(named name: String) throws -> RecordID? {
-    guard let ids = byName[name.caseless] else { return try stored[Self.derivedID(for: name)]?.id }
+    guard let ids = byName[name.caseless] else { return try stored[Project.derivedID(for: name)]?.id }
     return ids.count == 1 ? ids[0] : try stored.find(.named(name)).id
   }
 
@@ -28,7 +29,7 @@ final class ImportProjects {
   func project(named name: String) throws -> RecordID {
     if let id = try existing(named: name) { return id }
     let project = Project(
-      id: try Self.derivedID(for: name), name: try Limits.line(name, as: "name"),
+      id: try Project.derivedID(for: name), name: try Limits.line(name, as: "name"),
       description: "Imported from \(format.title).", color: nextColor(), creationDate: changes.now)
     changes.put(project)
     byName[name.caseless] = [project.id]
@@ -48,10 +49,6 @@ final class ImportProjects {
     throw TransitError.invalid(
       "Nothing was imported: the project \(project.name.quoted) is archived, so its new tasks would be hidden. "
         + "To put them elsewhere, \(step: .nameProject). To use it, \(step: .unarchiveProject, project.name)")
-  }
-
-  private static func derivedID(for name: String) throws -> RecordID {
-    try RecordID(derivedFrom: ["project", name.trimmed.lowercased()])
   }
 
   /// Once every colour is in use several times, they simply take turns.

@@ -3,11 +3,13 @@ import TransitReading
 
 /// The keys of a task's JSON that a caller has asked for.
 package struct FieldSelection: Sendable {
+  package static let knownKeys = TaskKeys.inList + TaskKeys.alone + TaskKeys.occasional
+
   private let keys: [String]
 
   /// - Parameter names: Each is a key, or several with commas between them.
   package init(_ names: [String]) throws(TransitError) {
-    let known = TaskKeys.inList + TaskKeys.alone + TaskKeys.occasional
+    let known = Self.knownKeys
     var seen: Set<String> = []
     keys = names.flatMap { $0.pieces(separatedBy: ",") }.map(\.trimmed).filter {
       !$0.isEmpty && seen.insert($0).inserted

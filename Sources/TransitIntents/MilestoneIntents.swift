@@ -12,8 +12,7 @@ extension Intent {
     parameters: [Parameter("name", .string, required: true), .projectID.unadvertised, .projectName] + milestoneDetails
   ) { input in
     changingMilestone(by: input) { transaction, details in
-      let project = try input.project ?? transaction.defaultProject(workingIn: ".")
-      return try transaction.addMilestone(input.string("name") ?? "", in: project, details: details)
+      try transaction.addMilestone(input.string("name") ?? "", in: input.project, details: details, workingIn: ".")
     }
   }
 

@@ -67,6 +67,18 @@ extension Transaction {
     try use { try $0.addMilestone(name, in: project, details: details) }
   }
 
+  /// Adds a milestone for a user who is in some folder, which may decide its project. A store without projects gets one.
+  package func addMilestone(
+    _ name: String, in project: ProjectReference?, details: MilestoneEdit, workingIn folder: String
+  )
+    throws -> Milestone
+  {
+    try use { changes in
+      if project == nil { try changes.addFirstProjectIfNeeded(workingIn: folder) }
+      return try changes.addMilestone(name, in: project, details: details, workingIn: folder)
+    }
+  }
+
   /// Changes a milestone's fields, or ends it.
   @discardableResult
   public func editMilestone(_ milestone: MilestoneReference, _ edit: MilestoneEdit) throws -> Milestone {

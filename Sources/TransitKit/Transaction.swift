@@ -73,7 +73,7 @@ extension Transaction {
   ///   - name: One line of at most 500 characters.
   ///   - type: What kind of work it is.
   ///   - project: Its project. Nil means that of its parent or its milestone, or else the only one, or the one that
-  ///     git config `transit.project` names.
+  ///     git config `transit.project` names. For a store that may have none, see ``addFirstProjectIfNeeded()``.
   ///   - details: Any other fields.
   @discardableResult
   public func addTask(
@@ -82,9 +82,12 @@ extension Transaction {
     try use { try $0.addTask(name, type: type, in: project, details: details) }
   }
 
-  /// Adds a task for a user who is in some folder, which may decide its project.
+  /// Adds a task for a user who is in some folder, which may decide its project. A store without projects gets one.
   package func addTask(_ name: String, details: TaskEdit, workingIn folder: String) throws -> RecordID {
-    try use { try $0.addTask(name, type: .feature, in: nil, details: details, workingIn: folder) }
+    try use { changes in
+      if details.project == nil { try changes.addFirstProjectIfNeeded(workingIn: folder) }
+      return try changes.addTask(name, type: .feature, in: nil, details: details, workingIn: folder)
+    }
   }
 
   /// Changes a task's fields. A change that changes nothing touches no date and makes no commit.
@@ -122,6 +125,19 @@ extension Transaction {
     -> Project
   {
     try use { try $0.addProject(name, description: description, color: color, gitRepo: gitRepo) }
+  }
+
+  /// Adds a project that is named for the repository, as `transit add` does, and returns it. It does nothing and returns
+  /// nil if the store has a project, or git config `transit.project` names one.
+  ///
+  /// Clones of one remote make the same project, so their changes merge.
+  @discardableResult
+  public func addFirstProjectIfNeeded() throws -> Project? {
+    try use { changes in
+      guard changes.firstProject == nil else { return nil }
+      try changes.addFirstProjectIfNeeded(workingIn: nil)
+      return changes.firstProject
+    }
   }
 
   /// Changes a project's fields, or archives it.

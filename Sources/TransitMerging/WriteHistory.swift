@@ -22,11 +22,6 @@ package final class WriteHistory {
     try versions(of: path).filter { $0.file.new == blob }.map(\.date).max()
   }
 
-  /// The record as it was first committed at a path.
-  package func firstVersion(at path: String) throws -> AnyRecord? {
-    try repository.objects.record(at: path, in: versions(of: path).last?.file.new)
-  }
-
   /// Every version of the record that was committed at a path, newest first.
   package func records(at path: String) throws -> [AnyRecord] {
     try versions(of: path).compactMap { try repository.objects.record(at: path, in: $0.file.new) }

@@ -9,3 +9,10 @@ extension RecordID {
     self.init(high: word(bytes[0..<8]), low: word(bytes[8..<16]), version: 8)
   }
 }
+
+extension Project {
+  /// The id of a project that Transit adds by itself, for an import or a first task.
+  package static func derivedID(for name: String) throws -> RecordID {
+    try RecordID(derivedFrom: ["project", name.trimmed.lowercased()])
+  }
+}

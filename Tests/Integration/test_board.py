@@ -13,15 +13,15 @@ def subjects(repo, count):
 def test_from_an_empty_store_to_a_finished_task(home, terminal):
     home.sh("transit init")
     board = terminal(home)
-    board.find("There are no projects yet")
-    board.send("aWebsite\tThe site\x13")
-    board.find("Add a task")
-    board.send("Fix the 日本語 menu\r>>>>")
+    board.find("The board is empty")
+    board.send("aFix the 日本語 menu\r")
+    board.find("Added T-1, in the new project")
+    board.send(">>>>")
     board.find("Moved T-1 to done")
     board.send("q")
     assert board.wait() == 0 and board.is_restored()
     moves = [f"move T-1 to {status} (Fix the 日本語 menu)" for status in ["planning", "spec", "in-progress", "done"]]
-    assert subjects(home, 6) == ["add project Website", "add T-1 (Fix the 日本語 menu)", *moves]
+    assert subjects(home, 5) == ["add T-1 (Fix the 日本語 menu)", *moves]
 
 
 def test_mouse_forms_filter_search_and_resize(repo, terminal):

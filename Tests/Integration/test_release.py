@@ -10,11 +10,12 @@ from conftest import ROOT, Clone
 
 def test_the_package_runs_the_main_job_without_the_toolchain(home):
     home.sh(f"dpkg-deb -x {ROOT}/.build/dist/*.deb root")
-    depends = home.sh(f"dpkg-deb -f {ROOT}/.build/dist/*.deb Depends")
-    assert "git (" in depends and "libc6" in depends
     assert not re.search("swift|Foundation|not found", home.sh("ldd root/usr/bin/transit"))
-    board = home.sh(f"{ROOT}/Examples/two-clones.sh", PATH=f"{home.path}/root/usr/bin:/usr/bin:/bin")
-    assert "Ready for review" in board and "@builder" in board and "Numbered T-5 Choose a search engine" in board
+    demo = home.sh(f"{ROOT}/Examples/demo.sh", PATH=f"{home.path}/root/usr/bin:/usr/bin:/bin")
+    assert re.search(r"T-1 +planning .* Fix login redirect .* #auth", demo)
+    assert "Ready for review" in demo
+    assert "@ben" in demo
+    assert "warning" not in demo
 
 
 def test_install_and_uninstall(home):

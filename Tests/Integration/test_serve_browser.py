@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from conftest import until
+from conftest import Clone, until
 from playwright.sync_api import expect
 
 HOSTILE = "</script><img src=x onerror=document.title=1> ![i](http://127.0.0.1:9/i.png) [j](javascript:alert(1))"
@@ -201,6 +201,18 @@ def test_projects_and_milestones_are_managed(repo, tab):
     page.keyboard.type("The app\n")
     page.locator(".record", has_text="The app").get_by_role("button", name="Archive").click()
     until(lambda: repo.json("project show App")["archived"])
+
+
+def test_the_first_task_needs_no_project(home, serve, browser):
+    home.sh("transit -C site init")
+    site = Clone(home.path / "site", home.env)
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(serve(site).url)
+        page.locator(".nothing").get_by_role("button", name="New task").click()
+        page.keyboard.type("first\n")
+        expect(page.get_by_text("Added T-1, in a new project")).to_be_visible()
+    assert site.json("show 1")["projectName"] == "site"
 
 
 def test_hostile_text_stays_text_and_loads_nothing(repo, server, tab):

@@ -16,10 +16,7 @@ package enum PrintedBoard {
     ]
     let older = content.olderCounts.values.reduce(0, +)
     if content.tasks.isEmpty {
-      let advice =
-        content.projects.current.isEmpty
-        ? "There are no projects yet. \(content.projects.choices.commandLineText)"
-        : "The board is empty. Add a task with: transit add \"Its name\""
+      let advice = "The board is empty. Add a task with: transit add \"Its name\""
       lines += advice.wrapped(to: width).map { Line($0) } + [Line()]
     }
     let fitting = min(5, max(1, (width + 1) / (narrowestColumn + 1)))

@@ -29,9 +29,6 @@ extension BoardState {
 
   private var advice: String? {
     guard columns.allSatisfy(\.isEmpty) else { return nil }
-    if content.projects.current.isEmpty && content.tasks.isEmpty {
-      return "There are no projects yet. Press a to add one, and then your first task."
-    }
     return content.tasks.isEmpty
       ? "The board is empty. Press a to add a task." : "No task on the board matches. Press Esc to see them all."
   }

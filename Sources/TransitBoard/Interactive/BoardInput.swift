@@ -28,9 +28,7 @@ extension BoardState {
     case .escape: widen(fromQueryBox: wasTyping)
     case .character(" "): toggleMark()
     case .character("*"): toggleMarksOfColumn()
-    case .character("a"):
-      panels.append(
-        .form(content.projects.current.isEmpty ? Form(project: nil, among: [], thenAddsTask: true) : addForm))
+    case .character("a"): panels.append(.form(addForm))
     case .character("e"): if let task = selected { panels.append(.opening(task.id)) }
     case .character("c"): if let task = selected { panels.append(.form(Form(commentOn: task))) }
     case .character("m"):

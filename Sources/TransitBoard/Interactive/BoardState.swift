@@ -57,8 +57,6 @@ package struct BoardState: Sendable {
   var justRanked: Set<RecordID> = []
   /// A task to select as soon as it is on the board.
   var awaited: RecordID?
-  /// Whether to open the add form as soon as the first project is there.
-  var isAddAwaited = false
 
   package init(_ loaded: Loaded, width: Int, height: Int, palette: Palette, version: String, filter: Set<RecordID> = [])
   {
@@ -113,7 +111,6 @@ package struct BoardState: Sendable {
     case .unreadable(let hint):
       message = (hint, true)
       awaited = nil
-      isAddAwaited = false
       if case .opening = panels.last { panels.removeLast() }
     case .syncChanged(let state): sync = state
     case .edited(let text): updateForm { $0.replaceText(text) }
@@ -128,7 +125,7 @@ package struct BoardState: Sendable {
     switch panels.last {
     case .opening: true
     case .form(let form): form.isSaving
-    default: awaited != nil || isAddAwaited
+    default: awaited != nil
     }
   }
 
@@ -171,9 +168,7 @@ package struct BoardState: Sendable {
     if new.history == nil, new.needs.task == previous.needs.task { loaded.history = previous.history }
     if new.queryProblem != nil { loaded.matches = previous.matches }
     regroup(selecting: awaited)
-    if isAddAwaited { panels.append(.form(addForm)) }
     awaited = nil
-    isAddAwaited = false
     guard case .opening(let id) = panels.last, new.needs.task == id else { return }
     panels.removeLast()
     if let sheet = new.sheet { panels.append(.form(Form(editing: sheet))) }

@@ -8,7 +8,7 @@ struct Form: Sendable {
     case addTask
     case editTask(RecordID, TaskForm)
     case comment(RecordID)
-    case project(Project?, thenAddsTask: Bool)
+    case project(Project?)
   }
 
   struct Option: Sendable, Equatable {
@@ -209,7 +209,6 @@ extension BoardState {
       return true
     }
     panels.removeLast()
-    if case .project(_, thenAddsTask: true) = form.purpose { isAddAwaited = true }
     return true
   }
 }

@@ -18,12 +18,12 @@ extension Form {
 
   init(addingTo projects: [Project], preferring preferred: RecordID?) {
     let project = projects.first { $0.id == preferred } ?? projects.first
-    let fields = [
-      Field("Project", project?.id.description ?? "", options: Self.options(projects)), Field("Name"),
-      Field("Description", multiline: true),
+    let choice = project.map { [Field("Project", $0.id.description, options: Self.options(projects))] } ?? []
+    let details = [
+      Field("Name"), Field("Description", multiline: true),
       Field("Type", TaskType.feature.rawValue, options: Self.options(TaskType.words)),
     ]
-    self.init(.addTask, title: "Add a task", fields: fields, focus: 1)
+    self.init(.addTask, title: "Add a task", fields: choice + details, focus: choice.count)
   }
 
   init(editing sheet: TaskSheet) {
@@ -42,7 +42,7 @@ extension Form {
     self.init(.comment(task.id), title: "Comment on \(task.handle)", fields: [Field("Comment", multiline: true)])
   }
 
-  init(project: Project?, among others: [Project], thenAddsTask: Bool = false) {
+  init(project: Project?, among others: [Project]) {
     let color = project?.color ?? .unused(among: others.map(\.color))
     let colors = ProjectColor.palette.map { Option(label: $0.name, value: $0.color.description, color: $0.color.rgb) }
     var fields = [
@@ -54,7 +54,7 @@ extension Form {
       fields.append(Field("Archived", project.isArchived ? "yes" : "no", options: Self.options(["no", "yes"])))
     }
     self.init(
-      .project(project, thenAddsTask: thenAddsTask), title: project == nil ? "Add a project" : "Edit project",
+      .project(project), title: project == nil ? "Add a project" : "Edit project",
       fields: fields)
   }
 
@@ -69,7 +69,7 @@ extension Form {
     switch purpose {
     case .addTask:
       var details = TaskEdit()
-      details.project = .idText(self["Project"])
+      details.project = self["Project"].nonEmpty.map { .idText($0) }
       details.description = self["Description"]
       details.type = try TaskType(parsing: self["Type"])
       return .add(name: try Limits.line(self["Name"], as: "name"), details)
@@ -84,7 +84,7 @@ extension Form {
       }
       return .edit(id, try original.edit(to: form))
     case .comment(let id): return .comment(id, self["Comment"])
-    case .project(let project, _):
+    case .project(let project):
       var edit = ProjectEdit()
       edit.name = changed("Name")
       edit.description = changed("Description")

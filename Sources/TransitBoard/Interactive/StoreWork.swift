@@ -52,9 +52,7 @@ extension TaskStore {
     case .restore(let id):
       try write { try $0.restore(id) }
       return ("Restored \(try task(id).handle).", id)
-    case .add(let name, let details):
-      let task = try addTask(name, details: details)
-      return ("Added \(task.handle).", task.id)
+    case .add(let name, let details): return try add(name, details: details)
     case .edit(let id, let edit): return ("Saved \(try self.edit(id, edit).handle).", id)
     case .rank(let ids, let start):
       try write { transaction in
@@ -68,16 +66,25 @@ extension TaskStore {
       return ("Added the comment.", nil)
     case .project(let id?, let edit): return ("Saved \(try write { try $0.editProject(.id(id), edit) }.name).", nil)
     case .project(nil, let edit):
-      return (
-        "Added \(try addProject(edit.name ?? "", description: edit.description ?? "", color: edit.color, gitRepo: edit.gitRepo).name).",
-        nil
-      )
+      let project = try addProject(
+        edit.name ?? "", description: edit.description ?? "", color: edit.color, gitRepo: edit.gitRepo)
+      return ("Added \(project.name).", nil)
     case .setSync(let isOn):
       try settings.set(.sync, to: String(isOn))
       return (isOn ? "Sync is on." : "Sync is off. Press s to sync by hand.", nil)
     case .undo:
       let diff = try undo()
       return ("Undone: " + diff.summary, diff.tasks.first?.task.id)
+    }
+  }
+
+  private func add(_ name: String, details: TaskEdit) throws -> (message: String, task: RecordID?) {
+    try write { transaction in
+      let newProject = details.project == nil ? try transaction.addFirstProjectIfNeeded() : nil
+      return (id: try transaction.addTask(name, details: details), newProject: newProject)
+    } then: { added, transaction in
+      let place = added.newProject.map { ", in the new project \($0.name.quoted)" } ?? ""
+      return ("Added \(try transaction.task(added.id).handle)\(place).", added.id)
     }
   }
 }

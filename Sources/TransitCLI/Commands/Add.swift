@@ -10,7 +10,8 @@ extension Command {
     name: "add", summary: "Add a task",
     details:
       "It starts in idea, unless --status says otherwise. The type defaults to feature. The project defaults to transit.project, the only one, "
-      + "or the one whose repository is a remote of the current folder. A subtask starts in its parent's project and milestone. It is also called new.",
+      + "or the one whose repository is a remote of the current folder. If there is no project yet, one is added, named for the repository. "
+      + "A subtask starts in its parent's project and milestone. It is also called new.",
     operands: [Operand(name: "NAME")], options: TaskField.ofNewTasks.map(\.option) + [.item, discoveredFrom],
     writes: true,
     example: "add \"Fix login redirect\" -t bug -p Website --priority high"

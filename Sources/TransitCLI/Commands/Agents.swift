@@ -1,35 +1,7 @@
-import TransitBoard
 import TransitIntents
 import TransitKit
-import TransitMCP
 
 extension Command {
-  static let intent = Command(
-    name: "intent", summary: "Run one strict JSON request",
-    details:
-      "The input is the argument, or else standard input. The output, an error too, is JSON. A batch is applied all or nothing.\n\n"
-      + "The intents are: \(Intent.names.joined(separator: ", ")).",
-    operands: [Operand(name: "NAME", kind: .intent), Operand(name: "JSON", count: 0...1)], writes: true,
-    example: "intent update-status '{\"task\": \"T-1\", \"status\": \"done\"}'"
-  ) { call in
-    let name = call.operands[0]
-    if name != Intent.batchName { _ = try Intent.named(name) }
-    let given = call.operands.dropFirst().first { $0 != "-" }
-    let bytes = try given?.bytes ?? call.console.readInput(as: "JSON input", limit: Limits.fileBytes)
-    try call.console.print(Intent.run(name, input: Intent.input(parsing: bytes), on: call.store))
-  }
-
-  static let mcp = Command(
-    name: "mcp", summary: "Serve the tasks to an agent, over MCP on standard input and output",
-    details: "It writes to the worktree that it was started in, or the one that -C names.", writes: true,
-    example: "mcp --as builder"
-  ) { call in
-    var options = call.options
-    options.allowsPrompts = false
-    let folder = call.namedFolder
-    try Server(version: Program.version) { [options] in try Invocation.store(in: folder, options: options) }.serve()
-  }
-
   static let prime = Command(
     name: "prime", summary: "Print what a fresh agent needs: how to work here, its claims and what is ready",
     details:

@@ -19,7 +19,7 @@ extension Command {
       store = try call.store
     } catch let error as TransitError where error.code == .notAStore && !call.arguments.namesCommand && !console.isJSON
     {
-      try call.showHelp()
+      try call.console.printHelp(for: call.arguments)
       throw error
     }
     if console.isInteractive, !console.isJSON, ![printed, html, .at].contains(where: call.has) {

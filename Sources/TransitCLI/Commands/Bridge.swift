@@ -13,17 +13,19 @@ extension Option {
   fileprivate static let fullSync = Option("full", "Read every issue again, and retry what the forge did not take")
   fileprivate static let consent = Option("yes", short: "y", "Write to the forge without asking")
   fileprivate static let withComments = Option("with-comments", "Also send the comments that the task already has")
-  fileprivate static let destination = Option("to", value: "OWNER/REPO", "The bridge to use, if several fit")
+  fileprivate static let destination = Option(
+    "to", value: "OWNER/REPO", kind: .bridge, "The bridge to use, if several fit")
 }
 
 extension Command {
-  private static let anyBridge = Operand(name: "OWNER/REPO", count: 0...1)
+  private static let anyBridge = Operand(name: "OWNER/REPO", kind: .bridge, count: 0...1)
 
   static let bridgeAdd = Command(
     name: "bridge add", summary: "Bridge this clone to the issues of a repository",
     details: "FORGE is github or gitea. The bridge is kept in git config, and adding it again changes it. The token "
       + "comes from GH_TOKEN, GITHUB_TOKEN or GITEA_TOKEN, or gh, or git's credential helper.",
-    operands: [Operand(name: "FORGE"), Operand(name: "OWNER/REPO")], options: [.forgeURL, .bridgeProject],
+    operands: [Operand(name: "FORGE", kind: .words(ForgeKind.words)), Operand(name: "OWNER/REPO")],
+    options: [.forgeURL, .bridgeProject],
     staysLocal: true, example: "bridge add github acme/website -p Website"
   ) { call in
     let store = try call.store
@@ -71,7 +73,7 @@ extension Command {
     }
     try call.console.print(json: .array(bridges.map { $0.json(in: projects) }), text: table(rows))
     if bridges.isEmpty, !call.console.isJSON {
-      call.console.note("This clone has no bridge. Add one with: transit bridge add github OWNER/REPO")
+      call.console.note("There are no bridges in this clone. Add one with: transit bridge add github OWNER/REPO")
     }
   }
 

@@ -6,7 +6,9 @@ extension Command {
     name: "config", summary: "Show or change the settings",
     details: "They live in git config, under \"transit.\". An empty value returns to the default.\n\n"
       + Setting.allCases.map { "\($0.rawValue): \($0.summary)." }.joined(separator: "\n"),
-    operands: [Operand(name: "KEY", kind: .setting, count: 0...1), Operand(name: "VALUE", count: 0...1)],
+    operands: [
+      Operand(name: "KEY", kind: .setting, count: 0...1), Operand(name: "VALUE", kind: .settingValue, count: 0...1),
+    ],
     example: "config project Website"
   ) { call in
     let configuration = try RepositorySettings(at: call.namedFolder ?? ".", options: call.options)
@@ -31,18 +33,5 @@ extension Command {
     let lines =
       call.operands.count == 2 ? ["\(setting.key) is now \(value?.quoted ?? "not set")."] : value.map { [$0] } ?? []
     try call.console.print(json: JSON(value), text: lines.map { Line($0) })
-  }
-
-  static let help = Command(
-    name: "help", summary: "Show the commands, or help for one",
-    operands: [Operand(name: "COMMAND", kind: .command, count: 0...2)], example: "help add"
-  ) { call in try Invocation(Arguments(call.operands + ["--help"]), console: call.console) { _ in }.showHelp() }
-
-  static let version = Command(
-    name: "version", summary: "Show the version; --version does the same", example: "--version"
-  ) { call in
-    try call.console.print(
-      json: ["version": .string(Program.version), "formatVersion": JSON(StoreFormat.version)],
-      text: ["transit \(Program.version)"])
   }
 }

@@ -1,7 +1,7 @@
 import TransitKit
 
 private let milestone = Option(
-  "milestone", value: "NAME", kind: .milestone, "Only this milestone's tasks, and what they wait for")
+  "milestone", value: "MILESTONE", kind: .milestone, "Only this milestone's tasks, and what they wait for")
 private let format = Option("format", value: "FORMAT", choices: ["text", "mermaid", "dot"], "text, mermaid or dot")
 
 extension Command {

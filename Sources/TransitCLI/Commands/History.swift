@@ -4,8 +4,8 @@ import TransitKit
 import TransitTerminal
 
 private let format = Option("format", value: "FORMAT", choices: ["text", "markdown"], "text or markdown")
-private let since = Option("since", value: "DATE", "The start of the period; the default is 4w")
-private let logSince = Option("since", value: "DATE", "Only commits since 2026-02-08, yesterday or 7d")
+private let since = Option("since", value: "DATE", kind: .pastDate, "The start of the period; the default is 4w")
+private let logSince = Option("since", value: "DATE", kind: .pastDate, "Only commits since 2026-02-08, yesterday or 7d")
 private let author = Option(
   "author", value: "NAME", "Only commits whose author, email or actor holds this; @me for yours")
 private let oneline = Option("oneline", "One line for each commit")

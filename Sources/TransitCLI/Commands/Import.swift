@@ -6,7 +6,6 @@ private let from = Option(
   "from", value: "FORMAT", choices: ImportFormat.words, ImportFormat.words.joined(separator: ", "))
 private let project = Option(
   "project", short: "p", value: "PROJECT", kind: .project, "Put every task in this project, created if need be")
-private let dryRun = Option("dry-run", "Say what would happen, and change nothing")
 private let mapStatus = Option(
   "map-status", value: "WORD=STATUS", repeats: true, "Say what one of the source's statuses means")
 private let mapColumn = Option(
@@ -25,7 +24,7 @@ extension Command {
     details: "The format and encoding are detected; a PATH of - reads standard input. It is all or nothing. "
       + "Importing again updates what changed at the source, and keeps edits made here.",
     operands: [Operand(name: "PATH", kind: .file)],
-    options: [from, project, dryRun, mapStatus, mapColumn, keepNumbers, dateOrder, sourceName, skipInvalid],
+    options: [from, project, .dryRun, mapStatus, mapColumn, keepNumbers, dateOrder, sourceName, skipInvalid],
     writes: true,
     example: "import .beads/issues.jsonl -p Website --dry-run"
   ) { call in
@@ -53,8 +52,9 @@ extension Command {
 
   static let export = Command(
     name: "export", summary: "Print every task as JSON, CSV or Markdown",
-    details: "It takes the filters of list. Importing the JSON into an empty store gives back the same files.",
-    options: [exportFormat] + Filters.options, example: "export --format csv > tasks.csv"
+    details:
+      "It takes the query and the filters of list. Importing the JSON into an empty store gives back the same files.",
+    operands: [.query], options: [exportFormat] + Filters.options, example: "export --format csv > tasks.csv"
   ) { call in
     let query = try Filters.query(call, includingAll: true)
     let kind = try call.choice(exportFormat).flatMap(ExportFormat.Kind.init) ?? .json
@@ -71,7 +71,7 @@ extension Invocation {
     options.sourceName = self[sourceName]
     options.isDayFirst = try word(dateOrder).map { (order: DateOrder) in order == .dmy }
     options.skipsInvalid = has(skipInvalid)
-    options.isDryRun = has(dryRun)
+    options.isDryRun = has(.dryRun)
     options.keepsNumbers = has(keepNumbers)
     for (start, rest) in try pairs(mapColumn) {
       // A header can hold an equals sign, and a field cannot.

@@ -15,8 +15,7 @@ extension Command {
     let creation = try TaskStore.initialize(
       at: call.namedFolder ?? ".", mode: call.has(shared) ? .shared : .branch, options: call.options)
     let store = creation.store
-    let firstProject = try store.projects().isEmpty ? ["project add Website -d \"The public site\""] : []
-    let steps = firstProject + ["add \"Fix login redirect\" -t bug", "board"]
+    let steps = ["add \"Fix login redirect\" -t bug", "board", "help"]
     try call.console.print(
       json: [
         "path": .string(store.root + "/.transit"), "created": .bool(creation.madeStore),

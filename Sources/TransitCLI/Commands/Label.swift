@@ -8,11 +8,11 @@ extension Command {
   ) { call in
     let labels = try call.store.labels()
     try call.console.print(
-      json: .array(labels.map { ["name": .string($0.name), "count": JSON($0.total), "active": JSON($0.active)] }),
+      json: .array(labels.map(\.json)),
       text: table(
         labels.map { [Line($0.name, .bold), Line($0.total.counted("task")), Line("\($0.active) active", .dim)] }))
     if labels.isEmpty, !call.console.isJSON {
-      call.console.note("No task has a label. Add one with: transit edit TASK --label LABEL")
+      call.console.note("There are no labels. Add one with: transit edit TASK --label LABEL")
     }
   }
 
@@ -33,4 +33,8 @@ extension Command {
         text: [Line("\(verb) \(old.quoted) to \(new.quoted) on \(ids.count.counted("task")).")])
     }
   }
+}
+
+extension LabelCount {
+  fileprivate var json: JSON { ["name": .string(name), "taskCount": JSON(total), "activeTaskCount": JSON(active)] }
 }

@@ -9,7 +9,8 @@ extension Command {
     name: "link", summary: "Link a task to another",
     details:
       "The kinds are: \(TaskLink.Kind.words.joined(separator: ", ")). A link blocks nothing; for that, edit --blocked-by.",
-    operands: [task, Operand(name: "KIND", kind: .linkKind), other], writes: true, example: "link T-2 duplicates T-1"
+    operands: [task, Operand(name: "KIND", kind: .words(TaskLink.Kind.words)), other], writes: true,
+    example: "link T-2 duplicates T-1"
   ) { call in
     let kind = try TaskLink.Kind(parsing: call.operands[1])
     let other = try TaskReference(parsing: call.operands[2])

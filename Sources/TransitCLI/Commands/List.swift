@@ -72,9 +72,6 @@ extension Invocation {
     let hasOr = query.expression?.root.terms.contains { $0.key == .text && $0.value == "or" } ?? false
     if hasOr { return "No task matches. The word \"or\" was searched for; for either of two terms, write OR." }
     guard !has(.at), query == TaskQuery() || query == .all else { return "No task matches." }
-    guard !view.projects.all.isEmpty else {
-      return "There are no tasks, and no project to put one in. \(view.projects.choices.commandLineText)"
-    }
     return "There are no \(query.includesAll ? "" : "active ")tasks. Add one with: transit add \"Its name\""
   }
 

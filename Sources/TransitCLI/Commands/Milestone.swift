@@ -21,7 +21,7 @@ extension Command {
     let edit = try call.milestoneEdit()
     try call.changeMilestone("Added") { transaction in
       try transaction.addMilestone(
-        call.operands[0], in: call.namedProject ?? transaction.defaultProject(workingIn: "."), details: edit)
+        call.operands[0], in: call.namedProject, details: edit, workingIn: ".")
     }
   }
 

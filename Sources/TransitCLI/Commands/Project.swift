@@ -4,7 +4,8 @@ import TransitKit
 import TransitPresentation
 import TransitTerminal
 
-private let color = Option("color", value: "HEX|NAME", kind: .color, "A colour such as #3b82f6 or teal")
+private let color = Option(
+  "color", value: "HEX|NAME", kind: .words(ProjectColor.palette.map(\.name)), "A colour such as #3b82f6 or teal")
 private let repository = Option("repo", value: "URL", "The repository that its tasks are about")
 private let newName = Option("name", value: "NAME", "A new name")
 private let named = [Operand(name: "PROJECT", kind: .project)]
@@ -54,11 +55,12 @@ extension Command {
     try call.read { view in
       let project = try view.projects.find(.named(call.operands[0]))
       let json = try view.json([project])[0]
+      let created = project.creationDate == .unrecorded ? nil : project.creationDate.localText
       let facts: [(String, String?)] =
         [
           ("Active tasks", json["activeTaskCount"].compactText), ("Colour", project.color.description),
           ("Repository", project.gitRepo),
-          ("Archived", project.isArchived ? "yes" : nil), ("Created", project.creationDate.localText),
+          ("Archived", project.isArchived ? "yes" : nil), ("Created", created),
           ("Id", project.id.description),
         ]
         + project.superseded.sorted { $0.key < $1.key }.flatMap { field, values in

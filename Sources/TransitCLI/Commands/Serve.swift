@@ -4,7 +4,7 @@ import TransitSystem
 import TransitTerminal
 
 private let port = Option(
-  "port", value: "N", "The port, or 0 for any; the default is \(WebServer.usualPort) if that is free")
+  "port", value: "PORT", "The port, or 0 for any; the default is \(WebServer.usualPort) if that is free")
 private let opening = Option("open", "Open it in your browser")
 private let readOnly = Option("read-only", "Refuse every change")
 

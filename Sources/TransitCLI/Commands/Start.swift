@@ -10,7 +10,7 @@ extension Command {
     name: "start", summary: "Take a task: assign it to you and set in-progress",
     details:
       "It claims the task, so it fails if someone else has it. Afterwards, . names the current branch's task wherever a command takes one.",
-    operands: [Operand(name: "TASK", kind: .task)], options: [branch, .lease], writes: true,
+    operands: [Operand(name: "TASK", kind: .task)], options: [branch, .lease, .strict], writes: true,
     example: "start T-1 --branch"
   ) { call in
     let store = try call.store

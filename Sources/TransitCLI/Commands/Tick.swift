@@ -9,7 +9,7 @@ extension Command {
       name: name, summary: summary,
       details:
         "The checklist is the lines like \"- [ ] An item\" in the description. \"transit show\" gives their numbers.",
-      operands: [Operand(name: "TASK", kind: .task), Operand(name: "N", count: 1...Int.max)], writes: true,
+      operands: [Operand(name: "TASK", kind: .task), Operand(name: "ITEM", count: 1...Int.max)], writes: true,
       example: "\(name) T-1 1 2"
     ) { call in
       let numbers = try call.operands.dropFirst().flatMap(\.commaItems).map { text in

@@ -1,24 +1,22 @@
 import TransitKit
 import TransitTerminal
 
-private let dryRun = Option("dry-run", "Say what would happen, and change nothing")
-
 extension Command {
   static let upgrade = Command(
     name: "upgrade", summary: "Bring the store to the latest format",
     details:
       "Subtasks, milestones, dates, links and ranks need format 2, which Transit 1.0 cannot open. It is one commit, the same in "
       + "every clone, and harmless to repeat. Branches made before it still merge.",
-    options: [dryRun], writes: true, example: "upgrade --dry-run"
+    options: [.dryRun], writes: true, example: "upgrade --dry-run"
   ) { call in
-    let report = try call.store.upgrade(dryRun: call.has(dryRun))
+    let report = try call.store.upgrade(dryRun: call.has(.dryRun))
     try call.console.print(
       json: [
         "from": JSON(report.formerFormat), "to": JSON(report.format), "changedFiles": JSON(report.changedFiles),
         "parents": JSON(report.parents), "milestones": JSON(report.milestones), "dueDates": JSON(report.dueDates),
         "parentsLeft": JSON(report.parentsLeft), "dueDatesLeft": JSON(report.dueDatesLeft),
-        "keptValues": JSON(report.keptValues), "dryRun": .bool(call.has(dryRun)),
-      ], text: report.lines(isRehearsal: call.has(dryRun)))
+        "keptValues": JSON(report.keptValues), "dryRun": .bool(call.has(.dryRun)),
+      ], text: report.lines(isRehearsal: call.has(.dryRun)))
   }
 }
 

@@ -12,7 +12,7 @@ extension Command {
   ) { call in
     let view = try call.store.saveView(call.operands[0], query: call.queryText(of: Array(call.operands.dropFirst())))
     let use = "transit list " + ("view:" + view.name.queryValue).shellWord
-    try call.console.print(json: view.json, text: [Line("Saved the view \(view.name). To see it, run: \(use)")])
+    try call.console.print(json: view.json, text: [Line("Saved view \(view.name). To see it, run: \(use)")])
   }
 
   static let viewList = Command(name: "view list", summary: "List the saved views", example: "view list") { call in
@@ -20,16 +20,16 @@ extension Command {
     try call.console.print(
       json: .array(views.map(\.json)), text: table(views.map { [Line($0.name, .bold), Line($0.query)] }))
     if views.isEmpty, !call.console.isJSON {
-      call.console.note("No view is saved. Save one with: transit view save NAME QUERY")
+      call.console.note("There are no views. Save one with: transit view save NAME QUERY")
     }
   }
 
   static let viewRemove = Command(
-    name: "view remove", summary: "Remove a saved view", operands: [Operand(name: "NAME", kind: .view)], writes: true,
+    name: "view remove", summary: "Remove a saved view", operands: [Operand(name: "VIEW", kind: .view)], writes: true,
     example: "view remove triage"
   ) { call in
     let view = try call.store.removeView(call.operands[0])
-    try call.console.print(json: view.json, text: [Line("Removed the view \(view.name), which was: \(view.query)")])
+    try call.console.print(json: view.json, text: [Line("Removed view \(view.name), which was: \(view.query)")])
   }
 }
 

@@ -16,6 +16,8 @@ struct Arguments {
   let command: Command
   /// Whether a command was typed, as opposed to a bare `transit`.
   let namesCommand: Bool
+  /// The word that was typed, where it starts several commands and none of them was named.
+  let bareSubject: String?
   private(set) var operands: [String] = []
   private(set) var values: [String: [String]] = [:]
 
@@ -26,6 +28,7 @@ struct Arguments {
       positions.isEmpty ? (isVersion ? .version : .board, 0) : try CommandTable.find(positions.map { words[$0] })
     self.command = command
     namesCommand = length > 0 || isVersion
+    bareSubject = length == 1 && command.name != command.firstWord ? command.firstWord : nil
     if let implied = positions.first.flatMap({ CommandTable.aliases[words[$0]]?.option }) {
       values[implied.name] = [""]
     }

@@ -2,12 +2,19 @@ import TransitKit
 
 /// What a value can be, for shell completion.
 enum ValueKind: Sendable, Equatable {
-  case text, task, project, milestone, day, linkKind, status, order, color, branch, setting, intent, shell, command,
-    file, folder, query, view
+  case text, task, project, milestone, view, query, bridge, assignee, branch, taskKey, setting, command, file, folder
+  /// One of a fixed few.
+  case words([String])
+  /// A value for the setting that was named before it.
+  case settingValue
   /// An item that some task has in a set.
   case item(of: TaskField)
   /// A task, or after one, a status.
   case taskOrStatus
+
+  static let status = words(TaskStatus.words)
+  static let day = words(["today", "tomorrow"] + CalendarDay.weekdays)
+  static let pastDate = words(["today", "yesterday", "7d", "4w"])
 }
 
 /// A flag, or an option with a value.
@@ -72,6 +79,7 @@ struct Command: Sendable {
   let example: String
   let run: @Sendable (Invocation) throws -> Void
 
+  var firstWord: String { name.cut(at: " ")?.before ?? name }
   var allOptions: [Option] { options + (writes ? Option.ofWrites : []) + Option.global }
   var usage: String {
     (["transit", name] + operands.map(\.synopsis) + (options.isEmpty ? [] : ["[OPTIONS]"])).joined(separator: " ")
@@ -85,7 +93,8 @@ extension Option {
   static let json = Option("json", "Print exactly one JSON value, for an error too")
   static let noColor = Option("no-color", "Print no colour; NO_COLOR does the same")
   static let help = Option("help", short: "h", "Show help")
-  static let fields = Option("fields", value: "KEY,…", repeats: true, "Print JSON, with only these keys in each task")
+  static let fields = Option(
+    "fields", value: "KEY,…", kind: .taskKey, repeats: true, "Print JSON, with only these keys in each task")
   static let noPager = Option("no-pager", "Do not send long output through git's pager")
   static let global = [directory, json, fields, noColor, noPager, help]
 

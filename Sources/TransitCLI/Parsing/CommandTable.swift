@@ -25,6 +25,14 @@ enum CommandTable {
     ("Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]),
   ]
 
+  /// The commands that a day needs, each with its shortest use and what that does.
+  static let daily: [(command: Command, operands: String, purpose: String)] = [
+    (.add, "NAME", "Add a task"), (.list, "[QUERY]", "List the active tasks"), (.show, "TASK", "Show a task"),
+    (.start, "TASK", "Take a task, and set it in progress"), (.comment, "TASK TEXT", "Add a note to a task"),
+    (.edit, "TASK", "Change a task"), (.move, "TASK STATUS", "Give a task a status"), (.done, "TASK", "Finish a task"),
+    (.board, "", "Open the kanban board, as transit alone does"), (.sync, "", "Exchange tasks with the remote"),
+  ]
+
   /// Commands that git, a shell or the build calls. They are no promise.
   static let hidden: [Command] = [.mergeDriver, .complete, .manual, .refresh]
 
@@ -40,6 +48,9 @@ enum CommandTable {
   ]
 
   static var listed: [Command] { groups.flatMap(\.commands) }
+
+  /// The commands that start with a subject, such as `project`.
+  static func commands(about subject: String) -> [Command] { listed.filter { $0.name.hasPrefix(subject + " ") } }
 
   /// The command that some words start with, and how many of them name it.
   static func find(_ words: [String]) throws(UsageError) -> (command: Command, length: Int) {
@@ -67,5 +78,5 @@ enum CommandTable {
     throw UsageError("\(first.quoted) is not a command.\(suggestion)")
   }
 
-  static var firstWords: [String] { listed.map { $0.name.cut(at: " ")?.before ?? $0.name }.sortedSet }
+  static var firstWords: [String] { listed.map(\.firstWord).sortedSet }
 }

@@ -58,7 +58,7 @@ extension Project: StoredRecord {
       description: try reader.optional("description", StoredValue.text) ?? "",
       color: try reader.optional("color", StoredValue.color) ?? .neutral,
       creationDate: try reader.optional("creationDate", keepingLosers: false, StoredValue.date)
-        ?? Timestamp(milliseconds: 0))
+        ?? .unrecorded)
     gitRepo = try reader.optional("gitRepo", StoredValue.nonEmptyString)
     isArchived = try reader.optional("archived", StoredValue.flag) ?? false
     (superseded, unknown) = try reader.remainder()
@@ -84,7 +84,7 @@ extension Milestone: StoredRecord {
       id: try reader.id(), projectID: try reader.required("projectId", StoredValue.id),
       name: try reader.required("name", StoredValue.string),
       creationDate: try reader.optional("creationDate", keepingLosers: false, StoredValue.date)
-        ?? Timestamp(milliseconds: 0))
+        ?? .unrecorded)
     description = try reader.optional("description", StoredValue.text)
     status =
       try reader.optional("status", StoredValue.nonEmptyString).map { Status(loosely: $0) ?? Status(rawValue: $0) }

@@ -67,7 +67,8 @@ package enum TaskField: Int, CaseIterable, Sendable {
       Entry(
         "milestoneId", .milestone, title: "Milestone",
         flag: Flag(
-          "milestone", value: "NAME", help: "The milestone, by name or id", filter: "Only this milestone; \"\" for none"
+          "milestone", value: "MILESTONE", help: "The milestone, by name or id",
+          filter: "Only this milestone; \"\" for none"
         ))
     case .dueDate:
       Entry(

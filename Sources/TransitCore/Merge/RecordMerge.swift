@@ -36,6 +36,10 @@ package struct RecordMerge {
       throw TransitError(.needsGit, advising: "Git paired \(ours.title) with another record. \(step: .resolve)")
     }
     if ours == theirs { return (ours, []) }
+    // Making the first project again is no edit of the one that the other side has made and changed.
+    if base == nil, ours.isUntouchedFirstProject != theirs.isUntouchedFirstProject {
+      return (ours.isUntouchedFirstProject ? theirs : ours, [])
+    }
     // A branch from before an upgrade merges as if it had been upgraded too.
     let format = [base, ours, theirs].compactMap { $0?.task?.format }.max()
     func conformed(_ version: AnyRecord) -> AnyRecord { format.map(version.conformed) ?? version }

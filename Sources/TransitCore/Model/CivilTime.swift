@@ -8,8 +8,6 @@ package struct CivilTime: Equatable, Sendable {
   package var second = 0
   package var millisecond = 0
 
-  package static let monthNames = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
-
   package init(year: Int, month: Int, day: Int) {
     self.year = year
     self.month = month

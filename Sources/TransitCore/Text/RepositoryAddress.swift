@@ -14,4 +14,11 @@ package struct RepositoryAddress: Hashable {
     host = hostAndPort.cut(at: ":")?.before ?? hostAndPort
     path = tidyPath.removingSuffix(".git") ?? tidyPath
   }
+
+  /// The last part of the path, in lower case; nil if that is no name.
+  package var name: String? {
+    let folders = path.cut(at: "?")?.before ?? path
+    guard let last = folders.split(separator: "/").last, last != ".", last != ".." else { return nil }
+    return String(last)
+  }
 }

@@ -258,8 +258,7 @@ function drawBoard(board, filter, decorate) {
     : [element("div", "columns", ...columns.map((column, index) => drawColumn(column, index, draw, false)))];
   const chosen = board.projects.filter((project) => filter.has(project.projectId));
   const older = filter.size === 0 ? board.olderCount : chosen.reduce((sum, project) => sum + project.olderCount, 0);
-  const advice = board.projects.length === 0 ? "There are no projects yet. Create one with: transit project add"
-    : board.columns.every((column) => column.count === 0) && "The board is empty. Add a task with: transit add";
+  const advice = board.columns.every((column) => column.count === 0) && "The board is empty. Add a task with: transit add";
   const footer = `${older} older ${older === 1 ? "task" : "tasks"} ended more than 48 hours ago. `
     + "List with: transit list --status done --status abandoned";
   if (advice) drawn.append(element("p", "advice", advice));

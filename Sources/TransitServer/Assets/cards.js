@@ -1,6 +1,6 @@
 // The board and the list, and selecting among their cards and rows.
 /* global embedded, element, button, handle, drawBoard, drawTags, showColumn, ask, known, place, go, refresh, redraw, canWrite,
-   statusTitle, labelled, placeLink, queryBox, pickers, addTask, addProject, makeDraggable, forget, openedTask */
+   statusTitle, labelled, placeLink, queryBox, pickers, addTask, makeDraggable, forget, openedTask */
 /* exported content, selectionBar, loadBoard, loadList, emptyState, targetsOf, toggleSelected, select, items, moveFocus, drawLastAnswer */
 "use strict";
 
@@ -110,10 +110,8 @@ function emptyState(title, text, action) {
   return element("div", "nothing", element("h2", "", title), element("p", "faint", text), action && button("primary", action[0], action[1]));
 }
 
-/** @param {boolean} hasProjects */
-function noTasks(hasProjects) {
+function noTasks() {
   if (place.q) return emptyState("No task matches", "Try fewer terms, or look among ended tasks in the list.", ["Clear the query", () => go({ q: "" })]);
-  if (!hasProjects) return emptyState("Start with a project", "Every task belongs to one.", canWrite && ["New project", addProject]);
   return emptyState("Nothing to do yet", "Tasks that you, your team or your agents add show up here.", canWrite && ["New task", () => addTask()]);
 }
 
@@ -173,7 +171,7 @@ function showTasks(data, draw) {
 
 function loadBoard() {
   return loadTasks("board", {}, (/** @type {Board & {claims: Record<string, Claim>, laneCount: number?}} */ board) => {
-    if (board.columns.every((column) => column.count === 0)) return [noTasks(board.projects.length > 0)];
+    if (board.columns.every((column) => column.count === 0)) return [noTasks()];
     for (const column of [board, ...(board.lanes || [])].flatMap((part) => part.columns)) {
       for (const task of column.tasks) task.claim = board.claims[task.taskId];
     }
@@ -211,7 +209,7 @@ function drawRow(task) {
 function loadList() {
   /** @typedef {{groups: {title: string?, count: number, tasks: Task[]}[], total: number, hasMore: boolean, claims: Record<string, Claim>}} List */
   return loadTasks("list", { sort: place.sort, all: place.all !== "", limit: known.limit * 3 }, (/** @type {List} */ list) => {
-    if (list.total === 0) return [noTasks(known.plan.projects.length > 0)];
+    if (list.total === 0) return [noTasks()];
     const groups = list.groups.map((group) => element("section", "",
       element("h2", "", ["status", "type", "priority"].includes(place.group) ? statusTitle(String(group.title)) : group.title || "Tasks", element("span", "faint", String(group.count))),
       ...group.tasks.map((task) => drawRow(Object.assign(task, { claim: list.claims[task.taskId] })))));

@@ -118,6 +118,7 @@ const pickers = {
 
 const wordOptions = (/** @type {string[]} */ words) => words.map((word) => [word, statusTitle(word)]);
 const currentProjects = () => known.plan.projects.filter((project) => !project.archived);
+const areAllProjectsArchived = () => known.plan.projects.length > 0 && currentProjects().length === 0;
 
 let lastProject = "";
 
@@ -134,13 +135,15 @@ const isNamed = (/** @type {{name: string}} */ record, /** @type {string} */ nam
 
 /**
  * The project that a new record most likely belongs to: the one that the query is about, or the last that was used.
- * @returns {FormField}
+ * A store without projects has nothing to choose from, and gets one with its first record.
+ * @returns {FormField[]}
  */
-function projectField(preferred = "") {
+function projectFields(preferred = "") {
+  if (known.plan.projects.length === 0) return [];
   const asked = currentProjects().find((project) => isNamed(project, askedFor("project")))
     || known.plan.milestones.find((milestone) => isNamed(milestone, askedFor("milestone")));
   const options = currentProjects().map((project) => [project.projectId, project.name]);
-  return { key: "projectId", label: "Project", control: dropDown("Project", options, preferred || (asked ? asked.projectId : lastProject)) };
+  return [{ key: "projectId", label: "Project", control: dropDown("Project", options, preferred || (asked ? asked.projectId : lastProject)) }];
 }
 
 /**
@@ -158,11 +161,11 @@ function presetField(key, value) {
 
 /** @param {{status?: string, parentId?: string, projectId?: string}} preset */
 function addTask(preset = {}) {
-  if (currentProjects().length === 0) return addProject();
+  if (areAllProjectsArchived()) return addProject();
   return fillIn(preset.parentId ? "New subtask" : "New task", [
     { key: "name", label: "Name", control: textBox("Name") },
     { key: "description", label: "Description", control: textBox("Description", "multiline") },
-    projectField(preset.projectId),
+    ...projectFields(preset.projectId),
     { key: "type", label: "Type", control: dropDown("Type", wordOptions(embedded.rules.typeNames), "feature") },
     { key: "status", label: "Status", control: dropDown("Status", wordOptions(allStatuses), preset.status || allStatuses[0]) },
     { key: "priority", label: "Priority", control: dropDown("Priority", [["", "None"], ...wordOptions(embedded.rules.priorities)], "") },
@@ -170,8 +173,9 @@ function addTask(preset = {}) {
     presetField("milestone", askedFor("milestone")), presetField("label", askedFor("label")),
   ], async ({ label, ...values }) => {
     const task = await whileWriting(() => intent("create-task", Object.assign({ labels: label ? [label] : [] }, preset, values)));
-    lastProject = values.projectId;
-    setTimeout(() => toast(`Added ${handle(task)}.`, { action: ["Open", () => go({ task: task.taskId })] }));
+    lastProject = values.projectId || "";
+    const where = values.projectId ? "" : ", in a new project that is named for the repository";
+    setTimeout(() => toast(`Added ${handle(task)}${where}.`, { action: ["Open", () => go({ task: task.taskId })] }));
   });
 }
 
@@ -183,11 +187,11 @@ function addProject() {
 }
 
 function addMilestone() {
-  if (currentProjects().length === 0) return addProject();
+  if (areAllProjectsArchived()) return addProject();
   return fillIn("New milestone", [
     { key: "name", label: "Name", control: textBox("Name") },
     { key: "description", label: "Description", control: textBox("Description", "multiline") },
-    projectField(),
+    ...projectFields(),
     { key: "dueDate", label: "Due", control: textBox("Due", "date") },
   ], (values) => whileWriting(() => intent("create-milestone", values)));
 }

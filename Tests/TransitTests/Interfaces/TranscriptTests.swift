@@ -9,19 +9,11 @@ import TransitSystem
 @Suite struct TranscriptTests {
   @Test(arguments: ["people", "json", "usage", "planning"]) func transcript(name: String) throws {
     let file = "\(packageRoot)/Tests/TransitTests/Transcripts/\(name).txt"
-    let expected = String(bytes: try Files.read(file) ?? [])
-    let sandbox = try Sandbox()
-    var actual = ""
-    for (index, command) in expected.lines.compactMap({ $0.removingPrefix("$ ") }).enumerated() {
-      let clone = try sandbox.folder("a").at(index * 60).setting(["HARNESS_SEED": String(index), "COLUMNS": "110"])
-      let result = try clone.attempt(command)
-      let errors = result.errorText.lines.dropLast().map { "! \($0)\n" }.joined()
-      actual += "$ \(command)\n\(result.text)\(errors)\(result.status == 0 ? "" : "[exit \(result.status)]\n")"
-        .replacing(sandbox.root, with: "~")
-    }
-    if Host.variables["UPDATE_TRANSCRIPTS"] != nil { try Files.write(actual.bytes, to: file) }
-    #expect(!actual.isEmpty, "\(zip(actual.lines, expected.lines).first { $0 != $1 }?.0 ?? "")")
-    #expect(actual == expected, "\(zip(actual.lines, expected.lines).first { $0 != $1 }?.0 ?? "")")
+    let expected = try Transcript(file: file)
+    let actual = try expected.replayed()
+    if Host.variables["UPDATE_TRANSCRIPTS"] != nil { return try Files.write(actual.text.bytes, to: file) }
+    #expect(!expected.steps.isEmpty)
+    for (now, then) in zip(actual.steps, expected.steps) { #expect(now.text == then.text) }
   }
 
   @Test func everyCommandHasHelpWithAnExampleThatParses() throws {

@@ -49,7 +49,7 @@ import TransitKit
     let a = try sandbox.readyWork(3, in: .branch)
     try a.sh(
       "transit edit 1 2 --label old && transit edit 2 3 --label new && transit done 1 && transit label rename old new")
-    #expect(try a.json("label list") == [["name": "new", "count": 3, "active": 2]])
+    #expect(try a.json("label list") == [["name": "new", "taskCount": 3, "activeTaskCount": 2]])
   }
 
   @Test(arguments: StoreKind.allCases) func startMakesABranchThatADotNames(kind: StoreKind) throws {

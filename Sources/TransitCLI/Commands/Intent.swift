@@ -1,0 +1,19 @@
+import TransitIntents
+import TransitKit
+
+extension Command {
+  static let intent = Command(
+    name: "intent", summary: "Run one strict JSON request",
+    details:
+      "The input is the argument, or else standard input. The output, an error too, is JSON. A batch is applied all or nothing.\n\n"
+      + "The intents are: \(Intent.names.joined(separator: ", ")).",
+    operands: [Operand(name: "NAME", kind: .words(Intent.names)), Operand(name: "JSON", count: 0...1)], writes: true,
+    example: "intent update-status '{\"task\": \"T-1\", \"status\": \"done\"}'"
+  ) { call in
+    let name = call.operands[0]
+    if name != Intent.batchName { _ = try Intent.named(name) }
+    let given = call.operands.dropFirst().first { $0 != "-" }
+    let bytes = try given?.bytes ?? call.console.readInput(as: "JSON input", limit: Limits.fileBytes)
+    try call.console.print(Intent.run(name, input: Intent.input(parsing: bytes), on: call.store))
+  }
+}
