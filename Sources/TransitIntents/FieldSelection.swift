@@ -3,6 +3,8 @@ import TransitReading
 
 /// The keys of a task's JSON that a caller has asked for.
 package struct FieldSelection: Sendable {
+  package static let knownKeys = TaskKeys.inList + TaskKeys.alone + TaskKeys.occasional
+
   /// The keys by which a task is told from other objects.
   private static let taskSigns = ["taskId", "name", "status"]
 
@@ -10,7 +12,7 @@ package struct FieldSelection: Sendable {
 
   /// - Parameter names: Each is a key, or several with commas between them.
   package init(_ names: [String]) throws(TransitError) {
-    let known = TaskKeys.inList + TaskKeys.alone + TaskKeys.occasional
+    let known = Self.knownKeys
     var seen: Set<String> = []
     keys = names.flatMap { $0.pieces(separatedBy: ",") }.map(\.trimmed).filter {
       !$0.isEmpty && seen.insert($0).inserted

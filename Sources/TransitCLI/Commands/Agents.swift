@@ -1,37 +1,7 @@
-import TransitBoard
 import TransitIntents
 import TransitKit
-import TransitMCP
 
 extension Command {
-  static let intent = Command(
-    name: "intent", summary: "Run one strict JSON request",
-    details:
-      "The input is the argument, or else standard input. The output, an error too, is JSON. A batch is applied all or nothing.\n\n"
-      + "The intents are: \(Intent.names.joined(separator: ", ")).",
-    operands: [Operand(name: "NAME", kind: .intent), Operand(name: "JSON", count: 0...1)], writes: true,
-    example: "intent update-status '{\"task\": \"T-1\", \"status\": \"done\"}'"
-  ) { call in
-    let name = call.operands[0]
-    if name != Intent.batchName { _ = try Intent.named(name) }
-    let given = call.operands.dropFirst().first { $0 != "-" }
-    let bytes = try given?.bytes ?? call.console.readInput(as: "JSON input", limit: Limits.fileBytes)
-    let input = try Intent.input(parsing: bytes)
-    try call.console.print(Intent.run(name, input: input, fields: call.console.fields, on: call.store))
-  }
-
-  static let mcp = Command(
-    name: "mcp", summary: "Serve the tasks to an agent, over MCP on standard input and output",
-    details: "It writes to the worktree that it was started in, or the one that -C names.", writes: true,
-    example: "mcp --as builder"
-  ) { call in
-    var options = call.options
-    options.allowsPrompts = false
-    options.watchFiles()
-    let folder = call.namedFolder
-    try Server(version: Program.version) { [options] in try Invocation.store(in: folder, options: options) }.serve()
-  }
-
   static let prime = Command(
     name: "prime", summary: "Print what a fresh agent needs: how to work here, its claims and what is ready",
     details:
@@ -42,7 +12,6 @@ extension Command {
       "Tasks are tracked with `transit`. Pass --as NAME to every command, with a name that no other agent has.",
       "- Take work: transit next --claim --resume --lease 30m. If there is none, stop.",
       "- Read: transit show T-42. Note, which renews the lease: transit comment T-42 TEXT",
-      "- Notes on a task that has an issue become public there, except with comment --no-bridge.",
       "- Other work that you find: transit add NAME --discovered-from T-42",
       "- Finish: commit with \"Fixes T-42\", then transit move T-42 ready-for-review -m SUMMARY",
       "- Give up: transit release T-42. Short JSON: --fields displayId,name,status",
@@ -71,7 +40,6 @@ extension Command {
         - Take work: `transit next --claim --resume --lease 30m`. If there is no task, stop.
         - Read it: `transit show T-42`. Look around: `transit list`, `transit search WORDS`.
         - Leave notes: `transit comment T-42 "What you found or decided"`. A note renews your lease once half has run.
-        - If `show` names an issue, notes become public there, those of `-m` too, except with `comment --no-bridge`.
         - If you are told that you have lost your claim, stop work on that task.
         - Record other work that you find: `transit add "Its name" -t bug -d "Details" --discovered-from T-42`.
         - Split large work: `transit add "A step" --parent T-42`. Tick what you finish: `transit tick T-42 1`.
