@@ -68,25 +68,20 @@ package struct BoardSync {
       if let obstacle = try number() { throw TransitError(.syncFailed, advising: obstacle.message) }
       return
     }
-    if store.surroundings.isOffline {
-      throw TransitError(.syncFailed, advising: "A sync needs the network. \(step: .goOnline)")
-    }
+    if store.surroundings.isOffline { throw TransitError.syncWhileOffline }
     report.remote = remote.transport.remote.title
     report.branch = options.destination ?? SharedBoard.branch
     state.lastAttempt = store.surroundings.now()
     do {
       try exchange(with: remote)
     } catch let error as TransportError {
-      throw TransitError(
-        .syncFailed, advising: "\(error.description.sentence) Your changes are safe here; \(step: .sync) again later.")
+      throw TransitError.syncStopped(by: error)
     }
   }
 
   private mutating func exchange(with remote: BoardRemote) throws {
-    let deadline = Waiting.uptime + .seconds(45)
+    var race = PushRace(at: remote.transport, patience: .seconds(45))
     var obstacle: NumberingObstacle?
-    var previousTip: ObjectID?
-    var lossesInPlace = 0
     if !options.isAutomatic { try CodeBranches(of: writer, through: remote.transport)?.bringDefaultBranch() }
     for round in 0... {
       if options.publishes { try transactor.allocator.memory.bringCounter(with: remote.transport) }
@@ -95,15 +90,7 @@ package struct BoardSync {
       guard options.publishes else { return }
       if round == 0 || report.numbered.isEmpty { obstacle = try number() }
       guard let reason = try publish(onto: tip, at: remote) else { break }
-      lossesInPlace = tip == previousTip ? lossesInPlace + 1 : 0
-      previousTip = tip
-      guard Waiting.uptime < deadline, lossesInPlace < 5 else {
-        throw TransitError(
-          .syncFailed,
-          advising:
-            "\(remote.transport.remote.title) kept turning down the push: \(reason.sentence) \(step: .sync) again.")
-      }
-      try Backoff.wait(after: round)
+      try race.waitAfterLosing(onto: tip, reason: reason)
     }
     guard let obstacle else { return }
     guard options.destination != nil, obstacle.refusingRemote != nil else {

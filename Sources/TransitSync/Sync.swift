@@ -3,7 +3,6 @@ import TransitEditing
 import TransitGit
 import TransitNumbering
 import TransitStorage
-import TransitSystem
 import TransitWriting
 
 /// One sync: it commits pending edits, brings in the remote branch, numbers waiting tasks and pushes.
@@ -44,19 +43,14 @@ package struct Sync {
     try monitor.checkpoint("pending-committed")
     let branch = try store.branch
     let route = try Route(ofBranch: branch, in: store)
-    if route != nil, store.surroundings.isOffline {
-      throw TransitError(.syncFailed, advising: "A sync needs the network. \(step: .goOnline)")
-    }
+    if route != nil, store.surroundings.isOffline { throw TransitError.syncWhileOffline }
     if let source = options.source { try take(from: source, into: branch, route: route) }
     report.remote = route?.target.remote.title
     report.branch = route.flatMap { options.destination ?? (branch == nil ? nil : $0.target.name) }
     do {
       if let route { try exchange(branch, along: route) } else { try number() }
     } catch let error as TransportError {
-      try stop(
-        for: TransitError(
-          .syncFailed, advising: "\(error.description.sentence) Your changes are safe here; \(step: .sync) again later."
-        ))
+      try stop(for: .syncStopped(by: error))
     } catch let error as TransitError {
       try stop(for: error)
     }
@@ -91,9 +85,7 @@ package struct Sync {
     let publisher = Publisher(
       repository: try store.git, branch: branch, route: route, transport: transport,
       destination: options.destination)
-    let deadline = Waiting.uptime + .seconds(60)
-    var previousTip: ObjectID?
-    var lossesInPlace = 0
+    var race = PushRace(at: transport, patience: .seconds(60))
     for round in 0... {
       if options.publishes { try transactor.allocator.memory.bringCounter(with: transport) }
       let tip = try bringIn(route.target, into: branch, pushingThrough: transport, keeping: nil)
@@ -104,14 +96,7 @@ package struct Sync {
       guard options.publishes else { return }
       try number()
       guard let reason = try publish(onto: tip, with: publisher) else { return }
-      lossesInPlace = tip == previousTip ? lossesInPlace + 1 : 0
-      previousTip = tip
-      guard Waiting.uptime < deadline, lossesInPlace < 5 else {
-        throw TransitError(
-          .syncFailed,
-          advising: "\(transport.remote.title) kept turning down the push: \(reason.sentence) \(step: .sync) again.")
-      }
-      try Backoff.wait(after: round)
+      try race.waitAfterLosing(onto: tip, reason: reason)
     }
   }
 
