@@ -83,7 +83,7 @@ struct Converter {
     let created = given ?? [updated, ended].compactMap { $0 }.min() ?? now
     var metadata = item.metadata
     let name = title.split(whereSeparator: \.isNewline).joined(separator: " ").shortened(to: Limits.nameLength)
-    if name != title { metadata["import.title"] = title }
+    if name != title { metadata[ImportKeys.title] = title }
     let named = item.status.flatMap { statuses[$0.looseKey] ?? item.statusMeaning ?? Meanings.status($0) }
     let type = item.type == nil ? item.labels.lazy.compactMap(Meanings.type).first : item.type.flatMap(Meanings.type)
     let priority = item.priority.flatMap(Meanings.priority)
@@ -103,9 +103,9 @@ struct Converter {
       }
     }
     if item.ownID == nil {
-      metadata["import.source"] = format.rawValue
-      metadata["import.id"] = item.id
-      metadata["import.url"] = item.url
+      metadata[ImportKeys.source] = format.rawValue
+      metadata[ImportKeys.id] = item.id
+      metadata[ImportKeys.url] = item.url
       if item.isKnownByTitle { metadata[RepeatedTitles.parentKey] = item.parentName }
       if options.project != nil { metadata["import.project"] = item.project }
     }
@@ -163,8 +163,8 @@ struct Converter {
   func isOfThisSource(_ task: TaskRecord, importingInto projects: Set<RecordID>) throws -> Bool {
     if [.taskwarrior, .asana].contains(format) { return true }
     if [.github, .gitlab, .trello].contains(format) { return projects.contains(task.projectID) }
-    let id = task.metadata["import.id"]
-    let title = task.metadata["import.title"] ?? task.name
+    let id = task.metadata[ImportKeys.id]
+    let title = task.metadata[ImportKeys.title] ?? task.name
     // It may have moved here from another of the export's projects, which is worth a look only among a few.
     let mostTried = 20
     let own: Set = projects.contains(task.projectID) || [.jira, .linear].contains(format) ? [task.projectID] : []

@@ -98,9 +98,9 @@ final class FirstReleaseIDs {
   private func storedCreationDates(of name: String, from format: ImportFormat) throws -> [Timestamp] {
     if creationDates == nil {
       var sieve = Sieve.all
-      sieve.metadata = ["import.source": [format.rawValue]]
+      sieve.metadata = [ImportKeys.source: [format.rawValue]]
       let tasks = try changes.files.summaries(sieve).compactMap { try changes.existingTask($0.id) }
-      creationDates = Dictionary(grouping: tasks) { $0.metadata["import.id"] }.mapValues { $0.map(\.creationDate) }
+      creationDates = Dictionary(grouping: tasks) { $0.metadata[ImportKeys.id] }.mapValues { $0.map(\.creationDate) }
     }
     return creationDates?[name] ?? []
   }

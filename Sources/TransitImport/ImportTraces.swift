@@ -10,7 +10,7 @@ extension TaskRecord {
   /// Whether its id shows that an export of issues without addresses stated its creation date.
   package func hasIssuesCreationDate() throws -> Bool {
     let words = Converter.identifyingWords(
-      format: .github, sourceName: nil, id: metadata["import.id"], title: name, created: creationDate,
+      format: .github, sourceName: nil, id: metadata[ImportKeys.id], title: name, created: creationDate,
       project: projectID)
     return try RecordID(derivedFrom: words) == id
   }

@@ -80,7 +80,7 @@ package struct Promotion {
     }
     // An import has perhaps refused this parent already, as another source's task with the same id.
     let keyed = [ImportFormat.jira, .linear].map(\.rawValue)
-    rules.crossesProjects = { upgraded.contains($0.id) || keyed.contains($0.metadata["import.source"] ?? "") }
+    rules.crossesProjects = { upgraded.contains($0.id) || keyed.contains($0.metadata[ImportKeys.source] ?? "") }
     try self.init(tasks.map(history.restoringMetadata), projects: projects, rules: rules)
   }
 
@@ -113,7 +113,7 @@ package struct Promotion {
   private mutating func promoteParents() {
     // Taskwarrior's parent is the template of a recurring task.
     let offers = offers(for: .parent, named: Self.parentNames).filter {
-      tasks[$0.index].metadata["import.source"] != "taskwarrior"
+      tasks[$0.index].metadata[ImportKeys.source] != "taskwarrior"
     }
     guard !offers.isEmpty else { return }
     let inside = SourceNames(tasks)
@@ -148,7 +148,7 @@ package struct Promotion {
     let offers = offers(for: field, named: Self.names[field] ?? [])
     guard !offers.isEmpty else { return (0, 0) }
     // One source's dates prove nothing about another's.
-    func origin(of task: TaskRecord) -> [String?] { [task.metadata["import.source"], task.projectID.description] }
+    func origin(of task: TaskRecord) -> [String?] { [task.metadata[ImportKeys.source], task.projectID.description] }
     let readers = dateReaders ?? Dictionary(grouping: tasks, by: origin).mapValues(DateReader.init(provenByDaysOf:))
     dateReaders = readers
     var given = 0
@@ -166,7 +166,7 @@ package struct Promotion {
 
   /// What an earlier import took an ambiguous date for. A partial export may lack the dates that proved its order.
   private func earlierReading(of text: String, for field: TaskField, at index: Int) -> Timestamp? {
-    let marks = SourceMarks.parse(rules.earlier(tasks[index].id)?.unknown["importMarks"]?.string)
+    let marks = SourceMarks.parse(rules.earlier(tasks[index].id)?.unknown[Baseline.trackerKey]?.string)
     let readings = DateOrder.allCases.compactMap { DateReader(order: $0, samples: [String]()).clockTime(of: text) }
     return readings.first { marks.contains(SourceMarks.mark(field, .day(CalendarDay(inUTC: $0)))) }
   }
@@ -200,7 +200,7 @@ package struct Promotion {
   private mutating func promoteRanks() {
     for (index, values) in offers(for: .rank, named: Self.orderNames) {
       let (key, text) = values[0]
-      let source = tasks[index].metadata["import.source"].flatMap(ImportFormat.init(rawValue:))
+      let source = tasks[index].metadata[ImportKeys.source].flatMap(ImportFormat.init(rawValue:))
       guard let rank = Rank.imported(text, asText: source == .beans || source == .jira, for: tasks[index].id) else {
         continue
       }

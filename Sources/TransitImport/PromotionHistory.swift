@@ -21,7 +21,7 @@ final class PromotionHistory {
     // These have too many possible values to tell whether one was ever given.
     guard field != .links, field != .rank else { return false }
     // An import on an old branch and the upgrade both write the marks, and their merge supersedes either version.
-    let versions = ([task.unknown["importMarks"]?.string] + (task.superseded["importMarks"] ?? [])).map(
+    let versions = ([task.unknown[Baseline.trackerKey]?.string] + (task.superseded[Baseline.trackerKey] ?? [])).map(
       SourceMarks.parse)
     let said = SourceMarks.mark(metadata: key, of: task)
     let saying = versions.filter { $0.contains(said) }
@@ -34,7 +34,7 @@ final class PromotionHistory {
 
   /// A task with the pending metadata that an old branch changed, and that lost the merge to the upgrade's removal.
   func restoringMetadata(of task: TaskRecord) -> TaskRecord {
-    guard task.superseded["importMarks"] != nil else { return task }
+    guard task.superseded[Baseline.trackerKey] != nil else { return task }
     var trial = task
     for (name, texts) in task.superseded where texts.count == 1 {
       if let key = name.removingPrefix("metadata."), task.metadata[key] == nil { trial.metadata[key] = texts[0] }

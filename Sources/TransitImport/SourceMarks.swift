@@ -67,7 +67,7 @@ enum SourceMarks {
     func transferred(_ text: String) -> String {
       (text.pieces(separatedBy: " ").filter { !replaced.contains($0) } + newMarks).sorted().joined(separator: " ")
     }
-    for marksKey in ["importMarks", "csvMarks"] {
+    for marksKey in [Baseline.trackerKey, Baseline.ownKey] {
       guard let current = task.unknown[marksKey]?.string else { continue }
       let former = task.superseded[marksKey]
       let isCurrent = parse(current).contains(oldMark)

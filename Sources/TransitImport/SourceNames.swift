@@ -14,8 +14,8 @@ struct SourceNames {
 
   init(_ tasks: [TaskRecord]) {
     for task in tasks {
-      guard let source = task.metadata["import.source"] else { continue }
-      let id = task.metadata[OldName.reusedKey] == nil ? task.metadata["import.id"] : nil
+      guard let source = task.metadata[ImportKeys.source] else { continue }
+      let id = task.metadata[OldName.reusedKey] == nil ? task.metadata[ImportKeys.id] : nil
       // Backlog.md's older files say task-12 for BACK-12, and Jira names a parent by a number of its own.
       let older = source == ImportFormat.backlog.rawValue ? id?.cut(at: "-").map { "task-" + $0.after } : nil
       let numbers = task.importedValues(named: ["issueid"]).map(\.text)
@@ -28,7 +28,7 @@ struct SourceNames {
 
   /// The tasks that fit, in the asking task's project or else in any; nil if there is none.
   func tasks(named text: String, by asking: TaskRecord) -> [TaskRecord]? {
-    let name = Name(source: asking.metadata["import.source"], text: text.trimmed.lowercased())
+    let name = Name(source: asking.metadata[ImportKeys.source], text: text.trimmed.lowercased())
     guard let all = byID[name] ?? byTitle[name] else { return nil }
     let near = all.filter { $0.projectID == asking.projectID }
     return near.isEmpty ? all : near
@@ -54,9 +54,9 @@ extension ChangeSet {
   /// The stored tasks that earlier imports brought from the same kinds of source as some tasks, without those.
   func earlierImports(beside tasks: [TaskRecord]) throws -> [TaskRecord] {
     let ids = Set(tasks.map(\.id))
-    return try tasks.compactMap { $0.metadata["import.source"] }.sortedSet.flatMap { source in
+    return try tasks.compactMap { $0.metadata[ImportKeys.source] }.sortedSet.flatMap { source in
       var sieve = Sieve.all
-      sieve.metadata = ["import.source": [source]]
+      sieve.metadata = [ImportKeys.source: [source]]
       return try files.summaries(sieve).filter { !ids.contains($0.id) }.compactMap {
         try files.task(withID: $0.id)?.record
       }

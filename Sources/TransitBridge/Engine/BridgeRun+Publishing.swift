@@ -82,7 +82,7 @@ extension BridgeRun {
       throw refusal(
         "already has an issue, \(link). To publish it anyway, remove \(BridgeKeys.issue.quoted) from its file.")
     }
-    if let address = task.metadata["import.url"],
+    if let address = task.metadata[ImportKeys.url],
       let issue = reader.mirror.issues.values.first(where: { $0.url.isSameName(as: address) })
     {
       throw refusal("was imported from \(repository)#\(issue.number), which another task has. Use that task.")

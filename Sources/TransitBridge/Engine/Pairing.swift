@@ -3,6 +3,7 @@ import TransitEditing
 import TransitImport
 import TransitReading
 import TransitStorage
+import TransitSystem
 
 /// Which task each issue belongs to. Every clone finds the same, which is why nothing is ever doubled.
 struct Pairing {
@@ -38,10 +39,10 @@ struct Pairing {
 
   init(_ scene: Scene, in changes: ChangeSet) throws {
     let all = try Self.everyTask(in: changes).sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) }
-    let imported = all.filter { $0.metadata["import.source"] == "github" && $0.unknown[BridgeKeys.issue] == nil }
+    let imported = all.filter { $0.metadata[ImportKeys.source] == "github" && $0.unknown[BridgeKeys.issue] == nil }
     self.scene = scene
     records = Dictionary(uniqueKeysWithValues: all.map { ($0.id, $0) })
-    imports = Dictionary(grouping: imported) { $0.metadata["import.id"] ?? $0.metadata["import.url"]?.lastPiece }
+    imports = Dictionary(grouping: imported) { $0.metadata[ImportKeys.id] ?? $0.metadata[ImportKeys.url]?.lastPathName }
     receiptHolders = Dictionary(grouping: scene.receipts.keys.sorted()) { scene.receipts[$0]?.number ?? 0 }
     for task in all { followLink(of: task) }
     for issue in scene.mirror.sortedIssues where tasks[issue.number] == nil { try place(issue) }
@@ -157,8 +158,4 @@ struct Pairing {
   private mutating func report(_ problem: String) {
     if scene.published == nil { problems.append(problem) }
   }
-}
-
-extension String {
-  fileprivate var lastPiece: String? { pieces(separatedBy: "/").last }
 }

@@ -13,7 +13,7 @@ struct ImportedCandidates {
 
   /// The one that is the issue. An export need not have addresses, and the repository may have had another.
   var match: TaskRecord? {
-    let byAddress = tasks.first { $0.metadata["import.url"]?.isSameName(as: issue.url) == true }
+    let byAddress = tasks.first { $0.metadata[ImportKeys.url]?.isSameName(as: issue.url) == true }
     return byAddress ?? tasks.first { $0.creationDate == issue.created }
   }
 
@@ -21,7 +21,7 @@ struct ImportedCandidates {
   func lookAlike() throws -> TaskRecord? {
     try tasks.first { task in
       guard task.wasImported(issue.title.asName, as: .name) else { return false }
-      guard let address = task.metadata["import.url"] else { return try !task.hasIssuesCreationDate() }
+      guard let address = task.metadata[ImportKeys.url] else { return try !task.hasIssuesCreationDate() }
       return issue.numberOfSibling(at: address) == issue.number
     }
   }

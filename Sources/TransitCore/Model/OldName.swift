@@ -27,9 +27,9 @@ extension TaskRecord {
   /// Its id at the source. One that could be something else, as GitHub's 12 could, follows the source: `github-12`.
   package var oldNames: [String] {
     let metadata = metadata
-    guard let id = metadata["import.id"]?.lowercased(), metadata[OldName.reusedKey] == nil else { return [] }
+    guard let id = metadata[ImportKeys.id]?.lowercased(), metadata[OldName.reusedKey] == nil else { return [] }
     let plain = OldName.isUsable(id) ? [id] : []
-    guard plain.isEmpty || !id.utf8.contains(.hyphen), let source = metadata["import.source"] else { return plain }
+    guard plain.isEmpty || !id.utf8.contains(.hyphen), let source = metadata[ImportKeys.source] else { return plain }
     return plain + [source + "-" + id].filter(OldName.isUsable)
   }
 }
