@@ -81,82 +81,62 @@ struct Converter {
     let updated = try date(item.updated)
     let ended = try date(item.ended)
     let created = given ?? [updated, ended].compactMap { $0 }.min() ?? now
-    var metadata = item.metadata
     let name = title.split(whereSeparator: \.isNewline).joined(separator: " ").shortened(to: Limits.nameLength)
+    let words = TranslatedWords(of: item, statuses: statuses, known: known)
+    if let word = words.unknownPriority { unknownPriorities.insert(word) }
+    var metadata = item.metadata
     if name != title { metadata[ImportKeys.title] = title }
-    let named = item.status.flatMap { statuses[$0.looseKey] ?? item.statusMeaning ?? Meanings.status($0) }
-    let type = item.type == nil ? item.labels.lazy.compactMap(Meanings.type).first : item.type.flatMap(Meanings.type)
-    let priority = item.priority.flatMap(Meanings.priority)
-    let untouched = known.map { unknownWords(of: $0, repeatedBy: item) } ?? [:]
-    if let word = item.priority, priority == nil, untouched[.priority] == nil,
-      !["nopriority", "none", ""].contains(word.folded)
-    {
-      unknownPriorities.insert(word)
-    }
-    // A word that was translated, or not understood, is kept as the source had it.
-    for (field, word, meaning) in [
-      (TaskField.status, item.status, named?.rawValue), (.type, item.type, type?.rawValue),
-      (.priority, item.priority, priority?.rawValue),
-    ] where untouched[field] == nil {
-      if let word, word.folded != meaning?.folded, word.looseKey != "nopriority" {
-        metadata["import." + field.key] = metadata["import." + field.key] ?? word.lowercased()
-      }
-    }
-    if item.ownID == nil {
-      metadata[ImportKeys.source] = format.rawValue
-      metadata[ImportKeys.id] = item.id
-      metadata[ImportKeys.url] = item.url
-      if item.isKnownByTitle { metadata[RepeatedTitles.parentKey] = item.parentName }
-      if options.project != nil { metadata["import.project"] = item.project }
-    }
+    words.keepOriginals(in: &metadata)
+    if item.ownID == nil { noteOrigin(of: item, in: &metadata) }
 
     let identity = try identity(of: item, created: given, project: project)
     let formerID = try firstRelease?.id(of: item, from: format, identity: identity, project: project, dates: dates)
     let id = linkedID ?? formerID ?? identity
     if id != identity { metadata.merge(FirstReleaseIDs.metadata(for: identity)) { $1 } }
-    var task = TaskRecord(id: id, name: name, type: type ?? .feature, projectID: project, creationDate: created)
-    let hasEndOnly = item.status == nil && item.statusMeaning == nil && ended != nil
-    task.status = item.forcedStatus ?? (hasEndOnly ? .done : named ?? item.statusMeaning ?? .idea)
-    if item.isPutAway, !task.status.isTerminal { task.status = .abandoned }
+
+    var task = TaskRecord(id: id, name: name, type: words.type ?? .feature, projectID: project, creationDate: created)
+    task.status = words.status(hasEndDate: ended != nil)
     let lastChange = task.status.isTerminal ? ended ?? updated : updated
     task.lastStatusChangeDate = max(created, lastChange ?? created)
     if task.status.isTerminal { task.completionDate = ended ?? task.lastStatusChangeDate }
-    var edit = item.plainValues
-    edit.description = item.ownID == nil ? item.description?.withLineFeeds : item.description
-    edit.priority = .some(priority)
-    edit.assignee = item.assignee?.printable
-    edit.addedLabels = item.labels.map(\.printable).filter { !$0.trimmed.isEmpty }
-    edit.metadata = metadata
+
     var imported = ImportedTask(task, isFromTransit: item.ownID != nil)
     imported.exportMarks = item.exportMarks
     imported.statesCreationDate = given != nil && item.ownID == nil
     imported.impliesCreationDate = (updated != nil || ended != nil) && item.ownID == nil
     imported.statesCompletionDate = ended != nil && item.ownID == nil
     do {
+      let edit = Self.edit(from: item, priority: words.priority, metadata: metadata)
       try edit.applyValues(to: &imported.record, at: now, today: now.localDay)
       for (field, value) in item.planning { imported.record.values[field] = value }
-      for (field, word) in untouched { imported.record.values[field] = .unknownWord(word) }
+      for (field, word) in words.untouched { imported.record.values[field] = .unknownWord(word) }
       imported.comments = try item.comments.filter { !$0.text.trimmed.isEmpty }.map {
         try convert($0, on: task, isOwn: item.ownID != nil)
       }
     } catch let error as TransitError {
       throw BadRecord(cause: Message(error.hint.removingSuffix(".") ?? error.hint))
     }
-    let statusMapping = ImportSummary.Mapping(
-      item.status, meaning: task.status, isInferred: item.status != nil && named == nil && !task.status.isTerminal)
-    summary.statuses[statusMapping, default: 0] += 1
-    let typeMapping = ImportSummary.Mapping(item.type, meaning: task.type, isInferred: item.type == nil && type != nil)
-    summary.types[typeMapping, default: 0] += 1
+    words.count(in: &summary, for: task)
     return imported
   }
 
-  /// The words of a task that this release does not know, and that its row still has. They need no translating.
-  private func unknownWords(of task: TaskRecord, repeatedBy item: SourceItem) -> [TaskField: String] {
-    var words: [TaskField: String] = [:]
-    words[.status] = item.status.flatMap { statuses[$0.looseKey] == nil ? $0 : nil }
-    words[.type] = item.type
-    words[.priority] = item.priority
-    return words.filter { task.values[$0.key].unknownWord == $0.value }
+  private func noteOrigin(of item: SourceItem, in metadata: inout [String: String]) {
+    metadata[ImportKeys.source] = format.rawValue
+    metadata[ImportKeys.id] = item.id
+    metadata[ImportKeys.url] = item.url
+    if item.isKnownByTitle { metadata[RepeatedTitles.parentKey] = item.parentName }
+    if options.project != nil { metadata["import.project"] = item.project }
+  }
+
+  /// The values that go through the checks of an edit.
+  private static func edit(from item: SourceItem, priority: Priority?, metadata: [String: String]) -> TaskEdit {
+    var edit = item.plainValues
+    edit.description = item.ownID == nil ? item.description?.withLineFeeds : item.description
+    edit.priority = .some(priority)
+    edit.assignee = item.assignee?.printable
+    edit.addedLabels = item.labels.map(\.printable).filter { !$0.trimmed.isEmpty }
+    edit.metadata = metadata
+    return edit
   }
 
   /// Whether this source would give a stored task the id that it has. Another source may use the same names.
