@@ -21,7 +21,7 @@ enum Card {
     let sign =
       state.sign.map { Line($0, Style(.bold, color: .green)) }
       ?? Line("▎", Theme.style(of: content.projects.color(of: task.projectID)))
-    let name = Line(task.name, task.status == .abandoned ? Style([.dim, .struck]) : .plain)
+    let name = Line(task.name, Theme.nameStyle(of: task))
     let number = Line(
       task.number == nil ? "T-•" : task.handle, task.status.isHandoff ? Theme.style(of: task.status) : .bold)
     var marks: [Line] = task.status.isHandoff ? [Line("►", Theme.style(of: task.status))] : []

@@ -16,6 +16,11 @@ package enum Theme {
 
   package static func style(of color: ProjectColor) -> Style { Style(color: .rgb(color.rgb)) }
 
+  /// How a task's name is written in a list.
+  package static func nameStyle(of task: TaskSummary) -> Style {
+    task.status == .abandoned ? Style([.dim, .struck]) : .plain
+  }
+
   package static func badge(_ type: TaskType, in palette: Palette) -> Line {
     guard palette.hasColor else { return Line("[\(type.rawValue)]") }
     return Line(" \(type.rawValue) ", Style(color: .rgb(0xFFFFFF), background: .rgb(type.color)))

@@ -174,13 +174,16 @@ package struct BoardState: Sendable {
     if let sheet = new.sheet { panels.append(.form(Form(editing: sheet))) }
   }
 
+  /// Whether a task is in the chosen projects and matches the query.
+  func passesFilters(_ task: TaskSummary) -> Bool {
+    (filter.isEmpty || filter.contains(task.projectID)) && loaded.matches?.contains(task.id) != false
+  }
+
   /// Sorts the tasks into columns again. The selection stays on its task, wherever that has gone.
   mutating func regroup(selecting wanted: RecordID? = nil) {
     let kept = columns.indices.map { index in columns[index].dropFirst(rows[index]).first?.id }
     let target = wanted ?? kept[column]
-    let shown = content.tasks.filter {
-      (filter.isEmpty || filter.contains($0.projectID)) && loaded.matches?.contains($0.id) != false
-    }
+    let shown = content.tasks.filter(passesFilters)
     lanes = laneField.map { Lane.all(of: shown, by: $0, in: loaded) } ?? []
     columns = Array(repeating: [], count: 5)
     for task in laneField == nil ? shown : lanes.flatMap(\.tasks) {

@@ -45,11 +45,7 @@ struct Menu: Sendable {
 }
 
 extension BoardState {
-  private var archive: [TaskSummary] {
-    loaded.archive.filter {
-      (filter.isEmpty || filter.contains($0.projectID)) && loaded.matches?.contains($0.id) != false
-    }
-  }
+  var archive: [TaskSummary] { loaded.archive.filter(passesFilters) }
 
   private func count(in menu: Menu) -> Int {
     switch menu.kind {
@@ -104,7 +100,7 @@ extension BoardState {
     case .archive:
       panel.title = "Older finished tasks"
       for task in archive {
-        let name = Line(task.name, task.status == .abandoned ? Style([.dim, .struck]) : .plain)
+        let name = Line(task.name, Theme.nameStyle(of: task))
         add(
           (Line(task.handle, .bold) + " " + name).spread(
             Line(" \(task.status.rawValue) \(task.endDate.local.dateText)", .dim), over: panelWidth - 2))

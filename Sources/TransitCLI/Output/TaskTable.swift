@@ -47,7 +47,7 @@ extension Console {
       printer.put(task.status.rawValue, Theme.style(of: task.status), width: statusWidth)
       printer.put(task.type.rawValue, Style(color: .rgb(task.type.color)), width: typeWidth)
       if let project = projects[task.projectID] { printer.put(project.name, project.style, width: projectWidth) }
-      let style = task.status == .abandoned ? Style([.dim, .struck]) : .plain
+      let style = Theme.nameStyle(of: task)
       let extras = Theme.extras(of: task, in: context)
       let indent = Self.indent(depth: depths?[index] ?? 0)
       let room = room.map { max(8, $0 - indent.count) }
