@@ -108,57 +108,7 @@ struct Form: Sendable {
     fields += [Field(Self.metadataKey), Field(Self.metadataValue, multiline: true)]
   }
 
-  private func labelWidth(in width: Int) -> Int { min(16, width / 3) }
-
-  func content(width: Int, palette: Palette) -> PanelContent {
-    var panel = PanelContent(title: title)
-    let indent = labelWidth(in: width)
-    for (index, field) in fields.enumerated() {
-      let top = panel.body.lines.count
-      let isFocused = index == focus
-      let slot = panel.body.targets.count
-      var rows: [Line] = []
-      if field.options.isEmpty {
-        let layout = field.text.layout(width: width - indent)
-        let blanks = field.text.isMultiline && field.label != Self.metadataValue ? max(0, 3 - layout.rows.count) : 0
-        rows = (layout.rows + Array(repeating: "", count: blanks)).map { Line($0) }
-        if field.value.isEmpty, !isFocused { rows[0] = Line("…", .dim) }
-        if isFocused {
-          panel.body.cursor = (indent + layout.cursor.x, top + layout.cursor.y)
-          panel.focus = top + layout.cursor.y
-        }
-      } else {
-        rows = [Line()]
-        for (position, option) in field.options.enumerated() {
-          let traits: Style.Traits = position != field.chosen ? [] : isFocused ? [.bold, .reverse] : .bold
-          let style = Style(traits, color: option.color.map(Style.Color.rgb))
-          let label = Line((position == field.chosen ? "● " : "○ ") + option.label, style).clipped(to: width - indent)
-          if rows[rows.count - 1].width + label.width > width - indent { rows.append(Line()) }
-          let x = indent + rows[rows.count - 1].width
-          let y = top + rows.count - 1
-          panel.body.targets.append((x..<x + label.width, y..<y + 1, .option(row: index, position)))
-          rows[rows.count - 1] += label + "  "
-          if isFocused, position == field.chosen { panel.focus = y }
-        }
-      }
-      let name =
-        (Line(isFocused ? "› " : "  ", .bold) + Line(field.label, isFocused ? .bold : .dim)).fitted(to: indent - 1)
-        + " "
-      panel.body.lines += rows.enumerated().map { ($0 == 0 ? name : .spaces(indent)) + $1.trimmed }
-      panel.body.targets.insert((0..<width, top..<panel.body.lines.count, .row(index)), at: slot)
-    }
-    let note =
-      isAskingToDiscard
-      ? "Press Esc again to discard what you typed." : isSaving ? "Saving…" : failure.map { "! " + $0 }
-    if let note {
-      panel.body.lines += [""] + note.wrapped(to: width).map { Line($0, isSaving ? .dim : Style(color: .red)) }
-      if !isSaving {
-        panel.focus = panel.body.lines.count
-        panel.body.cursor = nil
-      }
-    }
-    return panel
-  }
+  func labelWidth(in width: Int) -> Int { min(16, width / 3) }
 }
 
 extension BoardState {

@@ -21,7 +21,7 @@ extension BoardState {
     switch panel {
     case .menu(let menu): content = self.content(of: menu)
     case .detail(let id, let scroll): content = detailContent(of: id, scroll: scroll)
-    case .form(let form): content = form.content(width: panelWidth, palette: palette)
+    case .form(let form): content = form.content(width: panelWidth)
     case .picker(let picker): content = self.content(of: picker)
     case .opening: return
     }
