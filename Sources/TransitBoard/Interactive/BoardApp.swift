@@ -28,44 +28,26 @@ package enum BoardApp {
   private static func loop(_ initial: BoardState, screen: Screen, worker: BoardWorker, store: TaskStore) throws {
     var state = initial
     var needs = state.needs
-    var nextFetch = Waiting.uptime + store.refreshInterval
-    var nextAgeing = Waiting.uptime + .seconds(60)
-    var nextLoad = Waiting.uptime
+    var schedule = BoardSchedule(fetchingIn: store.refreshInterval)
     worker.load(needs)
     worker.syncUnasked(publishing: true)
-    var isStale = false
     while true {
       let frame = state.frame()
       try screen.draw(frame.lines, cursor: frame.cursor)
       // While a reload is due, further changes need not wake the loop: a burst of them becomes one reload.
-      let nextTurn = min(nextFetch, nextAgeing)
       let wakening = try screen.wait(
-        for: isStale ? -1 : worker.watcher.descriptor,
-        atMost: (isStale || !worker.isWatching ? min(nextLoad, nextTurn) : nextTurn) - Waiting.uptime)
+        for: schedule.isStale ? -1 : worker.watcher.descriptor, atMost: schedule.idleTime(isWatching: worker.isWatching)
+      )
       if wakening.hasEnded { return }
       if wakening.isAskedToStop { try screen.suspend() }
-      if wakening.isOtherReady {
-        isStale = true
-        nextLoad = Waiting.uptime + .milliseconds(80)
-      }
-      if Waiting.uptime >= nextFetch {
-        nextFetch = Waiting.uptime + store.refreshInterval
-        worker.syncUnasked(publishing: false)
-      }
-      if Waiting.uptime >= nextAgeing {
-        nextAgeing = Waiting.uptime + .seconds(60)
-        // Time alone takes ended tasks off the board.
-        isStale = true
-      }
-      if isStale || !worker.isWatching, Waiting.uptime >= nextLoad {
-        isStale = false
-        nextLoad = Waiting.uptime + .milliseconds(800)
+      if wakening.isOtherReady { schedule.noteChangedFiles() }
+      if schedule.takeFetch(nextIn: store.refreshInterval) { worker.syncUnasked(publishing: false) }
+      if schedule.takeLoad(isWatching: worker.isWatching) {
         worker.watcher.drain()
         worker.load()
       }
-      var events =
-        ([.resized(width: screen.size.columns, height: screen.size.rows)] + worker.takeEvents()
-        + wakening.input.map(Event.input))[...]
+      let size = Event.resized(width: screen.size.columns, height: screen.size.rows)
+      var events = ArraySlice([size] + worker.takeEvents() + wakening.input.map(Event.input))
       while let event = events.popFirst() {
         for effect in state.handle(event) {
           switch effect {
