@@ -5,35 +5,22 @@ enum MarkdownDiff {
   /// Forges refuse a comment of more than 65,536 characters.
   private static let mostBytes = 60_000
 
+  private struct Section {
+    let title: String
+    /// What the line at the top says of it, such as "2 added".
+    let tally: String
+    let items: [String]
+  }
+
   static func text(_ diff: StoreDiff) -> String {
     guard !diff.isEmpty else { return "### Task changes\n\nNo tasks changed.\n" }
-    let groups = ["Added", "Moved", "Edited", "Removed"].map { title in
-      (title: title, tasks: diff.tasks.filter { kind(of: $0) == title })
-    }
-    let others = [(noun: "project", changes: diff.projectChanges), (noun: "milestone", changes: diff.milestoneChanges)]
-    var counts: [String] = []
-    var sections: [(title: String, items: [String])] = []
-    for (title, tasks) in groups where !tasks.isEmpty {
-      counts.append("\(tasks.count) \(title.lowercased())")
-      sections.append(
-        (title, tasks.map { item("**\($0.task.handle)** \(Markdown.inline($0.task.name))", diff.happenings(to: $0)) }))
-    }
-    for (title, mentions) in [
-      ("Closes", diff.mentions.filter(\.closes)), ("Mentions", diff.mentions.filter { !$0.closes }),
-    ] where !mentions.isEmpty {
-      counts.append("\(title.lowercased()) \(mentions.count.counted("task"))")
-      sections.append((title, mentions.map { item(mentioning: $0.task) }))
-    }
-    for (noun, changes) in others where !changes.isEmpty {
-      counts.append(changes.count.counted(noun) + " changed")
-      let items = changes.map { item("**\(Markdown.inline($0.latest.referenceName ?? ""))**", diff.happenings(in: $0)) }
-      sections.append((noun.prefix(1).uppercased() + noun.dropFirst() + "s", items))
-    }
-    var text = "### Task changes\n\n\(counts.joined(separator: " · "))\n"
+    let all = taskSections(of: diff) + mentionSections(of: diff) + planSections(of: diff)
+    let sections = all.filter { !$0.items.isEmpty }
+    var text = "### Task changes\n\n\(sections.map(\.tally).joined(separator: " · "))\n"
     var left = sections.map(\.items.count).reduce(0, +)
-    for (title, items) in sections where !items.isEmpty {
-      text += "\n#### \(title)\n\n"
-      for item in items {
+    for section in sections {
+      text += "\n#### \(section.title)\n\n"
+      for item in section.items {
         guard text.utf8.count + item.utf8.count < mostBytes else {
           return text + "\n… and \(left) more. See them all with `transit diff`.\n"
         }
@@ -42,6 +29,31 @@ enum MarkdownDiff {
       }
     }
     return text
+  }
+
+  private static func taskSections(of diff: StoreDiff) -> [Section] {
+    ["Added", "Moved", "Edited", "Removed"].map { title in
+      let changes = diff.tasks.filter { kind(of: $0) == title }
+      let items = changes.map {
+        item("**\($0.task.handle)** \(Markdown.inline($0.task.name))", diff.happenings(to: $0))
+      }
+      return Section(title: title, tally: "\(items.count) \(title.lowercased())", items: items)
+    }
+  }
+
+  private static func mentionSections(of diff: StoreDiff) -> [Section] {
+    [("Closes", true), ("Mentions", false)].map { title, closes in
+      let items = diff.mentions.filter { $0.closes == closes }.map { item(mentioning: $0.task) }
+      return Section(title: title, tally: "\(title.lowercased()) \(items.count.counted("task"))", items: items)
+    }
+  }
+
+  private static func planSections(of diff: StoreDiff) -> [Section] {
+    let kinds = [("Projects", "project", diff.projectChanges), ("Milestones", "milestone", diff.milestoneChanges)]
+    return kinds.map { title, noun, changes in
+      let items = changes.map { item("**\(Markdown.inline($0.latest.referenceName ?? ""))**", diff.happenings(in: $0)) }
+      return Section(title: title, tally: items.count.counted(noun) + " changed", items: items)
+    }
   }
 
   private static func item(mentioning task: TaskRecord) -> String {
@@ -58,20 +70,23 @@ enum MarkdownDiff {
   }
 
   private static func item(_ heading: String, _ happenings: [Happening]) -> String {
-    "- \(heading)\n"
-      + happenings.prefix(30).map { happening in
-        switch happening {
-        case .added, .removed: "  - \(Markdown.inline(happening.phrase))\n"
-        case .value(let label, let from, let to):
-          "  - \(Markdown.inline(label)): \(from.map { Markdown.inline($0.shortened(to: 200)) + " → " } ?? "")"
-            + (to.map { "**\(Markdown.inline($0.shortened(to: 200).trimmed))**" } ?? "_none_") + "\n"
-        case .text(let label, let lines):
-          "  - \(Markdown.inline(label)):\n" + Markdown.block(abridged(lines), language: "diff", indent: 4)
-        case .comment(_, _, let text):
-          "  - \(Markdown.inline(happening.phrase)):\n"
-            + Markdown.block(abridged(text.lines), language: "text", indent: 4)
-        }
-      }.joined()
+    "- \(heading)\n" + happenings.prefix(30).map(subitem).joined()
+  }
+
+  private static func subitem(_ happening: Happening) -> String {
+    switch happening {
+    case .added, .removed:
+      return "  - \(Markdown.inline(happening.phrase))\n"
+    case .value(let label, let from, let to):
+      let old = from.map { Markdown.inline($0.shortened(to: 200)) + " → " } ?? ""
+      let new = to.map { "**\(Markdown.inline($0.shortened(to: 200).trimmed))**" } ?? "_none_"
+      return "  - \(Markdown.inline(label)): \(old)\(new)\n"
+    case .text(let label, let lines):
+      return "  - \(Markdown.inline(label)):\n" + Markdown.block(abridged(lines), language: "diff", indent: 4)
+    case .comment(_, _, let text):
+      let block = Markdown.block(abridged(text.lines), language: "text", indent: 4)
+      return "  - \(Markdown.inline(happening.phrase)):\n" + block
+    }
   }
 
   private static func abridged(_ lines: [String]) -> [String] {

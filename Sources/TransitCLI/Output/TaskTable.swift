@@ -23,30 +23,12 @@ extension Console {
     let context = try view.context(of: tasks, countingSubtasks: !isJSON && !tasks.isEmpty)
     guard !isJSON else { return try printJSON(tasks, depths: depths, in: view, context: context) }
     guard !tasks.isEmpty else { return note(whenEmpty()) }
-    var projects: [RecordID: (name: String, style: Style)] = [:]
-    var numberWidth = 0
-    var statusWidth = 0
-    var typeWidth = 0
-    var projectWidth = 0
-    for task in tasks {
-      numberWidth = max(numberWidth, task.number.map { $0 } ?? .max)
-      statusWidth = max(statusWidth, task.status.rawValue.utf8.count + 2)
-      typeWidth = max(typeWidth, task.type.rawValue.utf8.count + 2)
-      guard projects[task.projectID] == nil else { continue }
-      let name = view.projects.name(of: task.projectID).printable.clipped(to: terminalWidth == nil ? 200 : 28)
-      projects[task.projectID] = (name, Theme.style(of: view.projects.color(of: task.projectID)))
-      projectWidth = max(projectWidth, name.cells + 2)
-    }
-    numberWidth = numberWidth == .max ? 14 : String(numberWidth).count + 4
-    let room = terminalWidth.map { max(20, $0 - numberWidth - statusWidth - typeWidth - projectWidth) }
+    let columns = LeadingColumns(for: tasks, in: view.projects, isTerminal: terminalWidth != nil)
+    let room = terminalWidth.map { max(20, $0 - columns.width) }
     var printer = Printer(palette)
     for (index, task) in tasks.enumerated() {
       if let heading = headings[index] { printer.put(lines: heading) }
-      let number = Theme.number(task)
-      printer.put(number.text, number.style, width: numberWidth)
-      printer.put(task.status.rawValue, Theme.style(of: task.status), width: statusWidth)
-      printer.put(task.type.rawValue, Style(color: .rgb(task.type.color)), width: typeWidth)
-      if let project = projects[task.projectID] { printer.put(project.name, project.style, width: projectWidth) }
+      columns.put(task, in: &printer)
       let style = Theme.nameStyle(of: task)
       let extras = Theme.extras(of: task, in: context)
       let indent = Self.indent(depth: depths?[index] ?? 0)
@@ -55,13 +37,18 @@ extension Console {
       if room == nil && extras.isEmpty {
         printer.put(task.name, style)
       } else {
-        let tail = extras.reduce(Line()) { $0 + "  " + $1 }.clipped(
-          to: room.map { max($0 / 2, $0 - task.name.cells) } ?? .max)
-        printer.put(Line(task.name, style).clipped(to: room.map { $0 - tail.width } ?? .max) + tail)
+        printer.put(Self.line(name: task.name, style: style, extras: extras, room: room))
       }
       printer.endLine()
     }
     try page(printer.bytes)
+  }
+
+  /// A name with the marks after it. Where both do not fit, the marks get up to half the room.
+  private static func line(name: String, style: Style, extras: [Line], room: Int?) -> Line {
+    let marks = extras.reduce(Line()) { $0 + "  " + $1 }
+    let tail = marks.clipped(to: room.map { max($0 / 2, $0 - name.cells) } ?? .max)
+    return Line(name, style).clipped(to: room.map { $0 - tail.width } ?? .max) + tail
   }
 
   /// What leads a row of an outline. Past some depth it gives the level as a number, so that the name stays in sight.
@@ -89,6 +76,40 @@ extension Console {
       try write(writer.bytes)
     }
     try write("]\n".bytes)
+  }
+}
+
+/// The columns of a list that come before the names, each as wide as its widest value.
+private struct LeadingColumns {
+  private var projects: [RecordID: (name: String, style: Style)] = [:]
+  private var numberWidth = 0
+  private var statusWidth = 0
+  private var typeWidth = 0
+  private var projectWidth = 0
+
+  init(for tasks: [TaskSummary], in directory: ProjectDirectory, isTerminal: Bool) {
+    var highestNumber = 0
+    for task in tasks {
+      highestNumber = max(highestNumber, task.number ?? .max)
+      statusWidth = max(statusWidth, task.status.rawValue.utf8.count + 2)
+      typeWidth = max(typeWidth, task.type.rawValue.utf8.count + 2)
+      guard projects[task.projectID] == nil else { continue }
+      let name = directory.name(of: task.projectID).printable.clipped(to: isTerminal ? 28 : 200)
+      projects[task.projectID] = (name, Theme.style(of: directory.color(of: task.projectID)))
+      projectWidth = max(projectWidth, name.cells + 2)
+    }
+    // A task that has no number shows its short id, which is longer.
+    numberWidth = highestNumber == .max ? 14 : String(highestNumber).count + 4
+  }
+
+  var width: Int { numberWidth + statusWidth + typeWidth + projectWidth }
+
+  func put(_ task: TaskSummary, in printer: inout Printer) {
+    let number = Theme.number(task)
+    printer.put(number.text, number.style, width: numberWidth)
+    printer.put(task.status.rawValue, Theme.style(of: task.status), width: statusWidth)
+    printer.put(task.type.rawValue, Style(color: .rgb(task.type.color)), width: typeWidth)
+    if let project = projects[task.projectID] { printer.put(project.name, project.style, width: projectWidth) }
   }
 }
 
