@@ -2,16 +2,6 @@ import TransitKit
 import TransitPage
 import TransitSystem
 
-/// A failure of the protocol, as opposed to one of a tool.
-struct RPCError: Error {
-  let code: Int
-  let message: String
-  var data: JSON?
-
-  static func invalidRequest(_ message: String) -> RPCError { RPCError(code: -32600, message: message) }
-  static func invalidParams(_ message: String) -> RPCError { RPCError(code: -32602, message: message) }
-}
-
 /// An MCP server on standard input and output. It serves both protocol eras, request by request.
 package final class Server {
   private let info: JSON
@@ -67,7 +57,7 @@ package final class Server {
     guard !line.allSatisfy({ $0 == .space || $0 == .carriageReturn || $0 == .tab }) else { return nil }
     let json: JSON
     do { json = try JSON(parsing: line) } catch {
-      return failure(RPCError(code: -32700, message: error.cause), id: nil)
+      return failure(.unparsable(error.cause), id: nil)
     }
     guard negotiated == Self.batchingVersion, let messages = json.array, !messages.isEmpty else {
       return reply(toMessage: json)
@@ -117,9 +107,7 @@ package final class Server {
       return try result(of: method, params, isStateless: false)
     }
     if let requested = version.string, !Self.statelessVersions.contains(requested) {
-      throw RPCError(
-        code: -32022, message: "Unsupported protocol version",
-        data: ["supported": JSON(Self.statelessVersions), "requested": .string(requested.abridged())])
+      throw .unsupportedVersion(requested, supported: Self.statelessVersions)
     }
     guard version.string != nil, capabilities.object != nil else {
       throw .invalidParams("params._meta needs \(Self.prefix)protocolVersion and \(Self.prefix)clientCapabilities.")
@@ -185,10 +173,11 @@ package final class Server {
     case "resources/templates/list": return ["resourceTemplates": []]
     case "resources/read":
       guard params["uri"] == .string(Tool.appURI) else {
-        throw RPCError(code: isStateless ? -32602 : -32002, message: "The only resource is \(Tool.appURI).")
+        let message = "The only resource is \(Tool.appURI)."
+        throw isStateless ? RPCError.invalidParams(message) : RPCError.unknownResource(message)
       }
       return ["contents": [["uri": .string(Tool.appURI), "mimeType": Self.appType, "text": .string(BoardPage.app)]]]
-    default: throw RPCError(code: -32601, message: "There is no method \(method.quoted).")
+    default: throw .unknownMethod("There is no method \(method.quoted).")
     }
   }
 }
