@@ -55,37 +55,12 @@ package struct BranchChanges {
     return try cached(tips, head: head, layout: layout) + worktrees.flatMap(uncommitted(in:))
   }
 
-  /// The committed changes depend only on the tips and on HEAD, so they are worked out once for each such state.
-  private func cached(_ tips: [Ref], head: ObjectID, layout: RepositoryLayout) throws
-    -> [BranchChange]
-  {
+  private func cached(_ tips: [Ref], head: ObjectID, layout: RepositoryLayout) throws -> [BranchChange] {
     guard !tips.isEmpty else { return [] }
-    let file = layout.privateFolder + "/branches-1"
-    let key = Fingerprint.of(tips.flatMap { $0.name.bytes + $0.id.bytes })
-    if let bytes = try? Files.read(file), ByteReader.isIntact(sealed: bytes) {
-      let changes = bytes.withUnsafeBytes { buffer -> [BranchChange]? in
-        var reader = ByteReader(buffer)
-        _ = reader.take(8)
-        guard reader.number() == key, OwnCommits(layout).lead(from: reader.text(), to: head) else { return nil }
-        return reader.list {
-          BranchChange(
-            branch: $0.text(), base: $0.list { Array($0.block()) }.first,
-            file: StoreFile(path: $0.text(), bytes: Array($0.block())))
-        }
-      }
-      if let changes { return changes }
-    }
+    let memo = BranchChangesMemo(for: tips, head: head, in: layout)
+    if let changes = memo.read() { return changes }
     let changes = try committed(tips, head: head)
-    var writer = ByteWriter()
-    writer.put(key)
-    writer.put(head.description)
-    writer.put(list: changes) { writer, change in
-      writer.put(change.branch)
-      writer.put(list: change.base.map { [$0] } ?? []) { $0.put(block: $1) }
-      writer.put(change.file.path)
-      writer.put(block: change.file.bytes)
-    }
-    try? Files.replace(file, with: writer.sealed, via: "\(file).\(getpid())")
+    memo.write(changes)
     return changes
   }
 

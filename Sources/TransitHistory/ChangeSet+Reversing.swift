@@ -21,23 +21,8 @@ extension ChangeSet {
   func reverse(_ change: RecordChange) throws {
     switch change.latest {
     case _ where change.new == nil: try bringBack(change.latest)
-    case .task(let added) where change.old == nil:
-      let current = try task(added)
-      guard current.unknown[BridgeKeys.issue] == nil else {
-        throw TransitError(
-          .preconditionFailed,
-          "Cannot undo: \(current.handle) now has an issue on a forge, which would be closed. Abandon the task if you mean that."
-        )
-      }
-      try require(.key("status"), of: .task(current), toBe: .string(added.status.rawValue))
-      try move(current, to: .abandoned)
-    case .task(let edited):
-      let current = try task(edited)
-      var task: TaskRecord = try reverted(current, by: change, as: .task(current))
-      task.restateStatus(asChangeFrom: current, at: now)
-      if task.status != current.status, let earlier = change.old?.task?.completionDate { task.completionDate = earlier }
-      try refuseCycles(in: task, since: current)
-      try put(task)
+    case .task(let added) where change.old == nil: try abandon(added)
+    case .task(let edited): try revert(edited, by: change)
     case .milestone(let milestone) where change.old == nil:
       try editMilestone(.id(milestone.id), MilestoneEdit { $0.status = .abandoned })
     case .milestone(let edited):
@@ -52,15 +37,7 @@ extension ChangeSet {
       let project: Project = try reverted(current, by: change, as: .project(current))
       try editProject(.id(project.id), ProjectEdit { $0.name = project.name })
       put(project)
-    case .comment(let comment):
-      _ = try existingTask(comment.taskID)
-      let stored = try tasks.draft(comment.taskID)?.original.map(files.storedComments(on:))?.first {
-        $0.record.id == comment.id
-      }
-      guard let stored, stored.record == comment else {
-        throw TransitError(.preconditionFailed, "Cannot undo: that comment has been changed or removed since.")
-      }
-      removedComments.append(stored)
+    case .comment(let comment): try remove(comment)
     }
   }
 
@@ -68,6 +45,38 @@ extension ChangeSet {
     removedViewEntries = try files.viewEntries { _ in }.filter { paths.contains($0.file.path) }
     guard removedViewEntries.count < paths.count else { return }
     throw TransitError(.preconditionFailed, "Cannot undo: the file of that view has been changed or removed since.")
+  }
+
+  private func abandon(_ added: TaskRecord) throws {
+    let current = try task(added)
+    guard current.unknown[BridgeKeys.issue] == nil else {
+      throw TransitError(
+        .preconditionFailed,
+        "Cannot undo: \(current.handle) now has an issue on a forge, which would be closed. Abandon the task if you mean that."
+      )
+    }
+    try require(.key("status"), of: .task(current), toBe: .string(added.status.rawValue))
+    try move(current, to: .abandoned)
+  }
+
+  private func revert(_ edited: TaskRecord, by change: RecordChange) throws {
+    let current = try task(edited)
+    var task: TaskRecord = try reverted(current, by: change, as: .task(current))
+    task.restateStatus(asChangeFrom: current, at: now)
+    if task.status != current.status, let earlier = change.old?.task?.completionDate { task.completionDate = earlier }
+    try refuseCycles(in: task, since: current)
+    try put(task)
+  }
+
+  private func remove(_ comment: TaskComment) throws {
+    _ = try existingTask(comment.taskID)
+    let stored = try tasks.draft(comment.taskID)?.original.map(files.storedComments(on:))?.first {
+      $0.record.id == comment.id
+    }
+    guard let stored, stored.record == comment else {
+      throw TransitError(.preconditionFailed, "Cannot undo: that comment has been changed or removed since.")
+    }
+    removedComments.append(stored)
   }
 
   /// Restores a record whose file was removed by hand, unless it is back already.
