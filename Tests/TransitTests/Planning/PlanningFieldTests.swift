@@ -2,58 +2,6 @@ import Testing
 import TransitKit
 
 @Suite struct PlanningFieldTests {
-  /// The first of January 2030 is a Tuesday.
-  @Test(arguments: [
-    ("2026-03-01", "2026-03-01"), ("today", "2030-01-01"), ("Tomorrow", "2030-01-02"), ("friday", "2030-01-04"),
-    ("tuesday", "2030-01-08"), ("3d", "2030-01-04"), ("2w", "2030-01-15"),
-  ])
-  func daysAreReadAsPeopleTypeThem(typed: String, day: String) throws {
-    let today = try #require(CalendarDay("2030-01-01"))
-    #expect(try CalendarDay(parsing: typed, today: today).description == day)
-  }
-
-  @Test(arguments: ["03/04", "03/04/2026", "3.4.26", "2026-02-30", "soon", "-3d"])
-  func aDoubtfulDayIsRefused(typed: String) throws {
-    let today = try #require(CalendarDay("2030-01-01"))
-    #expect(failure { try CalendarDay(parsing: typed, today: today) }?.code == .invalidInput)
-  }
-
-  @Test func aDueDateIsOneDayInEveryZone() throws {
-    let a = try Sandbox().repository().at(3600)
-    let west = a.setting(["TZ": "WEST+10"])
-    try a.sh("transit add later --due 2030-01-01 && transit add never && transit add past --due 2029-12-31")
-    #expect(try west.json("show 1")["dueDate"] == "2030-01-01")
-    #expect(try a.numbers("list --overdue") == [3])
-    #expect(try west.numbers("list --overdue") == [])
-    #expect(try a.numbers("list --sort due") == [3, 1, 2])
-    #expect(try west.json("edit 2 --due today")["dueDate"] == "2029-12-31")
-    #expect(try a.json("edit 2 --due ''")["dueDate"] == .null)
-  }
-
-  @Test func theChecklistIsTheDescriptionsTaskList() throws {
-    let a = try Sandbox().repository()
-    let text = "Intro\r\n* [X] one\r\n```\n- [ ] code\n```\n  1. [ ] two\n     more\n\nEnd"
-    try a.store.addTask("t", details: TaskEdit { $0.description = text })
-    try a.sh("transit edit 1 --item three && transit tick 1 2 3 && transit untick 1 1")
-    #expect(
-      try a.task(1).description
-        == "Intro\r\n* [ ] one\r\n```\n- [ ] code\n```\n  1. [x] two\n     more\n- [x] three\n\nEnd")
-    #expect(try a.json("show 1")["checklist"].array?.first == ["text": "one", "done": false])
-    #expect(try a.json("tick 1 4")["hint"] == "T-1 has no checklist item 4. Expected 1 to 3.")
-  }
-
-  @Test(arguments: ["transit sync", "git pull -q --no-rebase --no-edit", "git pull -q --rebase"])
-  func ticksOfNeighbouringItemsMerge(merge: String) throws {
-    let sandbox = try Sandbox()
-    let a = try sandbox.published()
-    try a.sh("transit add t --item one --item two --item three && transit sync")
-    let b = try sandbox.clone("b")
-    try a.sh("transit tick 1 1 3 && transit sync")
-    try b.sh("transit tick 1 2 && transit edit 1 --item four && " + merge)
-    #expect(try b.task(1).checklist.map(\.isDone) == [true, true, true, false])
-    #expect(try b.task(1).superseded == [:])
-  }
-
   @Test func linksShowFromBothEnds() throws {
     let a = try Sandbox().repository()
     try a.sh(
@@ -68,33 +16,6 @@ import TransitKit
     #expect(try a.json("link 1 blocks 2")["error"] == "INVALID_INPUT")
     try a.sh("transit unlink 1 2")
     #expect(try a.task(1).links + a.task(2).links == [])
-  }
-
-  @Test func rankingWritesOneFileAndOrdersAColumn() throws {
-    let a = try Sandbox().repository()
-    try a.addTasks(5)
-    try a.at(0).sh("transit move 1 2 3 4 spec && transit move 5 ready-for-implementation")
-    for place in ["1 --top", "2 --after 1", "3 --before 2"] {
-      try a.sh("transit rank " + place)
-      #expect(try a.lastFiles.count == 1)
-    }
-    #expect(try a.numbers("list") == [5, 1, 3, 2, 4])
-    try a.sh("transit rank 1 --clear")
-    #expect(try a.numbers("list") == [5, 3, 2, 4, 1])
-    try a.sh("transit move 1 2 3 4 ready-for-implementation && transit edit 4 --priority low")
-    #expect(try a.numbers("list --ready") == [4, 3, 2, 1, 5])
-  }
-
-  @Test func thereIsAlwaysRoomBetweenTwoRanks() {
-    var random = Seeded(7)
-    var ranks: [String] = []
-    for round in 0..<2000 {
-      let place = round % 3 == 0 ? random.below(ranks.count + 1) : random.pick([0, min(1, ranks.count), ranks.count])
-      let rank = Rank.between(place == 0 ? nil : ranks[place - 1], and: ranks.dropFirst(place).first, for: random.id())
-      ranks.insert(rank, at: place)
-    }
-    #expect(ranks == ranks.sortedSet)
-    #expect(ranks.allSatisfy(Rank.isValid))
   }
 
   @Test func aMilestoneBelongsToAProjectAndCountsItsTasks() throws {

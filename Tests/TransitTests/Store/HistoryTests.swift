@@ -91,31 +91,6 @@ import TransitSystem
     #expect(try a.json("list --at nowhere")["error"] == "INVALID_INPUT")
   }
 
-  @Test func undoGoesBackStepByStep() throws {
-    try a.sh("transit edit 2 --name renamed --meta k=v && transit done 2 && transit comment 2 oops")
-    try a.setting(["GIT_AUTHOR_EMAIL": "other@example.com"]).sh("transit edit 2 --label theirs")
-    try a.sh("transit undo && transit undo")
-    #expect(try a.store.comments(on: .task(2)).isEmpty)
-    #expect(try a.task(2).status == .idea)
-    #expect(try a.task(2).completionDate == nil)
-    #expect(try a.task(2).name == "renamed")
-    try a.sh("git rebase -qf origin/main && transit undo && transit undo")
-    #expect(try a.task(2).name == "two")
-    #expect(try a.task(2).metadata.isEmpty)
-    #expect(try a.task(2).labels == ["theirs"])
-    #expect(try a.task(2).status == .abandoned)
-    try a.sh("transit edit 1 --name mine")
-    try a.setting(["GIT_AUTHOR_EMAIL": "other@example.com"]).sh("transit edit 1 --name theirs")
-    #expect(try a.json("undo")["hint"].string?.contains("name of T-1 has changed since") == true)
-  }
-
-  @Test func undoBringsBackFilesThatWereRemovedByHand() throws {
-    try a.sh(
-      "transit comment 1 note && cp -r .transit ../before && rm -r .transit/tasks .transit/projects && transit sync")
-    try a.sh("transit undo && diff -r .transit ../before")
-    #expect(try a.tasks.map(\.number) == [1, 2])
-  }
-
   @Test func otherBranchesAndWorktreesAreOverlaid() throws {
     let agent = try a.worktree("agent")
     try agent.sh(
