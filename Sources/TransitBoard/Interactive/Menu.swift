@@ -45,11 +45,7 @@ struct Menu: Sendable {
 }
 
 extension BoardState {
-  private var archive: [TaskSummary] {
-    loaded.archive.filter {
-      (filter.isEmpty || filter.contains($0.projectID)) && loaded.matches?.contains($0.id) != false
-    }
-  }
+  var archive: [TaskSummary] { loaded.archive.filter(passesFilters) }
 
   private func count(in menu: Menu) -> Int {
     switch menu.kind {
@@ -60,70 +56,6 @@ extension BoardState {
     case .views: loaded.views.count + (search.text.isEmpty ? 0 : 1)
     case .status: TaskStatus.allCases.count
     }
-  }
-
-  func content(of menu: Menu) -> PanelContent {
-    var panel = PanelContent(title: "")
-    var row = 0
-    func add(_ line: @autoclosure () -> Line) {
-      let y = panel.body.lines.count
-      if row == menu.cursor { panel.focus = y }
-      // Only the rows near the cursor can be on screen, and an archive can have 100,000.
-      let isNear = abs(row - menu.cursor) <= panelHeight
-      if isNear { panel.body.targets.append((0..<panelWidth, y..<y + 1, .row(row))) }
-      panel.body.lines.append(
-        !isNear ? Line() : row == menu.cursor ? Line("› ", .bold) + line().restyled { $0.adding(.bold) } : "  " + line()
-      )
-      row += 1
-    }
-    func label(_ project: Project) -> Line {
-      let counts = project.isArchived ? "archived" : "\(loaded.activeCounts[project.id] ?? 0) active"
-      return (Theme.swatch(project, in: palette) + " " + Line(project.name)).spread(
-        Line(counts, .dim), over: panelWidth - 6)
-    }
-    switch menu.kind {
-    case .help:
-      panel.title = "Keys"
-      panel.scroll = menu.cursor
-      panel.body.lines = table(Menu.keys.map { [Line($0, .bold), Line($1)] })
-    case .filter:
-      panel.title = filter.isEmpty ? "Filter: all projects" : "Filter: \(filter.count.counted("project"))"
-      for project in content.projects.current { add((filter.contains(project.id) ? "[x] " : "[ ] ") + label(project)) }
-      if row == 0 { panel.body.lines = ["There are no projects yet. Add one in the settings."] }
-    case .settings:
-      panel.title = "Settings"
-      panel.body.lines = [Line("Projects", .bold)]
-      for project in content.projects.all { add(label(project)) }
-      add("+ Add a project")
-      panel.body.lines += ["", Line("Sync", .bold)]
-      add(
-        Line(
-          "[\(loaded.status.syncsAutomatically ? "x" : " ")] Sync with \(loaded.status.remote ?? "the remote") by itself"
-        ))
-      panel.body.lines += ["", Line("Transit \(version)", .dim)]
-    case .archive:
-      panel.title = "Older finished tasks"
-      for task in archive {
-        let name = Line(task.name, task.status == .abandoned ? Style([.dim, .struck]) : .plain)
-        add(
-          (Line(task.handle, .bold) + " " + name).spread(
-            Line(" \(task.status.rawValue) \(task.endDate.local.dateText)", .dim), over: panelWidth - 2))
-      }
-      if row == 0 { panel.body.lines = [loaded.needs.archive ? "No task ended more than 48 hours ago." : "Reading…"] }
-    case .views:
-      panel.title = "Views"
-      for view in loaded.views { add(Line(view.name) + Line("  " + view.query, .dim)) }
-      if !search.text.isEmpty { add("+ Save this query as a view") }
-      if row == 0 { panel.body.lines = ["No view is saved. Type a query with /, then press v to save it."] }
-    case .status(let tasks):
-      panel.title = "Status of \(Self.name(of: tasks))"
-      for status in TaskStatus.allCases {
-        add(
-          Line(status.rawValue, Theme.style(of: status))
-            + Line(tasks.allSatisfy { $0.status == status } ? "  (now)" : "", .dim))
-      }
-    }
-    return panel
   }
 
   mutating func press(_ key: Key, in menu: Menu) -> [Effect] {
