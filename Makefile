@@ -73,7 +73,7 @@ api-check: packages
 	Scripts/api-check $(BASE)
 
 bench: build $(VENV)/ready
-	@Scripts/need taskwarrior time chromium
+	@Scripts/need taskwarrior time chromium curl
 	$(BUILD_RELEASE) --product transit-bench
 	baseline=$$(Scripts/build-revision $(BASE)) && BASELINE=$$baseline $(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
 	$(if $(filter browser,$(or $(SCENARIOS),browser)),$(VENV)/bin/python Tests/Bench/browser.py $(TRANSIT))

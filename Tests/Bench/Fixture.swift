@@ -130,43 +130,22 @@ struct Fixture {
     }
   }
 
-  /// Runs contestants in turn, round after round, and gives each one's median. The first round is a warm-up.
-  func race(rounds: Int = 11, _ contestants: [(Int) throws -> Double]) throws -> [Double] {
-    let times = try (0...rounds).map { round in try contestants.map { try $0(round) } }.dropFirst()
-    return contestants.indices.map { index in times.map { $0[index] }.sorted()[rounds / 2] }
+  /// The same, after a script that is not timed.
+  func time(_ command: String, after script: String) throws -> Double {
+    try sh(script)
+    return try time(command)
+  }
+
+  func race(rounds: Int, _ contestants: Contestant...) throws { try Contestant.race(contestants, rounds: rounds) }
+
+  /// Races some runs, and gives each one's median.
+  func race(rounds: Int = 11, _ runs: [(Int) throws -> Double]) throws -> [Double] {
+    let contestants = runs.map(Contestant.init)
+    try Contestant.race(contestants, rounds: rounds)
+    return contestants.map(\.median)
   }
 
   func race(rounds: Int = 11, _ commands: String...) throws -> [Double] {
     try race(rounds: rounds, commands.map { command in { _ in try time(command) } })
   }
 }
-
-func milliseconds(_ body: () throws -> Void) rethrows -> Double {
-  let start = Waiting.uptime
-  try body()
-  return (Waiting.uptime - start) / .milliseconds(1)
-}
-
-/// Prints one row of the report: a figure beside the one that its target is a multiple of.
-func report(
-  _ what: String, _ value: Double, atMost factor: Double, times other: String, _ reference: Double, unit: String = "ms"
-) {
-  func rounded(_ number: Double, _ scale: Double) -> String {
-    number >= 100 ? "\(Int(number.rounded()))" : "\((number * scale).rounded() / scale)"
-  }
-  let verdict = value <= factor * reference ? "met" : "**missed**"
-  let row = [
-    what, "\(rounded(value, 10)) \(unit)", "\(other): \(rounded(reference, 10)) \(unit)",
-    rounded(value / reference, 100), rounded(factor, 100), verdict,
-  ]
-  say("| " + row.joined(separator: " | ") + " |")
-}
-
-/// Prints a row that has no target.
-func figure(_ what: String, _ value: Double) { say("| \(what) | \((value * 10).rounded() / 10) | | | | |") }
-
-func section(_ title: String) {
-  say("\n### \(title)\n\n| Transit | Measured | Against | Ratio | Target | |\n|---|---:|---|---:|---:|---|")
-}
-
-func say(_ line: String) { try? Descriptor.output.write((line + "\n").bytes) }

@@ -100,18 +100,18 @@ extension Fixture {
       "`sync`, 10 changes each way", rounds: 3, after: { diverge("b\($0)") }, arguments: { _ in "sync" })
   }
 
-  func history() throws {
-    func edited(_ index: Int, _ mark: String) -> (String, [UInt8]) {
-      var task = tasks[index % count]
-      task.metadata["k"] = mark
-      return (StorePath.of(task), task.file)
-    }
+  /// Adds 20,000 commits, of which one in ten is code that mentions a task.
+  func addHistory() throws {
     try addCommits(
       (0..<20_000).lazy.map {
         $0 % 10 == 0
           ? ("main", "Work on T-\($0 / 10)", [("code.txt", "\($0)".bytes)])
           : ("main", "edit T-\($0 % count + 1)", [edited($0, "\($0)")])
       })
+  }
+
+  func history() throws {
+    try addHistory()
     try addCommits(
       (0..<10).map { ("review", "edit", [edited($0 * 5, "review")]) }
         + (0..<199).map { ("agent\($0)", "edit", [edited($0 * 5 + 100, "agent")]) })
@@ -193,9 +193,10 @@ extension Fixture {
     report("Slowest change", slowest, atMost: 1, times: "a stall", 500)
   }
 
-  private func time(_ command: String, after script: String) throws -> Double {
-    try sh(script)
-    return try time(command)
+  private func edited(_ index: Int, _ mark: String) -> (String, [UInt8]) {
+    var task = tasks[index % count]
+    task.metadata["k"] = mark
+    return (StorePath.of(task), task.file)
   }
 
   private func peakMemory(_ command: String) throws -> Double {

@@ -19,6 +19,21 @@ extension Fixture {
     try sh("transit sync")
   }
 
+  func connections(onSharedBoard isShared: Bool) throws {
+    let kind = isShared ? "shared board" : "beside the code"
+    try publish()
+    if isShared { try sh("transit share && git push -q && transit sync") }
+    try meter(".", delay: 0)
+    let cases = [
+      ("nothing to send", "true"), ("changes", "transit move 6 spec --offline"),
+      ("numbering too", "transit add New --offline"),
+    ]
+    for (index, (title, script)) in cases.enumerated() {
+      try sh("\(script) && : > ../connections && transit sync")
+      report("`sync` with \(title), \(kind)", count: try sh("cat ../connections").lines.count, atMost: index + 1)
+    }
+  }
+
   /// Drains the ready tasks with one claimer, then with 16 in 8 clones.
   func claims(onSharedBoard isShared: Bool) throws {
     let kind = isShared ? "shared board" : "beside the code"
@@ -59,7 +74,7 @@ extension Fixture {
     figure("\(title): connections per claim", Double(connections) / Double(claims))
   }
 
-  private func publish() throws {
+  func publish() throws {
     try sh("git clone -q --bare . ../remote.git && git remote add origin ../remote.git && git fetch -q")
     try sh("git push -qu origin main && transit sync")
   }

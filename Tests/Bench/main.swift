@@ -22,6 +22,32 @@ defer { if Host.variables["KEEP"] == nil { try? Files.removeTree(folder) } }
   try body()
 }
 
+/// A store of format 2, and Taskwarrior with the same tasks.
+@MainActor func everydayFixture(_ name: String, _ count: Int) throws -> Fixture {
+  let fixture = try fixture(name, count, format: 2)
+  try fixture.populateTaskwarrior()
+  return fixture
+}
+
+say("| Transit | Measured | Against | Ratio | Target | |\n|---|---:|---|---:|---:|---|")
+for (count, size) in [(100, "100"), (1000, "1,000"), (100_000, "100,000")] {
+  try scenario("everyday-\(count)", "Reads and writes in turn, \(size) tasks") {
+    let store = try everydayFixture("everyday-\(count)", count)
+    try store.everydayBesideCode()
+    if count == 100_000 {
+      try store.runningPrograms()
+      try store.planning()
+    }
+    let small = try everydayFixture("beside-\(count)", 100)
+    try small.share()
+    try store.share()
+    try store.everydayOnSharedBoard(beside: small)
+  }
+}
+try scenario("connections", "Connections to the remote") {
+  try fixture("connections", 100, format: 2).connections(onSharedBoard: false)
+  try fixture("shared-connections", 100, format: 2).connections(onSharedBoard: true)
+}
 let small = try fixture("small", 100)
 try scenario("100", "100 tasks") { try small.startUp() }
 for (count, title) in [(10_000, "10,000 tasks"), (100_000, "100,000 tasks")] {
@@ -35,7 +61,11 @@ for (count, title) in [(10_000, "10,000 tasks"), (100_000, "100,000 tasks")] {
     if count == 10_000 { try large.keyPresses() }
   }
 }
-try scenario("planning", "100,000 tasks with subtasks") { try fixture("planning", 100_000, format: 2).planning() }
+try scenario("clone", "100 tasks and 20,000 commits") {
+  let store = try fixture("clone", 100, format: 2)
+  try store.addHistory()
+  try store.firstShow()
+}
 try scenario("history", "10,000 tasks and 20,000 commits") { try fixture("history", 10_000).history() }
 try scenario("code", "30 tasks among 100,000 other files and 50,000 commits") {
   try fixture("code", 30).largeCodeBase()
@@ -56,4 +86,19 @@ try scenario("shared", "A shared board of 1,000 tasks, with a remote that takes 
 try scenario("claims", "Claims among 1,000 tasks") {
   try fixture("claims", 1000, format: 2).claims(onSharedBoard: false)
   try fixture("shared-claims", 1000, format: 2).claims(onSharedBoard: true)
+}
+if chosen.isEmpty || chosen.contains("growth") {
+  say("\n| At 300 and 3,000 | ms | ms | Ratio | MB | MB | Ratio | |\n|---|---:|---:|---:|---:|---:|---:|---|")
+  for growth in Growth.all {
+    try compare(growth.name, making: "one batch", reading: growth.reading) { try $0.grow(growth, to: $1) }
+  }
+  try compare("Views", making: "one more", reading: "view list") { try $0.growViews(to: $1) }
+}
+
+@MainActor func compare(_ name: String, making: String, reading: String, _ grow: (Fixture, Int) throws -> Costs) throws {
+  let costs = try [300, 3000].map { count in
+    try grow(fixture("growth-\(Fingerprint.of(name.bytes))-\(count)", 0, format: 2, populated: false), count)
+  }
+  costs[0].making.report("\(name): \(making)", growingTo: costs[1].making)
+  costs[0].reading.report("\(name): `\(reading)`", growingTo: costs[1].reading)
 }
