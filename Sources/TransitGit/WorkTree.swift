@@ -51,8 +51,11 @@ extension Repository {
   ///
   /// Each entry is removed first. Git would otherwise drop one that is marked skip-worktree, and keep the old content
   /// of one that is marked assume-unchanged.
-  package func stage(_ paths: [String], in indexFile: String) throws {
-    let git = try hooklessGit.setting(["GIT_INDEX_FILE": indexFile])
+  ///
+  /// With `asBase`, the result is one whole file with a checksum, as an ``IndexOverlay`` needs.
+  package func stage(_ paths: [String], in indexFile: String, asBase: Bool = false) throws {
+    let settings = asBase ? [("core.splitIndex", "false"), ("index.skipHash", "false")] : []
+    let git = try hooklessGit.setting(["GIT_INDEX_FILE": indexFile]).configuring(settings)
     let sorted = paths.sorted()
     let input: [UInt8] = sorted.flatMap { Array($0.utf8) + [0] }
     let fitsCommandLine = input.count < 200_000 && !sorted.contains { $0.hasPrefix("-") }

@@ -21,12 +21,9 @@ public struct TaskStore: Sendable {
   /// The folder that holds `.transit`: the root of the working tree, or for a shared board one in the git directory.
   public var root: String { location.root }
 
-  /// The same, for a person to work in. A clone that cannot be written to has no such folder for a board.
+  /// The same, for use after this process has ended. A clone that cannot be written to has no such folder for a board.
   package func lastingRoot() throws -> String {
-    guard found.lease != nil else {
-      try withParts { try $0.writer.catchUpIndex() }
-      return root
-    }
+    guard found.lease != nil else { return root }
     throw TransitError(
       .preconditionFailed,
       advising: "This clone cannot be written to, so the shared board has no folder in it. Make its git directory "

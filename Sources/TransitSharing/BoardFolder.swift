@@ -82,11 +82,7 @@ package struct BoardFolder {
 
   private func writeFiles(of ref: String) throws {
     try tree.link(to: ref, variables: surroundings.variables)
-    let backlog = IndexBacklog(of: tree.layout)
-    // An index that is behind would bring back earlier versions.
-    if !backlog.isEmpty { try Files.remove(tree.layout.indexFile) }
     try StoreRepository(location, in: surroundings).git.restoreMissingFiles(of: StorePath.root)
-    try backlog.clear()
   }
 
   private func exclusively(_ body: () throws -> Void) throws { try WriteLock.holding(in: host) { _ in try body() } }

@@ -94,8 +94,6 @@ package struct Refresher {
           _ = try? BoardSync.run(SyncOptions { $0.isAutomatic = true }, with: transactor, hasTurn: true)
           if state.failure == nil { try? transactor.context.desk.settleIfNeeded(tidying: false) }
         } while state.isWanted && Waiting.uptime < deadline && !isHostGone
-        // Failing that, a later write or sync does it.
-        try? transactor.writer.catchUpIndex()
       }
       if isHostGone { return try start(program) }
       // A write that came after the last look found the lock taken, and so started nothing.

@@ -30,11 +30,11 @@ package struct StoreLocation: Sendable, Equatable {
 
   /// Whether it is a shared board of about 2,000 files or more, which is told from the size of its index.
   ///
-  /// Such a board spares what takes longer as it grows: a list trusts unchanged folders, and a write leaves the index
-  /// for later. On a smaller one that would gain little.
+  /// Such a board spares what takes longer as it grows: a list trusts unchanged folders, and a write stages its files
+  /// in an `IndexOverlay`. On a smaller one that would gain little.
   package var isLargeBoard: Bool {
     guard isShared, let layout else { return false }
-    return Files.status(layout.indexFile)?.size ?? 0 >= 200_000
+    return IndexOverlay.indexSize(in: layout) >= 200_000
   }
 
   /// The folder that holds a shared board's `.transit`; nil for any other store.

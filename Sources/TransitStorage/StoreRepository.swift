@@ -1,6 +1,5 @@
 import TransitCore
 import TransitGit
-import TransitSystem
 
 /// A store's files with the branch and the index that track them, for the length of one call on one thread.
 ///
@@ -68,19 +67,7 @@ package final class StoreRepository {
 
   /// The store's own files that differ from HEAD. Anything else that lies in `.transit` is the user's to commit.
   package func pendingPaths() throws -> [String] {
-    let backlog = IndexBacklog(of: try git.layout)
-    let behindAtFirst = try backlog.paths()
-    let changed = try git.changedPaths(under: StorePath.root).filter(StorePath.isOwn)
-    let behind = behindAtFirst.union(try backlog.paths())
-    guard !behind.isEmpty else { return changed.sortedSet }
-    let root = try objects.root(of: objects.resolve("HEAD"))
-    return try changed.filter { try !behind.contains($0) || !isAsCommitted($0, in: root) }.sortedSet
-  }
-
-  private func isAsCommitted(_ path: String, in root: ObjectID?) throws -> Bool {
-    let committed = try objects.file(at: path, in: root)
-    // A file that cannot be read counts as changed, so that the caller names it.
-    do { return try Files.read(location.absolute(path), limit: Limits.fileBytes) == committed } catch { return false }
+    try git.changedPaths(under: StorePath.root).filter(StorePath.isOwn).sortedSet
   }
 
   /// The `.transit` tree that the working files come to.

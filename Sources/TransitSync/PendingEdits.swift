@@ -1,4 +1,5 @@
 import TransitCore
+import TransitReading
 import TransitStorage
 import TransitWriting
 
@@ -11,7 +12,8 @@ package struct PendingEdits {
   /// Commits them, and nothing else, and returns their paths. A damaged file is named, and left out.
   package func commit() throws -> [String] {
     writer.store.wasAskedToCommit = true
-    try writer.catchUpIndex()
+    // Lists there trust a folder's stamp, which an edit in place leaves as it was.
+    if writer.store.location.isLargeBoard { try WorkingFiles(writer.store.location).checkAllFiles() }
     let paths = try writer.store.pendingPaths()
     guard !paths.isEmpty else { return [] }
     return try writer.withFiles(committing: true) { files in

@@ -29,6 +29,9 @@ struct Journal {
 
   /// Where a working file is written before it is renamed into place.
   var temporaryFile: String { store.location.absolute(StorePath.root + "/.unfinished") }
+  /// Where an `IndexOverlay` is written before it takes the index's place.
+  var overlay: String { folder + "/overlay" }
+  private var wholeBoardIndexMark: String { folder + "/whole-index" }
   private var indexLock: String { layout.indexFile + ".lock" }
   private var plan: String { folder + "/plan" }
   private var oldIndex: String { folder + "/old-index" }
@@ -90,7 +93,10 @@ struct Journal {
     try Files.move(newIndex, to: layout.indexFile)
   }
 
-  var hasSwappedIndex: Bool { Files.exists(oldIndex) || Files.exists(noOldIndex) }
+  /// Notes that the new index of a large board is a whole one, which needs no base.
+  func noteWholeBoardIndex() throws { try Files.write([], to: wholeBoardIndexMark) }
+
+  var hasWholeBoardIndex: Bool { Files.exists(wholeBoardIndexMark) }
 
   /// Notes that the write is complete as soon as `ref` holds `commit`.
   func record(commit: ObjectID, on ref: String) throws {

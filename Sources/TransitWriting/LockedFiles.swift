@@ -30,7 +30,7 @@ package struct LockedFiles {
     if commits { _ = try repository.identity() }
     try write(changes)
     let commit = commits ? try commit(changes, message: message, merging: merged) : nil
-    if !commits { try stage(changes.map(\.path)) }
+    if !commits { try stage(changes) }
     // The ref has moved, so nothing may fail from here on.
     monitor.pointOfNoReturn("finished")
     try complete()
@@ -51,7 +51,7 @@ package struct LockedFiles {
       try journal.record(commit: target, on: ref)
       if !changes.isEmpty {
         try write(changes)
-        try stageOrPutOff(changes)
+        try stage(changes)
       }
       try lock.commit()
       try complete()
@@ -59,18 +59,10 @@ package struct LockedFiles {
     }
   }
 
-  /// Stages the files that earlier writes left for later.
-  func stageBacklog() throws {
-    try stage([])
-    try complete()
-  }
-
-  private var backlog: IndexBacklog { get throws { IndexBacklog(of: try store.git.layout) } }
-
   private func complete() throws {
     try journal.complete()
-    // A backlog that stays only costs time.
-    if journal.hasSwappedIndex { try? backlog.clear() }
+    // Until now the old index might have been put back. A base that stays costs the next write some time.
+    if journal.hasWholeBoardIndex { try? IndexOverlay.removeBases(in: store.git.layout) }
   }
 
   private func write(_ changes: [FileChange]) throws {
@@ -91,9 +83,6 @@ package struct LockedFiles {
       try monitor.checkpoint("file-written")
     }
     for change in changes where change.new == nil { Files.removeEmptyFolders(above: change.path, under: location.root) }
-    guard location.isLargeBoard else { return }
-    // An edit in place leaves its folder looking unchanged, and lists would go on trusting that.
-    for folder in Set(changes.filter(\.isUntouched).map(\.path.parentPath)) { Files.touch(location.absolute(folder)) }
   }
 
   private func commit(_ changes: [FileChange], message: CommitMessage, merging merged: ObjectID?) throws -> ObjectID? {
@@ -105,16 +94,17 @@ package struct LockedFiles {
     let text = try store.text(of: message)
     let commit = try journal.refs.withLock(on: ref) { tip, lock -> ObjectID? in
       let oldTree = try objects.root(of: tip)
-      let tree = try objects.writeTree(from: oldTree, changing: items(for: changes))
+      let items = try items(for: changes)
+      let tree = try objects.writeTree(from: oldTree, changing: items)
       guard tree != oldTree else {
-        try stageOrPutOff(changes)
+        try stage(changes, as: items)
         return nil
       }
       let commit = try repository.writeCommit(tree: tree, parents: [tip, merged].compactMap { $0 }, message: text)
       try monitor.checkpoint("objects-written")
       try lock.prepare(to: commit, by: repository.identity().committer, reason: "transit: " + message.subject)
       try journal.record(commit: commit, on: ref)
-      try stageOrPutOff(changes)
+      try stage(changes, as: items)
       try lock.commit()
       if merged == nil { OwnCommits(repository.layout).note(commit, on: tip) }
       return commit
@@ -141,21 +131,38 @@ package struct LockedFiles {
     return items
   }
 
-  private func stageOrPutOff(_ changes: [FileChange]) throws {
-    let paths = changes.map(\.path)
-    if try store.location.isLargeBoard && backlog.add(paths) { return }
-    try stage(paths)
+  /// - Parameters:
+  ///   - changes: What to stage.
+  ///   - items: The same as git objects, if those have been written.
+  private func stage(_ changes: [FileChange], as items: [String: Tree.Item?] = [:]) throws {
+    monitor.progress(.staging)
+    let index =
+      try store.location.isLargeBoard ? boardIndex(with: changes, as: items) : index(with: changes.map(\.path))
+    try monitor.checkpoint("index-prepared")
+    if Files.exists(index) { try journal.swapIndex(for: index) }
+    try monitor.checkpoint("index-swapped")
   }
 
   /// Git stages a copy of the index, because the real one is locked. libgit2 would lose concurrent changes to it.
-  private func stage(_ paths: [String]) throws {
-    let repository = try store.git
-    monitor.progress(.staging)
+  private func index(with paths: [String], asBase: Bool = false) throws -> String {
     let copy = try journal.copyOfIndex()
-    try repository.stage(Array(backlog.paths().union(paths)), in: copy)
-    try monitor.checkpoint("index-prepared")
-    if Files.exists(copy) { try journal.swapIndex(for: copy) }
-    try monitor.checkpoint("index-swapped")
+    try store.git.stage(paths, in: copy, asBase: asBase)
+    return copy
+  }
+
+  /// The next index of a large board: an overlay where that will do, and otherwise a whole one from git.
+  private func boardIndex(with changes: [FileChange], as items: [String: Tree.Item?]) throws -> String {
+    let repository = try store.git
+    let written = items.compactMapValues { $0 }
+    let hashSize = try store.objects.resolve("HEAD")?.bytes.count
+    let current = try hashSize.flatMap { try IndexOverlay(in: repository.layout, hashSize: $0) }
+    if var overlay = current, written.count == changes.count, overlay.add(written) {
+      try overlay.write(to: journal.overlay, durably: repository.config.waitsForDisk)
+      return journal.overlay
+    }
+    // Staging the overlay's files again lets git tell by their status that they are unchanged.
+    try journal.noteWholeBoardIndex()
+    return try index(with: (changes.map(\.path) + (current?.paths ?? [])).sortedSet, asBase: true)
   }
 
   /// The folders that the changes write into, none of them reached through a link.

@@ -46,12 +46,6 @@ package struct Writer {
     }
   }
 
-  /// Brings the index of a large shared board up to date, for a person's own git there and for the next `git status`.
-  package func catchUpIndex() throws {
-    guard let layout = store.location.layout, !IndexBacklog(of: layout).isEmpty, layout.isWritable else { return }
-    try withFiles(committing: false) { try $0.stageBacklog() }
-  }
-
   /// Clears up behind a killed command. It never waits: a journal whose lock is held belongs to a live one.
   package func recoverIfNeeded() throws {
     guard let layout = store.location.layout, Files.exists(Journal.folder(in: layout)), layout.isWritable,
