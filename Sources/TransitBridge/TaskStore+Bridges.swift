@@ -18,12 +18,19 @@ extension TaskStore {
   {
     try withTransactor { transactor in
       let git = try transactor.context.store.git
-      let projectID = try transactor.rehearse { try $0.projects.find(project ?? $0.defaultProject()).id }
+      let findProject = { (changes: ChangeSet) in
+        if project == nil { try changes.addFirstProjectIfNeeded(workingIn: nil) }
+        return (
+          id: try changes.projects.find(project ?? changes.defaultProject()).id, isNew: changes.firstProject != nil
+        )
+      }
+      let target = try transactor.rehearse(findProject)
       let existing = try Bridge.names(in: git).first { $0.isSameName(as: repository) }
-      var bridge = try Bridge(kind, repository: existing ?? repository, url: url, projectID: projectID)
+      var bridge = try Bridge(kind, repository: existing ?? repository, url: url, projectID: target.id)
       if let old = existing.flatMap({ try? Bridge(named: $0, in: git) }), old.apiURL == bridge.apiURL {
         bridge.isConfirmed = old.isConfirmed
       }
+      if target.isNew { _ = try transactor.run(findProject) }
       try bridge.save(in: git)
       return bridge
     }

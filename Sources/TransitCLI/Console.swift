@@ -33,8 +33,11 @@ struct Console: Sendable {
     if isJSON { try print(json()) } else { try print(text()) }
   }
 
-  func print(_ json: JSON) throws {
-    try write((fields?.trim(json) ?? json).line(Descriptor.output.isTerminal ? .block(depth: 0) : .compact))
+  func print(_ json: JSON) throws { try print(asItIs: fields?.trim(json) ?? json) }
+
+  /// Prints JSON to which `--fields` has been applied already.
+  func print(asItIs json: JSON) throws {
+    try write(json.line(Descriptor.output.isTerminal ? .block(depth: 0) : .compact))
   }
 
   func print(_ lines: [Line]) throws {

@@ -68,7 +68,7 @@ package struct Offers {
     guard !isNarrowed else { return "There is nothing to take: no \(statuses) task matches the filters." }
     guard !active.isEmpty else { return "There is nothing to take: the work is finished." }
     return
-      "There is nothing to take: the \(statuses) work is finished. Other statuses have \(active.count.counted("active task"))."
+      "There is nothing to take: no task is \(statuses). Other statuses have \(active.count.counted("active task"))."
   }
 
   /// The tasks that are ready by their files, and those that are in progress under a claim that no longer holds.

@@ -137,6 +137,7 @@ private struct Importer {
     {
       return try projects.project(named: place[place.count - 3])
     }
+    try changes.addFirstProjectIfNeeded(workingIn: nil)
     do { return try changes.projects.find(changes.defaultProject()).id } catch let error as TransitError {
       throw TransitError(
         error.code, advising: "This export names no project. \(step: .nameProject); it is created if need be.")

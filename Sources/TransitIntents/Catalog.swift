@@ -21,7 +21,7 @@ extension Intent {
     details.type = try input.requiredWord("type") as TaskType
     return .write { [details] transaction in
       let id = try transaction.addTask(input.string("name") ?? "", details: details, workingIn: ".")
-      guard try input.fields == nil else { return try transaction.view.json(of: id) }
+      guard input.keptFields == nil else { return try transaction.view.json(of: id, for: input.keptFields) }
       return ["taskId": JSON(id), "displayId": .null, "status": .string(try transaction.task(id).status.rawValue)]
     }
   }
@@ -39,7 +39,7 @@ extension Intent {
       let task = try transaction.task(input.task)
       let previous = try transaction.move(task, to: status, ifStatus: expected)
       try input.leaveComment(from: "comment", on: task.id, in: transaction)
-      guard try input.fields == nil else { return try transaction.view.json(of: task.id, for: input.keptFields) }
+      guard input.keptFields == nil else { return try transaction.view.json(of: task.id, for: input.keptFields) }
       return [
         "taskId": JSON(task.id), "displayId": JSON(task.number), "previousStatus": .string(previous.rawValue),
         "status": .string(status.rawValue),

@@ -39,11 +39,11 @@ package struct Intent: Sendable {
     }
   }
 
-  /// Checks the input of an intent or a batch, and runs it. `fields` is the short form for a batch's results.
+  /// Checks the input of an intent or a batch, and runs it. `fields` trims each output whose input names none.
   package static func run(_ name: String, input: JSON, fields: FieldSelection? = nil, on store: TaskStore) throws
     -> JSON
   {
-    guard name == batchName else { return try named(name).step(for: input).run(on: store) }
+    guard name == batchName else { return try named(name).step(for: input, fields: fields).run(on: store) }
     return try Batch(input, fields: fields).run(on: store)
   }
 }

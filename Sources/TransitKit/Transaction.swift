@@ -57,8 +57,10 @@ extension Transaction {
   /// Whether this transaction has changed a task's fields.
   public func hasChanged(_ id: RecordID) throws -> Bool { try use { $0.hasChanged(id) } }
 
-  /// Whether this transaction has changed any task's fields.
-  package func hasChanges() throws -> Bool { try use { !$0.tasks.changed.isEmpty } }
+  /// Whether this transaction has changed the fields of any task or project.
+  package func hasChanges() throws -> Bool {
+    try use { !$0.tasks.changed.isEmpty || !$0.projectDrafts.changed.isEmpty }
+  }
 
   /// The store with this transaction's changes.
   package var view: StoreView { get throws { try use { try $0.view } } }

@@ -59,7 +59,7 @@ package struct Sharer {
   package func verifyCommitsAreAllowed(for verb: String) throws {
     guard code.commits == false else { return }
     throw TransitError.invalid(
-      "To \(verb) the board makes commits, and publishes them. To go ahead, \(step: .allowCommit)")
+      "Transit must make and publish commits to \(verb) the board. To go ahead, \(step: .allowCommit)")
   }
 
   private static var uncommittedError: TransitError {

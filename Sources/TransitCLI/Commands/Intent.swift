@@ -15,6 +15,6 @@ extension Command {
     let given = call.operands.dropFirst().first { $0 != "-" }
     let bytes = try given?.bytes ?? call.console.readInput(as: "JSON input", limit: Limits.fileBytes)
     let input = try Intent.input(parsing: bytes)
-    try call.console.print(Intent.run(name, input: input, fields: call.console.fields, on: call.store))
+    try call.console.print(asItIs: Intent.run(name, input: input, fields: call.console.fields, on: call.store))
   }
 }

@@ -14,7 +14,7 @@ extension Command {
   ) { call in
     let kind = try TaskLink.Kind(parsing: call.operands[1])
     let other = try TaskReference(parsing: call.operands[2])
-    try call.apply(TaskEdit { $0.link(kind, other) }, to: call.task, report: "Linked")
+    try call.apply(TaskEdit { $0.link(kind, other) }, to: call.task, report: "Linked \(other) with")
   }
 
   static let unlink = Command(

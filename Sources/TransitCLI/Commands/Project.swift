@@ -115,7 +115,8 @@ extension Invocation {
 
   fileprivate func changeProject(_ report: String, _ body: (Transaction) throws -> Project) throws {
     try store.write(body) { project, transaction in
-      let line = Line(report + " project ") + Line(project.name, Theme.style(of: project.color).adding(.bold))
+      let verb = try transaction.hasChanges() ? report : "Nothing to change in"
+      let line = Line(verb + " project ") + Line(project.name, Theme.style(of: project.color).adding(.bold))
       try console.print(json: transaction.view.json([project])[0], text: [line])
     }
   }

@@ -5,7 +5,7 @@ import TransitTerminal
 extension ImportSummary {
   var json: JSON {
     let columnList = columns.map { column -> JSON in
-      ["header": .string(column.header), "field": .string(column.field), "isGuess": .bool(column.isGuess)]
+      ["header": .string(column.header.abridged()), "field": .string(column.field), "isGuess": .bool(column.isGuess)]
     }
     let renumberedList = renumbered.map { task -> JSON in
       ["oldName": .string(task.oldName), "displayId": JSON(task.number), "taskId": JSON(task.taskID)]
@@ -82,7 +82,7 @@ extension ImportSummary {
       lines += [
         "",
         Line(
-          "\(contested.counted("field")) changed both here and there. Yours stand; show lists theirs as superseded."
+          "\(contested.counted("field")) changed both here and there. Yours stand; show lists theirs as superseded, except for a status."
         ),
       ]
     }

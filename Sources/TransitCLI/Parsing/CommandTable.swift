@@ -19,9 +19,9 @@ enum CommandTable {
       ]
     ),
     ("Sharing", [.sync, .status, .commit, .resolve, .share, .unshare, .path]),
-    ("Issues on a forge", [.bridgeAdd, .bridgeSync, .bridgePublish, .bridgeList, .bridgeRemove]),
+    ("Other trackers", [.import, .export, .bridgeAdd, .bridgeSync, .bridgePublish, .bridgeList, .bridgeRemove]),
     ("History and review", [.log, .diff, .undo, .report, .changelog, .check]),
-    ("Programs and agents", [.prime, .claim, .claims, .release, .intent, .mcp, .agentGuide, .import, .export]),
+    ("Programs and agents", [.prime, .claim, .claims, .release, .intent, .mcp, .agentGuide]),
     ("Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]),
   ]
 

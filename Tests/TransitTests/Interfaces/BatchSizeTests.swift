@@ -52,6 +52,18 @@ import TransitKit
     #expect(try a.json("intent batch", input: batch.compactText) == shortResults)
   }
 
+  @Test func anItemsFieldsGoBeforeTheOption() throws {
+    let batch = comments(adding: ["fields": ["displayId"]])
+    #expect(try a.json("intent batch --fields name", input: batch.compactText) == shortResults)
+  }
+
+  @Test func theOptionAppliesToIntentsWithAShapeOfTheirOwn() throws {
+    let created = try a.json("intent create-task --fields displayId,name", input: #"{"name": "x", "type": "bug"}"#)
+    #expect(created == ["displayId": 2, "name": "x"])
+    let batch = #"[{"intent": "update-status", "input": {"task": 2, "status": "spec"}}]"#
+    #expect(try a.json("intent batch --fields name", input: batch) == [["name": "x"]])
+  }
+
   @Test func theToolTakesFieldsToo() throws {
     let call: JSON = ["name": "batch", "arguments": ["fields": ["displayId"], "items": comments()]]
     let request: JSON = ["jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call]

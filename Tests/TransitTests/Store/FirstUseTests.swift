@@ -22,6 +22,14 @@ import TransitKit
 
   private func projectNames(in clone: Clone) throws -> [String] { try clone.store.projects().map(\.name) }
 
+  @Test(arguments: ["import ../tasks.csv", "bridge add github example/site"])
+  func movingInMakesTheFirstProjectToo(command: String) throws {
+    let site = try emptyStore()
+    try site.write("../tasks.csv", "Title,Status\nOne,To do\n")
+    #expect(try site.warnings(command).contains(Self.news))
+    #expect(try projectNames(in: site) == ["site"])
+  }
+
   @Test(arguments: ["", "--shared"]) func theFirstTaskGetsAProjectAndSaysSoOnce(initOptions: String) throws {
     let site = try emptyStore(initOptions)
     #expect(try site.attempt("transit add first").errorText.contains(Self.news))
