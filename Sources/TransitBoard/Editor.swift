@@ -23,12 +23,8 @@ extension TaskStore {
         prefix: (options.environment["TMPDIR"]?.nonEmpty ?? "/tmp") + "/transit-")
       let path = folder + "/" + fileName
       try Files.write(text.bytes, to: path)
-      var process = Subprocess("sh", ["-c", editor + " \"$@\"", editor, path], variables: options.environment)
-      process.attachment = .foreground
-      // Ctrl-C belongs to the editor while it runs.
-      let handler = signal(SIGINT, SIG_IGN)
-      defer { signal(SIGINT, handler) }
-      guard try process.run().succeeded else {
+      let process = Subprocess("sh", ["-c", editor + " \"$@\"", editor, path], variables: options.environment)
+      guard try process.runInForeground().succeeded else {
         throw TransitError.invalid(
           "The editor (\(editor.printable)) failed, so nothing was changed. Its file is \(path).")
       }

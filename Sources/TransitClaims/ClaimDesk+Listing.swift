@@ -2,14 +2,22 @@ import TransitCore
 import TransitGit
 import TransitReading
 
+/// The branches of this clone's claims, which the authority may not have been told.
+package struct WorkBranches {
+  fileprivate let ledger: Ledger
+}
+
 extension ClaimDesk {
+  package func workBranches() throws -> WorkBranches { WorkBranches(ledger: Ledger(of: try store.git.layout)) }
+
   /// The claims of a book that hold, or have lapsed and not been taken over, oldest first.
-  package func claims(in book: ClaimBook, among ids: [RecordID]? = nil, source: any TaskSource, asking holder: Holder?)
-    throws -> [Claim]
-  {
+  package func claims(
+    in book: ClaimBook, among ids: [RecordID]? = nil, source: any TaskSource, asking holder: Holder?,
+    branches: WorkBranches? = nil
+  ) throws -> [Claim] {
     let records = (ids.map { $0.compactMap { book[$0] } } ?? Array(book.records.values)).filter { !$0.isReleased }
     guard !records.isEmpty else { return [] }
-    let ledger = Ledger(of: try store.git.layout)
+    let ledger = try (branches ?? workBranches()).ledger
     let tasks = Dictionary(try source.summaries(withIDs: Set(records.map(\.task))).map { ($0.id, $0) }) { first, _ in
       first
     }

@@ -4,9 +4,10 @@ import TransitReading
 import TransitStorage
 
 /// The clone's worktrees, as places where work goes on.
-struct Worktrees {
+final class Worktrees {
   private let clone: String?
   private var locations: [Place: StoreLocation] = [:]
+  private var openedFiles: [Place: WorkingFiles] = [:]
   /// For each that is out of sight, whether it is locked.
   private var absent: [Place: Bool] = [:]
 
@@ -34,9 +35,10 @@ struct Worktrees {
     }
     guard let location = locations[place] else { return news(.release) }
     // A shared board has everyone's changes, so it does not show what the holder did.
-    guard !location.isShared, let task = try WorkingFiles(location).task(withID: record.task)?.record else {
-      return nil
-    }
+    guard !location.isShared else { return nil }
+    let files = openedFiles[place] ?? WorkingFiles(location)
+    openedFiles[place] = files
+    guard let task = try files.task(withID: record.task)?.record else { return nil }
     let isHandedOn = task.status == .readyForReview || task.status.isTerminal
     guard isHandedOn, task.lastStatusChangeDate > record.statusDate else { return nil }
     return news(.status(task.status, task.lastStatusChangeDate))

@@ -72,8 +72,13 @@ extension ChangeSet {
 
   /// The claim that this transaction has made on a task.
   package func claim(on id: RecordID) throws -> Claim? {
-    guard let book = claiming.book, claiming.choices.contains(where: { $0?.record.task == id }) else { return nil }
-    var claim = try context.desk.claims(in: book, among: [id], source: DraftedFiles(self), asking: nil).first
+    guard let book = claiming.book, claiming.choices.reversed().contains(where: { $0?.record.task == id }) else {
+      return nil
+    }
+    knownBranches = try knownBranches ?? context.desk.workBranches()
+    let source = DraftedFiles(self)
+    var claim = try context.desk.claims(in: book, among: [id], source: source, asking: nil, branches: knownBranches)
+      .first
     claim?.isOwn = true
     return claim
   }
@@ -83,7 +88,8 @@ extension ChangeSet {
     guard task.status != old.status, !task.isUnderWay, let assignee = task.assignee,
       context.store.location.layout != nil
     else { return }
-    let record = old.isUnderWay ? try context.desk.knownBook()[task.id] : nil
+    if old.isUnderWay, knownBook == nil { knownBook = try context.desk.knownBook() }
+    let record = old.isUnderWay ? knownBook?[task.id] : nil
     let wasClaimed = record?.holder == assignee || task.hasClaimMark
     if wasClaimed, task.status == .readyForImplementation || task.status == record?.from { task.unassign() }
   }
@@ -95,22 +101,26 @@ extension ChangeSet {
     claiming.isStrict = claiming.isStrict || options.isStrict
     actor = options.actor?.trimmed.nonEmpty ?? actor
     let lease = try options.lease ?? context.store.settings[.lease].map(ClaimOptions.lease(parsing:))
-    guard let book = claiming.book else { throw Claiming.BookNeeded() }
-    let choice: Claiming.Choice?
-    if let granted = claiming.granted {
-      choice = granted.dropFirst(claiming.choices.count).first ?? nil
-    } else {
-      let holder = try context.holder(named: options.actor)
-      choice = try pick(book, holder).map {
-        try choose($0, for: holder, lease: lease, isLeaseNamed: options.lease != nil, in: book)
-      }
-    }
+    let choice = try nextChoice(options, lease: lease, picking: pick)
     claiming.choices.append(choice)
     guard let choice else { return nil }
     claiming.book?[choice.record.task] = choice.record
     claiming.releases.removeAll { $0 == choice.record.task }
     try write(choice)
     return choice.record.task
+  }
+
+  private func nextChoice(
+    _ options: ClaimOptions, lease: Duration?, picking pick: (ClaimBook, Holder) throws -> TaskRecord?
+  )
+    throws -> Claiming.Choice?
+  {
+    guard let book = claiming.book else { throw Claiming.BookNeeded() }
+    if let granted = claiming.granted { return granted.dropFirst(claiming.choices.count).first ?? nil }
+    let holder = try context.holder(named: options.actor)
+    return try pick(book, holder).map {
+      try choose($0, for: holder, lease: lease, isLeaseNamed: options.lease != nil, in: book)
+    }
   }
 
   private func choose(_ task: TaskRecord, for holder: Holder, lease: Duration?, isLeaseNamed: Bool, in book: ClaimBook)

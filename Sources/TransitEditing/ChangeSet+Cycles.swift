@@ -9,6 +9,7 @@ extension ChangeSet {
     // Only through a parent can anything wait for a task that is not there yet.
     let canBeAwaited = tasks[task.id] != nil || task.parentID != nil
     guard canBeAwaited, !newBlockers.isEmpty || newParent != nil else { return }
+    if try isLoose(task) { return }
     let dependencies = dependencies(with: task)
     if let parent = newParent {
       let upward = try dependencies.chain(from: .start(parent), to: .start(task.id)).map { [task.id] + $0 }
@@ -21,15 +22,23 @@ extension ChangeSet {
     }
   }
 
+  /// Whether a task of a large transaction is known to have nothing that waits for it, and so to be in no cycle.
+  ///
+  /// That spares following a long chain from each of its tasks. For a few tasks, checking every file would cost more.
+  private func isLoose(_ task: TaskRecord) throws -> Bool {
+    guard tasks.all.count > 100, task.parentID == nil, !task.blockedBy.contains(task.id) else { return false }
+    try files.checkAllFiles()
+    return try DraftedFiles(self).referrers(to: task.id).isEmpty
+  }
+
   /// The store as it would be with one version of a task.
   private func dependencies(with task: TaskRecord) -> Dependencies {
-    let drafts = tasks.all.map(\.current).filter { $0.id != task.id } + [task]
-    let draftedSubtasks = Dictionary(grouping: drafts.filter { $0.parentID != nil }, by: \.parentID)
-    let drafted = Set(drafts.map(\.id))
-    return Dependencies { [self] id in
+    Dependencies { [self] id in
       id == task.id ? task : try existingTask(id)
     } subtasks: { [self] id in
-      try subtasksInFiles(of: id).filter { !drafted.contains($0) } + (draftedSubtasks[id] ?? []).map(\.id)
+      let stored = try subtasksInFiles(of: id).filter { $0 != task.id && tasks[$0] == nil }
+      let drafted = tasks.referrers(to: id).filter { $0.id != task.id } + [task]
+      return stored + drafted.filter { $0.parentID == id }.map(\.id)
     }
   }
 

@@ -68,8 +68,8 @@ extension ChangeSet {
   private func save(_ old: Milestone, _ edit: MilestoneEdit) throws -> Milestone {
     var milestone = old
     try edit.apply(to: &milestone)
-    let siblings = try projects.milestones.filter { $0.projectID == old.projectID }
-    if !old.isNamed(milestone.name), let twin = siblings.first(where: { $0.isNamed(milestone.name) }) {
+    let namesakes = try projects.milestones(named: milestone.name)
+    if !old.isNamed(milestone.name), let twin = namesakes.first(where: { $0.projectID == old.projectID }) {
       let project = try projects.name(of: old.projectID)
       throw TransitError.invalid("\(project.quoted) already has a milestone \(twin.name.quoted). Choose another name.")
     }

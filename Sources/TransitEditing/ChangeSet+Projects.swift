@@ -7,7 +7,7 @@ extension ChangeSet {
     _ name: String, description: String, color: ProjectColor? = nil, gitRepo: String? = nil, id: RecordID? = nil
   ) throws -> Project {
     let identity = newIdentity()
-    let color = try color ?? .unused(among: projects.current.map(\.color))
+    let color = try color ?? projects.nextColor
     let blank = Project(id: id ?? identity.id, name: "", description: "", color: color, creationDate: identity.date)
     let edit = ProjectEdit {
       $0.name = name
@@ -57,7 +57,7 @@ extension ChangeSet {
   private func save(_ old: Project, _ edit: ProjectEdit) throws -> Project {
     var project = old
     try edit.apply(to: &project)
-    if !old.isNamed(project.name), let twin = try projects.all.first(where: { $0.isNamed(project.name) }) {
+    if !old.isNamed(project.name), let twin = try projects.projects(named: project.name).first {
       let ending: Message = twin.isArchived ? ", or \(step: .unarchiveProject, twin.name)" : "."
       throw TransitError.invalid("There is already a project \(twin.name.quoted). Choose another name\(ending)")
     }

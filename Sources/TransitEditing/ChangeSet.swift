@@ -64,6 +64,9 @@ package final class ChangeSet {
   /// What the files say of subtasks and ranks, as far as it has been asked.
   var storedSubtasks: [RecordID: [RecordID]] = [:]
   var storedRanks: [RecordID: String]?
+  /// What the clone knows of claims, as far as it has been asked.
+  var knownBook: ClaimBook?
+  var knownBranches: WorkBranches?
   private let ids: IDSupply
   private var idsTaken = 0
   private var lastCreation: Timestamp?
@@ -124,13 +127,13 @@ package final class ChangeSet {
 
   package func put(_ project: Project) {
     projectDrafts.put(project)
-    knownProjects = nil
+    knownProjects?.put(project)
   }
 
   package func put(_ milestone: Milestone) throws {
     guard format > 1 else { throw StoreFormat.tooOld(for: "milestones") }
     milestoneDrafts.put(milestone)
-    knownProjects = nil
+    knownProjects?.put(milestone)
   }
 
   package func put(_ task: TaskRecord) throws {

@@ -14,9 +14,10 @@ final class DraftedFiles: TaskSource {
     try changes.projects.milestones.map { Stored(record: $0, files: []) }
   }
 
+  func directory() throws -> ProjectDirectory { try changes.projects }
+
   func referrers(to id: RecordID) throws -> [TaskRecord] {
-    try changes.files.referrers(to: id).filter { changes.tasks[$0.id] == nil }
-      + changes.tasks.all.map(\.current).filter { $0.values.namedTasks.contains(id) }
+    try changes.files.referrers(to: id).filter { changes.tasks[$0.id] == nil } + changes.tasks.referrers(to: id)
   }
 
   func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
@@ -34,6 +35,6 @@ final class DraftedFiles: TaskSource {
 
   func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {
     try changes.files.comments(on: task).filter { changes.comments[$0.id] == nil }
-      + changes.comments.all.map(\.current).filter { $0.taskID == task.record.id }
+      + changes.comments.comments(on: task.record.id)
   }
 }

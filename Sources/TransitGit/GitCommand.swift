@@ -61,8 +61,8 @@ struct GitCommand: Sendable {
 
   /// The output of a local command that must succeed.
   @discardableResult
-  func output(_ arguments: [String], input: [UInt8] = []) throws -> [UInt8] {
-    let result = try process(arguments).run(input: input)
+  func output(_ arguments: [String], input: [UInt8] = [], meanwhile work: () throws -> Void = {}) throws -> [UInt8] {
+    let result = try process(arguments).run(input: input, meanwhile: work)
     guard result.succeeded else { throw Self.failure(arguments, result) }
     return result.output
   }

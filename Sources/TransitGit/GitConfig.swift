@@ -4,8 +4,9 @@ package struct GitConfig: Sendable {
   /// The names of the remotes that have a URL, in order.
   package private(set) var remotes: [String] = []
 
-  init(reading git: GitCommand) throws {
-    let result = try git.plainProcess(["config", "--list", "-z"]).run()
+  /// Asks git, and does some other work while that starts.
+  init(reading git: GitCommand, meanwhile work: () -> Void = {}) throws {
+    let result = try git.plainProcess(["config", "--list", "-z"]).run(meanwhile: work)
     guard result.succeeded else { throw GitCommand.failure(["config"], result) }
     for entry in result.output.split(separator: 0) {
       let parts = entry.split(separator: .lineFeed, maxSplits: 1, omittingEmptySubsequences: false)

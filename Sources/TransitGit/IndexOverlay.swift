@@ -1,6 +1,6 @@
 import TransitSystem
 
-/// Stages a few files in a large index of Transit's own, in a time that does not depend on its size.
+/// Stages a few files in an index of Transit's own, with no git process and in a time that does not depend on its size.
 ///
 /// Git rewrites a whole index to change one entry. But it also reads a split index: a small file of entries that lie
 /// over a base, `sharedindex.HASH`. This writes the small file, so any git in that working tree sees what was staged.
@@ -25,9 +25,10 @@ package struct IndexOverlay {
   }
 
   /// The overlay that the index is, or an empty one over a whole index. Nil for a split index that git wrote.
-  package init?(in layout: RepositoryLayout, hashSize: Int) throws {
+  package init?(in repository: Repository) throws {
+    layout = repository.layout
     guard let status = Files.status(layout.indexFile) else { return nil }
-    self.layout = layout
+    let hashSize = try repository.config["extensions.objectFormat"] == "sha256" ? 32 : 20
     modified = status.modified
     if Self.baseFiles(in: layout).isEmpty {
       // A checksum of zeros, as `index.skipHash` leaves, cannot name a base.

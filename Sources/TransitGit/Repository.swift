@@ -13,6 +13,8 @@ package final class Repository {
   private let clock: () -> Int64
   private var knownConfig: GitConfig?
   private var knownObjects: (any ObjectStore)?
+  /// Opened before the configuration was there to say whether it can do the job.
+  private var earlyLibgit2: Libgit2Store?
   private var knownIdentity: (author: Signature, committer: Signature)?
 
   /// - Parameters:
@@ -32,16 +34,21 @@ package final class Repository {
     self.clock = clock
   }
 
-  package var config: GitConfig {
-    get throws {
-      let config = try knownConfig ?? GitConfig(reading: homeGit)
-      // Git leaves out the repository's own settings, without a word, when it does not trust the folder.
-      if knownConfig == nil, config["core.repositoryFormatVersion"] == nil {
-        try homeGit.output(["rev-parse", "--git-dir"])
-      }
-      knownConfig = config
-      return config
-    }
+  package var config: GitConfig { get throws { try knownConfig ?? readConfig() } }
+
+  /// Reads the configuration and opens libgit2 side by side, for an operation that will need both.
+  package func prepareToCommit() throws {
+    guard knownConfig == nil, knownObjects == nil else { return }
+    try readConfig { earlyLibgit2 = try? Libgit2Store(gitDirectory: layout.gitDirectory) }
+  }
+
+  @discardableResult
+  private func readConfig(meanwhile work: () -> Void = {}) throws -> GitConfig {
+    let config = try GitConfig(reading: homeGit, meanwhile: work)
+    // Git leaves out the repository's own settings, without a word, when it does not trust the folder.
+    if config["core.repositoryFormatVersion"] == nil { try homeGit.output(["rev-parse", "--git-dir"]) }
+    knownConfig = config
+    return config
   }
 
   /// Git for commands that change a ref or an index. Hooks that are defined in the configuration run whatever
@@ -69,7 +76,7 @@ package final class Repository {
       // the disk.
       let needsGit = try config.isPartialClone || config.isSharedWithGroup || config.waitsForDisk
       let store: any ObjectStore =
-        try (needsGit ? nil : try? Libgit2Store(gitDirectory: layout.gitDirectory))
+        try (needsGit ? nil : earlyLibgit2 ?? (try? Libgit2Store(gitDirectory: layout.gitDirectory)))
         ?? PlumbingStore(git: hooklessGit, scratchFolder: layout.gitDirectory + "/transit/scratch")
       knownObjects = store
       return store

@@ -52,17 +52,28 @@ extension Repository {
   /// Each entry is removed first. Git would otherwise drop one that is marked skip-worktree, and keep the old content
   /// of one that is marked assume-unchanged.
   ///
-  /// With `asBase`, the result is one whole file with a checksum, as an ``IndexOverlay`` needs.
-  package func stage(_ paths: [String], in indexFile: String, asBase: Bool = false) throws {
+  /// - Parameters:
+  ///   - paths: What to stage.
+  ///   - indexFile: Where.
+  ///   - asBase: Whether the result must be one whole file with a checksum, as an ``IndexOverlay`` needs.
+  ///   - work: Runs while git does.
+  package func stage(
+    _ paths: [String], in indexFile: String, asBase: Bool = false, meanwhile work: () throws -> Void = {}
+  ) throws {
     let settings = asBase ? [("core.splitIndex", "false"), ("index.skipHash", "false")] : []
     let git = try hooklessGit.setting(["GIT_INDEX_FILE": indexFile]).configuring(settings)
+    let update = ["-c", "core.safecrlf=false", "update-index"]
+    let addition = ["--add", "--remove", "--replace"]
     let sorted = paths.sorted()
     let input: [UInt8] = sorted.flatMap { Array($0.utf8) + [0] }
     let fitsCommandLine = input.count < 200_000 && !sorted.contains { $0.hasPrefix("-") }
-    if !fitsCommandLine { try git.output(["update-index", "--force-remove", "-z", "--stdin"], input: input) }
-    let removal = fitsCommandLine ? ["--force-remove"] + sorted + ["--no-force-remove"] : []
-    let addition = ["--add", "--remove", "--replace", "-z", "--stdin"]
-    try git.output(["-c", "core.safecrlf=false", "update-index"] + removal + addition, input: input)
+    if fitsCommandLine {
+      let removal = ["--force-remove"] + sorted + ["--no-force-remove"]
+      try git.output(update + removal + addition + sorted, meanwhile: work)
+    } else {
+      try git.output(["update-index", "--force-remove", "-z", "--stdin"], input: input)
+      try git.output(update + addition + ["-z", "--stdin"], input: input, meanwhile: work)
+    }
   }
 
   /// The files below a folder that differ from HEAD, in the index or the working tree, or are new.

@@ -9,14 +9,12 @@ final class ImportProjects {
   private let changes: ChangeSet
   private let format: ImportFormat
   private var byName: [String: [RecordID]]
-  private var colors: [ProjectColor]
 
   init(in changes: ChangeSet, from format: ImportFormat) throws {
     self.changes = changes
     self.format = format
     stored = try changes.projects
     byName = Dictionary(grouping: stored.all, by: \.name.caseless).mapValues { $0.map(\.id) }
-    colors = stored.current.map(\.color)
   }
 
   /// The project that has a name in any letter case, or that had it when an import added it.
@@ -30,7 +28,7 @@ final class ImportProjects {
     if let id = try existing(named: name) { return id }
     let project = Project(
       id: try Project.derivedID(for: name), name: try Limits.line(name, as: "name"),
-      description: "Imported from \(format.title).", color: nextColor(), creationDate: changes.now)
+      description: "Imported from \(format.title).", color: try changes.projects.nextColor, creationDate: changes.now)
     changes.put(project)
     byName[name.caseless] = [project.id]
     return project.id
@@ -49,14 +47,6 @@ final class ImportProjects {
     throw TransitError.invalid(
       "Nothing was imported: the project \(project.name.quoted) is archived, so its new tasks would be hidden. "
         + "To put them elsewhere, \(step: .nameProject). To use it, \(step: .unarchiveProject, project.name)")
-  }
-
-  /// Once every colour is in use several times, they simply take turns.
-  private func nextColor() -> ProjectColor {
-    let palette = ProjectColor.palette
-    let color = colors.count < palette.count * 4 ? .unused(among: colors) : palette[colors.count % palette.count].color
-    colors.append(color)
-    return color
   }
 }
 

@@ -28,8 +28,9 @@ package final class StoreView {
     self.branches = branches
     self.time = time
     self.warn = warn
-    projects = ProjectDirectory(
-      try source.projects().map(\.record), milestones: try source.milestones().map(\.record), format: files.format)
+    var directory = try source.directory()
+    directory.format = files.format
+    projects = directory
   }
 
   package var today: CalendarDay { time.localDay }

@@ -10,6 +10,8 @@ package protocol TaskSource: AnyObject {
   /// The tasks whose fields name a task, in no order.
   func referrers(to id: RecordID) throws -> [TaskRecord]
 
+  /// The projects with their milestones.
+  func directory() throws -> ProjectDirectory
   /// How far the subtasks of each parent have got.
   func subtaskProgress() throws -> [RecordID: TaskProgress]
   /// The same for some tasks, and perhaps for others.
@@ -30,6 +32,10 @@ package protocol TaskSource: AnyObject {
 
 extension TaskSource {
   package func explainAbsence(of reference: TaskReference) {}
+
+  package func directory() throws -> ProjectDirectory {
+    ProjectDirectory(try projects().map(\.record), milestones: try milestones().map(\.record))
+  }
 
   package func counts(_ sieve: Sieve) throws -> [RecordID: Int] {
     try summaries(sieve).reduce(into: [:]) { $0[$1.projectID, default: 0] += 1 }

@@ -30,8 +30,7 @@ package struct StoreLocation: Sendable, Equatable {
 
   /// Whether it is a shared board of about 2,000 files or more, which is told from the size of its index.
   ///
-  /// Such a board spares what takes longer as it grows: a list trusts unchanged folders, and a write stages its files
-  /// in an `IndexOverlay`. On a smaller one that would gain little.
+  /// A list there trusts unchanged folders. On a smaller board that would gain little.
   package var isLargeBoard: Bool {
     guard isShared, let layout else { return false }
     return IndexOverlay.indexSize(in: layout) >= 200_000

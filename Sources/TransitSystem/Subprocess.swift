@@ -42,9 +42,27 @@ package struct Subprocess: Sendable {
     self.variables = variables
   }
 
-  /// Runs the program to its end.
-  package func run(input: [UInt8] = []) throws -> Result {
-    try Interruption.deferred { try start().finish(input: input) }
+  /// Runs the program to its end, and some other work while it starts. If that work fails, the program is stopped.
+  package func run(input: [UInt8] = [], meanwhile work: () throws -> Void = {}) throws -> Result {
+    try Interruption.deferred {
+      let process = try start()
+      do {
+        try work()
+      } catch {
+        process.stop()
+        throw error
+      }
+      return try process.finish(input: input)
+    }
+  }
+
+  /// Runs the program on the user's terminal, where Ctrl-C is its own.
+  package func runInForeground() throws -> Result {
+    var process = self
+    process.attachment = .foreground
+    let handler = signal(SIGINT, SIG_IGN)
+    defer { signal(SIGINT, handler) }
+    return try process.run()
   }
 
   /// Starts the program and leaves it running.

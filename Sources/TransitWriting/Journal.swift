@@ -93,7 +93,7 @@ struct Journal {
     try Files.move(newIndex, to: layout.indexFile)
   }
 
-  /// Notes that the new index of a large board is a whole one, which needs no base.
+  /// Notes that the new index of a shared board is a whole one, which needs no base.
   func noteWholeBoardIndex() throws { try Files.write([], to: wholeBoardIndexMark) }
 
   var hasWholeBoardIndex: Bool { Files.exists(wholeBoardIndexMark) }

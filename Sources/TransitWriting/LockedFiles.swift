@@ -30,7 +30,7 @@ package struct LockedFiles {
     if commits { _ = try repository.identity() }
     try write(changes)
     let commit = commits ? try commit(changes, message: message, merging: merged) : nil
-    if !commits { try stage(changes) }
+    if !commits { try swapIndex(for: nextIndex(with: changes)) }
     // The ref has moved, so nothing may fail from here on.
     monitor.pointOfNoReturn("finished")
     try complete()
@@ -51,7 +51,7 @@ package struct LockedFiles {
       try journal.record(commit: target, on: ref)
       if !changes.isEmpty {
         try write(changes)
-        try stage(changes)
+        try swapIndex(for: nextIndex(with: changes))
       }
       try lock.commit()
       try complete()
@@ -93,18 +93,22 @@ package struct LockedFiles {
     let ref = branch ?? "HEAD"
     let text = try store.text(of: message)
     let commit = try journal.refs.withLock(on: ref) { tip, lock -> ObjectID? in
-      let oldTree = try objects.root(of: tip)
       let items = try items(for: changes)
-      let tree = try objects.writeTree(from: oldTree, changing: items)
-      guard tree != oldTree else {
-        try stage(changes, as: items)
+      var made: ObjectID?
+      let index = try nextIndex(with: changes, as: items) {
+        let oldTree = try objects.root(of: tip)
+        let tree = try objects.writeTree(from: oldTree, changing: items)
+        guard tree != oldTree else { return }
+        made = try repository.writeCommit(tree: tree, parents: [tip, merged].compactMap { $0 }, message: text)
+      }
+      guard let commit = made else {
+        try swapIndex(for: index)
         return nil
       }
-      let commit = try repository.writeCommit(tree: tree, parents: [tip, merged].compactMap { $0 }, message: text)
       try monitor.checkpoint("objects-written")
       try lock.prepare(to: commit, by: repository.identity().committer, reason: "transit: " + message.subject)
       try journal.record(commit: commit, on: ref)
-      try stage(changes, as: items)
+      try swapIndex(for: index)
       try lock.commit()
       if merged == nil { OwnCommits(repository.layout).note(commit, on: tip) }
       return commit
@@ -129,40 +133,6 @@ package struct LockedFiles {
       items[change.path] = item
     }
     return items
-  }
-
-  /// - Parameters:
-  ///   - changes: What to stage.
-  ///   - items: The same as git objects, if those have been written.
-  private func stage(_ changes: [FileChange], as items: [String: Tree.Item?] = [:]) throws {
-    monitor.progress(.staging)
-    let index =
-      try store.location.isLargeBoard ? boardIndex(with: changes, as: items) : index(with: changes.map(\.path))
-    try monitor.checkpoint("index-prepared")
-    if Files.exists(index) { try journal.swapIndex(for: index) }
-    try monitor.checkpoint("index-swapped")
-  }
-
-  /// Git stages a copy of the index, because the real one is locked. libgit2 would lose concurrent changes to it.
-  private func index(with paths: [String], asBase: Bool = false) throws -> String {
-    let copy = try journal.copyOfIndex()
-    try store.git.stage(paths, in: copy, asBase: asBase)
-    return copy
-  }
-
-  /// The next index of a large board: an overlay where that will do, and otherwise a whole one from git.
-  private func boardIndex(with changes: [FileChange], as items: [String: Tree.Item?]) throws -> String {
-    let repository = try store.git
-    let written = items.compactMapValues { $0 }
-    let hashSize = try store.objects.resolve("HEAD")?.bytes.count
-    let current = try hashSize.flatMap { try IndexOverlay(in: repository.layout, hashSize: $0) }
-    if var overlay = current, written.count == changes.count, overlay.add(written) {
-      try overlay.write(to: journal.overlay, durably: repository.config.waitsForDisk)
-      return journal.overlay
-    }
-    // Staging the overlay's files again lets git tell by their status that they are unchanged.
-    try journal.noteWholeBoardIndex()
-    return try index(with: (changes.map(\.path) + (current?.paths ?? [])).sortedSet, asBase: true)
   }
 
   /// The folders that the changes write into, none of them reached through a link.

@@ -31,6 +31,7 @@ package struct Writer {
   ///   - body: What to do. It must make no network call.
   @discardableResult
   package func withFiles<Value>(committing forced: Bool? = nil, _ body: (LockedFiles) throws -> Value) throws -> Value {
+    try store.git.prepareToCommit()
     let commits = try forced ?? commits ?? store.settings.commits
     if commits {
       try refuseIfBusy()

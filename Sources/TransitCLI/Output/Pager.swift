@@ -18,13 +18,9 @@ struct Pager {
     defer { try? Files.removeTree(folder) }
     guard (try? Files.write(bytes, to: folder + "/text")) != nil else { return false }
     let gitsDefaults = ["LESS": "FRX", "LV": "-c"]
-    var process = Subprocess(
+    let process = Subprocess(
       "sh", ["-c", "exec <\"$0\"\n" + command, folder + "/text"],
       variables: variables.merging(gitsDefaults) { own, _ in own })
-    process.attachment = .foreground
-    // Ctrl-C belongs to the pager while it runs.
-    let handler = signal(SIGINT, SIG_IGN)
-    defer { signal(SIGINT, handler) }
-    return try !Self.notRun.contains(process.run().status)
+    return try !Self.notRun.contains(process.runInForeground().status)
   }
 }

@@ -55,6 +55,7 @@ enum CommandTable {
   /// The command that some words start with, and how many of them name it.
   static func find(_ words: [String]) throws(UsageError) -> (command: Command, length: Int) {
     if let alias = words.first.flatMap({ aliases[$0] }) { return try find([alias.name]) }
+    if let command = words.first.flatMap(common(named:)) { return (command, 1) }
     let all = listed + hidden
     for length in [1, 2] where words.count >= length {
       let name = words.prefix(length).joined(separator: " ")
@@ -76,6 +77,20 @@ enum CommandTable {
     let suggestion =
       habits[first].map { " Did you mean \($0.quoted)?" } ?? Suggestion.sentence(for: first, among: firstWords)
     throw UsageError("\(first.quoted) is not a command.\(suggestion)")
+  }
+
+  /// Building the whole table would be a tenth of a short command's time, which these are spared.
+  private static func common(named name: String) -> Command? {
+    switch name {
+    case "add": .add
+    case "list": .list
+    case "show": .show
+    case "move": .move
+    case "done": .done
+    case "edit": .edit
+    case "comment": .comment
+    default: nil
+    }
   }
 
   static var firstWords: [String] { listed.map(\.firstWord).sortedSet }

@@ -1,48 +1,60 @@
 /// The projects of a store with their milestones, and the rules for finding one.
 package struct ProjectDirectory: Sendable, Hashable {
-  /// Every project, by name.
-  package let all: [Project]
-  /// Every milestone: by due date, with those that have none last, and then by name.
-  package let milestones: [Milestone]
   /// The format of the store.
-  let format: Int
-  private let byID: [RecordID: Project]
-  private let milestonesByID: [RecordID: Milestone]
+  package var format: Int
+  private var projectList: NamedList<Project>
+  private var milestoneList: NamedList<Milestone>
 
   package init(_ projects: some Sequence<Project>, milestones: [Milestone] = [], format: Int = StoreFormat.version) {
     self.format = format
-    func order(_ milestone: Milestone) -> (Int32, String, RecordID) {
-      (milestone.dueDate?.ordinal ?? .max, milestone.name.lowercased(), milestone.id)
-    }
-    self.milestones = milestones.sorted { order($0) < order($1) }
-    milestonesByID = Dictionary(milestones.map { ($0.id, $0) }) { first, _ in first }
-    all = projects.sorted { ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id) }
-    byID = Dictionary(all.map { ($0.id, $0) }) { first, _ in first }
+    projectList = NamedList(Array(projects))
+    milestoneList = NamedList(milestones)
   }
+
+  /// Every project, by name.
+  package var all: [Project] { projectList.all }
+  /// Every milestone: by due date, with those that have none last, and then by name.
+  package var milestones: [Milestone] { milestoneList.all }
 
   package var current: [Project] { all.filter { !$0.isArchived } }
 
-  package subscript(id: RecordID) -> Project? { byID[id] }
+  package subscript(id: RecordID) -> Project? { projectList[id] }
 
-  package func milestone(_ id: RecordID?) -> Milestone? { id.flatMap { milestonesByID[$0] } }
+  package func milestone(_ id: RecordID?) -> Milestone? { id.flatMap { milestoneList[$0] } }
+
+  package func projects(named name: String) -> [Project] { projectList.named(name) }
+  package func milestones(named name: String) -> [Milestone] { milestoneList.named(name) }
+
+  /// Adds a project, or replaces the one with its id.
+  package mutating func put(_ project: Project) { projectList.put(project) }
+  package mutating func put(_ milestone: Milestone) { milestoneList.put(milestone) }
+
+  /// The colour for a new project. Once every colour is in use several times, they simply take turns.
+  package var nextColor: ProjectColor {
+    let palette = ProjectColor.palette
+    return all.count < palette.count * 4
+      ? .unused(among: current.map(\.color)) : palette[all.count % palette.count].color
+  }
 
   /// A project or a milestone.
   package func record(_ id: RecordID) -> AnyRecord? {
-    byID[id].map(AnyRecord.project) ?? milestonesByID[id].map(AnyRecord.milestone)
+    self[id].map(AnyRecord.project) ?? milestone(id).map(AnyRecord.milestone)
   }
 
   /// The name of a project, or a stand-in if its file is missing.
-  package func name(of id: RecordID) -> String { byID[id]?.name ?? "(missing project \(id.short))" }
+  package func name(of id: RecordID) -> String { self[id]?.name ?? "(missing project \(id.short))" }
 
   /// The name of a project or a milestone, or the start of the id of one that is missing.
   package func name(ofRecord id: RecordID) -> String { record(id)?.referenceName ?? id.short }
 
-  package func color(of id: RecordID) -> ProjectColor { byID[id]?.color ?? .neutral }
+  package func color(of id: RecordID) -> ProjectColor { self[id]?.color ?? .neutral }
+
+  func milestones(withIDStartingWith text: String) -> [Milestone] { milestoneList.withID(startingWith: text) }
 
   package func find(_ reference: ProjectReference) throws(TransitError) -> Project {
     let text = reference.description
-    var matches = IDPrefix(text.trimmed).map { prefix in all.filter { prefix.matches($0.id) } } ?? []
-    if matches.isEmpty && !reference.isID { matches = all.filter { $0.isNamed(text) } }
+    var matches = projectList.withID(startingWith: text)
+    if matches.isEmpty && !reference.isID { matches = projects(named: text) }
     guard let match = matches.first else {
       let suggestion = Suggestion.sentence(for: text, among: all.map(\.name))
       throw TransitError(.projectNotFound, advising: "There is no project \(text.quoted).\(suggestion) \(choices)")

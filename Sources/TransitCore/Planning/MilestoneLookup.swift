@@ -3,13 +3,14 @@ extension ProjectDirectory {
   /// Every milestone that a reference fits. It is an error if there is none.
   package func milestones(fitting reference: MilestoneReference) throws(TransitError) -> [Milestone] {
     let project = try reference.project.map(find)?.id
-    let candidates = milestones.filter { project == nil || $0.projectID == project }
+    let isInProject = { (milestone: Milestone) in project == nil || milestone.projectID == project }
     let text = reference.description
-    var matches = IDPrefix(text.trimmed).map { prefix in candidates.filter { prefix.matches($0.id) } } ?? []
-    if matches.isEmpty && !reference.isID { matches = candidates.filter { $0.isNamed(text) } }
+    var matches = milestones(withIDStartingWith: text).filter(isInProject)
+    if matches.isEmpty && !reference.isID { matches = milestones(named: text).filter(isInProject) }
     guard matches.isEmpty else { return matches }
     guard format > 1 else { throw StoreFormat.tooOld(for: "milestones") }
 
+    let candidates = milestones.filter(isInProject)
     let place = project.map { " in \(name(of: $0).quoted)" } ?? ""
     let suggestion = Suggestion.sentence(for: text, among: candidates.map(\.name))
     let names = candidates.filter { !$0.hasEnded }.prefix(12).map(\.name.quoted).joined(separator: ", ")

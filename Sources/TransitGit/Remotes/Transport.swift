@@ -1,18 +1,5 @@
 import TransitSystem
 
-/// A remote that could not be used.
-package struct TransportError: Error, CustomStringConvertible {
-  package enum Kind: Sendable { case unreachable, refused }
-
-  package let kind: Kind
-  package let description: String
-
-  package init(kind: Kind, description: String) {
-    self.kind = kind
-    self.description = description
-  }
-}
-
 /// Fetch and push, through the git executable so that the user's SSH and credential set-up applies.
 package final class Transport {
   package enum PushOutcome: Sendable, Equatable {

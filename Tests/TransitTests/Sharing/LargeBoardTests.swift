@@ -26,7 +26,7 @@ import TransitSystem
 
   @Test func anEditInPlaceIsFoundAndNeverOverwritten() throws {
     try a.sh("transit list && transit move 2 planning")
-    #expect(try hasOverlay, "The board counts as large")
+    #expect(try a.sh("ls .git/transit/shared/git/transit").contains("-large.sqlite"), "The board counts as large")
 
     try a.renameInPlace(1, to: "by hand")
     try a.sh("transit edit 1 --priority high")

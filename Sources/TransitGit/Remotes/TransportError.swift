@@ -1,0 +1,12 @@
+/// A remote that could not be used.
+package struct TransportError: Error, CustomStringConvertible {
+  package enum Kind: Sendable { case unreachable, refused }
+
+  package let kind: Kind
+  package let description: String
+
+  package init(kind: Kind, description: String) {
+    self.kind = kind
+    self.description = description
+  }
+}
