@@ -78,6 +78,28 @@ let fuzzer = Target.executableTarget(
   name: "transit-fuzz", dependencies: ["TransitCLI"], path: "Tests/TransitTests/Fuzzing")
 let isFuzzing = Context.environment["TRANSIT_FUZZ"] != nil
 
+/// Has each target name every part below it. Each must come after those that it uses.
+///
+/// SwiftPM rebuilds a module only when one that it names has changed. A build after a pull could otherwise mix two
+/// layouts of one type, and the program would crash.
+func namingAllBelow(_ targets: [Target]) -> [Target] {
+  var below: [String: Set<String>] = [:]
+  for target in targets {
+    let named = Set(target.dependencies.compactMap(name(of:)))
+    let all = named.reduce(named) { $0.union(below[$1] ?? []) }
+    below[target.name] = all.filter { $0.hasPrefix("Transit") }
+    target.dependencies = all.sorted().map { .target(name: $0) }
+  }
+  return targets
+}
+
+func name(of dependency: Target.Dependency) -> String? {
+  switch dependency {
+  case .targetItem(let name, _), .byNameItem(let name, _): name
+  default: nil
+  }
+}
+
 let package = Package(
   name: "Transit",
   platforms: [.macOS(.v15)],
@@ -85,5 +107,5 @@ let package = Package(
     .library(name: "TransitKit", targets: ["TransitKit", "TransitCore"]),
     .executable(name: "transit", targets: ["transit"]),
   ],
-  targets: foundations + library + frontEnds + (isFuzzing ? [fuzzer] : tests)
+  targets: namingAllBelow(foundations + library + frontEnds + (isFuzzing ? [fuzzer] : tests))
 )

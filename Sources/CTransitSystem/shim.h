@@ -10,7 +10,14 @@
 
 #ifdef __linux__
 #include <linux/magic.h>
+#include <malloc.h>
 #include <sys/vfs.h>
+// zlib takes and frees 256 KB for each object, and the heap would otherwise grow and shrink every time.
+static inline void transit_keep_heap(void) {
+#ifdef M_TOP_PAD
+  mallopt(M_TOP_PAD, 1 << 20);
+#endif
+}
 static inline int transit_is_on_local_disk(const char *path) {
   const unsigned zfs = 0x2fc12fc1;
   struct statfs status;
@@ -34,6 +41,7 @@ static inline struct timespec transit_modified(const struct stat *status) { retu
 static inline struct timespec transit_changed(const struct stat *status) { return status->st_ctim; }
 #else
 #include <crt_externs.h>
+static inline void transit_keep_heap(void) {}
 static inline int transit_is_on_local_disk(const char *path) { return 0; }
 static inline char **transit_environment(void) { return *_NSGetEnviron(); }
 static inline int transit_close_on_exec(int result, int descriptors[2]) {

@@ -14,12 +14,13 @@ package enum Program {
     signal(SIGPIPE, SIG_IGN)
     signal(SIGXFSZ, SIG_IGN)
     Interruption.install()
+    Host.keepHeap()
     let flags = words.prefix { $0 != "--" }
     var console = Console(
       variables: Host.variables, isJSON: flags.contains("--json"), isPlain: flags.contains("--no-color"))
     do {
       var arguments = try Arguments(words)
-      console.isJSON = arguments.has(.json) || (arguments.command.name == Command.intent.name && !arguments.has(.help))
+      console.isJSON = arguments.has(.json) || (arguments.command.name == "intent" && !arguments.has(.help))
       if arguments.has(.fields) {
         console.isJSON = true
         console.fields = try FieldSelection(arguments.all(.fields))

@@ -13,7 +13,7 @@ extension Signature {
       let value = variables[prefix + key.uppercased()] ?? config["\(role).\(key)"] ?? config["user.\(key)"]
       return value.flatMap { isKeptByGit($0) ? $0 : nil }
     }
-    let sharesOurZone = ["TZ", "TZDIR"].allSatisfy { variables[$0] == Host.variables[$0] }
+    let sharesOurZone = ["TZ", "TZDIR"].allSatisfy { variables[$0] == getenv($0).map { String(cString: $0) } }
     guard variables[prefix + "DATE"] == nil, sharesOurZone, let name = setting("name"), let email = setting("email")
     else { return nil }
     let now = Host.millisecondsSince1970 / 1000

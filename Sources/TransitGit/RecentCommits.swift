@@ -40,12 +40,16 @@ package struct RecentCommits {
       && new.items.filter { $0.key != name } == old.items.filter { $0.key != name }
   }
 
-  /// Where the recent part of a long history starts; nil for a history that git can search without a noticeable wait.
-  package func horizon(under head: ObjectID) -> ObjectID? {
+  /// The latest commits of a long history, by first parents; nil for a history that git can search without a wait.
+  package func latest(ofLongHistoryAt head: ObjectID) -> [Commit]? {
     guard packedObjectCount >= 20_000 else { return nil }
-    var next: ObjectID? = head
-    for _ in 0..<Self.reach { next = next.flatMap { try? objects.commit($0).parents.first } }
-    return next.flatMap { try? objects.commit($0).id }
+    let line = sequence(state: Optional(head)) { next -> Commit? in
+      let commit = next.flatMap { try? objects.commit($0) }
+      next = commit?.parents.first
+      return commit
+    }
+    let commits = Array(line.prefix(Self.reach))
+    return commits.count == Self.reach ? commits : nil
   }
 
   /// An estimate, from the sizes of the packs' indexes. Counting commits would take as long as searching them.

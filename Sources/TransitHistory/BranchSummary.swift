@@ -76,4 +76,10 @@ extension HistoryEntry {
       commit: commit.id.description, author: commit.author, date: Timestamp(seconds: commit.authorSeconds),
       subject: commit.message.lines[0])
   }
+
+  init(_ commit: Commit) {
+    self.init(
+      commit: commit.id.description, author: commit.author?.name ?? "",
+      date: Timestamp(seconds: commit.author?.seconds ?? 0), subject: commit.message.lines[0])
+  }
 }

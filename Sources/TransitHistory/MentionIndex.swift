@@ -56,8 +56,11 @@ struct MentionIndex {
     if let indexed, isCurrent(indexed, at: head, in: layout), let entries = file.read({ try select(task, from: $0) }) {
       return entries
     }
-    let horizon = indexed == nil ? RecentCommits(in: layout)?.horizon(under: head) : nil
-    if let horizon, handOver() { return try scan(head, notIn: horizon).filter { $0.task == task }.map(\.entry) }
+    if indexed == nil, let recent = RecentCommits(in: layout), let latest = recent.latest(ofLongHistoryAt: head),
+      handOver()
+    {
+      return latest.filter { mentions(by: $0, among: recent).contains(task) }.map(HistoryEntry.init)
+    }
     return try refreshed(task, at: head, in: layout) ?? scan(head, notIn: nil).filter { $0.task == task }.map(\.entry)
   }
 
@@ -66,7 +69,7 @@ struct MentionIndex {
     if OwnCommits(layout).lead(from: indexed, to: head) { return true }
     guard let earlier = ObjectID(indexed), let recent = RecentCommits(in: layout),
       let line = recent.line(from: earlier, to: head),
-      line.allSatisfy({ names(in: $0.message).isEmpty || recent.isConfined($0, to: StorePath.root) })
+      line.allSatisfy({ mentions(by: $0, among: recent).isEmpty })
     else { return false }
     file.write { try $0.run("UPDATE state SET head = ? WHERE head = ?", [.text(head.description), .text(indexed)]) }
     return true
@@ -127,6 +130,12 @@ struct MentionIndex {
     return commits.filter { $0.changedNames != [StorePath.root] }.flatMap { commit in
       names(in: commit.message).map { Mention(task: $0, entry: HistoryEntry(commit)) }
     }
+  }
+
+  /// The tasks that a commit names, unless it changes only tasks.
+  private func mentions(by commit: Commit, among recent: RecentCommits) -> Set<String> {
+    let names = names(in: commit.message)
+    return names.isEmpty || recent.isConfined(commit, to: StorePath.root) ? [] : names
   }
 
   private func names(in message: String) -> Set<String> {

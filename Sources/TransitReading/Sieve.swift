@@ -19,6 +19,15 @@ package struct Sieve: Sendable {
   package static var all: Sieve { Sieve { _, _ in true } }
   package static var active: Sieve { Sieve(keepsToActive: true) { status, _ in !status.isTerminal } }
 
+  /// The same test for a task in a listing.
+  var packedTest: (PackedTask) -> Bool {
+    let pairs = metadata.flatMap { key, values in values.map { PackedTask.fingerprint(key: key, value: $0) } }
+    return { task in
+      guard accepts(task.status, task.completionDate), ids?.contains(task.id) != false else { return false }
+      return pairs.isEmpty || task.metadataFingerprints.contains(where: pairs.contains)
+    }
+  }
+
   package func passes(_ task: TaskRecord) -> Bool {
     guard accepts(task.status, task.completionDate), ids?.contains(task.id) != false else { return false }
     return metadata.isEmpty || metadata.contains { key, values in task.metadata[key].map(values.contains) ?? false }

@@ -50,7 +50,7 @@ package final class WorkingFiles: TaskSource {
   /// The tasks whose id and number pass a test, in no order. The others are not decoded.
   package func summaries(where isWanted: (_ id: RecordID, _ number: Int?) -> Bool) throws -> [TaskSummary] {
     var summaries: [TaskSummary] = []
-    try visit(.all) { task, _ in
+    try visit(.all) { task in
       if isWanted(task.id, task.number) { summaries.append(task.summary) }
     } joined: { task in
       if isWanted(task.id, task.number) { summaries.append(task.summary) }
@@ -60,7 +60,7 @@ package final class WorkingFiles: TaskSource {
 
   package func taskIDs() throws -> Set<RecordID> {
     var ids: Set<RecordID> = []
-    try visit(.all, packed: { task, _ in ids.insert(task.id) }, joined: { ids.insert($0.id) })
+    try visit(.all, packed: { task in ids.insert(task.id) }, joined: { ids.insert($0.id) })
     return ids
   }
 
@@ -70,7 +70,7 @@ package final class WorkingFiles: TaskSource {
     func note(_ names: [String], of id: RecordID) {
       for name in names { tasks[name, default: []].append(id) }
     }
-    try visit(.all, packed: { task, _ in note(task.oldNames, of: task.id) }, joined: { note($0.oldNames, of: $0.id) })
+    try visit(.all, packed: { task in note(task.oldNames, of: task.id) }, joined: { note($0.oldNames, of: $0.id) })
     return tasks
   }
 
@@ -93,7 +93,7 @@ package final class WorkingFiles: TaskSource {
       if let parent { progress[parent, default: TaskProgress()].count(status) }
     }
     guard format > 1 else { return progress }
-    try visit(.all, in: .active) { task, _ in
+    try visit(.all, in: .active) { task in
       count(task.status, under: task.parentID)
     } joined: { task in
       count(task.status, under: task.parentID)
@@ -105,7 +105,8 @@ package final class WorkingFiles: TaskSource {
   package func subtaskProgress(of parents: [TaskSummary]) throws -> [RecordID: TaskProgress] {
     let mostParents = 100
     let mostFiles = 400
-    guard format > 1, index.trustsFolders, parents.count <= mostParents else { return try subtaskProgress() }
+    guard format > 1, parents.count <= mostParents else { return try subtaskProgress() }
+    guard index.trustsFolders else { return try keptProgress(of: parents) ?? subtaskProgress() }
     let paths = try parents.flatMap { try index.paths(naming: LookupKey.of(.id($0.id))) }.sortedSet
     guard paths.count <= mostFiles else { return try subtaskProgress() }
     let referrers: [Stored<TaskRecord>] = try records(at: paths, skip: skip)
@@ -114,14 +115,28 @@ package final class WorkingFiles: TaskSource {
     }
   }
 
-  package func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
-    var summaries: [TaskSummary] = []
-    try visit(sieve) { task, place in
-      summaries.append(place.decoded?.summary(of: task, at: place.position) ?? task.summary)
-    } joined: { task in
-      summaries.append(task.summary)
+  /// Nil unless a running program keeps every listing.
+  private func keptProgress(of parents: [TaskSummary]) throws -> [RecordID: TaskProgress]? {
+    let listings = try index.listings()
+    let parts = listings.compactMap(\.decoded?.progress)
+    guard parts.count == listings.count else { return nil }
+    return parents.reduce(into: [:]) { progress, parent in
+      let shares = parts.compactMap { $0[parent.id] }
+      guard !shares.isEmpty else { return }
+      progress[parent.id] = TaskProgress(done: shares.map(\.done).reduce(0, +), total: shares.map(\.total).reduce(0, +))
     }
-    return summaries
+  }
+
+  package func summaries(_ sieve: Sieve) throws -> [TaskSummary] {
+    let listings = try index.listings(covering: sieve.keepsToActive ? .active : .whole)
+    guard suspects(in: listings).isEmpty else {
+      var summaries: [TaskSummary] = []
+      try visit(sieve, packed: { summaries.append($0.summary) }, joined: { summaries.append($0.summary) })
+      return summaries
+    }
+    let isLarge = listings.reduce(0) { $0 + $1.bytes.count } > 1_000_000
+    let parts = try listings.parallelMap(worthwhile: isLarge) { $0.decoded?.summaries(sieve) ?? $0.summaries(sieve) }
+    return Array(parts.joined())
   }
 
   package func summaries(withIDs ids: Set<RecordID>) throws -> [TaskSummary] {
@@ -132,7 +147,7 @@ package final class WorkingFiles: TaskSource {
 
   package func counts(_ sieve: Sieve) throws -> [RecordID: Int] {
     var counts: [RecordID: Int] = [:]
-    try visit(sieve) { task, _ in
+    try visit(sieve) { task in
       counts[task.projectID, default: 0] += 1
     } joined: { task in
       counts[task.projectID, default: 0] += 1
@@ -188,22 +203,17 @@ package final class WorkingFiles: TaskSource {
   /// Calls `packed` for each task that has one file, and `joined` for each that may have more.
   private func visit(
     _ sieve: Sieve, in extent: FolderListing.Extent? = nil,
-    packed: (PackedTask, (decoded: DecodedTasks?, position: Int)) -> Void, joined: (TaskRecord) -> Void
+    packed: (PackedTask) -> Void, joined: (TaskRecord) -> Void
   ) throws {
     let listings = try index.listings(covering: extent ?? (sieve.keepsToActive ? .active : .whole))
     let suspects = suspects(in: listings)
-    let pairs = sieve.metadata.flatMap { key, values in values.map { PackedTask.fingerprint(key: key, value: $0) } }
+    let passes = sieve.packedTest
     var suspectPaths: [String] = []
     for listing in listings {
-      var position = -1
       listing.visit { entry in
         guard entry.isTask, case let task = entry.task else { return }
-        position += 1
         if !suspects.isEmpty, suspects.contains(task.id) { return suspectPaths.append(listing.path + "/" + entry.name) }
-        guard sieve.accepts(task.status, task.completionDate), sieve.ids?.contains(task.id) != false,
-          pairs.isEmpty || task.metadataFingerprints.contains(where: pairs.contains)
-        else { return }
-        packed(task, (listing.decoded, position))
+        if passes(task) { packed(task) }
       }
     }
     let twins: [Stored<TaskRecord>] = try records(at: suspectPaths, skip: skip)

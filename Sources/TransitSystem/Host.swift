@@ -2,6 +2,9 @@ import CTransitSystem
 
 /// Facts about the running process and its machine.
 package enum Host {
+  /// Has the allocator keep some spare memory, which a short command would otherwise ask for again and again.
+  package static func keepHeap() { transit_keep_heap() }
+
   package static var variables: [String: String] {
     var variables: [String: String] = [:]
     var cursor = transit_environment()

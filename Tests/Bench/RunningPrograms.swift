@@ -14,7 +14,7 @@ struct RunningAgentServer {
   func time(query: String) throws -> Double {
     var result = JSON.null
     let elapsed = try milliseconds {
-      result = try call("tools/call", ["name": "query-tasks", "arguments": ["query": .string(query)]])
+      result = try call("tools/call", ["name": "query_tasks", "arguments": ["query": .string(query)]])
     }
     guard result["structuredContent"]["tasks"].array?.count == 50 else {
       throw Failure(description: "mcp answered \(String(bytes: result.line().prefix(500)))")

@@ -3,6 +3,7 @@ import TransitIntents
 import TransitKit
 import TransitPresentation
 import TransitReading
+import TransitSystem
 import TransitTerminal
 
 extension Console {
@@ -25,23 +26,34 @@ extension Console {
     guard !tasks.isEmpty else { return note(whenEmpty()) }
     let columns = LeadingColumns(for: tasks, in: view.projects, isTerminal: terminalWidth != nil)
     let room = terminalWidth.map { max(20, $0 - columns.width) }
-    var printer = Printer(palette)
-    for (index, task) in tasks.enumerated() {
-      if let heading = headings[index] { printer.put(lines: heading) }
-      columns.put(task, in: &printer)
-      let style = Theme.nameStyle(of: task)
-      let extras = Theme.extras(of: task, in: context)
-      let indent = Self.indent(depth: depths?[index] ?? 0)
-      let room = room.map { max(8, $0 - indent.count) }
-      if !indent.isEmpty { printer.put(indent, .dim) }
-      if room == nil && extras.isEmpty {
-        printer.put(task.name, style)
-      } else {
-        printer.put(Self.line(name: task.name, style: style, extras: extras, room: room))
+    let rowsInPart = 2000
+    let starts = Array(stride(from: 0, to: tasks.count, by: rowsInPart))
+    let parts = try starts.parallelMap(worthwhile: true) { start in
+      var printer = Printer(palette)
+      for index in start..<min(start + rowsInPart, tasks.count) {
+        if let heading = headings[index] { printer.put(lines: heading) }
+        columns.put(tasks[index], in: &printer)
+        Self.putName(of: tasks[index], depth: depths?[index] ?? 0, room: room, context: context, in: &printer)
+        printer.endLine()
       }
-      printer.endLine()
+      return printer.bytes
     }
-    try page(printer.bytes)
+    try page(parts.reduce(into: []) { $0 += $1 })
+  }
+
+  private static func putName(
+    of task: TaskSummary, depth: Int, room: Int?, context: ListContext, in printer: inout Printer
+  ) {
+    let style = Theme.nameStyle(of: task)
+    let extras = Theme.extras(of: task, in: context)
+    let indent = indent(depth: depth)
+    let room = room.map { max(8, $0 - indent.count) }
+    if !indent.isEmpty { printer.put(indent, .dim) }
+    if room == nil && extras.isEmpty {
+      printer.put(task.name, style)
+    } else {
+      printer.put(line(name: task.name, style: style, extras: extras, room: room))
+    }
   }
 
   /// A name with the marks after it. Where both do not fit, the marks get up to half the room.

@@ -1,20 +1,52 @@
 import Synchronization
 import TransitCore
 
-/// The summaries of one listing's tasks, each decoded when it is first wanted.
+/// What a running program keeps of one listing's tasks. Each part is worked out when it is first wanted.
 final class DecodedTasks: Sendable {
-  private let byPosition = Mutex<[TaskSummary?]>([])
+  private let listing: FolderListing
+  private let knownActive = Mutex<[TaskSummary]?>(nil)
+  private let knownAll = Mutex<[TaskSummary]?>(nil)
+  private let knownProgress = Mutex<[RecordID: TaskProgress]?>(nil)
 
-  /// - Parameters:
-  ///   - task: What to decode.
-  ///   - position: Which of the listing's tasks it is.
-  func summary(of task: PackedTask, at position: Int) -> TaskSummary {
-    byPosition.withLock { known in
-      if position >= known.count { known += repeatElement(nil, count: position + 1 - known.count) }
-      if let summary = known[position] { return summary }
-      let summary = task.summary
-      known[position] = summary
-      return summary
+  init(of listing: FolderListing) { self.listing = listing }
+
+  func summaries(_ sieve: Sieve) -> [TaskSummary] {
+    guard sieve.ids == nil, sieve.metadata.isEmpty else { return listing.summaries(sieve) }
+    let candidates =
+      sieve.keepsToActive
+      ? knownActive.value { listing.summaries(.active) } : knownAll.value { listing.summaries(.all) }
+    return candidates.filter { sieve.accepts($0.status, $0.completionDate) }
+  }
+
+  /// What the tasks add to their parents' progress.
+  var progress: [RecordID: TaskProgress] {
+    knownProgress.value {
+      var progress: [RecordID: TaskProgress] = [:]
+      listing.visit { entry in
+        guard entry.isTask, case let task = entry.task, let parent = task.parentID else { return }
+        progress[parent, default: TaskProgress()].count(task.status)
+      }
+      return progress
     }
+  }
+}
+
+extension FolderListing {
+  func summaries(_ sieve: Sieve) -> [TaskSummary] {
+    let passes = sieve.packedTest
+    var summaries: [TaskSummary] = []
+    visit { entry in
+      if entry.isTask, case let task = entry.task, passes(task) { summaries.append(task.summary) }
+    }
+    return summaries
+  }
+}
+
+extension Mutex {
+  fileprivate func value<Kept: Sendable>(making make: () -> Kept) -> Kept where Value == Kept? {
+    if let known = withLock({ $0 }) { return known }
+    let made = make()
+    withLock { $0 = made }
+    return made
   }
 }

@@ -83,7 +83,7 @@ package final class ListingMemory: Sendable {
   private static func remember(_ scanned: FolderListing, watch: FolderWatcher.Watch?) -> Folder {
     var listing = scanned
     let isPlain = listing.isPlain
-    listing.decoded = isPlain ? DecodedTasks() : nil
+    listing.decoded = isPlain ? DecodedTasks(of: scanned) : nil
     let subfolders = listing.names { $0.kind == .folder }.map { listing.path + "/" + $0 }
     return Folder(listing: listing, subfolders: subfolders, watch: isPlain ? watch : nil)
   }

@@ -12,7 +12,7 @@ import TransitKit
         try transaction.edit(.task(number), TaskEdit { $0.addedBlockers = [.task(150)] })
       }
     }
-    #expect(refusal?.message.contains("makes a cycle") == true)
+    #expect(refusal?.hint.contains("makes a cycle") == true)
   }
 
   @Test func aDirectoryThatIsKeptUpEqualsOneThatIsMadeAfresh() {

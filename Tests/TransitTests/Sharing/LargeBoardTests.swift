@@ -5,7 +5,7 @@ import TransitSystem
 
 @testable import TransitUpkeep
 
-/// A large board trusts its folders' stamps and stages in an overlay. Neither may change an answer or lose an edit.
+/// A large board trusts its folders' stamps. That must not change an answer, or lose an edit.
 @Suite struct LargeBoardTests {
   let sandbox: Sandbox
   let a: Clone
@@ -54,60 +54,6 @@ import TransitSystem
     #expect(task.name == "by hand")
     #expect(task.priority == .low)
     #expect(task.labels == ["here"])
-  }
-
-  @Test func aDeletedFolderComesBackAsItWas() throws {
-    try a.sh("transit edit 1 --name renamed && transit add fresh && rm -r .git/transit/shared/files/.transit")
-    #expect(try a.task(1).name == "renamed")
-    #expect(try a.tasks.last?.name == "fresh")
-  }
-
-  @Test func aPersonsOwnGitThereUndoesNothing() throws {
-    try a.sh("transit move 1 planning && transit add fresh && \(git) restore . && \(git) clean -fdq")
-    try a.sh("transit move 2 planning && transit comment 2 note")
-    try a.renameInPlace(8, to: "by hand")
-    try a.sh("\(git) commit -qam mine")
-    #expect(try a.sh("\(git) diff --name-only HEAD^ HEAD") == a.file(of: .task(8)))
-    #expect(try a.sh("transit commit && transit list").contains("by hand"))
-
-    try a.sh("transit move 3 planning && transit sync")
-    let b = try sandbox.clone("b").quiet
-    #expect(try b.numbers("list --status planning --sort number") == [1, 2, 3])
-    #expect(try b.json("show 2")["comments"].array?.count == 1)
-    #expect(try b.tasks.last?.name == "fresh")
-  }
-
-  @Test(arguments: ["core.splitIndex true", "feature.manyFiles true"])
-  func gitAgreesWithTheIndexAfterEveryWrite(setting: String) throws {
-    let many = (1...199).map(String.init).joined(separator: " ")
-    try a.sh("git config \(setting) && rm .git/transit/shared/git/index && \(git) reset -q")
-    let steps = [
-      "transit move 1 planning", "transit add é", "transit move 1 spec", "transit edit \(many) --label many",
-      "transit comment 1 note", "transit undo", "transit edit 2 --label x", "\(git) status", "transit edit 3 --label x",
-      "transit edit 4 --label x",
-    ]
-    for step in steps {
-      try a.sh(step)
-      #expect(try a.sh("\(git) --no-optional-locks status --porcelain") == "", "\(step)")
-    }
-    #expect(try hasOverlay)
-    #expect(try a.sh("ls .git/transit/shared/git | grep -c sharedindex") == "1")
-  }
-
-  @Test func aKilledWriteIsWhollyThereOrWhollyAbsent() throws {
-    for step in 1... {
-      let result = try a.attempt("HARNESS_FAULT='kill \(step)' transit edit 1 2 --label step\(step)")
-      try a.sh("transit list")
-      #expect(try a.task(1).labels == a.task(2).labels, "step \(step)")
-      let head = try a.sh("\(git) rev-parse HEAD")
-      #expect(try a.sh("transit commit >/dev/null && \(git) rev-parse HEAD") == head, "step \(step)")
-      if result.succeeded { break }
-    }
-    #expect(try a.sh("\(git) status --porcelain") == "")
-  }
-
-  private var hasOverlay: Bool {
-    get throws { try #require(Files.status(a.path + "/.git/transit/shared/git/index")).size < 1000 }
   }
 
   private func disturb(using random: inout Seeded, round: Int) throws {

@@ -23,8 +23,17 @@ import TransitSystem
         try a.sh("rm -r \(folder) && mv ../copy \(folder)")
       default: try a.offline.addTask("new\(round)")
       }
-      #expect(try watching.tasks(matching: everything) == a.store.tasks(matching: everything), "round \(round)")
+      for query in [everything, TaskQuery()] {
+        #expect(try watching.tasks(matching: query) == a.store.tasks(matching: query), "round \(round)")
+      }
+      #expect(try progress(in: watching) == progress(in: a.store), "round \(round)")
     }
+  }
+
+  /// That of the first ten tasks, which have all the subtasks.
+  private func progress(in store: TaskStore) throws -> [RecordID: TaskProgress] {
+    let parents = try (1...10).map { try store.task(.task($0)).summary }
+    return try store.read { try $0.context(of: parents).subtaskProgress }
   }
 
   @Test func theFirstOfAnOrderAreTheStartOfTheWholeOrder() {
