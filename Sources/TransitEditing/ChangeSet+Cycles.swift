@@ -28,7 +28,9 @@ extension ChangeSet {
   private func isLoose(_ task: TaskRecord) throws -> Bool {
     guard tasks.all.count > 100, task.parentID == nil, !task.blockedBy.contains(task.id) else { return false }
     try files.checkAllFiles()
-    return try DraftedFiles(self).referrers(to: task.id).isEmpty
+    guard try DraftedFiles(self).referrers(to: task.id).isEmpty else { return false }
+    if tasks.draft(task.id)?.original != nil { reliesOnEveryFile = true }
+    return true
   }
 
   /// The store as it would be with one version of a task.

@@ -64,6 +64,8 @@ package final class ChangeSet {
   /// What the files say of subtasks and ranks, as far as it has been asked.
   var storedSubtasks: [RecordID: [RecordID]] = [:]
   var storedRanks: [RecordID: String]?
+  /// Whether a change rests on nothing waiting for a stored task, which a change to any file could make untrue.
+  var reliesOnEveryFile = false
   /// What the clone knows of claims, as far as it has been asked.
   var knownBook: ClaimBook?
   var knownBranches: WorkBranches?
@@ -175,6 +177,7 @@ package final class ChangeSet {
 
   /// Whether every file that was read is still as it was.
   var isCurrent: Bool {
+    guard !reliesOnEveryFile else { return false }
     let root = files.location.root
     let areRecordsCurrent =
       tasks.areCurrent(under: root) && projectDrafts.areCurrent(under: root) && milestoneDrafts.areCurrent(under: root)

@@ -24,16 +24,18 @@ struct GitCommand: Sendable {
   }
 
   /// The same command with settings on top of the user's.
+  ///
+  /// This is the variable that `git -c` sets. It outranks `GIT_CONFIG_COUNT`, and is inherited when git runs Transit.
   func configuring(_ settings: [(key: String, value: String)]) -> GitCommand {
-    var copy = self
-    var count = variables["GIT_CONFIG_COUNT"].flatMap { Int($0) } ?? 0
-    for (key, value) in settings {
-      copy.variables["GIT_CONFIG_KEY_\(count)"] = key
-      copy.variables["GIT_CONFIG_VALUE_\(count)"] = value
-      count += 1
-      copy.variables["GIT_CONFIG_COUNT"] = String(count)
-    }
-    return copy
+    guard !settings.isEmpty else { return self }
+    let inherited = variables["GIT_CONFIG_PARAMETERS"].flatMap { $0.isEmpty ? nil : [$0] } ?? []
+    let added = settings.map { Self.quoted($0.key) + "=" + Self.quoted($0.value) }
+    return setting(["GIT_CONFIG_PARAMETERS": (inherited + added).joined(separator: " ")])
+  }
+
+  private static func quoted(_ text: String) -> String {
+    let pieces = text.utf8.split(separator: UInt8(ascii: "'"), omittingEmptySubsequences: false)
+    return "'" + pieces.map { String(decoding: $0, as: UTF8.self) }.joined(separator: "'\\''") + "'"
   }
 
   /// The same command with more environment variables.

@@ -23,24 +23,30 @@ package struct IndexOverlay {
   /// The overlay that the index is, or an empty one over a whole index. Nil where git has to do the staging.
   package init?(in repository: Repository) throws {
     layout = repository.layout
-    guard let status = Files.status(layout.indexFile) else { return nil }
+    guard try repository.config["extensions.objectFormat"] != "sha256", let status = Files.status(layout.indexFile)
+    else { return nil }
     modified = status.modified
-    let hashSize = try repository.config["extensions.objectFormat"] == "sha256" ? 32 : 20
     if Self.baseFiles(in: layout).isEmpty {
       // A checksum of zeros, as `index.skipHash` leaves, cannot name a base.
-      let checksum = try Files.readEnd(of: layout.indexFile, count: hashSize)
+      let checksum = try Files.readEnd(of: layout.indexFile, count: IndexChecksum.size)
       guard checksum.contains(where: { $0 != 0 }) else { return nil }
       index = SplitIndex(over: ObjectID(bytes: checksum))
       return
     }
     guard status.size <= Self.capacity * 1000, let file = try Files.read(layout.indexFile),
-      let split = SplitIndex(file, hashSize: hashSize)
+      let split = SplitIndex(file)
     else { return nil }
     index = split
   }
 
-  /// The files that have been staged in it.
-  package var paths: [String] { index.addedPaths }
+  /// The files that are still as they were staged in it. One that was since edited or removed is left out.
+  package func unchangedPaths(among objects: any ObjectStore) -> [String] {
+    let unchanged = index.addedFiles.filter { path, blob in
+      guard let staged = try? objects.read(.blob, blob) else { return false }
+      return (try? Files.read(layout.workTree + "/" + path, limit: staged.count)) == staged
+    }
+    return unchanged.map(\.path)
+  }
 
   /// Adds files, and says whether there was room.
   package mutating func add(_ staged: [String: Tree.Item]) -> Bool {

@@ -40,16 +40,18 @@ package struct RecentCommits {
       && new.items.filter { $0.key != name } == old.items.filter { $0.key != name }
   }
 
-  /// The latest commits of a long history, by first parents; nil for a history that git can search without a wait.
+  /// The commits of a long history that are nearest to its head; nil for one that git can search without a wait.
   package func latest(ofLongHistoryAt head: ObjectID) -> [Commit]? {
     guard packedObjectCount >= 20_000 else { return nil }
-    let line = sequence(state: Optional(head)) { next -> Commit? in
-      let commit = next.flatMap { try? objects.commit($0) }
-      next = commit?.parents.first
-      return commit
+    var commits: [Commit] = []
+    var waiting: ArraySlice = [head]
+    var seen: Set = [head]
+    while commits.count < Self.reach {
+      guard let next = waiting.popFirst(), let commit = try? objects.commit(next) else { return nil }
+      commits.append(commit)
+      waiting += commit.parents.filter { seen.insert($0).inserted }
     }
-    let commits = Array(line.prefix(Self.reach))
-    return commits.count == Self.reach ? commits : nil
+    return commits
   }
 
   /// An estimate, from the sizes of the packs' indexes. Counting commits would take as long as searching them.

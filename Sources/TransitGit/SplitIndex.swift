@@ -1,4 +1,4 @@
-/// The small file of a split index, as gitformat-index(5) lays it out in versions 2 and 3.
+/// The small file of a split index, as gitformat-index(5) lays it out in versions 2 and 3, for SHA-1.
 struct SplitIndex {
   /// The checksum of the index that it lies over.
   let base: ObjectID
@@ -10,6 +10,7 @@ struct SplitIndex {
   /// The base's checksum, then the bitmaps of its deleted and its replaced entries.
   private let link: [UInt8]
 
+  private static let hashSize = IndexChecksum.size
   /// The bytes of an entry before its mode, and between that and its object: the file's times, inode and so on.
   private static let statusSizes = (before: 24, after: 12)
   /// An entry's flags hold its path's length, its stage in a merge, and whether more flags follow.
@@ -23,23 +24,29 @@ struct SplitIndex {
   }
 
   /// Reads a file, without its optional caches. Nil for one that is not split, or has something unusual.
-  init?(_ file: [UInt8], hashSize: Int) {
-    var reader = Reader(rest: file.dropLast(hashSize))
+  init?(_ file: [UInt8]) {
+    var reader = Reader(rest: file.dropLast(Self.hashSize))
     guard reader.take(4)?.elementsEqual("DIRC".utf8) == true, let version = reader.number(4), [2, 3].contains(version),
       let count = reader.number(4)
     else { return nil }
     self.version = version
     for _ in 0..<count {
-      guard let (path, bytes) = reader.entry(hashSize: hashSize) else { return nil }
+      guard let (path, bytes) = reader.entry() else { return nil }
       if path.isEmpty { replacements.append(bytes) } else { additions[path] = bytes }
     }
-    guard let link = reader.link(), link.count > hashSize else { return nil }
+    guard let link = reader.link(), link.count > Self.hashSize else { return nil }
     self.link = link
-    base = ObjectID(bytes: link.prefix(hashSize))
+    base = ObjectID(bytes: link.prefix(Self.hashSize))
   }
 
   var entryCount: Int { replacements.count + additions.count }
-  var addedPaths: [String] { additions.keys.map { String(decoding: $0, as: UTF8.self) } }
+
+  var addedFiles: [(path: String, blob: ObjectID)] {
+    additions.map { path, entry in
+      let blob = entry.dropFirst(Self.statusSizes.before + 4 + Self.statusSizes.after).prefix(Self.hashSize)
+      return (String(decoding: path, as: UTF8.self), ObjectID(bytes: blob))
+    }
+  }
 
   /// Stages a file, and says whether its path fits. With its status all zeros, git compares the file's content.
   mutating func add(_ item: Tree.Item, at path: String) -> Bool {
@@ -55,8 +62,7 @@ struct SplitIndex {
     var file = Array("DIRC".utf8) + Self.word(version) + Self.word(entryCount)
     for entry in replacements + sorted { file += entry }
     file += Array("link".utf8) + Self.word(link.count) + link
-    // Git takes zeros to mean that there is no checksum.
-    return file + Self.zeros(base.bytes.count)
+    return file + IndexChecksum(of: file).bytes
   }
 
   private static func word(_ number: Int) -> [UInt8] { withUnsafeBytes(of: UInt32(number).bigEndian, Array.init) }
@@ -74,7 +80,7 @@ struct SplitIndex {
 
     mutating func number(_ size: Int) -> Int? { take(size)?.reduce(0) { $0 << 8 | Int($1) } }
 
-    mutating func entry(hashSize: Int) -> (path: [UInt8], bytes: [UInt8])? {
+    mutating func entry() -> (path: [UInt8], bytes: [UInt8])? {
       let start = rest
       var size: Int { start.count - rest.count }
       guard take(statusSizes.before + 4 + statusSizes.after + hashSize) != nil, let flags = number(2),

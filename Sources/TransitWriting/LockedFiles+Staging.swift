@@ -27,7 +27,8 @@ extension LockedFiles {
     }
     try journal.noteWholeBoardIndex()
     // Staging the overlay's files again lets git tell by their status that they are unchanged.
-    return try copyOfIndex(staging: (changes.map(\.path) + (current?.paths ?? [])).sortedSet, meanwhile: work)
+    let unchanged = try current?.unchangedPaths(among: store.objects) ?? []
+    return try copyOfIndex(staging: (changes.map(\.path) + unchanged).sortedSet, meanwhile: work)
   }
 
   func swapIndex(for next: String) throws {

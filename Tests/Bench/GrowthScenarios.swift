@@ -22,9 +22,11 @@ struct Growth {
         reading: "milestone list"),
       Growth(name: "Checklist items", making: checklist, reading: "show 1"),
       Growth(
-        name: "Claims", needsTasks: true, making: each { item("claim-task", ["task": JSON($0 + 1)]) }, reading: "claims"),
+        name: "Claims", needsTasks: true, making: each { item("claim-task", ["task": JSON($0 + 1)]) }, reading: "claims"
+      ),
       Growth(
-        name: "Projects", making: each { item("create-project", ["name": .string("Project \($0)"), "description": "x"]) },
+        name: "Projects",
+        making: each { item("create-project", ["name": .string("Project \($0)"), "description": "x"]) },
         reading: "project list"),
       Growth(
         name: "Comments on one task", making: each { item("add-comment", ["task": 1, "text": .string("Note \($0)")]) },

@@ -95,7 +95,8 @@ if chosen.isEmpty || chosen.contains("growth") {
   try compare("Views", making: "one more", reading: "view list") { try $0.growViews(to: $1) }
 }
 
-@MainActor func compare(_ name: String, making: String, reading: String, _ grow: (Fixture, Int) throws -> Costs) throws {
+@MainActor func compare(_ name: String, making: String, reading: String, _ grow: (Fixture, Int) throws -> Costs) throws
+{
   let costs = try [300, 3000].map { count in
     try grow(fixture("growth-\(Fingerprint.of(name.bytes))-\(count)", 0, format: 2, populated: false), count)
   }

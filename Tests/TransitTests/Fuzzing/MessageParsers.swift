@@ -32,8 +32,8 @@ extension FuzzedParser {
       let written = try Tree(content: tree.content, idLength: 20)
       try promise("a tree keeps its entries", written.items.count == tree.items.count)
     }
-    if let index = SplitIndex(bytes, hashSize: 20) {
-      try promise("a split index keeps its entries", SplitIndex(index.bytes, hashSize: 20)?.bytes == index.bytes)
+    if let index = SplitIndex(bytes) {
+      try promise("a split index keeps its entries", SplitIndex(index.bytes)?.bytes == index.bytes)
     }
     if let commit = try? Commit(ObjectID(bytes: [1]), content: bytes) {
       try promise("a commit has a tree", commit.tree.bytes.count >= 20)

@@ -15,6 +15,22 @@ import TransitKit
     #expect(refusal?.hint.contains("makes a cycle") == true)
   }
 
+  @Test func aCycleThatIsClosedWhileNumbersAreFetchedIsRefused() throws {
+    let a = try Sandbox().published()
+    try a.addTasks(130)
+    try a.sh("transit edit 2 --blocked-by 3")
+    let racingEdit = "env -u GIT_DIR transit -C \(a.path) edit 3 --blocked-by 1 --no-commit"
+    try a.sandbox.remote.script("hooks/post-receive", racingEdit)
+    let refusal = failure {
+      try a.store.write { transaction in
+        for number in 10...130 { try transaction.move(.task(number), to: .spec) }
+        try transaction.edit(.task(1), TaskEdit { $0.addedBlockers = [.task(2)] })
+        try transaction.addTask("new")
+      }
+    }
+    #expect(refusal?.hint.contains("makes a cycle") == true)
+  }
+
   @Test func aDirectoryThatIsKeptUpEqualsOneThatIsMadeAfresh() {
     var random = Seeded(2)
     let ids = (0..<12).map { _ in random.id() }

@@ -27,6 +27,7 @@ import TransitSystem
       ])
       try a.sh(step)
       #expect(try a.sh("\(git) --no-optional-locks status --porcelain") == "", "round \(round): \(step)")
+      #expect(try a.sh("\(git) fsck --no-dangling 2>&1") == "", "round \(round): \(step)")
     }
   }
 
@@ -55,6 +56,22 @@ import TransitSystem
     try a.sh("transit edit 1 --name renamed && transit add fresh && rm -r .git/transit/shared/files/.transit")
     #expect(try a.task(1).name == "renamed")
     #expect(try a.tasks.last?.name == "fresh")
+  }
+
+  @Test(arguments: ["rm", "echo junk >", "echo >>"]) func aWholeIndexStagesNoHandEdit(spoiling: String) throws {
+    try a.sh("transit edit 1 --name kept")
+    let file = try a.file(of: .task(1))
+    try a.sh("\(spoiling) .git/transit/shared/files/\(file)")
+    try a.sh("transit comment 2 note && transit undo")
+    #expect(try a.sh("\(git) diff --cached --name-only") == "")
+
+    try a.sh("rm -r .git/transit/shared/files/.transit")
+    #expect(try a.task(1).name == "kept")
+  }
+
+  @Test func aSettingFromGitsCommandLineDoesNotOutrankTransits() throws {
+    try a.sh("git -c core.splitIndex=true -c alias.t='!transit' t edit 1 --name z --no-commit")
+    #expect(try a.sh("\(git) status --porcelain") == "M  " + a.file(of: .task(1)))
   }
 
   @Test func aPersonsOwnGitThereUndoesNothing() throws {

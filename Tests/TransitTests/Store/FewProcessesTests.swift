@@ -42,7 +42,8 @@ import TransitSystem
     let a = try Sandbox().repository()
     try a.sh("transit add one && echo a > code.txt && git commit -qam 'Long ago, T-1'")
     try addCommits(7000, to: a)
-    try a.sh("echo b > code.txt && git commit -qam 'Lately, T-1'")
+    try a.sh("git switch -qc fix && echo b > code.txt && git commit -qam 'Lately, T-1'")
+    try a.sh("git switch -q main && git merge -q --no-ff fix")
 
     let first = try a.attempt("transit show 1")
     #expect(first.text.contains("Lately, T-1"))
