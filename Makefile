@@ -9,14 +9,16 @@ STRICT := -Xswiftc -warnings-as-errors --explicit-target-dependency-import-check
 SWIFT_FILES := Package.swift Sources Tests $(wildcard Examples/*/Package.swift Examples/*/Sources)
 SHELL_FILES := .ci/run $(filter-out %.jq,$(wildcard Scripts/*)) $(wildcard Examples/*.sh)
 ASSETS := Sources/TransitPage/Assets Sources/TransitServer/Assets
+# The tests start tens of thousands of processes. The optimised harness, and sandboxes in memory, make that quicker.
+QUICKLY = HARNESS="$(CURDIR)/$(RELEASE)/release/transit-harness" SANDBOXES="$$(Scripts/memory-folder)"
 VENV := .build/venv
 OLD_MCP_VENV := .build/venv-old-mcp
 INSTALLED := bin/transit bin/git-transit share/man/man1/transit.1 share/man/man1/git-transit.1 \
 	share/bash-completion/completions/transit share/bash-completion/completions/git-transit \
 	share/zsh/site-functions/_transit share/fish/vendor_completions.d/transit.fish
 
-.PHONY: build packages test-build demo test test-integration lint format docs api-docs api-check bench soak fuzz asan \
-	install uninstall dist clean
+.PHONY: build packages test-packages test-build harness demo test test-integration lint format docs api-docs api-check \
+	bench soak fuzz asan install uninstall dist clean
 
 build: packages
 	$(BUILD_RELEASE) --product transit
@@ -28,17 +30,22 @@ packages:
 demo: build
 	PATH="$(CURDIR)/$(RELEASE)/release:$$PATH" Examples/demo.sh
 
-test-build: packages
-	@Scripts/need openssh-client procps strace taskwarrior
+test-packages: packages
+	@Scripts/need openssh-client procps strace taskwarrior jq
+
+test-build: test-packages
 	swift build --build-tests $(STRICT)
 
-test: test-build
-	swift test --skip-build --disable-xctest
+harness: build
+	$(BUILD_RELEASE) --product transit-harness
+
+test: test-build $(if $(OPTIMIZED),harness)
+	$(if $(OPTIMIZED),$(QUICKLY)) swift test --skip-build --disable-xctest
 
 test-integration: dist $(VENV)/ready $(OLD_MCP_VENV)/ready
 	@Scripts/need chromium fonts-dejavu-core jq zsh fish man-db
 	@Scripts/fetch-servers .build/tools
-	$(VENV)/bin/pytest -q -p no:cacheprovider Tests/Integration
+	$(VENV)/bin/pytest -q -p no:cacheprovider -n 3 --dist loadfile Tests/Integration
 
 $(VENV)/ready: Tests/Integration/requirements.txt
 $(OLD_MCP_VENV)/ready: Tests/Integration/requirements-old-mcp.txt
@@ -65,11 +72,9 @@ docs: test-build
 	.build/debug/transit __manual markdown > docs/commands.md
 
 api-docs: test-build
-	@Scripts/need jq
 	Scripts/api-docs .build/api-docs
 
-api-check: packages
-	@Scripts/need jq
+api-check: test-packages
 	Scripts/api-check $(BASE)
 
 bench: build $(VENV)/ready
@@ -78,11 +83,11 @@ bench: build $(VENV)/ready
 	baseline=$$(Scripts/build-revision $(BASE)) && BASELINE=$$baseline $(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
 	$(if $(filter browser,$(or $(SCENARIOS),browser)),$(VENV)/bin/python Tests/Bench/browser.py $(TRANSIT))
 
-soak: test-build
+soak: test-build harness
 	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-50000} SOAK_PLANNING=$${SOAK_PLANNING:-15000} SOAK_SHARED=$${SOAK_SHARED:-10000} \
-		FLEET_CLONES=8 FLEET_TASKS=200 KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 swift test --skip-build --disable-xctest \
-		--filter 'SimulationTests|FleetTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
-	released=$$(Scripts/build-revision $(BASE)) && RELEASED_TRANSIT=$$released \
+		FLEET_CLONES=8 FLEET_TASKS=200 KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 $(QUICKLY) \
+		swift test --skip-build --disable-xctest --filter 'SimulationTests|FleetTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
+	released=$$(Scripts/build-revision $(BASE)) && RELEASED_TRANSIT=$$released $(QUICKLY) \
 		swift test --skip-build --disable-xctest --filter MixedReleaseTests
 
 fuzz: packages

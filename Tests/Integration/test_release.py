@@ -74,23 +74,32 @@ def test_a_team_on_a_protected_main(home):
     assert output.endswith("main\nKeep the query string after login (#1)\n\nlogin.txt\nStart the site")
 
 
-def build_example(name, home):
+@pytest.fixture(scope="module")
+def build_example(tmp_path_factory):
     """Builds an example package against a repository that holds the working tree, and returns its executable."""
-    home.sh(f"mkdir transit; cp -r {ROOT}/{{Package.swift,Sources,Tests}} transit; cp -r {ROOT}/Examples/{name} .")
-    Clone(home.path / "transit", home.env).sh("git init -q -b main; git add .; git commit -qm release")
-    env = os.environ | {"TRANSIT_URL": f"file://{home.path}/transit"}
-    subprocess.run(["swift", "build", "--disable-dependency-cache"], cwd=home.path / name, env=env, check=True)
-    return home.path / name / ".build/debug" / name
+    folder = tmp_path_factory.mktemp("examples")
+    shell = Clone(folder, {"HOME": str(folder), "PATH": "/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM": "1"})
+    shell.sh(f"mkdir transit client; cp -r {ROOT}/{{Package.swift,Sources,Tests}} transit")
+    shell.sh("cd transit; git init -q -b main; git add .; git -c user.name=T -c user.email=t@example.com commit -qm x")
+    env = os.environ | {"TRANSIT_URL": f"file://{folder}/transit"}
+
+    def build(name):
+        # The examples take turns in one folder, so that the library is compiled once.
+        shell.sh(f"rm -rf client/Sources; cp -r {ROOT}/Examples/{name}/{{Package.swift,Sources}} client")
+        subprocess.run(["swift", "build", "--disable-dependency-cache"], cwd=folder / "client", env=env, check=True)
+        return folder / "client/.build/debug" / name
+
+    return build
 
 
-def test_another_package_embeds_the_library(repo, home):
-    embed = build_example("embed", home)
+def test_another_package_embeds_the_library(repo, build_example):
+    embed = build_example("embed")
     repo.sh("transit project edit Web --name Website; transit sync")
     assert repo.sh(f"{embed} .") == "T-1 in-progress Fix login redirect\npushed 2 commits"
 
 
-def test_the_live_board_follows_another_process(repo, home):
-    command = ["timeout", "120", build_example("live-board", home), repo.path]
+def test_the_live_board_follows_another_process(repo, build_example):
+    command = ["timeout", "120", build_example("live-board"), repo.path]
     with subprocess.Popen(command, env=repo.env, stdout=subprocess.PIPE, text=True) as board:
 
         def screen_up_to(last_line):

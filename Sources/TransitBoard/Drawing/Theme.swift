@@ -87,6 +87,6 @@ package enum Theme {
       marks.append(Line("◆ " + milestone.name, Style(color: .amber)))
     }
     if let day = task.deferDate, task.isDeferred(on: context.today) { marks.append(Line("deferred to \(day)", .dim)) }
-    return marks + task.values.unknownWords.map { Line("? \($0.field.key) \($0.word)", Style(color: .amber)) }
+    return marks + task.values.unknownWords.map { Line("? \($0.field.key) \($0.word.excerpt)", Style(color: .amber)) }
   }
 }

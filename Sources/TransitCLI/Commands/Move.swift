@@ -83,7 +83,7 @@ extension Invocation {
       let after = try before.map { try transaction.task($0) }
       let lines = zip(before, after).map { old, new in
         let status = Line(new.status.rawValue, Theme.style(of: new.status))
-        let former = old.values[.status].unknownWord?.printable ?? old.status.rawValue
+        let former = old.values[.status].unknownWord?.excerpt ?? old.status.rawValue
         return new.headline
           + (old.values[.status] == new.values[.status] ? " is already " + status : Line(": \(former) → ") + status)
       }

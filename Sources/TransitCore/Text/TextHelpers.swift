@@ -70,8 +70,11 @@ extension String {
   /// The trimmed pieces between commas, without empty ones.
   package var commaItems: [String] { pieces(separatedBy: ",").map(\.trimmed).filter { !$0.isEmpty } }
 
+  /// The start of a value that could be of any length, as one harmless line.
+  package var excerpt: String { shortened(to: 80).printable.abridged(toBytes: 400) }
+
   /// The value as a message quotes it.
-  package var quoted: String { "\"\(shortened(to: 80).printable.abridged(toBytes: 400))\"" }
+  package var quoted: String { "\"\(excerpt)\"" }
 
   /// The text as one word of a POSIX shell command.
   package var shellWord: String {

@@ -19,10 +19,14 @@ final class Sandbox: Sendable {
   let root: String
   let variables: [String: String]
 
-  static let harness = (Host.executable(variables: Host.variables) ?? "").parentPath + "/transit-harness"
+  /// What the tests run as `transit`: the build that is beside them, unless `make` names the optimised one.
+  static let harness =
+    Host.variables["HARNESS"] ?? (Host.executable(variables: Host.variables) ?? "").parentPath + "/transit-harness"
+
+  private static let parent = Host.variables["SANDBOXES"] ?? "/tmp"
 
   init() throws {
-    root = try #require(Files.realPath(Files.createTemporaryFolder(prefix: "/tmp/transit-test-")))
+    root = try #require(Files.realPath(Files.createTemporaryFolder(prefix: Self.parent + "/transit-test-")))
     variables = [
       "HOME": root, "PATH": root + "/bin:/usr/local/bin:/usr/bin:/bin", "TZ": "UTC", "GIT_CONFIG_NOSYSTEM": "1",
       "GIT_CEILING_DIRECTORIES": root, "TMPDIR": root, "GIT_EDITOR": "true", "ASAN_OPTIONS": "detect_leaks=0",
