@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -10,6 +11,9 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = ROOT / ".build" / "tools"
+
+# A shell starts a background job with Ctrl-C ignored. Transit would inherit that, and rightly not be interrupted.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Clone:
