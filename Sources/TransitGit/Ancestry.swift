@@ -11,22 +11,18 @@ extension Repository {
 
   /// The commits that `tip` has and none of `others` has, newest first.
   package func commits(in tip: ObjectID, notIn others: [ObjectID]) throws -> [ObjectID] {
-    try walk([], from: [tip], notIn: others).compactMap { ObjectID($0) }
+    try range(from: [tip], notIn: others).commits
   }
 
   /// The parents of each commit that one of `tips` has and none of `others` has.
   package func parents(ofCommitsIn tips: [ObjectID], notIn others: [ObjectID]) throws -> [ObjectID: [ObjectID]] {
-    var parents: [ObjectID: [ObjectID]] = [:]
-    for line in try walk(["--parents"], from: tips, notIn: others) {
-      let ids = line.split(separator: " ").compactMap { ObjectID($0) }
-      if let commit = ids.first { parents[commit] = Array(ids.dropFirst()) }
-    }
-    return parents
+    try range(from: tips, notIn: others).parents
   }
 
   /// The commits, merges aside, that `tip` has, none of `others` has, and that change something below a folder.
   package func commits(in tip: ObjectID, notIn others: [ObjectID], changing folder: String) throws -> [ObjectID] {
-    try walk(["--full-history", "--no-merges"], from: [tip], notIn: others, paths: [folder]).compactMap { ObjectID($0) }
+    let listed = try walk(["--full-history", "--no-merges"], from: [tip], notIn: others, paths: [folder])
+    return try confine(listed.compactMap { ObjectID($0) }, to: [tip], notIn: others, by: \.self)
   }
 
   /// Whether a shallow clone lacks some of a commit's history.
@@ -51,12 +47,17 @@ extension Repository {
     return try git.lines(arguments).first.flatMap { ObjectID($0) }
   }
 
-  /// There can be more revisions than a command line holds, so they go through standard input.
-  private func walk(_ options: [String], from tips: [ObjectID], notIn others: [ObjectID], paths: [String] = []) throws
+  /// Git's own list of a range, which can hold too much. See ``CommitRange``.
+  func walk(_ options: [String], from tips: [ObjectID], notIn others: [ObjectID], paths: [String] = []) throws
     -> [String]
   {
-    let revisions = tips.map { "\($0)\n" } + others.map { "^\($0)\n" }
-    return try git.lines(["rev-list"] + options + ["--stdin", "--"] + paths, input: Array(revisions.joined().utf8))
+    try walk(options, revisions: tips.map(\.description) + others.map { "^\($0)" }, paths: paths)
+  }
+
+  /// There can be more revisions than a command line holds, so they go through standard input.
+  func walk(_ options: [String] = [], revisions: [String], paths: [String] = []) throws -> [String] {
+    let input = revisions.map { $0 + "\n" }.joined()
+    return try git.lines(["rev-list"] + options + ["--stdin", "--"] + paths, input: Array(input.utf8))
   }
 
   /// The commit that a user's revision names, or nil if it names none.

@@ -27,7 +27,8 @@ extension Repository {
     let format = "--format=%x00%H%n%aN%n%at%n%ct%n%B%x00"
     let arguments = ["diff-tree", "--stdin", "--always", "--root", "--name-only", "--encoding=UTF-8", format]
     let parts = try git.output(arguments, input: candidates).split(separator: 0, omittingEmptySubsequences: false)
-    return stride(from: 1, to: parts.count - 1, by: 2).compactMap { FoundCommit(parts[$0], names: parts[$0 + 1]) }
+    let found = stride(from: 1, to: parts.count - 1, by: 2).compactMap { FoundCommit(parts[$0], names: parts[$0 + 1]) }
+    return try confine(found, to: tips, notIn: others, by: \.id)
   }
 }
 

@@ -20,6 +20,7 @@ package struct LogEntry: Sendable {
 package struct LogQuery: Sendable {
   package var tips: [ObjectID]
   package var paths: [String]
+  /// Where the walk may stop. Git can still list some of their commits, which `confine` takes out.
   package var excluded: [ObjectID] = []
   /// Whether every ref is a tip too.
   package var includesAllRefs = false
@@ -52,7 +53,11 @@ extension Repository {
 
   /// Every commit that only one of two tips has, parents first, each with the files that it changed below a folder.
   package func log(between first: ObjectID, and second: ObjectID, under folder: String) throws -> [LogEntry] {
-    try log(["--topo-order", "--reverse", "--full-history", "--sparse", "\(first)...\(second)", "--", folder])
+    let sides = [try range(from: [first], notIn: [second]), try range(from: [second], notIn: [first])]
+    let listed = try log([
+      "--topo-order", "--reverse", "--full-history", "--sparse", "\(first)...\(second)", "--", folder,
+    ])
+    return listed.filter { entry in sides.contains { $0.contains(entry.commit) } }
   }
 
   /// The commits that descend from one, on any ref or in any reflog, with the files that they changed below a folder.

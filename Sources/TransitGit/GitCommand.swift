@@ -29,13 +29,8 @@ struct GitCommand: Sendable {
   func configuring(_ settings: [(key: String, value: String)]) -> GitCommand {
     guard !settings.isEmpty else { return self }
     let inherited = variables["GIT_CONFIG_PARAMETERS"].flatMap { $0.isEmpty ? nil : [$0] } ?? []
-    let added = settings.map { Self.quoted($0.key) + "=" + Self.quoted($0.value) }
+    let added = settings.map { $0.key.singleQuoted + "=" + $0.value.singleQuoted }
     return setting(["GIT_CONFIG_PARAMETERS": (inherited + added).joined(separator: " ")])
-  }
-
-  private static func quoted(_ text: String) -> String {
-    let pieces = text.utf8.split(separator: UInt8(ascii: "'"), omittingEmptySubsequences: false)
-    return "'" + pieces.map { String(decoding: $0, as: UTF8.self) }.joined(separator: "'\\''") + "'"
   }
 
   /// The same command with more environment variables.

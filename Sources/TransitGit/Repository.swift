@@ -10,6 +10,8 @@ package final class Repository {
   package let mayPrompt: Bool
   /// What fetches have brought along for a later step of the operation, by the ref that holds it.
   var broughtTips: [String: ObjectID] = [:]
+  /// The ranges that have been walked. The steps of a sync ask for the same few many times.
+  var knownRanges: [CommitRange.Ends: CommitRange] = [:]
   private let clock: () -> Int64
   private var knownConfig: GitConfig?
   private var knownObjects: (any ObjectStore)?

@@ -13,6 +13,7 @@ struct SplitIndex {
   private static let hashSize = IndexChecksum.size
   /// The bytes of an entry before its mode, and between that and its object: the file's times, inode and so on.
   private static let statusSizes = (before: 24, after: 12)
+  private static let blobOffset = statusSizes.before + 4 + statusSizes.after
   /// An entry's flags hold its path's length, its stage in a merge, and whether more flags follow.
   private static let flagMasks = (length: 0xFFF, stage: 0x3000, isExtended: 0x4000)
 
@@ -43,7 +44,7 @@ struct SplitIndex {
 
   var addedFiles: [(path: String, blob: ObjectID)] {
     additions.map { path, entry in
-      let blob = entry.dropFirst(Self.statusSizes.before + 4 + Self.statusSizes.after).prefix(Self.hashSize)
+      let blob = entry.dropFirst(Self.blobOffset).prefix(Self.hashSize)
       return (String(decoding: path, as: UTF8.self), ObjectID(bytes: blob))
     }
   }
@@ -83,7 +84,7 @@ struct SplitIndex {
     mutating func entry() -> (path: [UInt8], bytes: [UInt8])? {
       let start = rest
       var size: Int { start.count - rest.count }
-      guard take(statusSizes.before + 4 + statusSizes.after + hashSize) != nil, let flags = number(2),
+      guard take(blobOffset + hashSize) != nil, let flags = number(2),
         flags & flagMasks.stage == 0, flags & flagMasks.length < flagMasks.length,
         take(flags & flagMasks.isExtended == 0 ? 0 : 2) != nil, let path = take(flags & flagMasks.length),
         take(padding(after: size)) != nil

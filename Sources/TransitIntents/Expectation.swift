@@ -19,7 +19,7 @@ extension Input {
       }
       let value = pairKey.map { current[TaskField.metadata.key][$0] } ?? current[member.key]
       guard value.normalized != member.value.normalized else { continue }
-      let shown = value.compactText.shortened(to: 80).printable
+      let shown = value.compactText.excerpt
       throw TransitError(
         .preconditionFailed, "\(member.key.quoted) is \(shown) by now, so nothing was changed. Read it again.")
     }

@@ -162,7 +162,7 @@ package final class Server {
     case "tools/call":
       guard let tool = Tool.all.first(where: { .string($0.name) == params["name"] }) else {
         let suggestion = Suggestion.sentence(for: params["name"].string ?? "", among: Tool.all.map(\.name))
-        throw .invalidParams("There is no tool \(params["name"].compactText.shortened(to: 80)).\(suggestion)")
+        throw .invalidParams("There is no tool \(params["name"].compactText.excerpt).\(suggestion)")
       }
       guard params["arguments"] == .null || params["arguments"].object != nil else {
         throw .invalidParams("The arguments must be an object.")

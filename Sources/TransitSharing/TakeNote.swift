@@ -80,7 +80,8 @@ extension Repository {
     var query = LogQuery(from: [tip], paths: [StorePath.root])
     query.excluded = bases
     query.isStrictlyOrdered = true
-    return try log(query).reversed().filter { $0.parents.count < 2 }.flatMap { entry in
+    let entries = try confine(log(query), to: [tip], notIn: bases, by: \.commit)
+    return entries.reversed().filter { $0.parents.count < 2 }.flatMap { entry in
       entry.files.compactMap { file in
         guard let new = file.new, StorePath.kind(of: file.path) != nil else { return nil }
         return FileWrite(commit: entry.commit, path: file.path, old: file.inFirstParent, new: new)

@@ -49,7 +49,7 @@ extension QueryNode {
 
   fileprivate var wording: String {
     let written = terms.map { ($0.isNegated && $0.key != .presence ? "-" : "") + $0.place.text }
-    return written.sortedSet.joined(separator: " ").shortened(to: 80).printable
+    return written.sortedSet.joined(separator: " ").excerpt
   }
 
   fileprivate var possibleStatuses: Set<TaskStatus> {

@@ -79,7 +79,7 @@ extension String {
   /// The text as one word of a POSIX shell command.
   package var shellWord: String {
     let isPlain = !isEmpty && utf8.allSatisfy { $0.isASCIIAlphanumeric || "-_./:=@+,".utf8.contains($0) }
-    return isPlain ? self : "'" + pieces(separatedBy: "'").joined(separator: "'\\''") + "'"
+    return isPlain ? self : singleQuoted
   }
 
   package init(_ number: some BinaryInteger, width: Int, radix: Int = 10) {
