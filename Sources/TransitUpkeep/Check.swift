@@ -131,7 +131,7 @@ package struct Check {
 
   private mutating func checkMilestones() {
     let milestones = inventory.entries.compactMap(\.record.milestone)
-    let projects = Set(inventory.entries.compactMap(\.record.project?.id))
+    let projects = Set(inventory.entries.compactMap { $0.record.project?.id })
     for entry in inventory.entries {
       guard let milestone = entry.record.milestone else { continue }
       if !projects.contains(milestone.projectID) {

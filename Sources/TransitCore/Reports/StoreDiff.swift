@@ -115,7 +115,8 @@ public struct StoreDiff: Sendable, Hashable {
 
   private mutating func nameReferences(in changes: [RecordChange], context: Context) throws {
     for change in changes { names[change.latest.id] = change.latest.referenceName }
-    for id in milestoneChanges.compactMap(\.latest.milestone?.projectID) where names[id] == nil {
+    let projects = milestoneChanges.compactMap { $0.latest.milestone?.projectID }
+    for id in projects where names[id] == nil {
       names[id] = try context(id, .project)?.referenceName ?? id.short
     }
     let versions = changes.flatMap { [$0.old?.task, $0.new?.task] }.compactMap { $0 }
