@@ -94,7 +94,7 @@ fuzz: packages
 	Scripts/fuzz $(PARSERS)
 
 asan: test-build
-	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address --disable-xctest --scratch-path .build/asan
+	Scripts/asan
 
 install: build
 	Scripts/stage $(TRANSIT) "$(DESTDIR)$(PREFIX)"

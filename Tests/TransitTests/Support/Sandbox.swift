@@ -29,7 +29,8 @@ final class Sandbox: Sendable {
     root = try #require(Files.realPath(Files.createTemporaryFolder(prefix: Self.parent + "/transit-test-")))
     variables = [
       "HOME": root, "PATH": root + "/bin:/usr/local/bin:/usr/bin:/bin", "TZ": "UTC", "GIT_CONFIG_NOSYSTEM": "1",
-      "GIT_CEILING_DIRECTORIES": root, "TMPDIR": root, "GIT_EDITOR": "true", "ASAN_OPTIONS": "detect_leaks=0",
+      "GIT_CEILING_DIRECTORIES": root, "TMPDIR": root, "GIT_EDITOR": "true",
+      "ASAN_OPTIONS": Host.variables["ASAN_OPTIONS"] ?? "detect_leaks=0",
     ]
     let config =
       "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n"
