@@ -1,13 +1,11 @@
 # Run `make demo` to see Transit work, `make test` to test it, and `make install` to install it.
 PREFIX ?= /usr/local
-# The last release, which `make api-check`, `make bench` and `make soak` compare with.
-BASE ?= c12aeb8
 RELEASE := .build/optimized
 TRANSIT := $(RELEASE)/release/transit
 BUILD_RELEASE = swift build -c release --scratch-path $(RELEASE) $$(Scripts/release-flags "$(CURDIR)/.build/link")
 STRICT := -Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error
 SWIFT_FILES := Package.swift Sources Tests $(wildcard Examples/*/Package.swift Examples/*/Sources)
-SHELL_FILES := .ci/run $(filter-out %.jq,$(wildcard Scripts/*)) $(wildcard Examples/*.sh)
+SHELL_FILES := .ci/run $(wildcard Scripts/*) $(wildcard Examples/*.sh)
 ASSETS := Sources/TransitPage/Assets Sources/TransitServer/Assets
 # The tests start tens of thousands of processes. The optimised harness, and sandboxes in memory, make that quicker.
 QUICKLY = HARNESS="$(CURDIR)/$(RELEASE)/release/transit-harness" SANDBOXES="$$(Scripts/memory-folder)"
@@ -17,8 +15,8 @@ INSTALLED := bin/transit bin/git-transit share/man/man1/transit.1 share/man/man1
 	share/bash-completion/completions/transit share/bash-completion/completions/git-transit \
 	share/zsh/site-functions/_transit share/fish/vendor_completions.d/transit.fish
 
-.PHONY: build packages test-packages test-build harness demo test test-integration lint format docs api-docs api-check \
-	bench soak fuzz asan install uninstall dist clean
+.PHONY: build packages test-packages test-build harness demo test test-integration lint format docs api-docs \
+	bench soak mutants fuzz asan install uninstall dist clean
 
 build: packages
 	$(BUILD_RELEASE) --product transit
@@ -74,21 +72,21 @@ docs: test-build
 api-docs: test-build
 	Scripts/api-docs .build/api-docs
 
-api-check: test-packages
-	Scripts/api-check $(BASE)
-
 bench: build $(VENV)/ready
 	@Scripts/need taskwarrior time chromium curl
 	$(BUILD_RELEASE) --product transit-bench
-	baseline=$$(Scripts/build-revision $(BASE)) && BASELINE=$$baseline $(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
+	$(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
 	$(if $(filter browser,$(or $(SCENARIOS),browser)),$(VENV)/bin/python Tests/Bench/browser.py $(TRANSIT))
 
 soak: test-build harness
+	$(BUILD_RELEASE) --product transit-merge-soak
+	$(RELEASE)/release/transit-merge-soak $${SOAK_MERGES:-1000000}
 	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-50000} SOAK_PLANNING=$${SOAK_PLANNING:-15000} SOAK_SHARED=$${SOAK_SHARED:-10000} \
 		FLEET_CLONES=8 FLEET_TASKS=200 KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 $(QUICKLY) \
 		swift test --skip-build --disable-xctest --filter 'SimulationTests|FleetTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
-	released=$$(Scripts/build-revision $(BASE)) && RELEASED_TRANSIT=$$released $(QUICKLY) \
-		swift test --skip-build --disable-xctest --filter MixedReleaseTests
+
+mutants:
+	Scripts/mutants
 
 fuzz: packages
 	Scripts/fuzz $(PARSERS)

@@ -68,8 +68,11 @@ let tests: [Target] = [
   .executableTarget(name: "transit-harness", dependencies: ["TransitCLI"], path: "Tests/Harness"),
   .executableTarget(
     name: "transit-bench", dependencies: ["TransitBoard"], path: "Tests/Bench", exclude: ["browser.py"]),
+  .target(name: "TransitMergeModel", dependencies: ["TransitCore"], path: "Tests/MergeModel"),
+  .executableTarget(
+    name: "transit-merge-soak", dependencies: ["TransitMergeModel", "TransitSystem"], path: "Tests/MergeSoak"),
   .testTarget(
-    name: "TransitTests", dependencies: ["TransitCLI", "transit-harness"],
+    name: "TransitTests", dependencies: ["TransitCLI", "TransitMergeModel", "transit-harness"],
     exclude: ["Fixtures", "Transcripts", "Fuzzing/main.swift"]),
 ]
 

@@ -17,13 +17,12 @@ package struct Forfeit {
   package func corrected(_ record: TaskRecord) -> TaskRecord? {
     guard record.lastStatusChangeDate == lostDate else { return nil }
     var task = record
-    let supersededBranch = task.superseded.removeValue(forKey: StoredField.metadata(ClaimMark.branch).name)?.last
-    task.superseded["assignee"] = nil
-    task.superseded["status"] = nil
+    let supersededBranch = task.superseded[StoredField.metadata(ClaimMark.branch).name]?.last
+    for field in ClaimMark.fields { task.losers[field.name] = nil }
     task.values[.status] = status.value
     task.values[.assignee] = assignee.map(FieldValue.text) ?? .empty
     task.metadata[ClaimMark.branch] = branch ?? supersededBranch
-    // Just before the winner's own version, which therefore wins wherever the two meet.
+    // Just before the winner's own version, which is therefore the news wherever the two meet.
     task.lastStatusChangeDate = Timestamp(milliseconds: statusDate.milliseconds - 1)
     task.completionDate = status.isTerminal ? statusDate : nil
     return task

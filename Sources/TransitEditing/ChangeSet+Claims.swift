@@ -152,7 +152,7 @@ extension ChangeSet {
     }
     var edit = TaskEdit()
     edit.assignee = record.holder
-    for key in ClaimMark.keys { task.metadata[key] = nil }
+    task.unassign()
     if let branch = try context.code.branch {
       edit.metadata[ClaimMark.branch] = branch
     } else {
@@ -160,8 +160,12 @@ extension ChangeSet {
     }
     try edit.applyValues(to: &task, at: now, today: now.localDay)
     task.move(to: .inProgress, at: record.statusDate)
-    // A takeover is a status change too, so that it wins a merge with the claim that it replaces.
     task.lastStatusChangeDate = max(task.lastStatusChangeDate, record.statusDate)
+    // A takeover must win a merge with the claim that it replaces, which the file may not have seen.
+    if let previous = choice.previous, previous.since != record.since {
+      task.losers[TaskField.status.key] = nil
+      claimWrites[task.id] = { $0.delayed(until: record.statusDate) }
+    }
     tasks.put(task)
     if let previous = choice.previous, previous.since == record.since, previous.place != nil,
       previous.place != record.place
@@ -213,5 +217,6 @@ extension TaskRecord {
   fileprivate mutating func unassign() {
     values[.assignee] = .empty
     for key in ClaimMark.keys { metadata[key] = nil }
+    for field in ClaimMark.fields where field != .key(TaskField.status.key) { losers[field.name] = nil }
   }
 }

@@ -45,7 +45,6 @@ extension ChangeSet {
   }
 
   private func subtasksInFiles(of id: RecordID) throws -> [RecordID] {
-    guard format > 1 else { return [] }
     let subtasks = try storedSubtasks[id] ?? files.referrers(to: id).filter { $0.parentID == id }.map(\.id)
     storedSubtasks[id] = subtasks
     return subtasks

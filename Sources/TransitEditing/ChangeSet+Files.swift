@@ -12,6 +12,7 @@ extension ChangeSet {
     var changes: [FileChange] = []
     var takenPaths: Set<String> = []
     var taskPaths: [RecordID: String] = [:]
+    var stamper = Stamper(for: self)
 
     /// Adds the changes that store a draft, and returns its path.
     @discardableResult
@@ -23,7 +24,7 @@ extension ChangeSet {
         return isFree ? short : newPath(true)
       }
       try Interruption.checkSignal()
-      let stored = try FileChange.storing(draft.current, in: draft.original?.files ?? [], orAt: freePath())
+      let stored = try FileChange.storing(stamper.stamped(draft), in: draft.original?.files ?? [], orAt: freePath())
       changes += stored
       return stored.first?.path
     }
@@ -39,7 +40,7 @@ extension ChangeSet {
       try store(draft) { StorePath.of(draft.current, taskPath: taskPath, inFull: $0) }
     }
     changes += addedViewEntries.map { FileChange(path: $0.path, old: nil, new: $0.file) }
-    return changes + FileChange.removing(removedComments.flatMap(\.files) + removedViewEntries.map(\.file))
+    return changes + FileChange.removing(removedComments.flatMap(\.files))
   }
 
   package var commitMessage: CommitMessage {
@@ -69,12 +70,12 @@ extension ChangeSet {
     for task in removedComments.prefix(Self.mostLines).compactMap({ tasks[$0.record.taskID] }) {
       lines.append(("comment", "remove a comment on \(task.handle)"))
     }
-    let viewLines =
-      addedViewEntries.map { ($0.query == nil ? "remove" : "save", $0) }
-      + removedViewEntries.map { ("revert", $0.entry) }
-    lines += viewLines.map { verb, entry in (verb, "\(verb) the view \(CommitMessage.inert(entry.name))") }
+    lines += addedViewEntries.map { entry in
+      let verb = entry.query == nil ? "remove" : "save"
+      return (verb, "\(verb) the view \(CommitMessage.inert(entry.name))")
+    }
     let recordCount = changedProjects.count + changedMilestones.count + changedTasks.count
-    let total = recordCount + addedComments.count + removedComments.count + viewLines.count
+    let total = recordCount + addedComments.count + removedComments.count + addedViewEntries.count
     guard let firstProject else { return CommitMessage(changes: lines, total: total) }
 
     // The subject is for what the user asked for.

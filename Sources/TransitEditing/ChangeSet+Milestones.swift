@@ -5,7 +5,6 @@ extension ChangeSet {
   package func addMilestone(
     _ name: String, in project: ProjectReference?, details: MilestoneEdit, workingIn folder: String? = nil
   ) throws -> Milestone {
-    try refuseMilestonesInFormat1()
     let projectID = try openProject(project ?? defaultProject(workingIn: folder)).id
     let (id, date) = newIdentity()
     var edit = details
@@ -15,7 +14,6 @@ extension ChangeSet {
 
   @discardableResult
   package func editMilestone(_ reference: MilestoneReference, _ edit: MilestoneEdit) throws -> Milestone {
-    try refuseMilestonesInFormat1()
     return try save(projects.findMilestone(reference), edit)
   }
 
@@ -57,12 +55,9 @@ extension ChangeSet {
       return
     }
     task.values[.milestone] = .empty
+    task.losers[TaskField.milestone.key] = nil
     guard tasks[task.id] != nil else { return }
     remarks.append("\(task.handle) left the milestone \(milestone.name.quoted), which belongs to its former project.")
-  }
-
-  private func refuseMilestonesInFormat1() throws {
-    if format == 1 { throw StoreFormat.tooOld(for: "milestones") }
   }
 
   private func save(_ old: Milestone, _ edit: MilestoneEdit) throws -> Milestone {
@@ -73,7 +68,7 @@ extension ChangeSet {
       let project = try projects.name(of: old.projectID)
       throw TransitError.invalid("\(project.quoted) already has a milestone \(twin.name.quoted). Choose another name.")
     }
-    try put(milestone)
+    put(milestone)
     return milestone
   }
 }

@@ -11,7 +11,6 @@ extension ChangeSet {
   package func addTask(
     _ name: String, type: TaskType, in project: ProjectReference?, details: TaskEdit, workingIn folder: String? = nil
   ) throws -> RecordID {
-    try refuseLaterFields(in: details)
     let name = try Limits.line(name, as: "name")
     let parent = try (details.parent ?? nil).map { try task($0) }
     let named = project ?? details.project ?? parent.map { .id($0.projectID) }
@@ -24,7 +23,6 @@ extension ChangeSet {
   }
 
   package func edit(_ task: some TaskNaming, _ edit: TaskEdit) throws {
-    try refuseLaterFields(in: edit)
     let old = try self.task(task)
     var new = try edited(old, by: edit)
     if !edit.gives(.assignee) { try freeIfSentBack(&new, from: old) }
@@ -46,6 +44,7 @@ extension ChangeSet {
     }
     let old = task
     task.move(to: status, at: now)
+    task.losers[TaskField.status.key] = nil
     try freeIfSentBack(&task, from: old)
     noteEnding(of: task, after: previous)
     tasks.put(task)
@@ -87,10 +86,5 @@ extension ChangeSet {
     try refuseCycles(in: task, since: old)
     try noteParent(of: task, since: old)
     return task
-  }
-
-  private func refuseLaterFields(in edit: TaskEdit) throws {
-    guard format == 1, let field = edit.fields.first(where: { !$0.isInFormat1 && edit.gives($0) }) else { return }
-    throw StoreFormat.tooOld(for: "a task's \(field.key.quoted)")
   }
 }

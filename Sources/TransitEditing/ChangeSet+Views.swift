@@ -4,14 +4,13 @@ import TransitReading
 /// The rules for saved views and labels, which reach beyond one task.
 extension ChangeSet {
   package func saveView(_ givenName: String, query text: String) throws -> SavedView {
-    guard format > 1 else { throw StoreFormat.tooOld(for: "views") }
     let name = try Limits.line(givenName, as: "view's name")
     let query = try QueryExpression(parsing: text.trimmed)
     guard !query.isEmpty else {
       throw TransitError.invalid("The query is empty. Give one, such as: assignee:me is:active")
     }
     let existing = try viewEntries.views.first { $0.id == name.lowercased() }
-    if existing?.name != name || existing?.query != query.description {
+    if existing?.name != name || existing?.query != query.description || existing?.superseded != [] {
       try addEntry(for: name, query: query.description)
     }
     let views = try viewEntries.views
@@ -53,13 +52,24 @@ extension ChangeSet {
     return tasks.map(\.id)
   }
 
+  /// Puts a view back as it was before an entry, by adding another. To remove a file would not survive every merge.
+  package func reverse(viewEntryAt path: String) throws {
+    let all = try files.viewEntries { _ in }
+    guard let entry = all.first(where: { $0.file.path == path })?.entry,
+      case let entries = all.map(\.entry).named(entry.name), entries.first?.query == entry.query
+    else { throw TransitError(.preconditionFailed, "Cannot undo: that view has been changed or removed since.") }
+    let previous = entries.first { entry.replaced?.contains($0.id) ?? ($0.date < entry.date) }
+    try addEntry(for: previous?.name ?? entry.name, query: previous?.query)
+  }
+
   private var viewEntries: [ViewEntry] { get throws { try files.viewEntries() + addedViewEntries } }
 
   /// An entry is always later than those that it replaces, whatever the clocks say.
   private func addEntry(for name: String, query: String?) throws {
-    let (id, now) = newIdentity()
-    let latest = try viewEntries.filter { $0.name.lowercased() == name.lowercased() }.map(\.date).max()
-    let date = latest.map { max(now, Timestamp(milliseconds: $0.milliseconds + 1)) } ?? now
-    addedViewEntries.append(ViewEntry(id: id, name: name, query: query, date: date))
+    let entries = try viewEntries.named(name)
+    let now = try context.store.timeOfWrite()
+    let date = entries.first.map { max(now, Timestamp(milliseconds: $0.date.milliseconds + 1)) } ?? now
+    addedViewEntries.append(
+      ViewEntry(id: newIdentity().id, name: name, query: query, date: date, replacing: entries.unseen.map(\.id)))
   }
 }

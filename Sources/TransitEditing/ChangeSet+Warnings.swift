@@ -22,7 +22,7 @@ extension ChangeSet {
 
   private func looseEnds(of task: TaskRecord) throws -> [Message] {
     var warnings: [Message] = []
-    let referrers = format == 1 ? [] : try DraftedFiles(self).referrers(to: task.id)
+    let referrers = try DraftedFiles(self).referrers(to: task.id)
     let active = referrers.filter { $0.parentID == task.id && !$0.status.isTerminal }.map(\.summary)
     if !active.isEmpty {
       warnings.append(

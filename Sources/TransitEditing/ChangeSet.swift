@@ -36,8 +36,8 @@ package final class ChangeSet {
 
   package let context: Context
   package let files: WorkingFiles
-  /// The format that records are written in. It is that of the files, except in an upgrade.
-  package var format: Int
+  /// The store's format when the files were read. An upgrade can change any of them.
+  private let format: Int
   package internal(set) var tasks = Drafts<TaskRecord>()
   package private(set) var projectDrafts = Drafts<Project>()
   package private(set) var milestoneDrafts = Drafts<Milestone>()
@@ -47,9 +47,11 @@ package final class ChangeSet {
   /// Only an undo removes anything.
   package var removedComments: [Stored<TaskComment>] = []
   /// Views that are saved or removed.
-  var addedViewEntries: [ViewEntry] = []
-  /// The same, taken back by an undo.
-  package var removedViewEntries: [(entry: ViewEntry, file: StoreFile)] = []
+  package internal(set) var addedViewEntries: [ViewEntry] = []
+  /// Whether the changes follow from an outside source, so that every clone which makes them must write the same bytes.
+  package var isDerived = false
+  /// The tasks whose claim has been written, which is a write to its fields even where it leaves them as they were.
+  var claimWrites: [RecordID: (WriteMoment) -> WriteMoment] = [:]
   /// A message in place of the one that describes the changes.
   package var message: CommitMessage?
   var claiming = Claiming()
@@ -78,7 +80,7 @@ package final class ChangeSet {
     self.context = context
     self.ids = ids
     files = context.reader.files()
-    format = files.format
+    format = files.location.format()
   }
 
   package var now: Timestamp { context.store.surroundings.now() }
@@ -132,25 +134,14 @@ package final class ChangeSet {
     knownProjects?.put(project)
   }
 
-  package func put(_ milestone: Milestone) throws {
-    guard format > 1 else { throw StoreFormat.tooOld(for: "milestones") }
+  package func put(_ milestone: Milestone) {
     milestoneDrafts.put(milestone)
     knownProjects?.put(milestone)
   }
 
   package func put(_ task: TaskRecord) throws {
     try Interruption.checkSignal()
-    tasks.put(try fitted(task))
-  }
-
-  /// A task in the store's format. One that came from an upgraded branch keeps the format that it has.
-  package func fitted(_ task: TaskRecord) throws -> TaskRecord {
-    guard task.format > format else { return task.conformed(to: format) }
-    if tasks[task.id]?.format == task.format { return task }
-    guard let downgraded = task.downgraded else {
-      throw StoreFormat.tooOld(for: "subtasks, milestones, dates, links or ranks")
-    }
-    return downgraded
+    tasks.put(task)
   }
 
   /// An id and a creation date for a new record. Dates rise, so that creation order is the order of the calls.
@@ -181,6 +172,6 @@ package final class ChangeSet {
     let root = files.location.root
     let areRecordsCurrent =
       tasks.areCurrent(under: root) && projectDrafts.areCurrent(under: root) && milestoneDrafts.areCurrent(under: root)
-    return areRecordsCurrent && files.location.format() == files.format
+    return areRecordsCurrent && files.location.format() == format
   }
 }

@@ -69,7 +69,9 @@ extension Transactor {
       let outcome = try write(committing: committing) {
         let changes = emptyChangeSet()
         for forfeit in forfeits {
-          if let task = try changes.existingTask(forfeit.task).flatMap(forfeit.corrected) { changes.tasks.put(task) }
+          guard let task = try changes.existingTask(forfeit.task).flatMap(forfeit.corrected) else { continue }
+          changes.tasks.put(task)
+          changes.claimWrites[task.id] = { $0.yielding }
         }
         return Outcome(value: (), changes: changes)
       }

@@ -16,16 +16,15 @@ package struct Transactor {
   package let context: ChangeSet.Context
   package let writer: Writer
   package let allocator: Allocator
-  private let random: () -> UInt64
 
-  package init(_ context: ChangeSet.Context, writer: Writer, allocator: Allocator, random: @escaping () -> UInt64) {
+  package init(_ context: ChangeSet.Context, writer: Writer, allocator: Allocator) {
     self.context = context
     self.writer = writer
     self.allocator = allocator
-    self.random = random
   }
 
   private var store: StoreRepository { context.store }
+  private var random: () -> UInt64 { store.surroundings.random }
   var monitor: Monitor { writer.monitor }
 
   /// Runs `body` under the write lock, and saves its changes.

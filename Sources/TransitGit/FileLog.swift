@@ -51,18 +51,15 @@ package struct LogQuery: Sendable {
 extension Repository {
   package func log(_ query: LogQuery) throws -> [LogEntry] { try log(query.arguments) }
 
-  /// Every commit that only one of two tips has, parents first, each with the files that it changed below a folder.
-  package func log(between first: ObjectID, and second: ObjectID, under folder: String) throws -> [LogEntry] {
+  /// The commits that each of two tips has and the other lacks, parents first, with the files that they changed below a folder.
+  package func log(between first: ObjectID, and second: ObjectID, under folder: String) throws -> (
+    [LogEntry], [LogEntry]
+  ) {
     let sides = [try range(from: [first], notIn: [second]), try range(from: [second], notIn: [first])]
     let listed = try log([
       "--topo-order", "--reverse", "--full-history", "--sparse", "\(first)...\(second)", "--", folder,
     ])
-    return listed.filter { entry in sides.contains { $0.contains(entry.commit) } }
-  }
-
-  /// The commits that descend from one, on any ref or in any reflog, with the files that they changed below a folder.
-  package func log(ofDescendantsOf commit: ObjectID, under folder: String) throws -> [LogEntry] {
-    try log(["--full-history", "--ancestry-path", "--all", "--reflog", "^\(commit)", "--", folder])
+    return (listed.filter { sides[0].contains($0.commit) }, listed.filter { sides[1].contains($0.commit) })
   }
 
   /// Runs `git log` with more arguments, which must end in `--` and any paths. A merge lists the files that differ

@@ -91,9 +91,9 @@ package struct BranchChanges {
     let contested = found.filter(\.isContested).map(\.change.path).sortedSet
     var query = LogQuery(from: [head], paths: contested.count > 20 ? [StorePath.root] : contested)
     if forks.count == 1 { query.excluded = Array(forks) }
-    let history = WriteHistory(query, in: repository)
+    let history = FileVersions(query, in: repository)
     return try found.compactMap { branch, change, isContested in
-      guard let blob = change.new?.id, try !isContested || history.date(of: blob, at: change.path) == nil else {
+      guard let blob = change.new?.id, try !isContested || !history.include(blob, at: change.path) else {
         return nil
       }
       return BranchChange(

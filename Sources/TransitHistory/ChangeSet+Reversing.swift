@@ -29,7 +29,7 @@ extension ChangeSet {
       let current = try projects.findMilestone(.id(edited.id))
       let milestone: Milestone = try reverted(current, by: change, as: .milestone(current))
       try editMilestone(.id(milestone.id), MilestoneEdit { $0.name = milestone.name })
-      try put(milestone)
+      put(milestone)
     case .project(let project) where change.old == nil:
       try editProject(.id(project.id), ProjectEdit { $0.isArchived = true })
     case .project(let edited):
@@ -39,12 +39,6 @@ extension ChangeSet {
       put(project)
     case .comment(let comment): try remove(comment)
     }
-  }
-
-  func removeViewEntries(at paths: [String]) throws {
-    removedViewEntries = try files.viewEntries { _ in }.filter { paths.contains($0.file.path) }
-    guard removedViewEntries.count < paths.count else { return }
-    throw TransitError(.preconditionFailed, "Cannot undo: the file of that view has been changed or removed since.")
   }
 
   private func abandon(_ added: TaskRecord) throws {
@@ -83,7 +77,7 @@ extension ChangeSet {
   private func bringBack(_ record: AnyRecord) throws {
     switch record {
     case .task(let task): if try existingTask(task.id) == nil { try put(task) }
-    case .milestone(let milestone): if try projects.milestone(milestone.id) == nil { try put(milestone) }
+    case .milestone(let milestone): if try projects.milestone(milestone.id) == nil { put(milestone) }
     case .project(let project): if try projects[project.id] == nil { put(project) }
     case .comment(let comment):
       _ = try existingTask(comment.taskID)
@@ -97,11 +91,13 @@ extension ChangeSet {
     var stored = current.stored
     for field in change.undoableFields {
       try require(field.field, of: any, toBe: field.to)
-      // A file of format 2 has every field, so there a null stays.
-      let keepsNull = field.field.taskField?.isInFormat1 == false && (any.task?.format ?? 1) > 1
+      // A task's file has every field, so there a null stays.
+      let keepsNull = field.field.taskField != nil && any.task != nil
       stored[field.field] = field.from == .null && !keepsNull ? nil : field.from
     }
-    return try current.replacingValues(with: stored)
+    var record = try current.replacingValues(with: stored)
+    for field in change.undoableFields { record.losers[field.field.name] = nil }
+    return record
   }
 
   private func require(_ field: StoredField, of record: AnyRecord, toBe value: JSON) throws {

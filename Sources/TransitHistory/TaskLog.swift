@@ -92,7 +92,7 @@ package struct TaskLog {
     let limit = filter.limit
     guard let head = try store.objects.resolve("HEAD") else { return [] }
     var query = LogQuery(
-      from: [head], paths: task.map(Self.paths(of:)) ?? StorePath.recordFolders(inFormat: StoreFormat.version))
+      from: [head], paths: task.map(Self.paths(of:)) ?? StorePath.recordFolders)
     query.isStrictlyOrdered = true
     query.committedSince = filter.since?.seconds
     // A merge that settles no conflict is listed with no files, so it may take more commits than are wanted.

@@ -40,7 +40,7 @@ package struct Undo {
           "Another change has been made since, so nothing was undone. Change the task back yourself.")
       }
       for change in last.changes { try changes.reverse(change) }
-      try changes.removeViewEntries(at: last.viewPaths)
+      for path in last.viewPaths { try changes.reverse(viewEntryAt: path) }
       var message = CommitMessage("undo \(last.commit.short): \(changes.commitMessage.subject)")
       message.trailers = [
         Self.trailer + last.commit.description + (last.actor.map { " " + CommitMessage.word(for: $0) } ?? "")
@@ -73,7 +73,9 @@ package struct Undo {
           undone[mark.cut(at: " ").map { CommitMessage.actor(from: $0.after) }, default: 0] += 1
           continue
         }
-        guard !CommitMessage.isOfBridge(commit.message) else { continue }
+        guard !CommitMessage.isOfBridge(commit.message), !CommitMessage.isOfUnaskedUpgrade(commit.message) else {
+          continue
+        }
         let actor = CommitMessage.actor(in: commit.message)
         guard wanted == nil || actor == wanted else { continue }
         // The first commit of a shallow clone seems to add everything.
@@ -146,7 +148,7 @@ package struct Undo {
     var diff = try StoreDiff(tasks + projects + milestones + comments) { id, kind in
       kind == .task ? try changes.existingTask(id).map(AnyRecord.task) : try changes.projects.record(id)
     }
-    diff.changedViews = changes.removedViewEntries.map(\.entry.name)
+    diff.changedViews = changes.addedViewEntries.map(\.name)
     return diff
   }
 }

@@ -6,17 +6,17 @@ package enum ArchiveFormat {
     ("projects", .project), ("milestones", .milestone), ("tasks", .task), ("comments", .comment),
   ]
 
-  package static func write(_ records: [ArchivedRecord], format: Int) -> [UInt8] {
+  package static func write(_ records: [ArchivedRecord]) -> [UInt8] {
     var writer = JSONWriter()
-    writer.raw("{\n  \"transitExport\": \(format)")
-    for (key, kind) in lists where format > 1 || kind != .milestone {
+    writer.raw("{\n  \"transitExport\": \(StoreFormat.version)")
+    for (key, kind) in lists {
       writer.raw(",\n  \"\(key)\": [")
       for (index, archived) in records.filter({ StorePath.kind(of: $0.path) == kind }).enumerated() {
         writer.raw(index == 0 ? "\n    " : ",\n    ")
         let record = archived.record.record
         var entry: JSONObject = ["path": .string(archived.path), "record": .object(record.storedInFile)]
         // Only the file's own text has the spacing of unknown keys, and the order within their values.
-        if !record.layoutInFile.isEmpty { entry["layout"] = .string(String(bytes: record.file)) }
+        if !record.layout.isEmpty { entry["layout"] = .string(String(bytes: record.file)) }
         entry["marks"] = archived.record.exportMarks.map(JSON.string)
         writer.write(.object(entry), .inline)
       }

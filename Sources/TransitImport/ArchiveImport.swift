@@ -8,7 +8,7 @@ import TransitSystem
 struct ArchiveImport {
   private let changes: ChangeSet
   private let projects: ImportProjects
-  private let history: WriteHistory
+  private let history: FileVersions
   private var records: [ArchivedRecord] = []
 
   /// - Parameters:
@@ -21,7 +21,7 @@ struct ArchiveImport {
     self.projects = projects
     var everywhere = LogQuery(from: [], paths: [StorePath.root])
     everywhere.includesAllRefs = true
-    history = WriteHistory(everywhere, in: try changes.context.store.git)
+    history = FileVersions(everywhere, in: try changes.context.store.git)
     records = try withoutTwins(archive, chosen: chosen)
   }
 
@@ -99,12 +99,12 @@ struct ArchiveImport {
         let path = changes.projectDrafts.draft(id)?.original?.path ?? changes.milestoneDrafts.draft(id)?.original?.path
         let versions = try path.map(history.records(at:))?.filter { $0.id == id } ?? []
         let base = ([ours] + versions).first { $0.exportMarks == archived.marks } ?? versions.last
-        let merged = try RecordMerge.merge(base: base, ours: ours, theirs: record, history: .favouring(.ours))
-        if merged.record != ours { contested += merged.overrides.count }
-        record = merged.record
+        let merged = try ours.taking(changesOf: record, since: base)
+        if merged != ours { contested += merged.overrides(since: [ours, record]).count }
+        record = merged
       }
       if let project = record.project { changes.put(project) }
-      if let milestone = record.milestone { try changes.put(milestone) }
+      if let milestone = record.milestone { changes.put(milestone) }
     }
   }
 
@@ -112,8 +112,8 @@ struct ArchiveImport {
   private func arrivals(among existing: Set<RecordID>, countingIn counts: inout ImportSummary) throws -> [(
     task: TaskRecord, known: TaskRecord?
   )] {
-    let ofFormat1 = records.compactMap(\.record.task).filter { $0.format == 1 }
-    let rules = Promotion.Rules(outside: changes.format > 1 ? try changes.earlierImports(beside: ofFormat1) : [])
+    let ofFormat1 = records.compactMap(\.record.task).filter(\.wasReadInFormat1)
+    let rules = Promotion.Rules(outside: try changes.earlierImports(beside: ofFormat1))
     let promotion = try changes.promoting(ofFormat1, by: rules)
     counts.looseParents = promotion.parentsLeft
     let promoted = Dictionary(promotion.tasks.map { ($0.id, $0) }) { first, _ in first }
@@ -121,7 +121,7 @@ struct ArchiveImport {
       try Interruption.check()
       guard let exported = archived.record.task else { return nil }
       let known = existing.contains(exported.id) ? try changes.existingTask(exported.id) : nil
-      let theirs = try changes.fitted(promoted[exported.id] ?? exported)
+      let theirs = promoted[exported.id] ?? exported
       guard let known else { return (theirs, nil) }
       guard !known.isLinkedToIssue else { return (known, known) }
       return (try updated(known, from: theirs, exported: archived.marks ?? "", contested: &counts.contested), known)

@@ -14,7 +14,7 @@ struct Converter {
   let now: Timestamp
   var summary: ImportSummary
   /// Nil if the store has no task that an earlier import could have read otherwise.
-  var firstRelease: FirstReleaseIDs?
+  var earlierReadings: EarlierReadings?
   /// The statuses that the user named, by the `looseKey` of the source's word.
   private let statuses: [String: TaskStatus]
   private var seen: [RecordID: Int] = [:]
@@ -64,7 +64,7 @@ struct Converter {
     for (words, rows) in groups {
       let found = try stored.ordinals(for: words, under: rows.map(\.parentName))
       for (row, ordinal) in zip(rows, found) { ordinals[row.place] = ordinal }
-      firstRelease?.readRightly.formUnion(try stored.storedTasks(for: words).map(\.id))
+      earlierReadings?.readRightly.formUnion(try stored.storedTasks(for: words).map(\.id))
     }
   }
 
@@ -90,9 +90,9 @@ struct Converter {
     if item.ownID == nil { noteOrigin(of: item, in: &metadata) }
 
     let identity = try identity(of: item, created: given, project: project)
-    let formerID = try firstRelease?.id(of: item, from: format, identity: identity, project: project, dates: dates)
+    let formerID = try earlierReadings?.id(of: item, from: format, identity: identity, project: project, dates: dates)
     let id = linkedID ?? formerID ?? identity
-    if id != identity { metadata.merge(FirstReleaseIDs.metadata(for: identity)) { $1 } }
+    if id != identity { metadata.merge(EarlierReadings.metadata(for: identity)) { $1 } }
 
     var task = TaskRecord(id: id, name: name, type: words.type ?? .feature, projectID: project, creationDate: created)
     task.status = words.status(hasEndDate: ended != nil)
@@ -149,7 +149,7 @@ struct Converter {
     let mostTried = 20
     let own: Set = projects.contains(task.projectID) || [.jira, .linear].contains(format) ? [task.projectID] : []
     let candidates = projects.count <= mostTried ? projects : own
-    let identity = FirstReleaseIDs.identity(of: task)
+    let identity = EarlierReadings.identity(of: task)
     return try candidates.contains { project in
       try [task.creationDate, nil].contains { created in
         try RecordID(derivedFrom: identifyingWords(id: id, title: title, created: created, project: project))

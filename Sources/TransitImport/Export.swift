@@ -7,10 +7,7 @@ struct Export {
   private let comments: [RecordID: [TaskComment]]
   private let projects: ProjectDirectory
 
-  private let fields: [TaskField]
-
-  init(_ records: [ArchivedRecord], format: Int) {
-    fields = TaskField.all(inFormat: format)
+  init(_ records: [ArchivedRecord]) {
     tasks = records.compactMap(\.record.task)
     comments = Dictionary(
       grouping: records.compactMap(\.record.comment).sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) },
@@ -37,7 +34,7 @@ struct Export {
     columns += later.map(Column.field)
     columns.append(.other("comments") { comments[$0.id].map { JSON.array($0.map(\.json)).compactText } })
     columns.append(.other("taskId") { $0.id.description })
-    columns += fields.filter { !(first + later).contains($0) }.map(Column.field)
+    columns += TaskField.allCases.filter { !(first + later).contains($0) }.map(Column.field)
     return columns + [.other("exportMarks") { SourceMarks.of($0).string }]
   }
 
@@ -82,7 +79,7 @@ struct Export {
     var facts: [(label: String, text: String?)] = []
     var prose: [String] = []
     var pairs: [(label: String, text: String?)] = []
-    for field in fields where ![.name, .project, .rank].contains(field) {
+    for field in TaskField.allCases where ![.name, .project, .rank].contains(field) {
       let value = task.values[field]
       switch field.kind {
       case .prose: prose += value.text.map { [$0] } ?? []
@@ -117,9 +114,9 @@ extension StoreView {
     ordered.order = query.order ?? .number
     let records = try archive(tasks(matching: ordered), allProjects: query == .all)
     switch format.kind {
-    case .json: return String(bytes: ArchiveFormat.write(records, format: files.format))
-    case .csv: return Export(records, format: files.format).csv
-    case .markdown: return Export(records, format: files.format).markdown
+    case .json: return String(bytes: ArchiveFormat.write(records))
+    case .csv: return Export(records).csv
+    case .markdown: return Export(records).markdown
     }
   }
 }

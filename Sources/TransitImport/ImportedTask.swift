@@ -109,9 +109,8 @@ extension ChangeSet {
     task: TaskRecord, known: TaskRecord?, contested: Int
   ) {
     try Interruption.check()
-    // The format of a task that is here already decides, so that is read first.
     let known = existing.contains(item.record.id) ? try existingTask(item.record.id) : nil
-    var task = try fitted(item.record)
+    var task = item.record
     var contested = 0
     let baseline = item.baseline(for: known)
     if let known {
@@ -131,7 +130,9 @@ extension ChangeSet {
     return ids
   }
 
+  /// Makes the changes an import's.
   func describe(_ counts: ImportSummary) {
+    isDerived = true
     message = CommitMessage("import \((counts.created + counts.updated).counted("task")) from \(counts.format.title)")
   }
 }

@@ -92,7 +92,7 @@ private struct Importer {
   private mutating func convertItems(into chosenProject: RecordID?) throws {
     let all = source.content.items
     if !existing.isEmpty, all.contains(where: \.mayHaveHadAnotherID) {
-      converter.firstRelease = try FirstReleaseIDs(
+      converter.earlierReadings = try EarlierReadings(
         in: changes, existing: existing, projects: projects, options: options)
     }
     let linkedTasks = try LinkedTasks(among: source.format == .github ? existing : [], in: changes)
@@ -170,11 +170,6 @@ private struct Importer {
       }
       tasks[index].record = task
       tasks[index].record.cutLinksToItself()
-    }
-    let planNames = Promotion.names.values.flatMap { $0 }
-    if changes.format == 1, tasks.contains(where: { !$0.record.importedValues(named: planNames).isEmpty }) {
-      converter.summary.notes.append(
-        "This store has format 1, so the plan stays in metadata until the store is upgraded.")
     }
   }
 

@@ -95,11 +95,6 @@ package struct Promotion {
     try promoteMilestones(in: projects)
   }
 
-  fileprivate init(leaving tasks: [TaskRecord]) {
-    self.tasks = tasks
-    rules = Rules()
-  }
-
   /// The tasks whose metadata may give a field its value, by position, each with those keys.
   private func offers(for field: TaskField, named names: [String]) -> [(
     index: Int, values: [(key: String, text: String)]
@@ -256,11 +251,10 @@ extension DateReader {
 }
 
 extension ChangeSet {
-  /// Arriving tasks with their imported metadata as fields, where the store's format has them. It adds their milestones.
+  /// Arriving tasks with their imported metadata as fields. It adds their milestones.
   func promoting(_ tasks: [TaskRecord], by rules: Promotion.Rules) throws -> Promotion {
-    guard format > 1 else { return Promotion(leaving: tasks) }
-    let promotion = try Promotion(tasks.map { $0.conformed(to: format) }, projects: projects, rules: rules)
-    for milestone in promotion.newMilestones { try put(milestone) }
+    let promotion = try Promotion(tasks, projects: projects, rules: rules)
+    for milestone in promotion.newMilestones { put(milestone) }
     return promotion
   }
 }

@@ -44,7 +44,7 @@ final class PromotionHistory {
       for (key, _) in trial.importedValues(named: names) where task.metadata[key] == nil {
         guard isPending(key, for: field, of: trial) else { continue }
         restored.metadata[key] = trial.metadata[key]
-        restored.superseded[StoredField.metadata(key).name] = nil
+        restored.losers[StoredField.metadata(key).name] = nil
       }
     }
     return restored

@@ -19,10 +19,10 @@ struct SourceItem {
   var ownNumber: Int?
   /// The marks of the task as it was when Transit exported it.
   var exportMarks: String?
-  /// What release 1.0 took it for, where that may differ.
-  var firstReading: FirstReading?
-  /// What it is taken for without the user's mapping of columns, if there is one.
-  var unmappedReading: FirstReading?
+  /// Whether its project is named by something around it, which an earlier import may not have been shown.
+  var isProjectInferred = false
+  /// What an earlier import may have taken for its id, title, project or date: for a sheet, the row's filled cells.
+  var cells: [(header: String, text: String)] = []
   var url: String?
   var project: String?
   var title: String?
@@ -63,7 +63,7 @@ struct SourceItem {
   var isKnownByTitle: Bool { id == nil && globalID == nil && ownID == nil }
 
   /// Whether an earlier import could have derived another id for it.
-  var mayHaveHadAnotherID: Bool { firstReading != nil || unmappedReading != nil || (globalID == nil && ownID == nil) }
+  var mayHaveHadAnotherID: Bool { !cells.isEmpty || (globalID == nil && ownID == nil) }
 
   /// What the source calls its parent.
   var parentName: String? { metadata.importedValues(named: Promotion.parentNames).first?.text }

@@ -4,23 +4,18 @@ import TransitCore
 ///
 /// With it a later import can tell a change at the source from an edit made here, in any clone.
 enum SourceMarks {
-  private static func singles(of task: TaskRecord) -> [StoredField] {
-    TaskField.all(inFormat: task.format).filter { !$0.kind.hasItems }.map { StoredField.key($0.key) }
-  }
-
-  private static func sets(of task: TaskRecord) -> [StoredField] {
-    TaskField.all(inFormat: task.format).filter { $0.entry.merge == .byItem }.map { StoredField.key($0.key) }
-  }
+  private static let singles = TaskField.allCases.filter { !$0.kind.hasItems }.map { StoredField.key($0.key) }
+  private static let sets = TaskField.allCases.filter { $0.entry.merge == .byItem }.map { StoredField.key($0.key) }
 
   /// The fields that have a mark even when they are empty. Marking others so would make every earlier import seem changed.
   private static let alwaysMarked: [TaskField?] = [.description, .priority, .assignee]
 
   static func of(_ task: TaskRecord) -> JSON {
     let stored = task.stored
-    let marked = singles(of: task).filter { $0.text(of: stored[$0]) != nil || alwaysMarked.contains($0.taskField) }
+    let marked = singles.filter { $0.text(of: stored[$0]) != nil || alwaysMarked.contains($0.taskField) }
     let marks =
       (marked + task.metadata.keys.map(StoredField.metadata)).map { mark($0, stored[$0]) }
-      + sets(of: task).flatMap { field in (stored[field]?.array ?? []).map { mark(field, $0) } }
+      + sets.flatMap { field in (stored[field]?.array ?? []).map { mark(field, $0) } }
     return .string(marks.sorted().joined(separator: " "))
   }
 
@@ -32,20 +27,20 @@ enum SourceMarks {
     guard marks != ours.unknown[baseline.key] else { return ours }
     let source = theirs.stored
     var merged = ours.stored
-    var superseded = ours.superseded
-    for field in singles(of: ours) + Set(ours.metadata.keys).union(theirs.metadata.keys).map(StoredField.metadata) {
+    var losers = ours.losers
+    for field in singles + Set(ours.metadata.keys).union(theirs.metadata.keys).map(StoredField.metadata) {
       let here = merged[field]
       let there = source[field]
       guard here != there, !baseline.said.contains(mark(field, there)) else { continue }
       let wasNeverMarked = here == nil || (here == .null && !alwaysMarked.contains(field.taskField))
       if wasNeverMarked || baseline.unedited.contains(mark(field, here)) {
         merged[field] = there
-      } else if let text = field.text(of: there), superseded[field.name]?.contains(text) != true {
+      } else if let text = field.text(of: there), losers[field.name]?.contains(text) != true {
         contested += 1
-        if field != .key("status") { superseded[field.name] = (superseded[field.name, default: []] + [text]).sortedSet }
+        if field != .key("status") { losers.add(text, to: field.name) }
       }
     }
-    for field in sets(of: ours) {
+    for field in sets {
       let here = merged[field]?.array ?? []
       let there = source[field]?.array ?? []
       merged[field] = .array(
@@ -53,7 +48,7 @@ enum SourceMarks {
           + there.filter { !baseline.said.contains(mark(field, $0)) })
     }
     guard var task = try? ours.replacingValues(with: merged) else { return ours }
-    task.superseded = superseded
+    task.losers = losers
     task.restateStatus(asChangeFrom: ours, at: theirs.lastStatusChangeDate)
     if task != ours || baseline.isAlwaysRenewed { task.unknown[baseline.key] = marks }
     return task
@@ -73,11 +68,11 @@ enum SourceMarks {
       let isCurrent = parse(current).contains(oldMark)
       guard isCurrent || parse(former?.joined(separator: " ")).contains(oldMark) else { continue }
       task.unknown[marksKey] = .string(transferred(current))
-      task.superseded[marksKey] = former?.map(transferred).sortedSet
+      task.losers[marksKey] = former?.map(transferred).sortedSet
       // The marks that won may be a later import's, so the value that they gave is not dropped.
       let displaced = field.stored(old.values[field]).string
       if !isCurrent, old.values[field] != task.values[field], let displaced {
-        task.superseded[field.key] = (task.superseded[field.key, default: []] + [displaced]).sortedSet
+        task.losers.add(displaced, to: field.key)
       }
     }
   }

@@ -40,7 +40,7 @@ extension StoreView {
     var object = projects.fields(of: detail.milestone, progress: detail.progress)
     object["tasks"] = try json(detail.tasks)
     object["burnUp"] = detail.burnUp.json
-    object["superseded"] = JSON(detail.milestone.superseded.mapValues { JSON($0) })
+    object["superseded"] = detail.milestone.losers.json
     return .object(object)
   }
 

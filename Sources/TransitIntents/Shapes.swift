@@ -24,7 +24,7 @@ extension StoreView {
         "projectId": JSON(project.id), "name": .string(project.name), "description": .string(project.description),
         "color": .string(project.color.description), "gitRepo": JSON(project.gitRepo),
         "archived": .bool(project.isArchived),
-        "activeTaskCount": JSON(counts[project.id] ?? 0),
+        "activeTaskCount": JSON(counts[project.id] ?? 0), "superseded": project.losers.json,
       ]
     }
   }
@@ -77,7 +77,7 @@ extension ProjectDirectory {
     object["progress"] = detail.progress.json
     object["checklist"] = task.checklistJSON
     object["comments"] = .array(detail.comments.map(\.json))
-    object["superseded"] = JSON(task.superseded.mapValues { JSON($0) })
+    object["superseded"] = task.losers.json
     object["issue"] = task.issueName.map(JSON.string)
     return .object(object)
   }

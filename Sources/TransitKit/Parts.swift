@@ -7,6 +7,7 @@ import TransitReading
 import TransitSharing
 import TransitStorage
 import TransitSync
+import TransitUpkeep
 import TransitWriting
 
 /// The parts that serve one call on a store, each handed what it needs. It is never shared between threads.
@@ -30,7 +31,7 @@ struct Parts {
     code = CodeRepository(of: store, elsewhere: elsewhere)
     monitor = options.monitor
     monitor.boardRoot = location.boardRoot
-    writer = Writer(store, monitor: monitor, commits: options.commits, driverProgram: options.mergeDriver)
+    var writer = Writer(store, monitor: monitor, commits: options.commits, driverProgram: options.mergeDriver)
     allocator = Allocator(store, monitor: monitor)
     var desk = ClaimDesk(store, code: code, allocator: allocator, monitor: monitor)
     desk.takeBoard = writer.takeFetchedBoard
@@ -45,7 +46,9 @@ struct Parts {
     reader.memory = options.listingMemory
     self.reader = reader
     let context = ChangeSet.Context(store: store, code: code, reader: reader, desk: desk, actor: options.actor)
-    transactor = Transactor(context, writer: writer, allocator: allocator, random: options.random)
+    writer.upgrade = Upgrade(Transactor(context, writer: writer, allocator: allocator)).runBeforeWrite
+    self.writer = writer
+    transactor = Transactor(context, writer: writer, allocator: allocator)
   }
 
   var desk: ClaimDesk { transactor.context.desk }

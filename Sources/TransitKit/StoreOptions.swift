@@ -51,6 +51,6 @@ extension StoreOptions {
   var finder: BoardFinder { BoardFinder(in: surroundings, monitor: monitor) }
 
   var surroundings: Surroundings {
-    Surroundings(variables: environment, isOffline: isOffline, mayPrompt: allowsPrompts, now: now)
+    Surroundings(variables: environment, isOffline: isOffline, mayPrompt: allowsPrompts, now: now, random: random)
   }
 }

@@ -43,7 +43,7 @@ extension TaskStore {
     try read { try $0.graph(around: task, in: milestone) }
   }
 
-  /// The version of the store's format. Subtasks, milestones, dates, links and ranks need 2.
+  /// The version of the store's format. The first write brings it to the latest.
   public func formatVersion() throws -> Int { try withParts { $0.store.location.format() } }
 
   /// Brings the store to the latest format, in one commit. Releases before that format can then no longer open it.

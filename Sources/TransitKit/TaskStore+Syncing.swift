@@ -78,7 +78,7 @@ extension TaskStore {
   @discardableResult
   public func resolve() throws -> ConflictResolution {
     try withParts { parts in
-      let code = try parts.ofHost().writer
+      let code = try parts.ofHost().writer.keepingFormat
       let settled = parts.store.location.isShared ? try MarkerConflict(board: parts.writer, code: code).resolve() : nil
       return try settled ?? Resolver.run(with: code)
     }

@@ -17,12 +17,11 @@ package struct Publications {
   }
 
   /// The tips of everything that is known to be on a remote.
-  func publishedTips() throws -> [ObjectID] { try repository.refs(under: Self.remoteNamespaces).map(\.id) }
+  private func publishedTips() throws -> [ObjectID] { try repository.refs(under: Self.remoteNamespaces).map(\.id) }
 
-  /// The same tips, and those among them that `sync --to` published.
-  package func tips() throws -> (all: Set<ObjectID>, proposed: Set<ObjectID>) {
-    let refs = try repository.refs(under: Self.remoteNamespaces)
-    return (Set(refs.map(\.id)), Set(refs.filter { $0.name.hasPrefix(Self.proposals) }.map(\.id)))
+  /// Whether `sync --to` has published exactly this commit.
+  package func isProposal(_ commit: ObjectID) throws -> Bool {
+    try repository.refs(under: [Self.proposals]).contains { $0.id == commit }
   }
 
   /// The commits that a branch has and `tip` lacks, and that another branch, tag, worktree or remote has too.
@@ -37,15 +36,6 @@ package struct Publications {
     try repository.setRef("\(Self.proposals)\(branch)/\(commit)", to: commit, reason: "transit: propose")
   }
 
-  /// The branches on which `sync --to` published commits that `head` has and `tip` lacks.
-  package func proposedBranches(in head: ObjectID, notIn tip: ObjectID) throws -> [String] {
-    let refs = try repository.refs(under: [Self.proposals])
-    guard !refs.isEmpty else { return [] }
-    let outgoing = Set(try repository.commits(in: head, notIn: [tip]))
-    let outstanding = refs.filter { outgoing.contains($0.id) }
-    return outstanding.compactMap { $0.name.removingPrefix(Self.proposals)?.removingSuffix("/\($0.id)") }.sortedSet
-  }
-
   /// Forgets the proposals among some commits.
   package func forgetProposals(among commits: Set<ObjectID>) throws {
     guard !commits.isEmpty else { return }
@@ -53,7 +43,7 @@ package struct Publications {
   }
 
   /// The commits that `head` has and `tip` lacks, and that one of some other tips has too.
-  func commits(in head: ObjectID, notIn tip: ObjectID, heldBy others: [ObjectID]) throws -> Set<ObjectID> {
+  private func commits(in head: ObjectID, notIn tip: ObjectID, heldBy others: [ObjectID]) throws -> Set<ObjectID> {
     guard !others.isEmpty else { return [] }
     let outgoing = Set(try repository.commits(in: head, notIn: [tip]))
     return outgoing.subtracting(try repository.commits(in: head, notIn: [tip] + Set(others)))

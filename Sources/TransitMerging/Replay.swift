@@ -2,68 +2,94 @@ import TransitCore
 import TransitGit
 import TransitStorage
 
-/// Makes our task commits again on the remote's tip, so that the history stays linear.
+/// Makes our task commits again on the remote's tip, as a rebase would, so that the history stays linear.
 ///
-/// Each copy holds what merging its original would have given, and so the last holds the merge of the whole.
+/// A commit that changes nothing there is dropped. That is all it takes to get past a squash or a copy of it.
 package struct Replay {
-  private let divergence: Divergence
-  private let repository: Repository
-  /// Our commits that the remote has not taken in any way, oldest first.
-  private let pending: [CommitGraph.Node]
-
-  /// For a branch whose history must be linear, whatever else depends on its commits.
-  package init(_ divergence: Divergence, in repository: Repository) {
-    self.divergence = divergence
-    self.repository = repository
-    pending = divergence.graph.ours.nodes.filter { divergence.landing(of: $0.id) == nil }
+  private struct Step {
+    let commit: ObjectID
+    /// The `.transit` tree after it.
+    var store: ObjectID?
   }
 
-  /// Nil if the commits must stay as they are, because they hold code or something else depends on them.
-  package init?(_ divergence: Divergence, ofBranch ref: String, in repository: Repository) throws {
-    let graph = divergence.graph
-    self.init(divergence, in: repository)
-    let ids = Set(pending.map(\.id))
-    let joinsBranches = pending.contains { $0.parents.count(where: ids.contains) > 1 }
-    guard !joinsBranches, try repository.objects.holdOnlyTasks(graph.ours.nodes.map(\.id)) else { return nil }
-    guard !ids.isEmpty else { return }
-    let dependedOn = try Publications(in: repository).commits(
-      onBranch: ref, at: graph.ours.tip, notIn: graph.theirs.tip)
-    guard ids.isDisjoint(with: dependedOn) else { return nil }
+  /// What the last copy holds.
+  package let merge: Divergence.Merge
+  private let divergence: Divergence
+  private let repository: Repository
+  private let steps: [Step]
+
+  package init(_ divergence: Divergence, in repository: Repository) throws {
+    self.divergence = divergence
+    self.repository = repository
+    let reader = divergence.reader
+    var running = try divergence.startMerge()
+    let start = running.store
+    var steps: [Step] = []
+    var shared = divergence.sharedAdditions
+    var isComplete = true
+    for entry in divergence.ourCommits {
+      guard entry.parents.count < 2 else {
+        isComplete = false
+        continue
+      }
+      let before = running.store
+      let changes = try reader.objects.storeChanges(
+        from: reader.store(of: entry.parents.first), to: reader.store(of: entry.commit))
+      do {
+        try running.apply(changes.filter { shared[$0.path] == nil })
+      } catch let error as TransitError where error.code == .needsGit {
+        // It may have left a file damaged that a later commit mends.
+        isComplete = false
+      }
+      for change in changes where shared[change.path] == change.new?.blob { shared[change.path] = nil }
+      if running.store == start, !changes.isEmpty {
+        steps = []
+      } else if running.store != before || changes.isEmpty {
+        steps.append(Step(commit: entry.commit, store: running.store))
+      }
+    }
+    // What a merge commit did by itself is in no copy, so the last one gets the merge of the whole.
+    merge = try isComplete ? divergence.outcome(of: running) : divergence.merge()
+    if !isComplete, !steps.isEmpty {
+      if merge.snapshot.store == start { steps = [] } else { steps[steps.count - 1].store = merge.snapshot.store }
+    }
+    self.steps = steps
+  }
+
+  /// Our commits that get no copy.
+  package var dropped: Set<ObjectID> { Set(divergence.ourCommits.map(\.commit)).subtracting(steps.map(\.commit)) }
+
+  /// Whether the copies can stand in for a branch's commits: they join no two lines of work, and nothing else depends on them.
+  package func canReplace(branch ref: String) throws -> Bool {
+    let copied = Set(steps.map(\.commit))
+    guard !copied.isEmpty else { return true }
+    var holding = copied
+    for entry in divergence.ourCommits {
+      let lines = entry.parents.count(where: holding.contains)
+      if lines > 1 { return false }
+      if lines == 1 { holding.insert(entry.commit) }
+    }
+    return try Publications(in: repository).commits(onBranch: ref, at: divergence.ours, notIn: divergence.theirs)
+      .isDisjoint(with: holding)
   }
 
   /// Writes the copies and returns the last, or the remote's tip if there is nothing left to say.
   ///
-  /// - Parameters:
-  ///   - merged: The store that the last must hold.
-  ///   - message: For a commit that holds what no copy does.
-  package func write(endingAt merged: ObjectID?, message: String) throws -> ObjectID {
+  /// - Parameter message: For a commit that holds what no copy does.
+  package func write(message: String) throws -> ObjectID {
     let objects = divergence.reader.objects
-    var tip = divergence.graph.theirs.tip
+    var tip = divergence.theirs
     var snapshot = try Snapshot(of: tip, in: objects)
-    var forks: [ObjectID]?
     var copies: [(original: ObjectID, copy: ObjectID)] = []
-    for node in pending {
-      if forks == nil || node.isMerge { forks = try divergence.graph.forks(of: node.id, on: .ours) }
-      let store = node.id == pending.last?.id ? merged : try store(after: node, on: snapshot.store, forks: forks ?? [])
-      let wasEmpty = !node.isMerge && node.files.isEmpty
-      guard store != snapshot.store || wasEmpty else { continue }
-      snapshot.store = store
-      tip = try repository.writeCopy(of: objects.commit(node.id), tree: snapshot.writeRoot(in: objects), parent: tip)
-      copies.append((node.id, tip))
+    for step in steps {
+      snapshot.store = step.store
+      tip = try repository.writeCopy(
+        of: objects.commit(step.commit), tree: snapshot.writeRoot(in: objects), parent: tip)
+      copies.append((step.commit, tip))
     }
     try repository.copyNotes(copies)
-    guard snapshot.store != merged else { return tip }
-    snapshot.store = merged
+    guard snapshot.store != merge.snapshot.store else { return tip }
+    snapshot.store = merge.snapshot.store
     return try repository.writeCommit(tree: snapshot.writeRoot(in: objects), parents: [tip], message: message)
-  }
-
-  private func store(after node: CommitGraph.Node, on store: ObjectID?, forks: [ObjectID]) throws -> ObjectID? {
-    do {
-      let edits = try divergence.edits(at: Set(node.files.keys), merging: node.id, forks: forks)
-      return try divergence.reader.writeStore(from: store, changing: edits)
-    } catch let error as TransitError where error.code == .needsGit {
-      // It left a file damaged that a later commit mends, and that commit's copy will hold both.
-      return store
-    }
   }
 }

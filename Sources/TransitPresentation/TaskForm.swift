@@ -13,7 +13,7 @@ package struct TaskForm: Sendable, Equatable {
 
   package init(_ detail: TaskDetail, projects: ProjectDirectory) {
     let task = detail.task
-    let stored = TaskField.all(inFormat: task.format).filter { ![.description, .metadata, .rank].contains($0) }
+    let stored = TaskField.allCases.filter { ![.description, .metadata, .rank].contains($0) }
     fields = TaskField.all(leading: [.name, .status, .type, .project]).filter(stored.contains)
     for field in fields {
       let text = field.text(task.values[field]) { id in

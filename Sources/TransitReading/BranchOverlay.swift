@@ -34,7 +34,7 @@ package final class BranchOverlay: TaskSource {
     }
     for (change, record) in changes {
       switch record {
-      case .task(let task): try add(task.conformed(to: files.format), from: change)
+      case .task(let task): try add(task, from: change)
       case .project(let project):
         newProjects[project.id] = newProjects[project.id] ?? Stored(record: project, files: [change.file])
       case .milestone(let milestone):
@@ -60,12 +60,11 @@ package final class BranchOverlay: TaskSource {
     let base = change.base.flatMap { try? TaskRecord(file: $0) }.flatMap {
       $0.id == theirs.id ? AnyRecord.task($0) : nil
     }
-    // Where both changed a field, what is already here stands.
-    let result = try RecordMerge.merge(
-      base: base, ours: .task(ours.record), theirs: .task(theirs), history: .favouring(.ours))
-    guard var merged = result.record.task else { return }
-    merged.superseded = ours.record.superseded
-    guard merged != ours.record.conformed(to: merged.format) else { return }
+    guard var merged = try RecordMerge.merge(base: base, ours: .task(ours.record), theirs: .task(theirs)).task else {
+      return
+    }
+    merged.losers = ours.record.losers
+    guard merged != ours.record else { return }
     tasks[theirs.id] = Stored(record: merged, files: ours.files)
     if branches[theirs.id] == nil || merged.status != ours.record.status { branches[theirs.id] = change.branch }
   }

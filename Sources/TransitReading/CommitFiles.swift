@@ -12,7 +12,6 @@ package final class CommitFiles: TaskSource {
 
   private let objects: any ObjectStore
   private let files: [File]
-  private let format: Int
   private let skip: (FileProblem) -> Void
   private var knownTasks: [Stored<TaskRecord>]?
 
@@ -22,7 +21,7 @@ package final class CommitFiles: TaskSource {
     self.objects = objects
     self.skip = skip
     let store = try Snapshot(of: commit, in: objects).store
-    format = try objects.verifyFormat(of: store, named: commit?.short ?? "")
+    try objects.verifyFormat(of: store, named: commit?.short ?? "")
     files = try objects.storeChanges(from: nil, to: store).compactMap { change in
       guard let kind = StorePath.kind(of: change.path), let blob = change.new?.blob else { return nil }
       return File(path: change.path, kind: kind, blob: blob)
@@ -37,7 +36,7 @@ package final class CommitFiles: TaskSource {
 
   package func projects() throws -> [Stored<Project>] { try read(.project) { _ in true } }
 
-  package func milestones() throws -> [Stored<Milestone>] { try read(.milestone) { _ in format > 1 } }
+  package func milestones() throws -> [Stored<Milestone>] { try read(.milestone) { _ in true } }
 
   package func referrers(to id: RecordID) throws -> [TaskRecord] {
     try allTasks().map(\.record).filter { $0.values.namedTasks.contains(id) }
@@ -61,6 +60,6 @@ package final class CommitFiles: TaskSource {
   private func read<Record>(_ kind: StorePath.Kind, where isWanted: (String) -> Bool) throws -> [Stored<Record>] {
     let wanted = files.filter { $0.kind == kind && isWanted($0.path) }
     return try Stored.all(
-      in: wanted.map { StoreFile(path: $0.path, bytes: try objects.read(.blob, $0.blob)) }, format: format, skip: skip)
+      in: wanted.map { StoreFile(path: $0.path, bytes: try objects.read(.blob, $0.blob)) }, skip: skip)
   }
 }

@@ -28,9 +28,7 @@ package final class StoreView {
     self.branches = branches
     self.time = time
     self.warn = warn
-    var directory = try source.directory()
-    directory.format = files.format
-    projects = directory
+    projects = try source.directory()
   }
 
   package var today: CalendarDay { time.localDay }

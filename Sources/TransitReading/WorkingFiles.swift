@@ -15,7 +15,6 @@ package final class WorkingFiles: TaskSource {
   }
 
   package let location: StoreLocation
-  package let format: Int
   let index: TaskIndex
   let skip: (FileProblem) -> Void
   private let lookElsewhere: (TaskReference) throws -> Void
@@ -33,8 +32,7 @@ package final class WorkingFiles: TaskSource {
     self.location = location
     self.skip = skip
     self.lookElsewhere = lookElsewhere
-    format = location.format()
-    index = TaskIndex(of: location, format: format, caching: caching)
+    index = TaskIndex(of: location, caching: caching)
   }
 
   private var root: String { location.root }
@@ -79,7 +77,7 @@ package final class WorkingFiles: TaskSource {
   }
 
   package func milestones() throws -> [Stored<Milestone>] {
-    format == 1 ? [] : try records(at: StoreFile.paths(below: StorePath.milestones, under: root), skip: skip)
+    try records(at: StoreFile.paths(below: StorePath.milestones, under: root), skip: skip)
   }
 
   package func referrers(to id: RecordID) throws -> [TaskRecord] {
@@ -92,7 +90,6 @@ package final class WorkingFiles: TaskSource {
     func count(_ status: TaskStatus, under parent: RecordID?) {
       if let parent { progress[parent, default: TaskProgress()].count(status) }
     }
-    guard format > 1 else { return progress }
     try visit(.all, in: .active) { task in
       count(task.status, under: task.parentID)
     } joined: { task in
@@ -105,7 +102,7 @@ package final class WorkingFiles: TaskSource {
   package func subtaskProgress(of parents: [TaskSummary]) throws -> [RecordID: TaskProgress] {
     let mostParents = 100
     let mostFiles = 400
-    guard format > 1, parents.count <= mostParents else { return try subtaskProgress() }
+    guard parents.count <= mostParents else { return try subtaskProgress() }
     guard index.trustsFolders else { return try keptProgress(of: parents) ?? subtaskProgress() }
     let paths = try parents.flatMap { try index.paths(naming: LookupKey.of(.id($0.id))) }.sortedSet
     guard paths.count <= mostFiles else { return try subtaskProgress() }
@@ -248,6 +245,6 @@ package final class WorkingFiles: TaskSource {
         return nil
       }
     }
-    return try Stored.all(in: files, format: format, skip: skip)
+    return try Stored.all(in: files, skip: skip)
   }
 }

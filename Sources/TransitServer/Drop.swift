@@ -40,9 +40,6 @@ struct Drop {
 
   /// Ranked cards come before all others. So the unranked cards above the place are ranked too, as they stand.
   private func rank(beside neighbour: RecordID, in transaction: Transaction) throws {
-    // A store of format 1 has no order of its own, but its cards can still change column.
-    let isOnlyReordering = cards.allSatisfy { BoardColumn($0.status) == column } && edit == TaskEdit()
-    guard try isOnlyReordering || transaction.view.files.format > 1 else { return }
     let dropped = try cards.map { try transaction.task($0.task).summary }
     let all = try transaction.view.board().tasks.filter { BoardColumn($0.status) == column }
     guard let first = dropped.first, let index = all.firstIndex(where: { $0.id == neighbour }) else { return }

@@ -57,6 +57,7 @@ extension TaskStore {
     let value = input["value"].string ?? ""
     var edit = TaskEdit()
     switch StoredField(input["field"].string ?? "") {
+    case .metadata(let key) where input["value"] == .null: edit.removedMetadata = [key]
     case .metadata(let key): edit.metadata[key] = value
     case let stored:
       guard let field = stored.taskField else {

@@ -51,14 +51,12 @@ struct BoardMerge {
     var target = tip
     var landed: Set<ObjectID> = []
     if bases != [head] {
-      let divergence = try Divergence(ours: head, theirs: tip, bases: bases, in: repository)
-      let merge = try divergence.merge()
-      landed = Set(divergence.graph.ours.nodes.map(\.id).filter { divergence.landing(of: $0) != nil })
-      let addsNothing = try merge.snapshot.store == Snapshot(of: tip, in: objects).store
-      try noticeLoss(in: tip, restoring: restoringLost) { addsNothing || landed.contains($0) }
-      let message = try store.text(of: CommitMessage("merge \(CommitMessage.inert(remote.branch.title))"))
-      target = try Replay(divergence, in: repository).write(endingAt: merge.snapshot.store, message: message)
-      arrival.overrides = merge.overrides
+      let replay = try Replay(Divergence(ours: head, theirs: tip, bases: bases, in: repository), in: repository)
+      landed = replay.dropped
+      try noticeLoss(in: tip, restoring: restoringLost, isHeld: landed.contains)
+      target = try replay.write(
+        message: store.text(of: CommitMessage("merge \(CommitMessage.inert(remote.branch.title))")))
+      arrival.overrides = replay.merge.overrides
       try writer.monitor.checkpoint("merge-written")
     }
     guard let moved = try Self.advance(from: head, to: target, by: writer) else { return nil }
@@ -116,10 +114,10 @@ struct BoardMerge {
           + "Mend the file, or delete it to take the remote's, then \(step: .sync).")
     }
     let base = try objects.record(at: path, in: change.old?.blob)
-    let merged = try RecordMerge.merge(
-      base: base?.id == ours.id ? base : nil, ours: ours, theirs: theirs, history: .favouring(.ours))
-    overrides += merged.overrides
-    return try FittedRecord(merged.record, at: path).changes(replacing: working.bytes, at: path)
+    let edited = ours.stampingHandEdits(since: base, at: try store.momentOfWrite())
+    let merged = try RecordMerge.merge(base: base?.id == ours.id ? base : nil, ours: edited, theirs: theirs)
+    overrides += merged.overrides(since: [ours, theirs])
+    return try FittedRecord(merged, at: path).changes(replacing: working.bytes, at: path)
   }
 }
 

@@ -45,23 +45,22 @@ package struct BoardSurvey {
 
   /// Adds the task changes that the checked-out code branch, or a board that was unshared, has and the store lacks.
   package func addUntaken(to status: inout StoreStatus) throws {
-    let crossing: Crossing
+    let intake: Intake
     if let host = store.location.host {
       let code = StoreRepository(StoreLocation(host), in: store.surroundings)
       guard let head = try code.objects.resolve("HEAD") else { return }
-      let search = try UntakenSearch(on: store)
-      let versions = try search.changes(in: head, onBranch: code.branch, working: code.settledWorkingTree()).versions
+      let versions = try UntakenSearch(on: store).versions(in: head, working: code.settledWorkingTree())
       guard !versions.isEmpty else { return }
-      crossing = try Crossing(versions, from: [head], into: writer)
-      crossing.warnOfDamage(on: try code.branch ?? head.short)
-      status.untakenSource = crossing.changes.isEmpty ? nil : try code.branch ?? head.short
+      intake = try Intake(versions, into: writer)
+      intake.warnOfDamage(on: try code.branch ?? head.short)
+      status.untakenSource = intake.changes.isEmpty ? nil : try code.branch ?? head.short
     } else {
       guard let leftovers = try Leftovers(in: writer) else { return }
-      crossing = try leftovers.crossing()
-      for problem in crossing.damage { writer.monitor.warn(leftovers.error(for: problem).message) }
-      status.untakenSource = crossing.changes.isEmpty ? nil : SharedBoard.branch
+      intake = try leftovers.intake()
+      for problem in intake.damage { writer.monitor.warn(leftovers.error(for: problem).message) }
+      status.untakenSource = intake.changes.isEmpty ? nil : SharedBoard.branch
     }
-    status.untakenFiles = crossing.changes.map(\.path).sortedSet
-    status.untakenTasks = TaskOrder.number.sorted(Array(crossing.tasks.values))
+    status.untakenFiles = intake.changes.map(\.path).sortedSet
+    status.untakenTasks = TaskOrder.number.sorted(Array(intake.tasks.values))
   }
 }

@@ -137,13 +137,13 @@ package struct BoardSync {
     guard !options.isAutomatic, let code = CodeBranches(of: writer, through: transport) else { return }
     let sources = try code.defaultBranch() + (options.source.map(code.branch(named:)) ?? [])
     for source in sources {
-      let untaken = try UntakenSearch(on: store).changes(
-        in: source.tip, onBranch: source.branch, working: source.working)
-      let taken = try Absorber(writer).take(untaken, from: [source.tip], named: source.name)
-      guard taken.files > 0 else { continue }
+      let untaken = try UntakenSearch(on: store).versions(in: source.tip, working: source.working)
+      guard let taken = try writer.take(untaken, from: source.tip, named: source.name), !taken.changes.isEmpty else {
+        continue
+      }
       report.source = source.name
-      report.takenFiles += taken.files
-      report.receivedFiles += taken.files
+      report.takenFiles += taken.changes.count
+      report.receivedFiles += taken.changes.count
       note(taken.overrides)
     }
   }
@@ -178,7 +178,7 @@ package struct BoardSync {
       return nil
     }
     guard !outgoing.isEmpty else { return nil }
-    if options.isAutomatic, try Publications(in: repository).tips().proposed.contains(head) { return nil }
+    if options.isAutomatic, try Publications(in: repository).isProposal(head) { return nil }
     // A forge makes the first branch that it receives the default one.
     guard try tip != nil || remote.transport.hasBranches() else {
       state.lastAttempt = nil

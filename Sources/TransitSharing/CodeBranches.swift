@@ -10,8 +10,6 @@ struct CodeBranches {
   struct Source {
     let name: String
     let tip: ObjectID
-    /// Nil for the default branch.
-    var branch: String?
     /// The `.transit` tree with its uncommitted edits, where the commit is checked out.
     var working: ObjectID?
   }
@@ -67,12 +65,10 @@ struct CodeBranches {
   func branch(named name: String) throws -> [Source] {
     let repository = try code.store.git
     let tip = try SourceBranch(name, on: transport.map { [$0] } ?? [], writer: code).tip()
-    let plainName = transport.flatMap { name.removingPrefix($0.remote.name + "/") } ?? name
-    let branch = try plainName == repository.defaultBranchName() ? nil : plainName
-    let committed = try fetched(Source(name: name, tip: tip, branch: branch))
+    let committed = try fetched(Source(name: name, tip: tip))
     guard let head = try repository.objects.resolve("HEAD"), try code.store.branch.map({ $0 == name }) ?? (tip == head)
     else { return [committed] }
-    let checkedOut = Source(name: name, tip: head, branch: branch, working: try code.store.settledWorkingTree())
+    let checkedOut = Source(name: name, tip: head, working: try code.store.settledWorkingTree())
     return tip == head ? [checkedOut] : [checkedOut, committed]
   }
 

@@ -38,7 +38,7 @@ struct HistoryCopy {
     tip = try repository.writeCommit(byAuthorOf: original, tree: tree, parent: tip, message: message(for: original))
   }
 
-  /// Where another branch's commits came between, only the fields that this one wrote are applied.
+  /// Where another branch's commits came between, this one's change is merged with theirs.
   private func blob(after file: LogEntry.File, isMerge: Bool) throws -> ObjectID? {
     let objects = try repository.objects
     let current = try objects.item(at: file.path, in: root)?.blob
@@ -46,9 +46,8 @@ struct HistoryCopy {
       let written = try objects.record(at: file.path, in: file.new), held.id == written.id
     else { return file.new }
     let base = try objects.record(at: file.path, in: file.inFirstParent)
-    let merged = try RecordMerge.merge(
-      base: base?.id == held.id ? base : nil, ours: written, theirs: held, history: .favouring(.ours))
-    return try objects.write(.blob, merged.record.record.file)
+    let merged = try RecordMerge.merge(base: base?.id == held.id ? base : nil, ours: written, theirs: held)
+    return try objects.write(.blob, merged.record.file)
   }
 
   /// What a commit says about code is not the board's to publish.

@@ -20,7 +20,7 @@ package struct Leftovers {
   private var board: StoreRepository { StoreRepository(folder.location, in: code.store.surroundings) }
 
   /// What taking them would change.
-  func crossing() throws -> Crossing { try crossing(to: workingTree(of: board), on: board) }
+  func intake() throws -> Intake { try intake(to: workingTree(of: board), on: board) }
 
   /// Commits them on the code branch, forgets the board, and returns how many files changed.
   ///
@@ -52,11 +52,11 @@ package struct Leftovers {
 
   private func take(_ tree: ObjectID?, from board: StoreRepository) throws -> Int {
     try code.withFiles(committing: true) { files in
-      let crossing = try crossing(to: tree, on: board)
-      if let problem = crossing.damage.first { throw error(for: problem) }
-      try files.apply(crossing.changes, message: CommitMessage(takingFrom: SharedBoard.branch))
-      code.monitor.report(crossing.overrides)
-      return crossing.changes.count
+      let intake = try intake(to: tree, on: board)
+      if let problem = intake.damage.first { throw error(for: problem) }
+      try files.apply(intake.changes, message: CommitMessage(takingFrom: SharedBoard.branch))
+      code.monitor.report(intake.overrides)
+      return intake.changes.count
     }
   }
 
@@ -64,15 +64,15 @@ package struct Leftovers {
     do { return try board.workingTree() } catch let problem as FileProblem { throw error(for: problem) }
   }
 
-  private func crossing(to tree: ObjectID?, on board: StoreRepository) throws -> Crossing {
+  private func intake(to tree: ObjectID?, on board: StoreRepository) throws -> Intake {
     let objects = try board.objects
     let head = try objects.resolve(SharedBoard.ref)
     let closedHere = try folder.location.role() == .unshared ? head : nil
     let published = try Snapshot(of: objects.resolve(SharedBoard.seenRef) ?? closedHere, in: objects).store
     let versions = try objects.storeChanges(from: published, to: tree).compactMap {
-      try Crossing.Version($0, in: objects)
+      try Intake.Version($0, in: objects)
     }
-    return try Crossing(versions, from: head.map { [$0] } ?? [], into: code)
+    return try Intake(versions, into: code)
   }
 
   /// Moves the user's own uncommitted files out of the board's folder, to a free name beside the code.

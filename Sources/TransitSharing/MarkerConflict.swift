@@ -27,7 +27,7 @@ package struct MarkerConflict {
       return nil
     }
     let versions = try Self.changes(merged: merged, unmerged: unmerged).compactMap {
-      try Crossing.Version($0, in: objects)
+      try Intake.Version($0, in: objects)
     }
     let takenCount = try take(versions)
     let paths = (merged.map(\.path) + unmerged.keys).filter {
@@ -48,34 +48,22 @@ package struct MarkerConflict {
   }
 
   /// Takes what the board lacks of some versions, and returns how many that is.
-  private func take(_ versions: [Crossing.Version]) throws -> Int {
+  private func take(_ versions: [Intake.Version]) throws -> Int {
     let repository = try code.store.git
-    let incoming = try repository.incomingCommits(environment: code.store.surroundings.variables)
-    let head = [try repository.objects.resolve("HEAD")].compactMap { $0 }
-    let sources = incoming.map(\.commit) + head
-    let starts = try incoming.first.map { try startingPoints(of: $0, onto: head) } ?? head
+    let sources = try repository.incomingCommits() + [repository.objects.resolve("HEAD")].compactMap { $0 }
     let name = try code.store.branch ?? "a \(repository.operationInProgress() ?? "commit")"
     var count = 0
     // Both sides of a file that each changed are taken, one after the other.
     var waiting = versions
     while !waiting.isEmpty {
       let byPath = Dictionary(grouping: waiting, by: \.path).sorted { $0.key < $1.key }.map(\.value)
-      let untaken = try UntakenSearch(on: board.store).changes(
-        among: byPath.map { $0[0] }, from: sources, since: starts)
-      board.monitor.report(try Absorber(board).take(untaken, from: sources, named: name).overrides)
-      count += untaken.versions.count
+      let next = try UntakenSearch(on: board.store).versions(among: byPath.map { $0[0] }, from: sources)
+      let intake = try board.take(next, from: nil, named: name)
+      board.monitor.report(intake?.overrides ?? [])
+      count += intake?.changes.count ?? 0
       waiting = byPath.flatMap { $0.dropFirst() }
     }
     return count
-  }
-
-  /// The commits from which git counts the changes that it brings in.
-  private func startingPoints(of incoming: IncomingCommit, onto head: [ObjectID]) throws -> [ObjectID] {
-    switch incoming {
-    case .merged(let commit): try code.store.git.mergeBases(commit, head)
-    case .picked(let commit, _, _): try code.store.objects.commit(commit).parents
-    case .reverted(let commit): [commit]
-    }
   }
 
   private static func changes(merged: [(path: String, blob: ObjectID)], unmerged: [String: [UnmergedEntry]])

@@ -160,9 +160,7 @@ package struct Sharer {
     // Other clones know the remote's tip even if this branch's own commits are squashed on their way there.
     let published = try store.branch.flatMap { try remote?.transport.branch($0).tip() }
     var notes: [String: Tree.Item?] = [:]
-    for note in [head, published ?? head].map({ TakeNote(commit: $0).file }) {
-      notes[note.path] = .file(try objects.write(.blob, note.bytes))
-    }
+    for commit in [head, published ?? head] { notes[TakeNote.path(for: commit)] = .file(try objects.write(.blob, [])) }
     return try commit(objects.writeTree(from: root, changing: notes), on: parent, saying: "share the board")
   }
 

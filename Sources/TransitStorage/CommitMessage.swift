@@ -76,52 +76,16 @@ package struct CommitMessage {
 extension CommitMessage {
   private static let sourceTrailer = "Transit-From: "
 
-  private static let takeSubject = "take task changes from "
-
   /// For `sync --from`. A trailer names the source, which cannot be a parent if its code is not to count as merged.
   package init(taking source: ObjectID, named name: String) {
     self.init(takingFrom: name)
     body = [Self.sourceTrailer + source.description]
   }
 
-  package init(takingFrom name: String) { self.init(Self.takeSubject + Self.inert(name)) }
-
-  package static func isSubjectOfTake(_ subject: String) -> Bool { subject.contains(takeSubject) }
+  package init(takingFrom name: String) { self.init("take task changes from " + Self.inert(name)) }
 
   package static func source(in message: String) -> ObjectID? {
     message.lines.compactMap { $0.removingPrefix(sourceTrailer) }.last.flatMap { ObjectID($0) }
-  }
-
-  /// Whether a subject is one that Transit gives a change which a user asked for, with any prefix.
-  package static func isSubjectOfWrite(_ subject: String) -> Bool {
-    let subject = subject.removingSuffix(skipCI) ?? subject
-    guard !endsInRequestNumber(subject) else { return false }
-    let verbs = ["add", "move", "edit", "number", "make", "archive", "unarchive", "import", "on"]
-    let counted = ["task", "tasks", "changes"]
-    let words = subject.pieces(separatedBy: " ")
-    return words.indices.dropLast().contains { index in
-      guard verbs.contains(words[index]) else { return false }
-      let object = words[index + 1]
-      let rest = words[(index + 2)...]
-      if Int(object) != nil, let noun = rest.first, counted.contains(noun) { return true }
-      if object == "project" || object == "milestone" { return !rest.isEmpty }
-      let isHandle = object.removingPrefix("T-").flatMap { Int($0) } != nil || IDPrefix(object) != nil
-      return isHandle && subject.hasSuffix(")")
-    }
-  }
-
-  /// Whether a message reads as git's or a forge's for a squash, or repeats the subject of a squashed commit.
-  package static func announcesSquash(_ message: String, of subject: String) -> Bool {
-    let signs = ["squash", "pull request", "merge request", "merged pr"]
-    let lowered = message.lowercased()
-    if signs.contains(where: { lowered.contains($0) }) || endsInRequestNumber(message.lines[0]) { return true }
-    return isSubjectOfWrite(subject) && message.contains(subject)
-  }
-
-  /// Forges end the subject of a squash with the pull request's number, which Transit's own subjects cannot hold.
-  private static func endsInRequestNumber(_ subject: String) -> Bool {
-    let last = subject.pieces(separatedBy: " ").last?.removingSuffix(")")
-    return (last?.removingPrefix("(#") ?? last?.removingPrefix("(!")).flatMap { Int($0) } != nil
   }
 }
 
@@ -163,4 +127,16 @@ extension CommitMessage {
   }
 
   package static func isOfBridge(_ message: String) -> Bool { message.lines.contains { $0.hasPrefix(bridgeTrailer) } }
+}
+
+/// An upgrade that came with the first write to a store is no change of the user's, so an undo passes over it.
+extension CommitMessage {
+  private static let upgradeTrailer = "Transit-Upgrade: first write"
+
+  package init(upgradingTo format: Int, wasAsked: Bool) {
+    self.init("upgrade the store to format \(format)")
+    trailers = wasAsked ? [] : [Self.upgradeTrailer]
+  }
+
+  package static func isOfUnaskedUpgrade(_ message: String) -> Bool { message.lines.contains(upgradeTrailer) }
 }

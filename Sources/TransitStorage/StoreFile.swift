@@ -12,9 +12,8 @@ package struct StoreFile: Sendable, Equatable {
     self.bytes = bytes
   }
 
-  /// The record as a store of some format reads it.
-  package func decode<Record: StoredRecord>(inFormat format: Int) throws(FileProblem) -> Record {
-    do { return try Record(file: bytes).conformed(to: format) } catch { throw FileProblem(path: path, error) }
+  package func decode<Record: StoredRecord>() throws(FileProblem) -> Record {
+    do { return try Record(file: bytes) } catch { throw FileProblem(path: path, error) }
   }
 
   /// The record that the file's path says it holds; nil if that is none.

@@ -12,20 +12,20 @@ package struct Stored<Record: StoredRecord>: Sendable {
 
   package var path: String { files.first?.path ?? "" }
 
-  /// Reads files as a store of some format does, merging those that share an id. A damaged file goes to `skip`.
-  package static func all(in files: [StoreFile], format: Int, skip: (FileProblem) -> Void) throws -> [Stored] {
+  /// Reads files, merging those that share an id. A damaged file goes to `skip`.
+  package static func all(in files: [StoreFile], skip: (FileProblem) -> Void) throws -> [Stored] {
     var stored: [Stored] = []
     var positions: [RecordID: Int] = [:]
     for file in files.sorted(by: { $0.path.precedes($1.path) }) {
       let record: Record
-      do { record = try file.decode(inFormat: format) } catch {
+      do { record = try file.decode() } catch {
         skip(error)
         continue
       }
       if let position = positions[record.id] {
         let twins = stored[position].files + [file]
         let joined = try AnyRecord.joining(twins.compactMap { try $0.record() })?.record as? Record
-        stored[position] = Stored(record: joined?.conformed(to: format) ?? record, files: twins)
+        stored[position] = Stored(record: joined ?? record, files: twins)
       } else {
         positions[record.id] = stored.count
         stored.append(Stored(record: record, files: [file]))

@@ -12,8 +12,6 @@ struct Integration {
   let branch: String
   let source: RemoteBranch
   let transport: Transport
-  /// To the remote that `sync --to` publishes on.
-  let proposalTransport: Transport
   /// Whether the working tree may move forward over incoming code.
   let acceptsCode: Bool
   /// A commit that the branch must go on holding, because it is pushed to a branch that is there.
@@ -77,39 +75,30 @@ struct Integration {
     try objects.verifyFormat(of: theirs.store, named: source.title)
     if try objects.role(of: theirs.store) == .marker { throw StoreWasShared() }
     guard bases != [head] else {
-      try refuseUnwantedCode(in: theirs, over: head)
+      try refuseUnwantedCode(theirs.code, over: head)
       return Plan(target: tip, snapshot: theirs)
     }
 
-    try fetchReviews(of: head, notIn: tip)
     let divergence = try Divergence(ours: head, theirs: tip, bases: bases, in: repository)
-    let merge = try divergence.merge()
-    try refuseUnwantedCode(in: merge.snapshot, over: head)
+    try refuseUnwantedCode(divergence.code, over: head)
     let prefix = try store.settings[.commitPrefix]
     let message = CommitMessage("merge \(CommitMessage.inert(source.title))").text(prefix: prefix)
-    let mustMerge = keeping.map { kept in divergence.graph.ours.nodes.contains { $0.id == kept } } ?? false
-    let target: ObjectID
-    if !mustMerge, let replay = try Replay(divergence, ofBranch: ref, in: repository) {
-      target = try replay.write(endingAt: merge.snapshot.store, message: message)
+    let ours = divergence.ourCommits.map(\.commit)
+    let mayReplay = try !ours.contains { $0 == keeping } && objects.holdOnlyTasks(ours)
+    let plan: Plan
+    if mayReplay, case let replay = try Replay(divergence, in: repository), try replay.canReplace(branch: ref) {
+      plan = Plan(
+        target: try replay.write(message: message), snapshot: replay.merge.snapshot, overrides: replay.merge.overrides,
+        landed: replay.dropped)
     } else {
+      let merge = try divergence.merge()
       try refuseIfMergesAreForbidden()
-      target = try repository.writeCommit(
+      let target = try repository.writeCommit(
         tree: merge.snapshot.writeRoot(in: objects), parents: [head, tip], message: message)
+      plan = Plan(target: target, snapshot: merge.snapshot, overrides: merge.overrides)
     }
     try monitor.checkpoint("merge-written")
-    let landed = divergence.graph.ours.nodes.map(\.id).filter { divergence.landing(of: $0) != nil }
-    return Plan(target: target, snapshot: merge.snapshot, overrides: merge.overrides, landed: Set(landed))
-  }
-
-  /// What a reviewer added to a proposal's branch is the proof that a squash which differs from it is a correction.
-  private func fetchReviews(of head: ObjectID, notIn tip: ObjectID) throws {
-    do {
-      for name in try Publications(in: store.git).proposedBranches(in: head, notIn: tip) {
-        try proposalTransport.refresh(name)
-      }
-    } catch is TransportError {
-      // Without the proof, our edits are kept.
-    }
+    return plan
   }
 
   /// A merge of the remote's tip that adds nothing to it is what `git pull` leaves after our commits were squashed.
@@ -159,14 +148,14 @@ struct Integration {
     return TransitError(.needsGit, advising: "\(cause) \(advice)")
   }
 
-  private func refuseUnwantedCode(in result: Snapshot, over head: ObjectID) throws {
-    guard result.code != nil else {
+  private func refuseUnwantedCode(_ code: Tree?, over head: ObjectID) throws {
+    guard code != nil else {
       throw TransitError(
         .needsGit,
         advising: "Both this branch and \(source.title) have new code, which is yours to merge. "
           + "\(pull("--no-rebase")), then \(step: .sync).")
     }
-    guard try acceptsCode || result.code == Snapshot(of: head, in: store.objects).code else {
+    guard try acceptsCode || code == Snapshot(of: head, in: store.objects).code else {
       throw TransitError(.needsGit, advising: "\(source.title) has new code. \(step: .sync)")
     }
   }

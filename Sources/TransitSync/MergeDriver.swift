@@ -1,6 +1,5 @@
 import TransitCore
 import TransitGit
-import TransitMerging
 import TransitStorage
 import TransitSystem
 
@@ -33,9 +32,12 @@ package struct MergeDriver {
 
   /// Merges the versions of the file at a path, and says whether the merge is clean.
   package func merge(_ versions: Versions, of path: String) throws -> Bool {
-    let base = try record(in: versions.base, of: path)
-    guard let ours = try record(in: versions.ours, of: path), let theirs = try record(in: versions.theirs, of: path),
-      knowsFormat
+    let (baseFile, ourFile, theirFile) = (try read(versions.base), try read(versions.ours), try read(versions.theirs))
+    if let bytes = StoreFormat.merged(base: baseFile, ours: ourFile, theirs: theirFile, at: path) {
+      return try finish(versions, with: bytes)
+    }
+    let base = Self.record(in: baseFile, of: path)
+    guard let ours = Self.record(in: ourFile, of: path), let theirs = Self.record(in: theirFile, of: path), knowsFormat
     else {
       let git = GitFolder(store.location.root, variables: store.surroundings.variables)
       return try git.mergeText(base: versions.base, ours: versions.ours, theirs: versions.theirs)
@@ -45,8 +47,9 @@ package struct MergeDriver {
       monitor.warn("Git paired \(ours.title) with a different record in \(path.printable). \(step: .resolve)")
       return false
     }
-    let merged = try merge(base: base, ours: ours, theirs: theirs, at: path)
-    let bytes = merged.record.record.file
+    let merged = try RecordMerge.merge(base: base, ours: ours, theirs: theirs)
+    // A change that is here already must leave the bytes alone, for git to see that and drop its commit.
+    let bytes = merged.isIdentical(to: ours) ? ourFile : merged.record.file
     guard bytes.count <= Limits.fileBytes else {
       // A driver can write only the one file.
       monitor.warn(
@@ -54,24 +57,22 @@ package struct MergeDriver {
       )
       return false
     }
-    monitor.report(merged.overrides)
+    monitor.report(merged.overrides(since: [ours, theirs]))
+    return try finish(versions, with: bytes)
+  }
+
+  private func read(_ file: String) throws -> [UInt8] {
+    try Files.read(file.resolved(against: store.location.root)) ?? []
+  }
+
+  private func finish(_ versions: Versions, with bytes: [UInt8]) throws -> Bool {
     try Files.write(bytes, to: versions.ours.resolved(against: store.location.root))
     return true
   }
 
-  private func merge(base: AnyRecord?, ours: AnyRecord, theirs: AnyRecord, at path: String) throws
-    -> ConflictMerge.Result
-  {
-    guard store.location.layout != nil else { return try RecordMerge.merge(base: base, ours: ours, theirs: theirs) }
-    let conflicts = try ConflictMerge(in: store.git, environment: store.surroundings.variables)
-    return try conflicts.merge(base: base, ours: ours, theirs: theirs, at: path)
-  }
-
   /// Nil for a version that is no record, or a damaged one.
-  private func record(in file: String, of path: String) throws -> AnyRecord? {
-    guard let kind = StorePath.kind(of: path) else { return nil }
-    let bytes = try Files.read(file.resolved(against: store.location.root)) ?? []
-    return try? AnyRecord(kind, file: bytes, limit: Limits.mergedFileBytes)
+  private static func record(in bytes: [UInt8], of path: String) -> AnyRecord? {
+    StorePath.kind(of: path).flatMap { try? AnyRecord($0, file: bytes, limit: Limits.mergedFileBytes) }
   }
 
   /// Whether the working tree's format, if it names one, is one that this release may write.

@@ -9,7 +9,7 @@ package struct PendingEdits {
 
   package init(_ writer: Writer) { self.writer = writer }
 
-  /// Commits them, and nothing else, and returns their paths. A damaged file is named, and left out.
+  /// Stamps them, commits them and nothing else, and returns their paths. A damaged file is named, and left out.
   package func commit() throws -> [String] {
     writer.store.wasAskedToCommit = true
     // Lists there trust a folder's stamp, which an edit in place leaves as it was.
@@ -18,21 +18,28 @@ package struct PendingEdits {
     guard !paths.isEmpty else { return [] }
     return try writer.withFiles(committing: true) { files in
       let unmerged = Set(try writer.store.git.unmergedEntries(under: StorePath.root).map(\.path))
-      let changes = paths.compactMap { change(at: $0, isUnmerged: unmerged.contains($0)) }
+      let handEdits = try HandEdits(in: writer.store)
+      let moment = try writer.store.momentOfWrite()
+      let changes = try paths.compactMap { path -> FileChange? in
+        guard let (file, record) = readable(at: path, isUnmerged: unmerged.contains(path)) else { return nil }
+        guard let file, let record, case let stamped = try handEdits.stamped(record, in: file, at: moment),
+          !stamped.isIdentical(to: record)
+        else { return FileChange(path: path, old: file?.bytes, new: file?.bytes) }
+        return FileChange(path: path, old: file.bytes, new: try stamped.record.checkedFile(for: path))
+      }
       for change in changes where change.new == nil {
-        writer.monitor.warn("Committing the removal of \(change.path.printable). To bring it back, \(step: .undo)")
+        writer.monitor.warnOnce("Committing the removal of \(change.path.printable). To bring it back, \(step: .undo)")
       }
       let commit = try files.apply(changes, message: CommitMessage("commit edits to \(changes.count.counted("file"))"))
       return commit == nil ? [] : changes.map(\.path)
     }
   }
 
-  private func change(at path: String, isUnmerged: Bool) -> FileChange? {
+  private func readable(at path: String, isUnmerged: Bool) -> (file: StoreFile?, record: AnyRecord?)? {
     do throws(FileProblem) {
       if isUnmerged { throw FileProblem(path: path, "conflict markers or sides that git has not merged") }
       let file = try StoreFile(path, under: writer.store.location.root)
-      _ = try file?.record()
-      return FileChange(path: path, old: file?.bytes, new: file?.bytes)
+      return (file, try file?.record())
     } catch {
       writer.monitor.report(error)
       return nil

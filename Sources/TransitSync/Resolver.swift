@@ -27,7 +27,6 @@ package struct Resolver {
 
   private let store: StoreRepository
   private let monitor: Monitor
-  private let conflicts: ConflictMerge
   private let reader: StoreObjects
   /// What each settled path must hold; nil to remove it.
   private var contents: [String: [UInt8]?] = [:]
@@ -53,7 +52,6 @@ package struct Resolver {
   private init(_ store: StoreRepository, monitor: Monitor) throws {
     self.store = store
     self.monitor = monitor
-    conflicts = try ConflictMerge(in: store.git, environment: store.surroundings.variables)
     reader = StoreObjects(try store.objects)
   }
 
@@ -63,7 +61,11 @@ package struct Resolver {
     for (path, entries) in unmerged {
       let records = try entries.map { (stage: $0.stage, record: try reader.record(at: path, in: $0.blob)) }
       guard records.allSatisfy({ $0.record != nil || $0.stage == 1 }) else {
-        unsettled.append(path)
+        if let bytes = try mergedFormatFile(entries, at: path) {
+          contents[path] = bytes
+        } else {
+          unsettled.append(path)
+        }
         continue
       }
       if let bytes = try workingBytes(at: path), let mended = Self.record(in: bytes, at: path),
@@ -99,7 +101,7 @@ package struct Resolver {
     }
     guard var (path, record) = ours ?? sides.theirs else { return }
     if let theirs = sides.theirs, ours != nil {
-      record = try merge(base: sides.base?.record, ours: record, theirs: theirs.record, at: path)
+      record = try merge(base: sides.base?.record, ours: record, theirs: theirs.record)
     }
     if ours == nil { path = try originalPath(of: record) ?? path }
     if (contents[path] ?? nil) != nil || (contents[path] == nil && Files.exists(store.location.absolute(path))) {
@@ -108,10 +110,19 @@ package struct Resolver {
     try keep(record, at: path)
   }
 
-  private func merge(base: AnyRecord?, ours: AnyRecord, theirs: AnyRecord, at path: String) throws -> AnyRecord {
-    let merged = try conflicts.merge(base: base, ours: ours, theirs: theirs, at: path)
-    monitor.report(merged.overrides)
-    return merged.record
+  private func merge(base: AnyRecord?, ours: AnyRecord, theirs: AnyRecord) throws -> AnyRecord {
+    let merged = try RecordMerge.merge(base: base, ours: ours, theirs: theirs)
+    monitor.report(merged.overrides(since: [ours, theirs]))
+    return merged
+  }
+
+  /// Two branches can have upgraded the store to different formats.
+  private func mergedFormatFile(_ entries: [UnmergedEntry], at path: String) throws -> [UInt8]? {
+    let stages = try (1...3).map { stage in
+      try entries.first { $0.stage == stage }.map { try store.objects.read(.blob, $0.blob) }
+    }
+    guard let ours = stages[1], let theirs = stages[2] else { return nil }
+    return StoreFormat.merged(base: stages[0], ours: ours, theirs: theirs, at: path)
   }
 
   private mutating func keep(_ record: AnyRecord, at path: String) throws {
@@ -136,7 +147,7 @@ package struct Resolver {
 
   /// Git's text merge, which is all that a forge has, knows nothing of the size limit.
   private func oversizedFiles() throws -> [String] {
-    let paths = try StorePath.recordFolders(inFormat: StoreFormat.version).flatMap {
+    let paths = try StorePath.recordFolders.flatMap {
       try StoreFile.paths(below: $0, under: store.location.root)
     }
     return paths.filter { Files.status(store.location.absolute($0))?.size ?? 0 > Limits.fileBytes }
@@ -152,7 +163,7 @@ package struct Resolver {
     guard record.task != nil else { return nil }
     let objects = try store.objects
     let folder = StorePath.folder(forTask: record.id)
-    for commit in try store.git.incomingCommits(environment: store.surroundings.variables).map(\.commit) {
+    for commit in try store.git.incomingCommits() {
       let tree = try objects.item(at: folder, in: objects.root(of: commit)).flatMap { $0.isFolder ? $0.id : nil }
       let names = try objects.tree(tree).items.keys.map { String(bytes: $0) }
       if let name = names.first(where: { $0.hasSuffix("-\(record.id.short).json") }) { return folder + "/" + name }
@@ -170,6 +181,6 @@ package struct Resolver {
     guard let ours = Self.record(in: sides.ours, at: path), let theirs = Self.record(in: sides.theirs, at: path),
       ours.id == theirs.id
     else { return unsettled.append(path) }
-    try keep(merge(base: Self.record(in: sides.base, at: path), ours: ours, theirs: theirs, at: path), at: path)
+    try keep(merge(base: Self.record(in: sides.base, at: path), ours: ours, theirs: theirs), at: path)
   }
 }

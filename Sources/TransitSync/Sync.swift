@@ -112,7 +112,7 @@ package struct Sync {
     try monitor.checkpoint("fetched")
     monitor.progress(.merging)
     let integration = Integration(
-      writer: writer, branch: branch, source: source, transport: transport, proposalTransport: outlet,
+      writer: writer, branch: branch, source: source, transport: transport,
       acceptsCode: !options.isAutomatic,
       keeping: keeping)
     note(try integration.bringIn(tip))

@@ -102,7 +102,7 @@ package struct Check {
         report.errors.append(entry.problem(at: field.key, cause))
       }
     }
-    let old = inventory.tasks.filter { $0.entry.formatOfFile < inventory.format && $0.entry.misfits.isEmpty }
+    let old = inventory.tasks.filter { inventory.format > 1 && $0.entry.isInFormat1 && $0.entry.misfits.isEmpty }
     if let first = old.first {
       let count = old.count == 1 ? "this file is" : "this file and \((old.count - 1).counted("other")) are"
       report.warnings.append(FileProblem(path: first.entry.file.path, "\(count) still in format 1; \(step: .upgrade)"))

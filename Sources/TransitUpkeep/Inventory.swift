@@ -9,8 +9,8 @@ struct Inventory {
     let record: AnyRecord
     /// The keys that occur twice in the file.
     let repeats: [FileProblem]
-    /// The format that a task's keys show.
-    let formatOfFile: Int
+    /// Whether a task's keys show format 1.
+    let isInFormat1: Bool
     /// The fields of a file of format 2 whose values cannot be read.
     let misfits: [TaskField]
     /// Whether it has the keys of format 2 where format 1 puts unknown ones, as the old merge driver leaves them.
@@ -39,7 +39,7 @@ struct Inventory {
     let format = location.format()
     self.format = format
     var paths: [String] = []
-    for folder in StorePath.recordFolders(inFormat: format) {
+    for folder in StorePath.recordFolders {
       let isLink = Files.status(root + "/" + folder)?.kind == .link
       paths += isLink ? [folder] : try StoreFile.paths(below: folder, under: root)
     }
@@ -63,7 +63,7 @@ struct Inventory {
 
   /// The tasks that no upgrade has seen. A file with a misfit is one of format 2 that was edited by hand.
   var idsInFormat1: Set<RecordID> {
-    Set(tasks.filter { $0.entry.formatOfFile == 1 && $0.entry.misfits.isEmpty }.map(\.task.id))
+    Set(tasks.filter { $0.entry.isInFormat1 && $0.entry.misfits.isEmpty }.map(\.task.id))
   }
 
   /// The groups of files that share an id.
@@ -98,8 +98,8 @@ struct Inventory {
         let misfits = record.task.flatMap { format > 1 && $0.hasAllMarks ? $0.misfits : nil }
         let hasMisplacedKeys = misfits?.isEmpty == true
         return Entry(
-          file: file, record: record.conformed(to: format), repeats: repeats,
-          formatOfFile: hasMisplacedKeys ? format : record.task?.format ?? format, misfits: misfits ?? [],
+          file: file, record: record, repeats: repeats,
+          isInFormat1: !hasMisplacedKeys && record.task?.wasReadInFormat1 == true, misfits: misfits ?? [],
           hasMisplacedKeys: hasMisplacedKeys)
       } catch {
         throw FileProblem(path: path, error)

@@ -40,18 +40,18 @@ struct Repair {
       !handled.contains($0.key)
     }
     return try byPath.sorted { $0.key < $1.key }.compactMap { path, cuts in
-      guard var task = cuts[0].entry.record.task else { return nil }
+      guard let old = cuts[0].entry.record.task else { return nil }
+      var task = old
       for cut in cuts {
         task.values[cut.field] = FieldValue(task.values[cut.field].ids.filter { $0 != cut.target })
-        task.superseded[cut.field.key] =
-          (task.superseded[cut.field.key, default: []] + [cut.target.description]).sortedSet
+        task.losers.add(cut.target.description, to: cut.field.key)
       }
       let nouns = cuts.map { $0.field == .blockedBy ? "blocker" : $0.field.entry.noun }.sortedSet.joined(
         separator: " and ")
       return Repair(
         problem: Message(joining: cuts.map(\.problem)),
         treatment: "Take that \(nouns) off \(task.handle), and keep it as superseded.",
-        changes: try FileChange.storing(task, in: [cuts[0].entry.file], orAt: path))
+        changes: try FileChange.storing(task.stamped(since: old, at: .derived), in: [cuts[0].entry.file], orAt: path))
     }
   }
 

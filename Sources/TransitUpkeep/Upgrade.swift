@@ -14,43 +14,55 @@ package struct Upgrade {
 
   private var store: StoreRepository { transactor.context.store }
 
-  package func rehearse() throws -> UpgradeReport { try plan().report }
+  package func rehearse() throws -> UpgradeReport { try plan(sparing: nil).report }
 
   package func run() throws -> UpgradeReport {
-    try transactor.writer.withFiles { files in
-      let (changes, report) = try plan()
-      if files.commits, !changes.isEmpty { try refusePendingEdits() }
-      try files.apply(changes, message: CommitMessage("upgrade the store to format \(report.format)"))
+    try transactor.writer.keepingFormat.withFiles { files in
+      let (changes, report) = try plan(sparing: nil)
+      if files.commits, changes.contains(where: { StorePath.kind(of: $0.path) != nil }) { try refusePendingEdits() }
+      try files.apply(changes, message: CommitMessage(upgradingTo: report.format, wasAsked: true))
       return report
     }
   }
 
-  private func plan() throws -> (changes: [FileChange], report: UpgradeReport) {
+  /// The upgrade that comes with the first write. A file that is damaged or has an uncommitted edit must not stop that
+  /// write, so it stays as it is, and reads as if it had been upgraded.
+  package func runBeforeWrite(committing: Bool) throws {
+    let formerFormat = try transactor.writer.keepingFormat.withFiles(committing: committing) { files in
+      let format = store.location.format()
+      // Another process may have been quicker.
+      guard format < StoreFormat.version else { return format }
+      let changes = try format == 1 ? plan(sparing: Set(committing ? store.pendingPaths() : [])).changes : formatFiles()
+      try files.apply(changes, message: CommitMessage(upgradingTo: StoreFormat.version, wasAsked: false))
+      return format
+    }
+    guard formerFormat < StoreFormat.version else { return }
+    transactor.writer.monitor.inform(
+      "Upgraded the store from format \(formerFormat) to format \(StoreFormat.version). "
+        + "Earlier releases cannot open it now, so everyone who shares it needs this one.")
+  }
+
+  /// - Parameter spared: Files to leave alone, along with any that cannot be upgraded. Nil refuses those instead.
+  private func plan(sparing spared: Set<String>?) throws -> (changes: [FileChange], report: UpgradeReport) {
     let inventory = try Inventory(store.location)
-    if let problem = inventory.damage.first { throw problem }
-    if !inventory.twins.isEmpty {
+    if spared == nil, let problem = inventory.damage.first { throw problem }
+    if spared == nil, !inventory.twins.isEmpty {
       throw TransitError(.damagedFile, advising: "Two files hold one record, so nothing was upgraded. \(step: .repair)")
     }
+    let spared = (spared ?? []).union(inventory.twins.joined().map(\.file.path))
     let changes = transactor.emptyChangeSet()
-    var report = UpgradeReport(formerFormat: changes.format, format: StoreFormat.version)
-    let milestones = Set(try changes.projects.milestones.map(\.id))
-    changes.format = StoreFormat.version
+    var report = UpgradeReport(formerFormat: inventory.format, format: StoreFormat.version)
     let all = inventory.tasks
-    let known = Set(all.map(\.task.id)).union(milestones)
-    let tasks = try all.map { entry, task in
-      guard entry.formatOfFile < StoreFormat.version else { return task }
-      return Self.upgraded(try TaskRecord(file: entry.file.bytes), among: known, counting: &report)
-    }
+    let known = Set(all.map(\.task.id)).union(try changes.projects.milestones.map(\.id))
+    let tasks = all.map { $0.entry.isInFormat1 ? Self.upgraded($0.task, among: known, counting: &report) : $0.task }
     let promotion = try Promotion(stored: tasks, upgraded: inventory.idsInFormat1, projects: changes.projects)
-    for milestone in promotion.newMilestones { try changes.put(milestone) }
+    for milestone in promotion.newMilestones { changes.put(milestone) }
     var files = try changes.fileChanges()
-    for (index, entry) in all.map(\.entry).enumerated() {
-      let isOutdated = entry.formatOfFile < StoreFormat.version || entry.hasMisplacedKeys
-      guard isOutdated || promotion.changed.contains(index) else { continue }
+    for (index, entry) in all.map(\.entry).enumerated() where !spared.contains(entry.file.path) {
+      guard entry.isInFormat1 || entry.hasMisplacedKeys || promotion.changed.contains(index) else { continue }
       files += try FileChange.storing(promotion.tasks[index], in: [entry.file], orAt: entry.file.path)
     }
-    // The config comes last, so that a reader which sees the new format finds the files in it.
-    if report.formerFormat < report.format { files += try [attributes(), config()] }
+    if report.formerFormat < report.format { files += try formatFiles() }
     report.changedFiles = files.count
     report.parents = promotion.parentCount
     report.milestones = promotion.newMilestones.count
@@ -64,38 +76,24 @@ package struct Upgrade {
   private static func upgraded(_ old: TaskRecord, among known: Set<RecordID>, counting report: inout UpgradeReport)
     -> TaskRecord
   {
-    var task = old.conformed(to: StoreFormat.version)
+    var task = old
     report.keptValues += old.misfits.count
     for field in [TaskField.parent, .milestone] {
       guard let id = task.values[field].id, !known.contains(id) || id == task.id else { continue }
-      task.keep(old.unknown[field.key]?.string ?? id.description, of: field)
+      task.keep(old.layout.keysOfFormat1?[field]?.string ?? id.description, of: field)
       task.values[field] = .empty
       report.keptValues += 1
     }
     return task
   }
 
-  /// Names the new merge driver, and keeps any lines that someone has added.
-  private func attributes() throws -> FileChange {
-    let old = try StoreFile(StorePath.attributes, under: store.location.root)?.bytes
-    let text = String(bytes: FileChange.withLineFeeds(old ?? StoreFormat.attributes().bytes))
-    let (oldDriver, newDriver) = (
-      "merge=" + StoreFormat.driver(of: 1), "merge=" + StoreFormat.driver(of: StoreFormat.version)
-    )
-    let lines = text.lines.map {
-      $0.pieces(separatedBy: " ").map { $0 == oldDriver ? newDriver : $0 }.joined(separator: " ")
+  /// The config comes last, so that a reader which sees the new format finds the files in it.
+  private func formatFiles() throws -> [FileChange] {
+    try [(StorePath.attributes, StoreFormat.attributes()), (StorePath.config, StoreFormat.config())].map {
+      path, fresh in
+      let old = try StoreFile(path, under: store.location.root)?.bytes
+      return FileChange(path: path, old: old, new: old.flatMap { StoreFormat.upgraded($0, at: path) } ?? fresh.bytes)
     }
-    var new = lines.joined(separator: "\n")
-    if !new.contains(newDriver) { new = (new.removingSuffix("\n") ?? new) + "\n*.json \(newDriver)\n" }
-    return FileChange(path: StorePath.attributes, old: old, new: new.bytes)
-  }
-
-  private func config() throws -> FileChange {
-    let old = try store.location.config()
-    var object = try JSON(parsing: TextEncoding.utf8(old ?? [])).object ?? JSONObject()
-    object["formatVersion"] = JSON(StoreFormat.version)
-    let new = object.members.count == 1 ? StoreFormat.config().bytes : JSON.object(object).line(.block(depth: 0))
-    return FileChange(path: StorePath.config, old: old, new: new)
   }
 
   private func refusePendingEdits() throws {

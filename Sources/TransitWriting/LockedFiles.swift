@@ -10,10 +10,14 @@ import TransitSystem
 /// the objects, the index, the ref. The commit is built on HEAD's tree, never from the index, so nothing that the
 /// user has staged can get into it.
 package struct LockedFiles {
+  /// Thrown, before anything has changed, for a write to a store that must be upgraded first.
+  struct OldFormat: Error {}
+
   let store: StoreRepository
   let monitor: Monitor
   let journal: Journal
   package let commits: Bool
+  let refusesOldFormats: Bool
 
   /// Applies changes, and returns the commit if one was made. Call it at most once.
   ///
@@ -28,6 +32,7 @@ package struct LockedFiles {
     guard !changes.isEmpty else { return nil }
     let repository = try store.git
     if commits { _ = try repository.identity() }
+    if refusesOldFormats, needsUpgrade(for: changes) { throw OldFormat() }
     try write(changes)
     let commit = commits ? try commit(changes, message: message, merging: merged) : nil
     if !commits { try swapIndex(for: nextIndex(with: changes)) }
@@ -57,6 +62,12 @@ package struct LockedFiles {
       try complete()
       return true
     }
+  }
+
+  /// Changes that say what the store's format is, as a merge of an upgrade does, need none.
+  private func needsUpgrade(for changes: [FileChange]) -> Bool {
+    store.location.format() < StoreFormat.version && !changes.contains { $0.path == StorePath.config }
+      && changes.contains { StorePath.kind(of: $0.path) != nil || StorePath.isView($0.path) }
   }
 
   private func complete() throws {

@@ -11,6 +11,8 @@ package struct Writer {
   package let commits: Bool?
   /// Nil if the caller has no executable for git to run.
   package let mergeDriver: DriverRegistration?
+  /// Brings the store to the latest format, in a write of its own that commits or not. Nil leaves the format alone.
+  package var upgrade: ((_ committing: Bool) throws -> Void)?
 
   /// - Parameters:
   ///   - store: What to write to.
@@ -28,7 +30,8 @@ package struct Writer {
   ///
   /// - Parameters:
   ///   - forced: Whether to commit, whatever the options and settings say.
-  ///   - body: What to do. It must make no network call.
+  ///   - body: What to do. It must make no network call. If it would change a record in a store of an earlier
+  ///     format, the store is upgraded and it runs again.
   @discardableResult
   package func withFiles<Value>(committing forced: Bool? = nil, _ body: (LockedFiles) throws -> Value) throws -> Value {
     try store.git.prepareToCommit()
@@ -37,14 +40,31 @@ package struct Writer {
       try refuseIfBusy()
       store.wasAskedToCommit = true
     }
-    return try exclusively { _, journal in
-      try journal.lockIndex()
-      try monitor.checkpoint("index-locked")
-      // Git may have begun something while this waited for the lock.
-      if commits { try refuseIfBusy() }
-      registerMergeDriver()
-      return try body(LockedFiles(store: store, monitor: monitor, journal: journal, commits: commits))
+    func run(refusingOldFormats: Bool) throws -> Value {
+      try exclusively { _, journal in
+        try journal.lockIndex()
+        try monitor.checkpoint("index-locked")
+        // Git may have begun something while this waited for the lock.
+        if commits { try refuseIfBusy() }
+        registerMergeDriver()
+        return try body(
+          LockedFiles(
+            store: store, monitor: monitor, journal: journal, commits: commits, refusesOldFormats: refusingOldFormats))
+      }
     }
+    do {
+      return try run(refusingOldFormats: upgrade != nil)
+    } catch is LockedFiles.OldFormat {
+      try upgrade?(commits)
+      return try run(refusingOldFormats: false)
+    }
+  }
+
+  /// The same writer for work that finishes what git has begun, and so is no reason to upgrade the store.
+  package var keepingFormat: Writer {
+    var writer = self
+    writer.upgrade = nil
+    return writer
   }
 
   /// Clears up behind a killed command. It never waits: a journal whose lock is held belongs to a live one.

@@ -14,8 +14,7 @@ struct Fixture {
 
   var path: String { folder + "/store" }
 
-  /// - Parameter format: The last release reads only format 1, so the stores that it is timed on have that.
-  init(in parent: String, name: String, count: Int, format: Int, executable: String) throws {
+  init(in parent: String, name: String, count: Int, hasSubtasks: Bool, executable: String) throws {
     folder = "\(parent)/\(name)"
     self.count = count
     variables = [
@@ -29,10 +28,7 @@ struct Fixture {
       to: folder + "/.gitconfig")
     try Files.write(
       "data.location=\(folder)/tw\nconfirmation=no\nverbose=nothing\nhooks=off\n".bytes, to: folder + "/.taskrc")
-    try sh("git init -q && mkdir .transit")
-    try Files.write(StoreFormat.config(of: format).bytes, to: path + "/" + StorePath.config)
-    try Files.write(StoreFormat.attributes(of: format).bytes, to: path + "/" + StorePath.attributes)
-    try sh("git add . && git commit -qm store && transit project add Bench -d x")
+    try sh("git init -q && transit init && transit project add Bench -d x")
     let project = try store.project(.named("Bench")).id
     let now = try store.options.now()
     let words = (0..<400).map {
@@ -49,9 +45,8 @@ struct Fixture {
         id: RecordID(high: next(), low: next(), version: 4), name: text(4) + (index % 100 == 0 ? " needle" : ""),
         type: TaskType.allCases[index / 5 % 5],
         projectID: project, creationDate: now.adding(seconds: (index - count) * 60 - 400_000))
-      task.format = format
       task.number = index + 1
-      if format > 1, let parent = Self.parent(of: index) { task.values[.parent] = .id(tasks[parent].id) }
+      if hasSubtasks, let parent = Self.parent(of: index) { task.values[.parent] = .id(tasks[parent].id) }
       task.values[.description] = .text(text(10) + "\n" + text(8))
       task.move(
         to: index % 5 == 0 ? TaskStatus.allCases[index / 5 % 6] : .done, at: task.creationDate.adding(seconds: 30))

@@ -9,7 +9,6 @@ extension Fixture {
     report("`--version`", times[1], atMost: 4, times: "`git --version`", times[0])
     report("`list`", times[2], atMost: 1.3, times: "`--version`", times[1])
     report("`show`", times[3], atMost: 1.3, times: "`--version`", times[1])
-    try besideBaseline(rounds: 101, "--version", "list", "show 6")
   }
 
   func reads(beside small: Fixture) throws {
@@ -28,10 +27,6 @@ extension Fixture {
     report(
       "Peak memory of `list`", try peakMemory("transit list"), atMost: 1, times: "limit", count > 10_000 ? 250 : 60,
       unit: "MB")
-    try besideBaseline("list", "list --json", "board --print", "search needle", "show 6")
-    try besideBaseline(
-      "First `list`, no cache", rounds: 5, after: { _ in "rm -f .git/transit/tasks-*.sqlite" },
-      arguments: { _ in "list" })
   }
 
   func planning() throws {
@@ -57,8 +52,6 @@ extension Fixture {
         try race(rounds: 3, [{ try time("task 2 modify +tag\($0)") }])[0])
     }
     report("`add`, no remote", times[2], atMost: 0.75, times: "`git commit -- file`", times[0])
-    try besideBaseline("`move`") { "move 6 \($0 % 2 == 0 ? "planning" : "idea")" }
-    try besideBaseline("`add`, no remote") { "add beside\($0)" }
   }
 
   func batches() throws {
@@ -77,8 +70,6 @@ extension Fixture {
         }
       })
     report("1,000 changes in one transaction", times[1], atMost: 10, times: "one change", times[0])
-    let numbers = (1001...2000).map(String.init).joined(separator: " ")
-    try besideBaseline("`move` of 1,000 tasks", rounds: 5) { "move \(numbers) \($0 % 2 == 0 ? "abandoned" : "done")" }
   }
 
   func syncs() throws {
@@ -96,8 +87,6 @@ extension Fixture {
         { try time("transit sync", after: diverge("t\($0)")) },
       ])
     report("`sync`, 10 changes each way", times[1], atMost: 2, times: "`git pull` + `git push`", times[0])
-    try besideBaseline(
-      "`sync`, 10 changes each way", rounds: 3, after: { diverge("b\($0)") }, arguments: { _ in "sync" })
   }
 
   /// Adds 20,000 commits, of which one in ten is code that mentions a task.
@@ -123,7 +112,6 @@ extension Fixture {
     report("`log T-42`", times[3], atMost: 1.5, times: "`git log -- file`", times[2])
     report("`log T-42`, first time in a clone", first, atMost: 1.5, times: "`git log -- file`", times[2])
     report("`list --branches`, 200 branches", times[5], atMost: 3, times: "`list`", times[4])
-    try besideBaseline(rounds: 11, "diff main...review", "log 42", "list --branches")
   }
 
   func keyPresses() throws {
@@ -167,14 +155,6 @@ extension Fixture {
     let theirs = try time("git -C ../plain add .") + time("git -C ../plain commit -qm tasks")
     report("`import`, \(count) tasks", ours, atMost: 2, times: "`git add` + `git commit`", theirs)
     report("Its peak memory", memory, atMost: 1, times: "limit", 1000, unit: "MB")
-    if count <= 10_000 {
-      let emptyStore = { (run: Int) in
-        "\(Self.baseline ?? "transit") init -C ../\(run) && transit project add Bench -d x -C ../\(run) && sync"
-      }
-      try besideBaseline("`import`, \(count) tasks", rounds: 3, after: emptyStore) {
-        "import ../issues.jsonl -C ../\($0)"
-      }
-    }
     return ours
   }
 

@@ -8,8 +8,10 @@ let chosen = CommandLine.arguments.dropFirst(2)
 let folder = try Files.createTemporaryFolder(prefix: "/tmp/transit-bench-")
 defer { if Host.variables["KEEP"] == nil { try? Files.removeTree(folder) } }
 
-@MainActor func fixture(_ name: String, _ count: Int, format: Int = 1, populated: Bool = true) throws -> Fixture {
-  let fixture = try Fixture(in: folder, name: name, count: count, format: format, executable: executable)
+@MainActor func fixture(_ name: String, _ count: Int, hasSubtasks: Bool = false, populated: Bool = true) throws
+  -> Fixture
+{
+  let fixture = try Fixture(in: folder, name: name, count: count, hasSubtasks: hasSubtasks, executable: executable)
   if populated { try fixture.populate() }
   // Git re-reads files that are as new as its index, which would flatter Transit.
   try fixture.sh("sync && sleep 1 && git status")
@@ -22,9 +24,9 @@ defer { if Host.variables["KEEP"] == nil { try? Files.removeTree(folder) } }
   try body()
 }
 
-/// A store of format 2, and Taskwarrior with the same tasks.
+/// A store with subtasks, and Taskwarrior with the same tasks.
 @MainActor func everydayFixture(_ name: String, _ count: Int) throws -> Fixture {
-  let fixture = try fixture(name, count, format: 2)
+  let fixture = try fixture(name, count, hasSubtasks: true)
   try fixture.populateTaskwarrior()
   return fixture
 }
@@ -45,8 +47,8 @@ for (count, size) in [(100, "100"), (1000, "1,000"), (100_000, "100,000")] {
   }
 }
 try scenario("connections", "Connections to the remote") {
-  try fixture("connections", 100, format: 2).connections(onSharedBoard: false)
-  try fixture("shared-connections", 100, format: 2).connections(onSharedBoard: true)
+  try fixture("connections", 100, hasSubtasks: true).connections(onSharedBoard: false)
+  try fixture("shared-connections", 100, hasSubtasks: true).connections(onSharedBoard: true)
 }
 let small = try fixture("small", 100)
 try scenario("100", "100 tasks") { try small.startUp() }
@@ -62,7 +64,7 @@ for (count, title) in [(10_000, "10,000 tasks"), (100_000, "100,000 tasks")] {
   }
 }
 try scenario("clone", "100 tasks and 20,000 commits") {
-  let store = try fixture("clone", 100, format: 2)
+  let store = try fixture("clone", 100, hasSubtasks: true)
   try store.addHistory()
   try store.firstShow()
 }
@@ -74,18 +76,18 @@ try scenario("import", "Import") {
   let times = try [10_000, 100_000].map { try fixture("import-\($0)", $0, populated: false).importing() }
   report("`import`, 100000 tasks", times[1], atMost: 12, times: "10000 tasks", times[0])
   let projects = try [500, 5000].map {
-    try fixture("projects-\($0)", 0, format: 2, populated: false).importingProjects($0)
+    try fixture("projects-\($0)", 0, populated: false).importingProjects($0)
   }
   report("`import`, 5000 projects", projects[1], atMost: 12, times: "500 projects", projects[0])
   try fixture("refusals", 0, populated: false).refusals()
 }
 try scenario("upkeep", "5,000 changes to 100 tasks") { try small.housekeeping() }
 try scenario("shared", "A shared board of 1,000 tasks, with a remote that takes 1 s") {
-  try fixture("shared", 1000, format: 2).sharedBoardWithSlowRemote()
+  try fixture("shared", 1000, hasSubtasks: true).sharedBoardWithSlowRemote()
 }
 try scenario("claims", "Claims among 1,000 tasks") {
-  try fixture("claims", 1000, format: 2).claims(onSharedBoard: false)
-  try fixture("shared-claims", 1000, format: 2).claims(onSharedBoard: true)
+  try fixture("claims", 1000, hasSubtasks: true).claims(onSharedBoard: false)
+  try fixture("shared-claims", 1000, hasSubtasks: true).claims(onSharedBoard: true)
 }
 if chosen.isEmpty || chosen.contains("growth") {
   say("\n| At 300 and 3,000 | ms | ms | Ratio | MB | MB | Ratio | |\n|---|---:|---:|---:|---:|---:|---:|---|")
@@ -98,7 +100,7 @@ if chosen.isEmpty || chosen.contains("growth") {
 @MainActor func compare(_ name: String, making: String, reading: String, _ grow: (Fixture, Int) throws -> Costs) throws
 {
   let costs = try [300, 3000].map { count in
-    try grow(fixture("growth-\(Fingerprint.of(name.bytes))-\(count)", 0, format: 2, populated: false), count)
+    try grow(fixture("growth-\(Fingerprint.of(name.bytes))-\(count)", 0, populated: false), count)
   }
   costs[0].making.report("\(name): \(making)", growingTo: costs[1].making)
   costs[0].reading.report("\(name): `\(reading)`", growingTo: costs[1].reading)

@@ -87,7 +87,7 @@ package struct TaskSheet: Sendable {
   }
 
   private func superseded(width: Int?) -> [Line] {
-    detail.task.superseded.sorted { $0.key < $1.key }.flatMap { field, values in
+    detail.task.losers.shown.flatMap { field, values in
       [Line("  " + field, .dim)] + values.flatMap { prose($0, indent: 4, width: width) }
     }
   }

@@ -74,7 +74,7 @@ struct CommentMerge {
     let agreed = comment.unknown[BridgeKeys.comment]?["mark"].string
     guard here != text, !text.isEmpty, try agreed != [text].mark else { return }
     if try agreed != [here].mark {
-      comment.superseded["text"] = (comment.superseded["text", default: []] + [comment.text]).sortedSet
+      comment.losers.add(comment.text, to: "text")
     }
     comment.text = text.fittingAComment
     comment.unknown[BridgeKeys.comment] = try origin(remote, saying: text)

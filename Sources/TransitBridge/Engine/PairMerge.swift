@@ -139,8 +139,8 @@ struct PairMerge {
     let displacesUnbridgedParent = field == .parent && task.parentID != nil && ours[.parent] == []
     try translator.set(field, to: value, in: &task)
     guard isConflict || displacesUnbridgedParent else { return }
-    if let former { task.superseded[key] = (task.superseded[key, default: []] + [former]).sortedSet }
-    let fate = former == nil ? "" : " To see yours, which is superseded, run: transit show \(task.handle)"
+    task.losers.add(former, to: key)
+    let fate = " To see yours, which is superseded, run: transit show \(task.handle)"
     let cause =
       doubtful.contains(field)
       ? "Sending the \(field.noun) of \(task.handle) was cut short, and \(issueName) has changed since, so"

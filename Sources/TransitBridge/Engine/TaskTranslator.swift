@@ -17,7 +17,6 @@ struct TaskTranslator {
     values[.assignee] = task.assignee.map { [$0] } ?? []
     values[.blockedBy] = numbers(of: task.blockedBy)
     if task.values[.status].unknownWord == nil { values[.state] = IssueState(task.status).value }
-    guard changes.format > 1 else { return values }
     values[.parent] = numbers(of: task.values[.parent].ids)
     values[.milestone] =
       task.milestoneID == nil ? [] : try changes.projects.milestone(task.milestoneID).map { [$0.name] }
@@ -98,7 +97,7 @@ struct TaskTranslator {
     // The one that had this name may have been renamed here.
     while directory.milestone(id) != nil { id = try RecordID(derivedFrom: ["milestone", id.description]) }
     let date = directory[projectID]?.creationDate ?? changes.now
-    try changes.put(Milestone(id: id, projectID: projectID, name: name, creationDate: date))
+    changes.put(Milestone(id: id, projectID: projectID, name: name, creationDate: date))
     return id
   }
 }

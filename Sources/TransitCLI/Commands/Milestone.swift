@@ -38,10 +38,8 @@ extension Command {
         json: .array(view.json(milestones)),
         text: view.lines(of: milestones).map { $0.clipped(to: call.console.terminalWidth ?? .max) })
       guard milestones.isEmpty, !call.console.isJSON else { return }
-      let advice =
-        view.files.format == 1
-        ? StoreFormat.tooOld(for: "milestones").commandLineHint : "Add one with: transit milestone add NAME"
-      call.console.note("There are no \(call.has(.all) ? "" : "open ")milestones. \(advice)")
+      call.console.note(
+        "There are no \(call.has(.all) ? "" : "open ")milestones. Add one with: transit milestone add NAME")
     }
   }
 

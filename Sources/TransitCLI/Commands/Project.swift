@@ -63,7 +63,7 @@ extension Command {
           ("Archived", project.isArchived ? "yes" : nil), ("Created", created),
           ("Id", project.id.description),
         ]
-        + project.superseded.sorted { $0.key < $1.key }.flatMap { field, values in
+        + project.losers.shown.flatMap { field, values in
           values.map { ("Superseded " + field, $0) }
         }
       let heading = Theme.swatch(project, in: call.console.palette) + " " + Line(project.name, .bold)

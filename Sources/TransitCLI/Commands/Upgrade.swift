@@ -5,8 +5,8 @@ extension Command {
   static let upgrade = Command(
     name: "upgrade", summary: "Bring the store to the latest format",
     details:
-      "Subtasks, milestones, dates, links and ranks need format 2, which Transit 1.0 cannot open. It is one commit, the same in "
-      + "every clone, and harmless to repeat. Branches made before it still merge.",
+      "The first write to a store of an earlier format does this by itself. Earlier releases cannot open it afterwards. It is one "
+      + "commit, the same in every clone, and harmless to repeat. Branches made before it still merge.",
     options: [.dryRun], writes: true, example: "upgrade --dry-run"
   ) { call in
     let report = try call.store.upgrade(dryRun: call.has(.dryRun))
@@ -47,11 +47,12 @@ extension UpgradeReport {
     if keptValues > 0 {
       lines.append(
         Line(
-          "Kept as metadata under \"\(TaskRecord.keptPrefix)\": \(keptValues.counted("value")) of your own keys that format 2 has a use for."
+          "Kept as metadata under \"\(TaskRecord.keptPrefix)\": \(keptValues.counted("value")) of your own keys that Transit now has a use for."
         ))
     }
     if isRehearsal { return lines + ["Nothing was changed. Run it without --dry-run to upgrade."] }
     return lines
-      + (formerFormat < format ? ["Transit 1.0 cannot open it now, so everyone who shares it needs this release."] : [])
+      + (formerFormat < format
+        ? ["Earlier releases cannot open it now, so everyone who shares it needs this one."] : [])
   }
 }

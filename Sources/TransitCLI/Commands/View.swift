@@ -18,7 +18,7 @@ extension Command {
   static let viewList = Command(name: "view list", summary: "List the saved views", example: "view list") { call in
     let views = try call.store.views()
     try call.console.print(
-      json: .array(views.map(\.json)), text: table(views.map { [Line($0.name, .bold), Line($0.query)] }))
+      json: .array(views.map(\.json)), text: table(views.flatMap(\.rows)))
     if views.isEmpty, !call.console.isJSON {
       call.console.note("There are no views. Save one with: transit view save NAME QUERY")
     }
@@ -34,5 +34,13 @@ extension Command {
 }
 
 extension SavedView {
-  fileprivate var json: JSON { ["name": .string(name), "query": .string(query)] }
+  fileprivate var json: JSON {
+    ["name": .string(name), "query": .string(query), "superseded": losers.json]
+  }
+
+  private var losers: Losers { superseded.isEmpty ? [:] : ["query": superseded] }
+
+  fileprivate var rows: [[Line]] {
+    [[Line(name, .bold), Line(query)]] + superseded.map { [Line("  superseded", .dim), Line($0 ?? "(removed)", .dim)] }
+  }
 }

@@ -36,7 +36,7 @@ extension StoreView {
         ))
     }
     facts += [("Progress", Theme.bar(detail.progress)), ("Id", Line(milestone.id.description, .dim))]
-    for (field, values) in milestone.superseded.sorted(by: { $0.key < $1.key }) {
+    for (field, values) in milestone.losers.shown {
       facts += values.map { ("Superseded " + field, Line($0)) }
     }
     let description = milestone.description?.wrapped(to: width ?? .max).map { Line($0) } ?? []

@@ -19,6 +19,16 @@ package enum AnyRecord: Sendable, Hashable {
     try self.init(kind, reading: &reader)
   }
 
+  package init?(_ record: any StoredRecord) {
+    switch record {
+    case let task as TaskRecord: self = .task(task)
+    case let project as Project: self = .project(project)
+    case let milestone as Milestone: self = .milestone(milestone)
+    case let comment as TaskComment: self = .comment(comment)
+    default: return nil
+    }
+  }
+
   package var record: any StoredRecord {
     switch self {
     case .task(let task): task
@@ -56,16 +66,35 @@ package enum AnyRecord: Sendable, Hashable {
   /// How another record's field shows it.
   package var referenceName: String? { task?.handle ?? project?.name ?? milestone?.name }
 
-  package func conformed(to format: Int) -> AnyRecord {
-    switch self {
-    case .task(let task): .task(task.conformed(to: format))
-    case .project(let project): .project(project.conformed(to: format))
-    case .milestone: self
-    case .comment(let comment): .comment(comment.conformed(to: format))
-    }
+  package func replacingStamps(with stamps: Stamps) -> AnyRecord {
+    var record = record
+    record.stamps = stamps
+    return AnyRecord(record) ?? self
   }
 
-  /// The record with other stored values, and its own format and layout.
+  /// The record with a stamp on what has changed since an earlier version. It is as it was if there is none.
+  package func stamped(since old: AnyRecord?, at moment: WriteMoment) -> AnyRecord {
+    func stamping<Record: StoredRecord>(_ new: Record) -> AnyRecord? {
+      (old?.record as? Record).flatMap { AnyRecord(new.stamped(since: $0, at: moment)) }
+    }
+    return stamping(record) ?? self
+  }
+
+  /// The record with a stamp on each change since a commit that has none.
+  package func stampingHandEdits(since committed: AnyRecord?, at moment: WriteMoment) -> AnyRecord {
+    func stamping<Record: StoredRecord>(_ new: Record) -> AnyRecord? {
+      guard let old = committed?.record as? Record, old.id == new.id else { return nil }
+      return AnyRecord(new.stampingHandEdits(since: old, at: moment))
+    }
+    return stamping(record) ?? self
+  }
+
+  /// Whether it has the same values as another, and the same stamps.
+  package func isIdentical(to other: AnyRecord) -> Bool {
+    self == other && record.stamps.entries == other.record.stamps.entries
+  }
+
+  /// The record with other stored values, and its own stamps and layout.
   package func replacingValues(with stored: JSONObject, alsoLaidOutAs other: KeyLayout = KeyLayout()) throws(ParseError)
     -> AnyRecord
   {

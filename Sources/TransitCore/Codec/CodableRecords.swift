@@ -11,7 +11,7 @@ extension TaskRecord: Codable {
 extension TaskSummary: Codable {
   /// Decodes a summary from the keys of a task's file.
   public init(from decoder: any Decoder) throws {
-    self = try TaskRecord(from: decoder).conformed(to: StoreFormat.version).summary
+    self = try TaskRecord(from: decoder).summary
     let counts = try JSON(from: decoder)["checklistProgress"]
     checklistProgress = TaskProgress(done: counts["done"].integer ?? 0, total: counts["total"].integer ?? 0)
   }

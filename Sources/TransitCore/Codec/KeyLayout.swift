@@ -15,6 +15,8 @@ package struct KeyLayout: Sendable, Hashable {
   }
 
   private(set) var places: [String: Place] = [:]
+  /// For a task whose file is in format 1: the values of the user's own keys that have a later field's name.
+  package internal(set) var keysOfFormat1: [TaskField: JSON]?
 
   package init() {}
 
@@ -46,6 +48,7 @@ package struct KeyLayout: Sendable, Hashable {
   /// The layout of a merge of two versions. It is the same whichever is `self`.
   func merged(with other: KeyLayout, for unknown: [String: JSON]) -> KeyLayout {
     var result = self
+    result.keysOfFormat1 = nil
     for (key, theirs) in other.places {
       func order(_ place: Place) -> (Int, Int, String, Int, String) {
         (
@@ -78,7 +81,7 @@ package struct KeyLayout: Sendable, Hashable {
 
   private static func canAnchor(_ key: String, unknown: [String: JSON], isPastID: Bool) -> Bool {
     guard unknown[key] == nil else { return !isPastID && TaskField(key: key)?.isInFormat1 == false }
-    return key != "superseded" && key != "formerDisplayIds"
+    return key != "superseded" && key != "formerDisplayIds" && !Stamps.isKey(key)
   }
 
   /// The line of the closing brace, counted from 1.

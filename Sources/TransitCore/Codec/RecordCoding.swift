@@ -2,28 +2,28 @@ extension TaskRecord: StoredRecord {
   package init(reading reader: inout RecordReader) throws(ParseError) {
     let changed = try reader.optional("lastStatusChangeDate", keepingLosers: false, StoredValue.date)
     let id = try reader.id()
-    let format = Self.hasLaterFields(reader) ? StoreFormat.version : 1
-    let fields = TaskField.all(inFormat: format)
+    let isInFormat1 = !Self.hasLaterFields(reader)
+    let fields = isInFormat1 ? TaskField.ofFormat1 : TaskField.allCases
     let values = FieldValues(try fields.map { field throws(ParseError) in try field.read(from: &reader) })
     guard let created = try reader.optional("creationDate", keepingLosers: false, StoredValue.date) ?? changed else {
       throw ParseError(line: 1, "\"creationDate\" is missing")
     }
     self.init(id: id, values: values, creationDate: created)
-    self.format = format
     lastStatusChangeDate = changed ?? created
     let completed = try reader.optional("completionDate", keepingLosers: false, StoredValue.date)
     // A status that this release does not know may be one that ends a task.
     completionDate = status.isTerminal || values[.status].unknownWord != nil ? completed : nil
     formerNumbers = Set(try reader.each("formerDisplayIds", StoredValue.numbers).joined()).sorted()
     for number in try reader.each("displayId", StoredValue.number) { renumber(number) }
-    (superseded, unknown) = try reader.remainder()
-    layout = reader.layout(of: unknown)
-    superseded = SupersededStatus.read(superseded, statusDate: lastStatusChangeDate)
+    try finish(reading: &reader)
+    if isInFormat1 { takeLaterFields() }
+    losers = SupersededStatus.read(losers, statusDate: lastStatusChangeDate)
+    showRivals()
   }
 
   package var stored: JSONObject {
     var object: JSONObject = ["displayId": JSON(number)]
-    for field in TaskField.all(inFormat: format) {
+    for field in TaskField.allCases {
       object.members.append(JSONObject.Member(field.key, field.stored(values[field])))
       guard field == .status else { continue }
       object.members.append(JSONObject.Member("lastStatusChangeDate", JSON(lastStatusChangeDate)))
@@ -31,18 +31,9 @@ extension TaskRecord: StoredRecord {
     }
     object.members.append(JSONObject.Member("id", JSON(id)))
     if !formerNumbers.isEmpty { object["formerDisplayIds"] = .array(formerNumbers.map { JSON($0) }) }
-    object.append(superseded: superseded, unknown: unknown)
+    object.append(superseded: losers, unknown: unknown)
     object["creationDate"] = JSON(creationDate)
     return object
-  }
-
-  package var storedInFile: JSONObject {
-    var object = stored
-    if superseded["status"] != nil {
-      object["superseded"] = JSON(
-        SupersededStatus.write(superseded, statusDate: lastStatusChangeDate).mapValues { JSON($0) })
-    }
-    return layoutInFile.arranged(object, unknown: unknown)
   }
 
   package static var defaults: JSONObject {
@@ -61,8 +52,8 @@ extension Project: StoredRecord {
         ?? .unrecorded)
     gitRepo = try reader.optional("gitRepo", StoredValue.nonEmptyString)
     isArchived = try reader.optional("archived", StoredValue.flag) ?? false
-    (superseded, unknown) = try reader.remainder()
-    layout = reader.layout(of: unknown)
+    try finish(reading: &reader)
+    showRivals()
   }
 
   package var stored: JSONObject {
@@ -70,7 +61,7 @@ extension Project: StoredRecord {
       "name": .string(name), "description": JSON(lines: description), "color": .string(color.description),
       "gitRepo": JSON(gitRepo), "archived": .bool(isArchived), "id": JSON(id),
     ]
-    object.append(superseded: superseded, unknown: unknown)
+    object.append(superseded: losers, unknown: unknown)
     object["creationDate"] = JSON(creationDate)
     return object
   }
@@ -90,8 +81,8 @@ extension Milestone: StoredRecord {
       try reader.optional("status", StoredValue.nonEmptyString).map { Status(loosely: $0) ?? Status(rawValue: $0) }
       ?? .open
     dueDate = try reader.optional("dueDate", StoredValue.day)
-    (superseded, unknown) = try reader.remainder()
-    layout = reader.layout(of: unknown)
+    try finish(reading: &reader)
+    showRivals()
   }
 
   package var stored: JSONObject {
@@ -99,7 +90,7 @@ extension Milestone: StoredRecord {
       "name": .string(name), "status": .string(status.rawValue), "dueDate": JSON(dueDate?.description),
       "description": JSON(lines: description), "projectId": JSON(projectID), "id": JSON(id),
     ]
-    object.append(superseded: superseded, unknown: unknown)
+    object.append(superseded: losers, unknown: unknown)
     object["creationDate"] = JSON(creationDate)
     return object
   }
@@ -114,8 +105,8 @@ extension TaskComment: StoredRecord {
       author: try reader.optional("author", StoredValue.string) ?? "",
       creationDate: try reader.required("creationDate", StoredValue.date),
       text: try reader.optional("text", StoredValue.text) ?? "")
-    (superseded, unknown) = try reader.remainder()
-    layout = reader.layout(of: unknown)
+    try finish(reading: &reader)
+    showRivals()
   }
 
   package var stored: JSONObject {
@@ -123,7 +114,7 @@ extension TaskComment: StoredRecord {
       "id": JSON(id), "taskId": JSON(taskID), "author": .string(author), "creationDate": JSON(creationDate),
       "text": JSON(lines: text),
     ]
-    object.append(superseded: superseded, unknown: unknown)
+    object.append(superseded: losers, unknown: unknown)
     return object
   }
 

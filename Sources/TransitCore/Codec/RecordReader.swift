@@ -4,7 +4,8 @@ package struct RecordReader {
   private let all: [JSONObject.Member]
   private let isInFileOrder: Bool
   private var text: [UInt8]?
-  private var losers: [String: [String]] = [:]
+  private var losers = Losers()
+  private var stamps = Stamps()
   /// The keys that occur more than once, each with the line of a repeat.
   package private(set) var repeats: [(key: String, line: Int)] = []
 
@@ -85,7 +86,9 @@ package struct RecordReader {
   mutating func pairs(_ key: String) throws(ParseError) -> [String: String] {
     var pairs: [String: String] = [:]
     for member in try each(key, StoredValue.object).flatMap(\.members) {
-      guard let value = try Self.value(of: member, StoredValue.scalar) else { continue }
+      guard !stamps.take(member, inMetadata: true), let value = try Self.value(of: member, StoredValue.scalar) else {
+        continue
+      }
       guard let earlier = pairs.updateValue(value, forKey: member.key) else { continue }
       repeats.append(("\(key).\(member.key)", member.line))
       if earlier != value { lose(.string(earlier), of: "\(key).\(member.key)") }
@@ -93,19 +96,19 @@ package struct RecordReader {
     return pairs
   }
 
-  /// The superseded values and the unknown keys. Call it after every known key has been taken.
-  mutating func remainder() throws(ParseError) -> (superseded: [String: [String]], unknown: [String: JSON]) {
+  /// What is left when every known key has been taken.
+  mutating func remainder() throws(ParseError) -> (superseded: Losers, unknown: [String: JSON], stamps: Stamps) {
     for member in try each("superseded", StoredValue.object).flatMap(\.members) {
-      losers[member.key, default: []] += try Self.value(of: member, StoredValue.strings) ?? []
+      losers[member.key, default: []] += try Self.value(of: member, StoredValue.losers) ?? []
     }
     var unknown: [String: JSON] = [:]
-    for case let member? in members {
+    for case let member? in members where !stamps.take(member, inMetadata: false) {
       let value = member.value.normalized
       guard let earlier = unknown.updateValue(value, forKey: member.key) else { continue }
       repeats.append((member.key, member.line))
       if earlier != value { lose(earlier, of: member.key) }
     }
-    return (losers.filter { !$0.value.isEmpty }.mapValues(\.sortedSet), unknown)
+    return (losers.filter { !$0.value.isEmpty }.mapValues { Set($0).inOrder }, unknown, stamps)
   }
 
   private mutating func lose(_ value: JSON, of field: String) {

@@ -16,8 +16,7 @@ package enum SharedBoard {
     case unshared
   }
 
-  /// It names format 2, which makes the first release refuse it and ask for an upgrade.
-  package static let marker = "{\"formatVersion\": 2, \"sharedBranch\": \"\(branch)\"}\n"
+  package static let marker = "{\"formatVersion\": \(StoreFormat.version), \"sharedBranch\": \"\(branch)\"}\n"
 
   package static func unsharedConfig(of format: Int) -> String {
     "{\"formatVersion\": \(format), \"unshared\": true}\n"

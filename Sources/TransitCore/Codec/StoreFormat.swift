@@ -1,11 +1,11 @@
 /// The files that say what a store is.
 package enum StoreFormat {
   /// The format of a new store, and the latest that this release reads.
-  package static let version = 2
+  package static let version = 3
 
   package static func config(of format: Int = version) -> String { "{\"formatVersion\": \(format)}\n" }
 
-  /// The name of a format's merge driver. A release that knows only format 1 must not be asked to merge a later one.
+  /// The name of a format's merge driver. A release must not be asked to merge a format that it does not know.
   package static func driver(of format: Int) -> String { format == 1 ? "transit" : "transit-\(format)" }
 
   package static func attributes(of format: Int = version) -> String {
@@ -19,7 +19,7 @@ package enum StoreFormat {
   /// The format that a `config.json` names. One that this release cannot honour is refused.
   @discardableResult
   package static func verify(config bytes: [UInt8], at place: String) throws(TransitError) -> Int {
-    let expected = "It should hold \(config().trimmed), or 1 in a store that was never upgraded."
+    let expected = "It should hold \(config().trimmed), or a lower number in a store that has not been upgraded."
     let json: JSON
     do {
       json = try JSON(parsing: TextEncoding.utf8(bytes))
@@ -38,11 +38,33 @@ package enum StoreFormat {
     return found
   }
 
-  /// The error for a change that format 1 has no place for.
-  package static func tooOld(for feature: String) -> TransitError {
-    TransitError(
-      .needsUpgrade,
-      advising: "This store has format 1, which has no place for \(feature). "
-        + "Once everyone who shares it has this release of Transit, \(step: .upgrade)")
+  /// A store's `config.json` or `.gitattributes` as an upgrade leaves it, with whatever someone has added.
+  ///
+  /// Nil for any other file, and for a `config.json` that is damaged or names a later format.
+  package static func upgraded(_ bytes: [UInt8], at path: String) -> [UInt8]? {
+    if path == StorePath.attributes { return upgraded(attributes: String(bytes: bytes)).bytes }
+    guard path == StorePath.config, (try? verify(config: bytes, at: path)) != nil,
+      var object = (try? JSON(parsing: TextEncoding.utf8(bytes)))?.object
+    else { return nil }
+    object["formatVersion"] = JSON(version)
+    return JSON.object(object).line(.inline)
+  }
+
+  /// The merge of one of those two files, where at most one side did more than upgrade it; else nil.
+  package static func merged(base: [UInt8]?, ours: [UInt8], theirs: [UInt8], at path: String) -> [UInt8]? {
+    guard let ours = upgraded(ours, at: path), let theirs = upgraded(theirs, at: path) else { return nil }
+    let base = base.flatMap { upgraded($0, at: path) }
+    return ours == theirs || theirs == base ? ours : ours == base ? theirs : nil
+  }
+
+  private static func upgraded(attributes text: String) -> String {
+    let current = "merge=" + driver(of: version)
+    let earlier = (1..<version).map { "merge=" + driver(of: $0) }
+    let lines = text.lines.map { line in
+      (line.removingSuffix("\r") ?? line).pieces(separatedBy: " ").map { earlier.contains($0) ? current : $0 }
+        .joined(separator: " ")
+    }
+    let new = lines.joined(separator: "\n")
+    return new.contains(current) ? new : (new.removingSuffix("\n") ?? new) + "\n*.json \(current)\n"
   }
 }

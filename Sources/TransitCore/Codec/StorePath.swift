@@ -6,6 +6,7 @@ package enum StorePath {
   package static let projects = ".transit/projects"
   package static let milestones = ".transit/milestones"
   package static let tasks = ".transit/tasks"
+  package static let recordFolders = [projects, milestones, tasks]
   package static let views = ".transit/views"
   /// Holds values that a merge made too large for their record and that no comment can hold.
   package static let overflow = ".transit/overflow"
@@ -61,11 +62,6 @@ package enum StorePath {
 
   package static func of(_ milestone: Milestone, inFull: Bool = false) -> String {
     "\(milestones)/\(slug(milestone.name, fallback: "milestone"))-\(suffix(milestone.id, inFull)).json"
-  }
-
-  /// The folders that hold records in a store of some format.
-  package static func recordFolders(inFormat format: Int) -> [String] {
-    format == 1 ? [projects, tasks] : [projects, milestones, tasks]
   }
 
   /// The path of a new comment on the task that is stored at `taskPath`.

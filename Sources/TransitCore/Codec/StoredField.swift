@@ -16,6 +16,8 @@ package enum StoredField: Hashable, Sendable {
   /// Its entry in the table of a task's fields, if it is a whole one.
   package var taskField: TaskField? { if case .key(let key) = self { TaskField(key: key) } else { nil } }
 
+  var isMetadata: Bool { if case .metadata = self { true } else { false } }
+
   /// Whether it is text that is stored as lines, as a comment's is too.
   package var isProse: Bool { taskField?.entry.merge == .byLine || self == .key("text") }
 

@@ -3,36 +3,34 @@ package protocol StoredRecord: Sendable, Hashable {
   var id: RecordID { get }
   /// Every stored key with its value, in the canonical order.
   var stored: JSONObject { get }
-  /// The same as a file spells it.
-  var storedInFile: JSONObject { get }
   /// The keys that this release does not know.
-  var unknown: [String: JSON] { get }
+  var unknown: [String: JSON] { get set }
+  var losers: Losers { get set }
+  var stamps: Stamps { get set }
   var layout: KeyLayout { get set }
-  /// What a merge takes as the common ancestor of two files that were added independently.
+  /// The values that a record has for want of others.
   static var defaults: JSONObject { get }
 
   init(reading reader: inout RecordReader) throws(ParseError)
-  /// The record as a store of some format reads and writes it.
-  func conformed(to format: Int) -> Self
-  /// The record with other stored values, and its own format and layout.
-  func replacingValues(with stored: JSONObject) throws(ParseError) -> Self
-  /// The layout that its file has. Format 1 puts every unknown key in one place.
-  var layoutInFile: KeyLayout { get }
 }
 
 extension StoredRecord {
-  package var storedInFile: JSONObject { layoutInFile.arranged(stored, unknown: unknown) }
-  package var layoutInFile: KeyLayout { layout }
-
-  package func conformed(to format: Int) -> Self {
-    var record = self
-    if format == 1 { record.layout = KeyLayout() }
-    return record
+  /// The stored keys as a file spells them, with the stamps.
+  package var storedInFile: JSONObject {
+    var plain = self
+    let task = self as? TaskRecord
+    (plain.stamps, plain.losers) = stampsAndOtherLosers
+    if let task, !plain.losers.isEmpty {
+      plain.losers = SupersededStatus.write(plain.losers, statusDate: task.lastStatusChangeDate)
+    }
+    return plain.stamps.inserted(into: layout.arranged(plain.stored, unknown: unknown), isTask: task != nil)
   }
 
+  /// The record with other stored values, and its own layout. It keeps its stamps, unless those come with some.
   package func replacingValues(with stored: JSONObject) throws(ParseError) -> Self {
     var record = try Self(stored: stored)
     record.layout = layout
+    if record.stamps.isEmpty { record.stamps = stamps }
     return record
   }
 
@@ -50,20 +48,21 @@ extension StoredRecord {
   /// The canonical bytes: the same record always gives the same file.
   ///
   /// Git's text merge conflicts on neighbouring lines, so a blank line separates every two fields that can change
-  /// independently. The status and its dates touch, so that they only ever merge as a unit.
+  /// independently. The status and its dates touch, as a value and its stamp do, so that they only merge as a unit.
   package var file: [UInt8] {
     var writer = JSONWriter()
     var isPastID = false
-    let places = layoutInFile.places
+    let places = layout.places
     writer.raw("{\n")
     for (index, member) in storedInFile.members.enumerated() {
       let place = unknown[member.key] == nil ? nil : places[member.key]
-      let touches = isPastID || member.key == "lastStatusChangeDate" || member.key == "completionDate"
+      let isStamp = unknown[member.key] == nil && Stamps.isKey(member.key)
+      let touches = isPastID || isStamp || member.key == "lastStatusChangeDate" || member.key == "completionDate"
       if index > 0 { writer.raw(place?.isSpaced ?? !touches ? ",\n\n" : ",\n") }
       if let text = place?.text, place?.value == member.value {
         writer.raw(text)
       } else {
-        write(member, like: place, to: &writer)
+        write(member, like: place, isStamp: isStamp, to: &writer)
       }
       isPastID = isPastID || member.key == "id"
     }
@@ -71,14 +70,15 @@ extension StoredRecord {
     return writer.bytes
   }
 
-  private func write(_ member: JSONObject.Member, like place: KeyLayout.Place?, to writer: inout JSONWriter) {
-    let field = StoredField.key(member.key)
-    let isUsersOwn = unknown[member.key] != nil && field.taskField?.isInFormat1 == false
-    let isInline = place?.text.map { !$0.utf8.contains(.lineFeed) } ?? (field.isSet && !isUsersOwn)
+  private func write(
+    _ member: JSONObject.Member, like place: KeyLayout.Place?, isStamp: Bool, to writer: inout JSONWriter
+  ) {
+    let isInline = place?.text.map { !$0.utf8.contains(.lineFeed) } ?? (isStamp || StoredField.key(member.key).isSet)
+    let isPairs = self is TaskRecord && member.key == TaskField.metadata.key
     writer.raw("  ")
     writer.string(member.key)
     writer.raw(": ")
-    writer.write(member.value, isInline ? .inline : .block(depth: 1))
+    writer.write(member.value, isInline ? .inline : isPairs ? .rows(depth: 1) : .block(depth: 1))
   }
 
   /// The canonical bytes, unless they are too many to be read back.
@@ -99,8 +99,8 @@ extension JSON {
 
 extension JSONObject {
   /// Adds the keys that only some records have.
-  mutating func append(superseded: [String: [String]], unknown: [String: JSON]) {
-    if !superseded.isEmpty { members.append(Member("superseded", JSON(superseded.mapValues { JSON($0) }))) }
+  mutating func append(superseded: Losers, unknown: [String: JSON]) {
+    if !superseded.isEmpty { members.append(Member("superseded", superseded.json)) }
     members += JSON(unknown).object?.members ?? []
   }
 }

@@ -28,6 +28,12 @@ enum StoredValue {
     return texts
   }
 
+  /// Strings, and null for a clearing.
+  static func losers(_ json: JSON) throws(Mismatch) -> [String?]? {
+    guard let items = json.array, items.contains(.null) else { return try strings(json) }
+    return try [nil] + (strings(.array(items.filter { $0 != .null })) ?? [])
+  }
+
   /// Text, as an array of lines or as one string.
   static func text(_ json: JSON) throws(Mismatch) -> String? { try strings(json)?.joined(separator: "\n").nonEmpty }
 

@@ -1,23 +1,22 @@
-/// How a file holds the statuses that lost a merge: under `status@` and the date of the status that won.
+/// How a file holds the superseded statuses that have no stamps: under `status@` and the date of the status that won.
 ///
-/// They count only while that is the task's status date. So they lapse at the next status change, even one made by a
-/// writer that leaves `superseded` as it is.
+/// They count only while that is the task's status date, since format 1 left them in the file at a status change.
 enum SupersededStatus {
   private static let prefix = "status@"
 
-  static func read(_ stored: [String: [String]], statusDate: Timestamp) -> [String: [String]] {
+  static func read(_ stored: Losers, statusDate: Timestamp) -> Losers {
     var superseded = stored
     for (key, statuses) in stored {
       guard let date = key.removingPrefix(prefix) else { continue }
       superseded[key] = nil
       if Timestamp(date) == statusDate {
-        superseded["status"] = (superseded["status", default: []] + statuses).sortedSet
+        for status in statuses { superseded.add(status, to: "status") }
       }
     }
     return superseded
   }
 
-  static func write(_ superseded: [String: [String]], statusDate: Timestamp) -> [String: [String]] {
+  static func write(_ superseded: Losers, statusDate: Timestamp) -> Losers {
     var stored = superseded
     stored[prefix + statusDate.description] = stored.removeValue(forKey: "status")
     return stored

@@ -20,8 +20,6 @@ public struct TransitError: Error, Sendable, CustomStringConvertible {
     public static let milestoneNotFound = Code(rawValue: "MILESTONE_NOT_FOUND")
     /// Several milestones fit.
     public static let ambiguousMilestone = Code(rawValue: "AMBIGUOUS_MILESTONE")
-    /// The store's format has no place for the change.
-    public static let needsUpgrade = Code(rawValue: "NEEDS_UPGRADE")
     /// The text is not a status.
     public static let invalidStatus = Code(rawValue: "INVALID_STATUS")
     /// The text is not a task type.

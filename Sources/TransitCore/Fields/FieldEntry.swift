@@ -101,12 +101,10 @@ extension TaskField {
   package enum MergeRule: Sendable {
     case lastWrite
     case byLine
-    /// Each side's net additions and removals.
+    /// Every addition that no removal has seen.
     case byItem
-    /// The later status change, with its dates.
+    /// The last write, with its dates.
     case status
-    /// As the status does if both sides changed that, and otherwise the last write.
-    case withStatus
   }
 
   /// The JSON keys that add and remove items of a set. Its own key replaces them all.

@@ -28,7 +28,7 @@ package enum TaskField: Int, CaseIterable, Sendable {
         flag: Flag("priority", value: "PRIORITY", filter: "Only this priority"))
     case .assignee:
       Entry(
-        "assignee", .line, title: "Assignee", merge: .withStatus,
+        "assignee", .line, title: "Assignee",
         flag: Flag("assignee", value: "NAME", help: "Who works on it", filter: "Only this assignee; \"\" for nobody"))
     case .labels:
       Entry(
@@ -98,12 +98,10 @@ package enum TaskField: Int, CaseIterable, Sendable {
   /// Whether a store of format 1 has a place for it.
   package var isInFormat1: Bool { rawValue <= Self.metadata.rawValue }
 
-  private static let ofFormat1 = allCases.filter(\.isInFormat1)
+  static let ofFormat1 = allCases.filter(\.isInFormat1)
   static let laterFields = allCases.filter { !$0.isInFormat1 }
   /// The fields that name other tasks.
   package static let referringFields = allCases.filter { $0.kind.target == .task }
-
-  package static func all(inFormat format: Int) -> [TaskField] { format == 1 ? ofFormat1 : allCases }
 
   package init?(key: String) {
     guard let field = Self.byKey[key] else { return nil }

@@ -7,6 +7,8 @@ package struct JSONWriter {
     case inline
     /// One item a line, indented by two spaces a level.
     case block(depth: Int)
+    /// The same for the outermost items, each of which is then inline.
+    case rows(depth: Int)
   }
 
   package private(set) var bytes: [UInt8] = []
@@ -71,15 +73,22 @@ package struct JSONWriter {
     raw(open)
     for (index, item) in items.enumerated() {
       if index > 0 { raw(",") }
-      if case .block(let depth) = layout {
+      switch layout {
+      case .block(let depth):
         newLine(depth + 1)
         each(&self, item, .block(depth: depth + 1))
-      } else {
+      case .rows(let depth):
+        newLine(depth + 1)
+        each(&self, item, .inline)
+      case .inline, .compact:
         if case .inline = layout, index > 0 { raw(" ") }
         each(&self, item, layout)
       }
     }
-    if case .block(let depth) = layout, !items.isEmpty { newLine(depth) }
+    switch layout {
+    case .block(let depth), .rows(let depth): if !items.isEmpty { newLine(depth) }
+    case .inline, .compact: break
+    }
     raw(close)
   }
 

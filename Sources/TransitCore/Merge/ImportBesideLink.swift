@@ -6,20 +6,24 @@ struct ImportBesideLink {
   private static let singles: [TaskField] = [.name, .description, .status, .assignee, .milestone, .parent]
   private static let sets: [TaskField] = [.labels, .blockedBy]
 
-  /// The values that both sides are to have before their other fields merge.
+  /// The values that the merge is to have, whatever the stamps say.
   private var settled: [String: JSON] = [:]
   /// The edits made after the import that lost, because the linked version differs from the import too.
-  private(set) var losers: [(field: StoredField, value: JSON?)] = []
+  private var losers: [(field: StoredField, value: JSON?)] = []
 
   private let base: JSONObject?
   private let linked: JSONObject
   private let imported: JSONObject
   private let marks: ImportMarks
+  /// What either side had as superseded already.
+  private let earlierLosers: Losers
 
   /// Nil unless just one version has an issue, and the other has had an import since their ancestor.
-  init?(base: JSONObject?, ours: JSONObject, theirs: JSONObject) {
-    let isOursLinked = ours[BridgeKeys.issue] != nil
-    guard isOursLinked != (theirs[BridgeKeys.issue] != nil) else { return nil }
+  init?(base baseTask: TaskRecord?, ours ourTask: TaskRecord, theirs theirTask: TaskRecord) {
+    let isOursLinked = ourTask.unknown[BridgeKeys.issue] != nil
+    guard isOursLinked != (theirTask.unknown[BridgeKeys.issue] != nil) else { return nil }
+    let (base, ours, theirs) = (baseTask?.stored, ourTask.stored, theirTask.stored)
+    earlierLosers = ourTask.losers.merging(theirTask.losers, uniquingKeysWith: +)
     self.base = base
     linked = isOursLinked ? ours : theirs
     imported = isOursLinked ? theirs : ours
@@ -29,10 +33,16 @@ struct ImportBesideLink {
     for field in Self.sets where linked[field.key] != imported[field.key] { settleSet(.key(field.key)) }
   }
 
-  func applied(to version: JSONObject) -> JSONObject {
-    var version = version
-    for (key, value) in settled { version[key] = value }
-    return version
+  func applied(to merged: TaskRecord) throws -> TaskRecord {
+    var stored = merged.stored
+    for (key, value) in settled { stored[key] = value }
+    var task = try merged.replacingValues(with: stored)
+    for key in settled.keys {
+      task.losers[key]?.removeAll { earlierLosers[key]?.contains($0) != true }
+      if task.losers[key]?.isEmpty == true { task.losers[key] = nil }
+    }
+    for (field, value) in losers { task.losers.add(field.text(of: value), to: field.name) }
+    return task
   }
 
   private mutating func settleValue(_ field: StoredField) {
@@ -57,7 +67,7 @@ struct ImportBesideLink {
   }
 
   private mutating func take(_ field: StoredField, from version: JSONObject) {
-    let keys = field.taskField == .status ? RecordMerge.statusKeys : [field.name]
+    let keys = field.taskField == .status ? RecordFields.statusKeys : [field.name]
     for key in keys { settled[key] = version[key] ?? .null }
   }
 

@@ -3,12 +3,12 @@ package struct LineMerge {
   /// One side's text.
   package struct Side {
     let lines: [String]
-    /// The texts that it had on its way from the ancestor. A line that it changed and changed back is still its edit.
-    let drafts: [[String]]
+    /// The ancestor's lines that it has written again, as by changing one back. Each is still its edit.
+    let rewritten: [Int]
 
-    package init(_ lines: [String], drafts: [[String]] = []) {
+    package init(_ lines: [String], rewritten: [Int] = []) {
       self.lines = lines
-      self.drafts = drafts
+      self.rewritten = rewritten
     }
   }
 
@@ -20,10 +20,10 @@ package struct LineMerge {
 
   /// Takes both sides' changes. Where they overlap, the winner's stand.
   package init(base: [String], winner: Side, loser: Side) {
-    // Two texts written from nothing are rival values, not neighbouring edits.
     guard !base.isEmpty else {
-      lines = winner.lines
-      isClean = false
+      let both = Self.joinedFromNothing(winner.lines, loser.lines)
+      lines = both ?? winner.lines
+      isClean = both != nil
       return
     }
     var winning = Self.edits(of: winner, to: base)
@@ -48,9 +48,7 @@ package struct LineMerge {
   /// A side's changes, in order. A line that it changed back is a change to itself.
   private static func edits(of side: Side, to base: [String]) -> [Hunk] {
     let changes = LineDiff.hunks(from: base, to: side.lines).flatMap { lineByLine($0, in: base) }
-    guard !side.drafts.isEmpty else { return changes }
-    let drafted = side.drafts.flatMap { LineDiff.hunks(from: base, to: $0) }.flatMap(\.range)
-    let changedBack = Set(drafted).subtracting(changes.flatMap(\.range))
+    let changedBack = Set(side.rewritten).subtracting(changes.flatMap(\.range))
     return inOrder(changes + changedBack.map { Hunk(range: $0..<$0 + 1, lines: [base[$0]]) })
   }
 
@@ -81,10 +79,24 @@ package struct LineMerge {
     a.lowerBound < b.upperBound && b.lowerBound < a.upperBound
   }
 
+  /// Two texts written from nothing are rival values, unless one is only checklist items.
+  private static func joinedFromNothing(_ a: [String], _ b: [String]) -> [String]? {
+    let isList = [a, b].map { !$0.isEmpty && $0.allSatisfy(Checklist.isItem) }
+    guard !a.isEmpty, !b.isEmpty, isList.contains(true) else { return nil }
+    if !isList.contains(false) { return joined(a, b) }
+    let (prose, list) = isList[0] ? (b, a) : (a, b)
+    let present = Set(prose)
+    let rest = list.filter { !present.contains($0) }
+    return prose + (rest.isEmpty || prose.last.map(Checklist.isItem) == true ? [] : [""]) + rest
+  }
+
   /// Two insertions at one place, in an order that does not depend on the side.
   private static func joined(_ a: [String], _ b: [String]) -> [String] {
     if a.starts(with: b) { return a }
     if b.starts(with: a) { return b }
-    return a.lexicographicallyPrecedes(b, by: { $0.precedes($1) }) ? a + b : b + a
+    let (first, second) = a.lexicographicallyPrecedes(b, by: { $0.precedes($1) }) ? (a, b) : (b, a)
+    // Two lists that start alike are one list. Other lines, such as a fence, may be needed twice.
+    guard second.allSatisfy({ $0.isEmpty || Checklist.isItem($0) }) else { return first + second }
+    return first + second.dropFirst(zip(first, second).prefix { $0 == $1 }.count)
   }
 }

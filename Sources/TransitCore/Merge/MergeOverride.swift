@@ -17,3 +17,21 @@ public struct MergeOverride: Sendable, Hashable, CustomStringConvertible {
     return "Both sides changed \(field.printable) of \(title): kept \(kept) over \(lost)."
   }
 }
+
+extension AnyRecord {
+  /// The values that a merge has superseded in this record, and that neither side had as superseded.
+  package func overrides(since sides: [AnyRecord]) -> [MergeOverride] {
+    let fields = RecordFields(record)
+    var lost = record.losers.flatMap { name, texts in
+      texts.filter { text in !sides.contains { $0.record.losers[name]?.contains(text) == true } }.map { (name, $0) }
+    }
+    let formerNumbers = sides.flatMap { $0.task?.formerNumbers ?? [] }
+    let newlyFormer = Set(task?.formerNumbers ?? []).subtracting(formerNumbers)
+    lost += newlyFormer.sorted().map { ("displayId", String($0)) }
+    return lost.sorted { $0.0 < $1.0 }.map { name, text in
+      let field = StoredField(name)
+      return MergeOverride(
+        recordID: id, field: name, kept: fields.text(of: fields.values[field], in: field), lost: text, title: title)
+    }
+  }
+}

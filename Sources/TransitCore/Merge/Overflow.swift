@@ -7,6 +7,9 @@ package struct Overflow {
     package let text: String
   }
 
+  /// A note is a write, and has a stamp.
+  private static let roomForStamp = 1024
+
   package let record: AnyRecord
   package let values: [Value]
 
@@ -20,7 +23,7 @@ package struct Overflow {
     func take(_ text: String, from place: String, storedAs json: JSON) throws -> JSON {
       let value = Value(place: place, text: text)
       let replacement = JSON.string(try note(value))
-      let saving = Self.size(of: json) - Self.size(of: [replacement])
+      let saving = Self.size(of: json) - Self.size(of: [replacement]) - Self.roomForStamp
       guard excess > 0, saving > 0 else { return json }
       values.append(value)
       excess -= saving
@@ -29,9 +32,10 @@ package struct Overflow {
 
     var superseded = JSONObject()
     for member in stored["superseded"]?.object?.members ?? [] {
-      let texts = member.value.array?.compactMap(\.string) ?? []
       superseded[member.key] = .array(
-        try texts.map { try take($0, from: "superseded " + member.key, storedAs: .string($0)) })
+        try (member.value.array ?? []).map { loser in
+          try loser.string.map { try take($0, from: "superseded " + member.key, storedAs: loser) } ?? loser
+        })
     }
     stored["superseded"] = .object(superseded)
 
@@ -43,7 +47,7 @@ package struct Overflow {
       }
       stored[field] = try take(text, from: field.name, storedAs: json)
     }
-    record = try whole.replacingValues(with: stored)
+    record = try whole.replacingValues(with: stored).stamped(since: whole, at: .derived)
     self.values = values
   }
 

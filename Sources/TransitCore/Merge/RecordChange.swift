@@ -36,9 +36,8 @@ package struct RecordChange: Sendable, Hashable {
 
   /// The fields that differ, without those that only follow from others: the id, the dates and the bridge's state.
   package var fields: [Field] {
-    let format = [old, new].compactMap { $0?.task?.format }.max() ?? 1
-    let before = old?.conformed(to: format).record.stored ?? JSONObject()
-    let after = new?.conformed(to: format).record.stored ?? JSONObject()
+    let before = old?.record.stored ?? JSONObject()
+    let after = new?.record.stored ?? JSONObject()
     let derived = ["id", "creationDate", "lastStatusChangeDate", "completionDate", "formerDisplayIds"].map(
       StoredField.key)
     return StoredField.all(in: [after, before], splittingMetadata: latest.task != nil).compactMap { field in

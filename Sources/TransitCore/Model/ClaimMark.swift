@@ -4,6 +4,9 @@ package enum ClaimMark {
   /// Stands in where HEAD is detached.
   package static let commit = "git.commit"
   package static let keys = [branch, commit]
+  /// All that a claim writes.
+  package static let fields =
+    [TaskField.status, .assignee].map { StoredField.key($0.key) } + keys.map(StoredField.metadata)
 }
 
 extension TaskRecord {

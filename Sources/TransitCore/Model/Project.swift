@@ -15,7 +15,11 @@ public struct Project: Sendable, Hashable, Identifiable {
   /// When it was added.
   public package(set) var creationDate: Timestamp
   /// Values that lost a merge, by field name, kept until that field is next edited.
-  public package(set) var superseded: [String: [String]] = [:]
+  public var superseded: [String: [String]] { losers.texts }
+  /// The names of the fields whose clearing lost a merge. JSON shows each as a null in `superseded`.
+  public var supersededClearings: [String] { losers.clearings }
+  package var losers = Losers()
+  package var stamps = Stamps()
   package var unknown: [String: JSON] = [:]
   package var layout = KeyLayout()
 

@@ -1,12 +1,9 @@
 /// The projects of a store with their milestones, and the rules for finding one.
 package struct ProjectDirectory: Sendable, Hashable {
-  /// The format of the store.
-  package var format: Int
   private var projectList: NamedList<Project>
   private var milestoneList: NamedList<Milestone>
 
-  package init(_ projects: some Sequence<Project>, milestones: [Milestone] = [], format: Int = StoreFormat.version) {
-    self.format = format
+  package init(_ projects: some Sequence<Project>, milestones: [Milestone] = []) {
     projectList = NamedList(Array(projects))
     milestoneList = NamedList(milestones)
   }

@@ -17,24 +17,24 @@ public struct ProjectEdit: Sendable, Hashable {
   package func apply(to project: inout Project) throws(TransitError) {
     if let name {
       project.name = try Limits.line(name, as: "project name")
-      project.superseded["name"] = nil
+      project.losers["name"] = nil
     }
     if let description {
       guard !description.trimmed.isEmpty else { throw .invalid("A project needs a description. Say what it is about.") }
       project.description = try Limits.text(description, as: "description")
-      project.superseded["description"] = nil
+      project.losers["description"] = nil
     }
     if let color {
       project.color = color
-      project.superseded["color"] = nil
+      project.losers["color"] = nil
     }
     if let gitRepo {
       project.gitRepo = gitRepo.trimmed.isEmpty ? nil : try Limits.line(gitRepo, as: "repository URL")
-      project.superseded["gitRepo"] = nil
+      project.losers["gitRepo"] = nil
     }
     if let isArchived {
       project.isArchived = isArchived
-      project.superseded["archived"] = nil
+      project.losers["archived"] = nil
     }
   }
 }

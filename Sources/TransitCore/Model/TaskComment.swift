@@ -10,7 +10,8 @@ public struct TaskComment: Sendable, Hashable, Identifiable {
   public package(set) var creationDate: Timestamp
   /// What it says.
   public package(set) var text: String
-  package var superseded: [String: [String]] = [:]
+  package var losers = Losers()
+  package var stamps = Stamps()
   package var unknown: [String: JSON] = [:]
   package var layout = KeyLayout()
 

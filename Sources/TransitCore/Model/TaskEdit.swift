@@ -44,14 +44,13 @@ public struct TaskEdit: Sendable, Hashable {
     for field in fields {
       let change = self[field]
       if field == .status {
-        if let status { task.move(to: status, at: now) }
-        continue
-      }
-      if !field.kind.isReference {
+        guard let status else { continue }
+        task.move(to: status, at: now)
+      } else if !field.kind.isReference {
         task.values[field] = try field.value(task.values[field], after: change, today: today)
       }
       // Writing a field settles it, even with the value that it has: that is how a person accepts the winner.
-      for name in field.supersededNames(writtenBy: change) { task.superseded[name] = nil }
+      for name in field.supersededNames(writtenBy: change) { task.losers[name] = nil }
     }
     if !addedItems.isEmpty || !ticks.isEmpty { try applyChecklist(to: &task) }
   }

@@ -14,12 +14,14 @@ public struct TaskRecord: Sendable, Hashable, Identifiable {
   /// Numbers that it had before a collision was repaired, sorted.
   public package(set) var formerNumbers: [Int] = []
   /// Values that lost a merge, by field name, kept until that field is next edited.
-  public package(set) var superseded: [String: [String]] = [:]
+  public var superseded: [String: [String]] { losers.texts }
+  /// The names of the fields whose clearing lost a merge. JSON shows each as a null in `superseded`.
+  public var supersededClearings: [String] { losers.clearings }
+  package var losers = Losers()
+  package var stamps = Stamps()
   /// Keys that this release does not know, kept as they are.
   package var unknown: [String: JSON] = [:]
   package var layout = KeyLayout()
-  /// The format of its file. In format 1, a key with a later field's name is the user's own, and so unknown.
-  package var format = StoreFormat.version
 
   package init(id: RecordID, values: FieldValues, creationDate: Timestamp) {
     self.id = id
@@ -55,7 +57,7 @@ public struct TaskRecord: Sendable, Hashable, Identifiable {
   package mutating func move(toValue newStatus: FieldValue, at now: Timestamp) {
     guard newStatus != values[.status] else { return }
     values[.status] = newStatus
-    superseded["status"] = nil
+    losers["status"] = nil
     // Always later than the change it replaces, so that it wins a merge whatever the clocks say.
     lastStatusChangeDate = max(now, Timestamp(milliseconds: lastStatusChangeDate.milliseconds + 1))
     completionDate = status.isTerminal ? lastStatusChangeDate : nil

@@ -109,6 +109,8 @@ package struct Checklist {
     return end
   }
 
+  static func isItem(_ line: String) -> Bool { MarkdownLine(line).box != nil }
+
   /// Whether two lines are one item, ticked or not.
   static func areOneItem(_ first: String, _ second: String) -> Bool {
     guard let text = MarkdownLine(first).box?.text else { return false }

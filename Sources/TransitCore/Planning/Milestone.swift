@@ -50,7 +50,11 @@ public struct Milestone: Sendable, Hashable, Identifiable {
   /// When it was added.
   public package(set) var creationDate: Timestamp
   /// Values that lost a merge, by field name, kept until that field is next edited.
-  public package(set) var superseded: [String: [String]] = [:]
+  public var superseded: [String: [String]] { losers.texts }
+  /// The names of the fields whose clearing lost a merge. JSON shows each as a null in `superseded`.
+  public var supersededClearings: [String] { losers.clearings }
+  package var losers = Losers()
+  package var stamps = Stamps()
   package var unknown: [String: JSON] = [:]
   package var layout = KeyLayout()
 
@@ -109,19 +113,19 @@ public struct MilestoneEdit: Sendable, Hashable {
   package func apply(to milestone: inout Milestone) throws(TransitError) {
     if let name {
       milestone.name = try Limits.line(name, as: "milestone name")
-      milestone.superseded["name"] = nil
+      milestone.losers["name"] = nil
     }
     if let description {
       milestone.description = try Limits.text(description, as: "description").nonEmpty
-      milestone.superseded["description"] = nil
+      milestone.losers["description"] = nil
     }
     if let status {
       milestone.status = try Milestone.Status(parsing: status.rawValue)
-      milestone.superseded["status"] = nil
+      milestone.losers["status"] = nil
     }
     if let dueDate {
       milestone.dueDate = dueDate
-      milestone.superseded["dueDate"] = nil
+      milestone.losers["dueDate"] = nil
     }
   }
 }

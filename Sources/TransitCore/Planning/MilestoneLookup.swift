@@ -8,7 +8,6 @@ extension ProjectDirectory {
     var matches = milestones(withIDStartingWith: text).filter(isInProject)
     if matches.isEmpty && !reference.isID { matches = milestones(named: text).filter(isInProject) }
     guard matches.isEmpty else { return matches }
-    guard format > 1 else { throw StoreFormat.tooOld(for: "milestones") }
 
     let candidates = milestones.filter(isInProject)
     let place = project.map { " in \(name(of: $0).quoted)" } ?? ""

@@ -4,6 +4,9 @@ public struct SavedView: Sendable, Hashable, Identifiable {
   public let name: String
   /// The query, in the language of ``QueryExpression``.
   public let query: String
+  /// The queries that were saved under its name without seeing this one, and lost to it. Nil is a removal. They are
+  /// kept until the view is next saved.
+  public let superseded: [String?]
 
   /// The name in lower case.
   public var id: String { name.lowercased() }
@@ -16,8 +19,11 @@ package struct ViewEntry: Sendable, Hashable {
   /// Nil removes the view.
   package let query: String?
   package let date: Timestamp
+  /// The entries that it has seen and that no other had. Nil in format 2, where it is all that are earlier.
+  package let replaced: [RecordID]?
 
-  package init(id: RecordID, name: String, query: String?, date: Timestamp) {
+  package init(id: RecordID, name: String, query: String?, date: Timestamp, replacing replaced: [RecordID]?) {
+    self.replaced = replaced
     self.id = id
     self.name = name
     self.query = query
@@ -30,27 +36,41 @@ package struct ViewEntry: Sendable, Hashable {
       let date = json["creationDate"].string.flatMap({ Timestamp($0) }),
       json["query"] == .null || json["query"].string != nil
     else { throw FileProblem(path: path, "not a view, which is an object with name, query, creationDate and id") }
-    self.init(id: id, name: name, query: json["query"].string, date: date)
+    let replaced = json["replaces"].array?.compactMap { $0.string.flatMap { RecordID($0) } }
+    self.init(id: id, name: name, query: json["query"].string, date: date, replacing: replaced)
   }
 
   package var path: String { "\(StorePath.views)/\(StorePath.slug(name, fallback: "view"))-\(id).json" }
 
   package var file: [UInt8] {
-    let json: JSON = ["name": .string(name), "query": JSON(query), "creationDate": JSON(date), "id": JSON(id)]
-    return json.line(.block(depth: 0))
+    var object: JSONObject = ["name": .string(name), "query": JSON(query), "creationDate": JSON(date), "id": JSON(id)]
+    object["replaces"] = replaced.map { .array($0.map { JSON($0) }) }
+    return JSON.object(object).line(.rows(depth: 0))
   }
 }
 
 extension [ViewEntry] {
   /// The views by name. For each name, the latest entry counts.
   package var views: [SavedView] {
-    let latest = Dictionary(sorted { ($0.date, $0.id) < ($1.date, $1.id) }.map { ($0.name.lowercased(), $0) }) {
-      _, later in later
+    Dictionary(grouping: self) { $0.name.lowercased() }.values.compactMap { entries in
+      let unseen = entries.unseen
+      guard let latest = unseen.first, let query = latest.query else { return nil }
+      return SavedView(
+        name: latest.name, query: query, superseded: Set(unseen.map(\.query)).subtracting([query]).inOrder)
     }
-    return latest.values.compactMap { entry in entry.query.map { SavedView(name: entry.name, query: $0) } }.sorted {
-      $0.id < $1.id
-    }
+    .sorted { $0.id < $1.id }
   }
+
+  /// The entries for one name, latest first.
+  package func named(_ name: String) -> [ViewEntry] { filter { $0.name.lowercased() == name.lowercased() }.latestFirst }
+
+  /// Of the entries for one name, those that no other has seen, latest first.
+  package var unseen: [ViewEntry] {
+    let seen = Set(flatMap { $0.replaced ?? [] } + latestFirst.filter { $0.replaced == nil }.dropFirst().map(\.id))
+    return latestFirst.filter { !seen.contains($0.id) }
+  }
+
+  private var latestFirst: [ViewEntry] { sorted { ($0.date, $0.id) > ($1.date, $1.id) } }
 }
 
 extension [SavedView] {

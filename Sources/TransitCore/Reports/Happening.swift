@@ -76,7 +76,7 @@ extension StoreDiff {
     case .key("displayId"): return value.integer.map { "T-\($0)" }
     case .key("superseded"):
       return value.object?.members.map {
-        "\($0.key) \(($0.value.array ?? []).compactMap(\.string?.quoted).joined(separator: ", "))"
+        "\($0.key) \(($0.value.array ?? []).map { $0.string?.quoted ?? "no value" }.joined(separator: ", "))"
       }
       .joined(separator: "; ")
     default: return field.text(of: value)

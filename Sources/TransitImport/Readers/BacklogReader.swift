@@ -67,9 +67,11 @@ struct BacklogReader {
           item.keep("status", item.status)
           item.status = status
         }
-        if project != ownProject, let title = item.title {
-          item.firstReading = FirstReading(
-            format: .backlog, id: item.id, title: title, created: item.created, project: ownProject)
+        if project != ownProject {
+          item.isProjectInferred = true
+          item.cells = [("id", item.id ?? item.title), ("created", item.created), ("project", ownProject)].compactMap {
+            header, text in text.map { (header, $0) }
+          }
         }
         content.items.append(item)
       }

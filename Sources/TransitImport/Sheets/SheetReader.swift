@@ -13,9 +13,6 @@ enum SheetReader {
       throw TransitError.invalid(
         "Line \(error.line): \(error.cause). Nothing was imported. Close the quote, or double it.")
     }
-    let firstRelease = FirstReleaseSheet(headers: header.cells, format: format)
-    // A sheet that is refused without the mapping cannot have been imported so.
-    let unmapped = choices.isEmpty ? nil : try? SheetLayout(headers: header.cells, format: format, choices: .init([:]))
     var content = SourceContent()
     content.columns = layout.report
     content.notes = layout.notes
@@ -33,8 +30,9 @@ enum SheetReader {
         var reader = SheetRow(row, layout: layout)
         depths.append(reader.titleDepth)
         var item = reader.read()
-        item.firstReading = layout.isOwn ? nil : firstRelease?.reading(of: row.cells)
-        if let unmapped, !layout.isOwn { item.unmappedReading = reading(of: row, in: unmapped) }
+        if !layout.isOwn {
+          item.cells = zip(layout.headers, row.cells).map { ($0, $1.withLineFeeds.trimmed) }.filter { !$0.1.isEmpty }
+        }
         content.items.append(item)
       }
     }
@@ -50,13 +48,6 @@ enum SheetReader {
     default: break
     }
     return (layout.format, content)
-  }
-
-  private static func reading(of row: CSV.Row, in layout: SheetLayout) -> FirstReading? {
-    var reader = SheetRow(row, layout: layout)
-    let item = reader.read()
-    guard let title = item.title else { return nil }
-    return FirstReading(format: layout.format, id: item.id, title: title, created: item.created, project: item.project)
   }
 
   private static func isRowOfTotals(_ item: SourceItem) -> Bool {

@@ -11,7 +11,7 @@
  * @typedef {{taskId: string, displayId: number?, name: string, status: string, type: string, projectId: string,
  *   projectName: string?, priority: string?, assignee: string?, labels: string[], creationDate: string,
  *   lastStatusChangeDate: string, waitingFor?: string[], branch?: string, description?: string?,
- *   metadata?: Record<string, string>, superseded?: Record<string, string[]>, comments?: TaskComment[],
+ *   metadata?: Record<string, string>, superseded?: Record<string, (string | null)[]>, comments?: TaskComment[],
  *   milestoneName: string?, dueDate: string?, deferDate: string?, overdue?: boolean, deferred?: boolean,
  *   progress?: Progress, checklistProgress?: Progress, checklist?: {text: string, done: boolean}[],
  *   unknownWords?: Record<string, string>, parent?: Relative?, subtasks?: Relative[], blockers?: Relative[],
@@ -168,7 +168,7 @@ function drawTask(task, color) {
     ...otherFacts(task),
     ...relatives(task),
     ...Object.entries(task.metadata || {}),
-    ...Object.entries(task.superseded || {}).map(([field, values]) => [`Superseded ${field}`, values.join("\n")]),
+    ...Object.entries(task.superseded || {}).map(([field, values]) => [`Superseded ${field}`, values.map((value) => value ?? "(cleared)").join("\n")]),
   ];
   const list = element("dl", "");
   for (const [label, value] of facts) list.append(element("dt", "faint", label), element("dd", "", value));

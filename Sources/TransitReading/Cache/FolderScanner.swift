@@ -12,16 +12,13 @@ final class FolderScanner: Sendable {
   }
 
   private let root: String
-  private let format: Int
   private let clockFile: String?
   private let present = Mutex<Int64?>(nil)
 
   /// - Parameters:
   ///   - root: The folder that holds the store.
-  ///   - format: The store's format.
   ///   - clockFile: A file to touch, to learn the file system's time.
-  init(root: String, format: Int, clockFile: String?) {
-    self.format = format
+  init(root: String, clockFile: String?) {
     self.root = root
     self.clockFile = clockFile
   }
@@ -87,7 +84,7 @@ final class FolderScanner: Sendable {
     do throws(FileProblem) {
       guard let file = try StoreFile(folder + "/" + name, under: root) else { return nil }
       bytes = file.bytes
-      return (.task, PackedTask.pack(try file.decode(inFormat: format)))
+      return (.task, PackedTask.pack(try file.decode()))
     } catch {
       return (.damaged, PackedDamage.pack(error, keys: LookupKey.salvaged(from: bytes, name: name)))
     }

@@ -14,14 +14,14 @@ struct ListingCache {
   /// Whether it is the cache of a large board, which has the smaller extents of each listing too.
   let hasExtracts: Bool
 
-  /// The 4 in the file's name must change with the packing, and with how a task file is read.
-  static func fileName(format: Int, hasExtracts: Bool = false) -> String {
-    "tasks-4-\(format)-\(PackedTask.version)\(hasExtracts ? "-large" : "").sqlite"
+  /// The 5 in the file's name must change with the packing, and with how a task file is read.
+  static func fileName(hasExtracts: Bool = false) -> String {
+    "tasks-5-\(PackedTask.version)\(hasExtracts ? "-large" : "").sqlite"
   }
 
-  init(folder: String?, format: Int, hasExtracts: Bool) {
+  init(folder: String?, hasExtracts: Bool) {
     self.hasExtracts = hasExtracts
-    path = folder.map { $0 + "/" + Self.fileName(format: format, hasExtracts: hasExtracts) }
+    path = folder.map { $0 + "/" + Self.fileName(hasExtracts: hasExtracts) }
     let extracts = hasExtracts ? [FolderListing.Extent.active, .first] : []
     file = CacheFile(
       path: path,

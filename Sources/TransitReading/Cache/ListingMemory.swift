@@ -16,7 +16,6 @@ package final class ListingMemory: Sendable {
 
   private struct Store {
     let root: String
-    let format: Int
     /// Nil where the system cannot be relied on to report every change.
     var watcher: FolderWatcher?
     var folders: [String: Folder] = [:]
@@ -27,21 +26,20 @@ package final class ListingMemory: Sendable {
   package init() {}
 
   /// The current listing of every folder; nil if the folders cannot be watched.
-  func listings(under root: String, format: Int, scanner: FolderScanner, cache: ListingCache) throws -> [FolderListing]?
-  {
+  func listings(under root: String, scanner: FolderScanner, cache: ListingCache) throws -> [FolderListing]? {
     try store.withLock { known in
       // It is put back only if all goes well, since a failure can lose reports.
-      var store = known.take().flatMap { $0.root == root && $0.format == format ? $0 : nil } ?? Self.start(root, format)
+      var store = known.take().flatMap { $0.root == root ? $0 : nil } ?? Self.start(root)
       if let watcher = store.watcher, try !Self.refresh(&store, watcher: watcher, scanner: scanner, cache: cache) {
-        store = Store(root: root, format: format, watcher: nil)
+        store = Store(root: root, watcher: nil)
       }
       known = store
       return store.watcher == nil ? nil : store.folders.values.map(\.listing)
     }
   }
 
-  private static func start(_ root: String, _ format: Int) -> Store {
-    Store(root: root, format: format, watcher: FolderWatcher.seesEveryChange(under: root) ? FolderWatcher() : nil)
+  private static func start(_ root: String) -> Store {
+    Store(root: root, watcher: FolderWatcher.seesEveryChange(under: root) ? FolderWatcher() : nil)
   }
 
   /// Scans the folders that have changed, and says whether all are being watched.

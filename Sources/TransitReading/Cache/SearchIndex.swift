@@ -20,7 +20,7 @@ struct SearchIndex {
   }
 
   /// A release with another table of fields indexes other words.
-  static var fileName: String { "search-3-\(PackedTask.version).sqlite" }
+  static var fileName: String { "search-4-\(PackedTask.version).sqlite" }
 
   private static let schema = """
     CREATE TABLE IF NOT EXISTS folders (id INTEGER PRIMARY KEY, digest INTEGER);
@@ -31,7 +31,6 @@ struct SearchIndex {
     """
 
   private let root: String
-  private let format: Int
   private let cacheFolder: String?
   private let listings: [FolderListing]
   /// The comment folders that may belong to a task, by the end of their name and by their whole path.
@@ -42,7 +41,6 @@ struct SearchIndex {
     let root = files.location.root
     let scanner = files.index.scanner
     self.root = root
-    format = files.format
     cacheFolder = files.location.cacheFolder
     listings = try files.index.listings()
     let groups = listings.map { listing in listing.names { $0.kind == .commentFolder }.map { listing.path + "/" + $0 } }
@@ -150,10 +148,10 @@ struct SearchIndex {
 
   private func add(_ document: Document, in folder: String, to database: SQLiteDatabase) throws {
     // A file that is damaged is named by the listing, or by `show` and `check`; it holds no words.
-    guard let task: TaskRecord = try? StoreFile(folder + "/" + document.name, under: root)?.decode(inFormat: format)
+    guard let task: TaskRecord = try? StoreFile(folder + "/" + document.name, under: root)?.decode()
     else { return }
     let comments = document.comments.compactMap {
-      (try? StoreFile($0, under: root)?.decode(inFormat: format)) as TaskComment?
+      (try? StoreFile($0, under: root)?.decode()) as TaskComment?
     }
     try Self.add(task, comments: comments, as: document, in: folder, to: database)
   }

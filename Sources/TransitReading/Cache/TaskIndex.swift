@@ -9,7 +9,6 @@ import TransitSystem
 final class TaskIndex {
   let scanner: FolderScanner
   private let root: String
-  private let format: Int
   private let cache: ListingCache
   private let memory: ListingMemory?
   /// Whether a list may go by the folders' stamps alone, and so miss a file that was edited in place.
@@ -31,13 +30,12 @@ final class TaskIndex {
   /// With fewer folders than this, checking every file costs less than a query does.
   private static let fewestFoldersToTrust = 48
 
-  init(of location: StoreLocation, format: Int, caching: WorkingFiles.Caching) {
+  init(of location: StoreLocation, caching: WorkingFiles.Caching) {
     root = location.root
-    self.format = format
     let wanted = if case .none = caching { String?.none } else { location.cacheFolder }
     let folder = wanted.flatMap { (try? Files.createFolder($0)) == nil ? nil : $0 }
-    scanner = FolderScanner(root: root, format: format, clockFile: folder.map { $0 + "/clock" })
-    cache = ListingCache(folder: folder, format: format, hasExtracts: location.isLargeBoard)
+    scanner = FolderScanner(root: root, clockFile: folder.map { $0 + "/clock" })
+    cache = ListingCache(folder: folder, hasExtracts: location.isLargeBoard)
     if case .quickest(let offered) = caching {
       memory = offered != nil && cache.isLarge ? offered : nil
       trustsFolders = cache.hasExtracts && memory == nil
@@ -107,7 +105,7 @@ final class TaskIndex {
 
   /// Takes every listing from a running program's memory, and says whether that could vouch for them.
   private func recall() throws -> Bool {
-    guard let listings = try memory?.listings(under: root, format: format, scanner: scanner, cache: cache) else {
+    guard let listings = try memory?.listings(under: root, scanner: scanner, cache: cache) else {
       return false
     }
     forget()

@@ -13,8 +13,8 @@ import TransitKit
 
   private func merged(_ one: AnyRecord, _ other: AnyRecord) throws -> TaskRecord {
     let base = version(agreed: [:])
-    let result = try RecordMerge.merge(base: base, ours: one, theirs: other).record
-    #expect(try RecordMerge.merge(base: base, ours: other, theirs: one).record == result)
+    let result = try RecordMerge.merge(base: base, ours: one, theirs: other)
+    #expect(try RecordMerge.merge(base: base, ours: other, theirs: one) == result)
     return try #require(result.task)
   }
 

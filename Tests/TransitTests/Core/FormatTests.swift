@@ -19,8 +19,6 @@ func vectors(_ name: String) throws -> [JSON] {
   @Test func vectorsReadAndWriteAsSpecified() throws {
     for vector in try vectors("records") {
       let kind: StorePath.Kind = try #require(Self.kinds[vector["kind"].string ?? ""])
-      // A store of format 2 reads a file of format 1 as the upgrade would write it.
-      let format = vector["format"].integer ?? 1
       let name = Testing.Comment(rawValue: vector["name"].compactText)
       if let line = vector["errorLine"].integer {
         #expect(
@@ -30,7 +28,7 @@ func vectors(_ name: String) throws -> [JSON] {
       }
       for input in [vector["input"], vector["canonical"]] where input != .null {
         #expect(
-          String(bytes: try AnyRecord(kind, file: text(input)).conformed(to: format).record.file)
+          String(bytes: try AnyRecord(kind, file: text(input)).record.file)
             == String(bytes: text(vector["canonical"])),
           name)
       }

@@ -66,8 +66,7 @@ import TransitKit
   }
 
   @Test func aParentThatTheFirstReleaseKeptAsMetadataCounts() throws {
-    let store = try Sandbox().publishedInFormat1()
-    try store.importing("Title,Parent\nTest,A\n")
+    let store = try Sandbox().published(withOldImport: "stray")
     let file = try store.file(of: store.task(named: "Test"))
     try store.write(file, store.read(file).replacing("import.listedUnder", with: "import.other"))
     try store.sh("git commit -qam older")

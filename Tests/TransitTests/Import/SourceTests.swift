@@ -29,8 +29,8 @@ import TransitKit
 
   @Test(arguments: ["asana.csv", "notion.csv", "todoist.csv", "trello.json"], [true, false])
   func thePlanBecomesFieldsBeforeOrAfterAnUpgrade(file: String, isUpgradedLater: Bool) throws {
-    let store = isUpgradedLater ? try Sandbox().publishedInFormat1() : a
-    try store.sh("transit import \(sources)/\(file) && transit upgrade")
+    let store = isUpgradedLater ? try Sandbox().published(withOldImport: file) : a
+    try store.sh(isUpgradedLater ? "transit upgrade" : "transit import \(sources)/\(file)")
     let task = try store.task(named: "Sow the beans")
     #expect(task.deferDate?.description == "2026-03-15")
     #expect(task.dueDate?.description == "2026-03-20")

@@ -14,17 +14,12 @@ import TransitKit
       "creationDate"
     """
 
-  @Test func format1KeepsAUsersFileWithAllSixKeys() throws {
-    let a = try Sandbox().publishedInFormat1()
-    try a.addTasks(1)
-    let file = try a.file(of: .task(1))
-    try a.replace("  \"creationDate\"", with: Self.unknownKeys, in: file)
-    let before = try a.read(file)
-    try a.sh("transit edit 1 --priority low && transit edit 1 --priority ''")
-    #expect(try a.read(file) == before)
-    #expect(try a.store.check().warnings == [])
-    try a.sh("transit upgrade")
+  @Test func aUsersFileOfFormat1WithAllSixKeysIsUpgraded() throws {
+    let a = try Sandbox().published(inFormat: 1) { try $0.addTasks(1) }
+    try a.replace("  \"creationDate\"", with: Self.unknownKeys, in: a.file(of: .task(1)))
+    try a.sh("git commit -qam own && transit upgrade")
     #expect(try a.task(1).dueDate?.description == "2026-03-01")
+    #expect(try a.store.check().warnings == [])
   }
 
   @Test(arguments: ["upgrade", "doctor --fix"]) func keysThatTheOldDriverMovedGoBack(command: String) throws {
@@ -89,10 +84,5 @@ import TransitKit
     try a.sh("transit milestone add v1 && transit sync")
     try b.sh("transit milestone add v1 && transit sync")
     #expect(try b.json("milestone show v1")["hint"].string?.hasSuffix("by its id, and rename it.") == true)
-  }
-
-  @Test(arguments: ["milestone show x", "list --milestone x", "graph --milestone x"])
-  func readingAMilestoneInFormat1NamesTheUpgrade(command: String) throws {
-    #expect(try Sandbox().publishedInFormat1().json(command)["error"] == "NEEDS_UPGRADE")
   }
 }

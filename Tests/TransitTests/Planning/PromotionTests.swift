@@ -3,9 +3,7 @@ import TransitKit
 
 @Suite struct PromotionTests {
   @Test func oneImportsDatesProveNothingAboutAnothers() throws {
-    let a = try Sandbox().publishedInFormat1()
-    try a.sh("transit import - -p UK", input: "Title,Due,Parent\nuk,03/04/2026,gone\n")
-    try a.sh("transit import - -p US", input: "Title,Due\nproof,12/25/2026\nus,03/04/2026\n")
+    let a = try Sandbox().published(withOldImport: "dates")
     #expect(try a.sh("transit upgrade --dry-run").contains("ambiguous or unreadable: 1 due date."))
     let report = try a.json("upgrade")
     #expect(report["dueDatesLeft"] == 1)
@@ -18,10 +16,10 @@ import TransitKit
 
   @Test func anOldBranchsTaskIsPromotedAfterAnEdit() throws {
     let sandbox = try Sandbox()
-    let a = try sandbox.publishedInFormat1()
+    let a = try sandbox.published(withOldImport: "none")
     let b = try sandbox.clone("b")
     try a.sh("transit upgrade && transit sync")
-    try b.sh("transit import -", input: "ID,Title,Parent,Milestone,Due\nA,Epic,,,\nB,Step,A,v1,2026-03-01\n")
+    try b.takeOldImport("epic")
     try b.sh("transit sync && transit edit 1 --priority low && transit edit 2 --priority low")
     #expect(try b.store.check().warnings.flatMap(\.remedies).map(\.action) == [.upgrade])
     #expect(try b.json("upgrade")["changedFiles"] == 2)
@@ -34,26 +32,23 @@ import TransitKit
   @Test(arguments: [(nil, "2026-05-05"), ("''", nil), ("2027-01-01", "2027-01-01")] as [(String?, String?)])
   func anOldBranchsSecondImportIsPromotedUnlessTheFieldWasEdited(edit: String?, expected: String?) throws {
     let sandbox = try Sandbox()
-    let a = try sandbox.publishedInFormat1()
-    try a.at(0).sh("transit import - && transit sync", input: "ID,Title,Due\nA,One,2026-03-01\n")
+    let a = try sandbox.published(withOldImport: "due")
     let b = try sandbox.clone("b")
     try a.at(10).sh("transit upgrade && \(edit.map { "transit edit 1 --due \($0) && " } ?? "")transit sync")
-    try b.at(20).sh("transit import - && transit sync", input: "ID,Title,Due\nA,One,2026-05-05\n")
+    try b.takeOldImport("due-again")
+    try b.at(20).sh("transit sync")
     try b.at(30).sh("transit upgrade")
     #expect(try b.task(1).dueDate?.description == expected)
     #expect(try b.store.check().warnings == [])
   }
 
-  @Test(arguments: [5, 20], ["", " 10:00"])
-  func anOldBranchsValuesArePromotedWhicheverSideWroteLast(importTime: Int, timeOfDay: String) throws {
+  /// The second import gives a task another parent, a milestone and later dates, which may have a time of day.
+  @Test(arguments: ["steps", "timed"]) func anOldBranchsValuesArePromoted(sheet: String) throws {
     let sandbox = try Sandbox()
-    let a = try sandbox.publishedInFormat1()
-    let start = "ID,Title,Parent,Milestone,Due,Deadline\nA,One,,,,\nB,Two,,,,\n"
-    let changed = start + "C,Step,B,v2,2026-05-05\(timeOfDay),2026-06-06\n"
-    try a.at(0).sh("transit import - && transit sync", input: start + "C,Step,A,,2026-03-01\(timeOfDay),2026-04-04\n")
+    let a = try sandbox.published(withOldImport: sheet)
     let b = try sandbox.clone("b")
     try a.at(10).sh("transit upgrade && transit sync")
-    try b.at(importTime).sh("transit import -", input: changed)
+    try b.takeOldImport(sheet + "-again")
     try b.at(30).sh("transit sync")
     #expect(try b.store.check().warnings.flatMap(\.remedies).map(\.action) == [.upgrade])
     try b.at(40).sh("transit upgrade")

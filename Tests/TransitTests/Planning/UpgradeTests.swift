@@ -4,29 +4,56 @@ import TransitKit
 @Suite struct UpgradeTests {
   private static let sheet = "ID,Title,Parent,Milestone,Due\nA,Epic,,v1,2026-03-01\nB,Step,A,V1,\nC,Stray,Z,,soon\n"
 
-  @Test(arguments: [
-    "edit 1 --due 3d", "add x --parent 1", "edit 1 --milestone v1", "milestone add v1", "rank 1 --top",
-    "link 1 duplicates 2",
-  ])
-  func aNewFeatureInFormat1NamesTheUpgrade(command: String) throws {
-    let a = try Sandbox().publishedInFormat1()
-    try a.addTasks(2)
-    let error = try a.json(command)
-    #expect(error["error"] == "NEEDS_UPGRADE")
-    #expect(error["hint"].string?.hasSuffix("transit upgrade") == true)
+  private static let writes = [
+    "edit 1 --due 3d", "add x --parent 1", "milestone add v1", "comment 1 hello", "view save mine type:bug", "claim 1",
+    "project edit Web -d other",
+  ]
+
+  @Test(arguments: [1, 2], writes) func theFirstWriteUpgradesAndSaysSoOnce(format: Int, command: String) throws {
+    let a = try Sandbox().published(inFormat: format) { try $0.addTasks(2) }
+    let before = try a.head
+    try a.sh("transit list && transit show 1 && transit log && transit check && transit export && transit status")
+    #expect(try a.head == before)
+    #expect(try a.sh("git status --porcelain") == "")
+    #expect(try a.warnings(command).contains("Upgraded the store from format \(format) to format 3."))
+    #expect(try !a.warnings("edit 2 --label x").contains("Upgraded"))
+    #expect(try a.format == 3)
+    let upgraded = try a.sh("git diff --name-only \(before) HEAD~2").lines
+    #expect(upgraded.filter { !$0.hasPrefix(".transit/tasks/") } == [StorePath.attributes, StorePath.config])
+    #expect(upgraded.count == (format == 1 ? 4 : 2))
+    try a.expectSound()
   }
 
-  @Test func format1KeepsItsKeysAndTheUsersOwn() throws {
-    let a = try Sandbox().publishedInFormat1()
-    try a.addTasks(1)
+  @Test(arguments: [1, 2]) func theFirstWriteMakesTheSameBytesInEveryClone(format: Int) throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.published(inFormat: format) { try $0.addTasks(2) }
+    let b = try sandbox.clone("b")
+    try a.at(0).sh("transit edit 1 --priority low")
+    try b.at(99).sh("transit comment 2 hello")
+    #expect(try a.sh("git rev-parse HEAD^^{tree}") == b.sh("git rev-parse HEAD^^{tree}"))
+  }
+
+  @Test(arguments: ["edit 9 --priority low", "edit 1 --name t1", "edit 1 --due never", "sync"])
+  func whatWritesNothingUpgradesNothing(command: String) throws {
+    let a = try Sandbox().published(inFormat: 2) { try $0.addTasks(1) }
+    _ = try a.attempt("transit " + command)
+    #expect(try a.format == 2)
+  }
+
+  @Test func undoTakesBackTheFirstWriteAndNotItsUpgrade() throws {
+    let a = try Sandbox().published(inFormat: 2) { try $0.addTasks(1) }
+    try a.sh("transit edit 1 --priority low && transit undo")
+    #expect(try a.task(1).priority == nil)
+    #expect(try a.format == 3)
+  }
+
+  @Test func aUsersOwnKeysInFormat1AreKept() throws {
+    let a = try Sandbox().published(inFormat: 1) { try $0.addTasks(1) }
     let file = try a.file(of: .task(1))
     #expect(try !a.read(file).contains("parentId"))
     try a.replace(
       "  \"creationDate\"", with: "  \"dueDate\": \"2026-03-01\",\n  \"rank\": 5,\n  \"creationDate\"", in: file)
-    let before = try a.read(file)
-    try a.sh("transit edit 1 --priority low && transit edit 1 --priority ''")
-    #expect(try a.read(file) == before)
-    #expect(try a.json("show 1")["dueDate"] == .null)
+    try a.sh("git commit -qam own")
     #expect(try a.json("upgrade")["keptValues"] == 1)
     #expect(try a.task(1).dueDate?.description == "2026-03-01")
     #expect(try a.task(1).metadata == ["kept.rank": "5"])
@@ -34,8 +61,7 @@ import TransitKit
 
   @Test func theUpgradeIsOneCommitWithTheSameBytesInEveryClone() throws {
     let sandbox = try Sandbox()
-    let a = try sandbox.publishedInFormat1()
-    try a.sh("transit import - && transit sync", input: Self.sheet)
+    let a = try sandbox.published(withOldImport: "sheet")
     let b = try sandbox.clone("b").at(99)
     let before = try a.head
     #expect(try a.json("upgrade --dry-run")["milestones"] == 1)
@@ -44,7 +70,7 @@ import TransitKit
     try b.sh("transit upgrade")
     #expect(try a.sh("git rev-parse HEAD^") == before)
     #expect(try a.sh("git rev-parse HEAD^{tree}") == b.sh("git rev-parse HEAD^{tree}"))
-    #expect(try a.sh("git check-attr merge \(a.file(of: .task(1)))").hasSuffix("transit-2"))
+    #expect(try a.sh("git check-attr merge \(a.file(of: .task(1)))").hasSuffix("transit-3"))
     #expect(try a.json("undo")["error"] == "PRECONDITION_FAILED")
     try a.sh("transit sync")
     try b.sh("transit sync")
@@ -52,10 +78,8 @@ import TransitKit
   }
 
   @Test(arguments: [true, false]) func importedMetadataBecomesFields(isImportedFirst: Bool) throws {
-    let a = try Sandbox().publishedInFormat1()
-    try a.sh(
-      isImportedFirst ? "transit import - && transit upgrade" : "transit upgrade && transit import -", input: Self.sheet
-    )
+    let a = try Sandbox().published(withOldImport: isImportedFirst ? "sheet" : "none")
+    try a.sh(isImportedFirst ? "transit upgrade" : "transit import -", input: Self.sheet)
     #expect(try a.task(2).parentID == a.task(1).id)
     #expect(try a.numbers("list --milestone v1 --sort number") == [1, 2])
     #expect(try a.task(1).dueDate?.description == "2026-03-01")
@@ -66,17 +90,14 @@ import TransitKit
     #expect(try a.json("import -", input: Self.sheet)["unchanged"] == 3)
   }
 
-  @Test(arguments: [
-    "transit sync", "git pull -q --no-rebase --no-edit", "git pull -q --rebase",
-    "git -c merge.transit.driver='git merge-file %A %O %B' pull -q --no-rebase --no-edit",
-  ])
-  func aBranchFromBeforeTheUpgradeStillMerges(merge: String) throws {
+  @Test(arguments: [1, 2], Merging.ways)
+  func aBranchFromBeforeTheUpgradeStillMerges(format: Int, way: Merging) throws {
     let sandbox = try Sandbox()
-    let a = try sandbox.publishedInFormat1()
-    try a.sh("transit add one && transit add two && transit sync")
+    let a = try sandbox.published(inFormat: format) { try $0.addTasks(2) }
     let b = try sandbox.clone("b")
-    try a.sh("transit upgrade && transit edit 1 --due 2026-03-01 --parent 2 && transit sync")
-    try b.sh("transit edit 1 --priority high --meta k=v && transit add three && " + merge)
+    try b.asRelease(ofFormat: format) { try b.sh("transit edit 1 --priority high --meta k=v && transit add three") }
+    try a.sh("transit edit 1 --due 2026-03-01 --parent 2 && transit sync")
+    try b.bringInRemote(by: way)
     let merged = try b.task(1)
     #expect(merged.dueDate?.description == "2026-03-01")
     #expect(merged.priority == .high)
@@ -86,27 +107,52 @@ import TransitKit
     #expect(try b.store.check().warnings == [])
   }
 
+  @Test(arguments: Merging.ways) func anOldBranchsEditAndOldSupersededValuesAreKept(way: Merging) throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.published(inFormat: 2) { clone in
+      try clone.addTasks(1)
+      let lost = #""superseded": {"type": ["bug"]}, "creationDate""#
+      try clone.replace(#""creationDate""#, with: lost, in: clone.file(of: .task(1)))
+    }
+    let b = try sandbox.clone("b")
+    try b.asRelease(ofFormat: 2) { try b.sh("transit edit 1 --priority high") }
+    try a.sh("transit edit 1 --priority low && transit sync")
+    try b.bringInRemote(by: way)
+    #expect(try b.task(1).priority == .low)
+    #expect(try b.task(1).superseded == ["type": ["bug"], "priority": ["high"]])
+  }
+
+  @Test(arguments: Merging.ways) func upgradesToTwoFormatsMerge(way: Merging) throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.published(inFormat: 1) { try $0.addTasks(1) }
+    let b = try sandbox.clone("b")
+    try b.asRelease(ofFormat: 2) { try b.sh("transit edit 1 --due 2026-03-01") }
+    try a.sh("transit edit 1 --priority low && transit sync")
+    try b.bringInRemote(by: way)
+    #expect(try b.format == 3)
+    #expect(try b.task(1).priority == .low)
+    #expect(try b.task(1).dueDate?.description == "2026-03-01")
+  }
+
   @Test func anOldBranchsEditOfAUsersOwnKeySurvivesTheUpgrade() throws {
     let sandbox = try Sandbox()
-    let a = try sandbox.publishedInFormat1()
-    try a.addTasks(1)
+    let a = try sandbox.published(inFormat: 1) { try $0.addTasks(1) }
     let file = try a.file(of: .task(1))
     try a.replace("  \"creationDate\"", with: "  \"rank\": 5,\n  \"creationDate\"", in: file)
-    try a.sh("transit sync")
+    try a.sh("git commit -qam own && git push -q")
     let b = try sandbox.clone("b")
     try a.at(0).sh("transit upgrade && transit sync")
     try b.replace("\"rank\": 5", with: "\"rank\": 6", in: file)
-    try b.at(9).sh("transit sync")
+    try b.at(9).sh("git commit -qam own && transit sync")
     #expect(try b.task(1).metadata == ["kept.rank": "6"])
   }
 
   @Test func aKilledUpgradeIsWhollyThereOrWhollyAbsent() throws {
-    let a = try Sandbox().publishedInFormat1()
-    try a.sh("transit import -", input: Self.sheet)
+    let a = try Sandbox().published(withOldImport: "sheet")
     var kills = 0
     while try !a.attempt("HARNESS_FAULT='kill \(kills + 1)' transit upgrade").succeeded {
       kills += 1
-      let isUpgraded = try a.store.formatVersion() == 2
+      let isUpgraded = try a.store.formatVersion() == 3
       #expect(try (a.task(2).parentID != nil) == isUpgraded)
       try a.expectSound("step \(kills)")
     }
@@ -122,13 +168,13 @@ import TransitKit
     try a.replace("  \"id\"", with: "  \"watchers\": [\"x\"],\n\n  \"id\"", in: file)
     let before = try a.read(file)
     try a.sh("transit edit 1 --due 3d && transit edit 1 --due '' && transit sync")
-    #expect(try a.read(file) == before)
+    #expect(try a.read(file).withoutStamps == before)
     let b = try sandbox.clone("b")
     try a.replace("[\"x\"]", with: "[\"x\", \"a\"]", in: file)
     try b.replace("[\"x\"]", with: "[\"x\", \"b\"]", in: file)
     try a.at(0).sh("transit sync")
     try b.at(9).sh("transit sync")
-    #expect(try b.read(file).contains("\n\n  \"watchers\": [\"x\", \"b\"],\n\n  \"id\""))
+    #expect(try b.read(file).withoutStamps.contains("\n\n  \"watchers\": [\"x\", \"b\"],\n\n  \"id\""))
     #expect(try b.task(1).superseded["watchers"]?.count == 1)
   }
 

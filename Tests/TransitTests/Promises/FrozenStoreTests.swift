@@ -38,10 +38,23 @@ import TransitSystem
     #expect(try a.store.addTask("new", in: .named("Website")).number == 7)
   }
 
+  /// The same store, shared by the first release that could.
+  @Test func aSharedBoardOfFormatOneOpensWhole() throws {
+    let a = try remote(named: "format-1-shared").sandbox.clone("a").at(0).quiet
+    #expect(try a.store.mode == .shared)
+    let board = try a.remoteBoard
+    try expectWhole(a, asInFormat: 1)
+    #expect(try a.sh("git rev-parse refs/transit/tasks") == board)
+    #expect(try a.warnings("edit 1 --due 2031-01-01").contains("Upgraded the store from format 1"))
+    try a.sh("transit sync")
+    #expect(try a.sandbox.remote.sh("git show transit-tasks:" + StorePath.config) == StoreFormat.config().trimmed)
+  }
+
   @Test func aStoreOfFormatTwoOpensWhole() throws {
     let a = try clone(ofFormat: 2)
     try expectWhole(a, asInFormat: 2)
-    #expect(try a.store.upgrade().changedFiles == 0)
+    #expect(try a.store.upgrade().changedFiles == 2)
+    try expectWhole(a, asInFormat: 2)
     #expect(try a.store.addTask("new", in: .named("Website")).number == 6)
   }
 
@@ -64,12 +77,19 @@ import TransitSystem
     }
   }
 
-  @Test func aWriteToAFullStoreKeepsAllThatItDoesNotChange() throws {
-    let a = try cloneOfFullStore(mode: .branch)
+  @Test(arguments: [StoreMode.branch, .shared]) func aWriteToAFullStoreKeepsAllThatItDoesNotChange(mode: StoreMode)
+    throws
+  {
+    let a = try cloneOfFullStore(mode: mode)
+    let files = {
+      try a.tasks.map { try a.read(mode == .shared ? ".git/transit/shared/files/" + a.file(of: $0) : a.file(of: $0)) }
+    }
+    let before = try files()
     let counter = try a.sandbox.remote.sh("git rev-parse transit-ids")
     let tasks = try a.tasks.map(\.id.description).joined(separator: " ")
     try a.sh("transit edit \(tasks) --label passing && transit edit \(tasks) --unlabel passing")
-    #expect(try a.sh("git diff HEAD~2") == "")
+    #expect(try files().map(\.withoutStamps) == before)
+    #expect(try a.store.formatVersion() == 3)
     #expect(try a.store.addTask("new", in: .named("Website")).number == a.tasks.count)
     #expect(try a.sandbox.remote.sh("git diff \(counter) transit-ids -- work bridge") == "")
   }

@@ -156,7 +156,7 @@ struct BoardSimulation {
     tasks.append(id)
     for (field, _) in TaskFile.choices {
       let value = field == "name" ? name : TaskFile.start[field]
-      oracle.record(value, in: Oracle.Cell(task: id, field: field), at: time, on: &origins[id, default: []])
+      oracle.record(value, in: Oracle.Cell(task: id, field: field), at: nil, on: &origins[id, default: []])
     }
   }
 
@@ -192,8 +192,6 @@ struct BoardSimulation {
     var held = writes(in: cell.task, signed: TaskFile.signatures(in: answer))
     let seen = held
     oracle.record(value, in: cell, at: time + sites[place.site].skew, on: &held)
-    oracle.expectUnwatchedMerges()
-    if cell.field == "status" { oracle.dateStatus(answer["lastStatusChangeDate"].string ?? "") }
     edits[time] = held.subtracting(seen).first
     sites[place.site].writes.formUnion(held)
     count("edits")

@@ -3,7 +3,7 @@ import TransitKit
 /// What simulated users and their forge do with plain git.
 extension Simulation {
   mutating func pull(by index: Int, rebasing: Bool) throws {
-    guard users[index].feature == nil, !users[index].awaitsSync else { return }
+    guard users[index].feature == nil else { return }
     let clone = clone(index)
     // After a forced push, only a rebase leaves the old commits out. After one's own rewrite, only a merge is safe.
     let rebases = users[index].mustRebase || (rebasing && !users[index].hasRewritten)
@@ -12,7 +12,7 @@ extension Simulation {
     count("conflicts in a pull", by: oracle.conflictCount(merging: users[index].main, remote))
     if rebases {
       try closePullRequest(of: index)
-      try rebase("git pull -q --rebase origin main", of: \.main, onto: remote, by: index)
+      try rebase("git pull -q --rebase origin main", by: index)
     } else {
       try merge("origin/main", holding: remote, by: index) { "git merge -q --no-edit \($0)" }
     }
@@ -23,37 +23,28 @@ extension Simulation {
   mutating func branchOrLand(by index: Int, _ random: inout Seeded) throws {
     let clone = clone(index)
     guard let feature = users[index].feature else {
-      let hasCopies = users[index].request != nil || users[index].awaitsSync || users[index].mustRebase
-      users[index].feature = Feature(name: "work-\(time)", writes: users[index].main, hasCopies: hasCopies)
+      users[index].feature = Feature(name: "work-\(time)", writes: users[index].main)
       note(index, "branch")
       try clone.sh("git switch -qc work-\(time)")
       return
     }
-    let way = random.below(3)
-    if feature.hasCopies {
-      guard !users[index].isOffline else { return }
-      try takeFromBranch(by: index)
-    }
     users[index].feature = nil
     try clone.sh("git switch -q main")
-    if !feature.hasCopies {
-      note(index, way == 0 ? "squash the branch" : "merge the branch")
-      if way == 0 { oracle.squash(feature.writes, into: users[index].main) }
-      try merge(feature.name, holding: feature.writes, by: index) {
-        way == 0 ? "git merge -q --squash \($0) && transit commit" : "git merge -q --no-edit --no-ff \($0)"
-      }
+    let squashes = random.below(3) == 0
+    note(index, squashes ? "squash the branch" : "merge the branch")
+    try merge(feature.name, holding: feature.writes, by: index) {
+      squashes ? "git merge -q --squash \($0)" : "git merge -q --no-edit --no-ff \($0)"
     }
     try clone.sh("git branch -qD \(feature.name)")
   }
 
   /// Publishes the feature branch, rebases it on the remote's main, and checks that a sync leaves it so.
   mutating func rebaseBranch(by index: Int) throws {
-    guard let feature = users[index].feature, !feature.hasCopies, !users[index].hasRewritten else { return }
+    guard let feature = users[index].feature, !users[index].mustRebase, !users[index].hasRewritten else { return }
     let clone = clone(index)
     note(index, "push the branch and rebase it")
     try clone.sh("git push -q origin \(feature.name) && git fetch -q origin")
-    try rebase("git rebase -q origin/main", of: \.writes, onto: remote, by: index)
-    users[index].feature?.hasCopies = true
+    try rebase("git rebase -q origin/main", by: index)
     let rebased = clone.tip(of: feature.name)
     if try !clone.attempt("git merge-base --is-ancestor origin/\(feature.name) HEAD").succeeded {
       let hint = failure { try clone.store.sync(SyncOptions { $0.publishes = false }) }?.hint ?? ""
@@ -62,6 +53,18 @@ extension Simulation {
       count("rebases of a pushed branch")
     }
     try clone.sh("git push -q origin :\(feature.name)")
+  }
+
+  /// Picks one of the latest edits, whoever made it and whether or not it is here already.
+  mutating func cherryPick(by index: Int, _ random: inout Seeded) throws {
+    let clone = clone(index)
+    let present = try tasks(in: clone)
+    guard let edit = edits.filter({ present[$0.task] != nil }).suffix(8).randomElement(using: &random) else { return }
+    note(index, "cherry-pick \(edit.commit.prefix(8)) of \(users[edit.author].name)")
+    try clone.sh("git fetch -q ../\(users[edit.author].name) \(edit.commit)")
+    try git("cherry-picks", "git cherry-pick \(edit.commit)", by: index)
+    users[index].writes.formUnion(oracle.picked(edit.after.subtracting(edit.before), madeOn: edit.before))
+    try verify(clone, holds: users[index].writes)
   }
 
   mutating func commitCode(by index: Int) throws {
@@ -92,7 +95,7 @@ extension Simulation {
     guard user.canChangeCode, let edit = user.lastEdit, edit.commit == user.clone.tip(of: "main") else { return }
     guard try noteRewrite(by: index) else { return }
     note(index, "reset")
-    try user.clone.sh("git reset -q --keep HEAD~")
+    try clone(index).sh("git reset -q --keep HEAD~")
     users[index].main = edit.before
     count("resets")
   }
@@ -131,20 +134,12 @@ extension Simulation {
     let prunes = random.below(2) == 0
     note(index, "the forge does a \(way) of \(request.branch)\(prunes ? ", and the branch is pruned" : "")")
     try forge.sh("git fetch -q && git switch -qf main && git reset -q --hard origin/main")
-    let skipped = way == "rebase" ? try forge.timesOfCommitsSkipped(rebasing: branch, onto: "main") : []
     let isMerged = try forge.attempt((ways[way] ?? "") + " && git push -q origin main").succeeded
     if !isMerged { _ = try forge.attempt("git rebase --abort; git reset -q --hard") }
     if prunes || !isMerged { try clone(index).sh("git push -q origin :\(request.branch)") }
-    guard isMerged else { return }
-
-    let proposed = request.writes.subtracting(remote)
-    oracle.excuseTextMerge(of: request.writes, and: remote)
-    if way == "squash" { oracle.squash(request.writes, into: remote) }
-    if prunes, way != "merge" { oracle.doubt(proposed) }
-    if way == "rebase" { oracle.excuseRebase(of: request.writes, onto: remote) }
-    remote = oracle.join(oracle.rebased(request.writes, onto: remote, skipping: skipped), remote)
-    remoteTasks = try verify(forge, holds: remote)
-    if way != "merge" { users[index].awaitsSync = true }
+    guard isMerged else { return count("pull requests that conflict") }
+    remote.formUnion(request.writes)
+    try verify(forge, holds: remote)
     count("pull requests by \(way)")
   }
 
@@ -163,66 +158,30 @@ extension Simulation {
   )
     throws
   {
-    let clone = clone(index)
-    let ours = users[index].main
-    // Git does not ask the driver about a file that one side has left as it was in the merge base.
-    let script = """
-      for base in $(git merge-base --all HEAD \(branch)); do
-        git diff --name-only $base HEAD; echo :; git diff --name-only $base \(branch); echo :
-      done
-      """
-    let changed = try clone.sh(script).pieces(separatedBy: ":").dropLast()
-    for (position, files) in changed.enumerated() {
-      let side = position % 2 == 0 ? ours.subtracting(theirs) : theirs.subtracting(ours)
-      oracle.excuse(side) { !files.contains("-\($0.task.prefix(8)).json") }
-    }
-    try countIfAcrossUpgrade("git merges", of: branch, in: clone)
-    try runSettlingConflicts(command(branch), in: clone)
-    users[index].main = oracle.join(ours, theirs)
-    try verify(clone, holds: users[index].main)
+    try countIfAcrossUpgrade("git merges", of: branch, in: clone(index))
+    try git("merges", command(branch), by: index)
+    users[index].main.formUnion(theirs)
+    try verify(clone(index), holds: users[index].main)
   }
 
-  private mutating func rebase(
-    _ command: String, of branch: WritableKeyPath<User, Oracle.Writes>, onto theirs: Oracle.Writes, by index: Int
-  ) throws {
-    let clone = clone(index)
-    let skipped = try clone.timesOfCommitsSkipped(rebasing: "HEAD", onto: "origin/main")
-    oracle.excuseRebase(of: users[index][keyPath: branch], onto: theirs)
-    let ours = oracle.rebased(users[index][keyPath: branch], onto: theirs, skipping: skipped)
-    try countIfAcrossUpgrade("git rebases", of: "origin/main", in: clone)
-    try runSettlingConflicts(command, in: clone)
-    users[index][keyPath: branch] = oracle.join(ours, theirs)
-    try verify(clone, holds: users[index][keyPath: branch])
+  private mutating func rebase(_ command: String, by index: Int) throws {
+    try countIfAcrossUpgrade("git rebases", of: "origin/main", in: clone(index))
+    try git("rebases", command, by: index)
+    users[index].writes.formUnion(remote)
+    try verify(clone(index), holds: users[index].writes)
   }
 
-  /// Runs plain git, and settles any conflict as a user would.
-  private func runSettlingConflicts(_ script: String, in clone: Clone) throws {
-    let result = try clone.attempt(script)
-    guard !result.succeeded else { return }
-    try require(result.text.contains("CONFLICT"), "\(script) failed: \(result.errorText)")
-    try clone.sh(
-      """
-      transit resolve || exit
-      for try in $(seq 200); do
-        [ -d .git/rebase-merge ] || break
-        git rebase --continue || transit resolve || exit
-      done
-      if [ -e .git/MERGE_HEAD ]; then git commit -q --no-edit; else transit commit; fi
-      """)
+  private mutating func git(_ event: String, _ command: String, by index: Int) throws {
+    let hasDriver = users[index].hasDriver
+    if !hasDriver { note(index, "  with no driver") }
+    let conflicts = try clone(index).merge(with: command, hasDriver: hasDriver)
+    count(hasDriver ? event : event + " with no driver")
+    count(hasDriver ? "conflicts resolved" : "conflicts resolved with no driver", by: conflicts)
   }
 }
 
 extension Simulation.User {
-  /// Whether plain git could merge or rebase its main without applying any commit twice.
-  var isAtRest: Bool { feature == nil && request == nil && !awaitsSync && !hasRewritten }
-  var canChangeCode: Bool { feature == nil && request == nil && !awaitsSync }
-}
-
-extension Clone {
-  /// The author dates, as seconds into 2030, of the commits whose patch git finds upstream.
-  fileprivate func timesOfCommitsSkipped(rebasing branch: String, onto upstream: String) throws -> Set<Int> {
-    let lines = try sh("git log --cherry --format=%m%at \(upstream)...\(branch)").lines
-    let dates = lines.compactMap { $0.removingPrefix("=") }.compactMap { Int($0) }
-    return Set(dates.map { $0 - 1_893_456_000 })
-  }
+  /// Whether nothing but its main can hold a commit that a forced push drops.
+  var isAtRest: Bool { feature == nil && request == nil && !hasRewritten }
+  var canChangeCode: Bool { feature == nil && request == nil }
 }

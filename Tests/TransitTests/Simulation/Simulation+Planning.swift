@@ -1,32 +1,25 @@
 import TransitKit
 
-/// The upgrade to format 2, and what simulated users plan with it.
+/// What simulated users plan, in a store that starts in an earlier format.
 extension Simulation {
-  /// Upgrades main, adds the milestones, and publishes both.
-  mutating func upgrade(by index: Int, _ random: inout Seeded) throws {
-    users[index].isOffline = false
-    if users[index].feature != nil { try branchOrLand(by: index, &random) }
-    note(index, "upgrade")
-    focusSeed = random.below(1 << 40)
-    try clone(index).sh("transit upgrade")
-    for name in ["v1", "v2"] {
-      time += 10
-      milestones.append(try store(index, &random).addMilestone(name).id.description)
+  /// Adds the first tasks, and milestones if the format has them.
+  static func fill(_ clone: Clone, inFormat format: Int) throws {
+    try clone.setting(["HARNESS_SEED": "1"]).store.write { transaction in
+      for _ in 0..<3 { try transaction.addTask("one", details: TaskEdit { $0.description = checklist }) }
+      for name in ["v1", "v2"] where format > 1 { try transaction.addMilestone(name) }
     }
-    try verify(users[index].clone, holds: users[index].main)
-    try sync(by: index, &random)
   }
 
   mutating func plan(by index: Int, changingBack: Bool, _ random: inout Seeded) throws {
     // For a while everyone favours one field, so that edits collide.
-    var focus = random.below(4) == 0 ? Seeded(random.below(1 << 40)) : Seeded(focusSeed + time / 250)
+    var focus = random.below(4) == 0 ? Seeded(random.below(1 << 40)) : Seeded(focusSeed + time / 150)
     guard let (id, task) = try pickTask(of: index, &random) else { return }
-    let others = try TaskFile.all(in: users[index].clone).inOrder.prefix(3).map(\.key).filter { $0 != id.description }
+    let others = try tasks(in: users[index].clone).inOrder.prefix(3).map(\.key).filter { $0 != id.description }
     var choices: [(field: String, values: [String?])] = [
       ("dueDate", ["2030-02-01", "2030-03-01", nil]),
       ("deferDate", ["2030-01-10", "2030-01-20", nil]),
       ("rank", ["top", "bottom", nil]),
-      ("tick \(1 + random.below(3))", ["yes", nil]),
+      ("description", []),
     ]
     if !milestones.isEmpty { choices.append(("milestoneId", milestones.map(Optional.some) + [nil])) }
     if !others.isEmpty {
@@ -34,10 +27,32 @@ extension Simulation {
       choices.append(("link \(random.pick(["duplicates", "supersedes"])) \(random.pick(others))", ["yes", nil]))
     }
     let (field, values) = focus.pick(choices)
+    guard field != "description" else {
+      let item = random.below(4)
+      for _ in 0..<(changingBack ? 2 : 1) { try editChecklist(of: id, item: item, by: index) }
+      return
+    }
     let old = task.values[field]
-    guard try write(random.pick(values.filter { $0 != old }), to: field, of: id, by: index, &random) else { return }
+    guard try write(random.pick(values.filter { $0 != old }), to: field, of: id, by: index) else { return }
     // A rank that has been replaced cannot be asked for again.
-    if changingBack, field != "rank" || old == nil { _ = try write(old, to: field, of: id, by: index, &random) }
+    if changingBack, field != "rank" || old == nil { _ = try write(old, to: field, of: id, by: index) }
+    try verify(users[index].clone, holds: users[index].writes)
+  }
+
+  /// Ticks or unticks one of the first three items, or for 0 adds one.
+  private mutating func editChecklist(of id: RecordID, item: Int, by index: Int) throws {
+    time += 10
+    let before = users[index].writes
+    let old = try store(index).task(id)
+    let edit = TaskEdit {
+      if item == 0 { $0.addedItems = ["at \(time)"] } else { $0.ticks[item] = !old.checklist[item - 1].isDone }
+    }
+    try store(index).edit(id, edit)
+    let lines = try [store(index).task(id), old].map { $0.description?.lines ?? [] }
+    note(index, "\(id.short) \(lines[1]) -> \(lines[0])")
+    oracle.record(lines: lines[0], over: lines[1], of: id.description, settles: false, on: &users[index].writes)
+    count("writes of checklists")
+    noteEdit(of: id, over: before, by: index)
     try verify(users[index].clone, holds: users[index].writes)
   }
 
@@ -45,41 +60,34 @@ extension Simulation {
   mutating func countIfAcrossUpgrade(_ event: String, of commit: String, in clone: Clone, from source: Clone? = nil)
     throws
   {
-    guard !milestones.isEmpty else { return }
+    guard scenario != .plain else { return }
     let config = try JSON(parsing: (source ?? clone).sh("git show \(commit):.transit/config.json").bytes)
     if try config["formatVersion"].integer != clone.format { count("\(event) across the upgrade") }
   }
 
   /// Returns false if there was nothing to write, or Transit refused as it should.
-  private mutating func write(
-    _ value: String?, to field: String, of id: RecordID, by index: Int, _ random: inout Seeded
-  )
-    throws -> Bool
-  {
+  private mutating func write(_ value: String?, to field: String, of id: RecordID, by index: Int) throws -> Bool {
     let clone = users[index].clone
     let cell = Oracle.Cell(task: id.description, field: field)
-    let tasks = try TaskFile.all(in: clone)
+    let tasks = try self.tasks(in: clone)
     if field == "rank", let value, tasks.isRanked(cell.task, at: value) { return false }
     time += 10
-    let store = try store(index, &random)
+    let store = try store(index)
     let edit = try Self.edit(setting: field, to: value)
     let error = failure { try store.edit(id, edit) }
     note(index, "\(id.short) \(field) = \(value ?? "empty")\(error == nil ? "" : ", refused")")
 
-    var refusal: TransitError.Code?
-    if field == "parentId", tasks.lineage(of: value).contains(cell.task) { refusal = .invalidInput }
-    if try clone.format == 1, !field.hasPrefix("tick ") { refusal = .needsUpgrade }
-    try require(
-      error?.code == refusal, "the edit gave \(error?.hint ?? "no error"), not \(refusal?.rawValue ?? "none")")
-    if let refusal {
-      try require(try TaskFile.all(in: clone) == tasks, "a refused edit changed a task")
-      count(refusal == .needsUpgrade ? "refusals in format 1" : "refused cycles")
+    let closesCycle = field == "parentId" && tasks.lineage(of: value).contains(cell.task)
+    try require(error?.code == (closesCycle ? .invalidInput : nil), "the edit gave \(error?.hint ?? "no error")")
+    if closesCycle {
+      try require(try self.tasks(in: clone) == tasks, "a refused edit changed a task")
+      count("refused cycles")
       return false
     }
 
     let before = users[index].writes
     if field == "rank", let value {
-      let ranked = try TaskFile.all(in: clone)
+      let ranked = try self.tasks(in: clone)
       try require(ranked.isRanked(cell.task, at: value), "\(id.short) is not at the \(value)")
       record(ranked[cell.task]?.values[field], in: cell, by: index)
     } else if field.hasPrefix("link "), value == nil {
@@ -90,7 +98,7 @@ extension Simulation {
       record(value, in: cell, by: index)
     }
     count("writes of \(field.pieces(separatedBy: " ")[0])")
-    if users[index].feature == nil { users[index].lastEdit = (clone.tip(of: "main"), before) }
+    noteEdit(of: id, over: before, by: index)
     return true
   }
 
@@ -103,7 +111,6 @@ extension Simulation {
     case "dueDate": edit.dueDate = .some(value.flatMap { CalendarDay($0) })
     case "deferDate": edit.deferDate = .some(value.flatMap { CalendarDay($0) })
     case "rank": edit.rank = .some(value.map { $0 == "top" ? .top : .bottom })
-    case "tick": edit.ticks[Int(words[1]) ?? 0] = value != nil
     case "link" where value == nil: edit.unlink(try TaskReference(parsing: words[2]))
     default: edit.link(words[1] == "duplicates" ? .duplicates : .supersedes, try TaskReference(parsing: words[2]))
     }
@@ -136,9 +143,4 @@ extension [String: TaskFile] {
       }
     }
   }
-}
-
-extension Clone {
-  /// The format of the store on the branch that is checked out.
-  var format: Int? { get throws { try JSON(parsing: read(".transit/config.json").bytes)["formatVersion"].integer } }
 }

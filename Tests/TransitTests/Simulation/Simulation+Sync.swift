@@ -29,7 +29,6 @@ extension Simulation {
     let clone = clone(index)
     let remoteTip = sandbox.remote.tip(of: "main")
     let before = try CodeState(of: clone)
-    let ours = (writes: users[index].main, tasks: try TaskFile.all(in: clone))
     note(index, "sync \(options.destination.map { "--to " + $0 } ?? options.source.map { "--from " + $0 } ?? "")")
     try countIfAcrossUpgrade("syncs", of: remoteTip, in: clone, from: sandbox.remote)
     var hint: String?
@@ -49,16 +48,11 @@ extension Simulation {
 
     if after.holdsRemoteTip {
       count("conflicts in a sync", by: oracle.conflictCount(merging: users[index].main, remote))
-      users[index].main = oracle.join(users[index].main, remote)
-      users[index].awaitsSync = false
+      users[index].main.formUnion(remote)
       users[index].mustRebase = false
     }
-    users[index].main = oracle.join(users[index].main, taken)
-    let tasks = try verify(clone, holds: users[index].main)
-    if after.holdsRemoteTip, taken.isEmpty {
-      let faults = oracle.laterWritesThatLost(merging: ours, (remote, remoteTasks), into: tasks)
-      try require(faults.isEmpty, faults.sorted().joined(separator: "; "))
-    }
+    users[index].main.formUnion(taken)
+    try verify(clone, holds: users[index].main)
     if hint == nil, options.destination == nil {
       try require(
         clone.tip(of: "main") == sandbox.remote.tip(of: "main") || after.commits != after.onRemote, "unpushed")
@@ -70,20 +64,16 @@ extension Simulation {
 
   mutating func notePush(by index: Int) throws {
     remote = users[index].main
-    remoteTasks = try TaskFile.all(in: users[index].clone)
     // A pull request whose commits are on main is closed.
     try closePullRequest(of: index)
   }
 
   /// Takes the feature branch's tasks into main, and goes on working on the branch.
   mutating func takeFromBranch(by index: Int) throws {
-    guard var feature = users[index].feature.take() else { return }
+    guard let feature = users[index].feature.take() else { return }
     try clone(index).sh("git switch -q main")
-    oracle.squash(feature.writes, into: users[index].main)
-    oracle.squash(feature.writes, into: users[index].main.union(remote))
     _ = try runSync(by: index, SyncOptions { $0.source = feature.name }, taking: feature.writes)
     try clone(index).sh("git switch -q \(feature.name)")
-    feature.hasCopies = true
     users[index].feature = feature
     count("takes from a branch")
   }
@@ -94,7 +84,7 @@ extension Simulation {
       !users[index].mustRebase
     else { return }
     let branch = "request-\(time)"
-    if random.below(2) == 0 || users[index].awaitsSync {
+    if random.below(2) == 0 {
       guard try runSync(by: index, SyncOptions { $0.destination = branch }) == nil else { return }
     } else {
       let code = try CodeState(of: clone(index))
@@ -103,7 +93,6 @@ extension Simulation {
       try clone(index).sh("git push -q origin main:\(branch)")
     }
     guard !sandbox.remote.tip(of: branch).isEmpty else { return }
-    oracle.propose(users[index].main.subtracting(remote))
     users[index].request = PullRequest(branch: branch, writes: users[index].main)
   }
 

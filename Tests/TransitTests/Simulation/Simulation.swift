@@ -1,14 +1,13 @@
-import Synchronization
 import TransitKit
 import TransitSystem
 
 /// Three users with skewed clocks and a forge, working at random. After each merge, the oracle judges every field.
 struct Simulation {
-  enum Scenario {
-    /// A store of the latest format, and the fields that every format has.
+  enum Scenario: Equatable {
+    /// A new store, whose descriptions are single values.
     case plain
-    /// A store that starts in format 1. Its tasks have a checklist for a description.
-    case planning
+    /// A store of an earlier format, which each user's first write upgrades. Its descriptions are checklists.
+    case planning(format: Int)
   }
 
   struct Outcome: Sendable {
@@ -17,6 +16,8 @@ struct Simulation {
     var log: [String] = []
     /// How often each thing of interest happened.
     var tally: [String: Int] = [:]
+    /// The commit that everyone ended on.
+    var lastCommit = ""
   }
 
   struct User {
@@ -24,12 +25,12 @@ struct Simulation {
     let clone: Clone
     let skew: Int
     var isOffline = false
+    /// Whether its git runs Transit to merge a file, as that of a fresh clone does not.
+    var hasDriver = true
     var main: Oracle.Writes = []
     /// The branch that is checked out, if it is not main.
     var feature: Feature?
     var request: PullRequest?
-    /// Whether main has commits that the remote took by a squash or a rebase. Only Transit can merge it then.
-    var awaitsSync = false
     /// The last edit, while it is the tip of main.
     var lastEdit: (commit: String, before: Oracle.Writes)?
     /// Whether main has dropped a commit that the remote has.
@@ -46,8 +47,6 @@ struct Simulation {
   struct Feature {
     let name: String
     var writes: Oracle.Writes
-    /// Whether some of its commits have copies on main, which plain git would apply again.
-    var hasCopies: Bool
   }
 
   struct PullRequest {
@@ -55,25 +54,38 @@ struct Simulation {
     let writes: Oracle.Writes
   }
 
+  /// A commit of one edit, which anyone can cherry-pick.
+  struct Edit {
+    let commit: String
+    let author: Int
+    let task: String
+    /// What its branch held before it, and with it.
+    let before: Oracle.Writes
+    let after: Oracle.Writes
+  }
+
+  static let checklist = "- [ ] one\n- [ ] two\n- [ ] three"
+
   let scenario: Scenario
   let sandbox: Sandbox
-  let forge: Clone
+  private let forgeClone: Clone
   var users: [User]
   var remote: Oracle.Writes = []
-  /// The tasks on the remote's main, as its last pusher had them.
-  var remoteTasks: [String: TaskFile] = [:]
+  var edits: [Edit] = []
   var oracle = Oracle()
   var outcome = Outcome()
   var time = 0
-  /// The ids of the milestones that were added with the upgrade.
   var milestones: [String] = []
   /// With the time, it picks the field that planning edits favour.
   var focusSeed = 0
+  /// The seed of the step that is being taken.
+  private var seed = 0
   private var numbers = NumberLedger()
 
   static func run(_ script: [Step], in scenario: Scenario) -> Outcome {
     var simulation: Simulation
     do { simulation = try Simulation(scenario) } catch { return Outcome(failure: "\(error)") }
+    simulation.focusSeed = script.first?.seed ?? 0
     do {
       for step in script {
         simulation.outcome.stepsTaken += 1
@@ -89,25 +101,40 @@ struct Simulation {
 
   private init(_ scenario: Scenario) throws {
     self.scenario = scenario
-    sandbox = try Sandbox.forSimulation()
-    let first = try scenario == .planning ? sandbox.publishedInFormat1() : sandbox.published()
+    sandbox = try Sandbox.forSimulation(setting: Self.variables(at: -10_000, seed: 0))
+    let first =
+      switch scenario {
+      case .plain: try sandbox.published()
+      case .planning(let format): try sandbox.published(inFormat: format) { try Self.fill($0, inFormat: format) }
+      }
     let clones = [first, try sandbox.clone("b"), try sandbox.clone("c")]
-    forge = try sandbox.clone("forge")
+    forgeClone = try sandbox.clone("forge")
     users = zip(clones, [0, -3603, 906]).map { User(name: $0.path.lastPathName, clone: $0, skew: $1) }
     for user in users {
       try user.clone.sh("transit init && echo loose > loose && echo loose >> code.txt")
     }
+    milestones = try first.json("milestone list").array?.compactMap { $0["milestoneId"].string } ?? []
+    for id in try TaskFile.all(in: first).keys.sorted() { noteNewTask(id, on: 0) }
+    remote = users[0].main
+    for index in users.indices { users[index].main = remote }
+  }
+
+  /// What makes git's commits, and Transit's ids and stamps, the same in every run.
+  private static func variables(at seconds: Int, seed: Int) -> [String: String] {
+    let now = Timestamp(seconds: 1_893_456_000).adding(seconds: seconds)
+    let date = "\(now.seconds) +0000"
+    return ["HARNESS_NOW": "\(now)", "HARNESS_SEED": "\(seed)", "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date]
   }
 
   private mutating func take(_ step: Step) throws {
     var random = Seeded(step.seed)
     let index = step.user
+    seed = step.seed
     time += 10
     switch step.kind {
-    case .add: try add(by: index, &random)
+    case .add: try add(by: index)
     case .edit: try edit(by: index, changingBack: false, &random)
     case .editAndChangeBack: try edit(by: index, changingBack: true, &random)
-    case .upgrade: try upgrade(by: index, &random)
     case .plan: try plan(by: index, changingBack: false, &random)
     case .planAndChangeBack: try plan(by: index, changingBack: true, &random)
     case .comment: try comment(by: index, &random)
@@ -116,6 +143,8 @@ struct Simulation {
     case .commitCode: try commitCode(by: index)
     case .amend: try amend(by: index, &random)
     case .reset: try reset(by: index)
+    case .cherryPick: try cherryPick(by: index, &random)
+    case .toggleDriver: users[index].hasDriver = random.below(2) == 0
     case .mergePullRequest: try mergePullRequest(&random)
     case _ where users[index].isOffline: break
     case .sync where users[index].feature != nil && random.below(3) == 0: try branchOrLand(by: index, &random)
@@ -128,15 +157,18 @@ struct Simulation {
     }
   }
 
-  func clone(_ index: Int) -> Clone { users[index].clone.at(time + users[index].skew) }
-
-  /// A user's store, with ids that repeat from a seed.
-  func store(_ index: Int, _ random: inout Seeded) throws -> TaskStore {
-    var store = try users[index].isOffline ? clone(index).offline : clone(index).store
-    let bits = Mutex(Seeded(random.below(1 << 40)))
-    store.options.random = { bits.withLock { $0.next() } }
-    return store
+  func clone(_ index: Int) -> Clone {
+    users[index].clone.setting(Self.variables(at: time + users[index].skew, seed: seed + time))
   }
+
+  /// The forge's clone, which has no merge driver.
+  var forge: Clone { forgeClone.setting(Self.variables(at: time, seed: seed)) }
+
+  func store(_ index: Int) throws -> TaskStore {
+    try users[index].isOffline ? clone(index).offline : clone(index).store
+  }
+
+  func tasks(in clone: Clone) throws -> [String: TaskFile] { try TaskFile.all(in: clone, byLine: scenario != .plain) }
 
   mutating func note(_ index: Int, _ action: String) { outcome.log.append("\(time) \(users[index].name): \(action)") }
   mutating func count(_ event: String, by amount: Int = 1) { outcome.tally[event, default: 0] += amount }
@@ -148,52 +180,65 @@ struct Simulation {
   /// Has the oracle judge a working tree, and returns its tasks.
   @discardableResult
   mutating func verify(_ clone: Clone, holds writes: Oracle.Writes) throws -> [String: TaskFile] {
-    let tasks = try TaskFile.all(in: clone)
+    let tasks = try tasks(in: clone)
     let faults = oracle.faults(in: tasks, on: writes)
     try require(faults.isEmpty, "In \(clone.path.lastPathName), " + faults.sorted().joined(separator: "; "))
     for (id, task) in tasks { try numbers.note(task.number, of: id) }
     return tasks
   }
 
-  private mutating func add(by index: Int, _ random: inout Seeded) throws {
-    var start = TaskFile.start
-    if scenario == .planning { start["description"] = TaskFile.checklist }
-    let details = TaskEdit { $0.description = start["description"] }
-    let id = try store(index, &random).addTask("one", details: details).id.description
+  private mutating func add(by index: Int) throws {
+    let details = TaskEdit { $0.description = scenario == .plain ? nil : Self.checklist }
+    let id = try store(index).addTask("one", details: details).id.description
     note(index, "add \(id.prefix(8))")
-    for field in TaskFile.choices.map(\.field) + (scenario == .planning ? TaskFile.planningFields : []) {
-      record(start[field], in: Oracle.Cell(task: id, field: field), by: index)
+    noteNewTask(id, on: index)
+  }
+
+  private mutating func noteNewTask(_ id: String, on index: Int) {
+    for field in simulatedFields.map(\.field) + TaskFile.planningFields {
+      oracle.record(TaskFile.start[field], in: Oracle.Cell(task: id, field: field), at: nil, on: &users[index].writes)
     }
+    guard scenario != .plain else { return }
+    oracle.record(lines: Self.checklist.lines, over: [], of: id, settles: true, on: &users[index].writes)
+  }
+
+  private var simulatedFields: [(field: String, values: [String?])] {
+    TaskFile.choices.filter { scenario == .plain || $0.field != "description" }
   }
 
   private mutating func comment(by index: Int, _ random: inout Seeded) throws {
     guard let task = try pickTask(of: index, &random)?.id else { return }
-    let comment = try store(index, &random).comment(on: task, "at \(time)")
+    let comment = try store(index).comment(on: task, "at \(time)")
     note(index, "comment on \(task.short)")
     record(comment.text, in: Oracle.Cell(task: comment.id.description, field: "name"), by: index)
   }
 
   private mutating func edit(by index: Int, changingBack: Bool, _ random: inout Seeded) throws {
-    guard let (id, task) = try pickTask(of: index, &random) else { return try add(by: index, &random) }
-    let (field, values) = random.pick(TaskFile.choices.filter { scenario == .plain || $0.field != "description" })
+    guard let (id, task) = try pickTask(of: index, &random) else { return try add(by: index) }
+    let (field, values) = random.pick(simulatedFields)
     let old = task.values[field]
     for value in [random.pick(values.filter { $0 != old })] + (changingBack ? [old] : []) {
       let before = users[index].writes
       time += 10
-      try store(index, &random).edit(id, TaskFile.edit(setting: field, to: value))
+      try store(index).edit(id, TaskFile.edit(setting: field, to: value))
       note(index, "\(id.short) \(field) = \(value ?? "empty")")
       record(value, in: Oracle.Cell(task: id.description, field: field), by: index)
-      if field == "status", let edited = try TaskFile.all(in: users[index].clone)[id.description] {
-        oracle.dateStatus(edited.statusDate)
-      }
-      if users[index].feature == nil { users[index].lastEdit = (users[index].clone.tip(of: "main"), before) }
+      noteEdit(of: id, over: before, by: index)
     }
     try verify(users[index].clone, holds: users[index].writes)
   }
 
+  /// Remembers the commit that an edit has just made.
+  mutating func noteEdit(of task: RecordID, over before: Oracle.Writes, by index: Int) {
+    let user = users[index]
+    let commit = user.clone.tip(of: user.feature?.name ?? "main")
+    edits.append(Edit(commit: commit, author: index, task: task.description, before: before, after: user.writes))
+    if user.feature == nil { users[index].lastEdit = (commit, before) }
+  }
+
   /// Mostly one of the first two tasks, so that edits collide.
   func pickTask(of index: Int, _ random: inout Seeded) throws -> (id: RecordID, file: TaskFile)? {
-    let tasks = try TaskFile.all(in: users[index].clone).inOrder
+    let tasks = try tasks(in: users[index].clone).inOrder
     guard !tasks.isEmpty else { return nil }
     let task = random.pick(Array(tasks.prefix(random.below(4) == 0 ? tasks.count : 2)))
     return RecordID(task.key).map { ($0, task.value) }
@@ -207,12 +252,15 @@ struct Simulation {
   /// Lands every branch, syncs everyone, and checks that all agree.
   private mutating func settle() throws {
     var random = Seeded(0)
+    time += 10
+    try add(by: 0)
     for index in users.indices {
       users[index].isOffline = false
       if users[index].feature != nil { try branchOrLand(by: index, &random) }
     }
     for _ in 0..<3 {
       for index in users.indices {
+        time += 10
         try sync(by: index, &random)
         try clone(index).sh("git push -q origin main")
         try notePush(by: index)
@@ -221,12 +269,13 @@ struct Simulation {
     for user in users {
       try require(user.clone.tip(of: "main") == sandbox.remote.tip(of: "main"), "\(user.name) has not converged")
       try user.clone.sh("transit check")
-      if !milestones.isEmpty { try require(try user.clone.format == 2, "\(user.name) has lost the upgrade") }
+      try require(try user.clone.format == StoreFormat.version, "\(user.name) has lost the upgrade")
       let status = try user.clone.sh("git status --porcelain")
       try require(status == "M code.txt\n?? loose", "\(user.name)'s uncommitted work is now: \(status)")
     }
     let tasks = try verify(users[0].clone, holds: remote).values.filter { $0.values["status"] != nil }
     try require(tasks.allSatisfy { $0.number != nil }, "a task has no number")
+    outcome.lastCommit = sandbox.remote.tip(of: "main")
   }
 }
 
@@ -246,8 +295,8 @@ struct NumberLedger {
 }
 
 extension Sandbox {
-  static func forSimulation() throws -> Sandbox {
-    let sandbox = try Sandbox()
+  static func forSimulation(setting variables: [String: String] = [:]) throws -> Sandbox {
+    let sandbox = try Sandbox(setting: variables)
     for setting in ["rebase.autoStash true", "gc.auto 0", "maintenance.auto false"] {
       try sandbox.folder("").sh("git config --global " + setting)
     }

@@ -4,11 +4,21 @@ import TransitSystem
 
 @Suite struct SimulationTests {
   @Test func clonesConvergeAndLoseNothing() throws {
-    try simulate(.plain, sizedBy: "SOAK_OPERATIONS", length: 200, script: Step.script)
+    try simulate("plain", sizedBy: "SOAK_OPERATIONS", length: 200, script: Step.script) { _ in .plain }
   }
 
-  @Test func planningSurvivesAnUpgradeMidway() throws {
-    try simulate(.planning, sizedBy: "SOAK_PLANNING", length: 150, script: Step.planningScript)
+  @Test func planningSurvivesUpgradesInEveryClone() throws {
+    try simulate("planning", sizedBy: "SOAK_PLANNING", length: 150, script: Step.planningScript) {
+      .planning(format: 2 - $0 % 2)
+    }
+  }
+
+  @Test func aSeedReplaysExactly() {
+    let runs = [7, 7, 8].map { Simulation.run(Step.script(seed: $0, length: 40), in: .plain) }
+    #expect(runs.map(\.failure) == [nil, nil, nil])
+    #expect(runs[0].log == runs[1].log)
+    #expect(runs[0].lastCommit == runs[1].lastCommit)
+    #expect(runs[0].lastCommit != runs[2].lastCommit)
   }
 
   /// Background processes run when they will, so a seed repeats its steps but not its merges, and is not shrunk.
@@ -26,17 +36,18 @@ import TransitSystem
   }
 
   private func simulate(
-    _ scenario: Simulation.Scenario, sizedBy size: String, length: Int,
-    script: @escaping @Sendable (_ seed: Int, _ length: Int) -> [Step]
+    _ name: String, sizedBy size: String, length: Int,
+    script: @escaping @Sendable (_ seed: Int, _ length: Int) -> [Step],
+    scenario: @escaping @Sendable (_ seed: Int) -> Simulation.Scenario
   ) throws {
-    let failure = try firstFailure(of: "\(scenario)", sizedBy: size, length: length) { seed in
-      Simulation.run(script(seed, length), in: scenario)
+    let failure = try firstFailure(of: name, sizedBy: size, length: length) { seed in
+      Simulation.run(script(seed, length), in: scenario(seed))
     }
     guard let (seed, outcome) = failure else { return }
     guard knob("SOAK_SHRINKS", 1) == 1 else { return report(outcome, of: seed) }
     let steps = Array(script(seed, length).prefix(outcome.stepsTaken))
-    let shortest = shrink(steps) { Simulation.run($0, in: scenario).failure != nil }
-    report(Simulation.run(shortest, in: scenario), of: seed)
+    let shortest = shrink(steps) { Simulation.run($0, in: scenario(seed)).failure != nil }
+    report(Simulation.run(shortest, in: scenario(seed)), of: seed)
   }
 
   /// Runs as many seeds as it takes to reach the number of operations in a knob, and prints what happened in them.

@@ -1,22 +1,22 @@
 /// One operation of a simulated user. Its choices come from its own seed, so that removing another step leaves it as it is.
 struct Step: Sendable {
   enum Kind: String, CaseIterable {
-    case add, edit, editAndChangeBack, comment, toggleOffline
-    case sync, pull, pullRebase, takeFromBranch
+    case add, edit, editAndChangeBack, comment, toggleOffline, toggleDriver
+    case sync, pull, pullRebase, cherryPick, takeFromBranch
     case branchOrLand, propose, mergePullRequest
     case commitCode, amend, reset, rebaseBranch
-    case upgrade, plan, planAndChangeBack
+    case plan, planAndChangeBack
 
     var weight: Int {
       switch self {
       case .edit: 30
-      case .sync: 20
+      case .sync: 15
       case .editAndChangeBack: 8
       case .branchOrLand: 4
-      case .propose, .mergePullRequest: 5
-      case .pull, .pullRebase, .commitCode, .amend: 3
+      case .propose, .mergePullRequest, .pull, .pullRebase: 5
+      case .cherryPick, .toggleDriver, .commitCode, .amend: 3
       case .add, .comment, .toggleOffline, .takeFromBranch, .reset, .rebaseBranch: 2
-      case .upgrade, .plan, .planAndChangeBack: 0
+      case .plan, .planAndChangeBack: 0
       }
     }
   }
@@ -35,27 +35,11 @@ struct Step: Sendable {
     }
   }
 
-  /// The same with an upgrade on the way. A few edits before it, and most after it, are of planning fields.
+  /// The same, but most edits are of planning fields.
   static func planningScript(seed: Int, length: Int) -> [Step] {
-    var random = Seeded(seed + (1 << 40))
-    let upgrade = length * 2 / 5
-    var steps = script(seed: seed, length: length).enumerated().map { position, step in
-      let plans = random.below(5) < (position < upgrade ? 1 : 4)
-      let kind: Kind =
-        switch step.kind {
-        case _ where position < userCount: .add
-        case _ where position == upgrade: .upgrade
-        case .edit where plans: .plan
-        case .editAndChangeBack where plans: .planAndChangeBack
-        default: step.kind
-        }
-      return Step(kind: kind, user: step.user, seed: step.seed)
+    script(seed: seed, length: length).map { step in
+      let planning: [Kind: Kind] = step.seed % 5 == 0 ? [:] : [.edit: .plan, .editAndChangeBack: .planAndChangeBack]
+      return Step(kind: planning[step.kind] ?? step.kind, user: step.user, seed: step.seed)
     }
-    // Just before it, someone else starts or lands a branch, and edits.
-    let other = (steps[upgrade].user + 1) % userCount
-    for (position, kind) in [(upgrade - 2, Kind.branchOrLand), (upgrade - 1, .edit)] {
-      steps[position] = Step(kind: kind, user: other, seed: steps[position].seed)
-    }
-    return steps
   }
 }

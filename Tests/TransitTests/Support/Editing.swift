@@ -11,6 +11,12 @@ extension String {
     return replacing(old, with: new, maxReplacements: 1)
   }
 
+  /// A record's file without the lines of its stamps and rivals.
+  var withoutStamps: String {
+    replacing(#/ *"[^"\n]*@(stamp|rivals)": .*\n/#, with: "").replacing(#/,\n( *\})/#) { "\n" + $0.1 }
+      .replacing(#/\{\n *\}/#, with: "{}")
+  }
+
   /// The text with a line added, so that it has that number, counting from 1.
   func inserting(_ line: String, asLine number: Int) -> String {
     var all = lines

@@ -14,7 +14,6 @@ extension Sandbox {
     for number in 1...Self.largeCount {
       let date = Timestamp(seconds: 1_700_000_000 + Int64(number))
       var task = TaskRecord(id: random.id(), name: "t\(number)", type: .bug, projectID: project, creationDate: date)
-      task.format = 2
       task.number = number
       if number <= 10 { parents.append(task.id) }
       if number % 40 < 2, number > 10 { task.values[.parent] = .id(random.pick(parents)) }

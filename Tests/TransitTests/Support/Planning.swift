@@ -1,20 +1,5 @@
 import TransitKit
 
-extension Sandbox {
-  /// A repository whose store has format 1, as the first release made it, with the project Web and a remote.
-  func publishedInFormat1(_ name: String = "a") throws -> Clone {
-    let clone = try folder(name)
-    try clone.write(StorePath.config, StoreFormat.config(of: 1))
-    try clone.write(StorePath.attributes, StoreFormat.attributes(of: 1))
-    try clone.sh(
-      "git init -q && echo code > code.txt && git add . && git commit -qm code && transit project add Web -d 'The site'"
-    )
-    try clone.sh(
-      "git init -q --bare \(remote.path) && git remote add origin \(remote.path) && git push -qu origin main")
-    return clone
-  }
-}
-
 extension Clone {
   /// Adds tasks named t1, t2 and so on, in one commit.
   func addTasks(_ count: Int) throws {

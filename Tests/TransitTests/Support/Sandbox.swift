@@ -1,6 +1,7 @@
 import Synchronization
 import Testing
 import TransitKit
+@_exported import TransitMergeModel
 import TransitPresentation
 import TransitSystem
 
@@ -9,10 +10,6 @@ let packageRoot = #filePath.parentPath.parentPath.parentPath.parentPath
 
 /// A size that `make soak` and `make fuzz` raise through the environment.
 func knob(_ name: String, _ usual: Int) -> Int { Host.variables[name].flatMap { Int($0) } ?? usual }
-
-struct Failure: Error, CustomStringConvertible {
-  let description: String
-}
 
 /// A temporary folder with its own home and git identity. Nothing of the user's environment gets in.
 final class Sandbox: Sendable {
@@ -25,13 +22,14 @@ final class Sandbox: Sendable {
 
   private static let parent = Host.variables["SANDBOXES"] ?? "/tmp"
 
-  init() throws {
+  /// - Parameter more: Variables for everything that runs in it.
+  init(setting more: [String: String] = [:]) throws {
     root = try #require(Files.realPath(Files.createTemporaryFolder(prefix: Self.parent + "/transit-test-")))
     variables = [
       "HOME": root, "PATH": root + "/bin:/usr/local/bin:/usr/bin:/bin", "TZ": "UTC", "GIT_CONFIG_NOSYSTEM": "1",
       "GIT_CEILING_DIRECTORIES": root, "TMPDIR": root, "GIT_EDITOR": "true",
       "ASAN_OPTIONS": Host.variables["ASAN_OPTIONS"] ?? "detect_leaks=0",
-    ]
+    ].merging(more) { $1 }
     let config =
       "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n"
     try Files.write(config.bytes, to: root + "/.gitconfig")
@@ -95,7 +93,11 @@ struct Clone: Sendable {
     StoreOptions(environment: variables) { options in
       options.onNotice = { notice in collected.all.withLock { $0.append(notice.message.commandLineText) } }
       options.mergeDriver = Sandbox.harness
-      if let now = extra["HARNESS_NOW"].flatMap({ Timestamp($0) }) { options.now = { now } }
+      if let now = variables["HARNESS_NOW"].flatMap({ Timestamp($0) }) { options.now = { now } }
+      if let seed = variables["HARNESS_SEED"].flatMap({ Int($0) }) {
+        let bits = Mutex(Seeded(seed))
+        options.random = { bits.withLock { $0.next() } }
+      }
     }
   }
 

@@ -31,7 +31,7 @@ import TransitKit
 
   @Test(arguments: [
     "transit sync", "! git pull -q --no-rebase && transit resolve && git commit -q --no-edit",
-    "git config --remove-section merge.transit-2 && git pull -q --no-rebase && transit resolve && transit commit",
+    "git config --remove-section merge.transit-3 && git pull -q --no-rebase && transit resolve && transit commit",
   ])
   func aMergePastTheSizeLimitMovesValuesToComments(merge: String) throws {
     try a.sh("transit edit 1 --meta m1=x --meta m2=x --meta m3=x && transit sync && cd ../b && transit sync")
