@@ -65,6 +65,13 @@ struct SourceItem {
   /// Whether an earlier import could have derived another id for it.
   var mayHaveHadAnotherID: Bool { !cells.isEmpty || (globalID == nil && ownID == nil) }
 
+  /// Gives it a project if the source names none.
+  mutating func infer(project inferred: String?) {
+    guard project == nil else { return }
+    project = inferred
+    isProjectInferred = true
+  }
+
   /// What the source calls its parent.
   var parentName: String? { metadata.importedValues(named: Promotion.parentNames).first?.text }
 

@@ -52,7 +52,10 @@ package struct StoreLocation: Sendable, Equatable {
   /// The bytes of `config.json`; nil if there is no store here.
   package func config() throws -> [UInt8]? {
     guard Files.status(absolute(StorePath.root))?.kind == .folder else { return nil }
-    return try Files.read(absolute(StorePath.config), limit: Limits.fileBytes)
+    // Upgrades to two formats conflict where git has no driver, and the store must open for that to be resolved.
+    return try Files.read(absolute(StorePath.config), limit: Limits.fileBytes).map {
+      StoreFormat.merged(conflicted: $0, at: StorePath.config) ?? $0
+    }
   }
 
   /// What `config.json` says of the files here; nil if there is none.

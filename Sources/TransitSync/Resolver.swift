@@ -84,7 +84,9 @@ package struct Resolver {
     let records = sides.sorted { $0.key < $1.key }.map(\.value)
     for record in records where record.ours != nil { try settle(record) }
     for record in records where record.ours == nil { try settle(record) }
-    for path in try markedFiles() where unmerged[path] == nil { try settleMarkers(in: path) }
+    for path in try store.git.filesWithConflictMarkers(under: StorePath.root) where unmerged[path] == nil {
+      try settleMarkers(in: path)
+    }
     for path in try oversizedFiles() where contents[path] == nil { try shrink(path) }
     return try contents.map {
       FileChange(path: $0.key, old: try Files.read(store.location.absolute($0.key)), new: $0.value)
@@ -171,13 +173,11 @@ package struct Resolver {
     return nil
   }
 
-  /// Files whose conflict markers were staged or committed as they were.
-  private func markedFiles() throws -> [String] {
-    try store.git.filesWithConflictMarkers(under: StorePath.root).filter { StorePath.kind(of: $0) != nil }
-  }
-
+  /// For a file whose conflict markers were staged or committed as they were.
   private mutating func settleMarkers(in path: String) throws {
-    guard let sides = try workingBytes(at: path).flatMap(Salvage.sides) else { return }
+    guard let bytes = try workingBytes(at: path) else { return }
+    if let merged = StoreFormat.merged(conflicted: bytes, at: path) { contents[path] = merged }
+    guard StorePath.kind(of: path) != nil, let sides = Salvage.sides(of: bytes) else { return }
     guard let ours = Self.record(in: sides.ours, at: path), let theirs = Self.record(in: sides.theirs, at: path),
       ours.id == theirs.id
     else { return unsettled.append(path) }

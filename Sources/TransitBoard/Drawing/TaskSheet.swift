@@ -96,7 +96,10 @@ package struct TaskSheet: Sendable {
     detail.comments.flatMap { comment -> [Line] in
       let author = Line(comment.author, Style(color: .cyan))
       let date = Line("  " + comment.creationDate.localText, .dim)
-      return ["  " + author + date] + formatted(comment.text, indent: 4, width: width)
+      let losers = comment.losers.shown.flatMap { field, values in
+        [Line("    Superseded " + field, .dim)] + values.flatMap { prose($0, indent: 6, width: width) }
+      }
+      return ["  " + author + date] + formatted(comment.text, indent: 4, width: width) + losers
     }
   }
 

@@ -57,6 +57,11 @@ package enum StoreFormat {
     return ours == theirs || theirs == base ? ours : ours == base ? theirs : nil
   }
 
+  /// The same for a file in which git has left conflict markers; nil if it has none.
+  package static func merged(conflicted bytes: [UInt8], at path: String) -> [UInt8]? {
+    Salvage.sides(of: bytes).flatMap { merged(base: $0.base, ours: $0.ours, theirs: $0.theirs, at: path) }
+  }
+
   private static func upgraded(attributes text: String) -> String {
     let current = "merge=" + driver(of: version)
     let earlier = (1..<version).map { "merge=" + driver(of: $0) }

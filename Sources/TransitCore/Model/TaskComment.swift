@@ -25,6 +25,10 @@ public struct TaskComment: Sendable, Hashable, Identifiable {
 
   /// The comment as commands, intents and exports print it.
   package var json: JSON {
-    ["commentId": JSON(id), "author": .string(author), "creationDate": JSON(creationDate), "text": .string(text)]
+    var object: JSONObject = [
+      "commentId": JSON(id), "author": .string(author), "creationDate": JSON(creationDate), "text": .string(text),
+    ]
+    if !losers.isEmpty { object["superseded"] = losers.json }
+    return .object(object)
   }
 }

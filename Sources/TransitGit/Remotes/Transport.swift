@@ -39,14 +39,6 @@ package final class Transport {
 
   /// Fetches a branch, and leaves its remote-tracking ref alone. Returns its tip, or nil if the remote lacks it.
   package func fetch(_ name: String) throws -> ObjectID? {
-    let tip = try refresh(name)
-    if tip == nil { try branch(name).forget() }
-    return tip
-  }
-
-  /// The same, but a branch that the remote no longer has stays as it was last fetched.
-  @discardableResult
-  package func refresh(_ name: String) throws -> ObjectID? {
     let branch = try branch(name)
     let tracked = try branch.trackedTip()
     // Unlike a name, a pattern may match nothing.
@@ -54,7 +46,7 @@ package final class Transport {
     let refspecs = extra.map { [$0] } ?? []
     let tip =
       try fetchWithPassengers(branch, with: refspecs) ?? fetch(name, into: branch.fetchedRef, with: refspecs)
-    if tip != nil { try branch.noteFetch(whileTrackedAt: tracked) }
+    if tip == nil { try branch.forget() } else { try branch.noteFetch(whileTrackedAt: tracked) }
     return tip
   }
 

@@ -69,7 +69,7 @@ enum TrackerSheets {
       }
       if let parent = items[index].metadata["import.parent task"].flatMap({ latest[$0] }) {
         items[index].parentPlace = items[parent].place
-        items[index].project = items[index].project ?? items[parent].project
+        items[index].infer(project: items[parent].project)
       }
       if let title = items[index].title { latest[title] = index }
     }
@@ -82,7 +82,7 @@ enum TrackerSheets {
       let project = path.dropLast(2).filter { $0 != "-" }
       // The same issue can be under "issues" or "work_items".
       items[index].globalID = (project + path.suffix(1)).joined(separator: "/").lowercased()
-      items[index].project = items[index].project ?? project.last
+      items[index].infer(project: project.last)
     }
   }
 

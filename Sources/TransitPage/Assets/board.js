@@ -4,7 +4,8 @@
 "use strict";
 
 /**
- * @typedef {{author: string, creationDate: string, text: string, tree?: MarkdownNode?}} TaskComment
+ * @typedef {{author: string, creationDate: string, text: string, tree?: MarkdownNode?,
+ *   superseded?: Record<string, (string | null)[]>}} TaskComment
  * @typedef {{holder: string, state: string, expires: string?, confirmed: boolean, branch: string?}} Claim
  * @typedef {{done: number, total: number}} Progress
  * @typedef {{taskId: string, displayId: number?, name: string?, status: string?, kind?: string}} Relative
@@ -176,7 +177,8 @@ function drawTask(task, color) {
   if (task.description) card.append(element("h3", "", "Description"), drawMarkdown(task.description, task.descriptionTree));
   for (const comment of task.comments || []) {
     card.append(element("h3", "", comment.author, element("span", "faint", ` · ${when(comment.creationDate)}`)),
-      drawMarkdown(comment.text, comment.tree));
+      drawMarkdown(comment.text, comment.tree),
+      ...(comment.superseded?.text || []).map((text) => element("p", "faint", `Superseded: ${text ?? "(cleared)"}`)));
   }
   return card;
 }

@@ -41,7 +41,7 @@ import TransitSystem
       ),
       ("rm .transit/tasks/x.json; echo x | tee -a .transit/tasks/*/*.json", "get-task", one + "}", "DAMAGED_FILE"),
       ("mv .git ../git", "create-project", #"{"name": "x", "description": "x"}"#, "NEEDS_GIT"),
-      ("echo '{\"formatVersion\": 3}' > .transit/config.json", "query-tasks", "{}", "UNSUPPORTED_FORMAT"),
+      ("echo '{\"formatVersion\": 4}' > .transit/config.json", "query-tasks", "{}", "UNSUPPORTED_FORMAT"),
       ("rm -r .transit", "query-projects", "{}", "NOT_A_STORE"),
     ]
     #expect(try a.json("sync --offline")["error"] == "SYNC_FAILED")

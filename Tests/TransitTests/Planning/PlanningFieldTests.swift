@@ -48,7 +48,7 @@ import TransitKit
     #expect(try a.store.log(limit: 1).first?.commit == a.head)
     #expect(try !a.store.diff(before).isEmpty)
     try a.sh("transit undo")
-    #expect(try a.sh("git diff \(before) HEAD") == "")
+    #expect(try a.store.diff(before).isEmpty)
   }
 
   @Test(arguments: ["json", "csv"]) func aPlanComesBackFromAnExport(format: String) throws {

@@ -20,7 +20,7 @@ import TransitKit
     let b = try sandbox.clone("b")
     try a.sh("transit upgrade && transit sync")
     try b.takeOldImport("epic")
-    try b.sh("transit sync && transit edit 1 --priority low && transit edit 2 --priority low")
+    try b.sh("transit doctor --fix && transit sync && transit edit 1 --priority low && transit edit 2 --priority low")
     #expect(try b.store.check().warnings.flatMap(\.remedies).map(\.action) == [.upgrade])
     #expect(try b.json("upgrade")["changedFiles"] == 2)
     #expect(try b.task(2).parentID == b.task(1).id)

@@ -134,6 +134,19 @@ import TransitKit
     #expect(try b.task(1).dueDate?.description == "2026-03-01")
   }
 
+  @Test(arguments: [true, false]) func aBranchThatUpgradedMeetsTheMarkerOfAnEarlierRelease(hasDriver: Bool) throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.published(inFormat: 2) { try $0.addTasks(1) }.quiet
+    let b = try sandbox.clone("b").quiet
+    try b.sh("transit edit 1 --priority high")
+    try a.sh("transit share")
+    try a.replace("\"formatVersion\": 3", with: "\"formatVersion\": 2", in: StorePath.config)
+    try a.sh("git commit -qa --amend --no-edit && git push -q")
+    try b.merge(with: "git pull -q --no-rebase --no-edit", hasDriver: hasDriver)
+    #expect(try b.store.mode == .shared)
+    #expect(try b.task(1).priority == .high)
+  }
+
   @Test func anOldBranchsEditOfAUsersOwnKeySurvivesTheUpgrade() throws {
     let sandbox = try Sandbox()
     let a = try sandbox.published(inFormat: 1) { try $0.addTasks(1) }

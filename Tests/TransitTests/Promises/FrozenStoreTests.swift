@@ -15,7 +15,7 @@ import TransitSystem
   }
 
   /// Checks that every key which the release printed still has its value.
-  private func expectWhole(_ clone: Clone, asInFormat format: Int) throws {
+  private func expectWhole(_ clone: Clone, asInFormat format: Int, lastNumber: JSON = .null) throws {
     try clone.sh("transit check")
     let others = try ["project", "milestone"].flatMap { try clone.json($0 + " list --all").array ?? [] }
     let shown = try clone.tasks.map { try clone.json("show \($0.id)") } + others
@@ -24,7 +24,8 @@ import TransitSystem
     #expect(expected.count > 5)
     for (now, then) in zip(shown, expected) {
       for member in then.object?.members ?? [] {
-        #expect(now[member.key] == member.value, "\(then["name"].compactText) \(member.key)")
+        let value = member.key == "displayId" && member.value == .null ? lastNumber : member.value
+        #expect(now[member.key] == value, "\(then["name"].compactText) \(member.key)")
       }
     }
   }
@@ -38,12 +39,12 @@ import TransitSystem
     #expect(try a.store.addTask("new", in: .named("Website")).number == 7)
   }
 
-  /// The same store, shared by the first release that could.
+  /// The same store, shared and synced by the first release that could. That numbered its last task.
   @Test func aSharedBoardOfFormatOneOpensWhole() throws {
     let a = try remote(named: "format-1-shared").sandbox.clone("a").at(0).quiet
     #expect(try a.store.mode == .shared)
     let board = try a.remoteBoard
-    try expectWhole(a, asInFormat: 1)
+    try expectWhole(a, asInFormat: 1, lastNumber: 6)
     #expect(try a.sh("git rev-parse refs/transit/tasks") == board)
     #expect(try a.warnings("edit 1 --due 2031-01-01").contains("Upgraded the store from format 1"))
     try a.sh("transit sync")

@@ -61,14 +61,15 @@ import TransitKit
     #expect(try a.task(1).status == .done)
   }
 
-  @Test func aSquashedTextIsMergedByLine() throws {
+  @Test func aSquashedTextAndALaterOneOnTheBoardAreBothKept() throws {
     try writeBesideCode("edit 1 -d 'branch\n\n\nlast'")
     try a.sh("transit sync --from old && transit edit 1 -d 'board\n\n\nlast' && transit sync")
     try writeBesideCode("edit 1 -d 'branch\n\n\nend'")
     try squashIntoMain()
     let b = try sandbox.clone("b").quiet
-    #expect(try b.warnings("sync") == "")
-    #expect(try b.json("show 1")["description"] == "board\n\n\nend")
+    try b.sh("transit sync")
+    #expect(try b.task(1).description == "branch\n\n\nend")
+    #expect(try b.task(1).superseded == ["description": ["board\n\n\nlast"]])
   }
 
   @Test(arguments: ["git rebase -q main", "git merge -q --no-edit main"])
@@ -84,12 +85,13 @@ import TransitKit
     #expect(try a.task(1).assignee == "y")
   }
 
-  @Test func anAmendedWriteFollowsTheOneThatWasTaken() throws {
+  @Test func aWriteThatWasTakenAndThenResetIsSuperseded() throws {
     try writeBesideCode("edit 1 --priority low")
     try a.sh("transit sync --from old && git reset -q --hard main")
     try writeBesideCode("edit 1 --priority high")
-    #expect(try a.warnings("sync --from old") == "")
+    try a.sh("transit sync --from old")
     #expect(try a.task(1).priority == .high)
+    #expect(try a.task(1).superseded == ["priority": ["low"]])
   }
 
   @Test func anotherBranchsRivalWriteIsStillAConflict() throws {
@@ -103,7 +105,8 @@ import TransitKit
   @Test(arguments: [false, true]) func aChangeBackToAnEarlierVersionIsTaken(isRebased: Bool) throws {
     try writeBesideCode("edit 1 --priority low")
     for (round, expected) in [Priority.low, nil, .low, nil].enumerated() {
-      if round > 0 { try a.sh("git revert --no-edit HEAD") }
+      if round > 0, isRebased { try writeBesideCode("edit 1 --priority '\(expected?.rawValue ?? "")'") }
+      if round > 0, !isRebased { try a.sh("git revert --no-edit HEAD") }
       if isRebased { try a.sh("GIT_COMMITTER_DATE='203\(round)-01-01 00:00' git rebase -q --force-rebase main") }
       #expect(try a.warnings("sync --from old") == "")
       #expect(try a.task(1).priority == expected, "round \(round)")

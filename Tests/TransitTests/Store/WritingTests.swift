@@ -40,13 +40,13 @@ import TransitSystem
     try a.expectSound()
   }
 
-  @Test func aStatusChangeIsThreeLinesAndKeepsUnknownKeys() throws {
+  @Test func aStatusChangeIsThreeLinesAndAStampAndKeepsUnknownKeys() throws {
     let file = try a.file(of: a.store.addTask("Fix login redirect"))
     try a.replace(#""creationDate""#, with: "\"due\": 1.50,\n  \"creationDate\"", in: file)
     try a.sh("transit commit && transit done 1")
     #expect(
       try a.sh("git show --numstat --format=%s")
-        == "chore(tasks): move T-1 to done (Fix login redirect)\n\n3\t3\t\(file)")
+        == "chore(tasks): move T-1 to done (Fix login redirect)\n\n4\t3\t\(file)")
     #expect(try a.read(file).contains("\"due\": 1.50,"))
   }
 

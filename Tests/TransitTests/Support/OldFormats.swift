@@ -21,7 +21,7 @@ extension Sandbox {
     let clone = try folder("a")
     try clone.sh("git init -q && git init -q --bare \(remote.path) && git remote add origin \(remote.path)")
     try clone.takeOldImport(name)
-    try clone.sh("git push -qu origin main")
+    try clone.sh("git push -qu origin main && transit doctor --fix")
     return clone
   }
 }
@@ -38,6 +38,8 @@ extension Clone {
   /// Makes changes, and leaves them as one commit of the files that a release with an earlier format wrote.
   func asRelease(ofFormat format: Int, _ change: () throws -> Void) throws {
     let start = try head
+    // Without it, the upgrade that this takes back could be the very commit that another clone makes.
+    try sh("git commit -q --allow-empty -m Start")
     try change()
     try write(StorePath.config, StoreFormat.config(of: format))
     try write(StorePath.attributes, StoreFormat.attributes(of: format))

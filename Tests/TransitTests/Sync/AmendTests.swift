@@ -33,23 +33,6 @@ import TransitKit
     #expect(try a.mergeCount == (button == "merge" ? "1" : "0"))
   }
 
-  @Test(arguments: buttons, ["true", "transit edit 1 --type bug"])
-  func anAmendedCommentWins(button: String, earlierEdit: String) throws {
-    try a.at(5).sh(earlierEdit)
-    try a.at(10).sh("transit comment 1 typo && transit sync --to pr")
-    try amend("typo", to: "fixed")
-    try mergeAndSync(by: button)
-    #expect(try a.store.comments(on: .task(1)).map(\.text) == ["fixed"])
-  }
-
-  @Test(arguments: buttons)
-  func theAmendedNameOfANewTaskWins(button: String) throws {
-    try a.at(10).sh("transit add typo && transit sync --to pr")
-    try amend("typo", to: "fixed")
-    try mergeAndSync(by: button)
-    #expect(try a.task(2).name == "fixed")
-  }
-
   @Test(arguments: buttons)
   func anAmendedLabelIsKept(button: String) throws {
     try a.at(10).sh("transit edit 1 --label typo --type bug && transit sync --to pr")
@@ -58,12 +41,13 @@ import TransitKit
     #expect(try a.task(1).labels.contains("fixed"))
   }
 
-  @Test(arguments: buttons, ["transit edit 1 --name typo --type bug", "transit comment 1 typo", "transit add typo"])
-  func afterAPlainPushBothVersionsAreKept(button: String, edit: String) throws {
+  /// Creating writes no stamp, so nothing says which version was made from the other.
+  @Test(arguments: buttons, ["transit comment 1 typo", "transit add typo"])
+  func bothVersionsOfAnAmendedCreationAreKept(button: String, edit: String) throws {
     try a.at(10).sh("\(edit) && git push -q origin main:pr")
     try amend("typo", to: "fixed")
     try mergeAndSync(by: button)
-    #expect(try a.attempt("git grep -q fixed .transit").succeeded)
-    #expect(try a.attempt("git grep -q typo .transit").succeeded)
+    let shown = try a.sh("transit show 1; transit show 2; true")
+    #expect(shown.contains("fixed") && shown.contains("typo"))
   }
 }

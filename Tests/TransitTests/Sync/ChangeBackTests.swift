@@ -104,14 +104,12 @@ import TransitKit
     #expect(try a.task(1).labels == ["x"])
   }
 
-  /// Git's rebase skips both removals, since each has the patch of the remote's, and never runs the driver.
-  @Test(arguments: [("transit sync", []), ("git pull -q --rebase", ["x"])])
-  func onlyGitsRebaseSkipsAnEditThatIsMadeTwice(merge: String, labels: [String]) throws {
+  @Test(arguments: ["transit sync", "git pull -q --rebase"]) func anEditThatIsMadeTwiceIsNotSkipped(merge: String) throws {
     try a.sh("transit edit 1 --label x && transit sync && cd ../b && transit sync")
     try b.at(10).sh("transit edit 1 --unlabel x && transit sync")
     try a.at(20).sh("transit edit 1 --unlabel x && transit edit 1 --label x && transit edit 1 --unlabel x")
     try a.sh(merge)
-    #expect(try a.task(1).labels == labels)
+    #expect(try a.task(1).labels == [])
   }
 
   @Test func aRebaseSettlesAgainWhatAMergeCommitSettled() throws {

@@ -37,13 +37,13 @@ import TransitKit
     #expect(try a.task(1).labels == [])
   }
 
-  @Test func theirLabelIsSupersededByOurRemoval() throws {
+  @Test func theirLabelOutlivesOurRemovalOfOurs() throws {
     try a.at(10).sh("transit edit 1 --label x && transit sync --to pr")
     try commitByHand("--label x")
     try b.sh("transit edit 1 --label y && transit sync")
     try a.at(30).sh("transit edit 1 --unlabel x && transit sync")
-    #expect(try a.task(1).labels == ["y"])
-    #expect(try a.task(1).superseded == ["labels": ["x"]])
+    #expect(try a.task(1).labels == ["x", "y"])
+    #expect(try a.task(1).superseded.isEmpty)
   }
 
   @Test(arguments: ["transit sync --to pr", "git push -q origin main:pr"])

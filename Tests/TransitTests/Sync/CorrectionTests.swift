@@ -7,11 +7,6 @@ import TransitKit
   var a: Clone { clones.a }
   var b: Clone { clones.b }
 
-  static let corrections = [
-    "transit edit 1 --unlabel x", "transit edit 1 --priority ''", "transit edit 1 --priority low",
-    "git revert --no-edit HEAD",
-  ]
-
   init() throws { clones = try TwoClones() }
 
   private func propose(with publish: String = "transit sync --to pr") throws {
@@ -19,47 +14,24 @@ import TransitKit
     try a.sh(publish)
   }
 
-  private func review(_ correction: String) throws {
-    try b.at(20).sh("git fetch -q && git switch -q pr && \(correction) && git push -q && git switch -q main")
+  /// Leaves no trace of the review but what the files say.
+  private func reviewAndSquash(_ correction: String) throws {
+    try b.at(20).sh("git fetch -q && git switch -q pr && \(correction) && git switch -q main")
+    try b.sh("git merge -q --squash pr && git commit -qm Triage && git push -q origin main :pr")
   }
 
-  private func squash(with commit: String = "git commit -qm 'Triage (#1)'", deletingBranch: Bool = false) throws {
-    try b.sh("git merge -q --squash pr && \(commit) && git push -q origin main \(deletingBranch ? ":pr" : "")")
-  }
-
-  @Test(arguments: corrections)
-  func syncFollowsASquashThatNamesOurCommit(correction: String) throws {
-    try propose()
-    try review(correction)
-    try squash(with: "git commit -q --no-edit", deletingBranch: true)
-    #expect(try a.store.sync().pushedCommits == 0)
-    #expect(try a.head == b.head)
-  }
-
-  @Test(arguments: corrections, ["transit sync --to pr", "git push -q origin main:pr"])
-  func syncFollowsASquashOfAReviewThatWasFetched(correction: String, publish: String) throws {
+  @Test(
+    arguments: ["--unlabel x", "--priority ''", "--priority low"], ["transit sync --to pr", "git push -q origin main:pr"])
+  func syncFollowsTheCorrection(correction: String, publish: String) throws {
     try propose(with: publish)
-    try review(correction)
-    try a.sh("git fetch -q")
-    try squash(with: "git commit -qm Triage", deletingBranch: true)
-    #expect(try a.store.sync().pushedCommits == 0)
-    #expect(try a.head == b.head)
-  }
-
-  @Test(arguments: corrections + ["git rm -q .transit/tasks/*/two-* && git commit -qm Drop"])
-  func syncFetchesTheReviewOfAProposal(correction: String) throws {
-    try a.sh("transit add two && transit add three")
-    try propose()
-    try review(correction)
-    try squash()
+    try reviewAndSquash("transit edit 1 " + correction)
     #expect(try a.store.sync().pushedCommits == 0)
     #expect(try a.head == b.head)
   }
 
   @Test func anEditSinceTheProposalIsKept() throws {
     try propose()
-    try review("transit edit 1 --unlabel x --priority ''")
-    try squash()
+    try reviewAndSquash("transit edit 1 --unlabel x --priority ''")
     try a.at(30).sh("transit edit 1 --label z && transit sync")
     #expect(try a.task(1).labels == ["y", "z"])
     #expect(try a.task(1).priority == nil)
@@ -70,8 +42,7 @@ import TransitKit
   @Test func theSecondProposalOnABranchIsCorrectedToo() throws {
     try a.sh("transit edit 1 --type bug && transit sync --to pr")
     try propose()
-    try review("transit edit 1 --priority ''")
-    try squash()
+    try reviewAndSquash("transit edit 1 --priority ''")
     try a.store.sync()
     #expect(try a.head == b.head)
   }
@@ -79,32 +50,15 @@ import TransitKit
   @Test func aSquashOfTheFirstOfTwoProposalsIsNoCorrection() throws {
     try propose()
     try a.sh("transit edit 1 --type bug && transit sync --to next")
-    try review("true")
-    try squash()
+    try reviewAndSquash("true")
     try a.store.sync()
     #expect(try a.task(1).type == .bug)
   }
 
-  @Test func aReviewThatSyncFetchedOutlivesItsBranch() throws {
+  @Test func aFileThatTheSquashLacksIsKept() throws {
     try propose()
-    try review("transit edit 1 --priority ''")
-    try b.sh("transit add two && transit sync")
-    try a.sh("transit sync --to next")
-    try squash(deletingBranch: true)
+    try reviewAndSquash("git revert --no-edit HEAD")
     try a.store.sync()
-    #expect(try a.task(1).priority == nil)
-  }
-
-  @Test(arguments: corrections)
-  func withoutProofOurEditsAreKept(correction: String) throws {
-    try propose()
-    try review(correction)
-    try squash(with: "GIT_COMMITTER_EMAIL=forge@example.com git commit -qm 'Triage (#1)'", deletingBranch: true)
-    try a.store.sync()
-    let task = try a.task(1)
-    let priorities = [task.priority?.rawValue] + task.superseded["priority", default: []]
-    #expect(task.labels == ["x", "y"])
-    #expect(priorities.contains("high"))
-    #expect(try a.store.comments(on: .task(1)).count == 1)
+    #expect(try a.store.comments(on: .task(1)).map(\.text) == ["note"])
   }
 }

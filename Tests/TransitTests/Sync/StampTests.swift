@@ -87,8 +87,7 @@ import TransitKit
     try a.at(10).sh(edits("early") + " && transit sync")
     try b.at(20).sh(edits("other") + " && " + edits("start"))
     try b.bringInRemote(by: way)
-    for kind in ["project", "milestone"] {
-      let record = try #require(try b.json(kind + " list").array?.first)
+    for record in [try #require(try b.json("project list").array?.first), try b.json("milestone show v1")] {
       #expect(record["description"] == "start")
       #expect(record["superseded"] == ["description": ["early"]])
     }

@@ -74,7 +74,7 @@ import TransitSystem
     try a.at(10).sh("transit edit 1 --name early --meta a=1")
     try b.at(20).sh("transit edit 1 --name late && transit sync")
     let driver = GitFolder.driverCommand(running: "/gone/transit", verb: "merge-driver")
-    try a.sh("git config merge.transit-2.driver \(driver.shellWord)")
+    try a.sh("git config merge.transit-3.driver \(driver.shellWord)")
     #expect(try !a.attempt("git pull -q --no-rebase").succeeded)
     #expect(try a.json("show 1")["hint"].string?.contains("transit resolve") == true)
     try a.sh((markersAreStaged ? "git add . && " : "") + "transit resolve && git commit -q --no-edit")
@@ -195,7 +195,7 @@ import TransitSystem
   }
 
   @Test func aLaterFormatIsRefused() throws {
-    try b.sh("echo '{\"formatVersion\": 3}' > .transit/config.json && git commit -qam upgrade && git push -q")
+    try b.sh("echo '{\"formatVersion\": 4}' > .transit/config.json && git commit -qam upgrade && git push -q")
     #expect(try b.json("list")["error"] == "UNSUPPORTED_FORMAT")
     #expect(try a.json("sync")["error"] == "UNSUPPORTED_FORMAT")
     #expect(try a.tasks.count == 1)
