@@ -68,7 +68,7 @@ let tests: [Target] = [
   .executableTarget(name: "transit-harness", dependencies: ["TransitCLI"], path: "Tests/Harness"),
   .executableTarget(
     name: "transit-bench", dependencies: ["TransitBoard"], path: "Tests/Bench", exclude: ["browser.py"]),
-  .target(name: "TransitMergeModel", dependencies: ["TransitCore"], path: "Tests/MergeModel"),
+  .target(name: "TransitMergeModel", dependencies: ["TransitCore"], path: "Tests/MergeModel", exclude: ["mutants.txt"]),
   .executableTarget(
     name: "transit-merge-soak", dependencies: ["TransitMergeModel", "TransitSystem"], path: "Tests/MergeSoak"),
   .testTarget(

@@ -9,9 +9,9 @@ let operations = numbers.first ?? 10_000
 let firstSeed = numbers.dropFirst().first ?? 1
 let seeds = Array(firstSeed..<firstSeed + max(1, operations / MergeSimulation.stepsPerRun))
 do {
-  let vectors = try MergeVectors.check(JSON(parsing: Files.read("specs/transit-v1/vectors/merges.json") ?? []))
-  _ = try seeds.parallelMap(JoinLaws.check)
   _ = try seeds.parallelMap(MergeSimulation.run)
+  _ = try seeds.parallelMap(JoinLaws.check)
+  let vectors = try MergeVectors.check(JSON(parsing: Files.read("specs/transit-v1/vectors/merges.json") ?? []))
   print(
     "\(vectors) vectors, and \(seeds.count * MergeSimulation.stepsPerRun) operations and \(seeds.count) joins from seed \(firstSeed): passed"
   )
