@@ -5,7 +5,7 @@ import TransitTerminal
 
 /// The `transit` command line.
 package enum Program {
-  package static let version = "1.1.0"
+  package static let version = "2.0.0"
 
   /// Runs one command line and returns the exit status. This is the one place where errors become messages.
   ///

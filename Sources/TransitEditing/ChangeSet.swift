@@ -48,8 +48,6 @@ package final class ChangeSet {
   package var removedComments: [Stored<TaskComment>] = []
   /// Views that are saved or removed.
   package internal(set) var addedViewEntries: [ViewEntry] = []
-  /// Whether the changes follow from an outside source, so that every clone which makes them must write the same bytes.
-  package var isDerived = false
   /// The tasks whose claim has been written, which is a write to its fields even where it leaves them as they were.
   var claimWrites: [RecordID: (WriteMoment) -> WriteMoment] = [:]
   /// A message in place of the one that describes the changes.

@@ -132,7 +132,6 @@ extension ChangeSet {
 
   /// Makes the changes an import's.
   func describe(_ counts: ImportSummary) {
-    isDerived = true
     message = CommitMessage("import \((counts.created + counts.updated).counted("task")) from \(counts.format.title)")
   }
 }

@@ -96,6 +96,9 @@ extension TaskField {
     for case .text(let key) in change.removed { pairs[pairs[key] == nil ? key.trimmed : key] = nil }
     for case .pair(let key, let value) in change.added {
       let key = try Limits.line(key, as: "\(entry.noun) key")
+      guard old[key] != nil || !Stamps.isKey(key) else {
+        throw .invalid("\(key.quoted) ends like the keys that Transit keeps stamps under. Choose another key.")
+      }
       pairs[key] = try Limits.text(value, as: "\(entry.noun) value of \(key.quoted)")
     }
     return FieldValue(pairs)

@@ -104,7 +104,9 @@ import TransitKit
     #expect(try a.task(1).labels == ["x"])
   }
 
-  @Test(arguments: ["transit sync", "git pull -q --rebase"]) func anEditThatIsMadeTwiceIsNotSkipped(merge: String) throws {
+  @Test(arguments: ["transit sync", "git pull -q --rebase"]) func anEditThatIsMadeTwiceIsNotSkipped(merge: String)
+    throws
+  {
     try a.sh("transit edit 1 --label x && transit sync && cd ../b && transit sync")
     try b.at(10).sh("transit edit 1 --unlabel x && transit sync")
     try a.at(20).sh("transit edit 1 --unlabel x && transit edit 1 --label x && transit edit 1 --unlabel x")

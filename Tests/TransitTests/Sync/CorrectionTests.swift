@@ -21,7 +21,8 @@ import TransitKit
   }
 
   @Test(
-    arguments: ["--unlabel x", "--priority ''", "--priority low"], ["transit sync --to pr", "git push -q origin main:pr"])
+    arguments: ["--unlabel x", "--priority ''", "--priority low"],
+    ["transit sync --to pr", "git push -q origin main:pr"])
   func syncFollowsTheCorrection(correction: String, publish: String) throws {
     try propose(with: publish)
     try reviewAndSquash("transit edit 1 " + correction)

@@ -9,7 +9,8 @@ import TransitKit
 
   init() throws { clones = try TwoClones() }
 
-  @Test(arguments: ["transit sync", "transit sync --to next"]) func aWriteThatTheRemoteHasIsDropped(sync: String) throws {
+  @Test(arguments: ["transit sync", "transit sync --to next"]) func aWriteThatTheRemoteHasIsDropped(sync: String) throws
+  {
     try a.at(10).sh("transit edit 1 --priority low && transit edit 1 --priority high && git push -q origin main:pr")
     try clones.protectMain()
     try clones.merge("pr", by: "squash")

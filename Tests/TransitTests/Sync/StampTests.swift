@@ -139,6 +139,20 @@ import TransitKit
     #expect(try copy.sh("git rev-parse HEAD:.transit") == b.sh("git rev-parse HEAD:.transit"))
   }
 
+  @Test(arguments: [false, true]) func anImportThatChangesATaskIsAWrite(isImportedByBoth: Bool) throws {
+    try share("transit edit 1 --priority low")
+    let sheet = try a.sh("transit export --format csv").replacing(",low,", with: ",high,")
+    if isImportedByBoth { try a.at(8).sh("transit import -", input: sheet) }
+    try a.at(10).sh("transit edit 1 --priority medium && transit sync")
+    try b.at(20).sh("transit import - && transit sync", input: sheet)
+    #expect(try b.task(1).priority == .high)
+    #expect(try b.task(1).superseded == ["priority": ["medium"]])
+  }
+
+  @Test(arguments: ["x@stamp", "x@rivals"]) func aMetadataKeyCannotPassForAStamp(key: String) throws {
+    #expect(try a.json("edit 1 --meta x=1 --meta \(key)=2")["error"] == "INVALID_INPUT")
+  }
+
   @Test func aRevertByGitTakesAnEditBack() throws {
     try a.sh("transit edit 1 --priority low --label x && transit edit 1 --type bug && git revert --no-edit HEAD~")
     #expect(try a.task(1).priority == nil)
