@@ -48,7 +48,9 @@ package struct Replay {
         steps.append(Step(commit: entry.commit, store: running.store))
       }
     }
-    // What a merge commit did by itself is in no copy, so the last one gets the merge of the whole.
+    // Our first version of a record that both sides made is no ancestor of theirs for the edits that follow.
+    if running.hasJoinedAdditions { isComplete = false }
+    // Where the copies may not add up to it, as after a merge commit, the last one gets the merge of the whole.
     merge = try isComplete ? divergence.outcome(of: running) : divergence.merge()
     if !isComplete, !steps.isEmpty {
       if merge.snapshot.store == start { steps = [] } else { steps[steps.count - 1].store = merge.snapshot.store }

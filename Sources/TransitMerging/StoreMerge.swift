@@ -25,6 +25,8 @@ struct StoreMerge {
 
   /// The `.transit` tree so far.
   private(set) var store: ObjectID?
+  /// Whether it has merged two versions of a record that both sides added.
+  private(set) var hasJoinedAdditions = false
   private let theirs: ObjectID?
   private let reader: StoreObjects
   /// The files that they have added or renamed, and that could hold a record which we have under another name.
@@ -134,6 +136,7 @@ struct StoreMerge {
       else { throw Self.unmergeable(path) }
       return .file(try objects.write(.blob, bytes))
     }
+    if base == nil { hasJoinedAdditions = true }
     let merged = try RecordMerge.merge(base: base?.record, ours: ourRecord, theirs: theirRecord)
     if merged.isIdentical(to: theirRecord) { return theirs.item }
     contested.insert(path)

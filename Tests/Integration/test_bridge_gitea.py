@@ -251,15 +251,14 @@ def test_starting_a_task_that_another_clone_saw_closed_reopens_nothing(pair, sit
     assert ben.json("show 1")["superseded"] == {"status": ["in-progress"]}
 
 
-def test_a_store_of_format_1_is_bridged_and_gains_milestones_by_an_upgrade(home, site):
+def test_a_store_of_format_1_is_upgraded_and_bridged(home, site):
     home.sh(f"git init -q old; cd old; git fast-import --quiet < {FORMAT_1}; git reset -q --hard")
     old = Clone(home.path / "old", home.env)
     old.sh("transit project add Issues -d x; transit config project Issues")
     old = site.bridge(old, "maintainer")
     site.open("Crash", milestone=site.call("POST", "milestones", {"title": "v1"})["id"])
     task = sync(old)["changes"][0]["taskId"]
-    old.sh("transit upgrade")
-    assert counts(sync(old)) == [1, 0, 0]
+    assert counts(sync(old)) == [0, 0, 0]
     assert old.json(f"show {task}")["milestoneName"] == "v1"
 
 

@@ -24,7 +24,7 @@ def test_install_and_uninstall(home):
         subprocess.run(["make", "-s", "-o", "build", "-C", ROOT, target, f"PREFIX={home.path}/p"], check=True)
         if target == "install":
             path = f"{home.path}/p/bin:/usr/bin:/bin"
-            assert home.sh("git transit --version", PATH=path).startswith("transit 1.")
+            assert home.sh("git transit --version", PATH=path).startswith("transit 2.")
             manual = home.attempt("man --warnings -l p/share/man/man1/transit.1")
             assert "transit project archive" in manual.stdout and manual.stderr == ""
     assert home.sh("find p ! -type d") == ""

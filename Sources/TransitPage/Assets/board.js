@@ -169,7 +169,7 @@ function drawTask(task, color) {
     ...otherFacts(task),
     ...relatives(task),
     ...Object.entries(task.metadata || {}),
-    ...Object.entries(task.superseded || {}).map(([field, values]) => [`Superseded ${field}`, values.map((value) => value ?? "(cleared)").join("\n")]),
+    ...Object.entries(task.superseded || {}).map(([field, values]) => [`Superseded ${field}`, values.map((value) => value === null ? "(cleared)" : value).join("\n")]),
   ];
   const list = element("dl", "");
   for (const [label, value] of facts) list.append(element("dt", "faint", label), element("dd", "", value));
@@ -178,7 +178,7 @@ function drawTask(task, color) {
   for (const comment of task.comments || []) {
     card.append(element("h3", "", comment.author, element("span", "faint", ` · ${when(comment.creationDate)}`)),
       drawMarkdown(comment.text, comment.tree),
-      ...(comment.superseded?.text || []).map((text) => element("p", "faint", `Superseded: ${text ?? "(cleared)"}`)));
+      ...((comment.superseded || {}).text || []).map((text) => element("p", "faint", `Superseded: ${text === null ? "(cleared)" : text}`)));
   }
   return card;
 }

@@ -94,7 +94,7 @@ function drawDescription(task) {
 /** @param {Task} task */
 function drawSuperseded(task) {
   const rows = Object.entries(task.superseded || {}).flatMap(([field, values]) => values.map((value) => element("li", "",
-    element("span", "faint role", field), element("span", "prose", value ?? "(cleared)"),
+    element("span", "faint role", field), element("span", "prose", value === null ? "(cleared)" : value),
     canWrite && button("", "Take back", () => commit(`Took back the ${field}.`, () => ask("take-back", { task: task.taskId, field, value }))))));
   return rows.length === 0 ? [] : [element("div", "superseded", partHeading("Lost in a merge"), element("ul", "relatives", ...rows))];
 }
