@@ -6,7 +6,7 @@ BUILD_RELEASE = swift build -c release --scratch-path $(RELEASE) $$(Scripts/rele
 STRICT := -Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error
 SWIFT_FILES := Package.swift Sources Tests $(wildcard Examples/*/Package.swift Examples/*/Sources)
 SHELL_FILES := .ci/run $(wildcard Scripts/*) $(wildcard Examples/*.sh)
-ASSETS := Sources/TransitPage/Assets Sources/TransitServer/Assets
+ASSETS := Sources/TransitWeb/Assets
 # The tests start tens of thousands of processes. The optimised harness, and sandboxes in memory, make that quicker.
 QUICKLY = HARNESS="$(CURDIR)/$(RELEASE)/release/transit-harness" SANDBOXES="$$(Scripts/memory-folder)"
 VENV := .build/venv

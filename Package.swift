@@ -1,14 +1,16 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
-/// One part of Transit, which may import the parts that it uses and those below them. docs/architecture.md says what each is for.
-func part(_ name: String, uses parts: [String] = [], c libraries: [String] = [], resources: [Resource]? = nil) -> Target
+/// A module of Transit, which may import only what it uses. docs/architecture.md says what each is for.
+///
+/// SwiftPM rebuilds a module only when one that it names has changed, so each names all that are below it.
+func module(_ name: String, uses modules: [String], c libraries: [String] = [], resources: [Resource]? = nil) -> Target
 {
-  let dependencies = parts.map { "Transit" + $0 } + libraries.map { "CTransit" + $0 }
+  let dependencies = modules.map { "Transit" + $0 } + libraries.map { "CTransit" + $0 }
   return .target(name: "Transit" + name, dependencies: dependencies.map { .target(name: $0) }, resources: resources)
 }
 
-let foundations: [Target] = [
+let cLibraries: [Target] = [
   .systemLibrary(name: "CTransitSystem"),
   .systemLibrary(
     name: "CTransitLibgit2", pkgConfig: "libgit2", providers: [.apt(["libgit2-dev"]), .brew(["libgit2"])]),
@@ -20,88 +22,53 @@ let foundations: [Target] = [
   .systemLibrary(
     name: "CTransitEvent", pkgConfig: "libevent", providers: [.apt(["libevent-dev"]), .brew(["libevent"])]),
   .systemLibrary(name: "CTransitCurl"),
-  part("ASCII"),
-  part("System", uses: ["ASCII"], c: ["System"]),
-  part("Core", uses: ["ASCII"]),
-  part("Git", uses: ["System"], c: ["Libgit2"]),
-  part("Storage", uses: ["Core", "Git", "System"]),
 ]
 
-let library: [Target] = [
-  part("Reading", uses: ["Storage"], c: ["SQLite"]),
-  part("Merging", uses: ["Storage"]),
-  part("Writing", uses: ["Reading"]),
-  part("Numbering", uses: ["Writing"]),
-  part("Claims", uses: ["Numbering"]),
-  part("Editing", uses: ["Claims"]),
-  part("Sync", uses: ["Editing", "Merging"]),
-  part("History", uses: ["Editing", "Merging"]),
-  part("Import", uses: ["Editing", "Merging"]),
-  part("Upkeep", uses: ["Import"]),
-  part("Sharing", uses: ["Sync"]),
-  part("Kit", uses: ["Sharing", "History", "Import", "Upkeep"]),
+let assets = [
+  "board.css", "serve.css", "api.js", "app.js", "board.js", "cards.js", "changes.js", "commands.js", "dialogs.js",
+  "dragging.js", "editing.js", "markdown.js", "page.js", "planning.js", "querybox.js", "shell.js", "state.js",
+  "taskfields.js", "taskpage.js",
 ]
 
-func assets(_ names: String...) -> [Resource] { names.map { .embedInCode("Assets/" + $0) } }
+let library = ["System", "Core", "Git", "Kit"]
+let everything = library + ["Bridge", "API", "Web", "Terminal", "CLI"]
 
-let pageAssets = assets("board.css", "board.js", "markdown.js", "page.js", "app.js")
-let serverAssets = assets(
-  "serve.css", "api.js", "state.js", "dialogs.js", "editing.js", "changes.js", "querybox.js", "dragging.js", "cards.js",
-  "planning.js", "taskfields.js", "taskpage.js", "commands.js", "shell.js")
-
-let frontEnds: [Target] = [
-  part("Presentation", uses: ["Core"]),
-  part("Terminal", uses: ["Core", "System"]),
-  part("Markdown", c: ["Markdown"]),
-  part("Intents", uses: ["Kit", "Presentation"]),
-  part("Page", uses: ["Intents", "Markdown"], resources: pageAssets),
-  part("HTTP", uses: ["Core", "System"], c: ["Event", "System"]),
-  part("Server", uses: ["HTTP", "Page"], resources: serverAssets),
-  part("MCP", uses: ["Page"]),
-  part("Board", uses: ["Kit", "Markdown", "Presentation", "Terminal"]),
-  part("Bridge", uses: ["Kit"], c: ["Curl"]),
-  part("CLI", uses: ["Board", "Bridge", "MCP", "Server"]),
-  .executableTarget(name: "transit", dependencies: ["TransitCLI"]),
+let modules: [Target] = [
+  module("System", uses: [], c: ["System"]),
+  module("Core", uses: ["System"], c: ["Markdown"]),
+  module("Git", uses: ["System"], c: ["Libgit2"]),
+  module("Kit", uses: ["System", "Core", "Git"], c: ["SQLite"]),
+  module("Bridge", uses: library, c: ["Curl"]),
+  module("API", uses: library),
+  module(
+    "Web", uses: library + ["API"], c: ["Event", "System"], resources: assets.map { .embedInCode("Assets/" + $0) }),
+  module("Terminal", uses: library + ["API"]),
+  module("CLI", uses: everything.dropLast()),
 ]
+
+func targets(_ modules: [String]) -> [Target.Dependency] { modules.map { .target(name: "Transit" + $0) } }
+
+let program = Target.executableTarget(name: "transit", dependencies: targets(everything))
 
 let tests: [Target] = [
-  .executableTarget(name: "transit-harness", dependencies: ["TransitCLI"], path: "Tests/Harness"),
+  .executableTarget(name: "transit-harness", dependencies: targets(everything), path: "Tests/Harness"),
   .executableTarget(
-    name: "transit-bench", dependencies: ["TransitBoard"], path: "Tests/Bench", exclude: ["browser.py"]),
-  .target(name: "TransitMergeModel", dependencies: ["TransitCore"], path: "Tests/MergeModel", exclude: ["mutants.txt"]),
+    name: "transit-bench", dependencies: targets(library + ["API", "Terminal"]), path: "Tests/Bench",
+    exclude: ["browser.py"]),
+  .target(
+    name: "TransitMergeModel", dependencies: targets(["System", "Core"]), path: "Tests/MergeModel",
+    exclude: ["mutants.txt"]),
   .executableTarget(
-    name: "transit-merge-soak", dependencies: ["TransitMergeModel", "TransitSystem"], path: "Tests/MergeSoak"),
+    name: "transit-merge-soak", dependencies: targets(["System", "Core", "MergeModel"]), path: "Tests/MergeSoak"),
   .testTarget(
-    name: "TransitTests", dependencies: ["TransitCLI", "TransitMergeModel", "transit-harness"],
+    name: "TransitTests", dependencies: targets(everything + ["MergeModel"]) + ["transit-harness"],
     exclude: ["Fixtures", "Transcripts", "Fuzzing/main.swift"]),
 ]
 
 /// It shares its checks with the tests and links only with libFuzzer, so Scripts/fuzz builds it in their place.
 let fuzzer = Target.executableTarget(
-  name: "transit-fuzz", dependencies: ["TransitCLI"], path: "Tests/TransitTests/Fuzzing")
+  name: "transit-fuzz", dependencies: targets(everything), path: "Tests/TransitTests/Fuzzing")
 let isFuzzing = Context.environment["TRANSIT_FUZZ"] != nil
-
-/// Has each target name every part below it. Each must come after those that it uses.
-///
-/// SwiftPM rebuilds a module only when one that it names has changed. A build after a pull could otherwise mix two
-/// layouts of one type, and the program would crash.
-func namingAllBelow(_ targets: [Target]) -> [Target] {
-  var below: [String: Set<String>] = [:]
-  for target in targets {
-    let named = Set(target.dependencies.compactMap(name(of:)))
-    let all = named.reduce(named) { $0.union(below[$1] ?? []) }
-    below[target.name] = all.filter { $0.hasPrefix("Transit") }
-    target.dependencies = all.sorted().map { .target(name: $0) }
-  }
-  return targets
-}
-
-func name(of dependency: Target.Dependency) -> String? {
-  switch dependency {
-  case .targetItem(let name, _), .byNameItem(let name, _): name
-  default: nil
-  }
-}
 
 let package = Package(
   name: "Transit",
@@ -110,5 +77,5 @@ let package = Package(
     .library(name: "TransitKit", targets: ["TransitKit", "TransitCore"]),
     .executable(name: "transit", targets: ["transit"]),
   ],
-  targets: namingAllBelow(foundations + library + frontEnds + (isFuzzing ? [fuzzer] : tests))
+  targets: cLibraries + modules + [program] + (isFuzzing ? [fuzzer] : tests)
 )

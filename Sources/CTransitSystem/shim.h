@@ -1,5 +1,6 @@
 // The few POSIX calls that Swift cannot import: macros, variadic functions and GNU extensions.
 #include <fcntl.h>
+#include <locale.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
@@ -7,6 +8,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #ifdef __linux__
 #include <linux/magic.h>
@@ -27,6 +29,7 @@ static inline int transit_is_on_local_disk(const char *path) {
          kind == TMPFS_MAGIC || kind == OVERLAYFS_SUPER_MAGIC || kind == zfs;
 }
 extern int pipe2(int descriptors[2], int flags);
+extern int wcwidth(wchar_t character);
 extern char **environ;
 static inline char **transit_environment(void) { return environ; }
 static inline int transit_pipe(int descriptors[2]) { return pipe2(descriptors, O_CLOEXEC); }
@@ -41,6 +44,7 @@ static inline struct timespec transit_modified(const struct stat *status) { retu
 static inline struct timespec transit_changed(const struct stat *status) { return status->st_ctim; }
 #else
 #include <crt_externs.h>
+#include <xlocale.h>
 static inline void transit_keep_heap(void) {}
 static inline int transit_is_on_local_disk(const char *path) { return 0; }
 static inline char **transit_environment(void) { return *_NSGetEnviron(); }
@@ -79,4 +83,13 @@ static inline int transit_exit_code(int status) {
 
 static inline int transit_window_size(int descriptor, struct winsize *size) {
   return ioctl(descriptor, TIOCGWINSZ, size);
+}
+
+static inline locale_t transit_utf8_locale(void) { return newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0); }
+
+static inline int transit_width(unsigned character, locale_t locale) {
+  locale_t previous = uselocale(locale);
+  int width = wcwidth((wchar_t)character);
+  uselocale(previous);
+  return width;
 }

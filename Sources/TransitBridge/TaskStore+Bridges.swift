@@ -1,7 +1,5 @@
-import TransitEditing
 import TransitGit
 import TransitKit
-import TransitStorage
 import TransitSystem
 
 extension TaskStore {

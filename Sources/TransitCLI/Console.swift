@@ -1,6 +1,5 @@
-import TransitIntents
+import TransitAPI
 import TransitKit
-import TransitPresentation
 import TransitSystem
 import TransitTerminal
 

@@ -1,5 +1,4 @@
 import TransitKit
-import TransitReading
 import TransitSystem
 import TransitTerminal
 

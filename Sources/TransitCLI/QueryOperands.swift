@@ -1,5 +1,4 @@
 import TransitKit
-import TransitReading
 
 extension Invocation {
   /// The query that some words of a command line make.

@@ -55,12 +55,12 @@ extension Repository {
   /// - Parameters:
   ///   - paths: What to stage.
   ///   - indexFile: Where.
-  ///   - asBase: Whether the result must be one whole file with a checksum, as an ``IndexOverlay`` needs.
+  ///   - whole: Whether the result must be one file, whatever git is told about split indexes.
   ///   - work: Runs while git does.
   package func stage(
-    _ paths: [String], in indexFile: String, asBase: Bool = false, meanwhile work: () throws -> Void = {}
+    _ paths: [String], in indexFile: String, whole: Bool = false, meanwhile work: () throws -> Void = {}
   ) throws {
-    let settings = asBase ? [("core.splitIndex", "false"), ("index.skipHash", "false")] : []
+    let settings = whole ? [("core.splitIndex", "false")] : []
     let git = try hooklessGit.setting(["GIT_INDEX_FILE": indexFile]).configuring(settings)
     let update = ["-c", "core.safecrlf=false", "update-index"]
     let addition = ["--add", "--remove", "--replace"]

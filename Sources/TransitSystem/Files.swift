@@ -131,19 +131,6 @@ package enum Files {
     return String(cString: resolved)
   }
 
-  /// Sets when a file was last modified, in nanoseconds.
-  package static func setModified(_ path: String, to nanoseconds: Int64) throws(SystemError) {
-    let time = timespec(tv_sec: Int(nanoseconds / 1_000_000_000), tv_nsec: Int(nanoseconds % 1_000_000_000))
-    try systemCall("set the time of", path) { utimensat(AT_FDCWD, path, [time, time], 0) }
-  }
-
-  /// The last bytes of a file; none if it has fewer.
-  package static func readEnd(of path: String, count: Int) throws(SystemError) -> [UInt8] {
-    let file = try Descriptor(opening: path, flags: O_RDONLY)
-    defer { file.close() }
-    return lseek(file.number, off_t(-count), SEEK_END) < 0 ? [] : try file.readAll(limit: .max)
-  }
-
   /// The file system's own idea of the present, in nanoseconds, found by touching a file.
   package static func present(touching path: String) throws(SystemError) -> Int64 {
     let file = try Descriptor(opening: path, flags: O_WRONLY | O_CREAT | O_NOFOLLOW)

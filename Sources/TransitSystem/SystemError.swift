@@ -1,5 +1,4 @@
 import CTransitSystem
-@_exported import TransitASCII
 
 #if canImport(Glibc)
   @_exported import Glibc

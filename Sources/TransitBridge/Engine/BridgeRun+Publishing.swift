@@ -1,5 +1,5 @@
 import TransitCore
-import TransitEditing
+import TransitKit
 
 /// Giving tasks their issues. Nothing else ever creates one.
 extension BridgeRun {
@@ -11,7 +11,7 @@ extension BridgeRun {
       let plan = try survey()
       let unpublished = try tasksWithoutIssues(among: ids, in: plan.pairing)
       let creations = unpublished.map { BridgeReport.Change($0, issue: nil, in: repository, parts: ["created"]) }
-      let writes = creations + plan.parcels.map(change(for:))
+      let writes = creations + plan.issueUpdates.map(change(for:))
       if options.isDryRun {
         report = plan.report
         report.pushed = writes
@@ -33,11 +33,11 @@ extension BridgeRun {
   private func createIssues(for ids: [RecordID]) throws {
     // Another clone may have published some while this one waited for its turn.
     let unpublished = try tasksWithoutIssues(among: ids, in: rehearse().pairing)
-    let courier = Courier(reader: reader, authority: authority, monitor: monitor)
+    let issueSender = IssueSender(reader: reader, forgeTurn: forgeTurn, monitor: monitor)
     do {
       for (position, task) in unpublished.enumerated() {
         options.onProgress("Creating issue \(position + 1) of \(unpublished.count)")
-        let issue = try naming(task) { try courier.createIssue(for: task) }
+        let issue = try naming(task) { try issueSender.createIssue(for: task) }
         created.insert(task.id)
         report.pushed.append(BridgeReport.Change(task, issue: issue, in: repository, parts: ["created"]))
       }
@@ -72,7 +72,7 @@ extension BridgeRun {
     func refusal(_ cause: String) -> TransitError {
       TransitError(.preconditionFailed, "Nothing was published, because \(task.handle) \(cause)")
     }
-    let formerNumbers = [pairing.broken[task.id]?.number, authority.book.receipts[task.id]?.number].compactMap { $0 }
+    let formerNumbers = [pairing.broken[task.id]?.number, forgeTurn.book.receipts[task.id]?.number].compactMap { $0 }
     for number in formerNumbers {
       guard let absence = reader.mirror.absences[number], absence != .deleted else { continue }
       throw refusal("has the issue \(repository)#\(number), which \(absence.phrase). For another, add a new task.")
@@ -93,7 +93,7 @@ extension BridgeRun {
     let written = Set(report.pushed.map(\.task.id))
     guard written.count < ids.count else { return }
     report.unchanged = try transactor.rehearse { changes in
-      let pairing = try Pairing(scene, in: changes)
+      let pairing = try Pairing(bridgeContext, in: changes)
       return try ids.filter { !written.contains($0) }.map {
         BridgeReport.Change(try changes.task($0), issue: pairing.issues[$0], in: repository, parts: [])
       }

@@ -1,8 +1,6 @@
 import TransitCore
-import TransitEditing
 import TransitGit
-import TransitStorage
-import TransitWriting
+import TransitKit
 
 /// One sync or publication with one forge. It can be stopped at any point, and run again.
 final class BridgeRun {
@@ -14,7 +12,7 @@ final class BridgeRun {
   let transactor: Transactor
   let options: BridgeOptions
   let reader: MirrorReader
-  let authority: Authority
+  let forgeTurn: ForgeTurn
   var report = BridgeReport()
   /// The tasks that are being published; nil in a sync.
   var published: [RecordID]?
@@ -34,33 +32,33 @@ final class BridgeRun {
     let mirror = try Mirror(at: bridge.mirrorFile(in: store.git.layout), identity: api.identity)
     account = try api.account()
     reader = MirrorReader(api: api, mirror: mirror, progress: options.onProgress)
-    authority = try Authority(for: api.name, on: bridge.kind, transactor: transactor)
+    forgeTurn = try ForgeTurn(for: api.name, on: bridge.kind, transactor: transactor)
   }
 
   var repository: String { reader.api.name }
   var monitor: Monitor { transactor.writer.monitor }
 
-  var scene: Scene {
-    var accounts = authority.book.accounts
+  var bridgeContext: BridgeContext {
+    var accounts = forgeTurn.book.accounts
     if let account { accounts.logins.insert(account) }
-    return Scene(
-      bridge: bridge, repository: repository, mirror: reader.mirror, receipts: authority.book.receipts,
+    return BridgeContext(
+      bridge: bridge, repository: repository, mirror: reader.mirror, receipts: forgeTurn.book.receipts,
       accounts: accounts, published: published, created: created, options: options)
   }
 
   func sync() throws -> BridgeReport {
     try keepingMirror {
       let plan = try survey()
-      let parcels = options.isPullOnly ? [] : plan.parcels
-      if options.isDryRun || (parcels.isEmpty && !plan.changesStore) {
+      let issueUpdates = options.isPullOnly ? [] : plan.issueUpdates
+      if options.isDryRun || (issueUpdates.isEmpty && !plan.changesStore) {
         report = plan.report
-        report.pushed = parcels.map(change(for:))
-      } else if parcels.isEmpty {
+        report.pushed = issueUpdates.map(change(for:))
+      } else if issueUpdates.isEmpty {
         try commit()
       } else {
         try writingAccount()
-        try obtainConsent(for: parcels)
-        try takingTurn { try exchange(for: Set(parcels.map(\.task.id))) }
+        try obtainConsent(for: issueUpdates)
+        try takingTurn { try exchange(for: Set(issueUpdates.map(\.task.id))) }
       }
     }
   }
@@ -70,31 +68,31 @@ final class BridgeRun {
     if !options.isDryRun { try transactor.writer.refuseIfBusy() }
     try reader.open(fully: options.isFull)
     // An account is in the book before it writes, so the book is read last.
-    try authority.consult()
-    if !options.isDryRun { try authority.handIn() }
+    try forgeTurn.consult()
+    if !options.isDryRun { try forgeTurn.handIn() }
     return try rehearse()
   }
 
   /// Works out what a merge would do, after reading any issue of which the store knows more than the mirror.
   func rehearse() throws -> Reconciliation {
-    let first = try transactor.rehearse { try Reconciliation(scene, recording: [], in: $0) }
+    let first = try transactor.rehearse { try Reconciliation(bridgeContext, recording: [], in: $0) }
     let pairing = first.pairing
     let doubtful = pairing.unseenNumbers + pairing.pairs.filter(pairing.isOutdated).map(\.issue.number)
     guard !doubtful.isEmpty else { return first }
     for number in doubtful { try reader.reread(number) }
-    return try transactor.rehearse { try Reconciliation(scene, recording: [], in: $0) }
+    return try transactor.rehearse { try Reconciliation(bridgeContext, recording: [], in: $0) }
   }
 
   /// Merges and sends, for the tasks that were in the plan.
   func exchange(for tasks: Set<RecordID>) throws {
-    var parcels = try commit().filter { tasks.contains($0.task.id) }
-    for _ in 0..<Self.mostRounds where !parcels.isEmpty {
-      let courier = Courier(reader: reader, authority: authority, monitor: monitor)
-      let outcome = Result { try courier.deliver(parcels) }
-      let left = try record(courier)
+    var issueUpdates = try commit().filter { tasks.contains($0.task.id) }
+    for _ in 0..<Self.mostRounds where !issueUpdates.isEmpty {
+      let issueSender = IssueSender(reader: reader, forgeTurn: forgeTurn, monitor: monitor)
+      let outcome = Result { try issueSender.deliver(issueUpdates) }
+      let left = try record(issueSender)
       try outcome.get()
-      if let denial = courier.denial { throw denial }
-      parcels = courier.wasOvertaken ? left.filter { tasks.contains($0.task.id) } : []
+      if let denial = issueSender.denial { throw denial }
+      issueUpdates = issueSender.wasOvertaken ? left.filter { tasks.contains($0.task.id) } : []
     }
   }
 
@@ -102,10 +100,10 @@ final class BridgeRun {
   func takingTurn(_ body: () throws -> Void) throws {
     let account = try writingAccount()
     options.onProgress("Waiting for a turn at \(repository)")
-    try authority.takeTurn(as: account)
+    try forgeTurn.takeTurn(as: account)
     defer { endTurn() }
     try monitor.checkpoint("turn-taken")
-    reader.api.client.beforeWrite = authority.keepTurn
+    reader.api.client.beforeWrite = forgeTurn.keepTurn
     try reader.refresh()
     try body()
   }
@@ -123,19 +121,19 @@ final class BridgeRun {
 
   /// Merges the mirror into the store, and returns what is left to send.
   @discardableResult
-  func commit(recording deliveries: [Delivery] = []) throws -> [Parcel] {
-    let outcome = try transactor.run { try Reconciliation(scene, recording: deliveries, in: $0) }
+  func commit(recording deliveries: [Delivery] = []) throws -> [IssueUpdate] {
+    let outcome = try transactor.run { try Reconciliation(bridgeContext, recording: deliveries, in: $0) }
     var news = outcome.value.report
     // New tasks have their numbers only now.
     for index in news.pulled.indices {
       news.pulled[index].task = try outcome.changes.task(news.pulled[index].task.id).summary
     }
     report.add(news)
-    return outcome.value.parcels
+    return outcome.value.issueUpdates
   }
 
-  func change(for parcel: Parcel) -> BridgeReport.Change {
-    BridgeReport.Change(parcel.task, issue: parcel.issue, in: repository, parts: parcel.parts)
+  func change(for issueUpdate: IssueUpdate) -> BridgeReport.Change {
+    BridgeReport.Change(issueUpdate.task, issue: issueUpdate.issue, in: repository, parts: issueUpdate.parts)
   }
 
   @discardableResult
@@ -148,24 +146,24 @@ final class BridgeRun {
     throw TransitError(.syncFailed, "There are changes for \(repository), and none was sent. \(cause)\(alternative)")
   }
 
-  private func record(_ courier: Courier) throws -> [Parcel] {
+  private func record(_ issueSender: IssueSender) throws -> [IssueUpdate] {
     var news = BridgeReport()
-    news.problems = courier.problems
-    news.pushed = courier.deliveries.filter { !$0.parts.isEmpty }.map {
-      BridgeReport.Change($0.parcel.task, issue: $0.parcel.issue, in: repository, parts: $0.parts)
+    news.problems = issueSender.problems
+    news.pushed = issueSender.deliveries.filter { !$0.parts.isEmpty }.map {
+      BridgeReport.Change($0.issueUpdate.task, issue: $0.issueUpdate.issue, in: repository, parts: $0.parts)
     }
     report.add(news)
-    return try commit(recording: courier.deliveries)
+    return try commit(recording: issueSender.deliveries)
   }
 
-  private func obtainConsent(for parcels: [Parcel]) throws {
-    let rewrites = parcels.count { !$0.wanted.isEmpty }
+  private func obtainConsent(for issueUpdates: [IssueUpdate]) throws {
+    let rewrites = issueUpdates.count { !$0.wanted.isEmpty }
     if rewrites > Self.mostUnconfirmed {
       try options.confirm(
-        parcels.map(change(for:)), "This sync would close or rewrite \(rewrites) issues of \(repository).")
+        issueUpdates.map(change(for:)), "This sync would close or rewrite \(rewrites) issues of \(repository).")
     } else if !bridge.isConfirmed {
       try options.confirm(
-        parcels.map(change(for:)), "This is the clone's first sync that would write to \(repository).")
+        issueUpdates.map(change(for:)), "This is the clone's first sync that would write to \(repository).")
     }
     guard !bridge.isConfirmed else { return }
     bridge.isConfirmed = true
@@ -175,7 +173,7 @@ final class BridgeRun {
   /// What was sent is recorded in the store, so a failure here must not look like the run's own.
   private func endTurn() {
     do {
-      try translatingErrors(authority.endTurn)
+      try translatingErrors(forgeTurn.endTurn)
     } catch {
       monitor.warn(
         "Other clones cannot write to \(repository) for ten minutes. \(TransitError(wrapping: error).message)")

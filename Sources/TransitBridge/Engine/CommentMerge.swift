@@ -1,7 +1,5 @@
 import TransitCore
-import TransitEditing
-import TransitReading
-import TransitStorage
+import TransitKit
 
 /// Brings an issue's comments to its task, and finds those of the task's that are still to go.
 struct CommentMerge {

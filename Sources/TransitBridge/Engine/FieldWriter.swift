@@ -1,17 +1,17 @@
 import TransitCore
 
-/// Sends the fields of one parcel, each in a request of its own, so that one refusal holds up no other.
+/// Sends the fields of one update, each in a request of its own, so that one refusal holds up no other.
 struct FieldWriter {
   let forge: any Forge
   let mirror: Mirror
   let accounts: Accounts
-  let parcel: Parcel
+  let issueUpdate: IssueUpdate
   /// The issue as it was a moment ago.
   let issue: ForgeIssue
 
   /// Returns the reason if the forge would not have the value.
   func write(_ field: IssueField) throws -> String? {
-    let wanted = parcel.wanted[field] ?? []
+    let wanted = issueUpdate.wanted[field] ?? []
     // A claim names an agent. Sending that would take the issue from a person, and give it to nobody.
     if field == .assignee, let name = wanted.first, try !forge.api.canAssign(name) {
       return "\(name.quoted) is not a login that can be assigned there"
@@ -27,7 +27,7 @@ struct FieldWriter {
   }
 
   private func send(_ wanted: [String], as field: IssueField) throws {
-    let before = parcel.before[field] ?? []
+    let before = issueUpdate.before[field] ?? []
     let added = wanted.filter { !before.contains($0) }
     let removed = before.filter { !wanted.contains($0) }
     switch field {

@@ -1,5 +1,5 @@
 import TransitCore
-import TransitEditing
+import TransitKit
 
 /// The merge of one issue into its task.
 ///
@@ -8,12 +8,12 @@ struct PairMerge {
   private(set) var task: TaskRecord
   /// What came from the forge, in the words of a report.
   private(set) var pulledParts: [String] = []
-  private(set) var parcel: Parcel?
+  private(set) var issueUpdate: IssueUpdate?
   private(set) var conflicts: [String] = []
   private(set) var problems: [String] = []
 
   private let pair: Pairing.Pair
-  private let scene: Scene
+  private let bridgeContext: BridgeContext
   private let translator: TaskTranslator
   private let ours: IssueValues
   private var link: IssueLink
@@ -21,34 +21,35 @@ struct PairMerge {
   /// The fields whose value here may have reached the issue, and been changed again there.
   private var doubtful: Set<IssueField> = []
 
-  init(_ pair: Pairing.Pair, task: TaskRecord, scene: Scene, translator: TaskTranslator) throws {
+  init(_ pair: Pairing.Pair, task: TaskRecord, bridgeContext: BridgeContext, translator: TaskTranslator) throws {
     self.pair = pair
     self.task = task
-    self.scene = scene
+    self.bridgeContext = bridgeContext
     self.translator = translator
     ours = try translator.values(of: task)
-    link = IssueLink(to: pair.issue, in: scene.repository, on: scene.kind)
+    link = IssueLink(to: pair.issue, in: bridgeContext.repository, on: bridgeContext.kind)
     comments = try CommentMerge(of: task.id, in: translator.changes)
   }
 
   private var issue: ForgeIssue { pair.issue }
-  private var issueName: String { scene.name(ofIssue: issue.number) }
+  private var issueName: String { bridgeContext.name(ofIssue: issue.number) }
 
   private var theirs: IssueValues {
-    translator.withinReach(issue.values(on: scene.kind, trusting: scene.accounts, ours: ours, agreed: link.agreed))
+    translator.withinReach(
+      issue.values(on: bridgeContext.kind, trusting: bridgeContext.accounts, ours: ours, agreed: link.agreed))
   }
 
   mutating func run() throws {
     try startLink()
     try catchUpWithReceipt()
     let theirs = theirs
-    var parcel = Parcel(task: task, issue: issue, revision: link.revision, before: theirs)
+    var issueUpdate = IssueUpdate(task: task, issue: issue, revision: link.revision, before: theirs)
     let merged = try pullFields(from: theirs)
-    parcel.wanted = try withoutDeclined(merged.filter { $0.value != theirs[$0.key] })
-    parcel.comments = try pullComments()
-    try holdBackWhatCannotGo(in: &parcel)
+    issueUpdate.wanted = try withoutDeclined(merged.filter { $0.value != theirs[$0.key] })
+    issueUpdate.comments = try pullComments()
+    try holdBackWhatCannotGo(in: &issueUpdate)
     link.write(to: &task, asOf: issue)
-    self.parcel = parcel.isEmpty ? nil : parcel
+    self.issueUpdate = issueUpdate.isEmpty ? nil : issueUpdate
     if case .new = pair.origin { pulledParts = ["created"] }
   }
 
@@ -57,19 +58,19 @@ struct PairMerge {
     switch pair.origin {
     case .linked(let stored):
       link = stored
-      link.repository = scene.repository
+      link.repository = bridgeContext.repository
     case .new:
       link.agreed = ours
     case .published(let marker):
       link.agreed = try marker?.publishedValues(in: translator.changes) ?? [:]
       link.agreed[.state] = IssueState.open.value
       // Nobody has edited an issue that was just created. If it differs, the forge altered it or the task has moved on.
-      if scene.created.contains(task.id) {
+      if bridgeContext.created.contains(task.id) {
         link.agreed[.title] = theirs[.title]
         link.agreed[.body] = theirs[.body]
       }
       if let former = IssueLink(of: task) { link.sentComments = former.sentComments }
-      pulledParts = scene.published == nil ? ["linked"] : []
+      pulledParts = bridgeContext.published == nil ? ["linked"] : []
     case .imported:
       link.agreed = translator.importedValues(of: task, from: issue, ours: ours, theirs: theirs)
       pulledParts = ["linked"]
@@ -78,7 +79,7 @@ struct PairMerge {
 
   /// Another clone may have sent an edit that this one has too. If the issue differs now, someone changed it since.
   private mutating func catchUpWithReceipt() throws {
-    guard let receipt = scene.receipt(of: task.id, for: issue) else { return }
+    guard let receipt = bridgeContext.receipt(of: task.id, for: issue) else { return }
     for (field, sending) in receipt.fields where sending.revision > link.revision {
       if try ours[field]?.mark == sending.mark { link.agreed[field] = ours[field] }
     }
@@ -118,7 +119,8 @@ struct PairMerge {
           "The \(field.noun) of \(issueName) cannot come in. \(refusal.hint) Remove a link on either side.")
       }
     }
-    pulledParts += Parcel.parts(changing: merged.filter { $0.value != ours[$0.key] }, from: ours, withComments: false)
+    pulledParts += IssueUpdate.parts(
+      changing: merged.filter { $0.value != ours[$0.key] }, from: ours, withComments: false)
     if theirs[.body] == nil {
       problems.append("The body of \(issueName) is over the limit of 1 MiB, and is left alone.")
     }
@@ -150,32 +152,34 @@ struct PairMerge {
 
   private mutating func withoutDeclined(_ wanted: IssueValues) throws -> IssueValues {
     link.declined = try link.declined.filter { try wanted[$0.key]?.mark == $0.value }
-    return scene.options.isFull ? wanted : wanted.filter { link.declined[$0.key] == nil }
+    return bridgeContext.options.isFull ? wanted : wanted.filter { link.declined[$0.key] == nil }
   }
 
   /// Returns those of the task's comments that are to go out.
   private mutating func pullComments() throws -> [TaskComment] {
-    for comment in scene.mirror.comments(on: issue.number) { try comments.pull(comment, trusting: scene.accounts) }
+    for comment in bridgeContext.mirror.comments(on: issue.number) {
+      try comments.pull(comment, trusting: bridgeContext.accounts)
+    }
     link.sentComments.formUnion(comments.delivered)
     if comments.hasPulled { pulledParts.append("comments") }
     let unsent = comments.unsent(under: link)
-    if scene.options.withComments { link.releasedComments.formUnion(unsent.map(\.id)) }
+    if bridgeContext.options.withComments { link.releasedComments.formUnion(unsent.map(\.id)) }
     return unsent.filter { $0.addressee == link.issueID || link.releasedComments.contains($0.id) }
   }
 
-  private mutating func holdBackWhatCannotGo(in parcel: inout Parcel) throws {
-    let isNews = scene.mirror.discoveries.contains(issue.number)
-    if issue.isLocked, isNews || !task.status.isTerminal || !parcel.comments.isEmpty {
+  private mutating func holdBackWhatCannotGo(in issueUpdate: inout IssueUpdate) throws {
+    let isNews = bridgeContext.mirror.discoveries.contains(issue.number)
+    if issue.isLocked, isNews || !task.status.isTerminal || !issueUpdate.comments.isEmpty {
       problems.append("\(issueName) is locked. Comments on \(task.handle) stay here until it is unlocked.")
-      parcel.comments = []
+      issueUpdate.comments = []
     }
-    guard !scene.kind.closesBlockedIssues, issue.isOpen, parcel.wanted[.state] != nil else { return }
+    guard !bridgeContext.kind.closesBlockedIssues, issue.isOpen, issueUpdate.wanted[.state] != nil else { return }
     let blockers = try task.blockedBy.filter { translator.pairing.issues[$0]?.isOpen == true }
       .compactMap(translator.changes.existingTask)
     guard let blocker = blockers.first(where: { !$0.status.isTerminal }) else { return }
-    parcel.wanted[.state] = nil
+    issueUpdate.wanted[.state] = nil
     problems.append(
-      "\(issueName) stays open, since \(scene.kind.title) does not close a blocked issue. "
+      "\(issueName) stays open, since \(bridgeContext.kind.title) does not close a blocked issue. "
         + "Finish \(blocker.handle), or run: transit edit \(task.handle) --unblock \(blocker.handle)")
   }
 }

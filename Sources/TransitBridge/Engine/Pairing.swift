@@ -1,8 +1,5 @@
 import TransitCore
-import TransitEditing
-import TransitImport
-import TransitReading
-import TransitStorage
+import TransitKit
 import TransitSystem
 
 /// Which task each issue belongs to. Every clone finds the same, which is why nothing is ever doubled.
@@ -31,34 +28,37 @@ struct Pairing {
   private(set) var broken: [RecordID: IssueLink] = [:]
   private(set) var problems: [String] = []
 
-  private let scene: Scene
+  private let bridgeContext: BridgeContext
   private let records: [RecordID: TaskRecord]
   /// The unlinked tasks that an import of GitHub's format brought, by the number of their issue.
   private let imports: [String?: [TaskRecord]]
   private let receiptHolders: [Int: [RecordID]]
 
-  init(_ scene: Scene, in changes: ChangeSet) throws {
+  init(_ bridgeContext: BridgeContext, in changes: ChangeSet) throws {
     let all = try Self.everyTask(in: changes).sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) }
     let imported = all.filter { $0.metadata[ImportKeys.source] == "github" && $0.unknown[BridgeKeys.issue] == nil }
-    self.scene = scene
+    self.bridgeContext = bridgeContext
     records = Dictionary(uniqueKeysWithValues: all.map { ($0.id, $0) })
     imports = Dictionary(grouping: imported) { $0.metadata[ImportKeys.id] ?? $0.metadata[ImportKeys.url]?.lastPathName }
-    receiptHolders = Dictionary(grouping: scene.receipts.keys.sorted()) { scene.receipts[$0]?.number ?? 0 }
+    receiptHolders = Dictionary(grouping: bridgeContext.receipts.keys.sorted()) {
+      bridgeContext.receipts[$0]?.number ?? 0
+    }
     for task in all { followLink(of: task) }
-    for issue in scene.mirror.sortedIssues where tasks[issue.number] == nil { try place(issue) }
+    for issue in bridgeContext.mirror.sortedIssues where tasks[issue.number] == nil { try place(issue) }
   }
 
   /// The issues that tasks or receipts name, and that no list has shown.
   var unseenNumbers: [Int] {
-    let receipted = scene.receipts.filter { records[$0.key] != nil && issues[$0.key] == nil }.map(\.value.number)
+    let receipted = bridgeContext.receipts.filter { records[$0.key] != nil && issues[$0.key] == nil }.map(
+      \.value.number)
     let named = Set(broken.values.map(\.number) + receipted)
-    return named.filter { scene.mirror.issues[$0] == nil && scene.mirror.absences[$0] == nil }.sorted()
+    return named.filter { bridgeContext.mirror.issues[$0] == nil && bridgeContext.mirror.absences[$0] == nil }.sorted()
   }
 
   /// Whether some clone has seen a later state of a pair's issue than the mirror has.
   func isOutdated(_ pair: Pair) -> Bool {
     guard case .linked(let link) = pair.origin else { return false }
-    let dates = [link.issueUpdated, scene.receipt(of: pair.task, for: pair.issue)?.issueUpdated]
+    let dates = [link.issueUpdated, bridgeContext.receipt(of: pair.task, for: pair.issue)?.issueUpdated]
     return dates.compactMap { $0 }.contains { $0 > pair.issue.updated }
   }
 
@@ -79,21 +79,21 @@ struct Pairing {
 
   private mutating func followLink(of task: TaskRecord) {
     guard let link = IssueLink(of: task) else { return }
-    guard let issue = scene.mirror.issues[link.number], link.names(issue, on: scene.kind) else {
-      if scene.isAbout(link) { broken[task.id] = link }
+    guard let issue = bridgeContext.mirror.issues[link.number], link.names(issue, on: bridgeContext.kind) else {
+      if bridgeContext.isAbout(link) { broken[task.id] = link }
       return
     }
     guard let first = tasks[issue.number].flatMap({ records[$0] }) else {
       return pair(task.id, with: issue, .linked(link))
     }
     problems.append(
-      "\(task.handle) and \(first.handle) both name \(scene.name(ofIssue: issue.number)), and only \(first.handle) is "
+      "\(task.handle) and \(first.handle) both name \(bridgeContext.name(ofIssue: issue.number)), and only \(first.handle) is "
         + "bridged. Remove \(BridgeKeys.issue.quoted) from the other's file.")
   }
 
   private mutating func place(_ issue: ForgeIssue) throws {
-    let marker = issue.marker(trusting: scene.accounts)?.marker
-    let receipted = receiptHolders[issue.number]?.first { scene.receipt(of: $0, for: issue) != nil }
+    let marker = issue.marker(trusting: bridgeContext.accounts)?.marker
+    let receipted = receiptHolders[issue.number]?.first { bridgeContext.receipt(of: $0, for: issue) != nil }
     let derivedID = try RecordID(derivedFrom: ["github", issue.url.lowercased()])
     let imports = ImportedCandidates(for: issue, among: unpairedImports(numbered: issue.number))
     if let task = imports.match, marker == nil {
@@ -104,14 +104,14 @@ struct Pairing {
       try place(issue, beside: task)
     } else if let task = try imports.lookAlike() {
       askAbout(task, and: issue)
-    } else if scene.published == nil {
+    } else if bridgeContext.published == nil {
       pair(derivedID, with: issue, .new)
     }
   }
 
   /// Pairs an issue with the task that it was created for, unless the commit that does so is on its way.
   private mutating func adopt(_ issue: ForgeIssue, for owner: RecordID, marker: TaskMarker?, wasRecorded: Bool) {
-    let name = scene.name(ofIssue: issue.number)
+    let name = bridgeContext.name(ofIssue: issue.number)
     guard let task = records[owner] else {
       return report("\(name) belongs to a task that this branch lacks (\(owner.short)). It waits until that arrives.")
     }
@@ -119,8 +119,8 @@ struct Pairing {
       return report("\(name) was created for \(task.handle), whose file names another issue. It is left alone.")
     }
     // Any app's marker counts once an app has bridged, which is too little proof to let a task's changes out on.
-    let wasCutShort = !wasRecorded && scene.accounts.logins.contains(issue.author.lowercased())
-    guard wasCutShort || scene.published?.contains(owner) == true else {
+    let wasCutShort = !wasRecorded && bridgeContext.accounts.logins.contains(issue.author.lowercased())
+    guard wasCutShort || bridgeContext.published?.contains(owner) == true else {
       return report(
         "\(task.handle) was published as \(name) in a commit that this branch lacks. Run \"transit sync\" here and "
           + "where it was published. If that commit is lost, run: transit bridge publish \(task.handle)")
@@ -139,7 +139,7 @@ struct Pairing {
     }
     // The repository was made anew, and this is another issue at the same address.
     let id = try RecordID(derivedFrom: ["github", issue.url.lowercased(), issue.created.description])
-    if records[id] == nil, scene.published == nil { pair(id, with: issue, .new) }
+    if records[id] == nil, bridgeContext.published == nil { pair(id, with: issue, .new) }
   }
 
   private func unpairedImports(numbered number: Int) -> [TaskRecord] {
@@ -151,11 +151,11 @@ struct Pairing {
     let link = "transit edit \(task.handle) --meta \("import.url=\(issue.url.printable)".shellWord)"
     let part = "transit edit \(task.handle) --unset-meta import.source"
     report(
-      "\(scene.name(ofIssue: issue.number)) waits, because \(task.handle) was imported with its number and title, "
+      "\(bridgeContext.name(ofIssue: issue.number)) waits, because \(task.handle) was imported with its number and title, "
         + "perhaps from another repository. If they are the same, run \"\(link)\". If not, run \"\(part)\".")
   }
 
   private mutating func report(_ problem: String) {
-    if scene.published == nil { problems.append(problem) }
+    if bridgeContext.published == nil { problems.append(problem) }
   }
 }

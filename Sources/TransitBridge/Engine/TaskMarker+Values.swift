@@ -1,7 +1,6 @@
 import TransitCore
-import TransitEditing
 import TransitGit
-import TransitStorage
+import TransitKit
 
 /// What an issue was created with, which is the agreed state until a link records another.
 extension TaskMarker {

@@ -1,7 +1,5 @@
 import TransitCore
-import TransitEditing
-import TransitImport
-import TransitStorage
+import TransitKit
 
 /// Reads a task in an issue's terms, and writes an issue's values to a task.
 struct TaskTranslator {

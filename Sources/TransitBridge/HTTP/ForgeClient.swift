@@ -1,5 +1,5 @@
 import TransitCore
-import TransitStorage
+import TransitKit
 import TransitSystem
 
 /// Sends one forge's requests: signed, paced, held through rate limits, and repeated only where that is safe.

@@ -1,5 +1,5 @@
 import TransitCore
-import TransitImport
+import TransitKit
 
 /// The unlinked tasks that an import brought with an issue's number. Any repository has an issue of that number.
 struct ImportedCandidates {

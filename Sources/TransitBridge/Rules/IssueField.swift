@@ -1,5 +1,5 @@
 import TransitCore
-import TransitStorage
+import TransitKit
 
 /// What a task and an issue have in common, in the order that changes are sent. The raw value is the stored key.
 enum IssueField: String, CaseIterable {

@@ -1,5 +1,5 @@
 import TransitCore
-import TransitStorage
+import TransitKit
 
 /// The forge accounts that the bridge has written as. Anyone can type a marker, so only theirs count.
 struct Accounts {

@@ -1,4 +1,4 @@
-import TransitIntents
+import TransitAPI
 import TransitKit
 
 extension Command {

@@ -1,7 +1,7 @@
-import TransitBoard
+import TransitAPI
 import TransitKit
-import TransitPage
 import TransitTerminal
+import TransitWeb
 
 private let printed = Option("print", "Print the board once, at COLUMNS wide")
 private let html = Option("html", "Print one self-contained, read-only web page")
@@ -32,7 +32,7 @@ extension Command {
       let content = try view.board(of: projects)
       guard !call.has(html) else { return try console.print(document: BoardPage.html(content, in: view, title: title)) }
       try console.print(
-        json: BoardPage.json(content, title: title),
+        json: BoardJSON.json(content, title: title),
         text: PrintedBoard.lines(content, title: title, width: console.width ?? 120, palette: console.palette))
     }
   }

@@ -1,4 +1,4 @@
-import TransitIntents
+import TransitAPI
 import TransitKit
 
 private let milestone = TaskField.milestone.filterOption

@@ -1,5 +1,5 @@
+import TransitAPI
 import TransitKit
-import TransitPresentation
 import TransitTerminal
 
 private let base = Option("base", value: "REV", kind: .branch, "Also refuse what must not be merged into REV")

@@ -1,7 +1,5 @@
-import TransitBoard
-import TransitIntents
+import TransitAPI
 import TransitKit
-import TransitPresentation
 import TransitSystem
 import TransitTerminal
 

@@ -1,4 +1,3 @@
-import TransitImport
 import TransitKit
 import TransitSystem
 

@@ -1,7 +1,5 @@
-import TransitIntents
+import TransitAPI
 import TransitKit
-import TransitPresentation
-import TransitReading
 import TransitTerminal
 
 private let tree = Option("tree", "Put each task's subtasks below it; with --parent, all that is below that task")

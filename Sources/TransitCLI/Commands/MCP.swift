@@ -1,5 +1,6 @@
+import TransitAPI
 import TransitKit
-import TransitMCP
+import TransitWeb
 
 extension Command {
   static let mcp = Command(
@@ -11,6 +12,8 @@ extension Command {
     options.allowsPrompts = false
     options.watchFiles()
     let folder = call.namedFolder
-    try Server(version: Program.version) { [options] in try Invocation.store(in: folder, options: options) }.serve()
+    try MCPServer(version: Program.version, app: BoardPage.app) { [options] in
+      try Invocation.store(in: folder, options: options)
+    }.serve()
   }
 }

@@ -1,7 +1,5 @@
-import TransitBoard
-import TransitIntents
+import TransitAPI
 import TransitKit
-import TransitReading
 import TransitTerminal
 
 private let project = Option("project", short: "p", value: "PROJECT", kind: .project, "Its project, by name or id")

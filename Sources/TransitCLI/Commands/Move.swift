@@ -1,5 +1,4 @@
-import TransitBoard
-import TransitIntents
+import TransitAPI
 import TransitKit
 import TransitTerminal
 

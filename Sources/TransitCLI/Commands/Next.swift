@@ -1,7 +1,5 @@
-import TransitBoard
-import TransitIntents
+import TransitAPI
 import TransitKit
-import TransitReading
 import TransitTerminal
 
 private let claiming = Option("claim", "Also win it: set in-progress, the assignee and git.branch")

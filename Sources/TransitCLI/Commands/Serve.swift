@@ -1,7 +1,7 @@
 import TransitKit
-import TransitServer
 import TransitSystem
 import TransitTerminal
+import TransitWeb
 
 private let port = Option(
   "port", value: "PORT", "The port, or 0 for any; the default is \(WebServer.usualPort) if that is free")

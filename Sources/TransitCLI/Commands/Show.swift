@@ -1,6 +1,6 @@
-import TransitBoard
-import TransitIntents
+import TransitAPI
 import TransitKit
+import TransitTerminal
 
 private let raw = Option("raw", "Show Markdown as it was written")
 

@@ -1,6 +1,5 @@
-import TransitIntents
+import TransitAPI
 import TransitKit
-import TransitReading
 import TransitTerminal
 
 extension Command {

@@ -1,5 +1,4 @@
 import TransitKit
-import TransitSync
 import TransitTerminal
 
 private let destination = Option(

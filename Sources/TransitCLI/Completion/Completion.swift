@@ -1,5 +1,5 @@
+import TransitAPI
 import TransitBridge
-import TransitIntents
 import TransitKit
 
 /// Works out completions from the command table and the store.

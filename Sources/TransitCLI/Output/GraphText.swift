@@ -1,4 +1,3 @@
-import TransitBoard
 import TransitKit
 import TransitTerminal
 

@@ -1,6 +1,4 @@
-import TransitBoard
 import TransitKit
-import TransitReading
 import TransitTerminal
 
 extension ListContext {

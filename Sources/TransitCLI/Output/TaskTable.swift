@@ -1,8 +1,5 @@
-import TransitBoard
-import TransitIntents
+import TransitAPI
 import TransitKit
-import TransitPresentation
-import TransitReading
 import TransitSystem
 import TransitTerminal
 

@@ -1,3 +1,5 @@
+import TransitSystem
+
 /// A reading of the Gregorian calendar and a 24-hour clock, in no particular zone.
 package struct CivilTime: Equatable, Sendable {
   package var year: Int
@@ -16,52 +18,35 @@ package struct CivilTime: Equatable, Sendable {
 
   /// What a clock in UTC reads at an instant.
   init(_ instant: Timestamp) {
-    let sinceYearZero = Int(instant.milliseconds) + Self.daysBefore(year: 1970) * 86_400_000
-    var (days, rest) = sinceYearZero.quotientAndRemainder(dividingBy: 86_400_000)
-    year = days * 400 / 146_097 + 1
-    while Self.daysBefore(year: year) > days { year -= 1 }
-    days -= Self.daysBefore(year: year)
-    month = 1
-    while days >= Self.length(ofMonth: month, in: year) {
-      days -= Self.length(ofMonth: month, in: year)
-      month += 1
-    }
-    day = days + 1
-    (hour, rest) = rest.quotientAndRemainder(dividingBy: 3_600_000)
-    (minute, rest) = rest.quotientAndRemainder(dividingBy: 60_000)
-    (second, millisecond) = rest.quotientAndRemainder(dividingBy: 1000)
+    let fraction = (instant.milliseconds % 1000 + 1000) % 1000
+    var seconds = time_t((instant.milliseconds - fraction) / 1000)
+    var fields = tm()
+    gmtime_r(&seconds, &fields)
+    self.init(year: Int(fields.tm_year) + 1900, month: Int(fields.tm_mon) + 1, day: Int(fields.tm_mday))
+    (hour, minute, second) = (Int(fields.tm_hour), Int(fields.tm_min), Int(fields.tm_sec))
+    millisecond = Int(fraction)
   }
 
   /// The instant at which a clock in UTC reads this, or nil if there is no such date or time.
   package var instant: Timestamp? {
-    guard (0...9999).contains(year), (1...12).contains(month), day >= 1, day <= Self.length(ofMonth: month, in: year),
-      (0..<24).contains(hour) || (hour, minute, second) == (24, 0, 0), (0..<60).contains(minute),
+    guard (0...9999).contains(year), (1...12).contains(month), (1...31).contains(day),
+      case (let start, let fields) = midnight,
+      fields.tm_mday == day, (0..<24).contains(hour) || (hour, minute, second) == (24, 0, 0), (0..<60).contains(minute),
       (0...60).contains(second)
     else { return nil }
-    let seconds = daysSince1970 * 86400 + hour * 3600 + minute * 60 + second
-    return Timestamp(milliseconds: Int64(seconds * 1000 + millisecond))
+    return Timestamp(milliseconds: Int64((start + hour * 3600 + minute * 60 + second) * 1000 + millisecond))
   }
 
   /// 0 for Monday to 6 for Sunday.
-  package var weekday: Int { ((daysSince1970 + 3) % 7 + 7) % 7 }
+  package var weekday: Int { Int(midnight.fields.tm_wday + 6) % 7 }
 
   package var dateText: String { "\(String(year, width: 4))-\(String(month, width: 2))-\(String(day, width: 2))" }
   package var clockText: String { "\(String(hour, width: 2)):\(String(minute, width: 2))" }
 
-  private var daysSince1970: Int {
-    let inYear = (1..<month).reduce(day - 1) { $0 + Self.length(ofMonth: $1, in: year) }
-    return Self.daysBefore(year: year) - Self.daysBefore(year: 1970) + inYear
-  }
-
-  private static func daysBefore(year: Int) -> Int {
-    year * 365 + (year + 3) / 4 - (year + 99) / 100 + (year + 399) / 400
-  }
-
-  private static func length(ofMonth month: Int, in year: Int) -> Int {
-    switch month {
-    case 2: year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : 28
-    case 4, 6, 9, 11: 30
-    default: 31
-    }
+  /// The start of the day. A day that its month lacks is carried into the next.
+  private var midnight: (seconds: Int, fields: tm) {
+    var fields = tm()
+    (fields.tm_year, fields.tm_mon, fields.tm_mday) = (Int32(year - 1900), Int32(month - 1), Int32(day))
+    return (timegm(&fields), fields)
   }
 }

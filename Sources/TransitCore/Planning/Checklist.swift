@@ -43,16 +43,13 @@ package struct Checklist {
 
   private var lines: [String]
   private var entries: [Entry] = []
-  private var places: [MarkdownBlocks.Place] = []
 
   package init(in description: String?) {
     lines = description?.lines ?? []
-    var blocks = MarkdownBlocks()
-    for (index, text) in lines.enumerated() {
-      let place = blocks.read(text)
-      places.append(place)
-      if !place.isCode, let box = MarkdownLine(text).box { entries.append(Entry(line: index, box: box)) }
-    }
+    entries = lines.enumerated().compactMap { line, text in MarkdownLine(text).box.map { Entry(line: line, box: $0) } }
+    guard !entries.isEmpty, description?.utf8.contains(where: "`~".utf8.contains) == true else { return }
+    let code = MarkdownOutline(of: lines).codeLines
+    entries.removeAll { code.contains($0.line) }
   }
 
   package var items: [ChecklistItem] { entries.map { ChecklistItem(text: $0.box.text, isDone: $0.box.isTicked) } }
@@ -84,26 +81,26 @@ package struct Checklist {
   package mutating func add(_ texts: [String]) throws(TransitError) {
     guard !texts.isEmpty else { return }
     let new = try texts.map { text throws(TransitError) in "- [ ] " + (try Limits.line(text, as: "checklist item")) }
+    let outline = MarkdownOutline(of: lines)
     if let last = entries.last {
-      let end = lastLine(ofItemAt: last.line)
-      let fence = places[end].outermostFence.map { [$0] } ?? []
-      let gap = places.dropFirst(end + 1).first?.isPlainText == true ? [""] : []
-      lines.insert(contentsOf: fence + new + gap, at: end + 1)
+      let end = lastLine(ofItemAt: last.line, in: outline)
+      lines.insert(contentsOf: new + (outline.paragraphStarts.contains(end + 1) ? [""] : []), at: end + 1)
     } else {
       while lines.last?.trimmed.isEmpty == true { lines.removeLast() }
-      if let fence = places.last?.outermostFence { lines.append(fence) }
+      if let fence = outline.openFence { lines.append(fence) }
       lines += lines.isEmpty ? new : [""] + new
     }
     self = Checklist(in: description)
   }
 
   /// The last line that belongs to an item, or that a new item above it would take for its own.
-  private func lastLine(ofItemAt start: Int) -> Int {
+  private func lastLine(ofItemAt start: Int, in outline: MarkdownOutline) -> Int {
+    let endOfBlock = outline.endOfBlock(at: start)
     var end = start
     for index in lines.indices.dropFirst(start + 1) {
       let line = MarkdownLine(lines[index])
       if line.isBlank { continue }
-      guard line.isIndented || places[index].isContinuation else { break }
+      guard line.isIndented || index <= endOfBlock else { break }
       end = index
     }
     return end

@@ -1,4 +1,4 @@
-@_exported import TransitASCII
+import TransitSystem
 
 extension String {
   package init(bytes: some Collection<UInt8>) { self.init(decoding: bytes, as: UTF8.self) }

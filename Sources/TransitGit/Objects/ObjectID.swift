@@ -1,4 +1,4 @@
-import TransitASCII
+import TransitSystem
 
 /// The name of a git object, in hex: 40 digits, or 64 in a SHA-256 repository.
 package struct ObjectID: Hashable, Sendable, CustomStringConvertible {

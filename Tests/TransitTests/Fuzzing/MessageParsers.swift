@@ -1,9 +1,9 @@
 import TransitKit
 
+@testable import TransitAPI
 @testable import TransitBridge
 @testable import TransitCLI
 @testable import TransitGit
-@testable import TransitMCP
 
 /// The parsers of what other programs send: a shell, an MCP host, git and a forge.
 extension FuzzedParser {
@@ -21,7 +21,7 @@ extension FuzzedParser {
     if let arguments = try? Arguments(text.pieces(separatedBy: "\0")) {
       try promise("arguments name a command", !arguments.command.name.isEmpty)
     }
-    let server = Server(version: "1") { throw TransitError(.notAStore, "none") }
+    let server = MCPServer(version: "1", app: "") { throw TransitError(.notAStore, "none") }
     if let reply = server.reply(to: bytes) { try promise("a reply is JSON-RPC", reply["jsonrpc"] == "2.0") }
     try checkAsGitOutput(bytes)
     try checkAsForgeAnswer(text)
@@ -31,9 +31,6 @@ extension FuzzedParser {
     if let tree = try? Tree(content: bytes, idLength: 20) {
       let written = try Tree(content: tree.content, idLength: 20)
       try promise("a tree keeps its entries", written.items.count == tree.items.count)
-    }
-    if let index = SplitIndex(bytes) {
-      try promise("a split index keeps its entries", SplitIndex(index.bytes)?.bytes == index.bytes)
     }
     if let commit = try? Commit(ObjectID(bytes: [1]), content: bytes) {
       try promise("a commit has a tree", commit.tree.bytes.count >= 20)

@@ -1,7 +1,5 @@
-import TransitKit
-
 @testable import TransitCore
-@testable import TransitImport
+@testable import TransitKit
 
 /// The parsers of what a store holds, and of what is imported into one.
 extension FuzzedParser {

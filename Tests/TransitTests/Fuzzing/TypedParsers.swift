@@ -1,8 +1,7 @@
-import TransitKit
 import TransitTerminal
 
 @testable import TransitCore
-@testable import TransitImport
+@testable import TransitKit
 
 /// The parsers of what a person types.
 extension FuzzedParser {

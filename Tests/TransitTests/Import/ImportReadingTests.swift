@@ -1,5 +1,4 @@
 import Testing
-import TransitImport
 import TransitKit
 
 @Suite struct ImportReadingTests {

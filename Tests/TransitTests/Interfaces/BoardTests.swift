@@ -1,8 +1,7 @@
 import Testing
 import TransitKit
-import TransitTerminal
 
-@testable import TransitBoard
+@testable import TransitTerminal
 
 /// The board's state and drawing, without a terminal or a store.
 @Suite struct BoardTests {

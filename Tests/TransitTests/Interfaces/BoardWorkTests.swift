@@ -1,8 +1,7 @@
 import Testing
 import TransitKit
-import TransitTerminal
 
-@testable import TransitBoard
+@testable import TransitTerminal
 
 /// The board on a real store: queries, marks, lanes and ticks.
 @Suite struct BoardWorkTests {

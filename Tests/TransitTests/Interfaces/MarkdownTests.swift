@@ -1,8 +1,7 @@
 import Testing
 import TransitKit
-import TransitTerminal
 
-@testable import TransitBoard
+@testable import TransitTerminal
 
 @Suite struct MarkdownTests {
   @Test(arguments: [

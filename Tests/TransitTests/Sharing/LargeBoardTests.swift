@@ -1,9 +1,7 @@
 import Testing
-import TransitKit
-import TransitStorage
 import TransitSystem
 
-@testable import TransitUpkeep
+@testable import TransitKit
 
 /// A large board trusts its folders' stamps. That must not change an answer, or lose an edit.
 @Suite struct LargeBoardTests {

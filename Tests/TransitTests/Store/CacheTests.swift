@@ -1,10 +1,7 @@
 import Testing
-import TransitKit
-import TransitStorage
 import TransitSystem
 
-@testable import TransitReading
-@testable import TransitUpkeep
+@testable import TransitKit
 
 @Suite struct CacheTests {
   /// Files that are written together have neighbouring inodes, like sizes and equal times.

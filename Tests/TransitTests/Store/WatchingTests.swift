@@ -1,6 +1,5 @@
 import Testing
 import TransitKit
-import TransitStorage
 import TransitSystem
 
 @Suite struct WatchingTests {

@@ -1,8 +1,8 @@
 import Synchronization
 import Testing
+import TransitAPI
 import TransitKit
 @_exported import TransitMergeModel
-import TransitPresentation
 import TransitSystem
 
 /// The root of the package.

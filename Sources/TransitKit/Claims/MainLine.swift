@@ -1,0 +1,115 @@
+import TransitCore
+import TransitGit
+
+/// The version of the store that everyone shares: the default branch's, or the remote's shared board.
+package struct MainLine {
+  private let store: StoreRepository
+  private let counter: CounterMemory
+
+  init(of store: StoreRepository, counter: CounterMemory) {
+    self.store = store
+    self.counter = counter
+  }
+
+  /// Its branch at the authority. A clone of another single branch has to ask.
+  func branch(at transport: Transport) throws -> String? {
+    store.location.isShared ? SharedBoard.branch : try store.git.defaultBranchName() ?? transport.defaultBranch()
+  }
+
+  /// Whether what is written on a branch of the code goes straight to it.
+  func holdsWork(on branch: String?) throws -> Bool {
+    try store.location.isShared || (branch != nil && branch == store.git.defaultBranchName())
+  }
+
+  /// Its `.transit` tree as the authority has it.
+  func publishedStore() throws -> ObjectID? {
+    let repository = try store.git
+    guard let name = store.location.isShared ? SharedBoard.branch : try repository.defaultBranchName() else {
+      return nil
+    }
+    let local = store.location.isShared ? SharedBoard.ref : "refs/heads/" + name
+    let tip =
+      try (try? counter.authority()).map { try RemoteBranch(name, on: Remote($0), in: repository).tip() }
+      ?? repository.objects.resolve(local)
+    return try Snapshot(of: tip, in: repository.objects).store
+  }
+
+  /// The working files with its changes laid over them; nil if it has none that they lack.
+  package func overlay(on files: WorkingFiles, of task: RecordID? = nil) throws -> BranchOverlay? {
+    guard store.location.layout != nil else { return nil }
+    let objects = try store.objects
+    let wanted = try changes().filter { change in
+      task.map { change.file.path.hasPrefix(StorePath.folder(forTask: $0)) } ?? true
+    }
+    guard !wanted.isEmpty else { return nil }
+    let changes = try wanted.compactMap { name, file in
+      try file.new?.blob.map { blob in
+        BranchChange(
+          branch: name, base: try file.old?.blob.map { try objects.read(.blob, $0) },
+          file: StoreFile(path: file.path, bytes: try objects.read(.blob, blob)))
+      }
+    }
+    return try BranchOverlay(changes, over: files)
+  }
+
+  /// Warns of each of some tasks that the default branch has changed. Where it has changed none, git is not started.
+  package func warnOfChanges(to tasks: [TaskRecord], in files: WorkingFiles, monitor: Monitor) throws {
+    guard !tasks.isEmpty, !store.location.isShared, let layout = store.location.layout, let head = try store.git.head()
+    else { return }
+    let memo = ChangedTasksMemo(of: layout, at: head)
+    let marks = try memo.read() ?? memo.write(Set(changes().map(\.file.path.taskMark)), watching: watchedRefs())
+    for task in tasks.lazy.filter({ marks.contains($0.id.short) }).prefix(5) {
+      guard let branch = try overlay(on: files, of: task.id)?.branches[task.id] else { continue }
+      monitor.warnOnce(
+        "\(branch.printable) has changed \(task.handle) since this branch left it. To see that, \(step: .showOnBranches, task.handle)"
+      )
+    }
+  }
+
+  private func tips() throws -> [Ref] {
+    let repository = try store.git
+    guard store.location.isShared else {
+      // With several remotes and none chosen, there is no default branch to go by.
+      return (try? repository.defaultBranchName()) == nil ? [] : try repository.defaultBranchTips()
+    }
+    guard let remote = try? counter.authority(),
+      let tip = try RemoteBranch(SharedBoard.branch, on: Remote(remote), in: repository).tip()
+    else { return [] }
+    return [Ref(name: "refs/remotes/\(remote)/\(SharedBoard.branch)", id: tip)]
+  }
+
+  private func changes() throws -> [(branch: String, file: TreeChange)] {
+    let objects = try store.objects
+    guard let head = try objects.resolve("HEAD") else { return [] }
+    var seen = Set([head])
+    return try tips().filter { seen.insert($0.id).inserted }.flatMap { tip -> [(branch: String, file: TreeChange)] in
+      let fork = try store.git.mergeBases(head, [tip.id]).first
+      let theirs = try Snapshot(of: tip.id, in: objects).store
+      guard fork != tip.id, try objects.role(of: theirs) == .store else { return [] }
+      // A shallow clone may not reach the fork. Then only what differs from HEAD is known, and not who changed it.
+      let files = try objects.storeChanges(from: Snapshot(of: fork ?? head, in: objects).store, to: theirs)
+      return files.filter { $0.new != nil && StorePath.kind(of: $0.path) != nil }.map {
+        (tip.name.shortRefName, fork == nil ? TreeChange(path: $0.path, old: nil, new: $0.new) : $0)
+      }
+    }
+  }
+
+  private func watchedRefs() throws -> [String] {
+    let repository = try store.git
+    let names = (try? repository.defaultBranchName()).map { [$0] } ?? ["main", "master", "trunk"]
+    let remotes = try repository.config.remotes.filter {
+      $0 == "origin" || $0 == "upstream" || $0 == (try? counter.authority())
+    }
+    let remoteFolders = remotes.flatMap { ["refs/remotes/\($0)/", RemoteBranch.namespace + $0 + "/"] }
+    let local = names.filter { $0 != repository.layout.branchHint }.map { "refs/heads/" + $0 }
+    return local + remoteFolders.flatMap { folder in names.map { folder + $0 } }
+  }
+}
+
+extension String {
+  /// For the path of a task or of one of its comments, the start of the task's id, as Transit names such files.
+  fileprivate var taskMark: String {
+    let name = parentPath.removingSuffix(StorePath.commentsSuffix) ?? removingSuffix(".json") ?? self
+    return String(name.suffix(8))
+  }
+}

@@ -1,0 +1,136 @@
+import TransitCore
+
+/// Which tasks a claim could take. `next` and `list --ready` both ask here.
+package struct Offers {
+  private enum Verdict { case offered, claimed, elsewhere }
+
+  private let book: ClaimBook
+  private let view: StoreView
+  /// The same store with the default branch's changes; nil if it has none.
+  private let merged: StoreView?
+  private let worktrees: [WorkingFiles]
+
+  package init(_ book: ClaimBook, in view: StoreView, mainLine: MainLine) throws {
+    self.book = book
+    self.view = view
+    merged = try mainLine.overlay(on: view.files).map {
+      try StoreView($0, over: view.files, time: view.time, branches: $0.branches)
+    }
+    worktrees = view.files.location.otherWorktrees.map { WorkingFiles($0) }
+  }
+
+  /// In no order.
+  package func tasks(matching query: TaskQuery) throws -> [TaskSummary] {
+    let isOpenThere = try openness(to: query)
+    return try candidates(query, in: view).filter { try verdict(on: $0) == .offered && isOpenThere($0) }
+  }
+
+  package func first(matching query: TaskQuery) throws -> TaskSummary? {
+    let isOpenThere = try openness(to: query)
+    return try (query.order ?? .priority).sorted(candidates(query, in: view)).first {
+      try verdict(on: $0) == .offered && isOpenThere($0)
+    }
+  }
+
+  /// Why there is nothing to take.
+  package func shortage(of query: TaskQuery) throws -> Message {
+    var wide = query
+    wide.keepsToUnclaimed = false
+    wide.omitsHeldBack = false
+    wide.isBlocked = nil
+    if wide.assignees == [""] { wide.assignees = [] }
+    wide.statuses = []
+    let active = try view.unordered(wide, among: nil)
+    let ready = Set(try candidates(query, in: view).map(\.id))
+    let readyThere = Set(try merged.map { try candidates(query, in: $0).map(\.id) } ?? [])
+    var (claimed, blocked) = (0, 0)
+    var elsewhere = readyThere.subtracting(active.filter { query.statuses.contains($0.status) }.map(\.id)).count
+    for task in active
+    where query.statuses.contains(task.status) || (task.status == .inProgress && task.assignee != nil) {
+      let verdict = try verdict(on: task)
+      if task.assignee != nil || verdict == .claimed {
+        claimed += 1
+      } else if verdict == .elsewhere || ready.contains(task.id) || readyThere.contains(task.id) {
+        elsewhere += 1
+      } else {
+        blocked += 1
+      }
+    }
+    let counts = [
+      (claimed, "claimed"), (blocked, "blocked, deferred or held back by the plan"),
+      (elsewhere, "waiting on another branch"),
+    ]
+    let reasons = counts.filter { $0.0 > 0 }.map { "\($0.counted("task")) \($0 == 1 ? "is" : "are") \($1)" }
+    guard reasons.isEmpty else { return "There is nothing to take: \(reasons.joined(separator: "; "))." }
+    let statuses = query.statuses.map(\.rawValue).joined(separator: " or ")
+    let isNarrowed = try view.unordered(TaskQuery(), among: nil).count > active.count
+    guard !isNarrowed else { return "There is nothing to take: no \(statuses) task matches the filters." }
+    guard !active.isEmpty else { return "There is nothing to take: the work is finished." }
+    return
+      "There is nothing to take: no task is \(statuses). Other statuses have \(active.count.counted("active task"))."
+  }
+
+  /// The tasks that are ready by their files, and those that are in progress under a claim that no longer holds.
+  private func candidates(_ query: TaskQuery, in view: StoreView) throws -> [TaskSummary] {
+    var plain = query
+    plain.keepsToUnclaimed = false
+    let ready = try view.unordered(plain, among: nil)
+    let freed = book.records.values.filter { $0.isFree(at: view.time) && query.statuses.contains($0.statusToOfferIn) }
+    guard !freed.isEmpty, !query.statuses.contains(.inProgress) else { return ready }
+    plain.statuses = [.inProgress]
+    if plain.assignees == [""] { plain.assignees = [] }
+    let stranded = try view.unordered(plain, among: Set(freed.map(\.task)))
+    return ready + stranded.filter { task in book[task.id].map { task.lastStatusChangeDate <= $0.statusDate } ?? false }
+  }
+
+  /// Whether the default branch leaves a task open. It has no say on one that it has not, or that a transaction has changed.
+  private func openness(to query: TaskQuery) throws -> (TaskSummary) throws -> Bool {
+    guard let merged else { return { _ in true } }
+    var unfiltered = TaskQuery.ready()
+    unfiltered.statuses = query.statuses
+    unfiltered.assignees = query.assignees
+    unfiltered.includesAll = true
+    let open = Set(try candidates(unfiltered, in: merged).map(\.id))
+    return { [view] task in try open.contains(task.id) || view.files.task(withID: task.id)?.record.summary != task }
+  }
+
+  private func verdict(on task: TaskSummary) throws -> Verdict {
+    guard let record = book[task.id] else { return try verdictOfWorktrees(on: task) }
+    if record.isFree(at: view.time) { return .offered }
+    if record.isWorking { return .claimed }
+    // A version that is as new as the handover, and ready, has been sent back.
+    return task.lastStatusChangeDate >= record.statusDate ? .offered : .elsewhere
+  }
+
+  /// Work can be taken up or ended in another worktree without a claim, or by a release that has none.
+  private func verdictOfWorktrees(on task: TaskSummary) throws -> Verdict {
+    for files in worktrees {
+      guard let theirs = try files.task(withID: task.id)?.record,
+        theirs.lastStatusChangeDate > task.lastStatusChangeDate
+      else { continue }
+      if theirs.status.isTerminal || theirs.status == .readyForReview { return .elsewhere }
+      if theirs.assignee != nil { return .claimed }
+    }
+    return .offered
+  }
+}
+
+extension ClaimRecord {
+  /// Work that was claimed by name from no working status is ordinary work when it comes back.
+  package var statusToOfferIn: TaskStatus { [.planning, .spec].contains(from) ? from : .readyForImplementation }
+}
+
+extension StoreView {
+  /// The holder's oldest claim that is still at work, among the tasks that a query's filters leave.
+  package func unfinishedTask(of holder: Holder, in book: ClaimBook, matching query: TaskQuery) throws -> RecordID? {
+    let own = book.records.values.filter { $0.isWorking && $0.isHeld(by: holder) }.sorted { $0.since < $1.since }
+    guard !own.isEmpty else { return nil }
+    var wide = query
+    wide.keepsToUnclaimed = false
+    wide.omitsHeldBack = false
+    wide.assignees = []
+    wide.statuses = query.statuses + [.inProgress]
+    let open = Set(try unordered(wide, among: Set(own.map(\.task))).map(\.id))
+    return own.map(\.task).first(where: open.contains)
+  }
+}

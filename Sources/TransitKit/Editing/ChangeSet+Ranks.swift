@@ -1,0 +1,46 @@
+import TransitCore
+
+/// The rules of the manual order. It is one order for the whole store, so a task keeps its place in any column.
+extension ChangeSet {
+  /// The rank that puts a task at a position. One that is there already keeps the rank that it has.
+  func rank(of task: TaskRecord, at position: RankPosition) throws -> String {
+    let (lower, upper) = try bounds(of: position, for: task)
+    if let rank = task.rank, lower?.precedes(rank) ?? true, upper.map(rank.precedes) ?? true { return rank }
+    return Rank.between(lower, and: upper, for: task.id)
+  }
+
+  private func bounds(of position: RankPosition, for task: TaskRecord) throws -> (lower: String?, upper: String?) {
+    let ranks = try ranks(without: task.id)
+    switch position.kind {
+    case .top: return (nil, ranks.first)
+    case .bottom: return (ranks.last, nil)
+    case .before(let reference):
+      guard let upper = try anchor(reference, for: task).rank else { return (ranks.last, nil) }
+      return (ranks.last { $0.precedes(upper) }, upper)
+    case .after(let reference):
+      var anchor = try anchor(reference, for: task)
+      if let lower = anchor.rank { return (lower, ranks.first(where: lower.precedes)) }
+      // Ranked tasks come before all others, so a task can follow only one that is ranked.
+      anchor.values[.rank] = .text(Rank.between(ranks.last, and: nil, for: anchor.id))
+      try put(anchor)
+      return (anchor.rank, nil)
+    }
+  }
+
+  private func anchor(_ reference: TaskReference, for task: TaskRecord) throws -> TaskRecord {
+    let anchor = try self.task(reference)
+    guard anchor.id != task.id else {
+      throw TransitError.invalid("\(task.handle) cannot be ranked beside itself. Name another task.")
+    }
+    return anchor
+  }
+
+  /// The ranks of all tasks but one, in order.
+  private func ranks(without id: RecordID) throws -> [String] {
+    var ranks = try storedRanks ?? files.summaries(.all).reduce(into: [:]) { $0[$1.id] = $1.rank }
+    storedRanks = ranks
+    for draft in tasks.all { ranks[draft.current.id] = draft.current.rank }
+    ranks[id] = nil
+    return ranks.values.sortedSet
+  }
+}

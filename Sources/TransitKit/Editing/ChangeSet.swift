@@ -1,0 +1,174 @@
+import TransitCore
+import TransitSystem
+
+/// Changes to records that are to become one commit, or none. It sees its own changes.
+package final class ChangeSet {
+  /// What a change set needs to know beyond the files.
+  package struct Context {
+    package let store: StoreRepository
+    package let code: CodeRepository
+    package let reader: StoreReader
+    /// Who comments and claims; nil follows `TRANSIT_ACTOR`, and then git's user.
+    let actor: String?
+
+    package let claimExchange: ClaimExchange
+
+    package init(
+      store: StoreRepository, code: CodeRepository, reader: StoreReader, claimExchange: ClaimExchange, actor: String?
+    ) {
+      self.store = store
+      self.code = code
+      self.reader = reader
+      self.claimExchange = claimExchange
+      self.actor = actor
+    }
+
+    /// The actor that the caller or the environment names.
+    package var namedActor: String? { store.namedActor(actor) }
+
+    /// Who is asking.
+    package func holder(named given: String? = nil) throws -> Holder {
+      let explicit = given?.trimmed.nonEmpty ?? actor?.trimmed.nonEmpty
+      return Holder(try store.actor(named: explicit), in: code.layout, isNamed: explicit != nil)
+    }
+  }
+
+  package let context: Context
+  package let files: WorkingFiles
+  /// The store's format when the files were read. An upgrade can change any of them.
+  private let format: Int
+  package internal(set) var tasks = Drafts<TaskRecord>()
+  package private(set) var projectDrafts = Drafts<Project>()
+  package private(set) var milestoneDrafts = Drafts<Milestone>()
+  package var comments = Drafts<TaskComment>()
+  /// The paths that imported records had in the store that they come from.
+  package var importedPaths: [RecordID: String] = [:]
+  /// Only an undo removes anything.
+  package var removedComments: [Stored<TaskComment>] = []
+  /// Views that are saved or removed.
+  package internal(set) var addedViewEntries: [ViewEntry] = []
+  /// The tasks whose claim has been written, which is a write to its fields even where it leaves them as they were.
+  var claimWrites: [RecordID: (WriteMoment) -> WriteMoment] = [:]
+  /// A message in place of the one that describes the changes.
+  package var message: CommitMessage?
+  var claiming = Claiming()
+  /// An actor that a call of the transaction named.
+  var actor: String?
+  /// The tasks that a user has just ended.
+  var endedTasks: [RecordID] = []
+  /// What to tell the user once the changes are saved.
+  var remarks: [Message] = []
+  /// The project that was added because there was none.
+  package internal(set) var firstProject: Project?
+  /// What the files say of subtasks and ranks, as far as it has been asked.
+  var storedSubtasks: [RecordID: [RecordID]] = [:]
+  var storedRanks: [RecordID: String]?
+  /// Whether a change rests on nothing waiting for a stored task, which a change to any file could make untrue.
+  var reliesOnEveryFile = false
+  /// What the clone knows of claims, as far as it has been asked.
+  var knownBook: ClaimBook?
+  var knownBranches: WorkBranches?
+  private let ids: IDSupply
+  private var idsTaken = 0
+  private var lastCreation: Timestamp?
+  private var knownProjects: ProjectDirectory?
+
+  init(_ context: Context, ids: IDSupply) {
+    self.context = context
+    self.ids = ids
+    files = context.reader.files()
+    format = files.location.format()
+  }
+
+  package var now: Timestamp { context.store.surroundings.now() }
+
+  /// The store with these changes.
+  package var view: StoreView { get throws { try context.reader.view(of: DraftedFiles(self), over: files) } }
+
+  /// A task as it is now. One that was added here has no number yet.
+  package func task(_ task: some TaskNaming) throws -> TaskRecord {
+    let fitting = try tasks(fitting: task.taskReference)
+    if fitting.isEmpty { try files.explainAbsence(of: task.taskReference) }
+    return try task.taskReference.only(of: fitting)
+  }
+
+  func tasks(fitting reference: TaskReference) throws -> [TaskRecord] {
+    // Every long edit comes through here or `put`, and holds the write lock meanwhile.
+    try Interruption.checkSignal()
+    if case .id(let id) = reference.key, let known = tasks[id] { return [known] }
+    let stored = try files.tasks(fitting: reference).map { tasks.track($0) }
+    guard case .prefix(let prefix) = reference.key else { return stored }
+    return stored + tasks.added.filter { prefix.matches($0.id) }
+  }
+
+  /// The task with an id; nil if it is missing or damaged.
+  package func existingTask(_ id: RecordID) throws -> TaskRecord? {
+    try tasks[id] ?? files.task(withID: id).map { tasks.track($0) }
+  }
+
+  package func hasChanged(_ id: RecordID) -> Bool { tasks.draft(id)?.isChanged ?? false }
+
+  /// Those of some comments that a task's files do not have yet.
+  package func newComments(among comments: [TaskComment], on id: RecordID) throws -> [TaskComment] {
+    guard !comments.isEmpty, let stored = tasks.draft(id)?.original else { return comments }
+    let known = Set(try files.comments(on: stored).map(\.id))
+    return comments.filter { !known.contains($0.id) }
+  }
+
+  package var projects: ProjectDirectory {
+    get throws {
+      if let knownProjects { return knownProjects }
+      for stored in try files.projects() { projectDrafts.track(stored) }
+      for stored in try files.milestones() { milestoneDrafts.track(stored) }
+      let directory = ProjectDirectory(projectDrafts.all.map(\.current), milestones: milestoneDrafts.all.map(\.current))
+      knownProjects = directory
+      return directory
+    }
+  }
+
+  package func put(_ project: Project) {
+    projectDrafts.put(project)
+    knownProjects?.put(project)
+  }
+
+  package func put(_ milestone: Milestone) {
+    milestoneDrafts.put(milestone)
+    knownProjects?.put(milestone)
+  }
+
+  package func put(_ task: TaskRecord) throws {
+    try Interruption.checkSignal()
+    tasks.put(task)
+  }
+
+  /// An id and a creation date for a new record. Dates rise, so that creation order is the order of the calls.
+  func newIdentity() -> (id: RecordID, date: Timestamp) {
+    let date = max(now, lastCreation.map { Timestamp(milliseconds: $0.milliseconds + 1) } ?? now)
+    lastCreation = date
+    idsTaken += 1
+    return (ids.id(at: idsTaken - 1), date)
+  }
+
+  /// The new tasks, oldest first.
+  var newTasks: [TaskRecord] {
+    let added = tasks.added
+    return added.indices.sorted { (added[$0].creationDate, $0) < (added[$1].creationDate, $1) }.map { added[$0] }
+  }
+
+  func assign(_ numbers: [RecordID: Int]) throws {
+    for (id, number) in numbers.sorted(by: { $0.value < $1.value }) {
+      guard var task = try existingTask(id) else { continue }
+      task.renumber(number)
+      tasks.put(task)
+    }
+  }
+
+  /// Whether every file that was read is still as it was.
+  var isCurrent: Bool {
+    guard !reliesOnEveryFile else { return false }
+    let root = files.location.root
+    let areRecordsCurrent =
+      tasks.areCurrent(under: root) && projectDrafts.areCurrent(under: root) && milestoneDrafts.areCurrent(under: root)
+    return areRecordsCurrent && files.location.format() == format
+  }
+}

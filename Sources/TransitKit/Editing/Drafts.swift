@@ -1,0 +1,77 @@
+import TransitCore
+
+/// A record as a transaction found it and as it is now.
+package struct Draft<Record: StoredRecord> {
+  package let original: Stored<Record>?
+  package var current: Record
+
+  init(_ stored: Stored<Record>) {
+    original = stored
+    current = stored.record
+  }
+
+  init(new record: Record) {
+    original = nil
+    current = record
+  }
+
+  var isChanged: Bool { original?.record != current }
+}
+
+/// The records that a transaction has read or made, in the order that it met them.
+package struct Drafts<Record: StoredRecord> {
+  private(set) var all: [Draft<Record>] = []
+  private var positions: [RecordID: Int] = [:]
+  /// The positions of the records that name a task, or once did; but for those in `unindexed`.
+  private var namers: [RecordID: Set<Int>] = [:]
+  private var unindexed: [Int] = []
+
+  subscript(id: RecordID) -> Record? { positions[id].map { all[$0].current } }
+
+  package var changed: [Draft<Record>] { all.filter(\.isChanged) }
+
+  var added: [Record] { all.filter { $0.original == nil }.map(\.current) }
+
+  package func draft(_ id: RecordID) -> Draft<Record>? { positions[id].map { all[$0] } }
+
+  /// Remembers a record that was read, unless it is known, and returns its current state.
+  @discardableResult
+  package mutating func track(_ stored: Stored<Record>) -> Record {
+    if let known = self[stored.record.id] { return known }
+    positions[stored.record.id] = all.count
+    unindexed.append(all.count)
+    all.append(Draft(stored))
+    return stored.record
+  }
+
+  package mutating func put(_ record: Record) {
+    unindexed.append(positions[record.id] ?? all.count)
+    guard let position = positions[record.id] else {
+      positions[record.id] = all.count
+      return all.append(Draft(new: record))
+    }
+    all[position].current = record
+  }
+
+  /// Whether every file that was read is still as it was.
+  func areCurrent(under root: String) -> Bool {
+    all.allSatisfy { $0.original?.files.allSatisfy { (try? StoreFile($0.path, under: root)) == $0 } ?? true }
+  }
+
+  /// The records that name a task, in a time that does not grow with the others.
+  private mutating func records(naming id: RecordID, through namedTasks: (Record) -> [RecordID]) -> [Record] {
+    for position in unindexed {
+      for task in namedTasks(all[position].current) { namers[task, default: []].insert(position) }
+    }
+    unindexed = []
+    return (namers[id] ?? []).sorted().map { all[$0].current }.filter { namedTasks($0).contains(id) }
+  }
+}
+
+extension Drafts<TaskRecord> {
+  mutating func referrers(to id: RecordID) -> [TaskRecord] { records(naming: id) { Array($0.values.namedTasks) } }
+}
+
+extension Drafts<TaskComment> {
+  mutating func comments(on id: RecordID) -> [TaskComment] { records(naming: id) { [$0.taskID] } }
+}

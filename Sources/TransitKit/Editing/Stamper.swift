@@ -1,0 +1,31 @@
+import TransitCore
+
+/// Stamps the fields that a change set has written. A new record gets no stamps.
+struct Stamper {
+  private let changes: ChangeSet
+  private var knownMoment: WriteMoment?
+  private var handEdits: HandEdits?
+
+  init(for changes: ChangeSet) { self.changes = changes }
+
+  /// A draft's record as it is to be stored.
+  mutating func stamped<Record>(_ draft: Draft<Record>) throws -> Record {
+    guard let original = draft.original else { return draft.current }
+    let store = changes.context.store
+    let now = try knownMoment ?? store.momentOfWrite()
+    knownMoment = now
+
+    var old = original.record
+    if store.location.layout != nil, let file = original.files.first, let record = AnyRecord(old) {
+      handEdits = try handEdits ?? HandEdits(in: store)
+      old.stamps = try handEdits?.stamped(record, in: file, at: now).record.stamps ?? old.stamps
+    }
+    var rewritten: [StoredField: WriteMoment] = [:]
+    if let adjusted = changes.claimWrites[old.id]?(now) {
+      // Of the two marks, a claim has one.
+      let stored = [old.stored, draft.current.stored]
+      for field in ClaimMark.fields where stored.contains(where: { $0[field] != nil }) { rewritten[field] = adjusted }
+    }
+    return draft.current.stamped(since: old, at: now, rewriting: rewritten)
+  }
+}

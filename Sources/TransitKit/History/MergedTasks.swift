@@ -1,0 +1,95 @@
+import TransitCore
+import TransitGit
+
+/// Closes the tasks that a commit on the code's default branch says it closes.
+package struct MergedTasks {
+  private let code: CodeRepository
+  private let transactor: Transactor
+
+  package init(in code: CodeRepository, transactor: Transactor) {
+    self.code = code
+    self.transactor = transactor
+  }
+
+  private var monitor: Monitor { transactor.writer.monitor }
+
+  /// Moves them to done in one commit. One that was reopened after its commit reached the default branch stays.
+  package func close() throws -> [TaskRecord] {
+    monitor.warnIfShallow(code.layout)
+    let closers = try closers(oldNames: transactor.context.reader.files().oldNames())
+    let outcome = try transactor.run { changes in
+      var closed: [TaskRecord] = []
+      for task in TaskOrder.number.sorted(try changes.files.summaries(.active)) {
+        let candidates = [task.number.flatMap { closers[.number($0)] }, closers[.id(task.id)]].compactMap { $0 }
+        guard let closer = candidates.max(by: { $0.committerSeconds < $1.committerSeconds }) else { continue }
+        if try wasReopened(task, after: closer, in: changes.files) {
+          monitor.inform(
+            "Left \(task.handle) \(task.status.rawValue): its status changed after \(closer.id.short) closed it.")
+          continue
+        }
+        try changes.move(task, to: .done)
+        closed.append(try changes.task(task))
+      }
+      return closed
+    }
+    return outcome.value
+  }
+
+  /// The newest commit that closes each task: by its number, or by its id if the commit used an old name.
+  private func closers(oldNames: [String: [RecordID]]) throws -> [TaskReference: FoundCommit] {
+    let tips = try code.git.defaultBranchTips().map(\.id)
+    let pattern = Mentions.closingPattern(withOldNames: oldNames.keys)
+    var closers: [TaskReference: FoundCommit] = [:]
+    var shared: Set<String> = []
+    for commit in try code.git.commits(matching: pattern, in: tips).reversed() {
+      for mention in Mentions.all(in: commit.message, isOldName: { oldNames[$0] != nil }) where mention.closes {
+        guard case .oldName(let name) = mention.task.key, let ids = oldNames[name] else {
+          closers[mention.task] = commit
+          continue
+        }
+        if ids.count == 1 { closers[.id(ids[0])] = commit } else { shared.insert(name) }
+      }
+    }
+    for name in shared.sorted() {
+      monitor.warn(
+        "A commit closes \(name), which is the old name of several tasks. None was closed; close it by its number.")
+    }
+    return closers
+  }
+
+  /// A handover is part of finishing, so it reopens only a task that had been closed. Any other status does if it came later.
+  private func wasReopened(_ task: TaskSummary, after closer: FoundCommit, in files: WorkingFiles) throws -> Bool {
+    guard task.lastStatusChangeDate.seconds >= closer.committerSeconds else { return false }
+    let objects = try code.git.objects
+    let arrivals = try code.git.defaultBranchTips().compactMap { try code.git.arrival(of: closer.id, in: $0.id) }.map(
+      objects.commit)
+    let arrival = arrivals.min { $0.committer?.seconds ?? 0 < $1.committer?.seconds ?? 0 }
+    let arrived = arrival?.committer?.seconds ?? closer.committerSeconds
+    let then =
+      code.isBesideStore
+      ? try objects.find(task.id, .task, in: Snapshot(of: arrival?.id, in: objects).store)?.task : nil
+    guard then?.lastStatusChangeDate != task.lastStatusChangeDate, task.lastStatusChangeDate.seconds >= arrived else {
+      return false
+    }
+    let earlier = try statuses(of: task, in: files).filter { $0.date < task.lastStatusChangeDate }
+    if earlier.contains(where: { $0.status.isTerminal && $0.date.seconds >= closer.committerSeconds }) { return true }
+    if task.status == .readyForReview {
+      return earlier.contains { $0.status != .readyForReview && $0.date.seconds > arrived }
+    }
+    // Commits are dated to the second. Within that, only a step back from a handover is known to have come after.
+    let previous = earlier.max { $0.date < $1.date }?.status
+    return then != nil || task.lastStatusChangeDate.seconds > arrived || previous == .readyForReview
+  }
+
+  private func statuses(of task: TaskSummary, in files: WorkingFiles) throws -> [(status: TaskStatus, date: Timestamp)]
+  {
+    let store = transactor.context.store
+    guard let head = try store.objects.resolve("HEAD"), let path = try files.task(withID: task.id)?.path else {
+      return []
+    }
+    let versions = try store.git.log(LogQuery(from: [head], paths: [path])).flatMap(\.files)
+    return try versions.compactMap { try store.objects.record(at: path, in: $0.new)?.task }.map {
+      ($0.status, $0.lastStatusChangeDate)
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import TransitCore
+
+/// `A`, `A..B` or `A...B`, as `git diff` reads them.
+struct RevisionRange {
+  let left: String
+  /// Nil stands for the working files.
+  let right: String?
+  let startsAtFork: Bool
+
+  init(_ text: String) {
+    let dots = text.firstRange(of: "...") ?? text.firstRange(of: "..")
+    left = dots.map { String(text[..<$0.lowerBound]).nonEmpty ?? "HEAD" } ?? text
+    right = dots.map { String(text[$0.upperBound...]).nonEmpty ?? "HEAD" }
+    startsAtFork = dots.map { text[$0] == "..." } ?? false
+  }
+}
+
+extension StoreRepository {
+  /// A revision as git knows it. A shared board goes by its branch's name, though the clone has no such branch.
+  func revision(_ name: String) -> String {
+    guard location.isShared, let rest = name.removingPrefix(SharedBoard.branch), rest.first.map("~^@".contains) ?? true
+    else { return name }
+    return SharedBoard.ref + rest
+  }
+}

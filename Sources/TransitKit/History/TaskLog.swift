@@ -1,0 +1,141 @@
+import TransitCore
+import TransitGit
+
+/// The commits that changed a store or one task, and the code commits that mention it.
+package struct TaskLog {
+  private let store: StoreRepository
+  private let code: CodeRepository
+  private let reader: StoreReader
+  private let monitor: Monitor
+
+  package init(of store: StoreRepository, code: CodeRepository, reader: StoreReader, monitor: Monitor) {
+    self.store = store
+    self.code = code
+    self.reader = reader
+    self.monitor = monitor
+  }
+
+  /// Newest first.
+  package func entries(about reference: TaskReference?, matching filter: LogFilter) throws -> [HistoryEntry] {
+    let view = try reader.view()
+    try store.warnIfCutShort(monitor)
+    guard let reference else { return try history(of: nil, in: view, matching: filter) }
+    let task = try view.stored(reference)
+    var entries = try history(of: task, in: view, matching: filter)
+    let mentions = try mentions(of: task.record).filter { filter.passes(date: $0.date, names: [$0.author]) }
+    for mention in mentions where !entries.contains(where: { $0.commit == mention.commit }) {
+      entries.insert(mention, at: entries.firstIndex { $0.date < mention.date } ?? entries.endIndex)
+    }
+    return Array(entries.prefix(max(0, filter.limit ?? .max)))
+  }
+
+  /// The task itself can be shown without git, so a failure is a warning.
+  ///
+  /// - Parameters:
+  ///   - task: What to ask about.
+  ///   - program: A `transit` executable that may index a long history, in place of a wait for that.
+  package func background(of task: TaskRecord, indexingWith program: String? = nil) -> TaskBackground {
+    var background = TaskBackground()
+    do {
+      try translatingErrors {
+        background.abandonedFrom = try statusBeforeAbandoning(task)
+        background.commits = try MentionIndex.commits(mentioning: task, in: code) {
+          program.map { startIndexing(for: task, with: $0) } ?? false
+        }
+      }
+    } catch {
+      monitor.warn("Its history is left out. \(TransitError(wrapping: error).message)")
+    }
+    return background
+  }
+
+  /// The work of the process that `BackgroundIndexing` starts.
+  package func indexMentions(of task: TaskRecord) throws {
+    _ = try mentions(of: task)
+    try code.layout.map(BackgroundIndexing.noteSuccess)
+  }
+
+  private func startIndexing(for task: TaskRecord, with program: String) -> Bool {
+    guard let layout = code.layout,
+      BackgroundIndexing(program: program, layout: layout, variables: store.surroundings.variables).start(for: task.id)
+    else { return false }
+    monitor.warnOnce("Only recent commits were searched, while this clone's history is indexed. Ask again in a moment.")
+    return true
+  }
+
+  private func statusBeforeAbandoning(_ task: TaskRecord) throws -> TaskStatus? {
+    guard task.status == .abandoned, store.location.layout != nil else { return nil }
+    let view = try reader.view()
+    guard let stored = try view.source.task(withID: task.id) else { return nil }
+    // Usually the last commit is the one, and git can stop there.
+    for limit in [1, nil] {
+      let changes = try history(of: stored, in: view, matching: LogFilter { $0.limit = limit }).flatMap {
+        $0.diff?.tasks ?? []
+      }.compactMap(
+        \.change)
+      let versions = changes.flatMap { [$0.new?.task, $0.old?.task] }.compactMap { $0 }
+      let earlier = versions.filter { $0.status != .abandoned && $0.lastStatusChangeDate <= task.lastStatusChangeDate }
+      if let before = earlier.max(by: { $0.lastStatusChangeDate < $1.lastStatusChangeDate }) { return before.status }
+    }
+    return nil
+  }
+
+  private func mentions(of task: TaskRecord) throws -> [HistoryEntry] {
+    try MentionIndex.commits(mentioning: task, in: code)
+  }
+
+  private func history(of task: Stored<TaskRecord>?, in view: StoreView, matching filter: LogFilter) throws
+    -> [HistoryEntry]
+  {
+    let limit = filter.limit
+    guard let head = try store.objects.resolve("HEAD") else { return [] }
+    var query = LogQuery(
+      from: [head], paths: task.map(Self.paths(of:)) ?? StorePath.recordFolders)
+    query.isStrictlyOrdered = true
+    query.committedSince = filter.since?.seconds
+    // A merge that settles no conflict is listed with no files, so it may take more commits than are wanted.
+    query.page = limit.map { $0 <= 1 ? 0..<1 : 0..<min($0, 1 << 24) * 3 }
+    var entries: [HistoryEntry] = []
+    while entries.count < limit ?? .max {
+      let log = try store.git.log(query)
+      for entry in log where entries.count < limit ?? .max {
+        guard try passes(entry, filter) else { continue }
+        if let described = try describe(entry, about: task?.record.id, in: view) { entries.append(described) }
+      }
+      guard let page = query.page, log.count == page.count else { break }
+      query.page = page.upperBound..<page.upperBound + page.count * 8
+    }
+    return entries
+  }
+
+  private func passes(_ entry: LogEntry, _ filter: LogFilter) throws -> Bool {
+    let actor = filter.author == nil ? nil : CommitMessage.actor(in: try store.objects.commit(entry.commit).message)
+    return filter.passes(
+      date: Timestamp(seconds: entry.author.seconds), names: [entry.author.name, entry.author.email, actor])
+  }
+
+  /// Where a task and its comments are, or may have been.
+  private static func paths(of task: Stored<TaskRecord>) -> [String] {
+    let own = task.files.flatMap { [$0.path, ($0.path.removingSuffix(".json") ?? $0.path) + StorePath.commentsSuffix] }
+    let folder = StorePath.folder(forTask: task.record.id)
+    let hasFirstName = task.path.hasPrefix(folder) && task.path.hasSuffix("-\(task.record.id.short).json")
+    // The earlier name of a renamed file is not known, but its earlier folder is.
+    return hasFirstName ? own : own + [folder]
+  }
+
+  /// Nil if the commit changed no record, or none of one task.
+  private func describe(_ entry: LogEntry, about task: RecordID?, in view: StoreView) throws -> HistoryEntry? {
+    let all = try store.objects.recordChanges(in: entry)
+    let changes = all.filter { task == nil || $0.latest.id == task || $0.latest.comment?.taskID == task }
+    let diff = try StoreDiff(changes) { id, kind in
+      guard kind == .task else { return view.projects.record(id) }
+      return try view.source.task(withID: id).map { .task($0.record) }
+    }
+    guard !diff.isEmpty else { return nil }
+    var described = HistoryEntry(
+      commit: entry.commit.description, author: entry.author.name, date: Timestamp(seconds: entry.author.seconds),
+      subject: entry.subject, diff: diff)
+    described.actor = CommitMessage.actor(in: try store.objects.commit(entry.commit).message)
+    return described
+  }
+}

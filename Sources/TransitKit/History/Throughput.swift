@@ -1,0 +1,66 @@
+import TransitCore
+import TransitGit
+
+/// Works out what ended in a period, and how long it spent in each status.
+package struct Throughput {
+  /// Each status that a task has had, by when it began.
+  private typealias Timeline = [Timestamp: TaskStatus]
+
+  private let store: StoreRepository
+  private let view: StoreView
+
+  package init(of store: StoreRepository, view: StoreView) {
+    self.store = store
+    self.view = view
+  }
+
+  package func report(since: Timestamp, projects: [ProjectReference]) throws -> ProgressReport {
+    var query = TaskQuery.all
+    query.projects = projects
+    let inPeriod = try view.unordered(query, among: nil).filter { !$0.status.isTerminal || $0.endDate >= since }
+    let ended = inPeriod.filter(\.status.isTerminal)
+    let tasks = ended.sorted { ($0.endDate, $0.id) < ($1.endDate, $1.id) }
+    let timelines = try timelines(of: tasks)
+    var durations: [RecordID: [TaskStatus: Int]] = [:]
+    for task in tasks { durations[task.id] = Self.durations(of: task, along: timelines[task.id] ?? [:]) }
+    let first = max(since, inPeriod.map(\.creationDate).min() ?? since)
+    return ProgressReport(
+      since: since, until: view.time, context: try view.context(of: [], countingSubtasks: false),
+      burnUp: BurnUp(of: inPeriod, from: first.localDay, to: view.today, dayOf: \.localDay),
+      milestones: try view.details(of: milestones(in: projects, with: tasks)), tasks: tasks, durations: durations)
+  }
+
+  /// The milestones that are open, or hold one of some tasks.
+  private func milestones(in projects: [ProjectReference], with tasks: [TaskSummary]) throws -> [Milestone] {
+    let chosen = projects.isEmpty ? view.projects.current : try projects.map { try view.projects.find($0) }
+    let used = Set(tasks.compactMap(\.milestoneID))
+    return view.projects.milestones.filter { milestone in
+      used.contains(milestone.id) || (!milestone.hasEnded && chosen.contains { $0.id == milestone.projectID })
+    }
+  }
+
+  private static func durations(of task: TaskSummary, along committed: Timeline) -> [TaskStatus: Int] {
+    var timeline = committed
+    timeline[task.lastStatusChangeDate] = task.status
+    let known = timeline.filter { $0.key >= task.creationDate && $0.key <= task.lastStatusChangeDate }
+    // Every task starts as an idea, though a squash or an import may have left no commit that shows it.
+    let steps = [(key: task.creationDate, value: TaskStatus.idea)] + known.sorted { $0.key < $1.key }
+    var durations: [TaskStatus: Int] = [:]
+    for (step, next) in zip(steps, steps.dropFirst()) where !step.value.isTerminal {
+      durations[step.value, default: 0] += Int(next.key.seconds - step.key.seconds)
+    }
+    return durations
+  }
+
+  private func timelines(of tasks: [TaskSummary]) throws -> [RecordID: Timeline] {
+    guard !tasks.isEmpty, store.location.layout != nil, let head = try store.objects.resolve("HEAD") else { return [:] }
+    let paths = Set(try tasks.flatMap { try view.source.task(withID: $0.id)?.files.map(\.path) ?? [] })
+    let versions = try store.git.log(LogQuery(from: [head], paths: [StorePath.tasks])).flatMap(\.files)
+    var timelines: [RecordID: Timeline] = [:]
+    for file in versions where paths.contains(file.path) {
+      guard let task = try store.objects.record(at: file.path, in: file.new)?.task else { continue }
+      timelines[task.id, default: [:]][task.lastStatusChangeDate] = task.status
+    }
+    return timelines
+  }
+}

@@ -1,0 +1,47 @@
+import TransitCore
+
+/// The rule that an import closes no cycle, within itself or with the stored tasks.
+extension ChangeSet {
+  /// The blockers and parents to leave out of some new versions of tasks, by task. None is one that the store has.
+  func cycleCuts(in tasks: [TaskRecord]) throws -> [RecordID: [Dependencies.Edge]] {
+    guard tasks.contains(where: { $0.parentID != nil || !$0.blockedBy.isEmpty }) else { return [:] }
+    let stored = try files.summaries(.all).map {
+      TaskRecord(id: $0.id, values: $0.values, creationDate: $0.creationDate)
+    }
+    let storedByID = Dictionary(stored.map { ($0.id, $0) }) { first, _ in first }
+    func isNew(_ edge: Dependencies.Edge) -> Bool {
+      storedByID[edge.task]?.values[edge.field].ids.contains(edge.target) != true
+    }
+    let arriving = Set(tasks.map(\.id))
+    let all = tasks + stored.filter { !arriving.contains($0.id) }
+    return Dictionary(grouping: Dependencies.cycles(among: all, cutting: isNew).map(\.cut).filter(isNew), by: \.task)
+  }
+}
+
+extension ImportSummary {
+  mutating func count(_ cut: Dependencies.Edge) {
+    if cut.field == .parent { looseParents += 1 } else { looseLinks += 1 }
+  }
+}
+
+extension TaskRecord {
+  /// Takes out a blocker or the parent.
+  mutating func remove(_ edge: Dependencies.Edge) {
+    values[edge.field] = FieldValue(values[edge.field].ids.filter { $0 != edge.target })
+  }
+
+  /// Notes in metadata a value that the source gave a field, and that the field must not have.
+  mutating func keepImported(_ text: String, of field: TaskField) {
+    let key = "import." + field.key
+    let others = field.kind.hasItems ? metadata[key]?.commaItems ?? [] : []
+    if !others.contains(text) { metadata[key] = (others + [text]).joined(separator: ", ") }
+  }
+
+  /// Moves any link to the task itself into metadata.
+  mutating func cutLinksToItself() {
+    let own = links.filter { $0.taskID == id }
+    guard !own.isEmpty else { return }
+    values[.links] = FieldValue(links.filter { !own.contains($0) })
+    for link in own { keepImported(link.stored, of: .links) }
+  }
+}

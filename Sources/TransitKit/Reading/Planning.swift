@@ -1,0 +1,74 @@
+import TransitCore
+
+/// The answers that follow parents, blockers and milestones.
+extension StoreView {
+  /// Leaves out the tasks that have active subtasks, and those below a task that is blocked or has ended.
+  func withoutHeldBack(_ tasks: [TaskSummary]) throws -> [TaskSummary] {
+    let progress = try source.subtaskProgress()
+    guard !progress.isEmpty else { return tasks }
+    let parents = try source.summaries(withIDs: Set(progress.keys))
+    let waiting = try waiting(among: parents)
+    let children = Dictionary(grouping: parents, by: \.parentID)
+    var frontier = parents.filter { $0.status.isTerminal || waiting[$0.id] != nil }
+    var stopped = Set(frontier.map(\.id))
+    while let parent = frontier.popLast() {
+      frontier += (children[parent.id] ?? []).filter { stopped.insert($0.id).inserted }
+    }
+    return tasks.filter { task in
+      let isBelowStopped = task.parentID.map(stopped.contains) ?? false
+      return !isBelowStopped && (progress[task.id]?.remaining ?? 0) == 0
+    }
+  }
+
+  /// The matching tasks as an outline. A parent that the query names stands for all that is below it.
+  package func tree(matching query: TaskQuery) throws -> TaskTree {
+    var whole = query
+    whole.limit = nil
+    if !query.parents.isEmpty {
+      let children = Dictionary(grouping: try source.summaries(.all), by: \.parentID)
+      let subtasks = children.reduce(into: [RecordID: [RecordID]]()) { subtasks, group in
+        if let parent = group.key { subtasks[parent] = group.value.map(\.id) }
+      }
+      let below = try query.parents.flatMap { TaskGraph.reach(from: try stored($0).record.id, along: subtasks) }
+      whole.parents = below.filter { subtasks[$0] != nil }.map(TaskReference.id) + query.parents
+    }
+    var tree = TaskTree(try tasks(matching: whole))
+    if let limit = query.limit { tree.rows = Array(tree.rows.prefix(max(0, limit))) }
+    return tree
+  }
+
+  /// What joins one task to others, or the tasks of a milestone, or else every active task.
+  package func graph(around task: TaskReference?, in milestone: MilestoneReference?) throws -> TaskGraph {
+    let center = try task.map { try stored($0).record.id }
+    var all = try source.summaries(.all)
+    guard let milestone else {
+      return center.map { TaskGraph(around: $0, among: all) } ?? TaskGraph(ofActiveAmong: all)
+    }
+    let ids = try projects.milestones(fitting: milestone).map(\.id)
+    let members = Set(all.filter { $0.milestoneID.map(ids.contains) ?? false }.map(\.id))
+    guard let center else { return TaskGraph(of: members, among: all) }
+    all.removeAll { $0.id != center && !members.contains($0.id) }
+    return TaskGraph(around: center, among: all)
+  }
+
+  /// How far the tasks of each milestone have got.
+  package func milestoneProgress() throws -> [RecordID: TaskProgress] {
+    guard !projects.milestones.isEmpty else { return [:] }
+    return try source.summaries(.all).reduce(into: [:]) { progress, task in
+      if let milestone = task.milestoneID { progress[milestone, default: TaskProgress()].count(task.status) }
+    }
+  }
+
+  /// Some milestones with their tasks. The burn-up of one that has ended stops at its last change.
+  package func details(of milestones: [Milestone]) throws -> [MilestoneDetail] {
+    guard !milestones.isEmpty else { return [] }
+    let members = Dictionary(grouping: try source.summaries(.all).filter { $0.milestoneID != nil }, by: \.milestoneID)
+    return milestones.map { milestone in
+      let tasks = TaskOrder.board.sorted(members[milestone.id] ?? [])
+      let lastChange = milestone.hasEnded ? tasks.map(\.lastStatusChangeDate).max() : nil
+      let first = tasks.map(\.creationDate).min() ?? time
+      let burnUp = BurnUp(of: tasks, from: first.localDay, to: (lastChange ?? time).localDay, dayOf: \.localDay)
+      return MilestoneDetail(milestone, tasks: tasks, burnUp: burnUp)
+    }
+  }
+}

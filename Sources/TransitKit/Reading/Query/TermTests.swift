@@ -1,0 +1,124 @@
+import TransitCore
+
+/// What each kind of term asks of a task. Negation is the caller's.
+final class TermTests {
+  typealias Test = (TaskSummary) throws -> Bool
+
+  private let view: StoreView
+  private lazy var searcher = Searcher(in: view)
+
+  init(in view: StoreView) { self.view = view }
+
+  func test(for term: QueryTerm) throws -> Test {
+    switch term.key {
+    case .field(let field): return try test(of: field, for: term)
+    case .state: return try test(for: term.state ?? .active)
+    case .presence: return test(for: QueryPresence(named: term.value) ?? .checklist)
+    case .date(let key):
+      let range = try range(term.value, span: span(ofPast:))
+      return { key.date(of: $0).map { range.contains($0.milliseconds) } ?? false }
+    case .metadata(let key):
+      var indexFilter = IndexFilter.all
+      indexFilter.metadata = [key: [term.value]]
+      return isAmong(try view.source.summaries(indexFilter).map(\.id))
+    case .text: return isAmong(try searcher.scores(for: term.value, asPhrase: term.isQuoted).keys)
+    case .view: throw TransitError.invalid("A view cannot be used here.")
+    }
+  }
+
+  private func test(of field: TaskField, for term: QueryTerm) throws -> Test {
+    let value = valueReader(of: field)
+    switch field.kind {
+    case .word:
+      guard case .word(let wanted) = try field.input(parsing: term.value) else { return { _ in false } }
+      let usual = field.defaultValue.position
+      return { ($0.values[field].position ?? usual) == wanted }
+    case .line where field == .name, .prose:
+      let part = term.value.lowercased()
+      return { try value($0).text?.lowercased().contains(part) ?? false }
+    case .line:
+      let isActor = !term.isQuoted && ["me", "@me"].contains(term.value.lowercased())
+      let name = isActor ? try view.actor() : term.value.trimmed
+      let names = [name, term.isQuoted ? nil : name.removingPrefix("@")].compactMap { $0?.lowercased() }
+      return { try value($0).text.map { names.contains($0.lowercased()) } ?? false }
+    case .lines:
+      let wanted = term.value.trimmed.lowercased()
+      return { try value($0).texts.contains { $0.lowercased() == wanted } }
+    case .day:
+      let range = try range(term.value, span: span(ofDay:))
+      return { try value($0).day.map { range.contains(Int64($0.ordinal)) } ?? false }
+    case .project, .milestone, .task, .tasks, .links:
+      let wanted = try records(named: term.value, by: field)
+      return { task in
+        let value = try value(task)
+        return value.id.map(wanted.contains) ?? value.ids.contains(where: wanted.contains)
+      }
+    case .pairs, .rank: return { _ in false }
+    }
+  }
+
+  private func test(for state: QueryState) throws -> Test {
+    switch state {
+    case .active: return { !$0.status.isTerminal }
+    case .ended: return { $0.status.isTerminal }
+    case .overdue: return { [today = view.today] in $0.isOverdue(on: today) }
+    case .blocked: return isAmong(try view.waiting(among: view.source.summaries(.active)).keys)
+    case .ready: return isAmong(try view.unordered(.ready(), among: nil).map(\.id))
+    }
+  }
+
+  private func test(for presence: QueryPresence) -> Test {
+    switch presence {
+    case .checklist: return { $0.checklistProgress.total > 0 }
+    case .field(let field):
+      let value = valueReader(of: field)
+      return { try field.entry.presence != .optional || !value($0).isEmpty }
+    case .metadata(let key):
+      let value = valueReader(of: .metadata)
+      return { try value($0).pairs[key] != nil }
+    }
+  }
+
+  private func isAmong(_ ids: some Sequence<RecordID>) -> Test {
+    let wanted = Set(ids)
+    return { wanted.contains($0.id) }
+  }
+
+  private func valueReader(of field: TaskField) -> (TaskSummary) throws -> FieldValue {
+    guard !field.entry.isListed else { return { $0.values[field] } }
+    return { [source = view.source] in try source.task(withID: $0.id)?.record.values[field] ?? .empty }
+  }
+
+  private func records(named name: String, by field: TaskField) throws -> [RecordID] {
+    switch field.kind.target {
+    case .project: [try view.projects.find(.named(name)).id]
+    case .milestone: try view.projects.milestones(fitting: .named(name)).map(\.id)
+    default: [try view.stored(TaskReference(parsing: name)).record.id]
+    }
+  }
+
+  private func range(_ text: String, span: (String) throws -> ClosedRange<Int64>) throws -> QueryRange {
+    let range = try QueryRange(text, span: span)
+    guard !range.isBackwards else {
+      throw TransitError.invalid("The range ends before it starts. Put the earlier date first.")
+    }
+    return range
+  }
+
+  /// For a date of the plan, `7d` lies ahead.
+  private func span(ofDay text: String) throws -> ClosedRange<Int64> {
+    let day = Int64(try CalendarDay(parsing: text, today: view.today).ordinal)
+    return day...day
+  }
+
+  /// For a date of the record, `7d` lies behind. A day, or an age in days or weeks, stands for that whole local day.
+  private func span(ofPast text: String) throws -> ClosedRange<Int64> {
+    let instant = try Timestamp(parsing: text, now: view.time)
+    let isExact = text.lowercased().hasSuffix("h") || text.contains(":")
+    let day = instant.localDay
+    guard !isExact, let start = Timestamp(typed: day.description, now: view.time),
+      let next = Timestamp(typed: day.adding(days: 1).description, now: view.time), start < next
+    else { return instant.milliseconds...instant.milliseconds }
+    return start.milliseconds...next.milliseconds - 1
+  }
+}

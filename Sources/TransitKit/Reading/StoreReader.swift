@@ -1,0 +1,46 @@
+import TransitCore
+
+/// The way to a store's working files.
+package struct StoreReader {
+  private let store: StoreRepository
+  private let monitor: Monitor
+  /// Answers the queries that keep to what a claim could take.
+  package var offers: StoreView.Offers?
+  /// Gives the name that `me` stands for.
+  package var actor: (() throws -> String)?
+  /// What a program that goes on running keeps between its calls.
+  package var memory: ListingMemory?
+  private let lookElsewhere: (TaskReference) throws -> Void
+
+  /// - Parameters:
+  ///   - store: What to read.
+  ///   - monitor: Is told of damaged files.
+  ///   - lookElsewhere: Throws an error that says where a missing task is, if it can.
+  package init(_ store: StoreRepository, monitor: Monitor, lookElsewhere: @escaping (TaskReference) throws -> Void) {
+    self.store = store
+    self.monitor = monitor
+    self.lookElsewhere = lookElsewhere
+  }
+
+  /// The files as they are at this moment.
+  package func files() -> WorkingFiles {
+    WorkingFiles(store.location, skip: monitor.report, lookElsewhere: lookElsewhere)
+  }
+
+  /// The files, for showing. On a large board its lists can miss an edit in place that has not been committed.
+  package func view() throws -> StoreView {
+    let files = WorkingFiles(
+      store.location, caching: .quickest(memory), skip: monitor.report, lookElsewhere: lookElsewhere)
+    return try view(of: files, over: files)
+  }
+
+  package func view(of source: any TaskSource, over files: WorkingFiles, branches: [RecordID: String] = [:]) throws
+    -> StoreView
+  {
+    let view = try StoreView(
+      source, over: files, time: store.surroundings.now(), branches: branches, warn: monitor.warnOnce)
+    view.offers = offers
+    if let actor { view.actor = actor }
+    return view
+  }
+}

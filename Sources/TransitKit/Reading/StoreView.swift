@@ -1,0 +1,168 @@
+import TransitCore
+
+/// A store's content at one moment, for answering one request.
+package final class StoreView {
+  package let projects: ProjectDirectory
+  /// The branch that each task comes from, where that is not the current one.
+  package let branches: [RecordID: String]
+  /// The moment that the view shows.
+  package let time: Timestamp
+  package let source: any TaskSource
+  /// The working files, whatever the view shows.
+  package let files: WorkingFiles
+
+  package typealias Offers = (TaskQuery, StoreView) throws -> [TaskSummary]
+  /// Nil for a view of the past, where claims do not count.
+  var offers: Offers?
+  /// Gives the name that `me` stands for.
+  package var actor: () throws -> String = { throw TransitError.invalid("There is no actor here. Give a name.") }
+  private let warn: (Message) -> Void
+
+  package init(
+    _ source: any TaskSource, over files: WorkingFiles, time: Timestamp, branches: [RecordID: String] = [:],
+    warn: @escaping (Message) -> Void = { _ in }
+  ) throws {
+    self.source = source
+    self.files = files
+    self.branches = branches
+    self.time = time
+    self.warn = warn
+    projects = try source.directory()
+  }
+
+  package var today: CalendarDay { time.localDay }
+
+  package func tasks(matching query: TaskQuery) throws -> [TaskSummary] {
+    guard let tasks = try top(for: query) else { return try countedTasks(matching: query).tasks }
+    warnOfUnknownWords(in: tasks)
+    return tasks
+  }
+
+  /// The same, and how many there would be without the query's limit.
+  package func countedTasks(matching query: TaskQuery) throws -> (tasks: [TaskSummary], total: Int) {
+    if let contradiction = query.contradiction { warn(Message(contradiction)) }
+    let all = try unordered(query, among: nil)
+    let tasks = (query.order ?? .board).sorted(all, limit: query.limit)
+    warnOfUnknownWords(in: tasks)
+    return (tasks, all.count)
+  }
+
+  /// The answer to a query for just the top of the board, where that can be had without the rest.
+  private func top(for query: TaskQuery) throws -> [TaskSummary]? {
+    var plain = TaskQuery { $0.limit = query.limit }
+    if query.order == .board { plain.order = .board }
+    guard query == plain, let limit = query.limit, limit >= 0, source === files,
+      let candidates = try files.index.leadingTasks(limit)
+    else { return nil }
+    let tasks = TaskOrder.board.sorted(candidates, limit: limit)
+    let tests = try tests(of: query)
+    return tasks.allSatisfy { task in tests.allSatisfy { $0(task) } } ? tasks : nil
+  }
+
+  package func unordered(_ query: TaskQuery, among ids: Set<RecordID>?) throws -> [TaskSummary] {
+    if query.keepsToUnclaimed, let offers { return try offers(query, self).filter { ids?.contains($0.id) != false } }
+    let filter = try query.expression.map { try QueryFilter($0, in: self) }
+    let isListed = TaskStatus.allCases.map(query.acceptedStatuses.contains)
+    let admitsEnded = filter?.asksForEnded == true && query.statuses.isEmpty
+    let keepsToActive = !admitsEnded && !query.acceptedStatuses.contains(where: \.isTerminal)
+    var indexFilter = IndexFilter(keepsToActive: keepsToActive) { status, _ in admitsEnded || isListed[status.rank] }
+    indexFilter.metadata = query.metadata
+    indexFilter.ids = ids
+    var tasks = try summaries(indexFilter, passing: tests(of: query, naming: filter?.namedProjects ?? []))
+    if let filter { try tasks.removeAll { try !filter.accepts($0, mustBeAskedFor: !isListed[$0.status.rank]) } }
+    if query.omitsHeldBack { tasks = try withoutHeldBack(tasks) }
+    guard let isBlocked = query.isBlocked else { return tasks }
+    let waiting = try waiting(among: tasks)
+    return tasks.filter { (waiting[$0.id] != nil) == isBlocked }
+  }
+
+  private func tests(of query: TaskQuery, naming named: Set<RecordID> = []) throws -> [TaskQuery.Test] {
+    try query.tests(in: projects, today: today, named: named) { try stored($0).record.id }
+  }
+
+  private func summaries(_ indexFilter: IndexFilter, passing tests: [TaskQuery.Test]) throws -> [TaskSummary] {
+    let tasks = try source.summaries(indexFilter)
+    return tests.isEmpty ? tasks : tasks.filter { task in tests.allSatisfy { $0(task) } }
+  }
+
+  /// The active tasks that each of `tasks` waits for. An ended task waits for nothing.
+  package func waiting(among tasks: [TaskSummary]) throws -> [RecordID: [TaskSummary]] {
+    let candidates = tasks.filter { !$0.blockedBy.isEmpty && !$0.status.isTerminal }
+    let blockers = try source.summaries(withIDs: Set(candidates.flatMap(\.blockedBy)))
+    let active = Dictionary(blockers.filter { !$0.status.isTerminal }.map { ($0.id, $0) }) { first, _ in first }
+    return candidates.reduce(into: [:]) { waiting, task in
+      let blockers = TaskOrder.number.sorted(task.blockedBy.compactMap { active[$0] })
+      if !blockers.isEmpty { waiting[task.id] = blockers }
+    }
+  }
+
+  /// What the rows or cards of some tasks show beyond their own fields.
+  package func context(of tasks: [TaskSummary], countingSubtasks: Bool = true) throws -> ListContext {
+    var context = ListContext()
+    context.projects = projects
+    context.today = today
+    context.branches = branches
+    context.waiting = try waiting(among: tasks)
+    if countingSubtasks { context.subtaskProgress = try source.subtaskProgress(of: tasks) }
+    return context
+  }
+
+  package func detail(of reference: TaskReference, withComments: Bool = true) throws -> TaskDetail {
+    let stored = try stored(reference)
+    let task = stored.record
+    warnOfUnknownWords(in: [task.summary])
+    return TaskDetail(
+      task: task, comments: withComments ? try source.comments(on: stored) : [],
+      milestone: projects.milestone(task.milestoneID),
+      named: try Set(task.values.namedTasks).compactMap { try source.task(withID: $0)?.record.summary },
+      referrers: try source.referrers(to: task.id), path: stored.path)
+  }
+
+  private func warnOfUnknownWords(in tasks: [TaskSummary]) {
+    let mostWarnings = 5
+    for task in tasks.lazy.filter({ !$0.values.unknownWords.isEmpty }).prefix(mostWarnings) {
+      for (field, word) in task.values.unknownWords {
+        let reading = field.json(field.defaultValue).string ?? "none"
+        warn(
+          "\(task.handle) has the \(field.entry.noun) \(word.quoted), which this Transit does not know. It counts as \(reading)."
+        )
+      }
+    }
+  }
+
+  package func stored(_ reference: TaskReference) throws -> Stored<TaskRecord> {
+    let fitting = try source.tasks(fitting: reference)
+    if fitting.isEmpty { try source.explainAbsence(of: reference) }
+    _ = try reference.only(of: fitting.map(\.record))
+    return fitting[0]
+  }
+
+  /// The number of active tasks in each project.
+  package func activeCounts() throws -> [RecordID: Int] { try source.counts(.active) }
+
+  /// The number of tasks in each status, outside archived projects.
+  package func statusCounts() throws -> [TaskStatus: Int] {
+    try TaskStatus.allCases.reduce(into: [:]) { counts, wanted in
+      let byProject = try source.counts(IndexFilter { status, _ in status == wanted })
+      counts[wanted] = byProject.filter { projects[$0.key]?.isArchived != true }.values.reduce(0, +)
+    }
+  }
+
+  /// The board of some projects, or of every project that is not archived.
+  package func board(of chosen: [ProjectReference] = []) throws -> TaskBoard {
+    let now = time
+    let shown = IndexFilter { BoardColumn.shows(status: $0, completionDate: $1, at: now) }
+    let older = IndexFilter { !BoardColumn.shows(status: $0, completionDate: $1, at: now) }
+    let tests = try tests(of: TaskQuery { $0.projects = chosen })
+    let chosenIDs = try chosen.map { try projects.find($0).id }
+
+    var board = TaskBoard()
+    board.tasks = TaskOrder.board.sorted(try summaries(shown, passing: tests))
+    board.olderCounts = try source.counts(older).filter { project, _ in
+      chosenIDs.isEmpty ? projects[project]?.isArchived != true : chosenIDs.contains(project)
+    }
+    board.context = try context(of: board.tasks, countingSubtasks: false)
+    board.context.subtaskProgress = try source.subtaskProgress()
+    return board
+  }
+}

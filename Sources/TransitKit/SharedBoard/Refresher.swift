@@ -1,0 +1,125 @@
+import TransitCore
+import TransitGit
+import TransitSystem
+
+/// Keeps a shared board current, with no daemon: a command starts a short-lived process when there is cause.
+package struct Refresher {
+  /// The hidden command that such a process runs.
+  package static let verb = "__refresh"
+  /// After this long a process hands over to a new one, and after five times as long it is stopped.
+  private static let secondsAtWork = 60
+
+  /// Each command starts a process for a write that is still unpublished, until this many have failed in a row.
+  private static let promptTries = 3
+
+  private let transactor: Transactor
+  private let host: RepositoryLayout
+  private let state: RefreshState
+
+  /// Nil for a store that is not shared.
+  package init?(_ transactor: Transactor) {
+    guard let host = transactor.context.store.location.host else { return nil }
+    self.transactor = transactor
+    self.host = host
+    state = RefreshState(of: host)
+  }
+
+  private var store: StoreRepository { transactor.context.store }
+  private var monitor: Monitor { transactor.writer.monitor }
+
+  /// Notes that a call's commit waits to be published.
+  package func noteWrite() {
+    if store.hasFreshCommit { state.isWanted = true }
+  }
+
+  /// Publishes a call's write before the call returns. One that changed nothing may be the repeat of one that could
+  /// not be published, so it publishes whatever waits.
+  package func publishNow() throws {
+    guard store.wasAskedToCommit, try !store.git.config.remotes.isEmpty,
+      try store.objects.resolve(SharedBoard.ref) != store.objects.resolve(SharedBoard.seenRef)
+    else { return }
+    let saved: Message = "The change is saved in this clone, but not published"
+    if store.surroundings.isOffline {
+      return monitor.warnOnce("\(saved), because Transit is offline. Later, \(step: .sync)")
+    }
+    guard try store.settings.syncs else {
+      return monitor.warnOnce("\(saved), because transit.sync is off. To publish it, \(step: .sync)")
+    }
+    do {
+      let report = try SharedBoardSync.run(SyncOptions { $0.isAutomatic = true }, with: transactor)
+      if let reason = report.leftUndone.first { throw TransitError(.syncFailed, advising: reason.message) }
+    } catch let error as TransitError {
+      throw TransitError(
+        error.code,
+        advising: "\(saved), so do not make it again. \(error.message)")
+    }
+  }
+
+  /// Says once what went wrong in the background, and starts a process if one is wanted or due.
+  package func tend(running program: String) throws {
+    guard host.isWritable, case let schedule = try RefreshSchedule(of: store, state: state), schedule.isOn else {
+      return
+    }
+    let now = store.surroundings.now()
+    if let failure = state.failure, state.isNews(failure.hint, about: "failure") {
+      monitor.warn("The shared board could not be synced. \(failure.message)")
+    } else if let last = state.lastRefresh, schedule.isStale(since: last, at: now),
+      state.isNews(last.description, about: "age")
+    {
+      monitor.warn(
+        "This board was last refreshed at \(last.localText), so it may be behind. To wait for the latest, \(step: .sync)"
+      )
+    }
+    let isOwed = state.isWanted || (1...Self.promptTries).contains(state.unfinishedTries)
+    guard !store.surroundings.isOffline, isOwed || schedule.isDue(since: state.lastAttempt, at: now) else {
+      return
+    }
+    try start(program)
+  }
+
+  /// The work of the background process.
+  package func work(holding lock: FileLock, program: String) throws {
+    let deadline = Waiting.uptime + .seconds(Self.secondsAtWork)
+    var turn: FileLock? = lock
+    while let held = turn {
+      try held.holding {
+        repeat {
+          // A moment's wait lets a burst of writes go in one push.
+          if state.isWanted { try Waiting.sleep(.milliseconds(150)) }
+          // A claim that cannot be settled now is settled at the next contact.
+          try? transactor.withdrawLostClaims()
+          // Its failure is noted for a later command to tell.
+          _ = try? SharedBoardSync.run(SyncOptions { $0.isAutomatic = true }, with: transactor, hasTurn: true)
+          if state.failure == nil { try? transactor.context.claimExchange.settleIfNeeded(tidying: false) }
+        } while state.isWanted && Waiting.uptime < deadline && !isHostGone
+      }
+      if isHostGone { return try start(program) }
+      // A write that came after the last look found the lock taken, and so started nothing.
+      guard state.isWanted else { return }
+      guard Waiting.uptime < deadline else { return try start(program) }
+      turn = try FileLock(state.lockFile, patience: .zero)
+    }
+  }
+
+  /// For the background process, before it opens anything.
+  package static func begin() -> FileLock { Detached.begin(endingWithin: UInt32(secondsAtWork * 5)) }
+
+  /// Whether the worktree through which this process reaches the clone has been removed, and the board has not.
+  private var isHostGone: Bool { !Files.exists(host.workTree + "/.git") && Files.exists(store.location.root) }
+
+  /// A folder that leads to the board for as long as the clone lasts. A linked worktree can be removed at any moment.
+  private var lastingFolder: String {
+    host.gitDirectory == host.commonDirectory && !isHostGone ? host.workTree : store.location.root
+  }
+
+  private func start(_ program: String) throws {
+    guard let lock = try FileLock(state.lockFile, patience: .zero) else { return }
+    state.lastAttempt = store.surroundings.now()
+    var variables = store.surroundings.variables
+    // With these, git, SSH or a signer could open a window to ask something.
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "GPG_TTY", "SSH_ASKPASS"] { variables[name] = nil }
+    variables["GIT_ASKPASS"] = ""
+    variables["SSH_ASKPASS_REQUIRE"] = "never"
+    try Detached.start(Subprocess(program, [Self.verb, "-C", lastingFolder], variables: variables), holding: lock)
+  }
+}

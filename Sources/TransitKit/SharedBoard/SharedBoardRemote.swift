@@ -1,0 +1,88 @@
+import TransitCore
+import TransitGit
+import TransitSystem
+
+/// The branch `transit-tasks` of the remote that keeps the board.
+struct SharedBoardRemote {
+  /// What a commit of that branch turns out to be.
+  enum Content { case board, unshared, foreign }
+
+  let transport: Transport
+  let branch: RemoteBranch
+  /// A hash of its URL, which may hold a password.
+  let address: String
+  private let repository: Repository
+
+  init(_ name: String, of store: StoreRepository) throws {
+    repository = try store.git
+    transport = Transport(repository, remote: Remote(name), timeout: try store.settings.timeout)
+    branch = try transport.branch(SharedBoard.branch)
+    address = String(Fingerprint.of(try repository.config.fetchURL(of: transport.remote).bytes), radix: 16)
+  }
+
+  private var state: RefreshState { RefreshState(of: repository.layout) }
+
+  /// Whether this is where the clone's board was last known to be held.
+  var wasLastSeen: Bool {
+    get throws { try state.seenAt == address && repository.objects.resolve(SharedBoard.seenRef) != nil }
+  }
+
+  /// This remote's tip when the clone last held it. What another remote had says nothing of what this one has lost.
+  func seenTip() throws -> ObjectID? {
+    guard state.seenAt == nil || state.seenAt == address else { return nil }
+    return try repository.objects.resolve(SharedBoard.seenRef)
+  }
+
+  /// The remote's tip; nil if it has no such branch.
+  func fetch() throws -> ObjectID? { try transport.fetch(SharedBoard.branch) }
+
+  /// A branch of that name is a board only if it holds a store and nothing else.
+  func content(of tip: ObjectID) throws -> Content {
+    let objects = try repository.objects
+    let snapshot = try Snapshot(of: tip, in: objects)
+    guard snapshot.code?.items.isEmpty == true, let store = snapshot.store else { return .foreign }
+    try transport.fetchMissingFiles(of: store)
+    switch try objects.role(of: store) {
+    case .store: return .board
+    case .unshared: return .unshared
+    case .marker, nil: return .foreign
+    }
+  }
+
+  var foreignError: TransitError {
+    TransitError(
+      .syncFailed,
+      advising: "\(branch.title) holds something other than a Transit board, so Transit leaves it alone. "
+        + "Rename that branch, or revert the commit that put other files on it, then \(step: .sync).")
+  }
+
+  /// Pushes a commit to every place that the remote's pushes go. Returns the reason if the first has moved on.
+  func push(_ commit: ObjectID) throws -> String? {
+    for (index, place) in try transport.pushDestinations().enumerated() {
+      guard case .lostRace(let reason) = try place.push(commit, to: SharedBoard.branch) else { continue }
+      if index == 0 { return reason }
+      throw TransportError(
+        kind: .refused, description: "\(place.remote.title) has other commits on \(SharedBoard.branch): \(reason)")
+    }
+    // A push URL can lead to another repository than the one that everyone reads.
+    let isThere =
+      try repository.config.pushesWhereItFetches(transport.remote)
+      || fetch().map { try repository.isAncestor(commit, of: $0) } == true
+    guard isThere else {
+      throw TransportError(
+        kind: .refused,
+        description: "\(transport.remote.title) pushes to another repository than the one that it is fetched from")
+    }
+    try noteHeld(commit)
+    return nil
+  }
+
+  /// Notes that the remote has a commit which the clone's board holds.
+  func noteHeld(_ commit: ObjectID) throws {
+    if try repository.objects.resolve(SharedBoard.seenRef) != commit {
+      try repository.setRef(SharedBoard.seenRef, to: commit, reason: "transit: sync")
+    }
+    if state.seenAt != address { state.seenAt = address }
+    try branch.follow(commit)
+  }
+}

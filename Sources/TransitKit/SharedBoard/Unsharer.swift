@@ -1,0 +1,99 @@
+import TransitCore
+import TransitGit
+import TransitSystem
+
+/// Moves the tasks of a shared board back beside the code. A run that was killed can be repeated.
+package struct Unsharer {
+  private let board: Transactor
+  private let code: Writer
+
+  package init(board: Transactor, code: Writer) {
+    self.board = board
+    self.code = code
+  }
+
+  private var store: StoreRepository { board.writer.store }
+
+  package func run() throws -> SharingReport {
+    let host = try code.store.git.layout
+    let state = RefreshState(of: host)
+    try Sharer(code).verifyBranch(for: "unshare")
+    try refuseIfDamaged()
+    let remote = try SharedBoardRemote.asking(for: store, onFailure: { _ in })
+    state.isUnsharing = true
+    do {
+      try closeBoard(at: remote)
+    } catch {
+      state.isUnsharing = try store.location.role() == .unshared
+      throw error
+    }
+    try code.monitor.checkpoint("board-closed")
+    try writeBesideCode()
+    state.isUnsharing = false
+    try code.monitor.checkpoint("store-written")
+    _ = try Leftovers(in: code)?.take()
+    return SharingReport(branch: try code.store.branch, remote: remote?.transport.remote.title)
+  }
+
+  /// An edit that cannot be read can go neither to the remote nor beside the code.
+  private func refuseIfDamaged() throws {
+    for path in try store.pendingPaths() { _ = try StoreFile(path, under: store.location.root)?.record() }
+  }
+
+  /// Puts the note on the board. It goes to the remote first, so that a refusal there changes nothing here.
+  private func closeBoard(at remote: SharedBoardRemote?) throws {
+    for round in 0..<10 where try store.location.role() != .unshared {
+      do {
+        _ = try SharedBoardSync.run(SyncOptions(), with: board)
+      } catch let error as TransitError where error == SharedBoard.unsharedError {
+        return
+      }
+      let objects = try store.objects
+      guard let head = try objects.resolve(SharedBoard.ref) else { break }
+      let config = try objects.write(.blob, SharedBoard.unsharedConfig(of: store.location.format()).bytes)
+      let tree = try objects.writeTree(from: objects.root(of: head), changing: [StorePath.config: .file(config)])
+      let note = try store.git.writeCommit(
+        tree: tree, parents: [head], message: store.text(of: CommitMessage("move the tasks back beside the code")))
+      guard let remote, try remote.seenTip() != nil else {
+        if try SharedBoardMerge.advance(from: head, to: note, by: board.writer) != nil {
+          try store.git.setRef(SharedBoard.seenRef, to: note, reason: "transit: unshare")
+        }
+        continue
+      }
+      if try remote.push(note) != nil { try Backoff.wait(after: round) }
+    }
+    guard try store.location.role() == .unshared else {
+      throw TransitError(.syncFailed, "The board kept changing, so it is still shared. Try again when it is quieter.")
+    }
+  }
+
+  /// Writes the board as the remote has it. What this clone has beyond that follows as its leftovers.
+  private func writeBesideCode() throws {
+    let objects = try store.objects
+    guard let closed = try objects.resolve(SharedBoard.seenRef) ?? objects.resolve(SharedBoard.ref) else { return }
+    var contents: [String: [UInt8]] = [:]
+    for file in try objects.storeChanges(from: nil, to: Snapshot(of: closed, in: objects).store) {
+      guard let blob = file.new?.blob, !file.path.hasPrefix(StorePath.taken + "/") else { continue }
+      contents[file.path] = try objects.read(.blob, blob)
+    }
+    contents[StorePath.config] = StoreFormat.config(of: store.location.format()).bytes
+    let closings = try Closings(at: code.store.location).adding(closed, and: Closings(in: closed, of: objects))
+    contents[StorePath.unshared] = closings.file
+    try code.withFiles(committing: true) { files in
+      let changes = try contents.sorted { $0.key < $1.key }.compactMap { try change(at: $0.key, to: $0.value) }
+      try files.apply(changes, message: CommitMessage("move the tasks back from the branch \(SharedBoard.branch)"))
+    }
+  }
+
+  /// Nil if the file is so already, or is one of the user's that would be overwritten.
+  private func change(at path: String, to bytes: [UInt8]) throws -> FileChange? {
+    let old = try Files.read(code.store.location.absolute(path))
+    guard old != bytes else { return nil }
+    guard old == nil || StorePath.isOwn(path) else {
+      code.monitor.warn(
+        "\(path.printable) stays as it is here. The board's version of it is on the branch \(SharedBoard.branch).")
+      return nil
+    }
+    return FileChange(path: path, old: old, new: bytes)
+  }
+}

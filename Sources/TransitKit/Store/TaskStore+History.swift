@@ -1,0 +1,99 @@
+extension TaskStore {
+  /// The commits that changed the store, newest first.
+  public func log(limit: Int? = nil) throws -> [HistoryEntry] {
+    try log(matching: LogFilter { $0.limit = limit })
+  }
+
+  /// Some of the commits that changed the store, newest first.
+  public func log(matching filter: LogFilter) throws -> [HistoryEntry] {
+    try withParts { try $0.log.entries(about: nil, matching: filter) }
+  }
+
+  /// The commits that changed a task, and the code commits that mention it, newest first.
+  public func log(of task: some TaskNaming, limit: Int? = nil) throws -> [HistoryEntry] {
+    try log(of: task, matching: LogFilter { $0.limit = limit })
+  }
+
+  /// Some of the commits that changed or mention a task, newest first.
+  public func log(of task: some TaskNaming, matching filter: LogFilter) throws -> [HistoryEntry] {
+    try withParts { try $0.log.entries(about: task.taskReference, matching: filter) }
+  }
+
+  /// The tasks that were finished in a range of the code's commits.
+  ///
+  /// - Parameters:
+  ///   - range: `A..B`, or `A` for all since. Nil is all since the latest tag, unless the query has a milestone.
+  ///   - query: Which tasks count.
+  public func changelog(_ range: String? = nil, matching query: TaskQuery = .all) throws -> Changelog {
+    try withParts { parts in
+      try Releases(of: parts.store, code: parts.code, reader: parts.reader, monitor: parts.monitor).changelog(
+        range, matching: query)
+    }
+  }
+
+  /// What only history knows about a task. If git cannot tell, that is a notice and no error.
+  public func background(of task: TaskRecord) throws -> TaskBackground { try withParts { $0.log.background(of: task) } }
+
+  /// The same for a person who is waiting: if a long history has yet to be indexed, only recent commits are searched.
+  package func promptBackground(of task: TaskRecord) throws -> TaskBackground {
+    try withParts { $0.log.background(of: task, indexingWith: options.backgroundProgram) }
+  }
+
+  /// The work of the process that indexes a long history.
+  package static func indexInBackground(_ task: TaskReference, opening open: () throws -> TaskStore) throws {
+    try BackgroundIndexing.begin().holding {
+      try open().withParts { try $0.log.indexMentions(of: $0.reader.view().stored(task).record) }
+    }
+  }
+
+  package static var indexVerb: String { BackgroundIndexing.verb }
+
+  /// What changed in a range of commits. Where the store is not beside the code, a range of the code's commits gives
+  /// the tasks that those mention.
+  ///
+  /// - Parameter range: `A`, `A..B` or `A...B`, as for `git diff`. Nil compares this branch with the point where it
+  ///   left the default branch.
+  public func diff(_ range: String? = nil) throws -> StoreDiff {
+    try withParts { parts in
+      let summary = BranchSummary(of: parts.code, store: parts.store, monitor: parts.monitor)
+      guard try !summary.covers(range) else { return try summary.diff(range, in: parts.reader.files()) }
+      return try Comparison(in: parts.store, monitor: parts.monitor).diff(range)
+    }
+  }
+
+  /// Reverses the user's last change that has not been undone, as a new commit, and returns what it did.
+  ///
+  /// Undoing an add abandons the task. It fails with `preconditionFailed` if a field has changed since.
+  @discardableResult
+  public func undo() throws -> StoreDiff { try withParts { try Undo($0.transactor).run() } }
+
+  /// The same, but only if the last change is still the one with a mark.
+  package func undo(expecting mark: String?) throws -> StoreDiff {
+    try withParts { try Undo($0.transactor).run(expecting: mark) }
+  }
+
+  /// The latest commit, and the mark by which it can be undone.
+  package func latestChange() throws -> (commit: String?, mark: String?) {
+    try withParts { (try $0.store.objects.resolve("HEAD")?.description, try Undo($0.transactor).markOfLatestChange()) }
+  }
+
+  /// What has ended since an instant, in some projects or in all, and how long it took.
+  public func report(since: Timestamp, projects: [ProjectReference] = []) throws -> ProgressReport {
+    try withParts { parts in
+      try parts.store.warnIfCutShort(parts.monitor)
+      return try Throughput(of: parts.store, view: parts.reader.view()).report(since: since, projects: projects)
+    }
+  }
+
+  /// Moves to done the active tasks that a commit on the default branch says it closes, in one commit.
+  ///
+  /// A task that was reopened after that commit reached the branch is left alone. Handing it over is no reopening.
+  @discardableResult
+  public func closeMergedTasks() throws -> [TaskRecord] {
+    try withParts { parts in
+      // The board may have been handed a reopening since it was last refreshed.
+      if parts.store.location.isShared { try parts.claimExchange.settle() }
+      return try MergedTasks(in: parts.code, transactor: parts.transactor).close()
+    }
+  }
+}

@@ -1,0 +1,20 @@
+extension TaskStore {
+  /// Validates the files. It writes nothing and uses no network.
+  ///
+  /// - Parameter base: The revision that a pull request is for, to also refuse what must not be merged into it.
+  public func check(against base: String? = nil) throws -> CheckReport {
+    try withParts { parts in
+      // A pull request for code holds none of a shared board's changes.
+      let gate = base.flatMap { parts.store.location.isShared ? nil : $0 }.map {
+        PullRequestGate(into: $0, of: parts.store, counter: parts.allocator.memory, monitor: parts.monitor)
+      }
+      return try Check.run(at: parts.store.location, gate: gate)
+    }
+  }
+
+  /// Looks for what is wrong with the clone, and mends what it can if asked. It never removes another program's lock.
+  @discardableResult
+  public func doctor(fixing: Bool = false) throws -> [DoctorFinding] {
+    try withParts { try Doctor($0.transactor, fixing: fixing).run() }
+  }
+}

@@ -1,0 +1,65 @@
+import TransitCore
+
+/// Finds what merging the working files into a revision would break: a lost task, a changed id, or a number given twice.
+package struct PullRequestGate {
+  private let revision: String
+  private let store: StoreRepository
+  private let counter: CounterMemory
+  private let monitor: Monitor
+
+  package init(into revision: String, of store: StoreRepository, counter: CounterMemory, monitor: Monitor) {
+    self.revision = revision
+    self.store = store
+    self.counter = counter
+    self.monitor = monitor
+  }
+
+  func problems(merging inventory: Inventory) throws -> [FileProblem] {
+    let base = try store.git.existingCommit(named: revision, monitor: monitor)
+    let head = try store.git.existingCommit(named: "HEAD", monitor: monitor)
+    let fork = try store.git.forkPoint(of: head, from: [base], named: revision)
+    let atFork = try CommitFiles(fork, in: store.objects).allTasks()
+    let atBase = base == fork ? atFork : try CommitFiles(base, in: store.objects).allTasks()
+    return try losses(in: inventory, since: atFork)
+      + wrongNumbers(in: inventory, since: atFork.map(\.record), against: atBase.map(\.record))
+  }
+
+  private func losses(in inventory: Inventory, since atFork: [Stored<TaskRecord>]) -> [FileProblem] {
+    let ids = Set(inventory.tasks.map(\.task.id))
+    let byPath = Dictionary(inventory.tasks.map { ($0.entry.file.path, $0) }) { first, _ in first }
+    let damaged = Set(inventory.damage.map(\.path))
+    return atFork.filter { !ids.contains($0.record.id) && !damaged.contains($0.path) }.map { old in
+      if let (entry, task) = byPath[old.path] {
+        return entry.problem(at: "id", "the id changed from \(old.record.id) to \(task.id); an id never changes")
+      }
+      let handle = old.record.handle
+      return FileProblem(
+        path: old.path, "\(handle) was deleted; restore the file, and \(step: .abandonTask, handle) instead")
+    }
+  }
+
+  private func wrongNumbers(in inventory: Inventory, since atFork: [TaskRecord], against atBase: [TaskRecord]) throws
+    -> [FileProblem]
+  {
+    let ids = Set(inventory.tasks.map(\.task.id))
+    let forkNumbers = Dictionary(atFork.map { ($0.id, $0.number) }) { first, _ in first }
+    let baseOwners = Dictionary(grouping: atBase, by: \.number)
+    let granted = try counter.knownNumbers()
+    let holders = Dictionary(granted.map { ($0.value, $0.key) }) { min($0, $1) }
+
+    func fault(of task: TaskRecord) -> String? {
+      guard let number = task.number, forkNumbers[task.id] != number else { return nil }
+      if let owner = baseOwners[number]?.first, owner.id != task.id, !ids.contains(owner.id) {
+        return "T-\(number) is \(owner.name.quoted) on \(revision.printable)"
+      }
+      if let own = granted[task.id] {
+        return own == number ? nil : "the counter gave this task T-\(own), not T-\(number)"
+      }
+      return holders[number].map { "the counter gave T-\(number) to another task (\($0.short))" }
+    }
+
+    return inventory.tasks.compactMap { entry, task in
+      fault(of: task).map { entry.problem(at: "displayId", "\($0); \(step: .sync) to repair that") }
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import TransitAPI
+import TransitKit
+
+/// An HTML document with the shared components, and one page's own data, styles and scripts. It refers to nothing else.
+package struct PageDocument {
+  /// The class of its root element.
+  let kind: String
+  let data: JSONObject
+  let scripts: [[UInt8]]
+  package var styles: [[UInt8]] = []
+  /// What lets its styles and scripts run under a server's policy. Without one, the document brings its own policy.
+  package var nonce: String?
+
+  package init(kind: String, data: JSONObject, scripts: [[UInt8]]) {
+    self.kind = kind
+    self.data = data
+    self.scripts = scripts
+  }
+
+  package var html: String {
+    var all = data
+    all["rules"] = Self.rules
+    // Inside a script element only "<" can end it or open a comment.
+    let embedded = JSON.object(all).compactText.pieces(separatedBy: "<").joined(separator: "\\u003c")
+    let policy =
+      #"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">"#
+    let permit = nonce.map { " nonce=\"\($0)\"" } ?? ""
+    return """
+      <!DOCTYPE html>
+      <html lang="en" class="\(kind)">
+      <head>
+      <meta charset="utf-8">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      \(nonce == nil ? policy : #"<link rel="icon" href="data:,">"#)
+      <title>Transit</title>
+      <style\(permit)>
+      \(Self.text(of: [PackageResources.board_css] + styles))</style>
+      </head>
+      <body>
+      <noscript>This board needs JavaScript to draw itself. It loads nothing from the network.</noscript>
+      <script type="application/json" id="data">\(embedded)</script>
+      <script\(permit)>
+      \(Self.text(of: [PackageResources.board_js, PackageResources.markdown_js] + scripts))</script>
+      </body>
+      </html>
+
+      """
+  }
+
+  private static func text(of files: [[UInt8]]) -> String { files.map { String(bytes: $0) }.joined(separator: "\n") }
+
+  /// What the scripts need to know of the model, so that they spell out none of it.
+  private static var rules: JSON {
+    let columns = BoardColumn.allCases.map { column -> JSON in
+      [
+        "statuses": JSON(column.statuses.map(\.rawValue)), "name": .string(column.title),
+        "empty": .string(column.emptyText),
+      ]
+    }
+    return [
+      "columns": .array(columns), "priorities": JSON(Priority.words), "typeNames": JSON(TaskType.words),
+      "fields": .array(TaskField.undrawn.map { ["key": .string($0.key), "title": .string($0.title)] }),
+      "links": JSON(TaskLink.Kind.allCases.reduce(into: [:]) { $0[$1.rawValue] = JSON([$1.title, $1.reverseTitle]) }),
+      "flags": JSON(TaskStatus.allCases.reduce(into: [:]) { $0[$1.rawValue] = $1.flag.map(JSON.string) }),
+      "types": JSON(
+        TaskType.allCases.reduce(into: [:]) { $0[$1.rawValue] = .string("#" + String($1.color, width: 6, radix: 16)) }),
+    ]
+  }
+}
