@@ -1,3 +1,4 @@
+import TransitAPI
 import TransitKit
 import TransitSystem
 import TransitTerminal
@@ -53,7 +54,7 @@ struct Invocation {
   func text(_ given: String, as what: String) throws -> String { given == "-" ? try console.readText(as: what) : given }
 
   /// The note that `--comment` gives.
-  func comment() throws -> String? { try self[.comment].map { try text($0, as: "comment") } }
+  func note() throws -> Note? { try self[.comment].map { Note(try text($0, as: "comment")) } }
 
   func pairs(_ option: Option) throws -> [(key: String, value: String)] {
     try arguments.all(option).map { text in

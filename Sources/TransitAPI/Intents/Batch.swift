@@ -2,7 +2,7 @@ import TransitKit
 import TransitSystem
 
 /// Several intents that are applied all or nothing.
-package struct Batch {
+struct Batch: Operation {
   private struct Item {
     let intent: Intent
     let input: JSON
@@ -12,36 +12,28 @@ package struct Batch {
 
   private static let shape = "{\"intent\": NAME, \"input\": {…}}, with an optional \"ref\": NAME"
 
-  /// The keys of a batch that is given as an object.
-  package static let parameters = [
-    Parameter(
-      "items", .list(.object), "Each {intent: TOOL, input, ref}. Later items name ref a as \"$a\"", required: true),
-    .fields,
-  ]
+  static let signature = Signature(
+    "batch", "Run several task, claim, milestone or project tools as one commit, all or nothing.",
+    takes: [
+      Parameter(
+        "items", .list(.object), "Each {intent: TOOL, input, ref}. Later items name ref a as \"$a\"", required: true),
+      .fields,
+    ], effect: .changes, usesNetwork: true, tool: .init(resultKey: "results"))
 
   private var items: [Item] = []
-  /// The keys to keep of each task, for the items that name none of their own.
-  private let fields: FieldSelection?
 
-  /// Takes an array of items, or an object with ``parameters``, whose `fields` go before those given here.
-  package init(_ json: JSON, fields: FieldSelection? = nil) throws {
-    if let given = json.array {
-      try self.init(items: given, fields: fields)
-    } else if json.object?["items"] != nil {
-      try self.init(Input(json, for: Self.parameters), fields: fields)
-    } else {
-      throw TransitError.invalid("The batch is \(json.kindName). Expected an array of \(Self.shape).")
+  /// An array stands for the items.
+  static func input(from json: JSON) throws -> Input {
+    if let items = json.array { return Input(checked: ["items": .array(items)]) }
+    guard json.object?["items"] != nil else {
+      throw TransitError.invalid("The batch is \(json.kindName). Expected an array of \(shape).")
     }
+    return try Input(json, for: signature.parameters)
   }
 
-  package init(_ input: Input, fields: FieldSelection? = nil) throws {
-    try self.init(items: input.items("items"), fields: input.fields ?? fields)
-  }
-
-  private init(items given: [JSON], fields: FieldSelection?) throws {
-    self.fields = fields
+  init(_ input: Input) throws {
     var refs: Set<String> = []
-    for (index, json) in given.enumerated() {
+    for (index, json) in input.items("items").enumerated() {
       try Self.blaming(index) {
         let item = try Self.item(json)
         if let ref = item.ref, !refs.insert(ref).inserted {
@@ -52,18 +44,26 @@ package struct Batch {
     }
   }
 
-  /// The array of the items' outputs.
-  package func run(on store: TaskStore) throws -> JSON {
-    try store.write(apply) { results, transaction in try results.json(numberedBy: transaction) }
+  /// Gives the array of the items' outputs. `fields` is for the items that name none of their own.
+  func step(keeping fields: FieldSelection?) -> Step {
+    Step(writes: true, fields: nil) { store in
+      try store.write {
+        try apply(in: $0, keeping: fields)
+      } then: {
+        try $0.json(numberedBy: $1)
+      }
+    } within: { _ in
+      throw TransitError.invalid("A batch cannot hold another. Put its items in the outer one.")
+    }
   }
 
-  private func apply(in transaction: Transaction) throws -> BatchResults {
+  private func apply(in transaction: Transaction, keeping fields: FieldSelection?) throws -> BatchResults {
     var earlier = EarlierOutputs()
     var results = BatchResults()
     for (index, item) in items.enumerated() {
       try Interruption.check()
       try Self.blaming(index) {
-        let input = try earlier.fill(item.input, for: item.intent.parameters)
+        let input = try earlier.fill(item.input, for: item.intent.signature.parameters)
         let step = try item.intent.step(for: input, fields: fields)
         let output = try step.within(transaction)
         if let ref = item.ref { earlier.keep(output, as: ref) }

@@ -19,9 +19,22 @@ struct BatchResults {
   /// The array of the outputs, once the transaction has numbered its new tasks.
   func json(numberedBy transaction: Transaction) throws -> JSON {
     let outputs = try results.map { output, fields in
-      let numbered = try Intent.Step.numbered(output, by: transaction)
+      let numbered = try Self.numbered(output, by: transaction)
       return fields?.trim(numbered) ?? numbered
     }
     return .array(outputs)
+  }
+
+  /// An output with the numbers that new tasks were given after it was made.
+  private static func numbered(_ json: JSON, by transaction: Transaction) throws -> JSON {
+    if let items = json.array { return .array(try items.map { try numbered($0, by: transaction) }) }
+    guard var object = json.object, let id = json["taskId"].string.flatMap({ RecordID($0) }) else { return json }
+    if object["displayId"] == .null, try transaction.hasChanged(id) {
+      object["displayId"] = JSON(try transaction.task(id).number)
+    }
+    for key in ["parent", "subtasks", "blockers", "blocks", "links", "linkedFrom", "claim"] {
+      object[key] = try object[key].map { try numbered($0, by: transaction) }
+    }
+    return .object(object)
   }
 }

@@ -24,7 +24,7 @@ package final class MCPServer {
   private static let prefix = "io.modelcontextprotocol/"
   private static let appType: JSON = "text/html;profile=mcp-app"
   private static let instructions = JSON.string(
-    (Tool.guide + ["Call prime to see your claims and what is ready."]).joined(separator: " "))
+    (Prime.guide + ["Call prime to see your claims and what is ready."]).joined(separator: " "))
 
   package init(version: String, app: @escaping @autoclosure () -> String, openStore: @escaping () throws -> TaskStore) {
     info = ["name": "transit", "version": .string(version)]
@@ -160,7 +160,7 @@ package final class MCPServer {
         "instructions": Self.instructions,
       ]
     case "ping" where !isStateless: return [:]
-    case "tools/list": return ["tools": .array(Tool.all.map(\.json))]
+    case "tools/list": return ["tools": .array(Tool.all.filter(\.isListed).map(\.json))]
     case "tools/call":
       guard let tool = Tool.all.first(where: { .string($0.name) == params["name"] }) else {
         let suggestion = Suggestion.sentence(for: params["name"].string ?? "", among: Tool.all.map(\.name))

@@ -1,41 +1,38 @@
 import Synchronization
 import TransitKit
 
-/// One MCP tool.
+/// An intent as an MCP tool.
 struct Tool: Sendable {
-  enum Effect {
-    case reads
-    /// It replaces what was there, and calling it twice does what calling it once does.
-    case overwrites
-    case adds
-    /// It may add or replace.
-    case changes
-  }
-
-  let name: String
-  let description: String
-  let parameters: [Parameter]
-  let effect: Effect
-  var usesNetwork = false
-  /// Whether a host with MCP Apps draws the result.
-  var hasApp = false
-  /// Takes arguments that are not checked yet, and gives an object.
-  let run: @Sendable (JSON, TaskStore) throws -> JSON
-
+  static let all = Intent.all.map(Tool.init)
   static let appURI = "ui://transit/board"
 
+  private let intent: Intent
+
+  private var signature: Signature { intent.signature }
+  var name: String { signature.toolName }
+  var isListed: Bool { signature.tool.isListed }
+
   var json: JSON {
+    let effect = signature.effect
     var tool: JSONObject = [
-      "name": .string(name), "description": .string(description),
-      "inputSchema": .object(Parameter.schema(of: parameters)),
+      "name": .string(name), "description": .string(signature.summary),
+      "inputSchema": .object(Parameter.schema(of: signature.parameters)),
       "outputSchema": ["type": "object"],
       "annotations": [
         "readOnlyHint": .bool(effect == .reads), "destructiveHint": .bool(effect == .overwrites || effect == .changes),
-        "idempotentHint": .bool(effect == .reads || effect == .overwrites), "openWorldHint": .bool(usesNetwork),
+        "idempotentHint": .bool(effect == .reads || effect == .overwrites),
+        "openWorldHint": .bool(signature.usesNetwork),
       ],
     ]
-    if hasApp { tool["_meta"] = ["ui": ["resourceUri": .string(Self.appURI)]] }
+    if signature.tool.hasApp { tool["_meta"] = ["ui": ["resourceUri": .string(Self.appURI)]] }
     return .object(tool)
+  }
+
+  private func run(_ arguments: JSON, on store: TaskStore) throws -> JSON {
+    var input = arguments.object ?? JSONObject()
+    input.members += signature.tool.defaults.members.filter { arguments.object?[$0.key] == nil }
+    let output = try intent.step(for: .object(input)).run(on: store)
+    return signature.tool.resultKey.map { [$0: output] } ?? output
   }
 
   /// The result of a call. Its text and its structured content are the same JSON, since a model may see only one.
@@ -44,15 +41,17 @@ struct Tool: Sendable {
     do {
       var store = try openStore()
       store.options.onNotice = { notice in warnings.withLock { $0.append(notice.message.commandLineText) } }
-      var object = try run(arguments, store).object ?? JSONObject()
+      var object = try run(arguments, on: store).object ?? JSONObject()
       let isTrimmed = arguments[Parameter.fields.name] != .null
-      if effect != .reads, !isTrimmed, object["branch"] == nil { object["branch"] = JSON(try store.currentBranch()) }
+      if signature.effect != .reads, !isTrimmed, object["branch"] ?? .null == .null {
+        object["branch"] = JSON(try store.currentBranch())
+      }
       if case let all = warnings.withLock({ $0.prefix(20) }), !all.isEmpty { object["warnings"] = JSON(Array(all)) }
       var result: JSONObject = [
         "content": [["type": "text", "text": .string(JSON.object(object).compactText)]],
         "structuredContent": .object(object),
       ]
-      if hasApp, let project = object["projectId"]?.string.flatMap({ RecordID($0) }) {
+      if signature.tool.hasApp, let project = object["projectId"]?.string.flatMap({ RecordID($0) }) {
         result["_meta"] = [
           "transit/projectColor": .string(try store.read { $0.projects.color(of: project) }.description)
         ]

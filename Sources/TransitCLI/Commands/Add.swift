@@ -18,7 +18,7 @@ extension Command {
   ) { call in
     var edit = try call.taskEdit()
     if let source = call[discoveredFrom] { edit.link(.discoveredFrom, try TaskReference(parsing: source)) }
-    try call.changeTask("Added") { try $0.addTask(call.operands[0], details: edit, workingIn: ".") }
+    try call.perform(CreateTask(call.operands[0], details: edit), report: "Added")
   }
 
   static let comment = Command(
@@ -28,20 +28,15 @@ extension Command {
   ) { call in
     let task = try call.task
     let text = try call.text(call.operands[1], as: "comment")
-    try call.changeTask("Commented on") { transaction in
-      let comment = try transaction.comment(on: task, text)
-      if call.has(.noBridge) { try transaction.keepFromForge(comment) }
-      return comment.taskID
-    }
+    try call.perform(AddComment(Note(text, staysOffForge: call.has(.noBridge)), on: task), report: "Commented on")
   }
 }
 
 extension Invocation {
   /// Changes one task, and prints it.
-  func changeTask(_ report: String, unchanged: String? = nil, _ body: (Transaction) throws -> RecordID) throws {
-    try store.write(body) { id, transaction in
-      let verb = try transaction.hasChanged(id) ? report : unchanged ?? report
-      try console.print(json: transaction.view.json(of: id), text: [Line(verb + " ") + transaction.task(id).headline])
+  func perform(_ operation: some TaskOperation, report: String) throws {
+    try perform(operation) { id, transaction in
+      try console.print(json: transaction.view.json(of: id), text: [Line(report + " ") + transaction.task(id).headline])
     }
   }
 }

@@ -19,9 +19,7 @@ extension Command {
   ) { call in
     let task = try call.task
     let options = try call.claimOptions()
-    try call.store.write {
-      try $0.claim(task, options: options)
-    } then: { id, transaction in
+    try call.perform(ClaimTask(task, options: options)) { id, transaction in
       let until = try transaction.claim(on: id)?.expires.map { ", until \($0.localText)" } ?? ""
       try call.console.print(
         json: transaction.json(ofClaimed: id), text: ["Claimed " + transaction.task(id).headline + Line(until, .dim)])
@@ -46,13 +44,7 @@ extension Command {
       "The task goes back to the status that it was claimed from, unassigned. Its holder is told at their next command on it.",
     operands: [Operand(name: "TASK", kind: .task)], options: [.comment], writes: true, example: "release T-1"
   ) { call in
-    let task = try call.task
-    let note = try call.comment()
-    try call.changeTask("Released") { transaction in
-      let id = try transaction.release(task)
-      if let note { try transaction.comment(on: id, note) }
-      return id
-    }
+    try call.perform(ReleaseTask(call.task, noting: call.note()), report: "Released")
   }
 }
 

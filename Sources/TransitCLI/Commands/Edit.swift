@@ -15,9 +15,10 @@ extension Command {
     example: "edit T-1 --priority high --label auth --assignee \"\""
   ) { call in
     let selection = try call.selection(of: call.operands[...])
+    let isOne = call.operands.count == 1 && call.operands[0] != "-"
     let edit = try call.taskEdit()
-    guard edit == TaskEdit(), !call.has(.comment) else { return try call.apply(edit, to: selection) }
-    guard selection.single != nil, !call.has(.dryRun) else {
+    guard edit == TaskEdit(), !call.has(.comment) else { return try call.apply(edit, to: selection, isOne: isOne) }
+    guard isOne, !call.has(.dryRun) else {
       throw call.arguments.failure("Say what to change, for example with --label.")
     }
     try call.editInEditor()
@@ -26,26 +27,21 @@ extension Command {
 
 extension Invocation {
   func apply(_ edit: TaskEdit, to task: TaskReference, report: String = "Updated") throws {
-    try apply(edit, to: .named([task]), report: report)
+    try apply(edit, to: .named([task]), isOne: true, report: report)
   }
 
-  fileprivate func apply(_ edit: TaskEdit, to selection: Selection, report: String = "Updated") throws {
-    let note = try comment()
-    try writeOrRehearse { transaction in
-      let ids = try selection.tasks(in: transaction).map(\.id)
-      for id in ids {
-        try transaction.edit(id, edit)
-        if let note { try transaction.comment(on: id, note) }
-      }
-      return ids
-    } then: { ids, transaction in
+  /// `isOne` says that one task was named on the command line, which is then printed whole.
+  fileprivate func apply(_ edit: TaskEdit, to selection: TaskSelection, isOne: Bool, report: String = "Updated") throws
+  {
+    let note = try note()
+    try perform(EditTasks(selection, edit, noting: note)) { ids, transaction in
       let changed = has(.dryRun) ? "Would update" : report
       let unchanged = note == nil ? "Nothing to change in" : has(.dryRun) ? "Would comment on" : "Commented on"
       let lines = try ids.map {
         try Line(transaction.hasChanged($0) ? changed : unchanged) + " " + transaction.task($0).headline
       }
       func json() throws -> JSON {
-        guard selection.single == nil else { return try transaction.view.json(of: ids[0]) }
+        guard !isOne else { return try transaction.view.json(of: ids[0]) }
         return try transaction.view.json(ids.map { try transaction.task($0).summary }, for: console.fields)
       }
       try console.print(json: json(), text: lines)

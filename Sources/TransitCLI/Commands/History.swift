@@ -18,22 +18,11 @@ extension Command {
     pages: true, example: "log T-1"
   ) { call in
     let task = call.operands.isEmpty ? nil : try call.task
-    var filter = LogFilter()
-    filter.since = try call.date(logSince)
-    filter.author = try call[author].map { ["@me", "me"].contains($0) ? try call.store.actor() : $0 }
-    filter.limit = try call.count(.limit) ?? (task == nil && filter.since == nil ? 30 : nil)
-    let entries = try task.map { try call.store.log(of: $0, matching: filter) } ?? call.store.log(matching: filter)
-    let json = entries.map { entry -> JSON in
-      [
-        "commit": .string(entry.commit), "author": .string(entry.author), "actor": JSON(entry.actor),
-        "date": JSON(entry.date),
-        "subject": .string(entry.subject),
-        "changes": entry.diff?.json ?? [],
-      ]
-    }
+    let query = QueryHistory(of: task, since: call[logSince], by: call[author], limit: try call.count(.limit))
+    let entries = try query.run(on: call.store)
     let prefix = call.has(oneline) ? try call.store.settings.value(of: .commitPrefix) : nil
     try call.console.print(
-      json: .array(json),
+      json: .array(entries.map(\.json)),
       text: call.has(oneline)
         ? table(entries.map { $0.cells(withoutPrefix: prefix) })
         : Array(entries.map { $0.lines(namingTasks: task == nil) }.joined(separator: [Line()])))
@@ -41,7 +30,7 @@ extension Command {
       call.console.note(
         call.has(logSince) || call.has(author) ? "No commit matches." : "No change has been committed yet.")
     }
-    if entries.count == filter.limit, !call.has(.limit) {
+    if entries.count == query.limit, !call.has(.limit) {
       call.console.note("Those are the latest \(entries.count) commits. For more, add --limit COUNT.")
     }
   }
@@ -66,7 +55,7 @@ extension Command {
       "Again goes further back. Undoing an add abandons the task. It refuses if a field has changed since. With --as, or TRANSIT_ACTOR, it undoes only that actor's changes.",
     writes: true, example: "undo"
   ) { call in
-    let diff = try call.store.undo()
+    let diff = try UndoChange().run(on: call.store)
     try call.console.print(json: diff.json, text: ["Undone:"] + diff.lines)
   }
 

@@ -10,11 +10,11 @@ extension Command {
     operands: [Operand(name: "NAME", kind: .words(Intent.names)), Operand(name: "JSON", count: 0...1)], writes: true,
     example: "intent update-status '{\"task\": \"T-1\", \"status\": \"done\"}'"
   ) { call in
-    let name = call.operands[0]
-    if name != Intent.batchName { _ = try Intent.named(name) }
+    let intent = try Intent.named(call.operands[0])
     let given = call.operands.dropFirst().first { $0 != "-" }
     let bytes = try given?.bytes ?? call.console.readInput(as: "JSON input", limit: Limits.fileBytes)
     let input = try Intent.input(parsing: bytes)
-    try call.console.print(asItIs: Intent.run(name, input: input, fields: call.console.fields, on: call.store))
+    let step = try intent.step(for: input, fields: call.console.fields)
+    try call.console.print(asItIs: step.run(on: call.store))
   }
 }

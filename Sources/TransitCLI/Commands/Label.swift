@@ -24,17 +24,12 @@ extension Command {
   ) { call in
     let old = call.operands[0]
     let new = call.operands[1]
-    try call.writeOrRehearse {
-      try $0.renameLabel(old, to: new)
-    } then: { ids, transaction in
+    let rename = RenameLabel(old, to: new)
+    try call.perform(rename) { ids, transaction in
       let verb = call.has(.dryRun) ? "Would rename" : "Renamed"
       try call.console.print(
-        json: transaction.view.json(ids.map { try transaction.task($0).summary }, for: call.console.fields),
+        json: rename.json(of: ids, in: transaction, for: call.console.fields),
         text: [Line("\(verb) \(old.quoted) to \(new.quoted) on \(ids.count.counted("task")).")])
     }
   }
-}
-
-extension LabelCount {
-  fileprivate var json: JSON { ["name": .string(name), "taskCount": JSON(total), "activeTaskCount": JSON(active)] }
 }

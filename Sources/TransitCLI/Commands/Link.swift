@@ -1,3 +1,4 @@
+import TransitAPI
 import TransitKit
 import TransitTerminal
 
@@ -22,11 +23,8 @@ extension Command {
     operands: [task, other], writes: true, example: "unlink T-2 T-1"
   ) { call in
     let other = try TaskReference(parsing: call.operands[1])
-    try call.store.write { transaction in
-      let id = try transaction.task(call.task).id
-      try transaction.edit(id, TaskEdit { $0.unlink(other) })
-      return id
-    } then: { id, transaction in
+    try call.perform(EditTasks(.named([call.task]), TaskEdit { $0.unlink(other) })) { ids, transaction in
+      let id = ids[0]
       let verb = try transaction.hasChanges() ? "Unlinked \(other) from " : "No link joins \(other) and "
       try call.console.print(json: transaction.view.json(of: id), text: [Line(verb) + transaction.task(id).headline])
     }

@@ -16,11 +16,8 @@ extension Command {
     operands: [Operand(name: "NAME")], options: [project, .description, due], writes: true,
     example: "milestone add v1.0 --due 2026-03-01"
   ) { call in
-    let edit = try call.milestoneEdit()
-    try call.changeMilestone("Added") { transaction in
-      try transaction.addMilestone(
-        call.operands[0], in: call.namedProject, details: edit, workingIn: ".")
-    }
+    let creation = CreateMilestone(call.operands[0], in: call.namedProject, details: try call.milestoneChange())
+    try call.changeMilestone(by: creation, report: "Added")
   }
 
   static let milestoneList = Command(
@@ -61,11 +58,11 @@ extension Command {
     details: "An empty value clears the description or the due date.", operands: named,
     options: [project, newName, .description, due, newStatus], writes: true, example: "milestone edit v1.0 --due friday"
   ) { call in
-    let edit = try call.milestoneEdit()
-    guard edit != MilestoneEdit() else {
+    let change = try call.milestoneChange()
+    guard change != MilestoneChange() else {
       throw call.arguments.failure("Say what to change: --name, -d, --due or --status.")
     }
-    try call.changeMilestone("Updated") { try $0.editMilestone(call.milestone, edit) }
+    try call.changeMilestone(by: EditMilestone(call.milestone, change), report: "Updated")
   }
 
   static let milestoneDone = ending(as: .done, "done", summary: "Mark a milestone as reached", report: "Finished")
@@ -77,7 +74,7 @@ extension Command {
       details: "Its tasks stay as they are. To open it again: milestone edit --status open",
       operands: named, options: [project], writes: true, example: "milestone \(verb) v1.0"
     ) { call in
-      try call.changeMilestone(report) { try $0.editMilestone(call.milestone, MilestoneEdit { $0.status = status }) }
+      try call.changeMilestone(by: EditMilestone(call.milestone, MilestoneChange(status: status)), report: report)
     }
   }
 }
@@ -86,17 +83,15 @@ extension Invocation {
   fileprivate var namedProject: ProjectReference? { self[project].map(ProjectReference.named) }
   fileprivate var milestone: MilestoneReference { .named(operands[0], in: namedProject) }
 
-  fileprivate func milestoneEdit() throws -> MilestoneEdit {
-    var edit = MilestoneEdit()
-    edit.name = self[newName]
-    edit.description = try self[.description].map { try text($0, as: "description") }
-    edit.status = try self[newStatus].map { try Milestone.Status(parsing: $0) }
-    if let text = self[due] { try edit.setDueDate(parsing: text, today: now.localDay) }
-    return edit
+  fileprivate func milestoneChange() throws -> MilestoneChange {
+    MilestoneChange(
+      name: self[newName], description: try self[.description].map { try text($0, as: "description") },
+      status: try self[newStatus].map { try Milestone.Status(parsing: $0) }, dueDate: self[due])
   }
 
-  fileprivate func changeMilestone(_ report: String, _ body: (Transaction) throws -> Milestone) throws {
-    try store.write(body) { milestone, transaction in
+  fileprivate func changeMilestone<Change: WriteOperation>(by change: Change, report: String) throws
+  where Change.Output == Milestone {
+    try perform(change) { milestone, transaction in
       try console.print(
         json: transaction.view.json([milestone])[0], text: [Line(report + " milestone ") + Line(milestone.name, .bold)])
     }

@@ -39,9 +39,9 @@ extension Command {
       throw call.arguments.failure("--\(other.name) needs named tasks, so it cannot go with --merged.")
     }
     let store = try call.store
-    let tasks = try store.closeMergedTasks()
+    let tasks = try CloseMergedTasks().run(on: store)
     try call.console.print(
-      json: store.read { try $0.json(tasks.map(\.summary), for: call.console.fields) },
+      json: CloseMergedTasks().json(of: tasks, on: store, for: call.console.fields),
       text: tasks.isEmpty
         ? ["No commit on the default branch closes an active task."] : tasks.map { "Closed " + $0.headline })
   }
@@ -56,29 +56,17 @@ extension Command {
     options: [.comment, .matching, .dryRun],
     writes: true,
     example: "restore T-1"
-  ) {
-    call in try call.changeStatus(of: call.operands[...]) { try $0.restore($1) }
-  }
+  ) { call in try call.changeStatus(by: RestoreTasks(call.selection(of: call.operands[...]), noting: call.note())) }
 }
 
 extension Invocation {
   fileprivate func move(_ names: ArraySlice<String>, to status: TaskStatus) throws {
     let expected: TaskStatus? = try word(ifStatus)
-    try changeStatus(of: names) { try $0.move($1, to: status, ifStatus: expected) }
+    try changeStatus(by: MoveTasks(selection(of: names), to: status, noting: note()) { _ in expected })
   }
 
-  fileprivate func changeStatus(of names: ArraySlice<String>, _ change: (Transaction, TaskRecord) throws -> Void) throws
-  {
-    let selection = try selection(of: names)
-    let note = try comment()
-    try writeOrRehearse { transaction in
-      let tasks = try selection.tasks(in: transaction)
-      for task in tasks {
-        try change(transaction, task)
-        if let note { try transaction.comment(on: task, note) }
-      }
-      return tasks
-    } then: { before, transaction in
+  fileprivate func changeStatus<Move: WriteOperation>(by move: Move) throws where Move.Output == [TaskRecord] {
+    try perform(move) { before, transaction in
       let after = try before.map { try transaction.task($0) }
       let lines = zip(before, after).map { old, new in
         let status = Line(new.status.rawValue, Theme.style(of: new.status))

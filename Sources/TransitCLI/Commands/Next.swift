@@ -34,9 +34,7 @@ extension Command {
 
 extension Invocation {
   fileprivate func claimNext(matching query: TaskQuery, options: ClaimOptions) throws {
-    try store.write {
-      try $0.claimNextTask(matching: query, options: options)
-    } then: { id, transaction in
+    try perform(NextTask(claiming: query, options: options)) { id, transaction in
       guard let id else { return try console.print(json: .null, text: []) }
       try console.print(
         json: transaction.json(ofClaimed: id),

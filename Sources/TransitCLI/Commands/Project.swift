@@ -15,13 +15,12 @@ extension Command {
     operands: [Operand(name: "NAME")], options: [.description, color, repository], writes: true,
     example: "project add Website -d \"The public site\" --color teal"
   ) { call in
-    let edit = try call.projectEdit()
-    guard let description = edit.description else {
+    var edit = try call.projectEdit()
+    edit.name = call.operands[0]
+    guard edit.description != nil else {
       throw call.arguments.failure("A project needs a description. Add: -d \"What it is about\"")
     }
-    try call.changeProject("Added") {
-      try $0.addProject(call.operands[0], description: description, color: edit.color, gitRepo: edit.gitRepo)
-    }
+    try call.changeProject(by: CreateProject(edit), report: "Added")
   }
 
   static let projectList = Command(
@@ -82,7 +81,7 @@ extension Command {
     guard edit != ProjectEdit() else {
       throw call.arguments.failure("Say what to change: --name, -d, --color or --repo.")
     }
-    try call.changeProject("Updated") { try $0.editProject(.named(call.operands[0]), edit) }
+    try call.changeProject(by: EditProject(.named(call.operands[0]), edit), report: "Updated")
   }
 
   static let projectArchive = archiving(
@@ -94,9 +93,8 @@ extension Command {
     Command(
       name: "project " + verb, summary: summary, operands: named, writes: true, example: "project \(verb) Website"
     ) { call in
-      try call.changeProject(report) {
-        try $0.editProject(.named(call.operands[0]), ProjectEdit { $0.isArchived = isArchived })
-      }
+      let edit = ProjectEdit { $0.isArchived = isArchived }
+      try call.changeProject(by: EditProject(.named(call.operands[0]), edit), report: report)
     }
   }
 }
@@ -111,8 +109,9 @@ extension Invocation {
     return edit
   }
 
-  fileprivate func changeProject(_ report: String, _ body: (Transaction) throws -> Project) throws {
-    try store.write(body) { project, transaction in
+  fileprivate func changeProject<Change: WriteOperation>(by change: Change, report: String) throws
+  where Change.Output == Project {
+    try perform(change) { project, transaction in
       let verb = try transaction.hasChanges() ? report : "Nothing to change in"
       let line = Line(verb + " project ") + Line(project.name, Theme.style(of: project.color).adding(.bold))
       try console.print(json: transaction.view.json([project])[0], text: [line])

@@ -22,10 +22,7 @@ extension Command {
 
 extension Invocation {
   fileprivate func start(_ id: RecordID, onBranch branch: String?) throws {
-    let options = try claimOptions()
-    try store.write {
-      try $0.claim(id, options: options)
-    } then: { id, transaction in
+    try perform(ClaimTask(.id(id), options: claimOptions())) { id, transaction in
       let blockers = try transaction.detail(of: id).blockers.filter { !$0.status.isTerminal }.map(\.handle)
       if !blockers.isEmpty { console.warn("It still waits for \(blockers.joined(separator: ", ")).") }
       let place = Line(branch.map { ", on the branch " + $0 } ?? "", .dim)

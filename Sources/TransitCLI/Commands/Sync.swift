@@ -1,3 +1,4 @@
+import TransitAPI
 import TransitKit
 import TransitTerminal
 
@@ -20,11 +21,7 @@ extension Command {
       throw call.arguments.failure("A sync makes commits, so it cannot go with --no-commit.")
     }
     let store = try call.store
-    let report = try store.sync(
-      SyncOptions {
-        $0.destination = call[destination]
-        $0.source = call[source]
-      })
+    let report = try SyncStore(to: call[destination], from: call[source]).run(on: store)
     var lines = report.numbered.map { numbering in
       let start = numbering.formerNumber.map { "T-\($0) belongs to another task, so this one is now " } ?? "Numbered "
       return Line(start) + Line(numbering.task.handle, .bold) + " " + Line(numbering.task.name)

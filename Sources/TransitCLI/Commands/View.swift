@@ -1,3 +1,4 @@
+import TransitAPI
 import TransitKit
 import TransitTerminal
 
@@ -10,7 +11,8 @@ extension Command {
     writes: true,
     example: "view save triage type:bug no:priority"
   ) { call in
-    let view = try call.store.saveView(call.operands[0], query: call.queryText(of: Array(call.operands.dropFirst())))
+    let view = try call.store.perform(
+      SaveView(call.operands[0], query: call.queryText(of: Array(call.operands.dropFirst()))))
     let use = "transit list " + ("view:" + view.name.queryValue).shellWord
     try call.console.print(json: view.json, text: [Line("Saved view \(view.name). To see it, run: \(use)")])
   }
@@ -28,18 +30,12 @@ extension Command {
     name: "view remove", summary: "Remove a saved view", operands: [Operand(name: "VIEW", kind: .view)], writes: true,
     example: "view remove triage"
   ) { call in
-    let view = try call.store.removeView(call.operands[0])
+    let view = try call.store.perform(RemoveView(named: call.operands[0]))
     try call.console.print(json: view.json, text: [Line("Removed view \(view.name), which was: \(view.query)")])
   }
 }
 
 extension SavedView {
-  fileprivate var json: JSON {
-    ["name": .string(name), "query": .string(query), "superseded": losers.json]
-  }
-
-  private var losers: Losers { superseded.isEmpty ? [:] : ["query": superseded] }
-
   fileprivate var rows: [[Line]] {
     [[Line(name, .bold), Line(query)]] + superseded.map { [Line("  superseded", .dim), Line($0 ?? "(removed)", .dim)] }
   }

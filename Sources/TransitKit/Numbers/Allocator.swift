@@ -100,50 +100,45 @@ package struct Allocator {
     var mustFetch =
       try request.settlesFiles || request.counterEdit != nil || !memory.hasSeenCounter(at: remote)
       || tip.flatMap(memory.counter) == nil
-    let deadline = Waiting.uptime + Self.patience
-    var losses = 0
-    var lossesInPlace = 0
-    while true {
+    let subject = request.counterEdit == nil ? "new numbers" : "push"
+    let refusal = { [remote] (reason: String) in
+      NumberingObstacle(reason: "\(remote) kept turning down the \(subject): \(reason).", isBusy: true)
+    }
+    return try OptimisticPush.run(for: Self.patience, orThrow: refusal) { round in
+      defer { mustFetch = true }
       if mustFetch {
-        let previous = tip
         // A claim is decided on the very latest.
-        let brought = request.settlesFiles && losses == 0 ? try transport.broughtTip() : nil
+        let brought = request.settlesFiles && round == 0 ? try transport.broughtTip() : nil
         tip = try brought ?? transport.fetch(along: companion)
         try monitor.checkpoint("counter-fetched")
-        lossesInPlace = tip == previous ? lossesInPlace : 0
-        if tip == nil {
-          if known.isEmpty, try upstreamHasCounter(insteadOf: remote) {
-            remote = "upstream"
-            return try grant(request, at: &remote)
-          }
-          // A forge makes the first branch that it receives the default one.
-          guard try transport.hasBranches() else { return try grantLocally(request, remote: remote) }
-          if known.isEmpty, try request.filesAreNumbered { throw Self.missingCounter }
+        if tip == nil, let numbers = try grant(request, withoutCounterAt: &remote, transport, isNew: known.isEmpty) {
+          return .done(numbers)
         }
       }
       let (counter, numbers) = try request.grant(on: tip, known: known, in: objects)
-      guard counter.isChanged else {
-        if mustFetch { return try confirm(numbers, heldBy: tip, at: remote) }
-        mustFetch = true
-        continue
-      }
+      guard counter.isChanged else { return mustFetch ? .done(try confirm(numbers, heldBy: tip, at: remote)) : .stale }
       let commit = try memory.write(counter)
       try monitor.checkpoint("grant-written")
-      guard case .lostRace(let reason) = try transport.push(commit) else {
-        try monitor.checkpoint("grant-pushed")
-        return try confirm(numbers, heldBy: commit, at: remote)
+      if case .lostRace(let reason) = try transport.push(commit) {
+        return mustFetch ? .lost(onto: tip, reason: reason) : .stale
       }
-      // A remote that keeps refusing though its tip stands still has a stale lock, not a rival.
-      lossesInPlace += 1
-      guard Waiting.uptime < deadline, lossesInPlace < 7 else {
-        throw NumberingObstacle(
-          reason: "\(remote) kept turning down the \(request.counterEdit == nil ? "new numbers" : "push"): \(reason).",
-          isBusy: true)
-      }
-      if mustFetch { try Backoff.wait(after: losses) }
-      losses += 1
-      mustFetch = true
+      try monitor.checkpoint("grant-pushed")
+      return .done(try confirm(numbers, heldBy: commit, at: remote))
     }
+  }
+
+  /// Where a remote has no counter. Nil if one is to be pushed there.
+  private func grant(
+    _ request: NumberRequest, withoutCounterAt remote: inout String, _ transport: CounterRemote, isNew: Bool
+  ) throws -> [RecordID: Int]? {
+    if isNew, try upstreamHasCounter(insteadOf: remote) {
+      remote = "upstream"
+      return try grant(request, at: &remote)
+    }
+    // A forge makes the first branch that it receives the default one.
+    guard try transport.hasBranches() else { return try grantLocally(request, remote: remote) }
+    if isNew, try request.filesAreNumbered { throw Self.missingCounter }
+    return nil
   }
 
   /// In a fork whose `upstream` remote has not been fetched yet, that is where the counter is.

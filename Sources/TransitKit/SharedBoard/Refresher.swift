@@ -46,7 +46,7 @@ package struct Refresher {
       return monitor.warnOnce("\(saved), because transit.sync is off. To publish it, \(step: .sync)")
     }
     do {
-      let report = try SharedBoardSync.run(SyncOptions { $0.isAutomatic = true }, with: transactor)
+      let report = try SharedBoardRoute.sync(SyncOptions { $0.isAutomatic = true }, with: transactor)
       if let reason = report.leftUndone.first { throw TransitError(.syncFailed, advising: reason.message) }
     } catch let error as TransitError {
       throw TransitError(
@@ -89,7 +89,7 @@ package struct Refresher {
           // A claim that cannot be settled now is settled at the next contact.
           try? transactor.withdrawLostClaims()
           // Its failure is noted for a later command to tell.
-          _ = try? SharedBoardSync.run(SyncOptions { $0.isAutomatic = true }, with: transactor, hasTurn: true)
+          _ = try? SharedBoardRoute.sync(SyncOptions { $0.isAutomatic = true }, with: transactor, hasTurn: true)
           if state.failure == nil { try? transactor.context.claimExchange.settleIfNeeded(tidying: false) }
         } while state.isWanted && Waiting.uptime < deadline && !isHostGone
       }

@@ -154,7 +154,7 @@ package struct StoreLocator {
       // The board was unshared, and has been shared again.
       let writer = Writer(
         StoreRepository(found.location, in: surroundings), monitor: monitor, commits: true, driverProgram: nil)
-      _ = try SharedBoardMerge(writer: writer, remote: remote).bringIn(tip, restoringLost: true)
+      _ = try SharedBoardBranch(writer: writer, remote: remote, restoresLost: true).bringIn(tip)
     }
     return found
   }

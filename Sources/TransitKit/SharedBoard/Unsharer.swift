@@ -42,28 +42,30 @@ package struct Unsharer {
 
   /// Puts the note on the board. It goes to the remote first, so that a refusal there changes nothing here.
   private func closeBoard(at remote: SharedBoardRemote?) throws {
-    for round in 0..<10 where try store.location.role() != .unshared {
+    let refusal = { (_: String) in
+      TransitError(.syncFailed, "The board kept changing, so it is still shared. Try again when it is quieter.")
+    }
+    try OptimisticPush.run(for: .seconds(60), orThrow: refusal) { _ in
+      guard try store.location.role() != .unshared else { return .done(()) }
       do {
-        _ = try SharedBoardSync.run(SyncOptions(), with: board)
+        _ = try SharedBoardRoute.sync(SyncOptions(), with: board)
       } catch let error as TransitError where error == SharedBoard.unsharedError {
-        return
+        return .done(())
       }
       let objects = try store.objects
-      guard let head = try objects.resolve(SharedBoard.ref) else { break }
+      guard let head = try objects.resolve(SharedBoard.ref) else { throw refusal("") }
       let config = try objects.write(.blob, SharedBoard.unsharedConfig(of: store.location.format()).bytes)
       let tree = try objects.writeTree(from: objects.root(of: head), changing: [StorePath.config: .file(config)])
       let note = try store.git.writeCommit(
         tree: tree, parents: [head], message: store.text(of: CommitMessage("move the tasks back beside the code")))
       guard let remote, try remote.seenTip() != nil else {
-        if try SharedBoardMerge.advance(from: head, to: note, by: board.writer) != nil {
-          try store.git.setRef(SharedBoard.seenRef, to: note, reason: "transit: unshare")
-        }
-        continue
+        guard try SharedBoardBranch.advance(from: head, to: note, by: board.writer) != nil else { return .stale }
+        try store.git.setRef(SharedBoard.seenRef, to: note, reason: "transit: unshare")
+        return .done(())
       }
-      if try remote.push(note) != nil { try Backoff.wait(after: round) }
-    }
-    guard try store.location.role() == .unshared else {
-      throw TransitError(.syncFailed, "The board kept changing, so it is still shared. Try again when it is quieter.")
+      if let reason = try remote.push(note) { return .lost(onto: head, reason: reason) }
+      _ = try SharedBoardBranch(writer: board.writer, remote: remote, restoresLost: true).bringIn(note)
+      return .done(())
     }
   }
 

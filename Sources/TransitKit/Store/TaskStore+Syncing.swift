@@ -18,7 +18,7 @@ extension TaskStore {
           parts.transactor.afterwards { try parts.claimExchange.settleIfNeeded(tidying: !options.isAutomatic) }
         }
       }
-      guard !parts.store.location.isShared else { return try SharedBoardSync.run(options, with: parts.transactor) }
+      guard !parts.store.location.isShared else { return try SharedBoardRoute.sync(options, with: parts.transactor) }
       do {
         return try syncBranch(options, with: parts)
       } catch let fetched as SharedBoardWasFetched {
@@ -37,7 +37,7 @@ extension TaskStore {
     if !options.isAutomatic, let count = try Leftovers(in: parts.writer)?.take(), count > 0 {
       parts.monitor.inform("Took \(count.counted("change")) that this clone had not published on the shared board.")
     }
-    return try Sync.run(options, with: parts.transactor) { [finder = self.options.finder] in
+    return try CodeBranchRoute.sync(options, with: parts.transactor) { [finder = self.options.finder] in
       guard !options.isAutomatic, let board = try finder.fetchedBoard(beside: parts.store) else { return }
       throw SharedBoardWasFetched(board: board)
     }

@@ -58,6 +58,9 @@ extension Transaction {
     try use { !$0.tasks.changed.isEmpty || !$0.projectDrafts.changed.isEmpty }
   }
 
+  /// The project that this transaction has added because the store had none.
+  package func firstProject() throws -> Project? { try use { $0.firstProject } }
+
   /// The store with this transaction's changes.
   package var view: StoreView { get throws { try use { try $0.view } } }
 }
@@ -81,7 +84,7 @@ extension Transaction {
   }
 
   /// Adds a task for a user who is in some folder, which may decide its project. A store without projects gets one.
-  package func addTask(_ name: String, details: TaskEdit, workingIn folder: String) throws -> RecordID {
+  package func addTask(_ name: String, details: TaskEdit, workingIn folder: String?) throws -> RecordID {
     try use { changes in
       if details.project == nil { try changes.addFirstProjectIfNeeded(workingIn: folder) }
       return try changes.addTask(name, type: .feature, in: nil, details: details, workingIn: folder)

@@ -52,8 +52,6 @@ package struct BoardState: Sendable {
   var drag: Drag?
   /// How many changes are on their way to the store. Until they arrive, what it says is out of date.
   var pendingChanges = 0
-  /// The tasks that those changes give a rank.
-  var justRanked: Set<RecordID> = []
   /// A task to select as soon as it is on the board.
   var awaited: RecordID?
 
@@ -163,7 +161,6 @@ package struct BoardState: Sendable {
   private mutating func take(_ new: Loaded) {
     let previous = loaded
     loaded = new
-    justRanked = []
     if new.history == nil, new.needs.task == previous.needs.task { loaded.history = previous.history }
     if new.queryProblem != nil { loaded.matches = previous.matches }
     regroup(selecting: awaited)

@@ -67,8 +67,8 @@ package enum Change: Sendable, Equatable {
   case add(name: String, TaskEdit)
   case edit(RecordID, TaskEdit)
   case comment(RecordID, String)
-  /// Ranks each task just after the one before it, and the first as `start` says.
-  case rank([RecordID], start: RankPosition)
+  /// Puts a card beside another of its column.
+  case place(RecordID, in: TaskStatus, beside: RecordID, isAfter: Bool)
   /// A new project if there is no id.
   case project(RecordID?, ProjectEdit)
   case setSync(Bool)

@@ -2,8 +2,6 @@ import TransitKit
 
 extension BoardState {
   /// Takes the selected card to another row of its column, and shows that at once.
-  ///
-  /// Ranked cards come before all others. So where it lands among cards without a rank, those above it are ranked too, as they stand.
   mutating func reorder(to row: Int) -> [Effect] {
     guard let task = selected, row != rows[column], columns[column].indices.contains(row) else { return [] }
     let displaced = columns[column][row]
@@ -22,21 +20,8 @@ extension BoardState {
     let isRising = row < rows[column]
     loaded.content.tasks.removeAll { $0.id == task.id }
     let place = (content.tasks.firstIndex { $0.id == displaced.id } ?? 0) + (isRising ? 0 : 1)
-    let change = ranking(task, beside: displaced, isRising: isRising, below: content.tasks[..<place])
     loaded.content.tasks.insert(task, at: place)
     regroup(selecting: task.id)
-    return [.change(change)]
+    return [.change(.place(task.id, in: task.status, beside: displaced.id, isAfter: !isRising))]
   }
-
-  private mutating func ranking(
-    _ task: TaskSummary, beside displaced: TaskSummary, isRising: Bool, below above: ArraySlice<TaskSummary>
-  ) -> Change {
-    let needsOthers = !isRanked(displaced)
-    let unranked = needsOthers ? above.filter { TaskOrder.areInOneGroup($0, task) && !isRanked($0) } : []
-    let ids = unranked.map(\.id) + [task.id]
-    justRanked.formUnion(ids)
-    return .rank(ids, start: needsOthers ? .bottom : isRising ? .before(displaced.id) : .after(displaced.id))
-  }
-
-  private func isRanked(_ task: TaskSummary) -> Bool { task.rank != nil || justRanked.contains(task.id) }
 }

@@ -37,53 +37,43 @@ extension TaskStore {
   package func apply(_ change: Change) throws -> (message: String, task: RecordID?) {
     switch change {
     case .move(let id, let old, let new):
-      return ("Moved \(try move(id, to: new, ifStatus: old).handle) to \(new.rawValue).", nil)
+      let tasks = try perform(MoveTasks(TaskSelection([id]), to: new) { _ in old })
+      return ("Moved \(tasks[0].handle) to \(new.rawValue).", nil)
     case .moveAll(let statuses, let new):
-      try write { transaction in
-        for (id, old) in statuses.sorted(by: { $0.key < $1.key }) { try transaction.move(id, to: new, ifStatus: old) }
-      }
+      try perform(MoveTasks(TaskSelection(statuses.keys.sorted()), to: new) { statuses[$0] })
       return ("Moved \(statuses.count.counted("task")) to \(new.rawValue).", nil)
     case .editAll(let ids, var edit):
       if edit.assignee == Picker.me { edit.assignee = try actor() }
-      try write { transaction in for id in ids { try transaction.edit(id, edit) } }
-      return ("Saved \(ids.count == 1 ? try task(ids[0]).handle : ids.count.counted("task")).", nil)
-    case .saveView(let name, let query): return ("Saved the view \(try saveView(name, query: query).name).", nil)
-    case .restore(let id):
-      try write { try $0.restore(id) }
-      return ("Restored \(try task(id).handle).", id)
-    case .add(let name, let details): return try add(name, details: details)
-    case .edit(let id, let edit): return ("Saved \(try self.edit(id, edit).handle).", id)
-    case .rank(let ids, let start):
-      try write { transaction in
-        for (id, position) in zip(ids, [start] + ids.map { .after($0) }) {
-          try transaction.edit(id, TaskEdit { $0.rank = position })
-        }
+      return (try save(edit, in: ids), nil)
+    case .edit(let id, let edit): return (try save(edit, in: [id]), id)
+    case .saveView(let name, let query):
+      return ("Saved the view \(try perform(SaveView(name, query: query)).name).", nil)
+    case .restore(let id): return ("Restored \(try perform(RestoreTasks(TaskSelection([id])))[0].handle).", id)
+    case .add(let name, let details):
+      return try perform(CreateTask(name, details: details, workingIn: nil)) { id, transaction in
+        let place = try transaction.firstProject().map { ", in the new project \($0.name.quoted)" } ?? ""
+        return ("Added \(try transaction.task(id).handle)\(place).", id)
       }
-      return (ids.count == 1 ? "Saved the order." : "Saved the order, by ranking \(ids.count) tasks.", nil)
+    case .place(let id, let status, let neighbour, let isAfter):
+      let count = try perform(PlaceTasks(id, in: status, beside: neighbour, isAfter: isAfter)).count
+      return (count < 2 ? "Saved the order." : "Saved the order, by ranking \(count) tasks.", nil)
     case .comment(let id, let text):
-      try comment(on: id, text)
+      try perform(AddComment(Note(text), on: .id(id)))
       return ("Added the comment.", nil)
-    case .project(let id?, let edit): return ("Saved \(try write { try $0.editProject(.id(id), edit) }.name).", nil)
-    case .project(nil, let edit):
-      let project = try addProject(
-        edit.name ?? "", description: edit.description ?? "", color: edit.color, gitRepo: edit.gitRepo)
-      return ("Added \(project.name).", nil)
+    case .project(let id?, let edit): return ("Saved \(try perform(EditProject(.id(id), edit)).name).", nil)
+    case .project(nil, let edit): return ("Added \(try perform(CreateProject(edit)).name).", nil)
     case .setSync(let isOn):
       try settings.set(.sync, to: String(isOn))
       return (isOn ? "Sync is on." : "Sync is off. Press s to sync by hand.", nil)
     case .undo:
-      let diff = try undo()
+      let diff = try UndoChange().run(on: self)
       return ("Undone: " + diff.summary, diff.tasks.first?.task.id)
     }
   }
 
-  private func add(_ name: String, details: TaskEdit) throws -> (message: String, task: RecordID?) {
-    try write { transaction in
-      let newProject = details.project == nil ? try transaction.addFirstProjectIfNeeded() : nil
-      return (id: try transaction.addTask(name, details: details), newProject: newProject)
-    } then: { added, transaction in
-      let place = added.newProject.map { ", in the new project \($0.name.quoted)" } ?? ""
-      return ("Added \(try transaction.task(added.id).handle)\(place).", added.id)
+  private func save(_ edit: TaskEdit, in ids: [RecordID]) throws -> String {
+    try perform(EditTasks(TaskSelection(ids), edit)) { ids, transaction in
+      "Saved \(ids.count == 1 ? try transaction.task(ids[0]).handle : ids.count.counted("task"))."
     }
   }
 }

@@ -31,9 +31,10 @@ function drop(card, { column, beside, isAfter }) {
   const statuses = embedded.rules.columns[index].statuses;
   const lane = laneOf(column);
   const input = {
-    tasks: tasks.map(({ taskId, status }) => ({ taskId, status })), column: index,
+    tasks: tasks.map((task) => task.taskId), ifStatuses: tasks.map((task) => task.status), column: statuses[0],
     [isAfter ? "after" : "before"]: beside && beside.dataset.task,
-    lane: lane && lane !== laneOf(card) ? { field: place.group, value: lane.getAttribute("data-lane") } : undefined,
+    ...(lane && lane !== laneOf(card) ? { laneField: place.group, laneValue: lane.getAttribute("data-lane") } : {}),
+    fields: ["taskId"],
   };
   const changesColumn = tasks.some((task) => !statuses.includes(task.status));
   const cards = cardsIn(content).filter((each) => tasks.some((task) => task.taskId === each.dataset.task));
@@ -47,7 +48,7 @@ function drop(card, { column, beside, isAfter }) {
   // What is on the screen is no longer what was last read, so the next reading must be drawn even if it is the same.
   forget(content);
   const name = tasks.length === 1 ? handle(tasks[0]) : `${tasks.length} tasks`;
-  reportedWrite(changesColumn ? `Moved ${name} to ${statuses[0]}.` : `Moved ${name}.`, () => ask("drop", input)).catch((error) => {
+  reportedWrite(changesColumn ? `Moved ${name} to ${statuses[0]}.` : `Moved ${name}.`, () => intent("place-tasks", input)).catch((error) => {
     complain(error);
     if (error.code === "UNREACHABLE") drawLastAnswer();
   });

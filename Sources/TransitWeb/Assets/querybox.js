@@ -108,9 +108,9 @@ function chooseView() {
   const query = place.q;
   choose(canWrite && query ? "Show a view, or type a name to save this query" : "Show a view", (typed) => {
     const name = typed.trim();
-    const saving = { label: `Save this query as “${name}”`, run: () => commit(`Saved the view ${name}.`, () => ask("save-view", { name, query })) };
+    const saving = { label: `Save this query as “${name}”`, run: () => commit(`Saved the view ${name}.`, () => intent("save-view", { name, query })) };
     const removals = views.map((view) =>
-      ({ label: `Remove the view ${view.name}`, run: () => commit(`Removed the view ${view.name}.`, () => ask("remove-view", view)) }));
+      ({ label: `Remove the view ${view.name}`, run: () => commit(`Removed the view ${view.name}.`, () => intent("remove-view", { name: view.name })) }));
     return [
       ...fitting(views.map((view) => ({ label: view.name, note: view.query, run: () => show(view.name) })), typed),
       ...(canWrite && name && query ? [saving] : []), ...(canWrite ? fitting(removals, typed) : []),

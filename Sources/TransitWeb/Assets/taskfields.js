@@ -81,7 +81,7 @@ function drawDescription(task) {
   const tick = (/** @type {number} */ number, /** @type {boolean} */ done) => {
     const text = (task.checklist || [])[number - 1].text;
     forget(host.closest(".region"));
-    commit(`${done ? "Ticked" : "Unticked"} “${text}”.`, () => ask("tick", { task: task.taskId, number, text, done }));
+    commit(`${done ? "Ticked" : "Unticked"} “${text}”.`, () => intent("tick-item", { task: task.taskId, number, text, done }));
   };
   const shown = task.description && drawMarkdown(task.description, task.descriptionTree, Object.assign({ tick: canWrite ? tick : undefined }, markdownHooks));
   const addItem = () => fillIn("New checklist item", [{ key: "text", label: "Text", control: textBox("Text") }],
@@ -95,7 +95,7 @@ function drawDescription(task) {
 function drawSuperseded(task) {
   const rows = Object.entries(task.superseded || {}).flatMap(([field, values]) => values.map((value) => element("li", "",
     element("span", "faint role", field), element("span", "prose", value === null ? "(cleared)" : value),
-    canWrite && button("", "Take back", () => commit(`Took back the ${field}.`, () => ask("take-back", { task: task.taskId, field, value }))))));
+    canWrite && button("", "Take back", () => commit(`Took back the ${field}.`, () => intent("restore-value", { task: task.taskId, field, value }))))));
   return rows.length === 0 ? [] : [element("div", "superseded", partHeading("Lost in a merge"), element("ul", "relatives", ...rows))];
 }
 

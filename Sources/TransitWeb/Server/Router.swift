@@ -54,7 +54,6 @@ struct Router: Sendable {
   }
 
   private func work(ofIntent name: String, input: JSON) throws -> Work {
-    guard name != Intent.batchName else { return Work(writes: true, run: try Batch(input).run(on:)) }
     let step = try Intent.named(name).step(for: input)
     return Work(writes: step.writes, run: step.run(on:))
   }

@@ -3,8 +3,8 @@ import TransitKit
 /// An intent's input, checked against its parameters.
 package struct Input: Sendable {
   private let values: [String: JSON]
-  /// The keys that each task of the output will be trimmed to: the input's own `fields`, or else its batch's.
-  var keptFields: FieldSelection?
+
+  init(checked values: [String: JSON]) { self.values = values }
 
   package init(_ json: JSON, for parameters: [Parameter]) throws(TransitError) {
     guard let object = json.object else { throw .invalid("The input is \(json.kindName). Expected a JSON object.") }
@@ -69,6 +69,12 @@ package struct Input: Sendable {
   /// The keys of a task that the caller wants; nil for the usual ones.
   package var fields: FieldSelection? {
     get throws { try self[Parameter.fields.name].map { _ in try FieldSelection(strings(Parameter.fields.name)) } }
+  }
+
+  func limit() throws -> Int? {
+    guard let limit = self["limit"]?.integer else { return nil }
+    guard (1...1000).contains(limit) else { throw TransitError.invalid("\"limit\" is \(limit). Expected 1 to 1000.") }
+    return limit
   }
 
   static func reference(_ json: JSON) throws -> TaskReference {

@@ -2,91 +2,90 @@ import TransitCore
 import TransitGit
 import TransitSystem
 
-/// One sync of a shared board. An automatic one, as in the background, only exchanges commits and numbers new tasks.
-package struct SharedBoardSync {
-  private let transactor: Transactor
-  private let options: SyncOptions
+/// The sync of a shared board. An automatic one, as in the background, only exchanges commits and numbers new tasks.
+final class SharedBoardRoute: SyncRoute {
+  private let sync: Sync
   private let state: RefreshState
-  private var report = SyncReport()
+  /// Nil without a remote.
+  private var remote: SharedBoardRemote?
+  /// Whether it has got as far as the exchange, whose failures later commands are to sync.report.
+  private var hasOpened = false
+
+  private init(for sync: Sync) throws {
+    self.sync = sync
+    state = RefreshState(of: try sync.store.git.layout)
+  }
 
   /// - Parameters:
   ///   - options: What to do.
   ///   - transactor: The board.
   ///   - hasTurn: Whether the caller holds the lock under which one process at a time syncs the board.
-  package static func run(_ options: SyncOptions, with transactor: Transactor, hasTurn: Bool = false) throws
-    -> SyncReport
-  {
-    let store = transactor.context.store
-    var sync = SharedBoardSync(transactor: transactor, options: options, state: RefreshState(of: try store.git.layout))
+  static func sync(_ options: SyncOptions, with transactor: Transactor, hasTurn: Bool = false) throws -> SyncReport {
+    let route = try SharedBoardRoute(for: Sync(options, with: transactor))
     try transactor.writer.refuseIfNested()
     // Two at once are safe, and only wasteful, so a long wait ends in going ahead.
-    let turn = hasTurn ? nil : try FileLock(sync.state.lockFile, patience: .seconds(30))
+    let turn = hasTurn ? nil : try FileLock(route.state.lockFile, patience: .seconds(30))
     defer {
       turn?.holding {}
-      store.forgetWrites()
+      route.store.forgetWrites()
     }
-    try sync.run(isInBackground: hasTurn)
-    return sync.report
+    return try route.runNotingFailure(isInBackground: hasTurn)
   }
 
-  private var writer: Writer { transactor.writer }
-  private var store: StoreRepository { writer.store }
-  private var monitor: Monitor { writer.monitor }
+  private var options: SyncOptions { sync.options }
+  private var transactor: Transactor { sync.transactor }
+  private var writer: Writer { sync.writer }
+  private var store: StoreRepository { sync.store }
+  private var monitor: Monitor { sync.monitor }
 
-  private mutating func run(isInBackground: Bool) throws {
-    try options.verifyBranchNames(in: store.git)
-    if !options.isAutomatic { report.committedFiles = try PendingEdits(writer).commit().count }
-    try monitor.checkpoint("pending-committed")
-    if options.publishes, !store.surroundings.isOffline { state.beginPublishing() }
+  private func runNotingFailure(isInBackground: Bool) throws -> SyncReport {
     do {
-      try translatingErrors { try syncWithRemoteIfAny() }
+      let report = try translatingErrors { try sync.run(along: self) }
       if options.publishes {
         state.failure = nil
         state.unfinishedTries = 0
       }
-    } catch let error as TransitError where !store.surroundings.isOffline && error.code != .invalidInput {
+      return report
+    } catch let error as TransitError where hasOpened && !store.surroundings.isOffline && error.code != .invalidInput {
       state.failure = error
       if !isInBackground { _ = state.isNews(error.hint, about: "failure") }
       throw error
     }
   }
 
-  private mutating func syncWithRemoteIfAny() throws {
-    let chosen = try SharedBoardRemote.asking(for: store) { [monitor] error in
+  func open() throws -> Transport? {
+    hasOpened = true
+    if options.publishes, !store.surroundings.isOffline { state.beginPublishing() }
+    remote = try SharedBoardRemote.asking(for: store) { [monitor] error in
       monitor.warnOnce(
         "Could not look for the original's board: \(error.description.sentence) "
           + "If the tasks are not the original's, \(step: .configure, "remote", "NAME")")
     }
-    guard let remote = chosen else {
+    guard let remote else {
       try takeFromCodeBranches(through: nil)
-      if let obstacle = try number() { throw TransitError(.syncFailed, advising: obstacle.message) }
-      return
+      return nil
     }
     if store.surroundings.isOffline { throw TransitError.syncWhileOffline }
-    report.remote = remote.transport.remote.title
-    report.branch = options.destination ?? SharedBoard.branch
+    sync.report.remote = remote.transport.remote.title
+    sync.report.branch = options.destination ?? SharedBoard.branch
     state.lastAttempt = store.surroundings.now()
-    do {
-      try exchange(with: remote)
-    } catch let error as TransportError {
-      throw TransitError.syncStopped(by: error)
-    }
+    if !options.isAutomatic { try CodeBranches(of: writer, through: remote.transport)?.bringDefaultBranch() }
+    return remote.transport
   }
 
-  private mutating func exchange(with remote: SharedBoardRemote) throws {
-    var race = PushRace(at: remote.transport, patience: .seconds(45))
-    var obstacle: NumberingObstacle?
-    if !options.isAutomatic { try CodeBranches(of: writer, through: remote.transport)?.bringDefaultBranch() }
-    for round in 0... {
-      if options.publishes { try transactor.allocator.memory.bringCounter(with: remote.transport) }
-      let tip = try bringIn(from: remote)
-      if round == 0 { try takeFromCodeBranches(through: remote.transport) }
-      guard options.publishes else { return }
-      if round == 0 || report.numbered.isEmpty { obstacle = try number() }
-      guard let reason = try publish(onto: tip, at: remote) else { break }
-      try race.waitAfterLosing(onto: tip, reason: reason)
-    }
-    guard let obstacle else { return }
+  func bringIn(round: Int) throws -> ObjectID? {
+    let tip = try remote.flatMap(bringIn(from:))
+    if round == 0 { try takeFromCodeBranches(through: remote?.transport) }
+    return tip
+  }
+
+  func numbersTasks(round: Int) throws -> Bool {
+    try (round == 0 || sync.report.numbered.isEmpty) && (!options.isAutomatic || isNumberingWorthwhile())
+  }
+
+  func stop(for error: TransitError) throws { throw error }
+
+  func stop(for obstacle: NumberingObstacle) throws {
     guard options.destination != nil, obstacle.refusingRemote != nil else {
       throw TransitError(.syncFailed, advising: obstacle.message)
     }
@@ -94,9 +93,8 @@ package struct SharedBoardSync {
   }
 
   /// Returns the remote's tip, or nil if it has no board.
-  private mutating func bringIn(from remote: SharedBoardRemote) throws -> ObjectID? {
-    monitor.progress(.fetching)
-    guard let tip = try transactor.allocator.memory.contacting(remote.transport.remote.name, remote.fetch) else {
+  private func bringIn(from remote: SharedBoardRemote) throws -> ObjectID? {
+    guard let tip = try sync.fetch(remote.branch, through: remote.transport) else {
       try refuseIfUnshared(at: remote)
       guard try remote.seenTip() != nil else { return nil }
       let news: Message = "\(remote.branch.title) was deleted, and this clone still has its tasks."
@@ -104,16 +102,10 @@ package struct SharedBoardSync {
       monitor.warnOnce("\(news) This sync puts it back.")
       return nil
     }
-    try monitor.checkpoint("fetched")
     let content = try remote.content(of: tip)
     guard content != .foreign else { throw remote.foreignError }
-    monitor.progress(.merging)
-    let arrival = try SharedBoardMerge(writer: writer, remote: remote).bringIn(tip, restoringLost: !options.isAutomatic)
-    report.receivedFiles += arrival.files
-    report.receivedCommits += arrival.commits
-    note(arrival.overrides)
+    try sync.merge(tip, into: SharedBoardBranch(writer: writer, remote: remote, restoresLost: !options.isAutomatic))
     state.noteRefresh(at: store.surroundings.now())
-    try monitor.checkpoint("merged")
     guard content != .unshared else { throw SharedBoard.unsharedError }
     return tip
   }
@@ -127,7 +119,7 @@ package struct SharedBoardSync {
   }
 
   /// Takes what has reached the default branch, and what the user names.
-  private mutating func takeFromCodeBranches(through transport: Transport?) throws {
+  private func takeFromCodeBranches(through transport: Transport?) throws {
     guard !options.isAutomatic, let code = CodeBranches(of: writer, through: transport) else { return }
     let sources = try code.defaultBranch() + (options.source.map(code.branch(named:)) ?? [])
     for source in sources {
@@ -135,20 +127,9 @@ package struct SharedBoardSync {
       guard let taken = try writer.take(untaken, from: source.tip, named: source.name), !taken.changes.isEmpty else {
         continue
       }
-      report.source = source.name
-      report.takenFiles += taken.changes.count
-      report.receivedFiles += taken.changes.count
-      note(taken.overrides)
-    }
-  }
-
-  private mutating func number() throws -> NumberingObstacle? {
-    guard try !options.isAutomatic || isNumberingWorthwhile() else { return nil }
-    do {
-      report.numbered += try transactor.settleNumbers()
-      return nil
-    } catch let obstacle as NumberingObstacle {
-      return obstacle
+      sync.report.source = source.name
+      sync.report.takenFiles += taken.changes.count
+      sync.note(Arrival(files: taken.changes.count, overrides: taken.overrides))
     }
   }
 
@@ -162,10 +143,9 @@ package struct SharedBoardSync {
     return try store.pendingPaths().isEmpty
   }
 
-  /// Returns the reason if the push lost a race.
-  private mutating func publish(onto tip: ObjectID?, at remote: SharedBoardRemote) throws -> String? {
+  func publish(onto tip: ObjectID?) throws -> String? {
     let repository = try store.git
-    guard let head = try repository.objects.resolve(SharedBoard.ref) else { return nil }
+    guard let remote, let head = try repository.objects.resolve(SharedBoard.ref) else { return nil }
     let outgoing = head == tip ? [] : try repository.commits(in: head, notIn: tip.map { [$0] } ?? [])
     if let destination = options.destination, destination != SharedBoard.branch {
       try propose(head, count: outgoing.count, on: destination, for: remote)
@@ -176,7 +156,7 @@ package struct SharedBoardSync {
     // A forge makes the first branch that it receives the default one.
     guard try tip != nil || remote.transport.hasBranches() else {
       state.lastAttempt = nil
-      report.branch = nil
+      sync.report.branch = nil
       leave("\(remote.transport.remote.title) has no branch yet. The board is published once you have pushed one.")
       return nil
     }
@@ -190,16 +170,16 @@ package struct SharedBoardSync {
           "\(error.description.sentence) Your changes are safe here. If the branch is protected, publish them for a pull request. \(step: .propose)"
       )
     }
-    report.pushedCommits = outgoing.count
+    sync.report.pushedCommits = outgoing.count
     try monitor.checkpoint("pushed")
     return nil
   }
 
-  private mutating func propose(_ head: ObjectID, count: Int, on destination: String, for board: SharedBoardRemote)
+  private func propose(_ head: ObjectID, count: Int, on destination: String, for board: SharedBoardRemote)
     throws
   {
     guard count > 0 else {
-      report.proposal = .empty(base: board.branch.title)
+      sync.report.proposal = .empty(base: board.branch.title)
       return
     }
     let name = try store.settings.pushRemote(ofBranch: SharedBoard.branch) ?? board.transport.remote.name
@@ -211,18 +191,10 @@ package struct SharedBoardSync {
         "\(place.remote.title)/\(destination) has commits that this board does not have. Name a new branch for them.")
     }
     try Publications(in: store.git).noteProposal(head, onBranch: destination)
-    report.remote = transport.remote.title
-    report.pushedCommits = count
-    report.proposal = .open
+    sync.report.remote = transport.remote.title
+    sync.report.pushedCommits = count
+    sync.report.proposal = .open
   }
 
-  private mutating func leave(_ reason: Message) {
-    report.leftUndone.append(Notice(reason))
-    if !options.isAutomatic { monitor.warn(reason) }
-  }
-
-  private mutating func note(_ overrides: [MergeOverride]) {
-    report.overrides += overrides
-    monitor.report(overrides)
-  }
+  private func leave(_ reason: Message) { sync.leave(reason, quietly: options.isAutomatic) }
 }

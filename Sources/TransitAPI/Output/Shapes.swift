@@ -148,3 +148,23 @@ extension SyncReport {
     ]
   }
 }
+
+extension HistoryEntry {
+  package var json: JSON {
+    [
+      "commit": .string(commit), "author": .string(author), "actor": JSON(actor), "date": JSON(date),
+      "subject": .string(subject), "changes": diff?.json ?? [],
+    ]
+  }
+}
+
+extension SavedView {
+  package var json: JSON {
+    let losers: Losers = superseded.isEmpty ? [:] : ["query": superseded]
+    return ["name": .string(name), "query": .string(query), "superseded": losers.json]
+  }
+}
+
+extension LabelCount {
+  package var json: JSON { ["name": .string(name), "taskCount": JSON(total), "activeTaskCount": JSON(active)] }
+}

@@ -5,10 +5,17 @@ extension Parameter {
   static let expected = Parameter("expected", .object).unadvertised
 }
 
-extension Input {
-  /// Fails if a record no longer has the values that the caller expects, so that a write never undoes one that it has not seen.
-  func verifyExpected(of record: @autoclosure () throws -> JSON) throws {
-    guard let expected = self[Parameter.expected.name]?.object else { return }
+/// The values that a caller last saw in a record, so that its write never undoes one that it has not seen.
+struct Expectation: Sendable {
+  private var expected: JSONObject?
+
+  init() {}
+
+  init(_ input: Input) { expected = input[Parameter.expected.name]?.object }
+
+  /// Fails if the record no longer has them.
+  func verify(in record: @autoclosure () throws -> JSON) throws {
+    guard let expected else { return }
     let current = try record()
     for member in expected.members {
       let pairKey = member.key.removingPrefix(TaskField.metadata.key + ".")

@@ -1,3 +1,4 @@
+import TransitAPI
 import TransitKit
 
 extension Option {
@@ -5,30 +6,9 @@ extension Option {
   static let dryRun = Option("dry-run", "Say what would happen, and change nothing")
 }
 
-/// The tasks that a command is to change.
-enum Selection {
-  case named([TaskReference])
-  /// From standard input, which may name none.
-  case piped([TaskReference])
-  case matching(TaskQuery)
-
-  /// Whether exactly one task was named on the command line.
-  var single: TaskReference? { if case .named(let tasks) = self, tasks.count == 1 { tasks[0] } else { nil } }
-
-  /// Each task once.
-  func tasks(in transaction: Transaction) throws -> [TaskRecord] {
-    switch self {
-    case .matching(let query): return try transaction.tasks(matching: query).map { try transaction.task($0) }
-    case .named(let references), .piped(let references):
-      var seen: Set<RecordID> = []
-      return try references.map { try transaction.task($0) }.filter { seen.insert($0.id).inserted }
-    }
-  }
-}
-
 extension Invocation {
   /// The tasks that some operands name, or standard input for `-`, or `--where`.
-  func selection(of names: ArraySlice<String>) throws -> Selection {
+  func selection(of names: ArraySlice<String>) throws -> TaskSelection {
     if let text = self[.matching] {
       guard names.isEmpty else {
         throw arguments.failure("Name tasks or give --where, not both. Put quotes around a query that has spaces.")
@@ -43,15 +23,15 @@ extension Invocation {
     }
     guard !names.isEmpty else { throw arguments.failure("TASK is missing. Usage: \(arguments.command.usage)") }
     let named = try names.filter { $0 != "-" }.map { try TaskReference(parsing: $0) }
-    return names.contains("-") ? .piped(try named + tasksOnInput()) : .named(named)
+    return .named(try named + (names.contains("-") ? tasksOnInput() : []))
   }
 
-  /// Writes, or with `--dry-run` only works out, some changes, and then reports them.
-  func writeOrRehearse<Value>(_ body: (Transaction) throws -> Value, then report: (Value, Transaction) throws -> Void)
+  /// Performs an operation, or with `--dry-run` only works it out, and then reports it.
+  func perform<Write: WriteOperation>(_ operation: Write, then report: (Write.Output, Transaction) throws -> Void)
     throws
   {
-    guard has(.dryRun) else { return try store.write(body, then: report) }
-    try store.rehearse { try report(body($0), $0) }
+    guard has(.dryRun) else { return try store.perform(operation, then: report) }
+    try store.rehearse { try report(operation.apply(in: $0), $0) }
     console.note("That was a dry run, so nothing was changed.")
   }
 

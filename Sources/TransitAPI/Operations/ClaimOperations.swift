@@ -1,0 +1,128 @@
+import TransitKit
+
+private let terms = [
+  Parameter("actor", .string, "Your own unique name"), Parameter("lease", .string, "Such as 30m"),
+  Parameter("strict", .boolean).unadvertised, .fields,
+]
+
+/// It writes only if it is to claim the task.
+package struct NextTask: WriteOperation {
+  private static let filters = TaskField.filters.flatMap { field in
+    [.project, .status].contains(field) ? field.filterParameters : field.filterParameters.map(\.unadvertised)
+  }
+
+  package static let signature = Signature(
+    "next-task", "The most urgent free task, or null. With claim, wins it.",
+    takes: [Parameter("claim", .boolean), Parameter("resume", .boolean, "Your unfinished task first")] + terms
+      + filters.map { $0.name == "status" ? Parameter($0.name, $0.kind, "Default: ready-for-implementation") : $0 }
+      + [Parameter("query", .string), Parameter("overdue", .boolean).unadvertised],
+    effect: .adds, usesNetwork: true, tool: .init(resultKey: "task"))
+
+  private let query: TaskQuery
+  private let options: ClaimOptions
+  private var claims = true
+
+  package init(claiming query: TaskQuery, options: ClaimOptions) {
+    self.query = query
+    self.options = options
+  }
+
+  package init(_ input: Input) throws {
+    var query = TaskQuery.ready()
+    try input.filter(&query)
+    if query.statuses.isEmpty { query.statuses = [.readyForImplementation] }
+    query.isOverdue = input["overdue"]?.bool
+    self.init(claiming: query, options: try input.claimOptions())
+    claims = input["claim"] == true
+  }
+
+  package func apply(in transaction: Transaction) throws -> RecordID? {
+    try claims
+      ? transaction.claimNextTask(matching: query, options: options)
+      : transaction.nextTask(matching: query, options: options)
+  }
+
+  package func json(of id: RecordID?, in transaction: Transaction, for fields: FieldSelection?) throws -> JSON {
+    try id.map { try claims ? transaction.json(ofClaimed: $0) : transaction.view.json(of: $0) } ?? .null
+  }
+
+  package func step(keeping fields: FieldSelection?) -> Step {
+    let writing = writingStep(keeping: fields)
+    guard !claims else { return writing }
+    func offer(from store: TaskStore) throws -> JSON {
+      try store.nextTask(matching: query, options: options).map { task in try store.read { try $0.json(of: task) } }
+        ?? .null
+    }
+    return Step(writes: false, fields: fields, alone: offer, within: writing.within)
+  }
+}
+
+package struct ClaimTask: TaskOperation {
+  package static let signature = Signature(
+    "claim-task", "Win a task, or renew your lease.", takes: [.task] + terms, effect: .adds, usesNetwork: true)
+
+  private let task: TaskReference
+  private let options: ClaimOptions
+
+  package init(_ task: TaskReference, options: ClaimOptions) {
+    self.task = task
+    self.options = options
+  }
+
+  package init(_ input: Input) throws { self.init(try input.task, options: try input.claimOptions()) }
+
+  package func apply(in transaction: Transaction) throws -> RecordID { try transaction.claim(task, options: options) }
+
+  package func json(of id: RecordID, in transaction: Transaction, for fields: FieldSelection?) throws -> JSON {
+    try transaction.json(ofClaimed: id)
+  }
+}
+
+package struct ReleaseTask: TaskOperation {
+  package static let signature = Signature(
+    "release-task", "Free a task's claim, whoever holds it.", takes: [.task, .comment.unadvertised, .fields],
+    effect: .overwrites, usesNetwork: true)
+
+  private let task: TaskReference
+  private let note: Note?
+
+  package init(_ task: TaskReference, noting note: Note?) {
+    self.task = task
+    self.note = note
+  }
+
+  package init(_ input: Input) throws { self.init(try input.task, noting: Note(input)) }
+
+  package func apply(in transaction: Transaction) throws -> RecordID {
+    let id = try transaction.release(task)
+    try note?.leave(on: id, in: transaction)
+    return id
+  }
+}
+
+/// By itself it asks the remote. In a batch it gives what the last contact showed.
+struct QueryClaims: Operation {
+  static let signature = Signature(
+    "query-claims", "Who holds which task.", effect: .reads, usesNetwork: true, tool: .init(resultKey: "claims"))
+
+  init(_ input: Input) {}
+
+  func step(keeping fields: FieldSelection?) -> Step {
+    Step(writes: false, fields: fields) { store in
+      .array(try store.claims().map { $0.json(at: store.options.now()) })
+    } within: { transaction in
+      .array(try transaction.knownClaims().map { try $0.json(at: transaction.view.time) })
+    }
+  }
+}
+
+extension Input {
+  fileprivate func claimOptions() throws -> ClaimOptions {
+    var options = ClaimOptions()
+    options.actor = string("actor")
+    options.lease = try string("lease").map { try ClaimOptions.lease(parsing: $0) }
+    options.isStrict = self["strict"] == true
+    options.resumes = self["resume"] == true
+    return options
+  }
+}

@@ -1,0 +1,53 @@
+import TransitKit
+
+/// What a program sees of an operation.
+package struct Signature: Sendable {
+  package enum Effect: Sendable {
+    case reads
+    /// It replaces what was there, and calling it twice does what calling it once does.
+    case overwrites
+    case adds
+    /// It may add or replace.
+    case changes
+  }
+
+  /// How it differs as an MCP tool.
+  package struct AsTool: Sendable {
+    /// By default, the intent's name with underscores.
+    var name: String?
+    /// A tool's result must be an object, so any other output goes under this key.
+    var resultKey: String?
+    /// Input that a call need not give.
+    var defaults: JSONObject = [:]
+    /// Whether a host with MCP Apps draws the result.
+    var hasApp = false
+    /// An agent pays for the list of tools on every turn, so rare ones can only be called.
+    var isListed = true
+  }
+
+  /// The intent's name.
+  package let name: String
+  let summary: String
+  let parameters: [Parameter]
+  let effect: Effect
+  let usesNetwork: Bool
+  let tool: AsTool
+
+  init(
+    _ name: String, _ summary: String, takes parameters: [Parameter] = [], effect: Effect, usesNetwork: Bool = false,
+    tool: AsTool = AsTool()
+  ) {
+    self.name = name
+    self.summary = summary
+    self.parameters = parameters
+    self.effect = effect
+    self.usesNetwork = usesNetwork
+    self.tool = tool
+  }
+
+  var toolName: String { tool.name ?? name.pieces(separatedBy: "-").joined(separator: "_") }
+}
+
+extension Signature.AsTool {
+  static func unlisted(resultKey: String? = nil) -> Self { Self(resultKey: resultKey, isListed: false) }
+}
