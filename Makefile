@@ -7,6 +7,7 @@ STRICT := -Xswiftc -warnings-as-errors --explicit-target-dependency-import-check
 SWIFT_FILES := Package.swift Sources Tests $(wildcard Examples/*/Package.swift Examples/*/Sources)
 SHELL_FILES := .ci/run $(wildcard Scripts/*) $(wildcard Examples/*.sh)
 ASSETS := Sources/TransitWeb/Assets
+ESLINT := NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -f unix -c .ci/eslint.json
 # The tests start tens of thousands of processes. The optimised harness, and sandboxes in memory, make that quicker.
 QUICKLY = HARNESS="$(CURDIR)/$(RELEASE)/release/transit-harness" SANDBOXES="$$(Scripts/memory-folder)"
 VENV := .build/venv
@@ -59,8 +60,9 @@ lint: $(VENV)/ready
 	shellcheck $(SHELL_FILES)
 	$(VENV)/bin/ruff check --no-cache --line-length 120 Tests/Integration Tests/Bench
 	$(VENV)/bin/ruff format --no-cache --line-length 120 --check Tests/Integration Tests/Bench
-	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -f unix -c .ci/eslint.json $(ASSETS)
-	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --skipLibCheck $(addsuffix /*.js,$(ASSETS))
+	$(ESLINT) $(ASSETS)
+	grep -hv '^import ' $(ASSETS)/*.js | $(ESLINT) --stdin
+	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --skipLibCheck $(ASSETS)/*.js
 	cc -Wall -Wextra -Werror -fsyntax-only Sources/CTransitLibgit2/*.c Sources/CTransitSystem/shim.h Sources/CTransitCurl/shim.h
 
 format:

@@ -50,6 +50,14 @@ func targets(_ modules: [String]) -> [Target.Dependency] { modules.map { .target
 
 let program = Target.executableTarget(name: "transit", dependencies: targets(everything))
 
+/// Most tests also run the program, so each target needs all of it.
+func testTarget(of module: String, excluding excluded: [String] = []) -> Target {
+  .testTarget(
+    name: "Transit\(module)Tests",
+    dependencies: targets(everything + ["MergeModel", "TestSupport"]) + ["transit-harness"],
+    exclude: excluded)
+}
+
 let tests: [Target] = [
   .executableTarget(name: "transit-harness", dependencies: targets(everything), path: "Tests/Harness"),
   .executableTarget(
@@ -60,14 +68,15 @@ let tests: [Target] = [
     exclude: ["mutants.txt"]),
   .executableTarget(
     name: "transit-merge-soak", dependencies: targets(["System", "Core", "MergeModel"]), path: "Tests/MergeSoak"),
-  .testTarget(
-    name: "TransitTests", dependencies: targets(everything + ["MergeModel"]) + ["transit-harness"],
-    exclude: ["Fixtures", "Transcripts", "Fuzzing/main.swift"]),
+  .target(
+    name: "TransitTestSupport", dependencies: targets(library + ["API", "MergeModel"]), path: "Tests/Support"),
+  testTarget(of: "Core"), testTarget(of: "Git"), testTarget(of: "Kit"), testTarget(of: "Bridge"), testTarget(of: "API"),
+  testTarget(of: "Terminal"), testTarget(of: "CLI", excluding: ["Transcripts", "Fuzzing/main.swift"]),
 ]
 
 /// It shares its checks with the tests and links only with libFuzzer, so Scripts/fuzz builds it in their place.
 let fuzzer = Target.executableTarget(
-  name: "transit-fuzz", dependencies: targets(everything), path: "Tests/TransitTests/Fuzzing")
+  name: "transit-fuzz", dependencies: targets(everything), path: "Tests/TransitCLITests/Fuzzing")
 let isFuzzing = Context.environment["TRANSIT_FUZZ"] != nil
 
 let package = Package(

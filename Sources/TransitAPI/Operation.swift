@@ -39,7 +39,7 @@ extension TaskOperation {
 }
 
 /// An operation that only reads tasks.
-package protocol ReadOperation: Operation {
+protocol ReadOperation: Operation {
   /// Lends the view that it is to answer from.
   func read(_ store: TaskStore, _ body: (StoreView) throws -> JSON) throws -> JSON
   var viewpoint: Viewpoint { get }
@@ -68,13 +68,13 @@ extension WriteOperation {
 }
 
 extension ReadOperation {
-  package var viewpoint: Viewpoint { .workingFiles }
+  var viewpoint: Viewpoint { .workingFiles }
 
-  package func read(_ store: TaskStore, _ body: (StoreView) throws -> JSON) throws -> JSON {
+  func read(_ store: TaskStore, _ body: (StoreView) throws -> JSON) throws -> JSON {
     try store.read(at: viewpoint, body)
   }
 
-  package func step(keeping fields: FieldSelection?) -> Step {
+  func step(keeping fields: FieldSelection?) -> Step {
     Step(writes: false, fields: fields) { store in
       try read(store) { try json(from: $0, for: fields) }
     } within: { transaction in

@@ -12,7 +12,7 @@ package struct Signature: Sendable {
   }
 
   /// How it differs as an MCP tool.
-  package struct AsTool: Sendable {
+  struct AsTool: Sendable {
     /// By default, the intent's name with underscores.
     var name: String?
     /// A tool's result must be an object, so any other output goes under this key.

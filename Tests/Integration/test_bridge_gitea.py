@@ -10,7 +10,7 @@ from conftest import ROOT, Clone
 from loopback import Relay
 
 SERIAL = itertools.count()
-FORMAT_1 = ROOT / "Tests/TransitTests/Fixtures/format-1.stream"
+FORMAT_1 = ROOT / "Tests/Fixtures/format-1.stream"
 
 
 class Site:

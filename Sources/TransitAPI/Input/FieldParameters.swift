@@ -57,7 +57,7 @@ extension TaskField {
     }
   }
 
-  package var filterParameters: [Parameter] {
+  var filterParameters: [Parameter] {
     switch kind {
     case .project: return [.projectID, .projectName]
     case .milestone: return Parameter.milestone(clearable: false)

@@ -51,7 +51,7 @@ package struct Input: Sendable {
     try strings(key).first.map { try Word(parsing: $0, strictly: true) }
   }
 
-  package func requiredWord<Word: Vocabulary>(_ key: String) throws -> Word {
+  func requiredWord<Word: Vocabulary>(_ key: String) throws -> Word {
     try Word(parsing: string(key) ?? "", strictly: true)
   }
 

@@ -23,13 +23,13 @@ package struct Parameter: Sendable {
   package let name: String
   package let kind: Kind
   package let help: String?
-  package let isRequired: Bool
+  let isRequired: Bool
   /// Whether null clears the field. Otherwise null is the same as leaving the key out.
-  package let isClearable: Bool
+  let isClearable: Bool
   /// Whether an MCP tool's schema names it. An agent pays for the schemas on every turn, so rare keys are only accepted.
-  package private(set) var isAdvertised = true
+  private(set) var isAdvertised = true
 
-  package var unadvertised: Parameter {
+  var unadvertised: Parameter {
     var parameter = self
     parameter.isAdvertised = false
     return parameter

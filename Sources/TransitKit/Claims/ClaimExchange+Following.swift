@@ -134,5 +134,5 @@ extension ClaimExchange.Write {
 
 extension TaskRecord {
   /// Whether its status is one that follows a claim.
-  package var isUnderWay: Bool { status == .inProgress || status == .readyForReview || status.isTerminal }
+  var isUnderWay: Bool { status == .inProgress || status == .readyForReview || status.isTerminal }
 }

@@ -7,7 +7,7 @@ package struct WorkBranches {
 }
 
 extension ClaimExchange {
-  package func workBranches() throws -> WorkBranches { WorkBranches(ledger: ClaimLedger(of: try store.git.layout)) }
+  func workBranches() throws -> WorkBranches { WorkBranches(ledger: ClaimLedger(of: try store.git.layout)) }
 
   /// The claims of a book that hold, or have lapsed and not been taken over, oldest first.
   package func claims(
@@ -34,7 +34,7 @@ extension ClaimExchange {
   }
 
   /// Flags each handover whose branch is gone, though its work has not been merged.
-  package func flagGoneBranches(in claims: inout [Claim], isAsking: Bool) throws {
+  func flagGoneBranches(in claims: inout [Claim], isAsking: Bool) throws {
     let waiting = claims.indices.filter {
       claims[$0].branch != nil && [.handedOver, .ended].contains(claims[$0].state)
     }

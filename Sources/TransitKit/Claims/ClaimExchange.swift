@@ -10,7 +10,7 @@ package struct ClaimExchange {
   let code: CodeRepository
   let monitor: Monitor
   let allocator: Allocator
-  package let mainLine: MainLine
+  let mainLine: MainLine
   /// Merges the remote's tip of a shared board, once that has been fetched.
   package var takeBoard: () throws -> Void = {}
 
@@ -25,7 +25,7 @@ package struct ClaimExchange {
   var now: Timestamp { store.surroundings.now() }
 
   /// The claims as of the last contact, with what this clone has done since. It uses no network.
-  package func knownBook() throws -> ClaimBook {
+  func knownBook() throws -> ClaimBook {
     guard let layout = store.location.layout else { return ClaimBook() }
     let ledger = ClaimLedger(of: layout)
     var book = try settlement(of: ledger, at: allocator.memory.latestTip()).book
@@ -93,7 +93,7 @@ package struct ClaimExchange {
   /// Settles after another exchange with the remote, if there is cause.
   ///
   /// - Parameter tidying: Whether a claim that can be cleared away is cause enough.
-  package func settleIfNeeded(tidying: Bool) throws {
+  func settleIfNeeded(tidying: Bool) throws {
     guard let layout = store.location.layout, case let ledger = ClaimLedger(of: layout),
       tidying || !ledger.entries.isEmpty || ledger.hasUnsettled
     else { return }
@@ -104,7 +104,7 @@ package struct ClaimExchange {
   }
 
   /// A branch's name, if the authority has such a branch and so knows the name already.
-  package func nameIfPublished(_ branch: String?) throws -> String? {
+  func nameIfPublished(_ branch: String?) throws -> String? {
     guard let branch else { return nil }
     guard let remote = try? allocator.memory.authority() else { return nil }
     return try RemoteBranch(branch, on: Remote(remote), in: store.git).tip() == nil ? nil : branch

@@ -14,11 +14,11 @@ package struct ClaimRecord: Hashable, Sendable {
   package let since: Timestamp
   /// The latest status that the authority has been told of, with its date.
   package var status = TaskStatus.inProgress
-  package var statusDate: Timestamp
+  var statusDate: Timestamp
   package var leaseSeconds: Int?
   package var expires: Timestamp?
   /// A freed claim stays until the task changes, since the board may still show the task as in progress.
-  package var isReleased = false
+  var isReleased = false
 
   package init(of task: RecordID, by holder: Holder, from: TaskStatus, since: Timestamp) {
     self.task = task
@@ -29,13 +29,13 @@ package struct ClaimRecord: Hashable, Sendable {
     statusDate = since
   }
 
-  package var isWorking: Bool { status == .inProgress && !isReleased }
+  var isWorking: Bool { status == .inProgress && !isReleased }
 
-  package func hasLapsed(at now: Timestamp) -> Bool { isWorking && expires.map { $0 <= now } ?? false }
+  func hasLapsed(at now: Timestamp) -> Bool { isWorking && expires.map { $0 <= now } ?? false }
 
-  package func isFree(at now: Timestamp) -> Bool { isReleased || hasLapsed(at: now) }
+  func isFree(at now: Timestamp) -> Bool { isReleased || hasLapsed(at: now) }
 
-  package func isHeld(by holder: Holder) -> Bool {
+  func isHeld(by holder: Holder) -> Bool {
     guard !isReleased, self.holder == holder.name else { return false }
     return place == nil || place == holder.place || holder.isNamed
   }

@@ -3,8 +3,8 @@ import TransitCore
 /// A claim or a handover that was written without knowing that someone else has the task.
 ///
 /// Its status change may be later than the winner's, and would then win the merge. So the task is corrected here.
-package struct LostClaim {
-  package let task: RecordID
+struct LostClaim {
+  let task: RecordID
   /// The date of the status change that lost.
   let lostDate: Timestamp
   let status: TaskStatus
@@ -14,7 +14,7 @@ package struct LostClaim {
   let place: Place?
 
   /// Nil unless the task still shows the change that lost.
-  package func corrected(_ record: TaskRecord) -> TaskRecord? {
+  func corrected(_ record: TaskRecord) -> TaskRecord? {
     guard record.lastStatusChangeDate == lostDate else { return nil }
     var task = record
     let supersededBranch = task.superseded[StoredField.metadata(ClaimMark.branch).name]?.last
@@ -66,13 +66,13 @@ extension LostClaim {
 
 extension ClaimExchange {
   /// Settles the claims that were made without contact, if there are any.
-  package func settleUnconfirmed() throws {
+  func settleUnconfirmed() throws {
     guard let layout = store.location.layout, layout.isWritable, ClaimLedger(of: layout).hasUnconfirmed else { return }
     try settle()
   }
 
   /// Has a closure correct the tasks that have been forfeited here.
-  package func takeLostClaims(correcting correct: ([LostClaim]) throws -> Void) throws {
+  func takeLostClaims(correcting correct: ([LostClaim]) throws -> Void) throws {
     guard let layout = store.location.layout, layout.isWritable else { return }
     guard !ClaimLedger(of: layout).lostClaims.isEmpty else { return }
     // Beside the code, each worktree has its own files.

@@ -2,7 +2,7 @@ import TransitCore
 import TransitGit
 
 /// The version of the store that everyone shares: the default branch's, or the remote's shared board.
-package struct MainLine {
+struct MainLine {
   private let store: StoreRepository
   private let counter: CounterMemory
 
@@ -35,7 +35,7 @@ package struct MainLine {
   }
 
   /// The working files with its changes laid over them; nil if it has none that they lack.
-  package func overlay(on files: WorkingFiles, of task: RecordID? = nil) throws -> BranchOverlay? {
+  func overlay(on files: WorkingFiles, of task: RecordID? = nil) throws -> BranchOverlay? {
     guard store.location.layout != nil else { return nil }
     let objects = try store.objects
     let wanted = try changes().filter { change in
@@ -53,7 +53,7 @@ package struct MainLine {
   }
 
   /// Warns of each of some tasks that the default branch has changed. Where it has changed none, git is not started.
-  package func warnOfChanges(to tasks: [TaskRecord], in files: WorkingFiles, monitor: Monitor) throws {
+  func warnOfChanges(to tasks: [TaskRecord], in files: WorkingFiles, monitor: Monitor) throws {
     guard !tasks.isEmpty, !store.location.isShared, let layout = store.location.layout, let head = try store.git.head()
     else { return }
     let memo = ChangedTasksMemo(of: layout, at: head)

@@ -1,7 +1,7 @@
 import TransitCore
 
 /// Which tasks a claim could take. `next` and `list --ready` both ask here.
-package struct Offers {
+struct Offers {
   private enum Verdict { case offered, claimed, elsewhere }
 
   private let book: ClaimBook
@@ -10,7 +10,7 @@ package struct Offers {
   private let merged: StoreView?
   private let worktrees: [WorkingFiles]
 
-  package init(_ book: ClaimBook, in view: StoreView, mainLine: MainLine) throws {
+  init(_ book: ClaimBook, in view: StoreView, mainLine: MainLine) throws {
     self.book = book
     self.view = view
     merged = try mainLine.overlay(on: view.files).map {
@@ -20,12 +20,12 @@ package struct Offers {
   }
 
   /// In no order.
-  package func tasks(matching query: TaskQuery) throws -> [TaskSummary] {
+  func tasks(matching query: TaskQuery) throws -> [TaskSummary] {
     let isOpenThere = try openness(to: query)
     return try candidates(query, in: view).filter { try verdict(on: $0) == .offered && isOpenThere($0) }
   }
 
-  package func first(matching query: TaskQuery) throws -> TaskSummary? {
+  func first(matching query: TaskQuery) throws -> TaskSummary? {
     let isOpenThere = try openness(to: query)
     return try (query.order ?? .priority).sorted(candidates(query, in: view)).first {
       try verdict(on: $0) == .offered && isOpenThere($0)
@@ -33,7 +33,7 @@ package struct Offers {
   }
 
   /// Why there is nothing to take.
-  package func shortage(of query: TaskQuery) throws -> Message {
+  func shortage(of query: TaskQuery) throws -> Message {
     var wide = query
     wide.keepsToUnclaimed = false
     wide.omitsHeldBack = false
@@ -117,12 +117,12 @@ package struct Offers {
 
 extension ClaimRecord {
   /// Work that was claimed by name from no working status is ordinary work when it comes back.
-  package var statusToOfferIn: TaskStatus { [.planning, .spec].contains(from) ? from : .readyForImplementation }
+  var statusToOfferIn: TaskStatus { [.planning, .spec].contains(from) ? from : .readyForImplementation }
 }
 
 extension StoreView {
   /// The holder's oldest claim that is still at work, among the tasks that a query's filters leave.
-  package func unfinishedTask(of holder: Holder, in book: ClaimBook, matching query: TaskQuery) throws -> RecordID? {
+  func unfinishedTask(of holder: Holder, in book: ClaimBook, matching query: TaskQuery) throws -> RecordID? {
     let own = book.records.values.filter { $0.isWorking && $0.isHeld(by: holder) }.sorted { $0.since < $1.since }
     guard !own.isEmpty else { return nil }
     var wide = query

@@ -6,7 +6,7 @@ extension ChangeSet {
   /// How many changes of each kind a commit message lists.
   private static let mostLines = 50
 
-  package func fileChanges() throws -> [FileChange] {
+  func fileChanges() throws -> [FileChange] {
     var changes: [FileChange] = []
     var takenPaths: Set<String> = []
     var taskPaths: [RecordID: String] = [:]
@@ -41,7 +41,7 @@ extension ChangeSet {
     return changes + FileChange.removing(removedComments.flatMap(\.files))
   }
 
-  package var commitMessage: CommitMessage {
+  var commitMessage: CommitMessage {
     var message = message ?? summary
     if let name = context.namedActor ?? actor { message.name(actor: name.printable.shortened(to: Limits.nameLength)) }
     return message

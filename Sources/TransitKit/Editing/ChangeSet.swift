@@ -24,7 +24,7 @@ package final class ChangeSet {
     }
 
     /// The actor that the caller or the environment names.
-    package var namedActor: String? { store.namedActor(actor) }
+    var namedActor: String? { store.namedActor(actor) }
 
     /// Who is asking.
     package func holder(named given: String? = nil) throws -> Holder {
@@ -38,15 +38,15 @@ package final class ChangeSet {
   /// The store's format when the files were read. An upgrade can change any of them.
   private let format: Int
   package internal(set) var tasks = Drafts<TaskRecord>()
-  package private(set) var projectDrafts = Drafts<Project>()
-  package private(set) var milestoneDrafts = Drafts<Milestone>()
+  private(set) var projectDrafts = Drafts<Project>()
+  private(set) var milestoneDrafts = Drafts<Milestone>()
   package var comments = Drafts<TaskComment>()
   /// The paths that imported records had in the store that they come from.
-  package var importedPaths: [RecordID: String] = [:]
+  var importedPaths: [RecordID: String] = [:]
   /// Only an undo removes anything.
-  package var removedComments: [Stored<TaskComment>] = []
+  var removedComments: [Stored<TaskComment>] = []
   /// Views that are saved or removed.
-  package internal(set) var addedViewEntries: [ViewEntry] = []
+  var addedViewEntries: [ViewEntry] = []
   /// The tasks whose claim has been written, which is a write to its fields even where it leaves them as they were.
   var claimWrites: [RecordID: (WriteMoment) -> WriteMoment] = [:]
   /// A message in place of the one that describes the changes.
@@ -109,7 +109,7 @@ package final class ChangeSet {
   package func hasChanged(_ id: RecordID) -> Bool { tasks.draft(id)?.isChanged ?? false }
 
   /// Those of some comments that a task's files do not have yet.
-  package func newComments(among comments: [TaskComment], on id: RecordID) throws -> [TaskComment] {
+  func newComments(among comments: [TaskComment], on id: RecordID) throws -> [TaskComment] {
     guard !comments.isEmpty, let stored = tasks.draft(id)?.original else { return comments }
     let known = Set(try files.comments(on: stored).map(\.id))
     return comments.filter { !known.contains($0.id) }

@@ -57,7 +57,7 @@ extension Transactor {
   }
 
   /// Before a sync: settles claims that were made without contact, so that one that has lost is not published.
-  package func withdrawLostClaims() throws {
+  func withdrawLostClaims() throws {
     guard !context.store.surroundings.isOffline else { return }
     try context.claimExchange.settleUnconfirmed()
     try correctLostClaims(committing: true)

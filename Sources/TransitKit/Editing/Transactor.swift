@@ -90,10 +90,10 @@ package struct Transactor {
   }
 
   /// Changes that the caller saves itself, under a lock that it holds.
-  package func emptyChangeSet() -> ChangeSet { ChangeSet(context, ids: IDSupply(random: random)) }
+  func emptyChangeSet() -> ChangeSet { ChangeSet(context, ids: IDSupply(random: random)) }
 
   /// Numbers the tasks that wait for a number, and renumbers those that lost a collision, in one commit.
-  package func settleNumbers() throws -> [SyncReport.Numbering] {
+  func settleNumbers() throws -> [SyncReport.Numbering] {
     let numbers = try allocator.numbers(settling: context.reader.files())
     guard !numbers.isEmpty else { return [] }
     try monitor.checkpoint("numbered")

@@ -3,9 +3,9 @@ import TransitGit
 import TransitSystem
 
 /// Has a long history indexed by a process of its own, so that the first `show` in a clone need not wait for that.
-package struct BackgroundIndexing {
+struct BackgroundIndexing {
   /// The hidden command that such a process runs.
-  package static let verb = "__index"
+  static let verb = "__index"
 
   let program: String
   let layout: RepositoryLayout
@@ -32,7 +32,7 @@ package struct BackgroundIndexing {
   }
 
   /// For the started process, before it opens anything.
-  package static func begin() -> FileLock { Detached.begin(endingWithin: 300) }
+  static func begin() -> FileLock { Detached.begin(endingWithin: 300) }
 
   static func noteSuccess(in layout: RepositoryLayout) throws { try Files.remove(lockFile(in: layout)) }
 }

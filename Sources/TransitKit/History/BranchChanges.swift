@@ -3,13 +3,13 @@ import TransitGit
 import TransitSystem
 
 /// Finds what other branches and worktrees have changed that this branch does not have, newest branch first.
-package struct BranchChanges {
+struct BranchChanges {
   private let store: StoreRepository
 
-  package init(of store: StoreRepository) { self.store = store }
+  init(of store: StoreRepository) { self.store = store }
 
   /// For a number that no file has: throws an error that says so if the counter has given it out.
-  package func refuseIfIssued(_ reference: TaskReference, by counter: CounterMemory) throws {
+  func refuseIfIssued(_ reference: TaskReference, by counter: CounterMemory) throws {
     // As below, a failure here must not replace the error that this improves.
     guard case .number(let number) = reference.key,
       let id = (try? counter.knownNumbers())?.first(where: { $0.value == number })?.key
@@ -22,7 +22,7 @@ package struct BranchChanges {
   }
 
   /// For a task that this branch does not have: throws an error that says where it is, if another branch has it.
-  package func refuseIfElsewhere(_ reference: TaskReference) throws {
+  func refuseIfElsewhere(_ reference: TaskReference) throws {
     // This only improves an error, so a failure here must not replace that error.
     for change in (try? all()) ?? [] {
       guard let task = (try? change.file.record())?.task, reference.matches(task) else {

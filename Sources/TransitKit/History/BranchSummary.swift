@@ -2,19 +2,19 @@ import TransitCore
 import TransitGit
 
 /// What some code commits are about, where the store is not beside the code: the tasks that they mention or close.
-package struct BranchSummary {
+struct BranchSummary {
   private let code: CodeRepository
   private let store: StoreRepository
   private let monitor: Monitor
 
-  package init(of code: CodeRepository, store: StoreRepository, monitor: Monitor) {
+  init(of code: CodeRepository, store: StoreRepository, monitor: Monitor) {
     self.code = code
     self.store = store
     self.monitor = monitor
   }
 
   /// Whether a range is one of the code's. Otherwise it names commits of the store itself.
-  package func covers(_ range: String?) throws -> Bool {
+  func covers(_ range: String?) throws -> Bool {
     guard !code.isBesideStore else { return false }
     guard let left = range.map({ RevisionRange($0).left }) else { return true }
     guard store.revision(left) == left else { return false }
@@ -25,7 +25,7 @@ package struct BranchSummary {
   }
 
   /// Without a range, the commits that the default branch lacks.
-  package func diff(_ range: String?, in files: WorkingFiles) throws -> StoreDiff {
+  func diff(_ range: String?, in files: WorkingFiles) throws -> StoreDiff {
     let repository = try code.git
     let range = range.map(RevisionRange.init)
     let tip = try repository.existingCommit(named: range?.right ?? "HEAD", monitor: monitor)

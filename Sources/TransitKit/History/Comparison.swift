@@ -2,7 +2,7 @@ import TransitCore
 import TransitGit
 
 /// Compares two versions of a store.
-package struct Comparison {
+struct Comparison {
   /// The `.transit` trees on both ends.
   private struct Ends {
     let old: ObjectID?
@@ -12,14 +12,14 @@ package struct Comparison {
   private let store: StoreRepository
   private let monitor: Monitor
 
-  package init(in store: StoreRepository, monitor: Monitor) {
+  init(in store: StoreRepository, monitor: Monitor) {
     self.store = store
     self.monitor = monitor
   }
 
   /// What changed in a range, which means what it does for `git diff`. Without one, this branch against its merge base
   /// with the default branch.
-  package func diff(_ range: String?) throws -> StoreDiff {
+  func diff(_ range: String?) throws -> StoreDiff {
     let objects = try store.objects
     let ends = try range.map(ends(of:)) ?? endsOfBranch()
     let changes = try objects.recordChanges(

@@ -2,11 +2,11 @@ import TransitCore
 import TransitGit
 
 /// Closes the tasks that a commit on the code's default branch says it closes.
-package struct MergedTasks {
+struct MergedTasks {
   private let code: CodeRepository
   private let transactor: Transactor
 
-  package init(in code: CodeRepository, transactor: Transactor) {
+  init(in code: CodeRepository, transactor: Transactor) {
     self.code = code
     self.transactor = transactor
   }
@@ -14,7 +14,7 @@ package struct MergedTasks {
   private var monitor: Monitor { transactor.writer.monitor }
 
   /// Moves them to done in one commit. One that was reopened after its commit reached the default branch stays.
-  package func close() throws -> [TaskRecord] {
+  func close() throws -> [TaskRecord] {
     monitor.warnIfShallow(code.layout)
     let closers = try closers(oldNames: transactor.context.reader.files().oldNames())
     let outcome = try transactor.run { changes in

@@ -5,20 +5,20 @@ import TransitGit
 ///
 /// A commit that holds the tasks says itself which were done. For any other, its time decides, or its tag's. A task that
 /// is done counts from the commit that says it closes it, even if it was marked later.
-package struct Releases {
+struct Releases {
   private let store: StoreRepository
   private let code: CodeRepository
   private let reader: StoreReader
   private let monitor: Monitor
 
-  package init(of store: StoreRepository, code: CodeRepository, reader: StoreReader, monitor: Monitor) {
+  init(of store: StoreRepository, code: CodeRepository, reader: StoreReader, monitor: Monitor) {
     self.store = store
     self.code = code
     self.reader = reader
     self.monitor = monitor
   }
 
-  package func changelog(_ text: String?, matching query: TaskQuery) throws -> Changelog {
+  func changelog(_ text: String?, matching query: TaskQuery) throws -> Changelog {
     let range = text.map(RevisionRange.init)
     let start = try range?.left ?? (query[.milestone].isEmpty ? latestTag() : nil)
     var finished = query

@@ -2,13 +2,13 @@ import TransitCore
 import TransitGit
 
 /// The commits that changed a store or one task, and the code commits that mention it.
-package struct TaskLog {
+struct TaskLog {
   private let store: StoreRepository
   private let code: CodeRepository
   private let reader: StoreReader
   private let monitor: Monitor
 
-  package init(of store: StoreRepository, code: CodeRepository, reader: StoreReader, monitor: Monitor) {
+  init(of store: StoreRepository, code: CodeRepository, reader: StoreReader, monitor: Monitor) {
     self.store = store
     self.code = code
     self.reader = reader
@@ -16,7 +16,7 @@ package struct TaskLog {
   }
 
   /// Newest first.
-  package func entries(about reference: TaskReference?, matching filter: LogFilter) throws -> [HistoryEntry] {
+  func entries(about reference: TaskReference?, matching filter: LogFilter) throws -> [HistoryEntry] {
     let view = try reader.view()
     try store.warnIfCutShort(monitor)
     guard let reference else { return try history(of: nil, in: view, matching: filter) }
@@ -34,7 +34,7 @@ package struct TaskLog {
   /// - Parameters:
   ///   - task: What to ask about.
   ///   - program: A `transit` executable that may index a long history, in place of a wait for that.
-  package func background(of task: TaskRecord, indexingWith program: String? = nil) -> TaskBackground {
+  func background(of task: TaskRecord, indexingWith program: String? = nil) -> TaskBackground {
     var background = TaskBackground()
     do {
       try translatingErrors {
@@ -50,7 +50,7 @@ package struct TaskLog {
   }
 
   /// The work of the process that `BackgroundIndexing` starts.
-  package func indexMentions(of task: TaskRecord) throws {
+  func indexMentions(of task: TaskRecord) throws {
     _ = try mentions(of: task)
     try code.layout.map(BackgroundIndexing.noteSuccess)
   }

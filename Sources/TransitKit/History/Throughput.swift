@@ -2,19 +2,19 @@ import TransitCore
 import TransitGit
 
 /// Works out what ended in a period, and how long it spent in each status.
-package struct Throughput {
+struct Throughput {
   /// Each status that a task has had, by when it began.
   private typealias Timeline = [Timestamp: TaskStatus]
 
   private let store: StoreRepository
   private let view: StoreView
 
-  package init(of store: StoreRepository, view: StoreView) {
+  init(of store: StoreRepository, view: StoreView) {
     self.store = store
     self.view = view
   }
 
-  package func report(since: Timestamp, projects: [ProjectReference]) throws -> ProgressReport {
+  func report(since: Timestamp, projects: [ProjectReference]) throws -> ProgressReport {
     var query = TaskQuery.all
     query.projects = projects
     let inPeriod = try view.unordered(query, among: nil).filter { !$0.status.isTerminal || $0.endDate >= since }

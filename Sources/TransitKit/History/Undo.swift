@@ -14,7 +14,7 @@ package struct Undo {
   private var store: StoreRepository { transactor.context.store }
 
   /// A name for the latest commit that it keeps when a sync replays it; nil if there is none.
-  package func markOfLatestChange() throws -> String? { try store.objects.resolve("HEAD").map(mark(of:)) }
+  func markOfLatestChange() throws -> String? { try store.objects.resolve("HEAD").map(mark(of:)) }
 
   private func mark(of id: ObjectID) throws -> String {
     let commit = try store.objects.commit(id)

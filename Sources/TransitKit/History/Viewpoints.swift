@@ -2,18 +2,18 @@ import TransitCore
 import TransitGit
 
 /// Opens a view of the store as another commit has it, or with other branches laid over it.
-package struct Viewpoints {
+struct Viewpoints {
   private let store: StoreRepository
   private let reader: StoreReader
   private let monitor: Monitor
 
-  package init(of store: StoreRepository, reader: StoreReader, monitor: Monitor) {
+  init(of store: StoreRepository, reader: StoreReader, monitor: Monitor) {
     self.store = store
     self.reader = reader
     self.monitor = monitor
   }
 
-  package func view(from viewpoint: Viewpoint) throws -> StoreView {
+  func view(from viewpoint: Viewpoint) throws -> StoreView {
     switch viewpoint.kind {
     case .workingFiles: return try reader.view()
     case .allBranches where store.location.isShared: return try reader.view()

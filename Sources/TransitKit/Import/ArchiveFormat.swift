@@ -1,12 +1,12 @@
 import TransitCore
 
 /// Transit's own JSON export: each record as it is stored, with its path.
-package enum ArchiveFormat {
+enum ArchiveFormat {
   private static let lists: [(key: String, kind: StorePath.Kind)] = [
     ("projects", .project), ("milestones", .milestone), ("tasks", .task), ("comments", .comment),
   ]
 
-  package static func write(_ records: [ArchivedRecord]) -> [UInt8] {
+  static func write(_ records: [ArchivedRecord]) -> [UInt8] {
     var writer = JSONWriter()
     writer.raw("{\n  \"transitExport\": \(StoreFormat.version)")
     for (key, kind) in lists {

@@ -4,7 +4,7 @@ import TransitCore
 ///
 /// An import and an upgrade both go through it, so that either order of the two ends in the same values. It depends on
 /// nothing but the tasks, so every clone gets the same result.
-package struct Promotion {
+struct Promotion {
   /// What the caller knows beyond the tasks.
   struct Rules {
     /// Whether a metadata key of a task may give a field its value.
@@ -23,15 +23,15 @@ package struct Promotion {
     var earlier: (RecordID) -> TaskRecord? = { _ in nil }
   }
 
-  package private(set) var tasks: [TaskRecord]
+  private(set) var tasks: [TaskRecord]
   /// The positions of the tasks that were given a field.
-  package private(set) var changed: Set<Int> = []
-  package private(set) var newMilestones: [Milestone] = []
-  package private(set) var parentCount = 0
-  package private(set) var dueDateCount = 0
+  private(set) var changed: Set<Int> = []
+  private(set) var newMilestones: [Milestone] = []
+  private(set) var parentCount = 0
+  private(set) var dueDateCount = 0
   /// How many tasks name a parent, or a due date, that stays in metadata.
-  package private(set) var parentsLeft = 0
-  package private(set) var dueDatesLeft = 0
+  private(set) var parentsLeft = 0
+  private(set) var dueDatesLeft = 0
   private(set) var startDatesLeft = 0
   private let rules: Rules
   /// What the dates of each source and project prove, from before any of them left the metadata.
@@ -70,7 +70,7 @@ package struct Promotion {
   ///   - tasks: Every task, in the latest format.
   ///   - upgraded: Those whose files are in format 1. The others are promoted only as far as their marks allow.
   ///   - projects: The store's projects and milestones.
-  package init(stored tasks: [TaskRecord], upgraded: Set<RecordID>, projects: ProjectDirectory) throws {
+  init(stored tasks: [TaskRecord], upgraded: Set<RecordID>, projects: ProjectDirectory) throws {
     let history = PromotionHistory(tasks: tasks, milestones: projects.milestones)
     var rules = Rules()
     rules.admits = { key, field, task in

@@ -36,7 +36,7 @@ package struct Allocator {
   }
 
   /// Clears up behind a killed command. It never waits: a journal whose lock is held belongs to a live one.
-  package func recoverIfNeeded() throws {
+  func recoverIfNeeded() throws {
     guard let layout = store.location.layout, RefJournal.isUnfinished(in: layout.counterJournal), layout.isWritable,
       let lock = try FileLock(layout.counterLock, patience: .zero)
     else { return }

@@ -2,9 +2,9 @@ import TransitCore
 import TransitGit
 
 /// A number that the counter has given to a task.
-package struct Grant {
-  package let id: RecordID
-  package let number: Int
+struct Grant {
+  let id: RecordID
+  let number: Int
 }
 
 extension Grant {

@@ -21,10 +21,10 @@ package struct CounterMemory {
   package static var refs: [String] { [lastKnownRef, localRef] }
 
   /// Whether this clone has given out numbers that no remote knows of.
-  package func hasUnpublishedGrants() throws -> Bool { try store.objects.resolve(Self.localRef) != nil }
+  func hasUnpublishedGrants() throws -> Bool { try store.objects.resolve(Self.localRef) != nil }
 
   /// The number that the counters in this clone give each task. Where they differ, the one that is furthest on counts.
-  package func knownNumbers() throws -> [RecordID: Int] {
+  func knownNumbers() throws -> [RecordID: Int] {
     var numbers: [RecordID: Int] = [:]
     for var counter in try counters(remote: authority()).sorted(by: { $0.next < $1.next }) {
       for grant in try counter.grants() { numbers[grant.id] = grant.number }
@@ -41,7 +41,7 @@ package struct CounterMemory {
   }
 
   /// The newest commit of the counter branch that this clone knows. The user's own fetch may have brought it.
-  package func latestTip() throws -> ObjectID? {
+  func latestTip() throws -> ObjectID? {
     let objects = try store.objects
     let own = try objects.resolve(Self.localRef) ?? objects.resolve(Self.lastKnownRef)
     guard let remote = try? authority(), let fetched = try objects.resolve("refs/remotes/\(remote)/\(Counter.branch)")
@@ -51,7 +51,7 @@ package struct CounterMemory {
   }
 
   /// Has a transport's next fetch bring the counter along, if that is where it was last seen.
-  package func bringCounter(with transport: Transport) throws {
+  func bringCounter(with transport: Transport) throws {
     // Numbering reports it if the remote is in doubt.
     guard let remote = try? authority(), transport.remote == Remote(remote),
       try hasSeenCounter(at: remote) || store.objects.resolve("refs/remotes/\(remote)/\(Counter.branch)") != nil
@@ -111,7 +111,7 @@ package struct CounterMemory {
   }
 
   /// Runs a network exchange, and notes whether the remote was slow to fail.
-  package func contacting<Value>(_ remote: String, _ body: () throws -> Value) throws -> Value {
+  func contacting<Value>(_ remote: String, _ body: () throws -> Value) throws -> Value {
     let start = Waiting.uptime
     do {
       let value = try body()

@@ -2,7 +2,7 @@ import TransitGit
 
 extension Allocator {
   /// Whether tasks have numbers though neither this clone nor its remote has a counter.
-  package func isCounterLost(files: WorkingFiles) throws -> Bool {
+  func isCounterLost(files: WorkingFiles) throws -> Bool {
     let authority = try memory.authority()
     guard try memory.counters(remote: authority).isEmpty,
       try files.haveNumbers()
@@ -16,7 +16,7 @@ extension Allocator {
   }
 
   /// Makes a counter from the numbers on every branch, as this clone's last known one. The next allocation publishes it.
-  package func rebuildCounter(files: WorkingFiles) throws {
+  func rebuildCounter(files: WorkingFiles) throws {
     let repository = try store.git
     let objects = try store.objects
     if let remote = try memory.authority() {

@@ -4,11 +4,11 @@ import TransitCore
 package struct NumberingObstacle: Error {
   /// A sentence that starts in lower case.
   package let reason: String
-  package var wayOut: Message = "\(step: .sync) later to get one."
+  var wayOut: Message = "\(step: .sync) later to get one."
   /// The remote that keeps the counter, if it was reached and said no.
-  package var refusingRemote: String?
+  var refusingRemote: String?
   /// Whether the remote was reached, and others kept getting there first.
-  package var isBusy = false
+  var isBusy = false
 
   package var message: Message { "Tasks cannot be numbered: \(reason) \(wayOut)" }
 }

@@ -1,13 +1,13 @@
 import TransitCore
 
 /// A record's file as another branch or worktree has changed it.
-package struct BranchChange {
-  package let branch: String
+struct BranchChange {
+  let branch: String
   /// The file where the branch left ours; nil if the branch added it.
-  package let base: [UInt8]?
-  package let file: StoreFile
+  let base: [UInt8]?
+  let file: StoreFile
 
-  package init(branch: String, base: [UInt8]?, file: StoreFile) {
+  init(branch: String, base: [UInt8]?, file: StoreFile) {
     self.branch = branch
     self.base = base
     self.file = file
@@ -15,16 +15,16 @@ package struct BranchChange {
 }
 
 /// The working files with what other branches have changed laid over them, as a merge of each would leave it.
-package final class BranchOverlay: TaskSource {
+final class BranchOverlay: TaskSource {
   /// The branch that each overlaid task comes from.
-  package private(set) var branches: [RecordID: String] = [:]
+  private(set) var branches: [RecordID: String] = [:]
   private let files: WorkingFiles
   private var tasks: [RecordID: Stored<TaskRecord>] = [:]
   private var newProjects: [RecordID: Stored<Project>] = [:]
   private var newMilestones: [RecordID: Stored<Milestone>] = [:]
   private var comments: [RecordID: [TaskComment]] = [:]
 
-  package init(_ branchChanges: [BranchChange], over files: WorkingFiles) throws {
+  init(_ branchChanges: [BranchChange], over files: WorkingFiles) throws {
     self.files = files
     if branchChanges.count > 8 { try files.checkAllFiles() }
     // A file that is damaged on another branch is that branch's to mend.
@@ -68,32 +68,32 @@ package final class BranchOverlay: TaskSource {
     if branches[theirs.id] == nil || merged.status != ours.record.status { branches[theirs.id] = change.branch }
   }
 
-  package func projects() throws -> [Stored<Project>] {
+  func projects() throws -> [Stored<Project>] {
     let ours = try files.projects()
     return ours + newProjects.values.filter { new in !ours.contains { $0.record.id == new.record.id } }
   }
 
-  package func milestones() throws -> [Stored<Milestone>] {
+  func milestones() throws -> [Stored<Milestone>] {
     let ours = try files.milestones()
     return ours + newMilestones.values.filter { new in !ours.contains { $0.record.id == new.record.id } }
   }
 
-  package func referrers(to id: RecordID) throws -> [TaskRecord] {
+  func referrers(to id: RecordID) throws -> [TaskRecord] {
     try files.referrers(to: id).filter { tasks[$0.id] == nil }
       + tasks.values.map(\.record).filter { $0.values.namedTasks.contains(id) }
   }
 
-  package func summaries(_ indexFilter: IndexFilter) throws -> [TaskSummary] {
+  func summaries(_ indexFilter: IndexFilter) throws -> [TaskSummary] {
     try files.summaries(indexFilter).filter { tasks[$0.id] == nil }
       + tasks.values.map(\.record).filter(indexFilter.passes).map(\.summary)
   }
 
-  package func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
+  func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
     try files.tasks(fitting: reference).filter { tasks[$0.record.id] == nil }
       + tasks.values.filter { reference.matches($0.record) }
   }
 
-  package func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {
+  func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {
     try files.comments(on: task) + (comments[task.record.id] ?? [])
   }
 }

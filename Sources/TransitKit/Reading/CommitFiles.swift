@@ -2,7 +2,7 @@ import TransitCore
 import TransitGit
 
 /// The tasks in a commit.
-package final class CommitFiles: TaskSource {
+final class CommitFiles: TaskSource {
   private struct File {
     let path: String
     let kind: StorePath.Kind
@@ -14,7 +14,7 @@ package final class CommitFiles: TaskSource {
   private let skip: (FileProblem) -> Void
   private var knownTasks: [Stored<TaskRecord>]?
 
-  package init(_ commit: ObjectID?, in objects: any ObjectStore, skip: @escaping (FileProblem) -> Void = { _ in })
+  init(_ commit: ObjectID?, in objects: any ObjectStore, skip: @escaping (FileProblem) -> Void = { _ in })
     throws
   {
     self.objects = objects
@@ -27,29 +27,29 @@ package final class CommitFiles: TaskSource {
     }
   }
 
-  package func allTasks() throws -> [Stored<TaskRecord>] {
+  func allTasks() throws -> [Stored<TaskRecord>] {
     let tasks: [Stored<TaskRecord>] = try knownTasks ?? read(.task) { _ in true }
     knownTasks = tasks
     return tasks
   }
 
-  package func projects() throws -> [Stored<Project>] { try read(.project) { _ in true } }
+  func projects() throws -> [Stored<Project>] { try read(.project) { _ in true } }
 
-  package func milestones() throws -> [Stored<Milestone>] { try read(.milestone) { _ in true } }
+  func milestones() throws -> [Stored<Milestone>] { try read(.milestone) { _ in true } }
 
-  package func referrers(to id: RecordID) throws -> [TaskRecord] {
+  func referrers(to id: RecordID) throws -> [TaskRecord] {
     try allTasks().map(\.record).filter { $0.values.namedTasks.contains(id) }
   }
 
-  package func summaries(_ indexFilter: IndexFilter) throws -> [TaskSummary] {
+  func summaries(_ indexFilter: IndexFilter) throws -> [TaskSummary] {
     try allTasks().map(\.record).filter(indexFilter.passes).map(\.summary)
   }
 
-  package func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
+  func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
     try allTasks().filter { reference.matches($0.record) }
   }
 
-  package func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {
+  func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {
     let stored: [Stored<TaskComment>] = try read(.comment) { path in
       task.files.contains { StorePath.folder(path.parentPath, holdsCommentsOf: task.record.id, storedAt: $0.path) }
     }

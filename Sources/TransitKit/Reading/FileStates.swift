@@ -2,7 +2,7 @@ import TransitCore
 import TransitSystem
 
 /// What a store's files were like at one moment: enough to tell later which records have been written since.
-package struct FileStates: Sendable {
+struct FileStates: Sendable {
   private struct TaskFile: Sendable {
     let id: RecordID
     /// 0 if the file is so new that another write could leave its stamp the same.
@@ -39,7 +39,7 @@ package struct FileStates: Sendable {
   /// - Parameters:
   ///   - files: What to look at.
   ///   - earlier: The states that these will be compared with.
-  package init(of files: WorkingFiles, after earlier: FileStates? = nil) throws {
+  init(of files: WorkingFiles, after earlier: FileStates? = nil) throws {
     projects = Records(try files.projects(), after: earlier?.projects, in: files.location)
     milestones = Records(try files.milestones(), after: earlier?.milestones, in: files.location)
     for listing in try files.index.listings() {
@@ -54,7 +54,7 @@ package struct FileStates: Sendable {
   }
 
   /// What has changed since some earlier states; nil if nothing has.
-  package func change(since earlier: FileStates, in files: WorkingFiles) throws -> StoreChange? {
+  func change(since earlier: FileStates, in files: WorkingFiles) throws -> StoreChange? {
     let written = writtenTasks(since: earlier)
     var change = StoreChange()
     change.tasks = TaskOrder.number.sorted(try files.summaries { id, _ in written.contains(id) })

@@ -5,7 +5,7 @@ package struct StoreReader {
   private let store: StoreRepository
   private let monitor: Monitor
   /// Answers the queries that keep to what a claim could take.
-  package var offers: StoreView.Offers?
+  var offers: StoreView.Offers?
   /// Gives the name that `me` stands for.
   package var actor: (() throws -> String)?
   /// What a program that goes on running keeps between its calls.

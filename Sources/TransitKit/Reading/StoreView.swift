@@ -11,7 +11,7 @@ package final class StoreView {
   /// The working files, whatever the view shows.
   package let files: WorkingFiles
 
-  package typealias Offers = (TaskQuery, StoreView) throws -> [TaskSummary]
+  typealias Offers = (TaskQuery, StoreView) throws -> [TaskSummary]
   /// Nil for a view of the past, where claims do not count.
   var offers: Offers?
   /// Gives the name that `me` stands for.

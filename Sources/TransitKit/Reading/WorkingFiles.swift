@@ -39,7 +39,7 @@ package final class WorkingFiles: TaskSource {
   package func explainAbsence(of reference: TaskReference) throws { try lookElsewhere(reference) }
 
   /// Checks every file now, which makes many lookups cheaper than checking for each.
-  package func checkAllFiles() throws { try index.listings() }
+  func checkAllFiles() throws { try index.listings() }
 
   /// The highest number in any task file, damaged ones included, up to a limit; 0 if there is none.
   package func highestNumber(atMost limit: Int) throws -> Int { try index.highestNumber(atMost: limit) }
@@ -62,7 +62,7 @@ package final class WorkingFiles: TaskSource {
   }
 
   /// The tasks that have each old name.
-  package func oldNames() throws -> [String: [RecordID]] {
+  func oldNames() throws -> [String: [RecordID]] {
     var tasks: [String: [RecordID]] = [:]
     func note(_ names: [String], of id: RecordID) {
       for name in names { tasks[name, default: []].append(id) }

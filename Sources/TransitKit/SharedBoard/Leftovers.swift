@@ -3,12 +3,12 @@ import TransitGit
 import TransitSystem
 
 /// What a clone had written to a shared board, and not published, when that was unshared.
-package struct Leftovers {
+struct Leftovers {
   private let code: Writer
   private let folder: SharedBoardFolder
 
   /// Nil if the clone has no copy of such a board.
-  package init?(in code: Writer) throws {
+  init?(in code: Writer) throws {
     guard let layout = code.store.location.layout, !code.store.location.isShared else { return nil }
     self.code = code
     folder = SharedBoardFolder(in: layout, surroundings: code.store.surroundings)
@@ -23,7 +23,7 @@ package struct Leftovers {
   /// Commits them on the code branch, forgets the board, and returns how many files changed.
   ///
   /// It refuses while the board has an edit that cannot be read, since that would go with it.
-  package func take() throws -> Int {
+  func take() throws -> Int {
     let board = board
     var count = 0
     // Another worktree, on an older branch, may still be writing to the board.

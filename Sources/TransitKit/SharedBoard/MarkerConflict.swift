@@ -3,17 +3,17 @@ import TransitGit
 import TransitSystem
 
 /// Settles what git makes of a branch's task changes when they meet the marker: they go to the board, and the marker stays.
-package struct MarkerConflict {
+struct MarkerConflict {
   private let board: Writer
   private let code: Writer
 
-  package init(board: Writer, code: Writer) {
+  init(board: Writer, code: Writer) {
     self.board = board
     self.code = code
   }
 
   /// Nil if the code's index has no marker, so that any conflict there is an ordinary one.
-  package func resolve() throws -> ConflictResolution? {
+  func resolve() throws -> ConflictResolution? {
     let repository = try code.store.git
     let objects = try repository.objects
     let merged = try repository.mergedEntries(under: StorePath.root)

@@ -3,9 +3,9 @@ import TransitGit
 import TransitSystem
 
 /// Keeps a shared board current, with no daemon: a command starts a short-lived process when there is cause.
-package struct Refresher {
+struct Refresher {
   /// The hidden command that such a process runs.
-  package static let verb = "__refresh"
+  static let verb = "__refresh"
   /// After this long a process hands over to a new one, and after five times as long it is stopped.
   private static let secondsAtWork = 60
 
@@ -17,7 +17,7 @@ package struct Refresher {
   private let state: RefreshState
 
   /// Nil for a store that is not shared.
-  package init?(_ transactor: Transactor) {
+  init?(_ transactor: Transactor) {
     guard let host = transactor.context.store.location.host else { return nil }
     self.transactor = transactor
     self.host = host
@@ -28,13 +28,13 @@ package struct Refresher {
   private var monitor: Monitor { transactor.writer.monitor }
 
   /// Notes that a call's commit waits to be published.
-  package func noteWrite() {
+  func noteWrite() {
     if store.hasFreshCommit { state.isWanted = true }
   }
 
   /// Publishes a call's write before the call returns. One that changed nothing may be the repeat of one that could
   /// not be published, so it publishes whatever waits.
-  package func publishNow() throws {
+  func publishNow() throws {
     guard store.wasAskedToCommit, try !store.git.config.remotes.isEmpty,
       try store.objects.resolve(SharedBoard.ref) != store.objects.resolve(SharedBoard.seenRef)
     else { return }
@@ -56,7 +56,7 @@ package struct Refresher {
   }
 
   /// Says once what went wrong in the background, and starts a process if one is wanted or due.
-  package func tend(running program: String) throws {
+  func tend(running program: String) throws {
     guard host.isWritable, case let schedule = try RefreshSchedule(of: store, state: state), schedule.isOn else {
       return
     }
@@ -78,7 +78,7 @@ package struct Refresher {
   }
 
   /// The work of the background process.
-  package func work(holding lock: FileLock, program: String) throws {
+  func work(holding lock: FileLock, program: String) throws {
     let deadline = Waiting.uptime + .seconds(Self.secondsAtWork)
     var turn: FileLock? = lock
     while let held = turn {
@@ -102,7 +102,7 @@ package struct Refresher {
   }
 
   /// For the background process, before it opens anything.
-  package static func begin() -> FileLock { Detached.begin(endingWithin: UInt32(secondsAtWork * 5)) }
+  static func begin() -> FileLock { Detached.begin(endingWithin: UInt32(secondsAtWork * 5)) }
 
   /// Whether the worktree through which this process reaches the clone has been removed, and the board has not.
   private var isHostGone: Bool { !Files.exists(host.workTree + "/.git") && Files.exists(store.location.root) }

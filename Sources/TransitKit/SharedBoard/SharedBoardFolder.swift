@@ -3,12 +3,12 @@ import TransitGit
 import TransitSystem
 
 /// The clone's copy of a shared board: a ref, and a working tree for it inside the git directory.
-package struct SharedBoardFolder {
+struct SharedBoardFolder {
   let host: RepositoryLayout
   private let surroundings: Surroundings
   private let path: String
 
-  package init(in host: RepositoryLayout, surroundings: Surroundings) {
+  init(in host: RepositoryLayout, surroundings: Surroundings) {
     self.init(at: Self.usualPath(in: host), in: host, surroundings: surroundings)
   }
 
@@ -21,7 +21,7 @@ package struct SharedBoardFolder {
   static func usualPath(in layout: RepositoryLayout) -> String { layout.sharedFolder + "/shared" }
 
   private var tree: HiddenWorkTree { HiddenWorkTree(at: path, of: host) }
-  package var location: StoreLocation { StoreLocation(board: tree.layout, host: host) }
+  var location: StoreLocation { StoreLocation(board: tree.layout, host: host) }
   var exists: Bool { Files.exists(path) }
 
   /// Whether it can be used as it is. A board without a folder of tasks may have lost it.
@@ -35,7 +35,7 @@ package struct SharedBoardFolder {
   }
 
   /// Brings back whatever of it has been deleted.
-  package func restoreIfNeeded() throws {
+  func restoreIfNeeded() throws {
     guard try !isWhole() else { return }
     try exclusively { if try !isWhole() { try writeFiles(of: SharedBoard.ref) } }
   }
@@ -87,7 +87,7 @@ package struct SharedBoardFolder {
 }
 
 /// A private folder that is removed with its last reference.
-package final class TemporaryFolder: Sendable {
+final class TemporaryFolder: Sendable {
   let path: String
 
   init(in parent: String) throws {

@@ -1,11 +1,11 @@
 import TransitCore
 
 /// The part of a store's status that is about a shared board. It uses no network.
-package struct SharedBoardStatus {
+struct SharedBoardStatus {
   private let writer: Writer
   private let counter: CounterMemory
 
-  package init(_ writer: Writer, counter: CounterMemory) {
+  init(_ writer: Writer, counter: CounterMemory) {
     self.writer = writer
     self.counter = counter
   }
@@ -13,7 +13,7 @@ package struct SharedBoardStatus {
   private var store: StoreRepository { writer.store }
 
   /// How the clone's board stands to the remote's.
-  package func branchStatus() throws -> StoreStatus {
+  func branchStatus() throws -> StoreStatus {
     let repository = try store.git
     let state = RefreshState(of: repository.layout)
     var status = StoreStatus()
@@ -42,7 +42,7 @@ package struct SharedBoardStatus {
   }
 
   /// Adds the task changes that the checked-out code branch, or a board that was unshared, has and the store lacks.
-  package func addUntaken(to status: inout StoreStatus) throws {
+  func addUntaken(to status: inout StoreStatus) throws {
     let intake: Intake
     if let host = store.location.host {
       let code = StoreRepository(StoreLocation(host), in: store.surroundings)

@@ -5,12 +5,12 @@ import TransitSystem
 /// Starts a shared board: an empty one, or one with the store that is beside the code.
 ///
 /// Each step is whole or absent, and is skipped if it has been done, so a run that was killed can be repeated.
-package struct Sharer {
+struct Sharer {
   private let code: Writer
   private let folder: SharedBoardFolder
 
   /// - Parameter code: The user's working tree.
-  package init(_ code: Writer) throws {
+  init(_ code: Writer) throws {
     self.code = code
     folder = SharedBoardFolder(in: try code.store.git.layout, surroundings: code.store.surroundings)
   }
@@ -18,7 +18,7 @@ package struct Sharer {
   private var store: StoreRepository { code.store }
 
   /// Starts an empty board in the clone. It is not published.
-  package func startEmpty() throws -> StoreLocation {
+  func startEmpty() throws -> StoreLocation {
     let objects = try store.objects
     if let remote = try SharedBoardRemote(of: store), let tip = try remote.branch.tip(),
       try remote.content(of: tip) == .foreign
@@ -32,7 +32,7 @@ package struct Sharer {
   }
 
   /// Refuses unless the default branch is checked out, with all that the remote has and no uncommitted edits in `.transit`.
-  package func verifyBranch(for verb: String) throws {
+  func verifyBranch(for verb: String) throws {
     let repository = try store.git
     try code.refuseIfBusy()
     let branch = try store.branch
@@ -54,7 +54,7 @@ package struct Sharer {
   }
 
   /// Refuses where the caller has turned commits off.
-  package func verifyCommitsAreAllowed(for verb: String) throws {
+  func verifyCommitsAreAllowed(for verb: String) throws {
     guard code.commits == false else { return }
     throw TransitError.invalid(
       "Transit must make and publish commits to \(verb) the board. To go ahead, \(step: .allowCommit)")
@@ -76,7 +76,7 @@ package struct Sharer {
   }
 
   /// Makes the board from the code's history and publishes it, unless the remote has one. Then the clone joins it.
-  package func publishCopy() throws {
+  func publishCopy() throws {
     let repository = try store.git
     guard let head = try repository.objects.resolve("HEAD"), try Snapshot(of: head, in: repository.objects).store != nil
     else {
@@ -107,7 +107,7 @@ package struct Sharer {
   }
 
   /// Replaces the store on the code branch with the marker, and says whether there was one.
-  package func leaveMarker() throws -> Bool {
+  func leaveMarker() throws -> Bool {
     try code.withFiles(committing: true) { files in
       let objects = try store.objects
       let tree = try Snapshot(of: objects.resolve("HEAD"), in: objects).store

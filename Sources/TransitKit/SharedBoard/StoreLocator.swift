@@ -4,25 +4,25 @@ import TransitGit
 /// Finds the store that a folder's repository uses: its shared board if it has one, and else the one beside the code.
 ///
 /// In the usual cases it starts neither git nor libgit2.
-package struct StoreLocator {
-  package struct Found: Sendable {
-    package let location: StoreLocation
+struct StoreLocator {
+  struct Found: Sendable {
+    let location: StoreLocation
     /// Keeps the files of a board that could not be written into the git directory.
-    package var lease: TemporaryFolder?
+    var lease: TemporaryFolder?
 
-    package init(_ location: StoreLocation) { self.location = location }
+    init(_ location: StoreLocation) { self.location = location }
   }
 
   private let surroundings: Surroundings
   private let monitor: Monitor
 
-  package init(in surroundings: Surroundings, monitor: Monitor) {
+  init(in surroundings: Surroundings, monitor: Monitor) {
     self.surroundings = surroundings
     self.monitor = monitor
   }
 
   /// Nil if there is none, as far as the clone knows without the network. A marker alone is reason enough to fetch.
-  package func store(around path: String) throws -> Found? {
+  func store(around path: String) throws -> Found? {
     let own = try surroundings.finder.store(around: path)
     guard let layout = try own.map(\.layout) ?? surroundings.finder.repository(around: path) else {
       return own.map(Found.init)
@@ -47,14 +47,14 @@ package struct StoreLocator {
   }
 
   /// Asks the remote for a board, and joins it. Nil if it has none, or the network may not be used.
-  package func fetchedStore(around path: String) throws -> Found? {
+  func fetchedStore(around path: String) throws -> Found? {
     try surroundings.finder.repository(around: path).flatMap {
       try join(SharedBoardFolder(in: Self.host(of: $0), surroundings: surroundings), fetching: true)
     }
   }
 
   /// Beside a store, joins a board that a fetch has brought, if the store has been shared.
-  package func fetchedBoard(beside code: StoreRepository) throws -> Found? {
+  func fetchedBoard(beside code: StoreRepository) throws -> Found? {
     guard let layout = code.location.layout, layout.isWritable,
       try (try? SharedBoardRemote(of: code))?.branch.tip() != nil
     else { return nil }
@@ -65,7 +65,7 @@ package struct StoreLocator {
   ///
   /// Nothing on the code branch shows it while the marker waits in a pull request. A remote that cannot be chosen or
   /// reached counts as having no board: whatever needs that remote next says what is wrong with it.
-  package func newlySharedStore(beside code: StoreRepository) throws -> Found? {
+  func newlySharedStore(beside code: StoreRepository) throws -> Found? {
     guard let layout = code.location.layout, layout.isWritable, !surroundings.isOffline else { return nil }
     do {
       guard try SharedBoardRemote.asking(for: code, onFailure: { _ in })?.fetch() != nil else { return nil }
@@ -78,7 +78,7 @@ package struct StoreLocator {
   }
 
   /// Says why there is no store, and which branch has one if any does.
-  package func missingStore(at path: String) -> TransitError {
+  func missingStore(at path: String) -> TransitError {
     let usual = surroundings.finder.missingStore(at: path)
     guard usual.remedies.contains(where: { $0.action == .createStore }),
       let layout = try? surroundings.finder.repository(around: path),
@@ -91,7 +91,7 @@ package struct StoreLocator {
   }
 
   /// A branch that has a store beside its code: the default one if it does, and else the newest.
-  package func branchWithStore(in layout: RepositoryLayout) throws -> String? {
+  func branchWithStore(in layout: RepositoryLayout) throws -> String? {
     let repository = try StoreRepository(StoreLocation(layout), in: surroundings).git
     let main = try repository.defaultBranchName() == nil ? [] : repository.defaultBranchTips().reversed()
     let others = try repository.branchTips().filter { !$0.name.hasSuffix("/" + SharedBoard.branch) }.prefix(200)

@@ -3,18 +3,18 @@ import TransitGit
 import TransitSystem
 
 /// Moves the tasks of a shared board back beside the code. A run that was killed can be repeated.
-package struct Unsharer {
+struct Unsharer {
   private let board: Transactor
   private let code: Writer
 
-  package init(board: Transactor, code: Writer) {
+  init(board: Transactor, code: Writer) {
     self.board = board
     self.code = code
   }
 
   private var store: StoreRepository { board.writer.store }
 
-  package func run() throws -> SharingReport {
+  func run() throws -> SharingReport {
     let host = try code.store.git.layout
     let state = RefreshState(of: host)
     try Sharer(code).verifyBranch(for: "unshare")

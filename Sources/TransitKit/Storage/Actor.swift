@@ -3,7 +3,7 @@ import TransitCore
 /// Who comments, claims and is meant by `me`.
 extension StoreRepository {
   /// The actor that the caller names, or else `TRANSIT_ACTOR`.
-  package func namedActor(_ given: String?) -> String? {
+  func namedActor(_ given: String?) -> String? {
     given?.trimmed.nonEmpty ?? surroundings.variables["TRANSIT_ACTOR"]?.trimmed.nonEmpty
   }
 

@@ -6,7 +6,7 @@ package struct CodeRepository {
   /// Nil where the store is outside git.
   package let layout: RepositoryLayout?
   /// Whether the store's files are on the code's branches.
-  package let isBesideStore: Bool
+  let isBesideStore: Bool
   private let repository: StoreRepository
 
   /// - Parameters:

@@ -6,10 +6,10 @@ package struct CommitMessage {
   package var subject: String
   package var body: [String] = []
   /// Lines for programs, at the end.
-  package var trailers: [String] = []
+  var trailers: [String] = []
 
   /// The end of a subject that keeps a forge from building the commit.
-  package static let skipCI = " [skip ci]"
+  static let skipCI = " [skip ci]"
 
   package init(_ subject: String) { self.subject = subject }
 
@@ -126,7 +126,7 @@ extension CommitMessage {
     trailers = [Self.bridgeTrailer + forge]
   }
 
-  package static func isOfBridge(_ message: String) -> Bool { message.lines.contains { $0.hasPrefix(bridgeTrailer) } }
+  static func isOfBridge(_ message: String) -> Bool { message.lines.contains { $0.hasPrefix(bridgeTrailer) } }
 }
 
 /// An upgrade that came with the first write to a store is no change of the user's, so an undo passes over it.
@@ -138,5 +138,5 @@ extension CommitMessage {
     trailers = wasAsked ? [] : [Self.upgradeTrailer]
   }
 
-  package static func isOfUnaskedUpgrade(_ message: String) -> Bool { message.lines.contains(upgradeTrailer) }
+  static func isOfUnaskedUpgrade(_ message: String) -> Bool { message.lines.contains(upgradeTrailer) }
 }

@@ -3,24 +3,24 @@ import TransitGit
 
 extension StoreRepository {
   /// The time of a write: now, unless `GIT_AUTHOR_DATE` sets the clock, as it does for the write's commit.
-  package func timeOfWrite() throws -> Timestamp {
+  func timeOfWrite() throws -> Timestamp {
     guard surroundings.variables["GIT_AUTHOR_DATE"]?.nonEmpty != nil, location.layout != nil else {
       return surroundings.now()
     }
     return Timestamp(seconds: try git.identity().author.seconds)
   }
 
-  package func momentOfWrite() throws -> WriteMoment {
+  func momentOfWrite() throws -> WriteMoment {
     WriteMoment(time: try timeOfWrite(), nonce: surroundings.random())
   }
 }
 
 /// Gives stamps to the edits that working files have had since HEAD without getting one.
-package struct HandEdits {
+struct HandEdits {
   private let reader: StoreObjects
   private let committed: ObjectID?
 
-  package init(in store: StoreRepository) throws {
+  init(in store: StoreRepository) throws {
     reader = StoreObjects(try store.objects)
     committed = try reader.store(of: store.objects.resolve("HEAD"))
   }
@@ -29,7 +29,7 @@ package struct HandEdits {
   ///   - record: What a working file holds.
   ///   - file: That file.
   ///   - moment: When the edits count as made.
-  package func stamped(_ record: AnyRecord, in file: StoreFile, at moment: WriteMoment) throws -> AnyRecord {
+  func stamped(_ record: AnyRecord, in file: StoreFile, at moment: WriteMoment) throws -> AnyRecord {
     guard let blob = try reader.file(at: file.path, in: committed)?.blob,
       case let bytes = try reader.objects.read(.blob, blob), bytes != file.bytes
     else { return record }

@@ -6,13 +6,13 @@ extension Timestamp {
   package var local: CivilTime { adding(seconds: Host.zoneOffset(atSeconds: seconds)).civil }
 
   /// The local day of this instant.
-  package var localDay: CalendarDay { CalendarDay(inUTC: adding(seconds: Host.zoneOffset(atSeconds: seconds))) }
+  var localDay: CalendarDay { CalendarDay(inUTC: adding(seconds: Host.zoneOffset(atSeconds: seconds))) }
 
   /// The instant as people see it: `2026-02-08 11:30`.
   package var localText: String { "\(local.dateText) \(local.clockText)" }
 
   /// The instant at which the local clock reads what a clock in UTC reads at this one.
-  package var takenAsLocal: Timestamp {
+  var takenAsLocal: Timestamp {
     adding(seconds: -Host.zoneOffset(atSeconds: adding(seconds: -Host.zoneOffset(atSeconds: seconds)).seconds))
   }
 

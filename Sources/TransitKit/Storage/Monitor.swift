@@ -5,7 +5,7 @@ import TransitSystem
 /// Where one call reports what a person should know and how far it has got, and learns that it should stop.
 package final class Monitor {
   /// The folder that the paths of problems start from, where the call is on a shared board.
-  package var boardRoot: String?
+  var boardRoot: String?
   private let onNotice: (Notice) -> Void
   private let onProgress: (StoreProgress) -> Void
   private let onCheckpoint: (String) throws -> Void
@@ -22,7 +22,7 @@ package final class Monitor {
   }
 
   package func warn(_ message: Message) { onNotice(Notice(message)) }
-  package func warnOnce(_ message: Message) {
+  func warnOnce(_ message: Message) {
     if givenWarnings.insert(message).inserted { warn(message) }
   }
 
@@ -39,7 +39,7 @@ package final class Monitor {
     for override in overrides { warn("\(override)") }
   }
 
-  package func warnIfShallow(_ layout: RepositoryLayout?) {
+  func warnIfShallow(_ layout: RepositoryLayout?) {
     guard layout?.isShallow == true else { return }
     warn("This is a shallow clone, so its history is cut short. For all of it, \(git: "fetch", "--unshallow")")
   }
@@ -55,5 +55,5 @@ package final class Monitor {
   }
 
   /// A point past the last at which the call can stop. Tests can still kill it here.
-  package func pointOfNoReturn(_ name: String) { try? onCheckpoint(name) }
+  func pointOfNoReturn(_ name: String) { try? onCheckpoint(name) }
 }

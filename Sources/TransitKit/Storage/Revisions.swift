@@ -4,7 +4,7 @@ import TransitGit
 /// The commits and branches that people name.
 extension Repository {
   /// The commit that a revision names. It is an error if there is none.
-  package func existingCommit(named revision: String, monitor: Monitor) throws -> ObjectID {
+  func existingCommit(named revision: String, monitor: Monitor) throws -> ObjectID {
     if let commit = try commit(named: revision) { return commit }
     monitor.warnIfShallow(layout)
     let names = try refs(under: ["refs/heads", "refs/remotes", "refs/tags"]).map(\.name.shortRefName)
@@ -14,7 +14,7 @@ extension Repository {
   }
 
   /// Where a commit left some others.
-  package func forkPoint(of commit: ObjectID, from others: [ObjectID], named name: String) throws -> ObjectID {
+  func forkPoint(of commit: ObjectID, from others: [ObjectID], named name: String) throws -> ObjectID {
     if let base = try mergeBases(commit, others).first { return base }
     let ending: Message =
       layout.isShallow ? " in this shallow clone, whose history is cut short. \(git: "fetch", "--unshallow")" : "."
@@ -22,7 +22,7 @@ extension Repository {
   }
 
   /// The default branch as the remote has it and as this clone has it, whichever exist.
-  package func defaultBranchTips() throws -> [Ref] {
+  func defaultBranchTips() throws -> [Ref] {
     guard let name = try defaultBranchName() else {
       throw TransitError(
         .needsGit,
@@ -33,7 +33,7 @@ extension Repository {
     return try tips(ofBranch: name)
   }
 
-  package func defaultBranchName() throws -> String? {
+  func defaultBranchName() throws -> String? {
     let named = try mainRemote().flatMap(defaultBranch(of:))
     let candidates = [named, try config["init.defaultBranch"], "main", "master", "trunk"]
     return try candidates.compactMap { $0 }.first { try !tips(ofBranch: $0).isEmpty }
@@ -54,7 +54,7 @@ extension Repository {
 
 extension String {
   /// A ref's name as people write it: `main`, `origin/main`.
-  package var shortRefName: String {
+  var shortRefName: String {
     removingPrefix("refs/heads/") ?? removingPrefix("refs/remotes/") ?? removingPrefix("refs/tags/") ?? self
   }
 }

@@ -16,7 +16,7 @@ package struct Settings {
   package var commits: Bool { self[.autoCommit].flatMap(GitConfig.flag(from:)) == true }
   package var timeout: Duration { .seconds(self[.timeout].flatMap { Double($0) } ?? 0) }
 
-  package var refreshSeconds: Int { self[.refresh].flatMap { Int($0) } ?? 0 }
+  var refreshSeconds: Int { self[.refresh].flatMap { Int($0) } ?? 0 }
 
   /// The remote to use: the configured one, else `preferred` if it exists, else `origin`, else the only one.
   package func remote(preferring preferred: String?) throws(TransitError) -> String? {

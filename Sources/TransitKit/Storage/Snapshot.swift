@@ -2,19 +2,19 @@ import TransitCore
 import TransitGit
 
 /// A commit's tree in its two parts: the store, and everything else.
-package struct Snapshot {
+struct Snapshot {
   /// The `.transit` tree; nil if there is none.
-  package var store: ObjectID?
+  var store: ObjectID?
   /// The root tree without `.transit`; nil in a merged ancestor whose sides disagree about it.
-  package var code: Tree?
+  var code: Tree?
 
-  package init(store: ObjectID?, code: Tree?) {
+  init(store: ObjectID?, code: Tree?) {
     self.store = store
     self.code = code
   }
 
   /// The snapshot of a commit; an empty one for nil.
-  package init(of commit: ObjectID?, in objects: any ObjectStore) throws {
+  init(of commit: ObjectID?, in objects: any ObjectStore) throws {
     var root = try objects.tree(objects.root(of: commit))
     store = root.folder(StorePath.root)
     if store != nil { root[StorePath.root] = nil }
@@ -22,13 +22,13 @@ package struct Snapshot {
   }
 
   /// The code of two descendants of this snapshot; nil if both changed it.
-  package func mergedCode(_ ours: Snapshot, _ theirs: Snapshot) -> Tree? {
+  func mergedCode(_ ours: Snapshot, _ theirs: Snapshot) -> Tree? {
     if ours.code == theirs.code || theirs.code == code { return ours.code }
     return ours.code == code ? theirs.code : nil
   }
 
   /// Writes the two parts as one tree.
-  package func writeRoot(in objects: any ObjectStore) throws -> ObjectID {
+  func writeRoot(in objects: any ObjectStore) throws -> ObjectID {
     var root = code ?? Tree()
     if let store { root[StorePath.root] = .folder(store) }
     return try objects.write(.tree, root.content)
@@ -37,7 +37,7 @@ package struct Snapshot {
 
 extension ObjectStore {
   /// The files that differ between two `.transit` trees, with paths from the root of the repository.
-  package func storeChanges(from old: ObjectID?, to new: ObjectID?) throws -> [TreeChange] {
+  func storeChanges(from old: ObjectID?, to new: ObjectID?) throws -> [TreeChange] {
     try changes(from: old, to: new, prefix: StorePath.root + "/")
   }
 
@@ -50,20 +50,20 @@ extension ObjectStore {
 
   /// The format of a `.transit` tree. One that this release cannot honour is refused.
   @discardableResult
-  package func verifyFormat(of store: ObjectID?, named name: String) throws -> Int {
+  func verifyFormat(of store: ObjectID?, named name: String) throws -> Int {
     guard let config = try file(at: "config.json", in: store) else { return StoreFormat.version }
     return try StoreFormat.verify(config: config, at: "\(name):\(StorePath.config)")
   }
 
   /// What the `config.json` of a `.transit` tree says of it; nil if there is none.
-  package func role(of store: ObjectID?) throws -> SharedBoard.Role? {
+  func role(of store: ObjectID?) throws -> SharedBoard.Role? {
     try file(at: "config.json", in: store).map(SharedBoard.role)
   }
 
-  package func holdOnlyTasks(_ commits: [ObjectID]) throws -> Bool { try commits.allSatisfy(holdsOnlyTasks) }
+  func holdOnlyTasks(_ commits: [ObjectID]) throws -> Bool { try commits.allSatisfy(holdsOnlyTasks) }
 
   /// Whether a commit brings no code of its own: outside `.transit` it equals one of its parents.
-  package func holdsOnlyTasks(_ commit: ObjectID) throws -> Bool {
+  func holdsOnlyTasks(_ commit: ObjectID) throws -> Bool {
     let code = try Snapshot(of: commit, in: self).code
     let parents: [ObjectID?] = try self.commit(commit).parents
     return try (parents.isEmpty ? [nil] : parents).contains { try Snapshot(of: $0, in: self).code == code }

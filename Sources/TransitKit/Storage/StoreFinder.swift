@@ -3,13 +3,13 @@ import TransitGit
 import TransitSystem
 
 /// Finds the store or the repository around a folder.
-package struct StoreFinder {
+struct StoreFinder {
   private let variables: [String: String]
 
-  package init(variables: [String: String]) { self.variables = variables }
+  init(variables: [String: String]) { self.variables = variables }
 
   /// The store of the repository that a folder is in; nil if it has none.
-  package func store(around path: String) throws -> StoreLocation? {
+  func store(around path: String) throws -> StoreLocation? {
     for folder in try searchPath(from: path) {
       let layout = RepositoryLayout(workTree: folder)
       if Files.exists(folder + "/" + StorePath.config) { return StoreLocation(root: folder, layout: layout) }
@@ -18,12 +18,12 @@ package struct StoreFinder {
     return nil
   }
 
-  package func repository(around path: String) throws -> RepositoryLayout? {
+  func repository(around path: String) throws -> RepositoryLayout? {
     try searchPath(from: path).lazy.compactMap(RepositoryLayout.init(workTree:)).first
   }
 
   /// The folder that git config `transit.dir` names.
-  package func configuredFolder(around path: String) throws -> String? {
+  func configuredFolder(around path: String) throws -> String? {
     guard let folder = try GitFolder(path, variables: variables).configuredPath(Setting.dir.key)?.nonEmpty else {
       return nil
     }
@@ -31,13 +31,13 @@ package struct StoreFinder {
   }
 
   /// Refuses a location without a store, or with one that this release cannot honour.
-  package func verifyFormat(at location: StoreLocation) throws {
+  func verifyFormat(at location: StoreLocation) throws {
     guard let config = try location.config() else { throw missingStore(at: location.root) }
     try StoreFormat.verify(config: config, at: StorePath.config)
   }
 
   /// Says why there is no store at a path.
-  package func missingStore(at path: String) -> TransitError {
+  func missingStore(at path: String) -> TransitError {
     let layout = try? repository(around: path)
     let place = (layout?.workTree ?? Files.realPath(path) ?? path).printable
     if let kind = Files.status(place + "/" + StorePath.root)?.kind, kind != .folder {

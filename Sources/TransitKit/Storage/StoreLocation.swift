@@ -31,19 +31,19 @@ package struct StoreLocation: Sendable, Equatable {
   /// Whether it is a shared board of about 2,000 files or more, which is told from the size of its index.
   ///
   /// A list there trusts unchanged folders. On a smaller board that would gain little.
-  package var isLargeBoard: Bool {
+  var isLargeBoard: Bool {
     guard isShared, let layout else { return false }
     return Files.status(layout.indexFile)?.size ?? 0 >= 200_000
   }
 
   /// The folder that holds a shared board's `.transit`; nil for any other store.
-  package var boardRoot: String? { isShared ? root : nil }
+  var boardRoot: String? { isShared ? root : nil }
 
   /// Where caches can be kept; nil outside git.
-  package var cacheFolder: String? { layout?.privateFolder }
+  var cacheFolder: String? { layout?.privateFolder }
 
   /// The same store in the other working trees of the clone.
-  package var otherWorktrees: [StoreLocation] {
+  var otherWorktrees: [StoreLocation] {
     isShared ? [] : layout?.worktrees.dropFirst().map(StoreLocation.init) ?? []
   }
 
@@ -59,7 +59,7 @@ package struct StoreLocation: Sendable, Equatable {
   }
 
   /// What `config.json` says of the files here; nil if there is none.
-  package func role() throws -> SharedBoard.Role? { try config().map(SharedBoard.role) }
+  func role() throws -> SharedBoard.Role? { try config().map(SharedBoard.role) }
 
   /// The format that `config.json` names. Where that is missing or damaged, which opening a store reports, the latest.
   package func format() -> Int {
@@ -69,7 +69,7 @@ package struct StoreLocation: Sendable, Equatable {
 
 extension RepositoryLayout {
   /// Transit's own files for this worktree: the caches and the journal.
-  package var privateFolder: String { gitDirectory + "/transit" }
+  var privateFolder: String { gitDirectory + "/transit" }
   /// Transit's own files for the whole clone: the locks, and what is known of the remote.
   package var sharedFolder: String { commonDirectory + "/transit" }
 }

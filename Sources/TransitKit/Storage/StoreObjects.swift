@@ -2,8 +2,8 @@ import TransitCore
 import TransitGit
 
 /// Reads the stores of commits for one call, each tree and record once.
-package final class StoreObjects {
-  package let objects: any ObjectStore
+final class StoreObjects {
+  let objects: any ObjectStore
   private var stores: [ObjectID: ObjectID?] = [:]
   private var trees: [ObjectID: Tree] = [:]
   private var records: [ObjectID: AnyRecord?] = [:]
@@ -11,10 +11,10 @@ package final class StoreObjects {
   /// A long history has many trees, and only those near each other are asked for again.
   private static let mostTrees = 2000
 
-  package init(_ objects: any ObjectStore) { self.objects = objects }
+  init(_ objects: any ObjectStore) { self.objects = objects }
 
   /// The `.transit` tree of a commit; nil if there is none.
-  package func store(of commit: ObjectID?) throws -> ObjectID? {
+  func store(of commit: ObjectID?) throws -> ObjectID? {
     guard let commit else { return nil }
     if let known = stores[commit] { return known }
     let store = try Snapshot(of: commit, in: objects).store
@@ -23,7 +23,7 @@ package final class StoreObjects {
   }
 
   /// The file at a path from the root of the repository.
-  package func file(at path: String, in store: ObjectID?) throws -> Tree.Item? {
+  func file(at path: String, in store: ObjectID?) throws -> Tree.Item? {
     var item = store.map(Tree.Item.folder)
     for name in path.pieces(separatedBy: "/").dropFirst() {
       guard let folder = item, folder.isFolder else { return nil }
@@ -33,7 +33,7 @@ package final class StoreObjects {
   }
 
   /// The record in a blob; nil if the path is not a record's, or the blob is damaged.
-  package func record(at path: String, in blob: ObjectID?) throws -> AnyRecord? {
+  func record(at path: String, in blob: ObjectID?) throws -> AnyRecord? {
     guard let blob, let kind = StorePath.kind(of: path) else { return nil }
     if let known = records[blob], known == nil || known?.kind == kind { return known }
     let bytes = try objects.read(.blob, blob)
@@ -43,7 +43,7 @@ package final class StoreObjects {
   }
 
   /// Writes a `.transit` tree with some files replaced, or removed where the item is nil.
-  package func writeStore(from store: ObjectID?, changing edits: [String: Tree.Item?]) throws -> ObjectID? {
+  func writeStore(from store: ObjectID?, changing edits: [String: Tree.Item?]) throws -> ObjectID? {
     guard !edits.isEmpty else { return store }
     let relative = edits.map { (String($0.key.dropFirst(StorePath.root.count + 1)), $0.value) }
     let written = try objects.writeTree(from: store, changing: Dictionary(uniqueKeysWithValues: relative))

@@ -8,11 +8,11 @@ package final class StoreRepository {
   package let location: StoreLocation
   package let surroundings: Surroundings
   /// Whether this call has made a commit that nothing has been asked to publish yet.
-  package var hasFreshCommit = false
+  var hasFreshCommit = false
   /// Whether the user asked for a sync, which may use the network whatever the settings say.
   package var isSyncing = false
   /// Whether this call is a write that commits, even if it has found nothing to change.
-  package var wasAskedToCommit = false
+  var wasAskedToCommit = false
   private var knownRepository: Repository?
 
   package init(_ location: StoreLocation, in surroundings: Surroundings) {
@@ -21,7 +21,7 @@ package final class StoreRepository {
   }
 
   /// Notes that the call's writes so far need no more publishing.
-  package func forgetWrites() {
+  func forgetWrites() {
     hasFreshCommit = false
     wasAskedToCommit = false
   }
@@ -58,7 +58,7 @@ package final class StoreRepository {
   }
 
   /// Warns if a shallow clone lacks some of the store's history. It often has all of a shared board's.
-  package func warnIfCutShort(_ monitor: Monitor) throws {
+  func warnIfCutShort(_ monitor: Monitor) throws {
     guard location.layout?.isShallow == true,
       try !location.isShared || objects.resolve("HEAD").map(git.isCutShort) == true
     else { return }
@@ -66,12 +66,12 @@ package final class StoreRepository {
   }
 
   /// The store's own files that differ from HEAD. Anything else that lies in `.transit` is the user's to commit.
-  package func pendingPaths() throws -> [String] {
+  func pendingPaths() throws -> [String] {
     try git.changedPaths(under: StorePath.root).filter(StorePath.isOwn).sortedSet
   }
 
   /// The `.transit` tree that the working files come to.
-  package func workingTree() throws -> ObjectID? {
+  func workingTree() throws -> ObjectID? {
     let objects = try objects
     var edits: [String: Tree.Item?] = [:]
     for path in try pendingPaths() {

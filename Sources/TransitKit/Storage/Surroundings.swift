@@ -20,7 +20,7 @@ package struct Surroundings: Sendable {
     self.now = now
   }
 
-  package var finder: StoreFinder { StoreFinder(variables: variables) }
+  var finder: StoreFinder { StoreFinder(variables: variables) }
 
   func open(_ layout: RepositoryLayout, home: RepositoryLayout? = nil) -> Repository {
     Repository(layout, home: home, variables: variables, mayPrompt: mayPrompt) { [now] in now().seconds }

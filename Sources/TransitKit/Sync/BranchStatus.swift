@@ -2,17 +2,17 @@ import TransitCore
 import TransitGit
 
 /// Finds what a sync would have to do, without the network.
-package struct BranchStatus {
+struct BranchStatus {
   private let store: StoreRepository
   private let counter: CounterMemory
 
-  package init(_ store: StoreRepository, counter: CounterMemory) {
+  init(_ store: StoreRepository, counter: CounterMemory) {
     self.store = store
     self.counter = counter
   }
 
   /// Adds what the files show to a status of the branch.
-  package func status(of files: WorkingFiles, onBranch branch: StoreStatus) throws -> StoreStatus {
+  func status(of files: WorkingFiles, onBranch branch: StoreStatus) throws -> StoreStatus {
     var status = branch
     status.uncommitted = try store.pendingPaths()
     status.operation = try store.git.operationInProgress()
@@ -26,7 +26,7 @@ package struct BranchStatus {
   }
 
   /// The part of the status that needs no look at the files.
-  package func branchStatus() throws -> StoreStatus {
+  func branchStatus() throws -> StoreStatus {
     var status = StoreStatus()
     status.branch = try store.branch
     status.syncsAutomatically = try store.settings.syncs

@@ -1,13 +1,13 @@
 import TransitCore
 
 /// The store's files that differ from HEAD: hand edits, and writes that made no commit.
-package struct PendingEdits {
+struct PendingEdits {
   private let writer: Writer
 
-  package init(_ writer: Writer) { self.writer = writer }
+  init(_ writer: Writer) { self.writer = writer }
 
   /// Stamps them, commits them and nothing else, and returns their paths. A damaged file is named, and left out.
-  package func commit() throws -> [String] {
+  func commit() throws -> [String] {
     writer.store.wasAskedToCommit = true
     // Lists there trust a folder's stamp, which an edit in place leaves as it was.
     if writer.store.location.isLargeBoard { try WorkingFiles(writer.store.location).checkAllFiles() }

@@ -3,7 +3,7 @@ import TransitGit
 import TransitSystem
 
 /// Settles the store's files that git left conflicted, and stages them. It does not commit.
-package struct Resolver {
+struct Resolver {
   /// The ancestor, our side and their side of one record, wherever git put each.
   private struct Sides {
     typealias Version = (path: String, record: AnyRecord)
@@ -28,7 +28,7 @@ package struct Resolver {
   private var contents: [String: [UInt8]?] = [:]
   private var unsettled: [String] = []
 
-  package static func run(with writer: Writer) throws -> ConflictResolution {
+  static func run(with writer: Writer) throws -> ConflictResolution {
     var resolver = try Resolver(writer.store, monitor: writer.monitor)
     try writer.withFiles(committing: false) {
       try $0.apply(resolver.changes(), message: CommitMessage("resolve conflicts"))

@@ -3,7 +3,7 @@ import TransitGit
 
 extension Repository {
   /// Refuses a commit that `git merge` would refuse on a branch, for its signature.
-  package func refuseIfUnsigned(_ commit: ObjectID, named name: String, onBranch branch: String?) throws {
+  func refuseIfUnsigned(_ commit: ObjectID, named name: String, onBranch branch: String?) throws {
     guard try config.verifiesSignatures(onBranch: branch ?? ""), let fault = try signatureFault(of: commit) else {
       return
     }

@@ -2,12 +2,12 @@ import TransitCore
 import TransitGit
 
 /// The branch that a user names to take task changes from: a local one, a remote's, or any commit.
-package struct SourceBranch {
+struct SourceBranch {
   private let name: String
   private let transports: [Transport]
   private let writer: Writer
 
-  package init(_ name: String, on transports: [Transport], writer: Writer) {
+  init(_ name: String, on transports: [Transport], writer: Writer) {
     self.name = name
     self.transports = transports
     self.writer = writer
@@ -15,7 +15,7 @@ package struct SourceBranch {
 
   private var store: StoreRepository { writer.store }
 
-  package func tip() throws -> ObjectID {
+  func tip() throws -> ObjectID {
     let repository = try store.git
     if let local = try repository.objects.resolve("refs/heads/" + name) { return try newer(than: local) ?? local }
     for transport in transports {
@@ -47,4 +47,4 @@ package struct SourceBranch {
 }
 
 /// Ends a sync that meets the marker of a shared board, which is then the one to sync.
-package struct StoreWasShared: Error {}
+struct StoreWasShared: Error {}

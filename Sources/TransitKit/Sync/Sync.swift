@@ -105,7 +105,7 @@ final class Sync {
 }
 
 extension SyncOptions {
-  package func verifyBranchNames(in repository: Repository) throws {
+  func verifyBranchNames(in repository: Repository) throws {
     for name in [destination, source].compactMap({ $0 }) {
       guard name != Counter.branch, name.utf8.count <= Limits.nameLength, try repository.isValidBranchName(name) else {
         throw TransitError.invalid("\(name.quoted) cannot be a branch for tasks. Expected a name such as tasks/triage.")

@@ -3,12 +3,12 @@ import TransitGit
 import TransitSystem
 
 /// Looks for what is wrong with a clone, and mends what it can if asked. It never removes another program's lock.
-package final class Doctor {
+final class Doctor {
   private let transactor: Transactor
   private let isFixing: Bool
   private var findings: [DoctorFinding] = []
 
-  package init(_ transactor: Transactor, fixing: Bool) {
+  init(_ transactor: Transactor, fixing: Bool) {
     self.transactor = transactor
     isFixing = fixing
   }
@@ -16,7 +16,7 @@ package final class Doctor {
   private var writer: Writer { transactor.writer }
   private var store: StoreRepository { writer.store }
 
-  package func run() throws -> [DoctorFinding] {
+  func run() throws -> [DoctorFinding] {
     try writer.refuseIfNested()
     try examineLocks()
     try examineSetUp()

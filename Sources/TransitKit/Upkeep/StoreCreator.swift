@@ -3,15 +3,15 @@ import TransitGit
 import TransitSystem
 
 /// Creates a store, and the repository for it if need be.
-package struct StoreCreator {
+struct StoreCreator {
   private let writer: Writer
 
-  package init(_ writer: Writer) { self.writer = writer }
+  init(_ writer: Writer) { self.writer = writer }
 
   private var store: StoreRepository { writer.store }
 
   /// The repository around a folder, and whether it had to be made.
-  package static func repository(at path: String, in surroundings: Surroundings) throws -> (
+  static func repository(at path: String, in surroundings: Surroundings) throws -> (
     layout: RepositoryLayout, isNew: Bool
   ) {
     try Files.createFolder(path)
@@ -31,7 +31,7 @@ package struct StoreCreator {
   }
 
   /// Creates the store unless there is one, and says whether it did.
-  package func createStore() throws -> Bool {
+  func createStore() throws -> Bool {
     guard !Files.exists(store.location.absolute(StorePath.config)) else {
       try writer.prepareClone()
       return false

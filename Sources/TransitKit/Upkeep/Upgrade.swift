@@ -3,16 +3,16 @@ import TransitCore
 /// Brings a store to the latest format, in one commit whose files are the same in every clone.
 ///
 /// In a store that has that format it finishes the work for tasks that came from a branch made before the upgrade.
-package struct Upgrade {
+struct Upgrade {
   private let transactor: Transactor
 
-  package init(_ transactor: Transactor) { self.transactor = transactor }
+  init(_ transactor: Transactor) { self.transactor = transactor }
 
   private var store: StoreRepository { transactor.context.store }
 
-  package func rehearse() throws -> UpgradeReport { try plan(sparing: nil).report }
+  func rehearse() throws -> UpgradeReport { try plan(sparing: nil).report }
 
-  package func run() throws -> UpgradeReport {
+  func run() throws -> UpgradeReport {
     try transactor.writer.keepingFormat.withFiles { files in
       let (changes, report) = try plan(sparing: nil)
       if files.commits, changes.contains(where: { StorePath.kind(of: $0.path) != nil }) { try refusePendingEdits() }
@@ -23,7 +23,7 @@ package struct Upgrade {
 
   /// The upgrade that comes with the first write. A file that is damaged or has an uncommitted edit must not stop that
   /// write, so it stays as it is, and reads as if it had been upgraded.
-  package func runBeforeWrite(committing: Bool) throws {
+  func runBeforeWrite(committing: Bool) throws {
     let formerFormat = try transactor.writer.keepingFormat.withFiles(committing: committing) { files in
       let format = store.location.format()
       // Another process may have been quicker.

@@ -3,7 +3,7 @@ import TransitGit
 import TransitSystem
 
 /// Moves the checked-out branch, its index and its working files to another commit, all or nothing.
-package struct BranchMove {
+struct BranchMove {
   private let writer: Writer
   private let branch: String
   private let sourceTitle: String
@@ -12,7 +12,7 @@ package struct BranchMove {
   ///   - branch: The checked-out branch.
   ///   - sourceTitle: What to call the place that the commit comes from.
   ///   - writer: Takes the locks.
-  package init(of branch: String, from sourceTitle: String, by writer: Writer) {
+  init(of branch: String, from sourceTitle: String, by writer: Writer) {
     self.writer = writer
     self.branch = branch
     self.sourceTitle = sourceTitle
@@ -22,7 +22,7 @@ package struct BranchMove {
   private var monitor: Monitor { writer.monitor }
 
   /// Returns false, having changed nothing, if the branch is no longer at `head`.
-  package func run(from head: ObjectID, to target: ObjectID) throws -> Bool {
+  func run(from head: ObjectID, to target: ObjectID) throws -> Bool {
     let repository = try store.git
     let ref = "refs/heads/" + branch
     return try writer.exclusively { writeLock, journal in

@@ -9,9 +9,9 @@ package struct DriverRegistration {
 
   init(program: String) { command = GitFolder.driverCommand(running: program.shellWord, verb: "merge-driver") }
 
-  package func isRegistered(in repository: Repository) throws -> Bool { try missingKeys(in: repository).isEmpty }
+  func isRegistered(in repository: Repository) throws -> Bool { try missingKeys(in: repository).isEmpty }
 
-  package func register(in repository: Repository) throws {
+  func register(in repository: Repository) throws {
     for key in try missingKeys(in: repository) { try repository.configure(key, command) }
   }
 

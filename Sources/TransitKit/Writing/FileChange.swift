@@ -1,12 +1,12 @@
 import TransitCore
 
 /// One working file before and after a write. Nil stands for no file.
-package struct FileChange: Sendable {
-  package let path: String
-  package let old: [UInt8]?
-  package let new: [UInt8]?
+struct FileChange: Sendable {
+  let path: String
+  let old: [UInt8]?
+  let new: [UInt8]?
 
-  package init(path: String, old: [UInt8]?, new: [UInt8]?) {
+  init(path: String, old: [UInt8]?, new: [UInt8]?) {
     self.path = path
     self.old = old
     self.new = new
@@ -16,7 +16,7 @@ package struct FileChange: Sendable {
   var isUntouched: Bool { old == new }
 
   /// The changes that store a record in the first of its files, or in a new one, and remove any twins.
-  package static func storing(
+  static func storing(
     _ record: some StoredRecord, in files: [StoreFile], orAt newPath: @autoclosure () -> String
   )
     throws
@@ -27,12 +27,12 @@ package struct FileChange: Sendable {
       + removing(files.dropFirst())
   }
 
-  package static func removing(_ files: some Sequence<StoreFile>) -> [FileChange] {
+  static func removing(_ files: some Sequence<StoreFile>) -> [FileChange] {
     files.map { FileChange(path: $0.path, old: $0.bytes, new: nil) }
   }
 
   /// What git stores for a file under `text eol=lf`.
-  package static func withLineFeeds(_ bytes: [UInt8]) -> [UInt8] {
+  static func withLineFeeds(_ bytes: [UInt8]) -> [UInt8] {
     guard bytes.contains(.carriageReturn) else { return bytes }
     return bytes.indices.filter { bytes[$0] != .carriageReturn || $0 + 1 == bytes.count || bytes[$0 + 1] != .lineFeed }
       .map { bytes[$0] }

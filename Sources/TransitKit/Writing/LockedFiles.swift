@@ -8,14 +8,14 @@ import TransitSystem
 /// The order is the only one that survives a race with the user's own git: the index lock, the files, the ref lock,
 /// the objects, the index, the ref. The commit is built on HEAD's tree, never from the index, so nothing that the
 /// user has staged can get into it.
-package struct LockedFiles {
+struct LockedFiles {
   /// Thrown, before anything has changed, for a write to a store that must be upgraded first.
   struct OldFormat: Error {}
 
   let store: StoreRepository
   let monitor: Monitor
   let journal: Journal
-  package let commits: Bool
+  let commits: Bool
   let refusesOldFormats: Bool
 
   /// Applies changes, and returns the commit if one was made. Call it at most once.
@@ -25,7 +25,7 @@ package struct LockedFiles {
   ///   - message: What the commit says.
   ///   - merged: A second parent for the commit.
   @discardableResult
-  package func apply(_ changes: [FileChange], message: CommitMessage, merging merged: ObjectID? = nil) throws
+  func apply(_ changes: [FileChange], message: CommitMessage, merging merged: ObjectID? = nil) throws
     -> ObjectID?
   {
     guard !changes.isEmpty else { return nil }
@@ -46,8 +46,7 @@ package struct LockedFiles {
   }
 
   /// Applies changes, and moves a ref to a commit that exists. Returns false, having changed nothing, if the ref has moved.
-  package func advance(_ ref: String, from head: ObjectID, to target: ObjectID, by changes: [FileChange]) throws -> Bool
-  {
+  func advance(_ ref: String, from head: ObjectID, to target: ObjectID, by changes: [FileChange]) throws -> Bool {
     let committer = try store.git.identity().committer
     return try journal.refs.withLock(on: ref) { tip, lock in
       guard tip == head else { return false }

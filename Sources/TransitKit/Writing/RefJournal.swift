@@ -5,19 +5,19 @@ import TransitSystem
 /// Moves refs, leaving a trail by which the next run can tell a lock that a killed run left from anyone else's.
 ///
 /// Its folder must be guarded by a `FileLock`, so that whatever is found in it was left by a dead process.
-package struct RefJournal {
+struct RefJournal {
   private let folder: String
   private let store: StoreRepository
   private let monitor: Monitor
 
-  package init(folder: String, of store: StoreRepository, monitor: Monitor) {
+  init(folder: String, of store: StoreRepository, monitor: Monitor) {
     self.folder = folder
     self.store = store
     self.monitor = monitor
   }
 
   /// Whether a folder holds the trail of a move that did not end.
-  package static func isUnfinished(in folder: String) -> Bool { Files.exists(folder + "/ref") }
+  static func isUnfinished(in folder: String) -> Bool { Files.exists(folder + "/ref") }
 
   /// How long to wait for git to release one of its locks.
   static let patience = Duration.seconds(10)
@@ -55,7 +55,7 @@ package struct RefJournal {
   }
 
   /// Moves a ref if it is at `old`, and says whether it was.
-  package func move(_ ref: String, from old: ObjectID?, to new: ObjectID, reason: String) throws -> Bool {
+  func move(_ ref: String, from old: ObjectID?, to new: ObjectID, reason: String) throws -> Bool {
     try Files.createFolder(folder)
     return try withLock(on: ref) { tip, lock in
       guard tip == old else { return false }
@@ -66,7 +66,7 @@ package struct RefJournal {
   }
 
   /// Removes the ref lock that a killed run left, and no other.
-  package func recover() throws {
+  func recover() throws {
     guard let noted = Files.status(intent), let ref = Files.firstLine(of: intent) else { return }
     let lockFile = try store.git.layout.lockFile(of: ref)
     if let lock = Files.status(lockFile) {

@@ -4,7 +4,7 @@ import TransitGit
 import TransitSystem
 
 /// The lock that every Transit writer of a clone takes.
-package enum WriteLock {
+enum WriteLock {
   /// The thread of this process that holds each lock.
   private static let holders = Mutex<[String: Int]>([:])
 
@@ -18,7 +18,7 @@ package enum WriteLock {
         + "Make the change through the transaction that the outer write gives you.")
   }
 
-  package static func holding<Value>(in layout: RepositoryLayout, _ body: (FileLock) throws -> Value) throws -> Value {
+  static func holding<Value>(in layout: RepositoryLayout, _ body: (FileLock) throws -> Value) throws -> Value {
     try refuseIfHeldByThisThread(in: layout)
     let path = path(in: layout)
     guard let lock = try FileLock(path, patience: .seconds(120)) else {

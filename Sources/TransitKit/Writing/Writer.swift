@@ -32,7 +32,7 @@ package struct Writer {
   ///   - body: What to do. It must make no network call. If it would change a record in a store of an earlier
   ///     format, the store is upgraded and it runs again.
   @discardableResult
-  package func withFiles<Value>(committing forced: Bool? = nil, _ body: (LockedFiles) throws -> Value) throws -> Value {
+  func withFiles<Value>(committing forced: Bool? = nil, _ body: (LockedFiles) throws -> Value) throws -> Value {
     try store.git.prepareToCommit()
     let commits = try forced ?? commits ?? store.settings.commits
     if commits {
@@ -60,14 +60,14 @@ package struct Writer {
   }
 
   /// The same writer for work that finishes what git has begun, and so is no reason to upgrade the store.
-  package var keepingFormat: Writer {
+  var keepingFormat: Writer {
     var writer = self
     writer.upgrade = nil
     return writer
   }
 
   /// Clears up behind a killed command. It never waits: a journal whose lock is held belongs to a live one.
-  package func recoverIfNeeded() throws {
+  func recoverIfNeeded() throws {
     guard let layout = store.location.layout, Files.exists(Journal.folder(in: layout)), layout.isWritable,
       let lock = try FileLock(WriteLock.path(in: layout), patience: .zero)
     else { return }
@@ -75,10 +75,10 @@ package struct Writer {
   }
 
   /// Refuses a call that may write, from inside a write on the same thread.
-  package func refuseIfNested() throws { try WriteLock.refuseIfHeldByThisThread(in: store.git.layout) }
+  func refuseIfNested() throws { try WriteLock.refuseIfHeldByThisThread(in: store.git.layout) }
 
   /// Whether some process is in the middle of a write, so that the files may hold what is then undone.
-  package func isWriteUnderWay() throws -> Bool {
+  func isWriteUnderWay() throws -> Bool {
     guard let layout = store.location.layout, Files.exists(Journal.folder(in: layout)), layout.isWritable else {
       return false
     }
@@ -104,7 +104,7 @@ package struct Writer {
   }
 
   /// Registers the merge driver, for a clone that has a store and nothing to write.
-  package func prepareClone() throws { try exclusively { _, _ in registerMergeDriver() } }
+  func prepareClone() throws { try exclusively { _, _ in registerMergeDriver() } }
 
   /// Runs `body` as the only Transit writer in any worktree of the clone. No network call may be made inside.
   func exclusively<Value>(_ body: (FileLock, Journal) throws -> Value) throws -> Value {
@@ -132,5 +132,5 @@ package struct Writer {
 }
 
 extension RepositoryLayout {
-  package var isWritable: Bool { access(gitDirectory, W_OK) == 0 }
+  var isWritable: Bool { access(gitDirectory, W_OK) == 0 }
 }

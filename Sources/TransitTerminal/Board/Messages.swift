@@ -39,7 +39,7 @@ package struct Loaded: Sendable {
   package var status = StoreStatus()
   package var matches: Set<RecordID>?
   /// Why the query has no answer. It may only be half typed.
-  package var queryProblem: String?
+  var queryProblem: String?
   package var views: [SavedView] = []
   package var completion = QueryCompletion()
   package var parents: [RecordID: TaskSummary] = [:]

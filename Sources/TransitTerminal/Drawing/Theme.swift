@@ -20,7 +20,7 @@ package enum Theme {
     task.status == .abandoned ? Style([.dim, .struck]) : .plain
   }
 
-  package static func badge(_ type: TaskType, in palette: Palette) -> Line {
+  static func badge(_ type: TaskType, in palette: Palette) -> Line {
     guard palette.hasColor else { return Line("[\(type.rawValue)]") }
     return Line(" \(type.rawValue) ", Style(color: .rgb(0xFFFFFF), background: .rgb(type.color)))
   }

@@ -17,7 +17,7 @@ package struct InputDecoder: Sendable {
   package init() {}
 
   /// Whether the bytes so far could be a key or the start of a sequence. Only a pause can tell.
-  package var isUndecided: Bool {
+  var isUndecided: Bool {
     guard pasted == nil, let first = pending.first else { return false }
     return first != .escape || pending.drop { $0 == .escape }.count <= 1
   }

@@ -42,7 +42,7 @@ package struct Line: Hashable, Sendable, ExpressibleByStringInterpolation {
   package var text: String { spans.map(\.text).joined() }
 
   /// The cells in a range. Half of a wide character becomes a space.
-  package func slice(_ range: Range<Int>) -> Line {
+  func slice(_ range: Range<Int>) -> Line {
     var line = Line()
     var column = 0
     for span in spans where column < range.upperBound {
@@ -77,7 +77,7 @@ package struct Line: Hashable, Sendable, ExpressibleByStringInterpolation {
   }
 
   /// This line at the left and another at the right of a width. The left one gives way.
-  package func spread(_ right: Line, over width: Int) -> Line {
+  func spread(_ right: Line, over width: Int) -> Line {
     fitted(to: max(0, width - right.width)) + right.clipped(to: width)
   }
 
@@ -110,7 +110,7 @@ package struct Line: Hashable, Sendable, ExpressibleByStringInterpolation {
     }
   }
 
-  package func restyled(_ change: (Style) -> Style) -> Line {
+  func restyled(_ change: (Style) -> Style) -> Line {
     var line = self
     for index in spans.indices { line.spans[index].style = change(spans[index].style) }
     return line

@@ -20,9 +20,9 @@ package final class Screen {
   /// What ended a wait.
   package struct Wakening {
     package var input: [InputEvent] = []
-    package var isResized = false
-    package var isAskedToStop = false
-    package var isOtherReady = false
+    var isResized = false
+    var isAskedToStop = false
+    var isOtherReady = false
     package var hasEnded = false
   }
 
@@ -54,7 +54,7 @@ package final class Screen {
   package var size: (columns: Int, rows: Int) { Host.windowSize(of: .output) ?? (80, 24) }
 
   /// Ends the current wait. It can be called from any thread.
-  package static func wake(_ reason: UInt8 = 0) {
+  static func wake(_ reason: UInt8 = 0) {
     var byte = reason
     _ = write(wakeDescriptor, &byte, 1)
   }
@@ -70,7 +70,7 @@ package final class Screen {
   }
 
   /// Stops the process as Ctrl-Z does, and carries on when it is continued.
-  package func suspend() throws {
+  func suspend() throws {
     try lending {
       let handler = signal(SIGTSTP, SIG_DFL)
       kill(0, SIGTSTP)

@@ -7,7 +7,7 @@ package struct Style: Hashable, Sendable {
 
     package static let red = Color.theme(1)
     package static let green = Color.theme(2)
-    package static let cyan = Color.theme(6)
+    static let cyan = Color.theme(6)
     /// A yellow that can be read on white too.
     package static let amber = Color.rgb(0xC27C0E)
   }
@@ -18,13 +18,13 @@ package struct Style: Hashable, Sendable {
 
     package static let bold = Traits(rawValue: 1)
     package static let dim = Traits(rawValue: 2)
-    package static let underline = Traits(rawValue: 4)
+    static let underline = Traits(rawValue: 4)
     package static let reverse = Traits(rawValue: 8)
     package static let struck = Traits(rawValue: 16)
-    package static let italic = Traits(rawValue: 32)
+    static let italic = Traits(rawValue: 32)
   }
 
-  package var traits: Traits
+  var traits: Traits
   package var color: Color?
   package var background: Color?
 
@@ -76,7 +76,7 @@ package enum Palette: Sendable {
   case indexed
   case trueColor
 
-  package var hasColor: Bool { self == .indexed || self == .trueColor }
+  var hasColor: Bool { self == .indexed || self == .trueColor }
 
   /// Follows the conventions `NO_COLOR`, `CLICOLOR_FORCE`, `FORCE_COLOR`, `TERM` and `COLORTERM`.
   package init(isTerminal: Bool, variables: [String: String]) {

@@ -2,7 +2,7 @@ import TransitCore
 
 /// Editable text with a cursor.
 package struct TextField: Sendable, Equatable {
-  package let isMultiline: Bool
+  let isMultiline: Bool
   private var characters: [Character]
   private var cursor: Int
 

@@ -1,6 +1,4 @@
 // Talks to the server: intents, the page's own calls, and the stream of events.
-/* exported intent, ask, listen, lastChange */
-"use strict";
 
 /** The token leaves the address bar, and is kept where only this origin can read it. */
 let token = (() => {
@@ -23,9 +21,9 @@ addEventListener("storage", (event) => {
 });
 
 /** The mark of the commit that the latest write made. It is cleared before each write. */
-const lastChange = { mark: "" };
+export const lastChange = { mark: "" };
 
-class ServerError extends Error {
+export class ServerError extends Error {
   /** @param {string} code @param {string} hint */
   constructor(code, hint) {
     super(hint);
@@ -46,8 +44,8 @@ async function post(path, input) {
   return answer;
 }
 
-const intent = (/** @type {string} */ name, /** @type {object} */ input) => post(`/api/intent/${name}`, input);
-const ask = (/** @type {string} */ name, /** @type {object} */ input = {}) => post(`/api/page/${name}`, input);
+export const intent = (/** @type {string} */ name, /** @type {object} */ input) => post(`/api/intent/${name}`, input);
+export const ask = (/** @type {string} */ name, /** @type {object} */ input = {}) => post(`/api/page/${name}`, input);
 
 /**
  * Hands over each event, and `lost` or `refused` when there is no connection. It keeps trying.
@@ -55,7 +53,7 @@ const ask = (/** @type {string} */ name, /** @type {object} */ input = {}) => po
  * A browser allows one host only six connections, so a tab that is out of sight gives its own up.
  * @param {(name: string, data: any) => void} hear
  */
-function listen(hear) {
+export function listen(hear) {
   /** @type {EventSource | undefined} */
   let source;
   let retry = 0;

@@ -1,6 +1,7 @@
 // The MCP App: draws a tool's result in the host's theme, and changes statuses through the host.
-/* global embedded, element, button, drawBoard, drawTask */
-"use strict";
+import { button, drawBoard, drawTask, element, embedded } from "./board.js";
+
+/** @typedef {import("./board.js").Decorate} Decorate */
 
 (() => {
   const frame = element("div", "", element("span", "faint", "Waiting for the tasks…"));

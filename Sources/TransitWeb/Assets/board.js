@@ -1,7 +1,7 @@
 // Draws a board, a card and a task's details. Task text only ever becomes a text node.
-/* global drawMarkdown */
-/* exported embedded, element, button, handle, drawProgress, drawClaim, drawTags, drawBoard, drawTask, showColumn */
-"use strict";
+import { drawMarkdown } from "./markdown.js";
+
+/** @typedef {import("./markdown.js").MarkdownNode} MarkdownNode */
 
 /**
  * @typedef {{author: string, creationDate: string, text: string, tree?: MarkdownNode?,
@@ -29,7 +29,7 @@
  */
 
 /** @type {{rules: Rules, board: Board, readOnly?: boolean}} */
-const embedded = JSON.parse(String(/** @type {HTMLElement} */ (document.getElementById("data")).textContent));
+export const embedded = JSON.parse(String(/** @type {HTMLElement} */ (document.getElementById("data")).textContent));
 
 /**
  * The column that the narrow layout shows. It starts at the last one with active work.
@@ -38,7 +38,7 @@ const embedded = JSON.parse(String(/** @type {HTMLElement} */ (document.getEleme
 let currentTab;
 
 /** @param {string} tag @param {string} className @param {...(Node | string | null | undefined | false)} children */
-function element(tag, className, ...children) {
+export function element(tag, className, ...children) {
   const node = document.createElement(tag);
   node.className = className;
   for (const child of children) if (child) node.append(child);
@@ -46,19 +46,19 @@ function element(tag, className, ...children) {
 }
 
 /** @param {string} className @param {string} label @param {() => void} action */
-function button(className, label, action) {
+export function button(className, label, action) {
   const node = element("button", className, label);
   node.addEventListener("click", action);
   return node;
 }
 
 /** @param {{taskId: string, displayId: number?}} task */
-function handle(task) {
+export function handle(task) {
   return task.displayId === null ? `T-• ${task.taskId.slice(0, 8)}` : `T-${task.displayId}`;
 }
 
 /** @param {Progress | undefined} progress @param {string} noun */
-function drawProgress(progress, noun) {
+export function drawProgress(progress, noun) {
   if (!progress || progress.total === 0) return null;
   const bar = document.createElement("progress");
   bar.setAttribute("aria-label", `${noun} done`);
@@ -81,7 +81,7 @@ function planningTags(task) {
 }
 
 /** @param {Claim} claim */
-function drawClaim(claim) {
+export function drawClaim(claim) {
   const until = claim.expires && new Date(claim.expires).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
   /** @type {Record<string, string>} */
   const words = { working: until ? `claimed until ${until}` : "claimed", lapsed: "lease ran out", "handed-over": "handed over" };
@@ -95,7 +95,7 @@ function drawClaim(claim) {
  * The type, and each optional field that the task uses.
  * @param {Task} task
  */
-function drawTags(task) {
+export function drawTags(task) {
   const badge = element("span", "badge", task.type);
   badge.style.setProperty("--type", embedded.rules.types[task.type]);
   /** @type {Record<string, string>} */
@@ -160,7 +160,7 @@ function relatives(task) {
  * @param {Task} task
  * @param {string | undefined} color
  */
-function drawTask(task, color) {
+export function drawTask(task, color) {
   const when = (/** @type {string} */ date) => new Date(date).toLocaleString();
   const card = drawCard(task, color);
   const facts = [
@@ -188,7 +188,7 @@ function drawTask(task, color) {
  * @param {Element} board
  * @param {number} index
  */
-function showColumn(board, index) {
+export function showColumn(board, index) {
   currentTab = index;
   for (const tab of Array.from(board.querySelectorAll(".tabs button"))) {
     tab.setAttribute("aria-selected", String(tab.getAttribute("data-column") === String(index)));
@@ -239,7 +239,7 @@ function drawLane(lane, draw) {
  * @param {Set<string>} filter The projects to show; all if empty.
  * @param {Decorate} decorate
  */
-function drawBoard(board, filter, decorate) {
+export function drawBoard(board, filter, decorate) {
   const colors = new Map(board.projects.map((project) => [project.projectId, project.color]));
   const draw = (/** @type {Task} */ task) => {
     const card = drawCard(task, colors.get(task.projectId));

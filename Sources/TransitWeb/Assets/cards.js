@@ -1,21 +1,29 @@
 // The board and the list, and selecting among their cards and rows.
-/* global embedded, element, button, handle, drawBoard, drawTags, showColumn, ask, known, place, go, refresh, redraw, canWrite,
-   statusTitle, labelled, placeLink, queryBox, pickers, addTask, makeDraggable, forget, openedTask */
-/* exported content, selectionBar, loadBoard, loadList, emptyState, targetsOf, toggleSelected, select, items, moveFocus, drawLastAnswer */
-"use strict";
+import { ask } from "./api.js";
+import { button, drawBoard, drawTags, element, embedded, handle, showColumn } from "./board.js";
+import { addTask, pickers } from "./changes.js";
+import { makeDraggable } from "./dragging.js";
+import { queryBox } from "./querybox.js";
+import { canWrite, forget, go, known, labelled, place, placeLink, redraw, refresh, statusTitle } from "./state.js";
+import { openedTask } from "./taskpage.js";
 
-const content = element("div", "content");
-const selectionBar = labelled("Selected tasks", element("div", "selection"));
+/** @typedef {import("./board.js").Board} Board */
+/** @typedef {import("./board.js").Claim} Claim */
+/** @typedef {import("./board.js").Decorate} Decorate */
+/** @typedef {import("./board.js").Task} Task */
+
+export const content = element("div", "content");
+export const selectionBar = labelled("Selected tasks", element("div", "selection"));
 selectionBar.setAttribute("role", "toolbar");
 
-const items = () => /** @type {HTMLElement[]} */ (Array.from(content.querySelectorAll("[data-task]")));
+export const items = () => /** @type {HTMLElement[]} */ (Array.from(content.querySelectorAll("[data-task]")));
 const idOf = (/** @type {HTMLElement} */ item) => String(item.dataset.task);
 
 /**
  * The tasks that a change is for: the open one, or else the selected ones, unless it starts from another.
  * @param {HTMLElement?} item
  */
-function targetsOf(item) {
+export function targetsOf(item) {
   const open = openedTask();
   if (open) return [open];
   const ids = item && !known.selection.has(idOf(item)) ? [idOf(item)] : items().map(idOf).filter((id) => known.selection.has(id));
@@ -26,7 +34,7 @@ function targetsOf(item) {
  * A task that is out of sight drops out of the selection, so that no change reaches it.
  * @param {Iterable<string>} ids
  */
-function select(ids) {
+export function select(ids) {
   const shown = new Set(items().map(idOf));
   known.selection = new Set(Array.from(ids).filter((id) => canWrite && shown.has(id)));
   for (const item of items()) {
@@ -41,7 +49,7 @@ function select(ids) {
 }
 
 /** @param {HTMLElement} item */
-function toggleSelected(item) {
+export function toggleSelected(item) {
   const others = Array.from(known.selection).filter((id) => id !== idOf(item));
   select(known.selection.has(idOf(item)) ? others : [...others, idOf(item)]);
 }
@@ -88,7 +96,7 @@ function activate(item, task) {
  * @param {number} across
  * @param {number} down
  */
-function moveFocus(from, across, down) {
+export function moveFocus(from, across, down) {
   const all = items();
   const columnOf = (/** @type {HTMLElement} */ item) => Number((item.closest(".column") || item).getAttribute("data-column"));
   if (!from) return void (all.find((item) => item.tabIndex === 0 && item.offsetParent) || all.find((item) => item.offsetParent) || content).focus();
@@ -106,7 +114,7 @@ function moveFocus(from, across, down) {
 }
 
 /** @param {string} title @param {string} text @param {[string, () => unknown] | false} action */
-function emptyState(title, text, action) {
+export function emptyState(title, text, action) {
   return element("div", "nothing", element("h2", "", title), element("p", "faint", text), action && button("primary", action[0], action[1]));
 }
 
@@ -145,7 +153,7 @@ async function loadTasks(name, more, draw) {
 let lastAnswer = () => {};
 
 /** Takes back what was shown ahead of a write that never arrived. */
-function drawLastAnswer() {
+export function drawLastAnswer() {
   forget(content);
   lastAnswer();
 }
@@ -169,7 +177,7 @@ function showTasks(data, draw) {
   select(known.selection);
 }
 
-function loadBoard() {
+export function loadBoard() {
   return loadTasks("board", {}, (/** @type {Board & {claims: Record<string, Claim>, laneCount: number?}} */ board) => {
     if (board.columns.every((column) => column.count === 0)) return [noTasks()];
     for (const column of [board, ...(board.lanes || [])].flatMap((part) => part.columns)) {
@@ -206,7 +214,7 @@ function drawRow(task) {
   return row;
 }
 
-function loadList() {
+export function loadList() {
   /** @typedef {{groups: {title: string?, count: number, tasks: Task[]}[], total: number, hasMore: boolean, claims: Record<string, Claim>}} List */
   return loadTasks("list", { sort: place.sort, all: place.all !== "", limit: known.limit * 3 }, (/** @type {List} */ list) => {
     if (list.total === 0) return [noTasks()];

@@ -1,11 +1,15 @@
 // The changes that can be made to one task or to several, each as one commit.
-/* global embedded, handle, intent, ask, lastChange, known, place, go, whileWriting, toast, complain, statusTitle, allStatuses,
-   choose, fitting, fillIn, textBox, dropDown */
-/* exported commit, reportedWrite, undo, searchTasks, changeTasks, pickers, addTask, addProject, addMilestone, milestonesOf, wordOptions */
-"use strict";
+import { ask, intent, lastChange } from "./api.js";
+import { embedded, handle } from "./board.js";
+import { choose, dropDown, fillIn, fitting, textBox } from "./dialogs.js";
+import { allStatuses, complain, go, known, place, statusTitle, toast, whileWriting } from "./state.js";
+
+/** @typedef {import("./dialogs.js").Choice} Choice */
+/** @typedef {import("./dialogs.js").FormField} FormField */
+/** @typedef {import("./board.js").Task} Task */
 
 /** @param {string} [change] The mark of the change that is meant; by default the last one. */
-function undo(change) {
+export function undo(change) {
   whileWriting(() => ask("undo", { change })).then((result) => toast(`Undone: ${result.summary}`), complain);
 }
 
@@ -14,7 +18,7 @@ function undo(change) {
  * @param {string} report
  * @param {() => Promise<unknown>} write
  */
-async function reportedWrite(report, write) {
+export async function reportedWrite(report, write) {
   const mark = await whileWriting(() => {
     lastChange.mark = "";
     return write().then(() => lastChange.mark);
@@ -22,7 +26,7 @@ async function reportedWrite(report, write) {
   toast(mark ? report : "That changed nothing.", { action: mark ? ["Undo", () => undo(mark)] : undefined });
 }
 
-const commit = (/** @type {string} */ report, /** @type {() => Promise<unknown>} */ write) => reportedWrite(report, write).catch(complain);
+export const commit = (/** @type {string} */ report, /** @type {() => Promise<unknown>} */ write) => reportedWrite(report, write).catch(complain);
 
 /**
  * Gives tasks one value, unless one of them has had that field changed since it was shown.
@@ -44,7 +48,7 @@ function setField(tasks, key, value, inputKey = key) {
 const nameOf = (/** @type {Task[]} */ tasks) => (tasks.length === 1 ? handle(tasks[0]) : `${tasks.length} tasks`);
 
 /** @param {{taskId: string}[]} tasks @param {object} change @param {string} report */
-function changeTasks(tasks, change, report) {
+export function changeTasks(tasks, change, report) {
   return commit(report, () => intent("batch", tasks.map((task) => ({
     intent: "update-task", input: Object.assign({ task: task.taskId, fields: ["taskId"] }, change),
   }))));
@@ -55,7 +59,7 @@ function changeTasks(tasks, change, report) {
  * @param {string} typed
  * @param {(task: Task) => unknown} run
  */
-async function searchTasks(typed, run) {
+export async function searchTasks(typed, run) {
   const query = typed.split(/[\s():"]+/).map((word) => word.replace(/^[-@]+/, "").toLowerCase()).join(" ");
   const found = await ask("list", { query, all: query.trim() !== "", limit: 20, sort: "updated" });
   /** @type {Task[]} */
@@ -65,7 +69,7 @@ async function searchTasks(typed, run) {
     .map((task) => ({ label: `${handle(task)} ${task.name}`, note: statusTitle(task.status), run: () => run(task) }));
 }
 
-const milestonesOf = (/** @type {string} */ projectId) => known.plan.milestones.filter((milestone) => milestone.projectId === projectId);
+export const milestonesOf = (/** @type {string} */ projectId) => known.plan.milestones.filter((milestone) => milestone.projectId === projectId);
 
 /**
  * The names that fit, and what was typed if it is new.
@@ -83,7 +87,7 @@ function namesOrNew(names, typed, choice) {
  * Each asks for a value, and gives it to some tasks.
  * @type {Record<string, (tasks: Task[]) => void>}
  */
-const pickers = {
+export const pickers = {
   Status(tasks) {
     const move = (/** @type {string} */ status) => setField(tasks, "status", status);
     choose(`Status of ${nameOf(tasks)}`, (typed) => fitting(allStatuses.map((status) => ({ label: statusTitle(status), run: () => move(status) })), typed));
@@ -116,7 +120,7 @@ const pickers = {
   },
 };
 
-const wordOptions = (/** @type {string[]} */ words) => words.map((word) => [word, statusTitle(word)]);
+export const wordOptions = (/** @type {string[]} */ words) => words.map((word) => [word, statusTitle(word)]);
 const currentProjects = () => known.plan.projects.filter((project) => !project.archived);
 const areAllProjectsArchived = () => known.plan.projects.length > 0 && currentProjects().length === 0;
 
@@ -160,7 +164,7 @@ function presetField(key, value) {
 }
 
 /** @param {{status?: string, parentId?: string, projectId?: string}} preset */
-function addTask(preset = {}) {
+export function addTask(preset = {}) {
   if (areAllProjectsArchived()) return addProject();
   return fillIn(preset.parentId ? "New subtask" : "New task", [
     { key: "name", label: "Name", control: textBox("Name") },
@@ -179,14 +183,14 @@ function addTask(preset = {}) {
   });
 }
 
-function addProject() {
+export function addProject() {
   fillIn("New project", [
     { key: "name", label: "Name", control: textBox("Name") },
     { key: "description", label: "What it is about", control: textBox("What it is about") },
   ], (values) => whileWriting(() => intent("create-project", Object.assign({ description: "" }, values))));
 }
 
-function addMilestone() {
+export function addMilestone() {
   if (areAllProjectsArchived()) return addProject();
   return fillIn("New milestone", [
     { key: "name", label: "Name", control: textBox("Name") },

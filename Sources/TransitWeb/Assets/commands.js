@@ -1,17 +1,24 @@
 // What keys do, and the palette that lists it all.
-/* global element, button, ask, known, place, go, complain, canWrite, openDialog, choose, fitting, undo, searchTasks, pickers, addTask,
-   addProject, addMilestone, queryBox, chooseView, nudge, targetsOf, toggleSelected, select, items, moveFocus, handle, openedTask */
-/* exported openPalette, syncNow, switchTheme, groupings, press */
-"use strict";
+import { ask } from "./api.js";
+import { button, element, handle } from "./board.js";
+import { items, moveFocus, select, targetsOf, toggleSelected } from "./cards.js";
+import { addMilestone, addProject, addTask, pickers, searchTasks, undo } from "./changes.js";
+import { choose, fitting, openDialog } from "./dialogs.js";
+import { nudge } from "./dragging.js";
+import { chooseView, queryBox } from "./querybox.js";
+import { canWrite, complain, go, known, place } from "./state.js";
+import { openedTask } from "./taskpage.js";
+
+/** @typedef {import("./board.js").Task} Task */
 
 /** @typedef {{label: string, keys: string[], writes?: boolean, onTasks?: boolean, onPage?: boolean,
  *   run: (item: HTMLElement?) => unknown}} Command */
 
-const groupings = ["milestone", "assignee", "parent", "project", "priority", "type"];
+export const groupings = ["milestone", "assignee", "parent", "project", "priority", "type"];
 
-const syncNow = () => ask("sync").catch(complain);
+export const syncNow = () => ask("sync").catch(complain);
 
-function switchTheme() {
+export function switchTheme() {
   const root = document.documentElement;
   root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
   try {
@@ -57,7 +64,7 @@ function commandsFor(item) {
   return commands.filter((command) => (canWrite || !command.writes) && applies(command));
 }
 
-function openPalette() {
+export function openPalette() {
   const item = focusedItem();
   const choices = commandsFor(item).map((command) => ({ label: command.label, note: command.keys[0], run: () => command.run(item) }));
   const open = (/** @type {Task} */ task) => go({ task: task.displayId === null ? task.taskId : handle(task) });
@@ -90,7 +97,7 @@ function keyName(event) {
 const focusSteps = { "←": [-1, 0], h: [-1, 0], "→": [1, 0], l: [1, 0], "↑": [0, -1], k: [0, -1], "↓": [0, 1], j: [0, 1] };
 
 /** @param {KeyboardEvent} event */
-function press(event) {
+export function press(event) {
   const key = keyName(event);
   const item = focusedItem();
   const target = /** @type {Element} */ (event.target);

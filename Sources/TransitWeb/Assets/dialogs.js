@@ -1,7 +1,6 @@
 // The dialogs: choosing from a list, filling in a form, and settling a conflict.
-/* global element, button, labelled, complain */
-/* exported openDialog, choose, fitting, fillIn, settleConflict, dropDown, textBox */
-"use strict";
+import { button, element } from "./board.js";
+import { complain, labelled } from "./state.js";
 
 /**
  * @typedef {{label: string, note?: string, run: () => unknown}} Choice
@@ -10,7 +9,7 @@
  */
 
 /** @param {string} className @param {string} label @param {...Node} children */
-function openDialog(className, label, ...children) {
+export function openDialog(className, label, ...children) {
   const dialog = labelled(label, document.createElement("dialog"));
   dialog.className = className;
   dialog.append(...children);
@@ -24,7 +23,7 @@ function openDialog(className, label, ...children) {
  * @param {string} label
  * @param {string} type `multiline`, or a type of input.
  */
-function textBox(label, type = "text") {
+export function textBox(label, type = "text") {
   if (type === "multiline") return labelled(label, document.createElement("textarea"));
   const input = labelled(label, document.createElement("input"));
   input.type = type;
@@ -37,7 +36,7 @@ function textBox(label, type = "text") {
  * @param {string[][]} options Each is a value and its title.
  * @param {string} value
  */
-function dropDown(label, options, value) {
+export function dropDown(label, options, value) {
   const select = labelled(label, document.createElement("select"));
   for (const [each, title] of options) select.append(new Option(title, each, false, each === value));
   return select;
@@ -48,7 +47,7 @@ function dropDown(label, options, value) {
  * @param {Choice[]} choices
  * @param {string} typed
  */
-function fitting(choices, typed) {
+export function fitting(choices, typed) {
   const wanted = typed.trim().toLowerCase();
   const found = choices.filter((choice) => wanted.split(/\s+/).every((word) => choice.label.toLowerCase().includes(word)));
   const starts = (/** @type {Choice} */ choice) => choice.label.toLowerCase().startsWith(wanted);
@@ -56,7 +55,7 @@ function fitting(choices, typed) {
 }
 
 /** @param {string} title @param {(typed: string) => Choice[] | Promise<Choice[]>} search */
-function choose(title, search) {
+export function choose(title, search) {
   const input = textBox(title);
   const list = element("ul", "options");
   /** @type {Choice[]} */
@@ -121,7 +120,7 @@ function choose(title, search) {
  * @param {FormField[]} fields The first must be filled in.
  * @param {(values: Record<string, string>) => Promise<unknown>} save
  */
-function fillIn(title, fields, save) {
+export function fillIn(title, fields, save) {
   const problem = element("p", "alert");
   const submit = /** @type {HTMLButtonElement} */ (element("button", "primary", "Create"));
   const cancel = button("", "Cancel", () => dialog.close());
@@ -154,7 +153,7 @@ function fillIn(title, fields, save) {
  * @param {string} label @param {string} mine @param {string} theirs
  * @returns {Promise<string>} `mine`, `theirs`, or nothing if the person goes back to editing.
  */
-function settleConflict(label, mine, theirs) {
+export function settleConflict(label, mine, theirs) {
   return new Promise((resolve) => {
     const side = (/** @type {string} */ title, /** @type {string} */ text, /** @type {string} */ action, /** @type {string} */ answer) =>
       element("section", "", element("h3", "", title), element("div", text ? "prose" : "prose faint", text || "(empty)"),

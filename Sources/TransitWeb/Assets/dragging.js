@@ -1,7 +1,9 @@
 // Moving cards, by mouse, touch or keys. A card is shown in its new place at once, before the server has been told.
-/* global embedded, element, handle, showColumn, ask, known, place, holdRefreshes, forget, reportedWrite, toast, complain, content, targetsOf, drawLastAnswer */
-/* exported makeDraggable, nudge */
-"use strict";
+import { intent } from "./api.js";
+import { element, embedded, handle, showColumn } from "./board.js";
+import { content, drawLastAnswer, targetsOf } from "./cards.js";
+import { reportedWrite } from "./changes.js";
+import { complain, forget, holdRefreshes, known, place, toast } from "./state.js";
 
 /** @typedef {{column: HTMLElement, beside?: HTMLElement, isAfter?: boolean}} Landing */
 
@@ -60,7 +62,7 @@ function drop(card, { column, beside, isAfter }) {
  * @param {number} across
  * @param {number} down
  */
-function nudge(card, across, down) {
+export function nudge(card, across, down) {
   const from = /** @type {HTMLElement} */ (card.closest(".column"));
   if (!from) return;
   if (across !== 0) {
@@ -115,7 +117,7 @@ function showLanding(landing) {
  * A finger must rest on a card for a moment, since otherwise it scrolls.
  * @param {HTMLElement} card
  */
-function makeDraggable(card) {
+export function makeDraggable(card) {
   /** @type {HTMLElement?} */
   let ghost = null;
   card.addEventListener("touchmove", (event) => ghost && event.preventDefault(), { passive: false });

@@ -1,7 +1,9 @@
 // Editing one field in place. A save sends only that field, with the value that the person had seen.
-/* global element, button, intent, canWrite, labelled, reportedWrite, go, toast, forget, refresh, complain, textBox, dropDown, settleConflict */
-/* exported editableText, editableChoice, drafts */
-"use strict";
+import { ServerError, intent } from "./api.js";
+import { button, element } from "./board.js";
+import { reportedWrite } from "./changes.js";
+import { dropDown, settleConflict, textBox } from "./dialogs.js";
+import { canWrite, complain, forget, go, labelled, refresh, toast } from "./state.js";
 
 /**
  * A task, a project or a milestone, as something to change.
@@ -13,7 +15,7 @@
  * Texts that were typed and not saved, with the value that each started from.
  * @type {Map<string, {text: string, seen: string?}>}
  */
-const drafts = new Map();
+export const drafts = new Map();
 
 /** @param {string} key */
 const metadataKey = (key) => (key.startsWith("metadata.") ? key.slice("metadata.".length) : null);
@@ -49,7 +51,7 @@ async function saveField(field, text) {
  * @param {string} type `multiline`, or a type of input.
  * @param {Node | string | null | false} shown What stands for the value.
  */
-function editableText(field, type, shown = field.value) {
+export function editableText(field, type, shown = field.value) {
   const isLong = type === "multiline";
   const content = shown || element("span", "faint", canWrite && isLong ? `Add a ${field.label.toLowerCase()}…` : "None");
   const host = element("div", isLong ? "editable long" : "editable");
@@ -127,7 +129,7 @@ function startEditing(host, shownField, type, takesFocus = true) {
  * @param {Field} field
  * @param {string[][]} options Each is a value and its title.
  */
-function editableChoice(field, options) {
+export function editableChoice(field, options) {
   const titleOf = (/** @type {string} */ value) => (options.find(([each]) => each === value) || [value, value])[1];
   const isListed = options.some(([each]) => each === (field.value || ""));
   const select = dropDown(field.label, isListed ? options : [[String(field.value), String(field.value)], ...options], field.value || "");

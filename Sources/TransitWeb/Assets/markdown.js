@@ -1,7 +1,5 @@
 // Draws the tree that the server makes of Markdown. Nothing in it becomes markup, and nothing in it loads by itself.
-/* global element */
-/* exported drawMarkdown */
-"use strict";
+import { element } from "./board.js";
 
 /**
  * @typedef {{kind: string, text?: string, address?: string, number?: number?, done?: boolean?, children?: MarkdownNode[]}} MarkdownNode
@@ -73,7 +71,7 @@ function drawMarkdownNode(node, hooks) {
  * @param {MarkdownNode | null | undefined} tree Without one, the text is shown as it is.
  * @param {MarkdownHooks} hooks
  */
-function drawMarkdown(text, tree, hooks = {}) {
+export function drawMarkdown(text, tree, hooks = {}) {
   if (!tree || !tree.children) return element("div", "prose", text);
   const drawn = element("div", "prose markdown");
   for (const child of drawMarkdownNode(tree, hooks)) drawn.append(child);

@@ -1,6 +1,7 @@
 // The published page: the board, a project filter, a theme switch and each task's details.
-/* global embedded, element, button, drawBoard, drawTask */
-"use strict";
+import { button, drawBoard, drawTask, element, embedded } from "./board.js";
+
+/** @typedef {import("./board.js").Decorate} Decorate */
 
 (() => {
   const board = embedded.board;

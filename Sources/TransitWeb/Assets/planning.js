@@ -1,8 +1,17 @@
 // The milestones with their burn-ups, and the projects.
-/* global element, button, drawProgress, drawMarkdown, intent, ask, known, place, redraw, canWrite, statusTitle, queryValue,
-   placeLink, editableText, editableChoice, commit, addProject, addMilestone, content, emptyState, property */
-/* exported drawMilestones, drawProjects */
-"use strict";
+import { ask, intent } from "./api.js";
+import { button, drawProgress, element } from "./board.js";
+import { content, emptyState } from "./cards.js";
+import { addMilestone, addProject, commit } from "./changes.js";
+import { editableChoice, editableText } from "./editing.js";
+import { drawMarkdown } from "./markdown.js";
+import { canWrite, known, place, placeLink, queryValue, redraw, statusTitle } from "./state.js";
+import { property } from "./taskfields.js";
+
+/** @typedef {import("./state.js").Milestone} Milestone */
+/** @typedef {import("./state.js").Plan} Plan */
+/** @typedef {import("./board.js").Progress} Progress */
+/** @typedef {import("./state.js").WholeProject} WholeProject */
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
 function shape(tag, attributes, ...children) {
@@ -76,7 +85,7 @@ function drawMilestone(milestone) {
   return card;
 }
 
-function drawMilestones() {
+export function drawMilestones() {
   const all = known.plan.milestones;
   if (all.length === 0) {
     const text = "A milestone gathers tasks toward a date, and shows how they are going.";
@@ -105,7 +114,7 @@ function drawProject(project) {
   return card;
 }
 
-function drawProjects() {
+export function drawProjects() {
   const all = known.plan.projects;
   if (all.length > 0) return drawRecords("Projects", ["New project", addProject], all, (each) => each.projectId, drawProject);
   return redraw(content, place.view, () => [emptyState("No projects yet", "Every task belongs to one.", canWrite && ["New project", addProject])]);

@@ -1,9 +1,11 @@
 // The box in which a query is typed, with its completions, and the saved views.
-/* global element, ask, known, place, go, canWrite, queryValue, textBox, choose, fitting, commit */
-/* exported queryBox, chooseView */
-"use strict";
+import { ask, intent } from "./api.js";
+import { element } from "./board.js";
+import { commit } from "./changes.js";
+import { choose, fitting, textBox } from "./dialogs.js";
+import { canWrite, go, known, place, queryValue } from "./state.js";
 
-const queryBox = (() => {
+export const queryBox = (() => {
   const input = /** @type {HTMLInputElement} */ (textBox("Query"));
   const list = element("ul", "options completions");
   const problem = element("p", "problem alert");
@@ -102,7 +104,7 @@ const queryBox = (() => {
   };
 })();
 
-function chooseView() {
+export function chooseView() {
   const show = (/** @type {string} */ name) => go({ q: `view:${queryValue(name)}`, view: place.view === "list" ? "list" : "board" });
   const views = known.plan.views;
   const query = place.q;

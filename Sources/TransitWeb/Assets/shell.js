@@ -1,8 +1,15 @@
 // The frame around every view, and the start of the page.
-/* global element, button, ask, listen, known, place, go, readPlace, refresh, onRefresh, redraw, forget, toast, canWrite, statusTitle, labelled,
-   placeLink, dropDown, drafts, addTask, queryBox, chooseView, content, selectionBar, loadBoard, loadList, select, drawMilestones,
-   drawProjects, loadTaskPage, openPalette, syncNow, switchTheme, groupings, press, emptyState */
-"use strict";
+import { ask, listen } from "./api.js";
+import { button, element } from "./board.js";
+import { content, emptyState, loadBoard, loadList, select, selectionBar } from "./cards.js";
+import { addTask } from "./changes.js";
+import { groupings, openPalette, press, switchTheme, syncNow } from "./commands.js";
+import { dropDown } from "./dialogs.js";
+import { drafts } from "./editing.js";
+import { drawMilestones, drawProjects } from "./planning.js";
+import { chooseView, queryBox } from "./querybox.js";
+import { canWrite, forget, go, known, labelled, onRefresh, place, placeLink, readPlace, redraw, refresh, statusTitle, toast } from "./state.js";
+import { loadTaskPage } from "./taskpage.js";
 
 (() => {
   const navigation = labelled("Views", element("nav", ""));

@@ -1,8 +1,9 @@
 // What the page knows, the part of that which lives in the URL, and redrawing without disturbing the user.
-/* global embedded, element, button */
-/* exported known, place, go, readPlace, addressOf, refresh, onRefresh, holdRefreshes, whileWriting, redraw, forget, toast, complain, canWrite,
-   statusTitle, allStatuses, labelled, placeLink, queryValue, when */
-"use strict";
+import { button, element, embedded } from "./board.js";
+
+/** @typedef {import("./markdown.js").MarkdownNode} MarkdownNode */
+/** @typedef {import("./board.js").Progress} Progress */
+/** @typedef {import("./board.js").Task} Task */
 
 /**
  * @typedef {{view: string, q: string, group: string, sort: string, all: string, task: string}} Place
@@ -13,10 +14,10 @@
  * @typedef {{projects: WholeProject[], milestones: Milestone[], views: {name: string, query: string}[], today: string}} Plan
  */
 
-const canWrite = !embedded.readOnly;
-const allStatuses = embedded.rules.columns.flatMap((column) => column.statuses);
+export const canWrite = !embedded.readOnly;
+export const allStatuses = embedded.rules.columns.flatMap((column) => column.statuses);
 
-const known = {
+export const known = {
   /** @type {Plan} */
   plan: { projects: [], milestones: [], views: [], today: "" },
   /**
@@ -32,9 +33,9 @@ const known = {
 };
 
 /** @type {Place} */
-const place = { view: "board", q: "", group: "", sort: "", all: "", task: "" };
+export const place = { view: "board", q: "", group: "", sort: "", all: "", task: "" };
 
-function readPlace() {
+export function readPlace() {
   const parameters = new URLSearchParams(location.search);
   for (const key of /** @type {(keyof Place)[]} */ (Object.keys(place))) place[key] = parameters.get(key) || "";
   if (!["list", "milestones", "projects"].includes(place.view)) place.view = "board";
@@ -50,7 +51,7 @@ function addressOf(change) {
  * @param {Partial<Place>} change
  * @param {boolean} replaces Whether Back should pass over the place that is left.
  */
-function go(change, replaces = false) {
+export function go(change, replaces = false) {
   if (replaces) history.replaceState(null, "", addressOf(change));
   else history.pushState(null, "", addressOf(change));
   if (change.view !== undefined || change.q !== undefined) known.limit = 30;
@@ -65,10 +66,10 @@ function go(change, replaces = false) {
 const refreshers = [];
 const refreshing = { isRunning: false, isDue: false, holds: 0, epoch: 0 };
 
-const onRefresh = (/** @type {() => Promise<() => void>} */ refresher) => refreshers.push(refresher);
+export const onRefresh = (/** @type {() => Promise<() => void>} */ refresher) => refreshers.push(refresher);
 
 /** Reads everything again. Requests that pile up become one, and an answer from before a hold is thrown away. */
-async function refresh() {
+export async function refresh() {
   refreshing.isDue = true;
   if (refreshing.isRunning) return;
   refreshing.isRunning = true;
@@ -84,7 +85,7 @@ async function refresh() {
 }
 
 /** Keeps the page as it is until the returned function is called. */
-function holdRefreshes() {
+export function holdRefreshes() {
   refreshing.holds += 1;
   refreshing.epoch += 1;
   return () => {
@@ -100,7 +101,7 @@ let lastWrite = Promise.resolve();
  * @template Result
  * @param {() => Promise<Result>} write
  */
-function whileWriting(write) {
+export function whileWriting(write) {
   const release = holdRefreshes();
   const result = lastWrite.then(write).finally(() => {
     refreshing.isDue = true;
@@ -119,7 +120,7 @@ const drawnFrom = new WeakMap();
  * @param {unknown} data
  * @param {() => (Node | string | null | undefined | false)[]} draw
  */
-function redraw(host, data, draw) {
+export function redraw(host, data, draw) {
   const mark = JSON.stringify(data);
   if (drawnFrom.get(host) === mark || host.querySelector(".editing")) return;
   drawnFrom.set(host, mark);
@@ -131,13 +132,13 @@ function redraw(host, data, draw) {
 }
 
 /** Makes the next `redraw` of an element draw, whatever its data. */
-const forget = (/** @type {Element?} */ host) => host && drawnFrom.delete(host);
+export const forget = (/** @type {Element?} */ host) => host && drawnFrom.delete(host);
 
 const toasts = element("div", "toasts");
 toasts.setAttribute("role", "status");
 
 /** @param {string} text @param {{isWarning?: boolean, action?: [string, () => void]}} options */
-function toast(text, { isWarning = false, action } = {}) {
+export function toast(text, { isWarning = false, action } = {}) {
   const note = element("div", isWarning ? "toast warning" : "toast", element("span", "", text));
   // Only the last change can be undone, so only its note may offer that.
   for (const old of Array.from(toasts.children)) {
@@ -150,11 +151,11 @@ function toast(text, { isWarning = false, action } = {}) {
   setTimeout(() => note.remove(), isWarning ? 12000 : 6000);
 }
 
-const complain = (/** @type {Error} */ error) => toast(error.message, { isWarning: true });
+export const complain = (/** @type {Error} */ error) => toast(error.message, { isWarning: true });
 
-const statusTitle = (/** @type {string} */ word) => word.charAt(0).toUpperCase() + word.slice(1).replace(/-/g, " ");
-const when = (/** @type {string} */ date) => new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-const queryValue = (/** @type {string} */ text) => (/^[\w.-]+$/.test(text) && text !== "me" ? text : `"${text.replace(/["\\]/g, "\\$&")}"`);
+export const statusTitle = (/** @type {string} */ word) => word.charAt(0).toUpperCase() + word.slice(1).replace(/-/g, " ");
+export const when = (/** @type {string} */ date) => new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+export const queryValue = (/** @type {string} */ text) => (/^[\w.-]+$/.test(text) && text !== "me" ? text : `"${text.replace(/["\\]/g, "\\$&")}"`);
 
 /**
  * Names a control for screen readers, and for finding it again after a redraw.
@@ -162,14 +163,14 @@ const queryValue = (/** @type {string} */ text) => (/^[\w.-]+$/.test(text) && te
  * @param {string} label
  * @param {Control} control
  */
-function labelled(label, control) {
+export function labelled(label, control) {
   control.setAttribute("aria-label", label);
   control.dataset.key = label;
   return control;
 }
 
 /** @param {Partial<Place>} change @param {...(Node | string)} children */
-function placeLink(change, ...children) {
+export function placeLink(change, ...children) {
   const link = element("a", "", ...children);
   link.setAttribute("href", addressOf(change));
   link.addEventListener("click", (event) => {

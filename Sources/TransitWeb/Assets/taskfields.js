@@ -1,17 +1,24 @@
 // The parts of a task's page. Each names the data that it shows, and is drawn again only when that changes.
-/* global embedded, element, button, handle, drawProgress, drawClaim, drawMarkdown, intent, ask, known, canWrite, statusTitle, allStatuses,
-   labelled, placeLink, when, forget, choose, fitting, fillIn, textBox, editableText, editableChoice, commit, changeTasks, searchTasks,
-   pickers, addTask, milestonesOf, wordOptions, whileWriting */
-/* exported mainParts, sideParts, property, markdownHooks */
-"use strict";
+import { intent } from "./api.js";
+import { button, drawClaim, drawProgress, element, embedded, handle } from "./board.js";
+import { addTask, changeTasks, commit, milestonesOf, pickers, searchTasks, wordOptions } from "./changes.js";
+import { choose, fillIn, fitting, textBox } from "./dialogs.js";
+import { editableChoice, editableText } from "./editing.js";
+import { drawMarkdown } from "./markdown.js";
+import { allStatuses, canWrite, forget, known, labelled, placeLink, statusTitle, when, whileWriting } from "./state.js";
+
+/** @typedef {import("./editing.js").Field} Field */
+/** @typedef {import("./markdown.js").MarkdownHooks} MarkdownHooks */
+/** @typedef {import("./board.js").Relative} Relative */
+/** @typedef {import("./board.js").Task} Task */
 
 /** @typedef {{data: (task: Task) => unknown, draw: (task: Task) => (Node | null | undefined | false)[]}} Part */
 
 /** @param {string} label @param {...(Node | string | false)} value */
-const property = (label, ...value) => element("div", "property", element("span", "faint", label), element("div", "", ...value));
+export const property = (label, ...value) => element("div", "property", element("span", "faint", label), element("div", "", ...value));
 
 /** @type {MarkdownHooks} */
-const markdownHooks = { linkTask: (task) => placeLink({ task }, task) };
+export const markdownHooks = { linkTask: (task) => placeLink({ task }, task) };
 
 /** @param {Task} task @param {string} key @param {string} label @returns {Field} */
 function fieldOf(task, key, label) {
@@ -109,7 +116,7 @@ function drawMetadata(task) {
 }
 
 /** @type {Part[]} */
-const mainParts = [
+export const mainParts = [
   { data: (task) => task.name, draw: (task) => [element("h2", "title", editableText(fieldOf(task, "name", "Name"), "text"))] },
   { data: (task) => task.superseded, draw: drawSuperseded },
   { data: (task) => [task.description], draw: drawDescription },
@@ -125,7 +132,7 @@ const mainParts = [
 ];
 
 /** @type {Part[]} */
-const sideParts = [
+export const sideParts = [
   choicePart("status", "Status", () => wordOptions(allStatuses)),
   choicePart("priority", "Priority", () => [["", "None"], ...wordOptions(embedded.rules.priorities)]),
   choicePart("type", "Type", () => wordOptions(embedded.rules.typeNames)),

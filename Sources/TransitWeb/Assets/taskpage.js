@@ -1,15 +1,22 @@
 // A task's page, which lies over the view that it was opened from.
-/* global element, button, handle, drawMarkdown, intent, ask, known, place, go, redraw, whileWriting, complain, canWrite, labelled, when,
-   openDialog, textBox, drafts, mainParts, sideParts, markdownHooks, items */
-/* exported loadTaskPage, openedTask */
-"use strict";
+import { ask, intent } from "./api.js";
+import { button, element, handle } from "./board.js";
+import { items } from "./cards.js";
+import { openDialog, textBox } from "./dialogs.js";
+import { drafts } from "./editing.js";
+import { drawMarkdown } from "./markdown.js";
+import { canWrite, complain, go, known, labelled, place, redraw, when, whileWriting } from "./state.js";
+import { mainParts, markdownHooks, sideParts } from "./taskfields.js";
+
+/** @typedef {import("./taskfields.js").Part} Part */
+/** @typedef {import("./board.js").Task} Task */
 
 /** @typedef {{commit: string, author: string, date: string, subject: string, changes: string[]?}} HistoryEntry */
 
 /** @type {{dialog: HTMLDialogElement, id: string, show: (task: Task) => void, task?: Task} | undefined} */
 let taskPage;
 
-const openedTask = () => taskPage && taskPage.task;
+export const openedTask = () => taskPage && taskPage.task;
 
 /**
  * It is made once for each page, so that nothing typed in it is ever drawn over.
@@ -108,7 +115,7 @@ function openTaskPage(id, problem) {
 }
 
 /** @param {Promise<unknown>} plan The reading of the projects and milestones, which the page offers as choices. */
-async function loadTaskPage(plan) {
+export async function loadTaskPage(plan) {
   const wanted = place.task;
   const found = wanted ? await ask("task", { task: wanted }).catch((error) => ({ taskId: "", problem: error })) : null;
   await plan;

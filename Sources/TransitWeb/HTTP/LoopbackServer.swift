@@ -4,8 +4,8 @@ import TransitCore
 import TransitSystem
 
 /// An HTTP server on 127.0.0.1, run by libevent. One thread does all the waiting, and each request is answered on another.
-package final class LoopbackServer {
-  package typealias Handler = @Sendable (HTTPRequest) -> HTTPResponse
+final class LoopbackServer {
+  typealias Handler = @Sendable (HTTPRequest) -> HTTPResponse
 
   private static let mostHeaderBytes = 32 << 10
   /// How long a client may stall in the middle of a request or a response.
@@ -15,9 +15,9 @@ package final class LoopbackServer {
   private static let grace = timeval(tv_sec: 0, tv_usec: 400_000)
 
   /// Whether Ctrl-C stopped it, so that someone is waiting for the end.
-  package private(set) var wasInterrupted = false
-  package let mailbox: Mailbox
-  package private(set) var port: UInt16 = 0
+  private(set) var wasInterrupted = false
+  let mailbox: Mailbox
+  private(set) var port: UInt16 = 0
   private let base: OpaquePointer
   private let http: OpaquePointer
   private var socket: OpaquePointer?
@@ -29,7 +29,7 @@ package final class LoopbackServer {
   private var isStopping = false
 
   /// Starts to listen. Port 0 takes any that is free.
-  package init(port wanted: UInt16, mostBodyBytes: Int) throws(SystemError) {
+  init(port wanted: UInt16, mostBodyBytes: Int) throws(SystemError) {
     event_set_log_callback { _, _ in }
     mailbox = try Mailbox()
     guard let base = event_base_new(), let http = evhttp_new(base) else {
@@ -53,7 +53,7 @@ package final class LoopbackServer {
   /// Serves until a signal, and then until the requests in hand are answered.
   ///
   /// A second signal ends that wait, and after Ctrl-C it lasts only a moment.
-  package func run(whenReady announce: () throws -> Void, _ handler: @escaping Handler) rethrows {
+  func run(whenReady announce: () throws -> Void, _ handler: @escaping Handler) rethrows {
     self.handler = handler
     let context = Unmanaged.passUnretained(self).toOpaque()
     evhttp_set_gencb(

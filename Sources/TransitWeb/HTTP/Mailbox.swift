@@ -3,7 +3,7 @@ import Synchronization
 import TransitSystem
 
 /// Carries what other threads have to say to the server's thread, and wakes it.
-package final class Mailbox: Sendable {
+final class Mailbox: Sendable {
   enum Letter {
     case response(HTTPResponse, ticket: Int)
     case broadcast([UInt8])
@@ -27,7 +27,7 @@ package final class Mailbox: Sendable {
   }
 
   /// Adds bytes to every open stream.
-  package func broadcast(_ bytes: [UInt8]) { post(.broadcast(bytes)) }
+  func broadcast(_ bytes: [UInt8]) { post(.broadcast(bytes)) }
 
   /// The pipe holds one byte for as long as there are letters, so neither end ever waits.
   func post(_ letter: Letter) {

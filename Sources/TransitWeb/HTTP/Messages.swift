@@ -17,7 +17,7 @@ package struct HTTPResponse: Sendable {
   package var headers: [String: String]
   package var body: [UInt8]
   /// Whether the body goes on with whatever the server broadcasts.
-  package var isStream = false
+  var isStream = false
 
   package init(_ status: Int32, type: String, body: [UInt8]) {
     self.status = status

@@ -3,7 +3,7 @@ import TransitKit
 
 extension StoreView {
   /// A task as it appears alone, with the trees of its Markdown for a page to draw.
-  package func pageJSON(of task: some TaskNaming) throws -> JSONObject {
+  func pageJSON(of task: some TaskNaming) throws -> JSONObject {
     var object = try json(of: task).object ?? JSONObject()
     let description = object["description"]?.string
     object["descriptionTree"] = description.map {

@@ -2,22 +2,22 @@ import TransitAPI
 import TransitKit
 
 /// An HTML document with the shared components, and one page's own data, styles and scripts. It refers to nothing else.
-package struct PageDocument {
+struct PageDocument {
   /// The class of its root element.
   let kind: String
   let data: JSONObject
   let scripts: [[UInt8]]
-  package var styles: [[UInt8]] = []
+  var styles: [[UInt8]] = []
   /// What lets its styles and scripts run under a server's policy. Without one, the document brings its own policy.
-  package var nonce: String?
+  var nonce: String?
 
-  package init(kind: String, data: JSONObject, scripts: [[UInt8]]) {
+  init(kind: String, data: JSONObject, scripts: [[UInt8]]) {
     self.kind = kind
     self.data = data
     self.scripts = scripts
   }
 
-  package var html: String {
+  var html: String {
     var all = data
     all["rules"] = Self.rules
     // Inside a script element only "<" can end it or open a comment.
@@ -39,8 +39,8 @@ package struct PageDocument {
       <body>
       <noscript>This board needs JavaScript to draw itself. It loads nothing from the network.</noscript>
       <script type="application/json" id="data">\(embedded)</script>
-      <script\(permit)>
-      \(Self.text(of: [PackageResources.board_js, PackageResources.markdown_js] + scripts))</script>
+      <script type="module"\(permit)>
+      \(Self.bundle([PackageResources.board_js, PackageResources.markdown_js] + scripts))</script>
       </body>
       </html>
 
@@ -48,6 +48,12 @@ package struct PageDocument {
   }
 
   private static func text(of files: [[UInt8]]) -> String { files.map { String(bytes: $0) }.joined(separator: "\n") }
+
+  /// ES modules as one, since a page that loads nothing cannot import. They run in the order given, and `make lint` checks
+  /// that no two declare one name.
+  private static func bundle(_ modules: [[UInt8]]) -> String {
+    text(of: modules).lines.filter { !$0.hasPrefix("import ") }.joined(separator: "\n")
+  }
 
   /// What the scripts need to know of the model, so that they spell out none of it.
   private static var rules: JSON {

@@ -1,7 +1,7 @@
 import TransitCore
 
 /// What a column of a sheet can be for. The raw value is what a user calls it.
-package enum SheetField: String, CaseIterable, Sendable {
+enum SheetField: String, CaseIterable, Sendable {
   case title, description, status, type, priority, assignee, labels, project, id, url, comments
   case parent, milestone, due, start, order, blocks, related, duplicates
   case blockedBy = "blocked-by"
@@ -12,7 +12,7 @@ package enum SheetField: String, CaseIterable, Sendable {
   case metadata
 
   /// Reads a field's name, a task's JSON key for it, or a header that means it.
-  package init(parsing text: String) throws(TransitError) {
+  init(parsing text: String) throws(TransitError) {
     let keys: [String: SheetField] = ["deferdate": .start, "milestoneid": .milestone, "projectid": .project]
     let word = text.folded
     guard

@@ -1,7 +1,7 @@
 import TransitSystem
 
 /// A disposable database. Any failure ends its use for this operation, and damage has it rebuilt.
-package final class CacheFile {
+final class CacheFile {
   private let path: String?
   private let schema: String
   private let patience: Int32
@@ -9,21 +9,21 @@ package final class CacheFile {
   private var isAbandoned = false
 
   /// - Parameter path: Nil where there is no place for a cache.
-  package init(path: String?, schema: String, patience: Int32 = 100) {
+  init(path: String?, schema: String, patience: Int32 = 100) {
     self.path = path
     self.schema = schema
     self.patience = patience
   }
 
   /// The result of `body`; nil if there is no database yet, or it failed.
-  package func read<Value>(_ body: (SQLiteDatabase) throws -> Value) -> Value? {
+  func read<Value>(_ body: (SQLiteDatabase) throws -> Value) -> Value? {
     guard let path, database != nil || Files.status(path)?.size ?? 0 > 0 else { return nil }
     return use(body)
   }
 
   /// Runs `body` as one write, creating the database if need be. Says whether it was saved.
   @discardableResult
-  package func write(_ body: (SQLiteDatabase) throws -> Void) -> Bool {
+  func write(_ body: (SQLiteDatabase) throws -> Void) -> Bool {
     let saved: Void? = use { database in
       try database.write {
         try database.execute(schema)

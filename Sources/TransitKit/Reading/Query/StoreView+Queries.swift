@@ -4,7 +4,7 @@ extension WorkingFiles {
   /// Every saving and removal of a view, with its file.
   ///
   /// - Parameter skip: Receives each file that is damaged, which is left out.
-  package func viewEntries(skip: (FileProblem) -> Void) throws -> [(entry: ViewEntry, file: StoreFile)] {
+  func viewEntries(skip: (FileProblem) -> Void) throws -> [(entry: ViewEntry, file: StoreFile)] {
     try StoreFile.paths(below: StorePath.views, under: location.root, depth: 0).compactMap { path in
       do throws(FileProblem) {
         guard let file = try StoreFile(path, under: location.root) else { return nil }
@@ -16,7 +16,7 @@ extension WorkingFiles {
     }
   }
 
-  package func viewEntries() throws -> [ViewEntry] { try viewEntries(skip: skip).map(\.entry) }
+  func viewEntries() throws -> [ViewEntry] { try viewEntries(skip: skip).map(\.entry) }
 }
 
 extension StoreView {

@@ -2,20 +2,20 @@ import TransitCore
 import TransitGit
 
 /// Two commits whose stores are to be merged.
-package final class Divergence {
+final class Divergence {
   /// A merge of the two tips.
-  package struct Merge {
+  struct Merge {
     /// The merged `.transit` tree, and the code if at most one side changed it.
-    package let snapshot: Snapshot
-    package let overrides: [MergeOverride]
+    let snapshot: Snapshot
+    let overrides: [MergeOverride]
   }
 
   let ours: ObjectID
   let theirs: ObjectID
   /// The commits that only our tip has, parents first.
-  package let ourCommits: [LogEntry]
+  let ourCommits: [LogEntry]
   /// The code of the merge; nil if both sides changed it.
-  package let code: Tree?
+  let code: Tree?
   /// For each file that both sides have added, as after a squash, the last version that both have had.
   ///
   /// It is the file's ancestor. Without one, a file that a side has since removed would come back.
@@ -24,7 +24,7 @@ package final class Divergence {
   private let base: ObjectID?
 
   /// Ours is the tip that was made in this clone.
-  package init(ours: ObjectID, theirs: ObjectID, bases: [ObjectID], in repository: Repository) throws {
+  init(ours: ObjectID, theirs: ObjectID, bases: [ObjectID], in repository: Repository) throws {
     self.ours = ours
     self.theirs = theirs
     let reader = StoreObjects(try repository.objects)
@@ -45,7 +45,7 @@ package final class Divergence {
   }
 
   /// Merges the two tips in one step.
-  package func merge() throws -> Merge {
+  func merge() throws -> Merge {
     var merge = try startMerge()
     let ancestor = try reader.writeStore(from: base, changing: sharedAdditions.mapValues { .file($0) })
     try merge.apply(reader.objects.storeChanges(from: ancestor, to: reader.store(of: ours)))

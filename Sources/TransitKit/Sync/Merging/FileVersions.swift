@@ -2,24 +2,24 @@ import TransitCore
 import TransitGit
 
 /// The versions of files that some commits have held.
-package final class FileVersions {
+final class FileVersions {
   private let repository: Repository
   private let query: LogQuery
   private var known: [String: [LogEntry.File]]?
 
   /// History is read only if a question is asked.
-  package init(_ query: LogQuery, in repository: Repository) {
+  init(_ query: LogQuery, in repository: Repository) {
     self.repository = repository
     self.query = query
   }
 
   /// Whether a commit left exactly this blob at a path.
-  package func include(_ blob: ObjectID, at path: String) throws -> Bool {
+  func include(_ blob: ObjectID, at path: String) throws -> Bool {
     try versions(of: path).contains { $0.new == blob }
   }
 
   /// Every version of the record that was committed at a path, newest first.
-  package func records(at path: String) throws -> [AnyRecord] {
+  func records(at path: String) throws -> [AnyRecord] {
     try versions(of: path).compactMap { try repository.objects.record(at: path, in: $0.new) }
   }
 

@@ -3,12 +3,12 @@ import TransitCore
 /// The files for a merged record. Where one file would be past the size limit, values move out into files of their own.
 ///
 /// A task's values become comments, so that `show` and `export` still have them. Other values become text files.
-package struct FittedRecord {
-  package let bytes: [UInt8]
+struct FittedRecord {
+  let bytes: [UInt8]
   /// The files of the values that moved out. Every clone gives them the same names and bytes.
-  package private(set) var overflow: [StoreFile] = []
+  private(set) var overflow: [StoreFile] = []
 
-  package init(_ record: AnyRecord, at path: String) throws {
+  init(_ record: AnyRecord, at path: String) throws {
     let whole = record.record.file
     guard whole.count > Limits.fileBytes else {
       bytes = whole

@@ -2,17 +2,17 @@ import TransitCore
 import TransitGit
 
 /// Which commits are known to have left this clone, and which other refs build on.
-package struct Publications {
+struct Publications {
   private let repository: Repository
 
   /// `sync --to` keeps a ref here for what it publishes, since the branch is often deleted with its pull request.
   private static let proposals = "refs/transit/proposed/"
   private static let remoteNamespaces = ["refs/remotes/", RemoteBranch.namespace, proposals]
 
-  package init(in repository: Repository) { self.repository = repository }
+  init(in repository: Repository) { self.repository = repository }
 
   /// The commits that `head` has and `tip` lacks, and that have reached some remote branch.
-  package func commits(in head: ObjectID, notIn tip: ObjectID) throws -> Set<ObjectID> {
+  func commits(in head: ObjectID, notIn tip: ObjectID) throws -> Set<ObjectID> {
     try commits(in: head, notIn: tip, heldBy: publishedTips().filter { $0 != tip })
   }
 
@@ -20,7 +20,7 @@ package struct Publications {
   private func publishedTips() throws -> [ObjectID] { try repository.refs(under: Self.remoteNamespaces).map(\.id) }
 
   /// Whether `sync --to` has published exactly this commit.
-  package func isProposal(_ commit: ObjectID) throws -> Bool {
+  func isProposal(_ commit: ObjectID) throws -> Bool {
     try repository.refs(under: [Self.proposals]).contains { $0.id == commit }
   }
 
@@ -32,12 +32,12 @@ package struct Publications {
     return try commits(in: head, notIn: tip, heldBy: (others.map(\.id) + detached).filter { $0 != tip })
   }
 
-  package func noteProposal(_ commit: ObjectID, onBranch branch: String) throws {
+  func noteProposal(_ commit: ObjectID, onBranch branch: String) throws {
     try repository.setRef("\(Self.proposals)\(branch)/\(commit)", to: commit, reason: "transit: propose")
   }
 
   /// Forgets the proposals among some commits.
-  package func forgetProposals(among commits: Set<ObjectID>) throws {
+  func forgetProposals(among commits: Set<ObjectID>) throws {
     guard !commits.isEmpty else { return }
     try repository.deleteRefs(repository.refs(under: [Self.proposals]).filter { commits.contains($0.id) }.map(\.name))
   }

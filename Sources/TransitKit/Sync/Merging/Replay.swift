@@ -4,7 +4,7 @@ import TransitGit
 /// Makes our task commits again on the remote's tip, as a rebase would, so that the history stays linear.
 ///
 /// A commit that changes nothing there is dropped. That is all it takes to get past a squash or a copy of it.
-package struct Replay {
+struct Replay {
   private struct Step {
     let commit: ObjectID
     /// The `.transit` tree after it.
@@ -12,12 +12,12 @@ package struct Replay {
   }
 
   /// What the last copy holds.
-  package let merge: Divergence.Merge
+  let merge: Divergence.Merge
   private let divergence: Divergence
   private let repository: Repository
   private let steps: [Step]
 
-  package init(_ divergence: Divergence, in repository: Repository) throws {
+  init(_ divergence: Divergence, in repository: Repository) throws {
     self.divergence = divergence
     self.repository = repository
     let reader = divergence.reader
@@ -58,10 +58,10 @@ package struct Replay {
   }
 
   /// Our commits that get no copy.
-  package var dropped: Set<ObjectID> { Set(divergence.ourCommits.map(\.commit)).subtracting(steps.map(\.commit)) }
+  var dropped: Set<ObjectID> { Set(divergence.ourCommits.map(\.commit)).subtracting(steps.map(\.commit)) }
 
   /// Whether the copies can stand in for a branch's commits: they join no two lines of work, and nothing else depends on them.
-  package func canReplace(branch ref: String) throws -> Bool {
+  func canReplace(branch ref: String) throws -> Bool {
     let copied = Set(steps.map(\.commit))
     guard !copied.isEmpty else { return true }
     var holding = copied
@@ -77,7 +77,7 @@ package struct Replay {
   /// Writes the copies and returns the last, or the remote's tip if there is nothing left to say.
   ///
   /// - Parameter message: For a commit that holds what no copy does.
-  package func write(message: String) throws -> ObjectID {
+  func write(message: String) throws -> ObjectID {
     let objects = divergence.reader.objects
     var tip = divergence.theirs
     var snapshot = try Snapshot(of: tip, in: objects)

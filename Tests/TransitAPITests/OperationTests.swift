@@ -1,0 +1,83 @@
+import Testing
+import TransitKit
+
+@testable import TransitAPI
+@testable import TransitTestSupport
+
+/// Whatever is an operation can be asked for in every way.
+@Suite struct OperationTests {
+  let a: Clone
+
+  init() throws {
+    a = try Sandbox().repository()
+    try a.addTasks(4)
+  }
+
+  private func intent(_ name: String, _ input: JSON = [:]) throws -> JSON {
+    try a.json("intent " + name, input: input.compactText)
+  }
+
+  private func tool(_ name: String, _ input: JSON = [:]) throws -> JSON {
+    let call: JSON = [
+      "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": ["name": JSON(name), "arguments": input],
+    ]
+    return try JSON(parsing: a.sh("transit mcp", input: call.compactText).bytes)["result"]["structuredContent"]
+  }
+
+  @Test func everyOperationIsAnIntent() throws {
+    let declared = try a.sh("cat \(packageRoot)/Sources/TransitAPI/*/*.swift | grep -c 'static let signature'")
+    #expect(Set(Intent.names).count == Int(declared))
+    let manual = try a.sh("cat \(packageRoot)/docs/json.md")
+    #expect(Intent.names.filter { !manual.contains("`\($0)`") } == [])
+  }
+
+  @Test func aQueryTakesTheSameKeysAsAnIntentAndAsATool() throws {
+    let input: JSON = ["sort": "number", "limit": 2, "active": true, "fields": ["displayId"]]
+    let page = try tool("query_tasks", input)
+    #expect(page["tasks"] == [["displayId": 1], ["displayId": 2]])
+    #expect(try intent("query-tasks", input) == page["tasks"])
+    let rest = try intent("query-tasks", ["sort": "number", "paged": true, "cursor": page["nextCursor"]])
+    #expect(rest["tasks"].array?.map { $0["displayId"] } == [3, 4])
+    #expect(rest["total"] == 4)
+  }
+
+  @Test func viewsAndLabelsChangeInOneBatchThatUndoTakesBack() throws {
+    try a.sh("transit edit 1 2 --label old")
+    let before = try a.head
+    let results = try intent(
+      "batch",
+      [
+        ["intent": "save-view", "input": ["name": "mine", "query": "label:new"]],
+        ["intent": "rename-label", "input": ["from": "old", "to": "new", "fields": ["displayId"]]],
+        ["intent": "query-labels", "input": [:]],
+      ])
+    #expect(results.array?.last == [["name": "new", "taskCount": 2, "activeTaskCount": 2]])
+    #expect(try a.sh("git rev-parse HEAD^") == before)
+    #expect(try tool("query_views")["views"].array?.map { $0["name"] } == ["mine"])
+    #expect(try tool("undo")["changes"].array?.count == 2)
+    #expect(try intent("query-views") == [])
+    #expect(try intent("query-history", ["task": 1]).array?.count == 4)
+  }
+
+  @Test(arguments: ["undo", "sync", "batch"]) func whatNeedsMoreThanATransactionIsRefusedInABatch(name: String) throws {
+    let before = try a.head
+    let edit: JSON = ["intent": "update-task", "input": ["task": 1, "priority": "low"]]
+    let inner: JSON = ["intent": JSON(name), "input": name == "batch" ? [edit] : [:]]
+    #expect(try intent("batch", [edit, inner])["error"] == "INVALID_INPUT")
+    #expect(try a.head == before)
+  }
+
+  @Test func cardsArePlacedUnlessTheyHaveMovedMeanwhile() throws {
+    _ = try intent("place-tasks", ["tasks": [1], "column": "idea", "before": 3])
+    #expect(try a.numbers("list") == [4, 1, 3, 2])
+    let stale = try intent("place-tasks", ["tasks": [2], "ifStatuses": ["spec"], "column": "done"])
+    #expect(stale["error"] == "PRECONDITION_FAILED")
+  }
+
+  @Test func anItemIsTickedOnlyWhileItHasItsText() throws {
+    try a.sh("transit edit 1 --item one --item two")
+    #expect(try intent("tick-item", ["task": 1, "number": 2, "text": "one"])["error"] == "PRECONDITION_FAILED")
+    _ = try intent("tick-item", ["task": 1, "number": 2, "text": "two"])
+    #expect(try a.task(1).checklist.map(\.isDone) == [false, true])
+  }
+}

@@ -1,0 +1,119 @@
+import Testing
+import TransitKit
+
+@testable import TransitTestSupport
+
+/// The ways in which a claim ends or moves, and who is told.
+@Suite struct FreeingTests {
+  let sandbox: Sandbox
+
+  init() throws { sandbox = try Sandbox() }
+
+  @Test(
+    arguments: StoreKind.allCases,
+    ["release 1", "abandon 1", "move 1 ready-for-review", "move 1 ready-for-implementation"])
+  func aHolderIsToldOfWhatAnotherHasPublished(kind: StoreKind, change: String) throws {
+    let a = try sandbox.readyWork(2, in: kind)
+    try a.sh("transit claim 1 --as ann && transit sync")
+    try sandbox.clone("b").quiet.sh("transit \(change) && transit sync")
+    try a.sh("transit sync")
+    #expect(try a.warnings("comment 1 progress --as ann").contains("lost your claim on T-1"))
+  }
+
+  @Test(arguments: StoreKind.allCases, ["release 1", "done 1", "move 1 ready-for-review", "move 1 planning"])
+  func aHolderIsNotToldOfItsOwnChange(kind: StoreKind, change: String) throws {
+    let a = try sandbox.readyWork(2, in: kind)
+    #expect(
+      try !a.sh("transit claim 1 && transit \(change) 2>&1 && transit sync 2>&1 && transit comment 1 x 2>&1").contains(
+        "lost"))
+  }
+
+  @Test func aReleaseFromABoardThatIsBehindTakesTheTaskBack() throws {
+    let a = try sandbox.readyWork(2, in: .shared)
+    let b = try sandbox.clone("b").quiet
+    try b.sh("transit list")
+    try a.sh("transit move 1 idea && transit claim 1 --wait")
+    try b.sh("transit release 1")
+    #expect(try b.task(1).status == .idea)
+    #expect(try b.task(1).assignee == nil)
+  }
+
+  @Test func aReleaseFreesAnAssignedTaskAndCanBeFollowedByAClaim() throws {
+    let a = try sandbox.readyWork(2, in: .branch)
+    try a.sh("transit edit 1 --assignee bob && transit release 1 && transit claim 1 --as ann")
+    let batch = #"[{"intent": "release-task", "input": {"task": 1}}, {"intent": "claim-task", "input": {"task": 1}}]"#
+    try a.sh("transit intent batch", input: batch)
+    #expect(try a.claim(on: 1)["holder"] == "Tester")
+  }
+
+  @Test(
+    arguments: StoreKind.allCases,
+    ["transit claim 1 && transit move 1 planning", "git switch -qd && transit claim 1 && transit done 1"])
+  func workIsOfferedAgainByWhateverWayItComesBack(kind: StoreKind, script: String) throws {
+    let a = try sandbox.readyWork(2, in: kind)
+    try a.sh(script + " && git switch -qC main && transit sync")
+    try sandbox.clone("b").quiet.sh("transit move 1 ready-for-implementation && transit sync")
+    #expect(try sandbox.clone("c").quiet.claimNext() == 1)
+  }
+
+  @Test func aChangeThatTheAuthorityWasNeverToldOfCountsOnceItIsPublished() throws {
+    let a = try sandbox.readyWork(2, in: .branch)
+    try a.sh("transit claim 1 && transit sync")
+    try sandbox.clone("b").sh("transit move 1 ready-for-implementation --offline && git push -q")
+    #expect(try sandbox.clone("c").claimNext() == 1)
+  }
+
+  @Test(arguments: [true, false]) func aWorktreeThatIsOutOfSightKeepsItsClaimIfLocked(isLocked: Bool) throws {
+    let a = try sandbox.readyWork(2, in: .branch)
+    let tree = try a.worktree("tree")
+    try tree.sh("transit claim 1 --as ann")
+    try a.sh((isLocked ? "git worktree lock ../tree && " : "") + "mv ../tree ../away")
+    #expect(try a.claimNext("--as bob") == (isLocked ? 2 : 1))
+    try a.sh("mv ../away ../tree")
+    #expect(try tree.warnings("comment 1 back --as ann").contains("lost your claim") == !isLocked)
+  }
+
+  @Test(arguments: StoreKind.allCases) func aCarriedClaimOutlivesItsFirstWorktree(kind: StoreKind) throws {
+    let a = try sandbox.readyWork(2, in: kind)
+    try a.worktree("first").quiet.sh("transit claim 1 --as ann")
+    #expect(try !a.worktree("second").quiet.warnings("comment 1 here --as ann").contains("lost"))
+    try a.sh("git worktree remove ../first")
+    #expect(try a.claimNext("--as bob") == 2)
+  }
+
+  @Test func twoAgentsWithOneNameAreBothWarned() throws {
+    let a = try sandbox.readyWork(2, in: .branch)
+    try a.sh("transit claim 1 --as agent")
+    #expect(try sandbox.clone("b").warnings("next --claim --resume --as agent").contains("give each its own name"))
+    try a.sh("transit claims")
+    #expect(try a.warnings("show 1 --as agent").contains("carried to another worktree"))
+  }
+
+  @Test(arguments: StoreKind.allCases) func reassignedWorkIsItsNewAssignees(kind: StoreKind) throws {
+    let a = try sandbox.readyWork(2, in: kind)
+    try a.sh("transit claim 2 && transit edit 2 --assignee Bob && transit sync")
+    #expect(try sandbox.clone("b").quiet.setting(["GIT_AUTHOR_NAME": "Bob"]).claimNext("--resume") == 2)
+  }
+
+  @Test func aBranchThatIsPushedAfterTheHandoverIsNamed() throws {
+    let a = try sandbox.readyWork(2, in: .branch)
+    try a.sh(
+      "git switch -qc work && transit claim 1 && transit move 1 ready-for-review && git push -qu origin work && transit sync"
+    )
+    #expect(try sandbox.clone("b").claim(on: 1)["branch"] == "work")
+  }
+
+  @Test func closingMergedWorkSeesAReopeningOnTheRemotesBoard() throws {
+    let a = try sandbox.readyWork(2, in: .shared)
+    try a.sh("git commit -q --allow-empty -m 'Fixes T-1' && git push -q && transit move 1 ready-for-review --wait")
+    try sandbox.clone("b").quiet.at(0).sh("transit move 1 ready-for-implementation --wait")
+    try a.at(60).sh("transit done --merged")
+    #expect(try a.task(1).status == .readyForImplementation)
+  }
+
+  @Test(arguments: ["-t bug", "--assignee nobody", "label:none"]) func nextBlamesFiltersThatMatchNothing(filter: String)
+    throws
+  {
+    #expect(try sandbox.readyWork(1, in: .branch).warnings("next " + filter).contains("matches the filters"))
+  }
+}

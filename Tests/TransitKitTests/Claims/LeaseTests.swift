@@ -1,0 +1,76 @@
+import Testing
+import TransitKit
+
+@testable import TransitTestSupport
+
+@Suite struct LeaseTests {
+  private func clones(_ kind: StoreKind) throws -> (a: Clone, b: Clone) {
+    let sandbox = try Sandbox()
+    return (try sandbox.readyWork(2, in: kind), try sandbox.clone("b").quiet)
+  }
+
+  @Test(arguments: StoreKind.allCases) func aLapsedTaskIsTakenOverAndItsHolderIsTold(kind: StoreKind) throws {
+    let (a, b) = try clones(kind)
+    try a.atMinute(0).sh("transit claim 1 --lease 30m --as ann && transit sync")
+    try b.atMinute(1).sh("transit sync")
+    #expect(try b.atMinute(29).json("claim 1")["error"] == "TASK_CLAIMED")
+    #expect(try b.atMinute(30).claimNext("--as bob") == 1)
+    #expect(try b.sh("transit show 1").contains("Taken over from ann"))
+    #expect(try a.atMinute(31).warnings("show 1 --as ann").contains("bob has taken it over"))
+  }
+
+  @Test(arguments: StoreKind.allCases) func aClaimWithoutALeaseLasts(kind: StoreKind) throws {
+    let (a, b) = try clones(kind)
+    try a.atMinute(0).sh("transit claim 1")
+    #expect(try b.atMinute(1_000_000).claimNext() == 2)
+  }
+
+  @Test(arguments: StoreKind.allCases) func aWriteRenewsOnceHalfHasRun(kind: StoreKind) throws {
+    let (a, b) = try clones(kind)
+    try a.atMinute(0).sh("git config transit.lease 30m && transit claim 1")
+    try a.atMinute(14).sh("transit comment 1 early")
+    #expect(try b.claim(on: 1)["expires"].string?.hasPrefix("2030-01-01T00:30") == true)
+    try a.atMinute(15).sh("transit comment 1 later")
+    #expect(try b.claim(on: 1)["expires"].string?.hasPrefix("2030-01-01T00:45") == true)
+    try a.atMinute(16).sh("transit claim 1")
+    #expect(try b.claim(on: 1)["expires"].string?.hasPrefix("2030-01-01T00:46") == true)
+  }
+
+  @Test(arguments: StoreKind.allCases) func onlyTheExpiryAtTheAuthorityCounts(kind: StoreKind) throws {
+    let (a, b) = try clones(kind)
+    try a.atMinute(0).sh("transit claim 1 --lease 30m")
+    try a.atMinute(20).sh("transit claim 1 --offline")
+    #expect(try b.atMinute(31).claimNext("--as bob") == 1)
+    #expect(try a.atMinute(32).warnings("comment 1 progress").contains("lost your claim"))
+    #expect(try a.claim(on: 1)["holder"] == "bob")
+  }
+
+  @Test(arguments: StoreKind.allCases) func aHolderThatLostCannotHandOverTheNewClaim(kind: StoreKind) throws {
+    let (a, b) = try clones(kind)
+    try a.atMinute(0).sh("transit claim 1 --lease 1m --as ann")
+    try b.atMinute(2).sh("transit claim 1 --as bob")
+    #expect(try a.atMinute(3).warnings("move 1 ready-for-review --as ann").contains("lost your claim"))
+    for clone in [a, b, a] { try clone.atMinute(4).sh("transit sync") }
+    #expect(try b.atMinute(4).claim(on: 1)["state"] == "working")
+    #expect(try a.task(1).status == .inProgress)
+    #expect(try a.task(1).assignee == "bob")
+  }
+
+  @Test(arguments: ["soon", "30", "-1m", "1.5h", "99999999999999999999d"]) func aBadLeaseIsRefused(lease: String) throws
+  {
+    let (a, _) = try clones(.branch)
+    #expect(try a.json("claim 1 --lease=\(lease)")["hint"].string?.contains("is not a lease") == true)
+    #expect(try a.claim(on: 1) == .null)
+  }
+
+  @Test func anMCPSessionRenewsAsTheActorThatClaimed() throws {
+    let (a, _) = try clones(.branch)
+    func call(_ tool: String, _ arguments: String) -> String {
+      #"{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "\#(tool)", "arguments": \#(arguments)}}"#
+    }
+    try a.atMinute(0).sh("transit claim 1 --as ann --lease 30m")
+    let calls = [call("prime", #"{"actor": "ann"}"#), call("add_comment", #"{"task": 1, "text": "x"}"#)]
+    try a.atMinute(20).sh("transit mcp", input: calls.joined(separator: "\n"))
+    #expect(try a.claim(on: 1)["expires"].string?.hasPrefix("2030-01-01T00:50") == true)
+  }
+}

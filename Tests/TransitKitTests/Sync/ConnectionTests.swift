@@ -1,0 +1,36 @@
+import Testing
+import TransitKit
+import TransitSystem
+
+@testable import TransitTestSupport
+
+/// On a forge each connection takes about a second.
+@Suite struct ConnectionTests {
+  @Test(arguments: [StoreMode.branch, .shared]) func aSyncConnectsOnceAndOnceMoreForEachPush(mode: StoreMode) throws {
+    let sandbox = try Sandbox()
+    let a = try (mode == .shared ? sandbox.sharedBoard() : sandbox.published()).quiet
+    try a.sh("transit add one && transit sync")
+    try a.script("../meter", "echo $1 >> \(sandbox.root)/connections; exec git \"$@\"")
+    for way in ["upload", "receive"] {
+      try a.sh("git config remote.origin.\(way)pack '\(sandbox.root)/meter \(way)-pack'")
+    }
+    func connections(ofSyncAfter script: String) throws -> [String] {
+      try a.sh("\(script) && : > ../connections && transit sync")
+      return try a.sh("cat ../connections").lines
+    }
+
+    #expect(try connections(ofSyncAfter: "true") == ["upload-pack"])
+    #expect(try connections(ofSyncAfter: "transit move 1 spec --offline") == ["upload-pack", "receive-pack"])
+    #expect(
+      try connections(ofSyncAfter: "transit add two --offline") == ["upload-pack", "receive-pack", "receive-pack"])
+  }
+
+  @Test func aCounterThatCameAlongIsNeverStale() throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.published()
+    try a.sh("transit add one && transit sync && transit add three --offline")
+    try sandbox.clone("b").sh("transit add two")
+    try a.sh("transit sync")
+    #expect(try a.tasks.map(\.number) == [1, 3])
+  }
+}
