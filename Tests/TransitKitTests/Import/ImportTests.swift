@@ -171,7 +171,7 @@ import TransitSystem
     try a.sh(
       """
       printf 'data.location=%s/tw\\nconfirmation=no\\n' "$HOME" > ~/.taskrc
-      task add first project:Home +fieldUpdate priority:M && task add second depends:1 && task add third && task 1 annotate 'a note' && task 1 start
+      task add first project:Home +errand priority:M && task add second depends:1 && task add third && task 1 annotate 'a note' && task 1 start
       task 3 delete && task export | transit import -
       """)
     let tasks = Dictionary(uniqueKeysWithValues: try a.tasks.map { ($0.name, $0) })

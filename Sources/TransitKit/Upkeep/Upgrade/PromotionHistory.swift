@@ -64,3 +64,23 @@ final class PromotionHistory {
     return marks
   }
 }
+
+extension Promotion {
+  /// Promotes what a store's tasks still hold as metadata.
+  ///
+  /// - Parameters:
+  ///   - tasks: Every task, in the latest format.
+  ///   - upgraded: Those whose files are in format 1. The others are promoted only as far as their marks allow.
+  ///   - projects: The store's projects and milestones.
+  init(stored tasks: [TaskRecord], upgraded: Set<RecordID>, projects: ProjectDirectory) throws {
+    let history = PromotionHistory(tasks: tasks, milestones: projects.milestones)
+    var rules = Rules()
+    rules.admits = { key, field, task in
+      upgraded.contains(task.id) ? task.values[field].isEmpty : history.isPending(key, for: field, of: task)
+    }
+    // An import has perhaps refused this parent already, as another source's task with the same id.
+    let keyed = [ImportFormat.jira, .linear].map(\.rawValue)
+    rules.crossesProjects = { upgraded.contains($0.id) || keyed.contains($0.metadata[ImportKeys.source] ?? "") }
+    try self.init(tasks.map(history.restoringMetadata), projects: projects, rules: rules)
+  }
+}
