@@ -17,8 +17,8 @@ package struct Signature: Sendable {
     var name: String?
     /// A tool's result must be an object, so any other output goes under this key.
     var resultKey: String?
-    /// Input that a call need not give.
-    var defaults: JSONObject = [:]
+    /// Input that every call has.
+    var fixedInput: JSONObject = [:]
     /// Whether a host with MCP Apps draws the result.
     var hasApp = false
     /// An agent pays for the list of tools on every turn, so rare ones can only be called.

@@ -67,6 +67,32 @@ import TransitKit
     #expect(try a.head == before)
   }
 
+  @Test func aBatchSeesItsOwnViewsAndNumbersItsPages() throws {
+    let results = try intent(
+      "batch",
+      [
+        ["intent": "save-view", "input": ["name": "bugs", "query": "type:bug"]],
+        ["intent": "create-task", "input": ["name": "new", "type": "bug"]],
+        ["intent": "query-tasks", "input": ["query": "view:bugs", "paged": true, "fields": ["displayId"]]],
+      ])
+    #expect(results.array?.last?["tasks"] == [["displayId": 5]])
+    #expect(try tool("query_tasks", ["paged": false])["total"] == 5)
+  }
+
+  @Test func undoTellsTwoChangesOfOneSecondApart() throws {
+    let still = a.setting(["GIT_AUTHOR_DATE": "2030-01-01T00:00:00Z"])
+    try still.sh("transit comment 1 first")
+    let mark = try a.store.latestChange().mark
+    try still.sh("transit comment 1 second")
+    #expect(try intent("undo", ["change": JSON(mark)])["error"] == "PRECONDITION_FAILED")
+  }
+
+  @Test func aValueIsClearedOnlyByAnExplicitNull() throws {
+    try a.sh("transit edit 1 -d text")
+    #expect(try intent("restore-value", ["task": 1, "field": "description"])["error"] == "INVALID_INPUT")
+    #expect(try intent("restore-value", ["task": 1, "field": "description", "value": .null])["description"] == .null)
+  }
+
   @Test func cardsArePlacedUnlessTheyHaveMovedMeanwhile() throws {
     _ = try intent("place-tasks", ["tasks": [1], "column": "idea", "before": 3])
     #expect(try a.numbers("list") == [4, 1, 3, 2])

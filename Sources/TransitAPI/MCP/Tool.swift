@@ -30,7 +30,7 @@ struct Tool: Sendable {
 
   private func run(_ arguments: JSON, on store: TaskStore) throws -> JSON {
     var input = arguments.object ?? JSONObject()
-    input.members += signature.tool.defaults.members.filter { arguments.object?[$0.key] == nil }
+    for member in signature.tool.fixedInput.members { input[member.key] = member.value }
     let output = try intent.step(for: .object(input)).run(on: store)
     return signature.tool.resultKey.map { [$0: output] } ?? output
   }

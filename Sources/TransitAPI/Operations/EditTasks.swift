@@ -74,12 +74,13 @@ struct TickItem: TaskOperation {
   init(_ input: Input) throws {
     task = try input.task
     number = input["number"]?.integer ?? 0
+    guard number > 0 else { throw TransitError.invalid("\"number\" is \(number). Items are counted from 1.") }
     text = input.string("text")
     isDone = input["done"] != false
   }
 
   func apply(in transaction: Transaction) throws -> RecordID {
-    guard number > 0, try transaction.task(task).checklist.dropFirst(number - 1).first?.text == text else {
+    guard try transaction.task(task).checklist.dropFirst(number - 1).first?.text == text else {
       throw TransitError(.preconditionFailed, "The checklist has changed meanwhile, so nothing was ticked. Try again.")
     }
     return try transaction.edited(task, TaskEdit { $0.ticks = [number: isDone] })
@@ -89,7 +90,10 @@ struct TickItem: TaskOperation {
 struct RestoreValue: TaskOperation {
   static let signature = Signature(
     "restore-value", "Give a field a value as superseded shows it.",
-    takes: [.task, Parameter("field", .string, required: true), Parameter("value", .string), .fields],
+    takes: [
+      .task, Parameter("field", .string, required: true), Parameter("value", .string, required: true, clearable: true),
+      .fields,
+    ],
     effect: .overwrites, tool: .unlisted())
 
   private let task: TaskReference
@@ -97,12 +101,12 @@ struct RestoreValue: TaskOperation {
 
   init(_ input: Input) throws {
     task = try input.task
-    let value = input.string("value")
+    let value = input["value"]?.string
     switch StoredField(input.string("field") ?? "") {
     case .metadata(let key) where value == nil: edit.removedMetadata = [key]
     case .metadata(let key): edit.metadata[key] = value
     case let stored:
-      guard let field = stored.taskField else {
+      guard let field = stored.taskField, field != .metadata else {
         throw TransitError.invalid("\(stored.name.quoted) is not a field that can be set here.")
       }
       try edit.give(value ?? "", to: field)

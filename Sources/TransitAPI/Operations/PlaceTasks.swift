@@ -41,9 +41,9 @@ package struct PlaceTasks: WriteOperation {
     }
     neighbour = neighbours.first
     isAfterNeighbour = input["after"] != nil
-    guard let name = input.string("laneField") else { return }
-    guard let field = TaskField(queryName: name) else {
-      throw TransitError.invalid("\"laneField\" is \(name.quoted). Expected a field, as a query names it.")
+    guard input["laneField"] ?? input["laneValue"] != nil else { return }
+    guard let field = input.string("laneField").flatMap(TaskField.init(queryName:)), field != .status else {
+      throw TransitError.invalid("\"laneField\" must be a field other than the status, as a query names it.")
     }
     try edit.give(input.string("laneValue") ?? "", to: field)
   }
@@ -58,31 +58,10 @@ package struct PlaceTasks: WriteOperation {
     }
     // Ended tasks stay in the order that they ended in.
     guard let neighbour, column != .ended else { return [] }
-    return try rank(beside: transaction.task(neighbour).id, in: transaction)
+    return try transaction.rank(tasks, beside: neighbour, isAfter: isAfterNeighbour)
   }
 
   package func json(of ranked: [RecordID], in transaction: Transaction, for fields: FieldSelection?) throws -> JSON {
     try transaction.view.json(tasks.map { try transaction.task($0).summary }, for: fields)
-  }
-
-  /// Ranked cards come before all others. So the unranked cards above the place are ranked too, as they stand.
-  private func rank(beside neighbour: RecordID, in transaction: Transaction) throws -> [RecordID] {
-    let placed = try tasks.map { try transaction.task($0).summary }
-    let all = try transaction.view.board().tasks.filter { BoardColumn($0.status) == column }
-    guard let first = placed.first, let index = all.firstIndex(where: { $0.id == neighbour }) else { return [] }
-    let moving = placed.filter { TaskOrder.areInOneGroup($0, first) }.map(\.id)
-    let above = all.prefix(index + (isAfterNeighbour ? 1 : 0)).filter {
-      TaskOrder.areInOneGroup($0, first) && !moving.contains($0.id)
-    }
-    let wanted = above.map(\.id) + moving
-    guard !all.filter({ TaskOrder.areInOneGroup($0, first) }).map(\.id).starts(with: wanted) else { return [] }
-    let ranked = above.prefix { $0.rank != nil }
-    let unranked = Array(wanted.dropFirst(ranked.count))
-    var position = ranked.last.map { RankPosition.after($0.id) } ?? .top
-    for id in unranked {
-      try transaction.edit(id, TaskEdit { $0.rank = position })
-      position = .after(id)
-    }
-    return unranked
   }
 }

@@ -9,7 +9,7 @@ struct QueryTasks: ReadOperation {
       Parameter("blocked", .boolean), Parameter("overdue", .boolean).unadvertised,
       Parameter("sort", .word(TaskOrder.Kind.words)), Parameter("limit", .integer, "Default 50"),
       Parameter("cursor", .string), Parameter("paged", .boolean).unadvertised, .branches, .fields,
-    ], effect: .reads, tool: .init(defaults: ["paged": true]))
+    ], effect: .reads, tool: .init(fixedInput: ["paged": true]))
 
   let viewpoint: Viewpoint
   private var query: TaskQuery

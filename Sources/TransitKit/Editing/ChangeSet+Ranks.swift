@@ -35,6 +35,32 @@ extension ChangeSet {
     return anchor
   }
 
+  /// Puts cards beside another of their column, and returns the tasks that got a rank.
+  ///
+  /// Ranked cards come before all others. So the unranked cards above the place are ranked too, as they stand.
+  func rank(_ cards: [TaskReference], beside neighbour: TaskReference, isAfter: Bool) throws -> [RecordID] {
+    var seen: Set<RecordID> = []
+    let placed = try cards.map { try task($0).summary }.filter { seen.insert($0.id).inserted }
+    guard let first = placed.first else { return [] }
+    let column = try view.board().tasks.filter { BoardColumn($0.status) == BoardColumn(first.status) }
+    let neighbour = try task(neighbour).id
+    guard let index = column.firstIndex(where: { $0.id == neighbour }) else { return [] }
+    let moving = placed.filter { TaskOrder.areInOneGroup($0, first) }.map(\.id)
+    let above = column.prefix(index + (isAfter ? 1 : 0)).filter {
+      TaskOrder.areInOneGroup($0, first) && !moving.contains($0.id)
+    }
+    let wanted = above.map(\.id) + moving
+    guard !column.filter({ TaskOrder.areInOneGroup($0, first) }).map(\.id).starts(with: wanted) else { return [] }
+    let ranked = above.prefix { $0.rank != nil }
+    let unranked = Array(wanted.dropFirst(ranked.count))
+    var position = ranked.last.map { RankPosition.after($0.id) } ?? .top
+    for id in unranked {
+      try edit(id, TaskEdit { $0.rank = position })
+      position = .after(id)
+    }
+    return unranked
+  }
+
   /// The ranks of all tasks but one, in order.
   private func ranks(without id: RecordID) throws -> [String] {
     var ranks = try storedRanks ?? files.summaries(.all).reduce(into: [:]) { $0[$1.id] = $1.rank }

@@ -12,6 +12,8 @@ final class DraftedFiles: TaskSource {
     try changes.projects.milestones.map { Stored(record: $0, files: []) }
   }
 
+  var unsavedViewEntries: [ViewEntry] { changes.addedViewEntries }
+
   func directory() throws -> ProjectDirectory { try changes.projects }
 
   func referrers(to id: RecordID) throws -> [TaskRecord] {

@@ -16,10 +16,23 @@ package struct Undo {
   /// A name for the latest commit that it keeps when a sync replays it; nil if there is none.
   func markOfLatestChange() throws -> String? { try store.objects.resolve("HEAD").map(mark(of:)) }
 
+  /// Two changes in one second can have one subject, so the start of what it wrote counts too.
   private func mark(of id: ObjectID) throws -> String {
-    let commit = try store.objects.commit(id)
-    let subject = commit.message.lines.first ?? ""
-    return "\(commit.author?.seconds ?? 0)-" + String(Fingerprint.of(subject.bytes), radix: 16)
+    let objects = try store.objects
+    let commit = try objects.commit(id)
+    var fingerprint = Fingerprint()
+    fingerprint.add(commit.message.lines.first ?? "")
+    let files = try objects.storeChanges(
+      from: Snapshot(of: commit.parents.first, in: objects).store, to: Snapshot(of: id, in: objects).store)
+    for file in files.sorted(by: { $0.path < $1.path }).prefix(8) {
+      fingerprint.add(file.path)
+      let change = try RecordChange(
+        old: objects.record(at: file.path, in: file.old?.blob), new: objects.record(at: file.path, in: file.new?.blob))
+      for field in change?.fields ?? [] where !["displayId", "superseded"].contains(field.field.name) {
+        fingerprint.add(field.field.name + field.to.compactText)
+      }
+    }
+    return "\(commit.author?.seconds ?? 0)-" + String(fingerprint.value, radix: 16)
   }
 
   /// Returns what it did.

@@ -6,12 +6,6 @@ struct BranchChange {
   /// The file where the branch left ours; nil if the branch added it.
   let base: [UInt8]?
   let file: StoreFile
-
-  init(branch: String, base: [UInt8]?, file: StoreFile) {
-    self.branch = branch
-    self.base = base
-    self.file = file
-  }
 }
 
 /// The working files with what other branches have changed laid over them, as a merge of each would leave it.

@@ -27,9 +27,13 @@ package protocol TaskSource: AnyObject {
   func comments(on task: Stored<TaskRecord>) throws -> [TaskComment]
   /// For a task that is not here: throws an error that says where it is, if that is known.
   func explainAbsence(of reference: TaskReference) throws
+  /// The savings and removals of views that are in no file yet.
+  var unsavedViewEntries: [ViewEntry] { get }
 }
 
 extension TaskSource {
+  package var unsavedViewEntries: [ViewEntry] { [] }
+
   package func explainAbsence(of reference: TaskReference) {}
 
   package func directory() throws -> ProjectDirectory {

@@ -8,7 +8,7 @@ final class SharedBoardRoute: SyncRoute {
   private let state: RefreshState
   /// Nil without a remote.
   private var remote: SharedBoardRemote?
-  /// Whether it has got as far as the exchange, whose failures later commands are to sync.report.
+  /// Whether it has got as far as the exchange, whose failures later commands are to report.
   private var hasOpened = false
 
   private init(for sync: Sync) throws {

@@ -88,22 +88,23 @@ struct Sharer {
       )
     }
     let remote = try SharedBoardRemote.forSharing(store)
-    for _ in 0..<5 {
+    let refusal = { (_: String) in
+      TransitError(.syncFailed, advising: "The remote kept turning down \(SharedBoard.branch). \(step: .share) again.")
+    }
+    return try OptimisticPush.run(for: .seconds(60), orThrow: refusal) { _ in
       let tip = try remote?.fetch()
       if let remote, let tip, case let content = try remote.content(of: tip), content != .unshared {
         guard content == .board else { throw remote.foreignError }
         let isClosed = try Closings(at: store.location).close(Closings(in: tip, of: repository.objects))
-        if !isClosed { return try folder.create(at: tip, heldBy: remote) }
+        if !isClosed { return .done(try folder.create(at: tip, heldBy: remote)) }
       }
       let board = try copy(of: head, on: tip, remote: remote)
       try code.monitor.checkpoint("history-copied")
       let canPublish = try tip != nil || remote?.transport.hasBranches() == true
-      if canPublish, try push(board, to: remote) != nil { continue }
+      if canPublish, let reason = try push(board, to: remote) { return .lost(onto: tip, reason: reason) }
       try code.monitor.checkpoint("pushed")
-      return try folder.create(at: board, heldBy: canPublish ? remote : nil)
+      return .done(try folder.create(at: board, heldBy: canPublish ? remote : nil))
     }
-    throw TransitError(
-      .syncFailed, advising: "The remote kept turning down \(SharedBoard.branch). \(step: .share) again.")
   }
 
   /// Replaces the store on the code branch with the marker, and says whether there was one.

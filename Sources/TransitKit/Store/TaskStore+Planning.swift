@@ -53,6 +53,11 @@ extension TaskStore {
 }
 
 extension Transaction {
+  /// Puts cards beside another of their column, and returns the tasks that got a rank.
+  package func rank(_ cards: [TaskReference], beside neighbour: TaskReference, isAfter: Bool) throws -> [RecordID] {
+    try use { try $0.rank(cards, beside: neighbour, isAfter: isAfter) }
+  }
+
   /// Every milestone, with this transaction's changes.
   public func milestones() throws -> [Milestone] { try use { try $0.projects.milestones } }
 

@@ -66,7 +66,7 @@ final class CodeBranchRoute: SyncRoute {
     guard let tip, let branch = checkedOut, let (route, transport) = link,
       let head = try store.objects.resolve("refs/heads/" + branch)
     else { return nil }
-    let publisher = Publisher(
+    let publisher = CodeFreePush(
       repository: try store.git, branch: branch, route: route, transport: transport, destination: options.destination)
     monitor.progress(.pushing)
     do {

@@ -1,5 +1,5 @@
 // Editing one field in place. A save sends only that field, with the value that the person had seen.
-import { ServerError, intent } from "./api.js";
+import { intent } from "./api.js";
 import { button, element } from "./board.js";
 import { reportedWrite } from "./changes.js";
 import { dropDown, settleConflict, textBox } from "./dialogs.js";
@@ -32,7 +32,7 @@ async function saveField(field, text) {
     await reportedWrite(`Saved the ${field.label.toLowerCase()}.`, () => intent(field.subject.intent, Object.assign({ expected: { [field.key]: field.value } }, field.subject.naming, change)));
     return true;
   } catch (error) {
-    if (/** @type {ServerError} */ (error).code !== "PRECONDITION_FAILED") throw error;
+    if (/** @type {import("./api.js").ServerError} */ (error).code !== "PRECONDITION_FAILED") throw error;
     const record = await field.subject.read();
     const theirs = pairKey === null ? record[field.key] : record.metadata[pairKey];
     const value = theirs === undefined ? null : theirs;

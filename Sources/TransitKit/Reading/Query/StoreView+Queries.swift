@@ -21,7 +21,7 @@ extension WorkingFiles {
 
 extension StoreView {
   /// The views of the working files, whatever this view shows.
-  package func savedViews() throws -> [SavedView] { try files.viewEntries().views }
+  package func savedViews() throws -> [SavedView] { try (files.viewEntries() + source.unsavedViewEntries).views }
 
   /// Throws if a query, with its views expanded, names something that the store lacks.
   package func verify(_ query: QueryNode) throws {

@@ -2,7 +2,7 @@ import TransitCore
 import TransitGit
 
 /// Pushes a branch's outgoing commits, provided that they hold only tasks.
-struct Publisher {
+struct CodeFreePush {
   enum Outcome {
     /// With the number of commits that were new to the remote branch.
     case pushed(Int)
