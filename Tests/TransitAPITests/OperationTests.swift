@@ -82,7 +82,7 @@ import TransitKit
   @Test func undoTellsTwoChangesOfOneSecondApart() throws {
     let still = a.setting(["GIT_AUTHOR_DATE": "2030-01-01T00:00:00Z"])
     try still.sh("transit comment 1 first")
-    let mark = try a.store.latestChange().mark
+    let mark = try a.store.markOfChange(since: nil)
     try still.sh("transit comment 1 second")
     #expect(try intent("undo", ["change": JSON(mark)])["error"] == "PRECONDITION_FAILED")
   }

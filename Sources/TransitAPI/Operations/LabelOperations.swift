@@ -19,7 +19,7 @@ package struct RenameLabel: WriteOperation {
   package func apply(in transaction: Transaction) throws -> [RecordID] { try transaction.renameLabel(old, to: new) }
 
   package func json(of ids: [RecordID], in transaction: Transaction, for fields: FieldSelection?) throws -> JSON {
-    try transaction.view.json(ids.map { try transaction.task($0).summary }, for: fields)
+    try transaction.json(listing: ids, for: fields)
   }
 }
 

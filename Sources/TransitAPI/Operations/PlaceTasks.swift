@@ -62,6 +62,6 @@ package struct PlaceTasks: WriteOperation {
   }
 
   package func json(of ranked: [RecordID], in transaction: Transaction, for fields: FieldSelection?) throws -> JSON {
-    try transaction.view.json(tasks.map { try transaction.task($0).summary }, for: fields)
+    try transaction.json(listing: tasks, for: fields)
   }
 }

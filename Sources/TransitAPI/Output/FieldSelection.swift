@@ -59,3 +59,10 @@ extension StoreView {
     fields?.needsDetail == true ? .array(try tasks.map { try json(of: $0.id, for: fields) }) : try json(tasks)
   }
 }
+
+extension Transaction {
+  /// The same for tasks as this transaction has left them.
+  package func json(listing tasks: [some TaskNaming], for fields: FieldSelection?) throws -> JSON {
+    try view.json(tasks.map { try task($0).summary }, for: fields)
+  }
+}

@@ -42,7 +42,7 @@ extension Invocation {
       }
       func json() throws -> JSON {
         guard !isOne else { return try transaction.view.json(of: ids[0]) }
-        return try transaction.view.json(ids.map { try transaction.task($0).summary }, for: console.fields)
+        return try transaction.json(listing: ids, for: console.fields)
       }
       try console.print(json: json(), text: lines)
       if ids.isEmpty { console.note("No task matches, so nothing was changed.") }

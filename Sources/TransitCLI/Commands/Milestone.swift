@@ -93,7 +93,8 @@ extension Invocation {
   where Change.Output == Milestone {
     try perform(change) { milestone, transaction in
       try console.print(
-        json: transaction.view.json([milestone])[0], text: [Line(report + " milestone ") + Line(milestone.name, .bold)])
+        json: change.json(of: milestone, in: transaction, for: nil),
+        text: [Line(report + " milestone ") + Line(milestone.name, .bold)])
     }
   }
 }

@@ -114,7 +114,7 @@ extension Invocation {
     try perform(change) { project, transaction in
       let verb = try transaction.hasChanges() ? report : "Nothing to change in"
       let line = Line(verb + " project ") + Line(project.name, Theme.style(of: project.color).adding(.bold))
-      try console.print(json: transaction.view.json([project])[0], text: [line])
+      try console.print(json: change.json(of: project, in: transaction, for: nil), text: [line])
     }
   }
 }

@@ -72,9 +72,14 @@ extension TaskStore {
     try withParts { try Undo($0.transactor).run(expecting: mark) }
   }
 
-  /// The latest commit, and the mark by which it can be undone.
-  package func latestChange() throws -> (commit: String?, mark: String?) {
-    try withParts { (try $0.store.objects.resolve("HEAD")?.description, try Undo($0.transactor).markOfLatestChange()) }
+  package func latestCommit() throws -> String? { try withParts { try $0.store.objects.resolve("HEAD")?.description } }
+
+  /// The mark by which the latest commit can be undone; nil if that is still `commit`.
+  package func markOfChange(since commit: String?) throws -> String? {
+    try withParts { parts in
+      guard try parts.store.objects.resolve("HEAD")?.description != commit else { return nil }
+      return try Undo(parts.transactor).markOfLatestChange()
+    }
   }
 
   /// What has ended since an instant, in some projects or in all, and how long it took.

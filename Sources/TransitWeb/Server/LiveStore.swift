@@ -39,12 +39,12 @@ final class LiveStore: Sendable {
     if isReadOnly { store.options.isOffline = true }
     guard work.writes else { return (try work.run(store), nil) }
     // Only the offer to undo depends on these.
-    let before = try? store.latestChange()
+    let before = try? store.latestCommit()
     let result = try work.run(store)
-    let after = try? store.latestChange()
+    let mark = try? store.markOfChange(since: before)
     send("change", [:])
     syncUnasked(publishing: true)
-    return (result, after?.commit == before?.commit ? nil : after?.mark)
+    return (result, mark)
   }
 
   func syncNow() throws { syncs.run(SyncOptions(), on: try quietStore(), telling: hear) }
