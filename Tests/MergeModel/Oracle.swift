@@ -87,6 +87,9 @@ package struct Oracle {
     return brought
   }
 
+  /// A branch's writes to one task. A cherry-pick brings them all where the task is missing.
+  package func writes(to task: String, on branch: Writes) -> Writes { branch.filter { writes[$0].cell.task == task } }
+
   /// What is wrong with a branch's tasks.
   ///
   /// - Parameters:

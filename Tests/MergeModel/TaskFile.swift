@@ -40,7 +40,7 @@ package struct TaskFile: Equatable {
       read(field, as: field, from: json)
     }
     read("k", as: "metadata.k", from: json["metadata"])
-    for member in json["superseded"].object?.members ?? [] {
+    for member in json["superseded"].object?.members ?? [] where member.key != "@format" {
       superseded[member.key, default: []].formUnion((member.value.array ?? []).map(\.string))
     }
     for link in json["links"].array?.compactMap(\.string) ?? [] { values["link " + link] = "yes" }

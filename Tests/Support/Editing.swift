@@ -14,7 +14,7 @@ extension String {
   /// A record's file without the lines of its stamps and rivals.
   var withoutStamps: String {
     replacing(#/ *"[^"\n]*@(stamp|rivals)": .*\n/#, with: "").replacing(#/,\n( *\})/#) { "\n" + $0.1 }
-      .replacing(#/\{\n *\}/#, with: "{}")
+      .replacing(#/\{\n *\}/#, with: "{}").replacing(#/ *("superseded": \{)?"@format": 3\}?,\n/#, with: "")
   }
 
   /// The text with a line added, so that it has that number, counting from 1.

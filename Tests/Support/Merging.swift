@@ -34,6 +34,12 @@ extension Clone {
         command git "$@"
       }
       """
+    // Git sees no conflict where it takes a new task for a rename. Transit does.
+    let strays = """
+      if transit list --all 2>&1 >/dev/null | grep -q 'an edit of another record'; then
+        echo settled && transit resolve >&2 && git commit -qm Resolve
+      fi
+      """
     let script = """
       \(hasDriver ? "" : withoutDriver)
       settle() {
@@ -48,7 +54,7 @@ extension Clone {
         else git cherry-pick --continue >&2 || settle; fi
       done
       if [ -e .git/MERGE_HEAD ] || ! git diff --cached --quiet; then git commit -q --no-edit || exit; fi
-      \(hasDriver ? "" : "transit init >&2")
+      \(hasDriver ? "" : "transit init >&2\n" + strays)
       """
     return try sh(script).lines.count { $0 == "settled" }
   }

@@ -38,7 +38,8 @@ import TransitSystem
         #"{"project": "Web", "name": "x", "type": "bug"}"#, "AMBIGUOUS_PROJECT"
       ),
       (
-        "sed 's/\"id\": \"..../\"id\": \"0000/' .transit/tasks/*/*.json > .transit/tasks/x.json", "get-task", one + "}",
+        "sed 's/\"id\": \"..../\"id\": \"0000/; s/ #.*\"/\"/' .transit/tasks/*/*.json > .transit/tasks/x.json",
+        "get-task", one + "}",
         "AMBIGUOUS_TASK"
       ),
       ("rm .transit/tasks/x.json; echo x | tee -a .transit/tasks/*/*.json", "get-task", one + "}", "DAMAGED_FILE"),

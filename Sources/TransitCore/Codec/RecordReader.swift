@@ -6,6 +6,10 @@ package struct RecordReader {
   private var text: [UInt8]?
   private var losers = Losers()
   private var stamps = Stamps()
+  /// The record that each stamp was made for.
+  private(set) var stampOwners: [StampOwner] = []
+  /// Whether a stamp that was made for another record is no error.
+  var allowsStrays = false
   /// The keys that occur more than once, each with the line of a repeat.
   package private(set) var repeats: [(key: String, line: Int)] = []
 
@@ -14,8 +18,8 @@ package struct RecordReader {
   ///   - isInFileOrder: Whether their order is that of a file, and so can show its format.
   package init(_ object: JSONObject, isInFileOrder: Bool = false) {
     self.isInFileOrder = isInFileOrder
-    all = object.members
-    members = object.members
+    all = FormatGuard.removed(from: object.members)
+    members = all
   }
 
   package init(file bytes: [UInt8], limit: Int = Limits.fileBytes) throws(ParseError) {
@@ -86,9 +90,9 @@ package struct RecordReader {
   mutating func pairs(_ key: String) throws(ParseError) -> [String: String] {
     var pairs: [String: String] = [:]
     for member in try each(key, StoredValue.object).flatMap(\.members) {
-      guard !stamps.take(member, inMetadata: true), let value = try Self.value(of: member, StoredValue.scalar) else {
-        continue
-      }
+      guard !stamps.take(member, inMetadata: true, noting: &stampOwners),
+        let value = try Self.value(of: member, StoredValue.scalar)
+      else { continue }
       guard let earlier = pairs.updateValue(value, forKey: member.key) else { continue }
       repeats.append(("\(key).\(member.key)", member.line))
       if earlier != value { lose(.string(earlier), of: "\(key).\(member.key)") }
@@ -102,7 +106,7 @@ package struct RecordReader {
       losers[member.key, default: []] += try Self.value(of: member, StoredValue.losers) ?? []
     }
     var unknown: [String: JSON] = [:]
-    for case let member? in members where !stamps.take(member, inMetadata: false) {
+    for case let member? in members where !stamps.take(member, inMetadata: false, noting: &stampOwners) {
       let value = member.value.normalized
       guard let earlier = unknown.updateValue(value, forKey: member.key) else { continue }
       repeats.append((member.key, member.line))

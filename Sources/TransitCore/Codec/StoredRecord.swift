@@ -23,7 +23,7 @@ extension StoredRecord {
     if let task, !plain.losers.isEmpty {
       plain.losers = SupersededStatus.write(plain.losers, statusDate: task.lastStatusChangeDate)
     }
-    return plain.stamps.inserted(into: layout.arranged(plain.stored, unknown: unknown), isTask: task != nil)
+    return plain.stamps.inserted(into: layout.arranged(plain.stored, unknown: unknown), of: id, isTask: task != nil)
   }
 
   /// The record with other stored values, and its own layout. It keeps its stamps, unless those come with some.
@@ -54,15 +54,17 @@ extension StoredRecord {
     var isPastID = false
     let places = layout.places
     writer.raw("{\n")
-    for (index, member) in storedInFile.members.enumerated() {
+    let members = stamps.isEmpty || id.isOfFormat3 ? storedInFile.members : FormatGuard.added(to: storedInFile.members)
+    for (index, member) in members.enumerated() {
       let place = unknown[member.key] == nil ? nil : places[member.key]
       let isStamp = unknown[member.key] == nil && Stamps.isKey(member.key)
-      let touches = isPastID || isStamp || member.key == "lastStatusChangeDate" || member.key == "completionDate"
+      let isStatusDate = member.key == "lastStatusChangeDate" || member.key == "completionDate"
+      let touches = isPastID || isStamp || isStatusDate || (index > 0 && members[index - 1] == FormatGuard.line)
       if index > 0 { writer.raw(place?.isSpaced ?? !touches ? ",\n\n" : ",\n") }
       if let text = place?.text, place?.value == member.value {
         writer.raw(text)
       } else {
-        write(member, like: place, isStamp: isStamp, to: &writer)
+        write(member, like: place, isOneLine: isStamp || member == FormatGuard.line, to: &writer)
       }
       isPastID = isPastID || member.key == "id"
     }
@@ -71,9 +73,9 @@ extension StoredRecord {
   }
 
   private func write(
-    _ member: JSONObject.Member, like place: KeyLayout.Place?, isStamp: Bool, to writer: inout JSONWriter
+    _ member: JSONObject.Member, like place: KeyLayout.Place?, isOneLine: Bool, to writer: inout JSONWriter
   ) {
-    let isInline = place?.text.map { !$0.utf8.contains(.lineFeed) } ?? (isStamp || StoredField.key(member.key).isSet)
+    let isInline = place?.text.map { !$0.utf8.contains(.lineFeed) } ?? (isOneLine || StoredField.key(member.key).isSet)
     let isPairs = self is TaskRecord && member.key == TaskField.metadata.key
     writer.raw("  ")
     writer.string(member.key)

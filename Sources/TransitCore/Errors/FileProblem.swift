@@ -27,7 +27,7 @@ public struct FileProblem: Error, Sendable, Hashable, CustomStringConvertible {
 
   /// What to do about a file that cannot be read.
   package var wayOut: Message {
-    if cause.hasPrefix("conflict markers") { return "\(step: .resolve)" }
+    if cause.hasPrefix("conflict markers") || cause.hasPrefix(StampOwner.cause) { return "\(step: .resolve)" }
     if cause.hasPrefix("larger than") { return "To move its largest values out of it, \(step: .resolve)" }
     return "Mend the file, or to bring back the committed one, \(step: .runRiskyGit, "restore", path)"
   }

@@ -30,6 +30,7 @@ extension StoredRecord {
   /// Takes what follows a record's own keys: its stamps, its superseded values and its unknown keys.
   mutating func finish(reading reader: inout RecordReader) throws(ParseError) {
     (losers, unknown, stamps) = try reader.remainder()
+    if !reader.allowsStrays, let stray = reader.stampOwners.first(where: { $0.id != id.short }) { throw stray.error }
     layout = reader.layout(of: unknown)
   }
 

@@ -67,6 +67,12 @@ struct RecordFields {
   /// Whether a field's stamp is that of the value above it.
   func isStamped(_ field: StoredField) -> Bool { stamp(of: field)?.digest == Tag(of: values[field]) }
 
+  mutating func copy(_ field: StoredField, from other: RecordFields) {
+    values[field] = other.values[field]
+    losers[field.name] = other.losers[field.name]
+    stamps.entries[field] = other.stamps.entries[field]
+  }
+
   subscript(fixed key: String) -> JSON? {
     get { values[.key(key)] }
     set { values[.key(key)] = newValue }

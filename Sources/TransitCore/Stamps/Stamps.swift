@@ -31,12 +31,14 @@ package struct Stamps: Sendable, Hashable {
   /// Takes a member of a record or of its metadata, if that holds a stamp or rivals.
   ///
   /// Every value in metadata is a string, so a stamp there is in an array. No key of a user's can pass for one.
-  mutating func take(_ member: JSONObject.Member, inMetadata: Bool) -> Bool {
+  mutating func take(_ member: JSONObject.Member, inMetadata: Bool, noting owners: inout [StampOwner]) -> Bool {
     func field(_ key: String) -> StoredField { inMetadata ? .metadata(key) : .key(key) }
     if let key = member.key.removingSuffix(Self.stampSuffix),
       let stamp = (inMetadata ? member.value.array?.first : member.value)?.string
     {
-      entries[field(key), default: Entry()].stamp = stamp
+      let parts = stamp.pieces(separatedBy: "#")
+      entries[field(key), default: Entry()].stamp = parts[0].trimmed
+      if parts.count == 2 { owners.append(StampOwner(id: parts[1], field: field(key), line: member.line)) }
       return true
     }
     guard let key = member.key.removingSuffix(Self.rivalsSuffix), let items = member.value.array else { return false }
@@ -49,8 +51,14 @@ package struct Stamps: Sendable, Hashable {
 
   /// A record's keys with each stamp just under its value, where two writes to the field are sure to conflict in a
   /// merge of lines and writes to two fields are not.
-  func inserted(into object: JSONObject, isTask: Bool) -> JSONObject {
+  func inserted(into object: JSONObject, of owner: RecordID, isTask: Bool) -> JSONObject {
     guard !isEmpty else { return object }
+    var owned = self
+    for (field, entry) in entries { owned.entries[field]?.stamp = entry.stamp.map { "\($0) #\(owner.short)" } }
+    return owned.inserted(into: object, isTask: isTask)
+  }
+
+  private func inserted(into object: JSONObject, isTask: Bool) -> JSONObject {
     var absent = Set(entries.keys.compactMap { if case .key(let key) = $0 { key } else { nil } })
     var result: [JSONObject.Member] = []
     for member in object.members {

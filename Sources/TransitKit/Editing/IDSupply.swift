@@ -8,7 +8,7 @@ final class IDSupply {
   init(random: @escaping () -> UInt64) { self.random = random }
 
   func id(at position: Int) -> RecordID {
-    while drawn.count <= position { drawn.append(RecordID(high: random(), low: random(), version: 4)) }
+    while drawn.count <= position { drawn.append(RecordID(drawing: random)) }
     return drawn[position]
   }
 }

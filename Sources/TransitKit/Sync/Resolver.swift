@@ -27,6 +27,7 @@ struct Resolver {
   /// What each settled path must hold; nil to remove it.
   private var contents: [String: [UInt8]?] = [:]
   private var unsettled: [String] = []
+  private var strays: StrayEditReturn
 
   static func run(with writer: Writer) throws -> ConflictResolution {
     var resolver = try Resolver(writer.store, monitor: writer.monitor)
@@ -49,13 +50,14 @@ struct Resolver {
     self.store = store
     self.monitor = monitor
     reader = StoreObjects(try store.objects)
+    strays = StrayEditReturn(in: store, reader: reader, monitor: monitor)
   }
 
   private mutating func changes() throws -> [FileChange] {
     var sides: [RecordID: Sides] = [:]
     let unmerged = Dictionary(grouping: try store.git.unmergedEntries(under: StorePath.root), by: \.path)
     for (path, entries) in unmerged {
-      let records = try entries.map { (stage: $0.stage, record: try reader.record(at: path, in: $0.blob)) }
+      let records = try entries.map { (stage: $0.stage, record: try record(at: path, in: $0.blob)) }
       guard records.allSatisfy({ $0.record != nil || $0.stage == 1 }) else {
         if let bytes = try mergedFormatFile(entries, at: path) {
           contents[path] = bytes
@@ -83,10 +85,18 @@ struct Resolver {
     for path in try store.git.filesWithConflictMarkers(under: StorePath.root) where unmerged[path] == nil {
       try settleMarkers(in: path)
     }
-    for path in try oversizedFiles() where contents[path] == nil { try shrink(path) }
+    for path in try recordFiles() where contents[path] == nil && unmerged[path] == nil { try mendTextMerge(at: path) }
+    for (path, record) in strays.owners {
+      let present = Self.record(in: try contents[path] ?? workingBytes(at: path), at: path)
+      try keep(present.map { try merge(base: nil, ours: $0, theirs: record) } ?? record, at: path)
+    }
     return try contents.map {
       FileChange(path: $0.key, old: try Files.read(store.location.absolute($0.key)), new: $0.value)
     }
+  }
+
+  private mutating func record(at path: String, in blob: ObjectID) throws -> AnyRecord? {
+    try reader.record(at: path, in: blob) ?? strays.record(in: store.objects.read(.blob, blob), at: path)
   }
 
   private mutating func settle(_ sides: Sides) throws {
@@ -143,17 +153,20 @@ struct Resolver {
     return try? AnyRecord(kind, file: bytes, limit: Limits.mergedFileBytes)
   }
 
-  /// Git's text merge, which is all that a forge has, knows nothing of the size limit.
-  private func oversizedFiles() throws -> [String] {
-    let paths = try StorePath.recordFolders.flatMap {
-      try StoreFile.paths(below: $0, under: store.location.root)
-    }
-    return paths.filter { Files.status(store.location.absolute($0))?.size ?? 0 > Limits.fileBytes }
+  private func recordFiles() throws -> [String] {
+    try StorePath.recordFolders.flatMap { try StoreFile.paths(below: $0, under: store.location.root) }
   }
 
-  private mutating func shrink(_ path: String) throws {
-    guard let record = Self.record(in: try workingBytes(at: path), at: path) else { return unsettled.append(path) }
-    try keep(record, at: path)
+  /// Git's text merge, which is all that a forge has, knows nothing of the size limit or of ids.
+  private mutating func mendTextMerge(at path: String) throws {
+    if Files.status(store.location.absolute(path))?.size ?? 0 > Limits.fileBytes {
+      guard let record = Self.record(in: try workingBytes(at: path), at: path) else { return unsettled.append(path) }
+      try keep(record, at: path)
+    } else if let bytes = try workingBytes(at: path), bytes.contains(UInt8(ascii: "#")),
+      let record = try strays.record(in: bytes, at: path)
+    {
+      try keep(record, at: path)
+    }
   }
 
   /// Where the commit that is being brought in keeps a task.

@@ -60,12 +60,16 @@ extension Simulation {
   /// Picks one of the latest edits, whoever made it and whether or not it is here already.
   mutating func cherryPick(by index: Int, _ random: inout Seeded) throws {
     let clone = clone(index)
-    let present = try tasks(in: clone)
-    guard let edit = edits.filter({ present[$0.task] != nil }).suffix(8).randomElement(using: &random) else { return }
+    guard let edit = edits.suffix(8).randomElement(using: &random) else { return }
+    let isMissing = try tasks(in: clone)[edit.task] == nil
     note(index, "cherry-pick \(edit.commit.prefix(8)) of \(users[edit.author].name)")
-    try clone.sh("git fetch -q ../\(users[edit.author].name) \(edit.commit)")
+    try clone.sh("git fetch -q ../\(users[edit.author].name) +\(edit.commit):refs/picked")
     try git("cherry-picks", "git cherry-pick \(edit.commit)", by: index)
-    users[index].writes.formUnion(oracle.picked(edit.after.subtracting(edit.before), madeOn: edit.before))
+    users[index].writes.formUnion(
+      isMissing
+        ? oracle.writes(to: edit.task, on: edit.after)
+        : oracle.picked(edit.after.subtracting(edit.before), madeOn: edit.before))
+    if isMissing { count("cherry-picks of a missing task") }
     try verify(clone, holds: users[index].writes)
   }
 

@@ -121,6 +121,18 @@ import TransitKit
     #expect(try a.sh("git diff --numstat HEAD~").hasPrefix("2\t1\t"))
   }
 
+  /// Formats 1 and 2 allow only strings there, so their drivers leave the file to git's merge of lines.
+  @Test func aStampedTaskFromBeforeIsNoRecordToAnEarlierRelease() throws {
+    let (path, id) = (try a.file(of: .task(1)), try a.task(1).id.description)
+    try a.replace(id, with: id.prefix(28) + "0badcafe", in: path)
+    try a.sh("git commit -qam 'As an earlier release made it' && git branch other && transit edit 1 --priority low")
+    #expect(try JSON(parsing: a.read(path).bytes)["superseded"] == ["@format": 3])
+    #expect(try a.json("show 1")["superseded"] == [:])
+    try a.sh("git switch -q other && transit edit 1 --type bug")
+    #expect(try a.merge(with: "git merge -q --no-edit main", hasDriver: false) == 0)
+    #expect(try a.json("check")["ok"] == true)
+  }
+
   @Test func noAnswerShowsAStamp() throws {
     try a.at(10).sh("transit edit 1 --priority low --label x --meta k=a && transit sync")
     try b.at(20).sh("transit edit 1 --priority high --meta k=b && transit sync")
