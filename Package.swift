@@ -70,7 +70,9 @@ let tests: [Target] = [
     name: "transit-merge-soak", dependencies: targets(["System", "Core", "MergeModel"]), path: "Tests/MergeSoak"),
   .target(
     name: "TransitTestSupport", dependencies: targets(library + ["API", "MergeModel"]), path: "Tests/Support"),
+  .testTarget(name: "TransitSystemTests", dependencies: targets(["System"])),
   testTarget(of: "Core"), testTarget(of: "Git"), testTarget(of: "Kit"), testTarget(of: "Bridge"), testTarget(of: "API"),
+  testTarget(of: "Web"),
   testTarget(of: "Terminal"), testTarget(of: "CLI", excluding: ["Transcripts", "Fuzzing/main.swift"]),
 ]
 

@@ -1,5 +1,6 @@
 // The few POSIX calls that Swift cannot import: macros, variadic functions and GNU extensions.
 #include <fcntl.h>
+#include <iconv.h>
 #include <locale.h>
 #include <signal.h>
 #include <spawn.h>

@@ -39,12 +39,15 @@ extension TaskOperation {
 }
 
 /// An operation that only reads tasks.
-protocol ReadOperation: Operation {
-  /// Lends the view that it is to answer from.
-  func read(_ store: TaskStore, _ body: (StoreView) throws -> JSON) throws -> JSON
-  var viewpoint: Viewpoint { get }
+package protocol ReadOperation: Operation {
+  associatedtype Output
 
-  func json(from view: StoreView, for fields: FieldSelection?) throws -> JSON
+  var viewpoint: Viewpoint { get }
+  /// The one task that it is about, if it is. Its reader is told what has become of that.
+  var subject: TaskReference? { get }
+
+  func answer(from view: StoreView) throws -> Output
+  func json(of output: Output, in view: StoreView, for fields: FieldSelection?) throws -> JSON
 }
 
 /// An operation that needs more than the tasks, such as their history or the remote. It cannot be in a batch.
@@ -68,20 +71,18 @@ extension WriteOperation {
 }
 
 extension ReadOperation {
-  var viewpoint: Viewpoint { .workingFiles }
+  package var viewpoint: Viewpoint { .workingFiles }
+  package var subject: TaskReference? { nil }
 
-  func read(_ store: TaskStore, _ body: (StoreView) throws -> JSON) throws -> JSON {
-    try store.read(at: viewpoint, body)
-  }
-
-  func step(keeping fields: FieldSelection?) -> Step {
+  package func step(keeping fields: FieldSelection?) -> Step {
     Step(writes: false, fields: fields) { store in
-      try read(store) { try json(from: $0, for: fields) }
+      try store.answer(self) { try json(of: $0, in: $1, for: fields) }
     } within: { transaction in
       guard viewpoint == .workingFiles else {
         throw TransitError.invalid("A batch sees only its own branch. Ask for \"branches\" outside it.")
       }
-      return try json(from: transaction.view, for: fields)
+      let view = try transaction.view
+      return try json(of: answer(from: view), in: view, for: fields)
     }
   }
 }
@@ -97,6 +98,15 @@ extension StoreOperation {
 }
 
 extension TaskStore {
+  /// Hands over a read's output, with the view that it came from.
+  package func answer<Read: ReadOperation, Report>(
+    _ operation: Read, then report: (Read.Output, StoreView) throws -> Report
+  ) throws -> Report {
+    func body(_ view: StoreView) throws -> Report { try report(operation.answer(from: view), view) }
+    guard let task = operation.subject else { return try read(at: operation.viewpoint, body) }
+    return try look(at: task, from: operation.viewpoint, body)
+  }
+
   /// Makes an operation's commit, and then hands over its output. New tasks have their numbers by then.
   package func perform<Write: WriteOperation, Report>(
     _ operation: Write, then report: (Write.Output, Transaction) throws -> Report

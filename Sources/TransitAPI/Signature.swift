@@ -27,9 +27,9 @@ package struct Signature: Sendable {
 
   /// The intent's name.
   package let name: String
-  let summary: String
-  let parameters: [Parameter]
-  let effect: Effect
+  package let summary: String
+  package let parameters: [Parameter]
+  package let effect: Effect
   let usesNetwork: Bool
   let tool: AsTool
 

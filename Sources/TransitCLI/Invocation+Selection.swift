@@ -1,5 +1,6 @@
 import TransitAPI
 import TransitKit
+import TransitTerminal
 
 extension Option {
   static let matching = Option("where", value: "QUERY", kind: .query, "Change every task that list QUERY would show")
@@ -33,6 +34,26 @@ extension Invocation {
     guard has(.dryRun) else { return try store.perform(operation, then: report) }
     try store.rehearse { try report(operation.apply(in: $0), $0) }
     console.note("That was a dry run, so nothing was changed.")
+  }
+
+  /// Runs an operation, and prints its JSON or some lines.
+  @discardableResult
+  func run<Call: StoreOperation>(_ operation: Call, text: (Call.Output) throws -> [Line]) throws -> Call.Output {
+    let store = try store
+    let output = try operation.run(on: store)
+    try console.print(json: operation.json(of: output, on: store, for: console.fields), text: text(output))
+    return output
+  }
+
+  /// The same for a read.
+  @discardableResult
+  func answer<Read: ReadOperation>(_ operation: Read, text: (Read.Output, StoreView) throws -> [Line]) throws
+    -> Read.Output
+  {
+    try store.answer(operation) { output, view in
+      try console.print(json: operation.json(of: output, in: view, for: console.fields), text: text(output, view))
+      return output
+    }
   }
 
   /// A line is some tasks, or a row of a list, which starts with its task, or the heading of a group.

@@ -2,11 +2,11 @@ import Testing
 import TransitKit
 
 /// The two kinds of store, for tests that must hold on both.
-enum StoreKind: CaseIterable, Sendable { case branch, shared }
+enum KindOfStore: CaseIterable, Sendable { case branch, shared }
 
 extension Sandbox {
   /// A clone whose remote has so many tasks, all ready and offered in the order of their numbers.
-  func readyWork(_ count: Int, in kind: StoreKind) throws -> Clone {
+  func readyWork(_ count: Int, in kind: KindOfStore) throws -> Clone {
     let clone = kind == .shared ? try sharedBoard() : try published()
     let missing = try count - clone.tasks.count
     if missing > 0 { try clone.addTasks(missing) }

@@ -31,6 +31,32 @@ import TransitKit
     #expect(Intent.names.filter { !manual.contains("`\($0)`") } == [])
   }
 
+  @Test(arguments: [
+    ("get-status", "status"), ("show-graph", "graph"), ("check", "check"), ("doctor", "doctor"), ("commit", "commit"),
+    ("resolve", "resolve"), ("upgrade", "upgrade"), ("show-diff", "diff"), ("show-changelog", "changelog"),
+  ])
+  func anIntentAnswersAsItsCommandDoes(name: String, command: String) throws {
+    try a.sh("transit edit 1 --blocked-by 2 && transit done 3")
+    let answer = try intent(name)
+    #expect(answer["error"] == .null)
+    #expect(try answer == a.json(command))
+  }
+
+  @Test func anExportImportsThroughIntents() throws {
+    let text = try intent("export-tasks", ["format": "csv"])["text"]
+    let copy = try a.sandbox.folder("copy")
+    try copy.sh("transit init")
+    #expect(try copy.json("intent import-tasks", input: JSON.object(["text": text]).compactText)["created"] == 4)
+    #expect(try copy.tasks.map(\.name) == a.tasks.map(\.name))
+  }
+
+  @Test func anIntentIsACommandWithAnOptionForEachKey() throws {
+    try a.sh("transit update-task --task 2 --add-labels x --add-labels y --metadata '{\"k\": \"v\"}'")
+    #expect(try a.json("query-tasks --label x --active --limit 1 --fields metadata") == [["metadata": ["k": "v"]]])
+    #expect(try a.json("update-status --task 2 --status done --if-status spec")["error"] == "PRECONDITION_FAILED")
+    #expect(try a.sh("transit help rename-label").contains("--from VALUE"))
+  }
+
   @Test func aQueryTakesTheSameKeysAsAnIntentAndAsATool() throws {
     let input: JSON = ["sort": "number", "limit": 2, "active": true, "fields": ["displayId"]]
     let page = try tool("query_tasks", input)

@@ -23,7 +23,7 @@ package struct Parameter: Sendable {
   package let name: String
   package let kind: Kind
   package let help: String?
-  let isRequired: Bool
+  package let isRequired: Bool
   /// Whether null clears the field. Otherwise null is the same as leaving the key out.
   let isClearable: Bool
   /// Whether an MCP tool's schema names it. An agent pays for the schemas on every turn, so rare keys are only accepted.

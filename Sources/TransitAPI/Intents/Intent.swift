@@ -7,17 +7,19 @@ package struct Intent: Sendable {
     ([
       Prime.self, CreateTask.self, MoveTasks.self, QueryTasks.self, GetTask.self, EditTasks.self, EditMetadata.self,
       AddComment.self, RestoreTasks.self, TickItem.self, RestoreValue.self, PlaceTasks.self, CloseMergedTasks.self,
-      NextTask.self, ClaimTask.self, ReleaseTask.self, QueryClaims.self, Batch.self, CreateProject.self,
-      EditProject.self,
-      QueryProjects.self, CreateMilestone.self, EditMilestone.self, QueryMilestones.self, SaveView.self,
-      RemoveView.self,
-      QueryViews.self, RenameLabel.self, QueryLabels.self, ShowBoard.self, QueryHistory.self, UndoChange.self,
-      SyncStore.self,
+      NextTask.self, ClaimTask.self, ReleaseTask.self, QueryClaims.self, Batch.self,
+      CreateProject.self, EditProject.self, QueryProjects.self,
+      CreateMilestone.self, EditMilestone.self, QueryMilestones.self,
+      SaveView.self, RemoveView.self, QueryViews.self, RenameLabel.self, QueryLabels.self,
+      ShowBoard.self, ShowGraph.self, QueryHistory.self, ShowDiff.self, ShowReport.self, ShowChangelog.self,
+      UndoChange.self, ImportTasks.self, ExportTasks.self,
+      SyncStore.self, GetStatus.self, CommitEdits.self, ResolveConflicts.self, ShareStore.self, UnshareStore.self,
+      CheckStore.self, DiagnoseClone.self, UpgradeStore.self,
     ] as [any Operation.Type]).map(Intent.init)
 
   private let operation: any Operation.Type
 
-  var signature: Signature { operation.signature }
+  package var signature: Signature { operation.signature }
 
   package static var names: [String] { all.map(\.signature.name) }
 

@@ -23,13 +23,16 @@ package struct RenameLabel: WriteOperation {
   }
 }
 
-struct QueryLabels: ReadOperation {
-  static let signature = Signature(
+package struct QueryLabels: ReadOperation {
+  package static let signature = Signature(
     "query-labels", "List the labels in use.", effect: .reads, tool: .unlisted(resultKey: "labels"))
 
-  init(_ input: Input) {}
+  package init() {}
+  package init(_ input: Input) {}
 
-  func json(from view: StoreView, for fields: FieldSelection?) throws -> JSON {
-    .array(try view.labelCounts().map(\.json))
+  package func answer(from view: StoreView) throws -> [LabelCount] { try view.labelCounts() }
+
+  package func json(of labels: [LabelCount], in view: StoreView, for fields: FieldSelection?) -> JSON {
+    .array(labels.map(\.json))
   }
 }

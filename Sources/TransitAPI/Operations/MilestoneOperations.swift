@@ -89,17 +89,29 @@ package struct EditMilestone: WriteOperation {
   }
 }
 
-struct QueryMilestones: ReadOperation {
-  static let signature = Signature(
+package struct QueryMilestones: ReadOperation {
+  package static let signature = Signature(
     "query-milestones", "List the milestones.", takes: [.projectID.unadvertised, .projectName], effect: .reads,
     tool: .init(resultKey: "milestones"))
 
-  private let project: ProjectReference?
+  package let viewpoint: Viewpoint
+  private let projects: [ProjectReference]
+  private let includesAll: Bool
 
-  init(_ input: Input) { project = input.project }
+  package init(in projects: [ProjectReference], includingAll: Bool, from viewpoint: Viewpoint = .workingFiles) {
+    self.projects = projects
+    self.viewpoint = viewpoint
+    includesAll = includingAll
+  }
 
-  func json(from view: StoreView, for fields: FieldSelection?) throws -> JSON {
-    .array(try view.json(view.milestones(in: project.map { [$0] } ?? [], includingAll: true)))
+  package init(_ input: Input) { self.init(in: input.project.map { [$0] } ?? [], includingAll: true) }
+
+  package func answer(from view: StoreView) throws -> [Milestone] {
+    try view.milestones(in: projects, includingAll: includesAll)
+  }
+
+  package func json(of milestones: [Milestone], in view: StoreView, for fields: FieldSelection?) throws -> JSON {
+    .array(try view.json(milestones))
   }
 }
 

@@ -52,14 +52,22 @@ package struct EditProject: WriteOperation {
   }
 }
 
-struct QueryProjects: ReadOperation {
-  static let signature = Signature(
+package struct QueryProjects: ReadOperation {
+  package static let signature = Signature(
     "query-projects", "List the projects.", effect: .reads, tool: .init(resultKey: "projects"))
 
-  init(_ input: Input) {}
+  private let includesArchived: Bool
 
-  func json(from view: StoreView, for fields: FieldSelection?) throws -> JSON {
-    .array(try view.json(view.projects.all))
+  package init(includingArchived: Bool) { includesArchived = includingArchived }
+
+  package init(_ input: Input) { self.init(includingArchived: true) }
+
+  package func answer(from view: StoreView) -> [Project] {
+    includesArchived ? view.projects.all : view.projects.current
+  }
+
+  package func json(of projects: [Project], in view: StoreView, for fields: FieldSelection?) throws -> JSON {
+    .array(try view.json(projects))
   }
 }
 

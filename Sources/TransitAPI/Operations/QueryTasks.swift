@@ -1,7 +1,17 @@
 import TransitKit
 
-struct QueryTasks: ReadOperation {
-  static let signature = Signature(
+package struct QueryTasks: ReadOperation {
+  package struct Output {
+    package let tasks: [TaskSummary]
+    /// How many match, which is more than the tasks where there is a limit.
+    package let total: Int
+    /// For a tree, how deep each task is.
+    package var depths: [Int]?
+    package var groups: [TaskGroup]?
+    fileprivate var nextCursor: String?
+  }
+
+  package static let signature = Signature(
     "query-tasks", "List or search tasks, a page at a time. With no filter, every task.",
     takes: [.query, Parameter("search", .string, "Words; best match first")] + TaskField.filters.flatMap(parameters) + [
       Parameter("since", .string, "Last status change: a date, or 7d"),
@@ -11,18 +21,26 @@ struct QueryTasks: ReadOperation {
       Parameter("cursor", .string), Parameter("paged", .boolean).unadvertised, .branches, .fields,
     ], effect: .reads, tool: .init(fixedInput: ["paged": true]))
 
-  let viewpoint: Viewpoint
+  package let viewpoint: Viewpoint
+  /// What to search for. The best match then comes first.
+  package var words: String?
+  /// Whether each task's subtasks come below it.
+  package var isTree = false
+  package var grouping: TaskField?
   private var query: TaskQuery
-  private let since: String?
-  private let words: String?
-  private let limit: Int?
-  private let cursor: String?
-  /// Whether the output also says how many tasks there are, and where the next page starts.
-  private let isPaged: Bool
+  private var since: String?
+  private var limit: Int?
+  private var cursor: String?
+  /// Whether the JSON also says how many tasks there are, and where the next page starts.
+  private var isPaged = false
 
-  init(_ input: Input) throws {
-    viewpoint = input.viewpoint
-    query = input["ready"] == true ? TaskQuery.ready() : TaskQuery()
+  package init(_ query: TaskQuery, from viewpoint: Viewpoint = .workingFiles) {
+    self.query = query
+    self.viewpoint = viewpoint
+  }
+
+  package init(_ input: Input) throws {
+    self.init(input["ready"] == true ? TaskQuery.ready() : TaskQuery(), from: input.viewpoint)
     query.includesAll = input["active"] != true && input["ready"] != true
     try input.filter(&query)
     query.isBlocked = input["blocked"]?.bool ?? query.isBlocked
@@ -37,20 +55,31 @@ struct QueryTasks: ReadOperation {
     if words == nil, cursor == nil { query.limit = limit.map { $0 + 1 } }
   }
 
-  func json(from view: StoreView, for fields: FieldSelection?) throws -> JSON {
+  package func answer(from view: StoreView) throws -> Output {
     var query = query
-    query.since = try since.map { try Timestamp(parsing: $0, now: view.time) }
+    query.since = try since.map { try Timestamp(parsing: $0, now: view.time) } ?? query.since
+    if isTree, case let rows = try view.tree(matching: query).rows {
+      return Output(tasks: rows.map(\.task), total: rows.count, depths: rows.map(\.depth))
+    }
     let found = try words.map { try view.search($0, within: query) }
     let (tasks, total) = try found.map { ($0, $0.count) } ?? view.countedTasks(matching: query)
     let start = try cursor.map { try Self.position(of: $0, in: tasks) } ?? 0
-    let page = Array(tasks[start...].prefix(limit ?? .max))
-    let json = try view.json(page, for: fields)
-    guard isPaged else { return json }
+    let page = limit == nil && start == 0 ? tasks : Array(tasks[start...].prefix(limit ?? .max))
     let end = start + page.count
-    return [
-      "tasks": json, "total": JSON(total),
-      "nextCursor": JSON(end < tasks.count ? "\(end):\(tasks[end].id.short)" : nil),
-    ]
+    return Output(
+      tasks: page, total: total, groups: try grouping.map { try view.groups(of: page, by: $0) },
+      nextCursor: end < tasks.count ? "\(end):\(tasks[end].id.short)" : nil)
+  }
+
+  package func json(of output: Output, in view: StoreView, for fields: FieldSelection?) throws -> JSON {
+    if let groups = output.groups {
+      return .array(
+        try groups.map {
+          ["group": JSON($0.value), "count": JSON($0.tasks.count), "tasks": try view.json($0.tasks, for: fields)]
+        })
+    }
+    let json = try view.json(output.tasks, for: fields)
+    return isPaged ? ["tasks": json, "total": JSON(output.total), "nextCursor": JSON(output.nextCursor)] : json
   }
 
   /// A query can say what the keys of later fields do.
@@ -65,50 +94,5 @@ struct QueryTasks: ReadOperation {
         "The cursor \(cursor.quoted) is not one that query_tasks gave. Pass nextCursor as it is.")
     }
     return tasks.firstIndex { prefix.matches($0.id) } ?? min(offset, tasks.count)
-  }
-}
-
-struct GetTask: ReadOperation {
-  static let signature = Signature(
-    "get-task", "A whole task, with its comments.", takes: [.task, .branches, .fields], effect: .reads,
-    tool: .init(hasApp: true))
-
-  let viewpoint: Viewpoint
-  private let task: TaskReference
-
-  init(_ input: Input) throws {
-    viewpoint = input.viewpoint
-    task = try input.task
-  }
-
-  func read(_ store: TaskStore, _ body: (StoreView) throws -> JSON) throws -> JSON {
-    try store.look(at: task, from: viewpoint, body)
-  }
-
-  func json(from view: StoreView, for fields: FieldSelection?) throws -> JSON { try view.json(of: task, for: fields) }
-}
-
-struct ShowBoard: StoreOperation {
-  static let signature = Signature(
-    "show-board", "The kanban board: five columns, with handoffs on top.",
-    takes: [
-      Parameter("project", .oneOrMore(.string)), Parameter("limit", .integer, "Per column; default 15"), .branches,
-    ],
-    effect: .reads, tool: .init(hasApp: true))
-
-  private let viewpoint: Viewpoint
-  private let projects: [ProjectReference]
-  private let limit: Int
-
-  init(_ input: Input) throws {
-    viewpoint = input.viewpoint
-    projects = input.strings("project").map(ProjectReference.named)
-    limit = try input.limit() ?? 15
-  }
-
-  func run(on store: TaskStore) throws -> TaskBoard { try store.read(at: viewpoint) { try $0.board(of: projects) } }
-
-  func json(of board: TaskBoard, on store: TaskStore, for fields: FieldSelection?) -> JSON {
-    BoardJSON.json(board, title: store.branchHint, limit: limit)
   }
 }

@@ -33,14 +33,17 @@ package struct RemoveView: WriteOperation {
   package func apply(in transaction: Transaction) throws -> SavedView { try transaction.removeView(name) }
 }
 
-struct QueryViews: ReadOperation {
-  static let signature = Signature(
+package struct QueryViews: ReadOperation {
+  package static let signature = Signature(
     "query-views", "List the saved views.", effect: .reads, tool: .unlisted(resultKey: "views"))
 
-  init(_ input: Input) {}
+  package init() {}
+  package init(_ input: Input) {}
 
-  func json(from view: StoreView, for fields: FieldSelection?) throws -> JSON {
-    .array(try view.savedViews().map(\.json))
+  package func answer(from view: StoreView) throws -> [SavedView] { try view.savedViews() }
+
+  package func json(of views: [SavedView], in view: StoreView, for fields: FieldSelection?) -> JSON {
+    .array(views.map(\.json))
   }
 }
 

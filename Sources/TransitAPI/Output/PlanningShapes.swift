@@ -60,8 +60,8 @@ extension TaskGraph {
   }
 }
 
-extension TaskRecord {
-  var checklistJSON: JSON { .array(checklist.map { ["text": .string($0.text), "done": .bool($0.isDone)] }) }
+extension [ChecklistItem] {
+  var json: JSON { .array(map { ["text": .string($0.text), "done": .bool($0.isDone)] }) }
 }
 
 extension StoreDiff.Mention {
@@ -70,7 +70,7 @@ extension StoreDiff.Mention {
     [
       "taskId": JSON(task.id), "displayId": JSON(task.number), "name": .string(task.name),
       "change": closes ? "closes" : "mentioned",
-      "fields": [:], "status": .string(task.status.rawValue), "checklist": task.checklistJSON,
+      "fields": [:], "status": .string(task.status.rawValue), "checklist": task.checklist.json,
       "commits": JSON(commits.map(\.commit)),
     ]
   }

@@ -73,7 +73,7 @@ extension ProjectDirectory {
     object["parent"] = detail.parent?.briefJSON ?? .null
     object["subtasks"] = .array(detail.subtasks.map(\.briefJSON))
     object["progress"] = detail.progress.json
-    object["checklist"] = task.checklistJSON
+    object["checklist"] = task.checklist.json
     object["comments"] = .array(detail.comments.map(\.json))
     object["superseded"] = task.losers.json
     object["issue"] = task.issueName.map(JSON.string)

@@ -131,7 +131,7 @@ struct Pairing {
   /// Places an issue whose address some task's id was derived from.
   private mutating func place(_ issue: ForgeIssue, beside task: TaskRecord) throws {
     let isUnlinked = task.unknown[BridgeKeys.issue] == nil
-    if isUnlinked, !task.predates(issue) { return pair(task.id, with: issue, .imported) }
+    if isUnlinked, issue.mayBeSource(of: task) { return pair(task.id, with: issue, .imported) }
     guard isUnlinked || IssueLink(of: task) != nil else {
       return report(
         "\(BridgeKeys.issue.quoted) in the file of \(task.handle) cannot be read. Remove it to link the task afresh."

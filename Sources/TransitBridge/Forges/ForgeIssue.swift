@@ -61,6 +61,9 @@ struct ForgeIssue: Equatable {
     hasDetails = json["transit_has_details"] == true
   }
 
+  /// Whether a task is new enough to have come from it. Where an export has no creation date, a later one stands in.
+  func mayBeSource(of task: TaskRecord) -> Bool { task.creationDate >= created }
+
   var json: JSON {
     [
       "id": JSON(id), "number": JSON(number), "html_url": JSON(url), "user": ["login": JSON(author)],

@@ -21,12 +21,9 @@ struct FieldMerge {
   }
 
   private mutating func merge(_ field: IssueField, base: [String], ours: [String], theirs: [String]) -> [String] {
-    if ours == base || ours == theirs { return theirs }
-    if theirs == base { return ours }
-    if field.isSet {
-      let added = Set(ours + theirs).subtracting(base)
-      return added.union(Set(ours).intersection(theirs)).sortedSet
-    }
+    if field.isSet { return OutsideMerge(since: base).items(ours: ours, theirs: theirs).sortedSet }
+    let outcome = OutsideMerge(since: [base]).outcome(ours: ours, theirs: theirs)
+    guard outcome == .conflict else { return outcome == .ours ? ours : theirs }
     if field == .body {
       let text = LineMerge(base: base, winner: LineMerge.Side(theirs), loser: LineMerge.Side(ours))
       let joined = text.lines.joined(separator: "\n")

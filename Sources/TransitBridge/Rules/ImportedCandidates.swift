@@ -8,7 +8,7 @@ struct ImportedCandidates {
 
   init(for issue: ForgeIssue, among tasks: [TaskRecord]) {
     self.issue = issue
-    self.tasks = tasks.filter { !$0.predates(issue) }
+    self.tasks = tasks.filter { issue.mayBeSource(of: $0) }
   }
 
   /// The one that is the issue. An export need not have addresses, and the repository may have had another.
@@ -25,9 +25,4 @@ struct ImportedCandidates {
       return issue.numberOfSibling(at: address) == issue.number
     }
   }
-}
-
-extension TaskRecord {
-  /// Whether it is too old to have come from an issue. Where an export has no creation date, a later one stands in.
-  func predates(_ issue: ForgeIssue) -> Bool { creationDate < issue.created }
 }

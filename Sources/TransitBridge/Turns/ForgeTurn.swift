@@ -94,7 +94,7 @@ final class ForgeTurn {
 
   private func exchange(handingIn: Bool = true, _ change: @escaping (inout BridgeBook) -> Void) throws {
     var outcome = book
-    let board = store.location.isShared ? SharedBoard.branch : nil
+    let board = store.kind.ownBranch?.name
     let companion: (Transport) -> String? = { _ in board }
     let counterEdit = CounterEdit(insisting: true, companion: companion) { [self] tip in
       try transactor.context.claimExchange.takeBoard()

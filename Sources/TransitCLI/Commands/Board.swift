@@ -28,8 +28,7 @@ extension Command {
         version: Program.version)
     }
     let title = call[.at] ?? store.branchHint
-    try call.read { view in
-      let content = try view.board(of: projects)
+    try ShowBoard(of: projects, from: call.viewpoint()).run(on: store) { content, view in
       guard !call.has(html) else { return try console.print(document: BoardPage.html(content, in: view, title: title)) }
       try console.print(
         json: BoardJSON.json(content, title: title),

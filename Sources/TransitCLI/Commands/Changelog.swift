@@ -13,11 +13,11 @@ extension Command {
   ) { call in
     var query = TaskQuery.all
     try call.filter(&query)
-    let store = try call.store
-    let notes = try store.changelog(call.operands.first, matching: query)
-    guard call.console.isJSON else { return try call.console.print(document: notes.markdown(titled: call[milestone])) }
-    let tasks = try store.read { try $0.json(notes.tasks, for: call.console.fields) }
-    try call.console.print(JSON.object(["from": JSON(notes.start), "to": JSON(notes.end), "tasks": tasks]))
+    let notes = ShowChangelog(of: call.operands.first, matching: query)
+    guard call.console.isJSON else {
+      return try call.console.print(document: notes.run(on: call.store).markdown(titled: call[milestone]))
+    }
+    try call.run(notes) { _ in [] }
   }
 }
 

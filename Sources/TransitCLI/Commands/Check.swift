@@ -15,35 +15,14 @@ extension Command {
     options: [base, format], staysLocal: true, example: "check --base origin/main"
   ) { call in
     let isGitHub = try call.choice(format) == "github"
-    let report = try call.store.check(against: call[base])
-    let problems =
-      report.errors.map { (level: "error", problem: $0) } + report.warnings.map { (level: "warning", problem: $0) }
-    let counts =
-      "\(report.taskCount.counted("task")), \(report.projectCount.counted("project")) and \(report.commentCount.counted("comment"))"
-    let verdict =
-      report.errors.isEmpty
-      ? "Checked \(counts): all valid." : "Checked \(counts): \(report.errors.count.counted("problem"))."
-    var json: JSONObject = [
-      "ok": .bool(report.errors.isEmpty),
-      "problems": .array(
-        problems.map {
-          [
-            "level": .string($0), "path": .string($1.path), "line": JSON($1.line),
-            "message": .string($1.message.commandLineText),
-          ]
-        }),
-    ]
-    if let first = report.errors.first {
-      json.members +=
-        TransitError(.damagedFile, advising: "\(verdict) The first is \(first.placed).").json.object?.members ?? []
+    let report = try call.run(CheckStore(against: call[base])) { report in
+      report.problems.map { level, problem in
+        guard !isGitHub else { return Line(annotation(level, problem)) }
+        return Line("\(problem.path):\(problem.line): ")
+          + Line(level + ": ", Style(.bold, color: level == "error" ? .red : .amber))
+          + Line(problem.message.commandLineText)
+      } + [Line(report.verdict)]
     }
-    let lines = problems.map { level, problem in
-      guard !isGitHub else { return Line(annotation(level, problem)) }
-      return Line("\(problem.path):\(problem.line): ")
-        + Line(level + ": ", Style(.bold, color: level == "error" ? .red : .amber))
-        + Line(problem.message.commandLineText)
-    }
-    try call.console.print(json: .object(json), text: lines + [Line(verdict)])
     if !report.errors.isEmpty { throw QuietFailure() }
   }
 
@@ -54,25 +33,19 @@ extension Command {
     options: [fix],
     writes: true, example: "doctor --fix"
   ) { call in
-    let findings = try call.store.doctor(fixing: call.has(fix))
-    let open = findings.filter { !$0.isFixed }
-    var lines = findings.flatMap { finding in
+    let findings = try call.run(DiagnoseClone(fixing: call.has(fix)), text: lines(of:))
+    if !findings.allSatisfy(\.isFixed) { throw QuietFailure() }
+  }
+
+  private static func lines(of findings: [DoctorFinding]) -> [Line] {
+    guard !findings.isEmpty else { return ["Nothing is wrong."] }
+    let lines = findings.flatMap { finding in
       let mark =
         finding.isFixed ? Line("fixed: ", Style(.bold, color: .green)) : Line("problem: ", Style(.bold, color: .red))
       return [mark + Line(finding.diagnosis.commandLineText), Line("  " + finding.treatment.commandLineText, .dim)]
     }
-    if open.contains(where: \.isFixable) { lines.append("To have Transit mend what it can, run: transit doctor --fix") }
-    let json = findings.map { finding -> JSON in
-      [
-        "problem": .string(finding.diagnosis.commandLineText), "remedy": .string(finding.treatment.commandLineText),
-        "fixable": .bool(finding.isFixable),
-        "fixed": .bool(finding.isFixed),
-      ]
-    }
-    try call.console.print(
-      json: ["ok": .bool(open.isEmpty), "findings": .array(json)],
-      text: findings.isEmpty ? ["Nothing is wrong."] : lines)
-    if !open.isEmpty { throw QuietFailure() }
+    let canMendMore = findings.contains { $0.isFixable && !$0.isFixed }
+    return lines + (canMendMore ? ["To have Transit mend what it can, run: transit doctor --fix"] : [])
   }
 
   /// A GitHub Actions workflow command, escaped so that a file's name or text cannot add another.

@@ -1,3 +1,4 @@
+import TransitAPI
 import TransitKit
 
 private let milestone = Option(
@@ -14,7 +15,9 @@ extension Command {
   ) { call in
     let format = try call.choice(format)
     let task = call.operands.isEmpty ? nil : try call.task
-    let graph = try call.read { try $0.graph(around: task, in: call[milestone].map { .named($0) }) }
+    let graph = try call.store.answer(ShowGraph(around: task, in: call[milestone], from: call.viewpoint())) {
+      graph, _ in graph
+    }
     switch format {
     case "mermaid": try call.console.print(document: graph.mermaid)
     case "dot": try call.console.print(document: graph.dot)

@@ -44,9 +44,11 @@ extension Command {
     example: "diff main...HEAD --format markdown"
   ) { call in
     let isMarkdown = try call.choice(format) == "markdown"
-    let diff = try call.store.diff(call.operands.first)
-    guard call.console.isJSON || !isMarkdown else { return try call.console.print(document: MarkdownDiff.text(diff)) }
-    try call.console.print(json: diff.json, text: diff.isEmpty ? ["No tasks changed."] : diff.lines)
+    let diff = ShowDiff(of: call.operands.first)
+    guard call.console.isJSON || !isMarkdown else {
+      return try call.console.print(document: MarkdownDiff.text(diff.run(on: call.store)))
+    }
+    try call.run(diff) { $0.isEmpty ? ["No tasks changed."] : $0.lines }
   }
 
   static let undo = Command(
@@ -55,8 +57,7 @@ extension Command {
       "Again goes further back. Undoing an add abandons the task. It refuses if a field has changed since. With --as, or TRANSIT_ACTOR, it undoes only that actor's changes.",
     writes: true, example: "undo"
   ) { call in
-    let diff = try UndoChange().run(on: call.store)
-    try call.console.print(json: diff.json, text: ["Undone:"] + diff.lines)
+    try call.run(UndoChange()) { ["Undone:"] + $0.lines }
   }
 
   static let report = Command(
@@ -65,10 +66,10 @@ extension Command {
     example: "report --since 12w --format markdown"
   ) { call in
     let isMarkdown = try call.choice(format) == "markdown"
-    let start = try call.date(since) ?? call.now.adding(seconds: -28 * 86400)
-    let report = try call.store.report(
-      since: start, projects: call.arguments.all(.inProjects).map(ProjectReference.named))
-    guard call.console.isJSON || !isMarkdown else { return try call.console.print(document: report.markdown) }
-    try call.console.print(json: report.json, text: report.lines)
+    let report = ShowReport(since: call[since], in: call.arguments.all(.inProjects))
+    guard call.console.isJSON || !isMarkdown else {
+      return try call.console.print(document: report.run(on: call.store).markdown)
+    }
+    try call.run(report, text: \.lines)
   }
 }

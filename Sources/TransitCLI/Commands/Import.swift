@@ -1,3 +1,4 @@
+import TransitAPI
 import TransitKit
 import TransitSystem
 
@@ -32,21 +33,19 @@ extension Command {
     let progress = ProgressLine()
     if Descriptor.errors.isTerminal { store.options.onProgress = { progress.show($0) } }
     let path = call.operands[0]
-    let summary: ImportSummary
-    do {
-      defer { progress.clear() }
-      summary =
-        path == "-"
-        ? try store.importTasks(
-          fromBytes: call.console.readInput(as: "export", limit: Limits.importBytes), options: options)
-        : try store.importTasks(fromPath: path, options: options)
-    }
+    let operation = ImportTasks(
+      from: path == "-" ? .bytes(try call.console.readInput(as: "export", limit: Limits.importBytes)) : .path(path),
+      options: options)
+    let outcome = Result { try operation.run(on: store) }
+    progress.clear()
+    let summary = try outcome.get()
     if call.console.isJSON {
       for text in summary.invalid.map({ "Skipped \($0)." }) + summary.notes {
         call.console.report(Notice(Message(text)))
       }
     }
-    try call.console.print(json: summary.json, text: summary.lines(isRehearsal: options.isDryRun))
+    try call.console.print(
+      json: operation.json(of: summary, on: store, for: nil), text: summary.lines(isRehearsal: options.isDryRun))
   }
 
   static let export = Command(
@@ -56,8 +55,8 @@ extension Command {
     operands: [.query], options: [exportFormat] + Filters.options, example: "export --format csv > tasks.csv"
   ) { call in
     let query = try Filters.query(call, includingAll: true)
-    let kind = try call.choice(exportFormat).flatMap(ExportFormat.Kind.init) ?? .json
-    let text = try call.store.export(query, as: ExportFormat(kind))
+    let kind = try call.choice(exportFormat).flatMap(ExportFormat.Kind.init(rawValue:)) ?? .json
+    let text = try ExportTasks(matching: query, as: ExportFormat(kind)).run(on: call.store)
     if kind == .json { try call.console.write(text.bytes) } else { try call.console.print(document: text) }
   }
 }

@@ -6,11 +6,9 @@ extension Command {
   static let labelList = Command(
     name: "label list", summary: "List the labels, with how many tasks have each", pages: true, example: "label list"
   ) { call in
-    let labels = try call.store.labels()
-    try call.console.print(
-      json: .array(labels.map(\.json)),
-      text: table(
-        labels.map { [Line($0.name, .bold), Line($0.total.counted("task")), Line("\($0.active) active", .dim)] }))
+    let labels = try call.answer(QueryLabels()) { labels, _ in
+      table(labels.map { [Line($0.name, .bold), Line($0.total.counted("task")), Line("\($0.active) active", .dim)] })
+    }
     if labels.isEmpty, !call.console.isJSON {
       call.console.note("There are no labels. Add one with: transit edit TASK --label LABEL")
     }

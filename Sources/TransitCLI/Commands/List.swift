@@ -20,21 +20,10 @@ extension Command {
     example: "list type:bug,feature -status:done --sort priority"
   ) { call in
     let query = try Filters.query(call)
-    let field = try call.groupingField()
-    try call.read { view in
-      let rows = call.has(tree) ? try view.tree(matching: query).rows : nil
-      let tasks = try rows?.map(\.task) ?? view.tasks(matching: query)
-      if let field {
-        try call.console.print(
-          view.groups(of: tasks, by: field), in: view, whenEmpty: call.adviceWhenEmpty(query, in: view))
-      } else if call.has(quiet) {
-        try call.console.print(numbersOf: tasks)
-      } else {
-        try call.console.print(
-          tasks, depths: rows?.map(\.depth), in: view, whenEmpty: call.adviceWhenEmpty(query, in: view))
-      }
-      try call.hintAtCase(of: query, finding: tasks, in: view)
-    }
+    var operation = QueryTasks(query, from: try call.viewpoint())
+    operation.grouping = try call.groupingField()
+    operation.isTree = call.has(tree)
+    try call.print(operation, of: query) { call.adviceWhenEmpty(query, in: $0) }
   }
 
   static let search = Command(
@@ -47,16 +36,28 @@ extension Command {
   ) { call in
     let words = call.operands.joined(separator: " ")
     let query = try Filters.query(call, includingAll: true)
-    try call.read { view in
-      let tasks = try view.search(words, within: query)
-      guard !call.has(quiet) else { return try call.console.print(numbersOf: tasks) }
-      try call.console.print(tasks, in: view, whenEmpty: "No task matches \(words.quoted).")
-      try call.hintAtCase(of: query, finding: tasks, in: view)
-    }
+    var operation = QueryTasks(query, from: try call.viewpoint())
+    operation.words = words
+    try call.print(operation, of: query) { _ in "No task matches \(words.quoted)." }
   }
 }
 
 extension Invocation {
+  fileprivate func print(_ operation: QueryTasks, of query: TaskQuery, whenEmpty advice: (StoreView) -> String) throws {
+    try store.answer(operation) { output, view in
+      if output.groups != nil, console.isJSON {
+        try console.print(operation.json(of: output, in: view, for: console.fields))
+      } else if let groups = output.groups {
+        try console.print(groups, in: view, whenEmpty: advice(view))
+      } else if has(quiet) {
+        try console.print(numbersOf: output.tasks)
+      } else {
+        try console.print(output.tasks, depths: output.depths, in: view, whenEmpty: advice(view))
+      }
+      try hintAtCase(of: query, finding: output.tasks, in: view)
+    }
+  }
+
   fileprivate func groupingField() throws -> TaskField? {
     guard let name = self[group] else { return nil }
     if let other = [tree, quiet].first(where: has) {
@@ -94,13 +95,6 @@ extension Console {
   }
 
   fileprivate func print(_ groups: [TaskGroup], in view: StoreView, whenEmpty: @autoclosure () -> String) throws {
-    guard !isJSON else {
-      return try print(
-        .array(
-          groups.map {
-            ["group": JSON($0.value), "count": JSON($0.tasks.count), "tasks": try view.json($0.tasks, for: fields)]
-          }))
-    }
     var headings: [Int: [Line]] = [:]
     var position = 0
     for group in groups {

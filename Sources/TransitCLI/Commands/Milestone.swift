@@ -26,16 +26,14 @@ extension Command {
       .inProjects, Option("all", short: "a", "Include ended milestones and archived projects"), .at, .branches,
     ], example: "milestone list"
   ) { call in
-    try call.read { view in
-      let milestones = try view.milestones(
-        in: call.arguments.all(.inProjects).map(ProjectReference.named), includingAll: call.has(.all))
-      try call.console.print(
-        json: .array(view.json(milestones)),
-        text: view.lines(of: milestones).map { $0.clipped(to: call.console.terminalWidth ?? .max) })
-      guard milestones.isEmpty, !call.console.isJSON else { return }
-      call.console.note(
-        "There are no \(call.has(.all) ? "" : "open ")milestones. Add one with: transit milestone add NAME")
+    let projects = call.arguments.all(.inProjects).map(ProjectReference.named)
+    let query = QueryMilestones(in: projects, includingAll: call.has(.all), from: try call.viewpoint())
+    let milestones = try call.answer(query) { milestones, view in
+      try view.lines(of: milestones).map { $0.clipped(to: call.console.terminalWidth ?? .max) }
     }
+    guard milestones.isEmpty, !call.console.isJSON else { return }
+    call.console.note(
+      "There are no \(call.has(.all) ? "" : "open ")milestones. Add one with: transit milestone add NAME")
   }
 
   static let milestoneShow = Command(

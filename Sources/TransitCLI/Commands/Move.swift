@@ -38,12 +38,10 @@ extension Command {
     if let other = [Option.comment, .dryRun].first(where: call.has) {
       throw call.arguments.failure("--\(other.name) needs named tasks, so it cannot go with --merged.")
     }
-    let store = try call.store
-    let tasks = try CloseMergedTasks().run(on: store)
-    try call.console.print(
-      json: CloseMergedTasks().json(of: tasks, on: store, for: call.console.fields),
-      text: tasks.isEmpty
-        ? ["No commit on the default branch closes an active task."] : tasks.map { "Closed " + $0.headline })
+    try call.run(CloseMergedTasks()) { tasks in
+      tasks.isEmpty
+        ? ["No commit on the default branch closes an active task."] : tasks.map { "Closed " + $0.headline }
+    }
   }
 
   static let abandon = Command(

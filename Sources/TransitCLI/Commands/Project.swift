@@ -27,9 +27,9 @@ extension Command {
     name: "project list", summary: "List the projects",
     options: [Option("all", short: "a", "Include archived projects")], example: "project list"
   ) { call in
-    try call.read { view in
-      let projects = call.has(.all) ? view.projects.all : view.projects.current
-      guard !call.console.isJSON else { return try call.console.print(JSON.array(view.json(projects))) }
+    let query = QueryProjects(includingArchived: call.has(.all))
+    try call.store.answer(query) { projects, view in
+      guard !call.console.isJSON else { return try call.console.print(query.json(of: projects, in: view, for: nil)) }
       guard !projects.isEmpty else {
         return call.console.note("There are no projects. \(view.projects.choices.commandLineText)")
       }

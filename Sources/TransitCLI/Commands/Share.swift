@@ -1,3 +1,4 @@
+import TransitAPI
 import TransitKit
 import TransitSystem
 import TransitTerminal
@@ -10,11 +11,11 @@ extension Command {
       + "commit here that replaces the files with a marker. That commit can wait in a pull request. It is safe to repeat.",
     writes: true, example: "share"
   ) { call in
-    let report = try call.store.share()
-    let place =
-      report.remote.map { "on \($0)/transit-tasks" } ?? "and is published once there is a remote with a branch"
-    try call.print(
-      report, mode: .shared, news: "The board is shared \(place).", commit: "replaces .transit with a marker")
+    try call.run(ShareStore()) { report in
+      let place =
+        report.remote.map { "on \($0)/transit-tasks" } ?? "and is published once there is a remote with a branch"
+      return report.lines(news: "The board is shared \(place).", commit: "replaces .transit with a marker")
+    }
   }
 
   static let unshare = Command(
@@ -24,9 +25,9 @@ extension Command {
       + "over what they had not published. It is safe to repeat.",
     writes: true, example: "unshare"
   ) { call in
-    try call.print(
-      call.store.unshare(), mode: .branch, news: "The tasks are in .transit, beside the code.",
-      commit: "brings them back")
+    try call.run(UnshareStore()) {
+      $0.lines(news: "The tasks are in .transit, beside the code.", commit: "brings them back")
+    }
   }
 
   static let path = Command(
@@ -50,11 +51,9 @@ extension Command {
   }
 }
 
-extension Invocation {
-  fileprivate func print(_ report: SharingReport, mode: StoreMode, news: String, commit: String) throws {
-    let next = report.branch.map { ["One commit on \($0) \(commit). Push it, or open a pull request for it."] } ?? []
-    try console.print(
-      json: ["mode": .string(mode.rawValue), "remote": JSON(report.remote), "committedOn": JSON(report.branch)],
-      text: ([news] + next).map { Line($0) })
+extension SharingReport {
+  fileprivate func lines(news: String, commit: String) -> [Line] {
+    let next = branch.map { ["One commit on \($0) \(commit). Push it, or open a pull request for it."] } ?? []
+    return ([news] + next).map { Line($0) }
   }
 }

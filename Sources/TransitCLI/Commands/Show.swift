@@ -13,8 +13,9 @@ extension Command {
   ) { call in
     let task = try call.task
     let console = call.console
-    try call.store.look(at: task, from: call.viewpoint()) { view in
-      guard !console.isJSON else { return try console.print(view.json(of: task)) }
+    let operation = GetTask(task, from: try call.viewpoint())
+    try call.store.answer(operation) { record, view in
+      guard !console.isJSON else { return try console.print(operation.json(of: record, in: view, for: nil)) }
       var sheet = try TaskSheet(task, in: view)
       if !call.has(.at) { sheet.background = try call.store.promptBackground(of: sheet.detail.task) }
       if !call.has(.at), sheet.detail.task.status == .inProgress, sheet.detail.task.assignee != nil {

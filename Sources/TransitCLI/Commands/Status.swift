@@ -7,26 +7,11 @@ extension Command {
     name: "status", summary: "Show what is unpushed, uncommitted or unnumbered",
     details: "It uses no network, so it knows the remote as of the last fetch.", staysLocal: true, example: "status"
   ) { call in
-    let store = try call.store
-    let status = try store.status()
-    try call.console.print(json: store.read { try status.json(in: $0) }, text: status.lines)
+    try call.run(GetStatus(), text: \.lines)
   }
 }
 
 extension StoreStatus {
-  fileprivate func json(in view: StoreView) throws -> JSON {
-    let untaken: JSON = [
-      "branch": JSON(untakenSource), "files": JSON(untakenFiles), "tasks": .array(untakenTasks.map(\.briefJSON)),
-    ]
-    return [
-      "branch": JSON(branch), "remote": JSON(remote), "published": .bool(isPublished), "unpushed": JSON(unpushed),
-      "unmerged": JSON(unmerged), "uncommitted": JSON(uncommitted), "unnumbered": try view.json(unnumbered),
-      "proposed": JSON(proposed),
-      "mode": .string(mode.rawValue), "refreshed": JSON(lastRefresh), "stale": .bool(isStale),
-      "failure": refreshFailure?.json ?? .null,
-      "untaken": untakenSource == nil ? .null : untaken,
-    ]
-  }
 
   private static func lines(_ count: Int, _ noun: String, _ rest: String, items: [String] = []) -> [Line] {
     guard count > 0 else { return [] }

@@ -41,12 +41,11 @@ extension Command {
     details: "These are hand edits, and changes made with --no-commit.",
     writes: true, example: "commit"
   ) { call in
-    let paths = try call.store.commitPending()
-    try call.console.print(
-      json: ["committed": JSON(paths)],
-      text: paths.isEmpty
+    try call.run(CommitEdits()) { paths in
+      paths.isEmpty
         ? ["There are no task edits to commit."]
-        : [Line("Committed \(paths.count.counted("file")):")] + paths.map { Line("  " + $0) })
+        : [Line("Committed \(paths.count.counted("file")):")] + paths.map { Line("  " + $0) }
+    }
   }
 
   static let resolve = Command(
@@ -54,15 +53,14 @@ extension Command {
     details: "It merges them field by field and stages them. It does not commit.",
     writes: true, example: "resolve"
   ) { call in
-    let resolution = try call.store.resolve()
-    let committer = try call.store.mode == .shared ? "git" : "transit"
-    let next =
-      resolution.operation.map { "When any other conflicts are settled, run: git \($0) --continue" }
-      ?? "To commit them, run: \(committer) commit"
-    let lines = resolution.resolved.map { Line("Resolved " + $0) }
-    try call.console.print(
-      json: ["resolved": JSON(resolution.resolved)],
-      text: lines.isEmpty ? ["No task file is conflicted."] : lines + [Line(next)])
+    try call.run(ResolveConflicts()) { resolution in
+      let committer = try call.store.mode == .shared ? "git" : "transit"
+      let next =
+        resolution.operation.map { "When any other conflicts are settled, run: git \($0) --continue" }
+        ?? "To commit them, run: \(committer) commit"
+      let lines = resolution.resolved.map { Line("Resolved " + $0) }
+      return lines.isEmpty ? ["No task file is conflicted."] : lines + [Line(next)]
+    }
   }
 
   static let mergeDriver = Command(

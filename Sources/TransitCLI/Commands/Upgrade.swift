@@ -1,3 +1,4 @@
+import TransitAPI
 import TransitKit
 import TransitTerminal
 
@@ -9,14 +10,7 @@ extension Command {
       + "commit, the same in every clone, and harmless to repeat. Branches made before it still merge.",
     options: [.dryRun], writes: true, example: "upgrade --dry-run"
   ) { call in
-    let report = try call.store.upgrade(dryRun: call.has(.dryRun))
-    try call.console.print(
-      json: [
-        "from": JSON(report.formerFormat), "to": JSON(report.format), "changedFiles": JSON(report.changedFiles),
-        "parents": JSON(report.parents), "milestones": JSON(report.milestones), "dueDates": JSON(report.dueDates),
-        "parentsLeft": JSON(report.parentsLeft), "dueDatesLeft": JSON(report.dueDatesLeft),
-        "keptValues": JSON(report.keptValues), "dryRun": .bool(call.has(.dryRun)),
-      ], text: report.lines(isRehearsal: call.has(.dryRun)))
+    try call.run(UpgradeStore(isDryRun: call.has(.dryRun))) { $0.lines(isRehearsal: call.has(.dryRun)) }
   }
 }
 

@@ -18,9 +18,7 @@ extension Command {
   }
 
   static let viewList = Command(name: "view list", summary: "List the saved views", example: "view list") { call in
-    let views = try call.store.views()
-    try call.console.print(
-      json: .array(views.map(\.json)), text: table(views.flatMap(\.rows)))
+    let views = try call.answer(QueryViews()) { views, _ in table(views.flatMap(\.rows)) }
     if views.isEmpty, !call.console.isJSON {
       call.console.note("There are no views. Save one with: transit view save NAME QUERY")
     }

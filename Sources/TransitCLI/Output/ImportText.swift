@@ -3,18 +3,6 @@ import TransitTerminal
 
 /// How the result of an import is printed.
 extension ImportSummary {
-  var json: JSON {
-    let columnList = columns.map { column -> JSON in
-      ["header": .string(column.header.abridged()), "field": .string(column.field), "isGuess": .bool(column.isGuess)]
-    }
-    let renumberedList = renumbered.map { task -> JSON in
-      ["oldName": .string(task.oldName), "displayId": JSON(task.number), "taskId": JSON(task.taskID)]
-    }
-    return [
-      "created": JSON(created), "updated": JSON(updated), "unchanged": JSON(unchanged), "skipped": JSON(skipped),
-      "columns": .array(columnList), "renumbered": .array(renumberedList), "notes": JSON(notes.map { $0.abridged() }),
-    ]
-  }
 
   /// A row for each field, and then one for all that went to metadata.
   private var columnLines: [Line] {

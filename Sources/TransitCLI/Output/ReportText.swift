@@ -22,19 +22,6 @@ extension ProgressReport {
     }
   }
 
-  /// How many tasks were done in each week, by its Monday. Empty weeks count, from the period's start or a year back.
-  private var weeks: [(monday: String, done: Int)] {
-    func monday(_ time: Timestamp) -> Timestamp {
-      (Timestamp(time.local.dateText) ?? time).adding(seconds: -time.local.weekday * 86400)
-    }
-    let counts = Dictionary(grouping: tasks.filter { $0.status == .done }) { monday($0.endDate) }
-    let first = monday(min(max(since, until.adding(seconds: -365 * 86400)), tasks.first?.endDate ?? until))
-    let last = monday(until)
-    return sequence(first: first) { $0 < last ? $0.adding(seconds: 7 * 86400) : nil }.map {
-      ($0.civil.dateText, counts[$0]?.count ?? 0)
-    }
-  }
-
   private func bar(_ count: Int, most: Int) -> String {
     String(repeating: "█", count: most <= 40 ? count : (count * 40 + most - 1) / most)
   }
@@ -111,20 +98,5 @@ extension ProgressReport {
     let most = weeks.map(\.done).max() ?? 0
     return text + "\n### Done each week\n\n| Week of | Done | |\n|---|---:|---|\n"
       + weeks.map { "| \($0.monday) | \($0.done) | \(bar($0.done, most: most)) |\n" }.joined() + planMarkdown
-  }
-
-  var json: JSON {
-    let items = tasks.map { task -> JSON in
-      var object = context.fields(of: task)
-      object["secondsInStatus"] = JSON(
-        Dictionary(uniqueKeysWithValues: (durations[task.id] ?? [:]).map { ($0.rawValue, JSON($1)) }))
-      return .object(object)
-    }
-    return [
-      "since": JSON(since), "tasks": .array(items),
-      "weeks": .array(weeks.map { ["start": .string($0.monday), "done": JSON($0.done)] }),
-      "burnUp": burnUp.json,
-      "milestones": .array(milestones.map { .object(projects.fields(of: $0.milestone, progress: $0.progress)) }),
-    ]
   }
 }

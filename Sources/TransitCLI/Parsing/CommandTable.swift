@@ -1,3 +1,4 @@
+import TransitAPI
 import TransitKit
 
 /// Every command, in the groups that the help shows.
@@ -70,6 +71,7 @@ enum CommandTable {
         "\(words[1].quoted) is not a \(first) command.\(suggestion) Expected one of: \(subcommands.joined(separator: ", "))."
       )
     }
+    if Intent.names.contains(first), let intent = try? Intent.named(first) { return (Command(intent), 1) }
     let habits = [
       "rm": "abandon", "delete": "abandon", "remove": "abandon", "create": "add",
       "update": "edit", "pull": "sync", "push": "sync", "unclaim": "release",

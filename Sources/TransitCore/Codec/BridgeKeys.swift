@@ -9,6 +9,8 @@ package enum BridgeKeys {
 }
 
 extension TaskRecord {
+  package var isLinkedToIssue: Bool { unknown[BridgeKeys.issue] != nil }
+
   /// `owner/name#12`, if the task has an issue on a forge.
   package var issueName: String? {
     guard let link = unknown[BridgeKeys.issue], let repository = link["repository"].string,

@@ -13,3 +13,8 @@ public struct ExportFormat: Sendable, Hashable {
   /// A document for people.
   public static let markdown = ExportFormat(.markdown)
 }
+
+extension ExportFormat.Kind: Vocabulary {
+  package static var noun: String { "format" }
+  package static var errorCode: TransitError.Code { .invalidInput }
+}

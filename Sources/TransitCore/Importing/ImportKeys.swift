@@ -1,5 +1,7 @@
 /// The metadata in which an imported task says where it came from.
 package enum ImportKeys {
+  /// Comes before whatever a source has and no field holds.
+  package static let prefix = "import."
   /// The raw value of its `ImportFormat`.
   package static let source = "import.source"
   /// Its id at the source.

@@ -86,11 +86,6 @@ extension RecordID: TaskNaming {
   public var taskReference: TaskReference { .id(self) }
 }
 
-extension TaskRecord: TaskNaming {
-  /// This task, by its id.
-  public var taskReference: TaskReference { .id(id) }
-}
-
 extension TaskSummary: TaskNaming {
   /// This task, by its id.
   public var taskReference: TaskReference { .id(id) }

@@ -77,3 +77,8 @@ public struct TaskRecord: Sendable, Hashable, Identifiable {
     number = newNumber
   }
 }
+
+extension TaskRecord: TaskNaming {
+  /// This task, by its id.
+  public var taskReference: TaskReference { .id(id) }
+}

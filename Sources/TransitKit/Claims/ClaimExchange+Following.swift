@@ -49,7 +49,7 @@ extension ClaimExchange {
   /// A shared board shows by itself that a claim is gone, so a write there need not ask.
   private func isEvidentlyHeld(_ own: ClaimRecord, of task: TaskRecord, in book: ClaimBook) -> Bool {
     let isShown = task.lastStatusChangeDate <= own.statusDate && task.assignee == own.holder
-    return store.location.isShared && isShown && book[task.id] == own && !book.unconfirmed.contains(task.id)
+    return !store.kind.followsCode && isShown && book[task.id] == own && !book.unconfirmed.contains(task.id)
   }
 
   /// For a change that was made without seeing someone's claim, and so has left it standing.

@@ -13,21 +13,21 @@ struct MainLine {
 
   /// Its branch at the authority. A clone of another single branch has to ask.
   func branch(at transport: Transport) throws -> String? {
-    store.location.isShared ? SharedBoard.branch : try store.git.defaultBranchName() ?? transport.defaultBranch()
+    try store.kind.ownBranch?.name ?? store.git.defaultBranchName() ?? transport.defaultBranch()
   }
 
   /// Whether what is written on a branch of the code goes straight to it.
   func holdsWork(on branch: String?) throws -> Bool {
-    try store.location.isShared || (branch != nil && branch == store.git.defaultBranchName())
+    try !store.kind.followsCode || (branch != nil && branch == store.git.defaultBranchName())
   }
 
   /// Its `.transit` tree as the authority has it.
   func publishedStore() throws -> ObjectID? {
     let repository = try store.git
-    guard let name = store.location.isShared ? SharedBoard.branch : try repository.defaultBranchName() else {
+    guard let name = try store.kind.ownBranch?.name ?? repository.defaultBranchName() else {
       return nil
     }
-    let local = store.location.isShared ? SharedBoard.ref : "refs/heads/" + name
+    let local = store.kind.ownBranch?.ref ?? "refs/heads/" + name
     let tip =
       try (try? counter.authority()).map { try RemoteBranch(name, on: Remote($0), in: repository).tip() }
       ?? repository.objects.resolve(local)
@@ -54,7 +54,7 @@ struct MainLine {
 
   /// Warns of each of some tasks that the default branch has changed. Where it has changed none, git is not started.
   func warnOfChanges(to tasks: [TaskRecord], in files: WorkingFiles, monitor: Monitor) throws {
-    guard !tasks.isEmpty, !store.location.isShared, let layout = store.location.layout, let head = try store.git.head()
+    guard !tasks.isEmpty, store.kind.followsCode, let layout = store.location.layout, let head = try store.git.head()
     else { return }
     let memo = ChangedTasksMemo(of: layout, at: head)
     let marks = try memo.read() ?? memo.write(Set(changes().map(\.file.path.taskMark)), watching: watchedRefs())
@@ -68,14 +68,14 @@ struct MainLine {
 
   private func tips() throws -> [Ref] {
     let repository = try store.git
-    guard store.location.isShared else {
+    guard let own = store.kind.ownBranch else {
       // With several remotes and none chosen, there is no default branch to go by.
       return (try? repository.defaultBranchName()) == nil ? [] : try repository.defaultBranchTips()
     }
     guard let remote = try? counter.authority(),
-      let tip = try RemoteBranch(SharedBoard.branch, on: Remote(remote), in: repository).tip()
+      let tip = try RemoteBranch(own.name, on: Remote(remote), in: repository).tip()
     else { return [] }
-    return [Ref(name: "refs/remotes/\(remote)/\(SharedBoard.branch)", id: tip)]
+    return [Ref(name: "refs/remotes/\(remote)/\(own.name)", id: tip)]
   }
 
   private func changes() throws -> [(branch: String, file: TreeChange)] {

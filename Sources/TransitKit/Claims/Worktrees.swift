@@ -33,7 +33,7 @@ final class Worktrees {
     }
     guard let location = locations[place] else { return news(.release) }
     // A shared board has everyone's changes, so it does not show what the holder did.
-    guard !location.isShared else { return nil }
+    guard location.kind.followsCode else { return nil }
     let files = openedFiles[place] ?? WorkingFiles(location)
     openedFiles[place] = files
     guard let task = try files.task(withID: record.task)?.record else { return nil }

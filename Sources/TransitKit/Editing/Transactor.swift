@@ -121,7 +121,7 @@ package struct Transactor {
   }
 
   private func changeSet(ids: IDSupply) throws -> ChangeSet {
-    if store.location.isShared, try store.location.role() == .unshared { throw SharedBoard.unsharedError }
+    if !store.kind.followsCode, try store.location.role() == .unshared { throw SharedBoard.unsharedError }
     return ChangeSet(context, ids: ids)
   }
 

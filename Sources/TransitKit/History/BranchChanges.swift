@@ -14,11 +14,8 @@ struct BranchChanges {
     guard case .number(let number) = reference.key,
       let id = (try? counter.knownNumbers())?.first(where: { $0.value == number })?.key
     else { return }
-    let way: Message =
-      store.location.isShared
-      ? "it has not reached this board. It may not be published yet; \(step: .sync) to look."
-      : "no branch that this clone knows has it. It may not be pushed yet; \(git: "fetch") to look."
-    throw TransitError(.taskNotFound, advising: "\(reference) was issued, to the task \(id.short), but \(way)")
+    throw TransitError(
+      .taskNotFound, advising: "\(reference) was issued, to the task \(id.short), but \(store.kind.absence)")
   }
 
   /// For a task that this branch does not have: throws an error that says where it is, if another branch has it.
@@ -37,7 +34,7 @@ struct BranchChanges {
   }
 
   func all() throws -> [BranchChange] {
-    guard let layout = store.location.layout, !store.location.isShared, let head = try store.git.head() else {
+    guard let layout = store.location.layout, store.kind.followsCode, let head = try store.git.head() else {
       return []
     }
     let worktrees = store.location.otherWorktrees

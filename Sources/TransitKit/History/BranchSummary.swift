@@ -17,9 +17,9 @@ struct BranchSummary {
   func covers(_ range: String?) throws -> Bool {
     guard !code.isBesideStore else { return false }
     guard let left = range.map({ RevisionRange($0).left }) else { return true }
-    guard store.revision(left) == left else { return false }
+    guard store.kind.revision(left) == left else { return false }
     guard let commit = try code.git.commit(named: left) else { return try store.git.commit(named: left) == nil }
-    guard store.location.isShared, let board = try store.objects.resolve("HEAD"), code.layout == store.location.host
+    guard !store.kind.followsCode, let board = try store.objects.resolve("HEAD"), code.layout == store.location.host
     else { return true }
     return try store.git.mergeBases(commit, [board]).isEmpty
   }

@@ -51,7 +51,7 @@ struct Comparison {
   }
 
   private func commit(named name: String) throws -> ObjectID {
-    try store.git.existingCommit(named: store.revision(name), monitor: monitor)
+    try store.git.existingCommit(named: store.kind.revision(name), monitor: monitor)
   }
 
   private func tree(of commit: ObjectID) throws -> ObjectID? { try Snapshot(of: commit, in: store.objects).store }

@@ -49,7 +49,7 @@ struct Releases {
         && (closed.contains(.id(task.id)) || task.number.map { closed.contains(.number($0)) } == true)
     }
     let role = try objects.role(of: Snapshot(of: commit, in: objects).store)
-    if role == .store, code.isBesideStore || store.location.isShared {
+    if role == .store, code.isBesideStore || !store.kind.followsCode {
       let tasks = try CommitFiles(commit, in: objects, skip: monitor.report).summaries(.all)
       let done = Set(tasks.filter { $0.status == .done }.map(\.id))
       return { done.contains($0.id) || wasClosed($0) }

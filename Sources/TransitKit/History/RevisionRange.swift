@@ -14,12 +14,3 @@ struct RevisionRange {
     startsAtFork = dots.map { text[$0] == "..." } ?? false
   }
 }
-
-extension StoreRepository {
-  /// A revision as git knows it. A shared board goes by its branch's name, though the clone has no such branch.
-  func revision(_ name: String) -> String {
-    guard location.isShared, let rest = name.removingPrefix(SharedBoard.branch), rest.first.map("~^@".contains) ?? true
-    else { return name }
-    return SharedBoard.ref + rest
-  }
-}

@@ -16,12 +16,12 @@ struct Viewpoints {
   func view(from viewpoint: Viewpoint) throws -> StoreView {
     switch viewpoint.kind {
     case .workingFiles: return try reader.view()
-    case .allBranches where store.location.isShared: return try reader.view()
+    case .allBranches where !store.kind.followsCode: return try reader.view()
     case .allBranches:
       let files = reader.files()
       let overlay = try BranchOverlay(BranchChanges(of: store).all(), over: files)
       return try reader.view(of: overlay, over: files, branches: overlay.branches)
-    case .revision(let name) where store.location.isShared: return try boardView(at: name)
+    case .revision(let name) where !store.kind.followsCode: return try boardView(at: name)
     case .revision(let name):
       let commit = try store.git.existingCommit(named: name, monitor: monitor)
       let written = try store.objects.commit(commit).author.map { Timestamp(seconds: $0.seconds) }
@@ -37,7 +37,7 @@ struct Viewpoints {
   /// A code commit that has no tasks of its own stands for the board as it was when that commit was made.
   private func boardView(at name: String) throws -> StoreView {
     let objects = try store.objects
-    let id = try CodeRepository(of: store).git.existingCommit(named: store.revision(name), monitor: monitor)
+    let id = try CodeRepository(of: store).git.existingCommit(named: store.kind.revision(name), monitor: monitor)
     let time = try objects.commit(id).committer.map { Timestamp(seconds: $0.seconds) } ?? store.surroundings.now()
     let role = try objects.role(of: Snapshot(of: id, in: objects).store)
     return role == nil || role == .marker ? try view(from: .date(time)) : try view(of: id, at: time)

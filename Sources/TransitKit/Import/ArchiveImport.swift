@@ -111,9 +111,10 @@ struct ArchiveImport {
     task: TaskRecord, known: TaskRecord?
   )] {
     let ofFormat1 = records.compactMap(\.record.task).filter(\.wasReadInFormat1)
-    let rules = Promotion.Rules(outside: try changes.earlierImports(beside: ofFormat1))
-    let promotion = try changes.promoting(ofFormat1, by: rules)
-    counts.looseParents = promotion.parentsLeft
+    let rules = PlanReader.Rules(outside: try changes.earlierImports(beside: ofFormat1))
+    let promotion = try Promotion(ofFormat1, projects: changes.projects, rules: rules)
+    for milestone in promotion.reading.newMilestones { changes.put(milestone) }
+    counts.looseParents = promotion.reading.parentsLeft
     let promoted = Dictionary(promotion.tasks.map { ($0.id, $0) }) { first, _ in first }
     return try records.compactMap { archived in
       try Interruption.check()

@@ -39,6 +39,15 @@ struct Baseline {
     marks.isEmpty ? nil : String(Fingerprint.of(marks.bytes) >> 32, width: 8, radix: 16)
   }
 
+  func merge(of field: StoredField) -> OutsideMerge<JSON?> {
+    OutsideMerge {
+      said.contains(SourceMarks.mark(field, $0))
+    } isUnedited: { value in
+      let hasNoMark = value == nil || (value == .null && !SourceMarks.alwaysMarked.contains(field.taskField))
+      return hasNoMark || unedited.contains(SourceMarks.mark(field, value))
+    }
+  }
+
   /// The marks to keep after importing a version of the task.
   func marks(of task: TaskRecord) -> JSON {
     let marks = SourceMarks.of(task)

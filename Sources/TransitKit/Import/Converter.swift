@@ -36,7 +36,7 @@ struct Converter {
     let proven = DateReader(order: options.isDayFirst.map { $0 ? .dmy : .mdy }, samples: samples)
     // In a sheet, a due date can prove the order for the others.
     let isOneSheet = !source.content.columns.isEmpty && items.allSatisfy { $0.ownID == nil }
-    let planned = items.lazy.flatMap { $0.metadata.importedValues(named: Promotion.dayNames).map(\.text) }
+    let planned = items.lazy.flatMap(\.plan.days)
     dates = proven.knowsOrder || !isOneSheet ? proven : DateReader(order: nil, samples: Array(samples) + planned)
     let zones = Set(samples.compactMap(DateReader.unknownZone(in:))).sorted()
     if !zones.isEmpty {
@@ -108,6 +108,7 @@ struct Converter {
     do {
       let edit = Self.edit(from: item, priority: words.priority, metadata: metadata)
       try edit.applyValues(to: &imported.record, at: now, today: now.localDay)
+      for value in item.plan.all { _ = try Limits.text(value.written, as: "value of \(value.name.quoted)") }
       for (field, value) in item.planning { imported.record.values[field] = value }
       for (field, word) in words.untouched { imported.record.values[field] = .unknownWord(word) }
       imported.comments = try item.comments.filter { !$0.text.trimmed.isEmpty }.map {

@@ -23,25 +23,3 @@ extension ImportSummary {
     if cut.field == .parent { looseParents += 1 } else { looseLinks += 1 }
   }
 }
-
-extension TaskRecord {
-  /// Takes out a blocker or the parent.
-  mutating func remove(_ edge: Dependencies.Edge) {
-    values[edge.field] = FieldValue(values[edge.field].ids.filter { $0 != edge.target })
-  }
-
-  /// Notes in metadata a value that the source gave a field, and that the field must not have.
-  mutating func keepImported(_ text: String, of field: TaskField) {
-    let key = "import." + field.key
-    let others = field.kind.hasItems ? metadata[key]?.commaItems ?? [] : []
-    if !others.contains(text) { metadata[key] = (others + [text]).joined(separator: ", ") }
-  }
-
-  /// Moves any link to the task itself into metadata.
-  mutating func cutLinksToItself() {
-    let own = links.filter { $0.taskID == id }
-    guard !own.isEmpty else { return }
-    values[.links] = FieldValue(links.filter { !own.contains($0) })
-    for link in own { keepImported(link.stored, of: .links) }
-  }
-}

@@ -8,8 +8,8 @@ struct ImportedTask: Sendable {
   var comments: [TaskComment] = []
   /// What the source called each blocker.
   var blockerNames: [RecordID: String] = [:]
-  /// The metadata that became its parent.
-  var parentMetadata: [String: String] = [:]
+  /// The same for its parent.
+  var namedParent: SourcePlan.Value?
 
   /// The marks that Transit's own CSV has for it.
   var exportMarks: String?
@@ -50,8 +50,8 @@ struct ImportedTask: Sendable {
   /// Takes out a blocker or the parent, and keeps what the source called it as metadata.
   mutating func cut(_ edge: Dependencies.Edge) {
     record.remove(edge)
-    if edge.field == .parent, !parentMetadata.isEmpty {
-      record.metadata.merge(parentMetadata) { $1 }
+    if edge.field == .parent, let namedParent {
+      record.metadata[namedParent.metadataKey] = namedParent.written
     } else {
       let name = edge.field == .blockedBy ? blockerNames[edge.target] : nil
       record.keepImported(name ?? edge.target.description, of: edge.field)

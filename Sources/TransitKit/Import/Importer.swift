@@ -56,11 +56,7 @@ private struct Importer {
     let earlier = try earlierTasks()
     converter.summary.looseLinks = Links.resolve(items, in: &tasks, earlier: earlier, existing: existing)
     let linked = try linkedIDs()
-    // A task that is left alone can still be a blocker or a parent, but must not bring a milestone.
-    for index in tasks.indices where linked.contains(tasks[index].record.id) {
-      tasks[index].record.metadata["import.milestone"] = nil
-    }
-    try promote(beside: earlier)
+    try readPlans(beside: earlier, sparing: linked)
     leaveOut(linked)
     converter.noteUnknownPriorities()
     try numbers?.propose(for: &tasks, from: items, in: changes)
@@ -147,44 +143,50 @@ private struct Importer {
   private func earlierTasks() throws -> [TaskRecord] {
     guard !existing.isEmpty else { return [] }
     let records = tasks.map(\.record)
-    let references = Promotion.parentNames + Promotion.linkNames
-    let namesTasks = records.contains { !$0.importedValues(named: references).isEmpty }
-    guard namesTasks || items.contains(where: { !$0.blockers.isEmpty }) else { return [] }
+    guard items.contains(where: { $0.plan.namesTasks || !$0.blockers.isEmpty }) else { return [] }
     let earlier = try changes.earlierImports(beside: records)
     if items.contains(where: { $0.ownID != nil }) { return earlier }
     let projects = Set(records.map(\.projectID))
     return try earlier.filter { try converter.isOfThisSource($0, importingInto: projects) }
   }
 
-  private mutating func promote(beside earlier: [TaskRecord]) throws {
+  private mutating func readPlans(beside earlier: [TaskRecord], sparing linked: Set<RecordID>) throws {
     let known = existing.union(tasks.map(\.record.id))
     let missingParents = tasks.compactMap(\.record.parentID).count { !known.contains($0) }
-    let promotion = try changes.promoting(tasks.map(\.record), by: promotionRules(beside: earlier))
-    converter.summary.looseParents = missingParents + promotion.parentsLeft
-    converter.summary.looseDates = promotion.dueDatesLeft + promotion.startDatesLeft
-    for (index, task) in promotion.tasks.enumerated() {
-      let old = tasks[index].record
-      for (key, _) in old.importedValues(named: Promotion.parentNames) where task.metadata[key] == nil {
-        tasks[index].parentMetadata[key] = old.metadata[key]
-      }
+    var plans = items.map(\.plan)
+    // A task that is left alone can still be a blocker or a parent, but must not bring a milestone.
+    for index in tasks.indices where linked.contains(tasks[index].record.id) { plans[index].take(.milestone) }
+    let reading = try PlanReader(
+      tasks.map(\.record), plans: plans, projects: changes.projects, rules: rules(beside: earlier))
+    for milestone in reading.newMilestones { changes.put(milestone) }
+    converter.summary.looseParents = missingParents + reading.parentsLeft
+    converter.summary.looseDates = reading.dueDatesLeft + reading.startDatesLeft
+    for use in reading.uses where use.isWhole {
+      plans[use.index].take(use.field, named: use.source.name)
+      if use.field == .parent { tasks[use.index].namedParent = use.source }
+    }
+    for (index, task) in reading.tasks.enumerated() {
       tasks[index].record = task
+      for value in plans[index].all { tasks[index].record.metadata[value.metadataKey] = value.written }
       tasks[index].record.cutLinksToItself()
     }
   }
 
-  private func promotionRules(beside earlier: [TaskRecord]) -> Promotion.Rules {
-    var rules = Promotion.Rules()
+  private func rules(beside earlier: [TaskRecord]) -> PlanReader.Rules {
+    var rules = PlanReader.Rules()
     rules.outside = earlier
     rules.earlier = { [existing, changes] in existing.contains($0) ? try? changes.existingTask($0) : nil }
     rules.dates = [converter.dates]
     // Transit's own CSV can hold the tasks of many sources, each with its own order of day and month.
-    if items.allSatisfy({ $0.ownID == nil }) { rules.dates.append(DateReader(provenByDaysOf: tasks.map(\.record))) }
-    // With columns for the fields, an empty cell means none. Only its milestone column arrives as metadata.
-    if items.contains(where: { !$0.planning.isEmpty }) { rules.admits = { key, _, _ in key == "import.milestone" } }
+    if items.allSatisfy({ $0.ownID == nil }) {
+      rules.dates.append(DateReader(order: nil, samples: items.flatMap(\.plan.days)))
+    }
+    // With columns for the fields, an empty cell means none. Only its milestone goes by a name.
+    if items.contains(where: { !$0.planning.isEmpty }) { rules.admits = { value, _, _ in value.name == "milestone" } }
     let ids = Dictionary(zip(items.map(\.place), tasks.map(\.record.id))) { first, _ in first }
     for (item, task) in zip(items, tasks) {
       rules.parents[task.record.id] = item.parentPlace.flatMap { ids[$0] }
-      if let due = item.milestoneDue, let name = item.metadata["import.milestone"] {
+      if let due = item.milestoneDue, let name = item.plan.text(of: .milestone) {
         rules.milestoneDates[name.trimmed] = due
       }
     }

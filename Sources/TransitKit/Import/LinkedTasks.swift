@@ -37,10 +37,6 @@ struct LinkedTasks {
   }
 }
 
-extension TaskRecord {
-  var isLinkedToIssue: Bool { unknown[BridgeKeys.issue] != nil }
-}
-
 extension ImportSummary {
   mutating func skipLinkedTasks(_ count: Int) {
     guard count > 0 else { return }

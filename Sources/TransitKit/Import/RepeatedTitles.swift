@@ -48,7 +48,7 @@ struct RepeatedTitles {
   }
 
   private func sourceParent(of task: TaskRecord) -> String? {
-    task.metadata[Self.parentKey] ?? task.importedValues(named: Promotion.parentNames).first?.text
+    task.metadata[Self.parentKey] ?? SourcePlan(keptIn: task.metadata)[.parent].first?.text
   }
 
   private func parentTitle(of task: TaskRecord) throws -> String? {

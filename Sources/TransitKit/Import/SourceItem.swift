@@ -43,6 +43,7 @@ struct SourceItem {
   /// The ids of the records that wait for it, and of those that replace it.
   var blocked: [String] = []
   var successors: [String] = []
+  var plan = SourcePlan()
   /// The place of its parent, where the order of the rows says which that is.
   var parentPlace: String?
   /// When its milestone is due.
@@ -73,7 +74,7 @@ struct SourceItem {
   }
 
   /// What the source calls its parent.
-  var parentName: String? { metadata.importedValues(named: Promotion.parentNames).first?.text }
+  var parentName: String? { plan[.parent].first?.text }
 
   /// Gives it to the first of some people, and keeps the names of all.
   mutating func assign(_ people: [String]) {
@@ -98,7 +99,7 @@ struct SourceItem {
     return true
   }
 
-  /// Keeps a value that no reader has a use for: in the field of that name if it fits there, and else as metadata.
+  /// Keeps a value that its reader does not know: in the field of that name if it fits there, and else as metadata.
   mutating func keep(_ key: String, _ value: String?) {
     guard let value, !value.trimmed.isEmpty else { return }
     let field = Self.plainFields.first { [$0.key.looseKey, $0.title.looseKey].contains(key.looseKey) }
@@ -106,7 +107,9 @@ struct SourceItem {
       plainValues[field] = change
       return
     }
-    let name = "import." + key.printable.trimmed.shortened(to: 100)
+    let own = key.printable.trimmed.shortened(to: 100)
+    if let field = SourcePlan.field(named: own) { return plan.add(value, to: field, as: own) }
+    let name = ImportKeys.prefix + own
     metadata[name] = metadata[name].map { $0 + ", " + value } ?? value
   }
 }
@@ -136,7 +139,7 @@ struct SourceContent {
       }
       for name in items[index].successors {
         if let target = positions[name.trimmed.lowercased()] {
-          items[target].keep("supersedes", own)
+          items[target].plan.add(own, to: .links, as: "supersedes")
         } else {
           items[index].keep("superseded by", name)
         }

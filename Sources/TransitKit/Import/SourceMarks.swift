@@ -8,7 +8,7 @@ enum SourceMarks {
   private static let sets = TaskField.allCases.filter { $0.entry.merge == .byItem }.map { StoredField.key($0.key) }
 
   /// The fields that have a mark even when they are empty. Marking others so would make every earlier import seem changed.
-  private static let alwaysMarked: [TaskField?] = [.description, .priority, .assignee]
+  static let alwaysMarked: [TaskField?] = [.description, .priority, .assignee]
 
   static func of(_ task: TaskRecord) -> JSON {
     let stored = task.stored
@@ -29,23 +29,18 @@ enum SourceMarks {
     var merged = ours.stored
     var losers = ours.losers
     for field in singles + Set(ours.metadata.keys).union(theirs.metadata.keys).map(StoredField.metadata) {
-      let here = merged[field]
-      let there = source[field]
-      guard here != there, !baseline.said.contains(mark(field, there)) else { continue }
-      let wasNeverMarked = here == nil || (here == .null && !alwaysMarked.contains(field.taskField))
-      if wasNeverMarked || baseline.unedited.contains(mark(field, here)) {
-        merged[field] = there
-      } else if let text = field.text(of: there), losers[field.name]?.contains(text) != true {
+      switch baseline.merge(of: field).outcome(ours: merged[field], theirs: source[field]) {
+      case .ours: break
+      case .theirs: merged[field] = source[field]
+      case .conflict:
+        guard let text = field.text(of: source[field]), losers[field.name]?.contains(text) != true else { continue }
         contested += 1
         if field != .key("status") { losers.add(text, to: field.name) }
       }
     }
     for field in sets {
-      let here = merged[field]?.array ?? []
-      let there = source[field]?.array ?? []
-      merged[field] = .array(
-        here.filter { there.contains($0) || !baseline.unedited.contains(mark(field, $0)) }
-          + there.filter { !baseline.said.contains(mark(field, $0)) })
+      let items = baseline.merge(of: field).items(ours: merged[field]?.array ?? [], theirs: source[field]?.array ?? [])
+      merged[field] = .array(items.compactMap { $0 })
     }
     guard var task = try? ours.replacingValues(with: merged) else { return ours }
     task.losers = losers
@@ -54,36 +49,13 @@ enum SourceMarks {
     return task
   }
 
-  /// Notes that what the source said under a metadata key is now a field's value, so that the next import finds no change.
-  static func transfer(_ key: String, of old: TaskRecord, to field: TaskField, in task: inout TaskRecord) {
-    let oldMark = mark(metadata: key, of: old)
-    let newMarks = marks(field, task.values[field]) + (task.metadata[key] == nil ? [] : [oldMark])
-    let replaced = [oldMark] + marks(field, old.values[field])
-    func transferred(_ text: String) -> String {
-      (text.pieces(separatedBy: " ").filter { !replaced.contains($0) } + newMarks).sorted().joined(separator: " ")
-    }
-    for marksKey in [Baseline.trackerKey, Baseline.ownKey] {
-      guard let current = task.unknown[marksKey]?.string else { continue }
-      let former = task.superseded[marksKey]
-      let isCurrent = parse(current).contains(oldMark)
-      guard isCurrent || parse(former?.joined(separator: " ")).contains(oldMark) else { continue }
-      task.unknown[marksKey] = .string(transferred(current))
-      task.losers[marksKey] = former?.map(transferred).sortedSet
-      // The marks that won may be a later import's, so the value that they gave is not dropped.
-      let displaced = field.stored(old.values[field]).string
-      if !isCurrent, old.values[field] != task.values[field], let displaced {
-        task.losers.add(displaced, to: field.key)
-      }
-    }
-  }
-
   /// The marks in a text that holds some.
   static func parse(_ text: String?) -> Set<String> { Set(text?.pieces(separatedBy: " ") ?? []) }
 
   static func mark(_ field: TaskField, _ value: FieldValue) -> String { mark(.key(field.key), field.stored(value)) }
 
   /// A set has a mark for each item.
-  private static func marks(_ field: TaskField, _ value: FieldValue) -> [String] {
+  static func marks(_ field: TaskField, _ value: FieldValue) -> [String] {
     guard field.entry.merge == .byItem else { return [mark(field, value)] }
     return (field.stored(value).array ?? []).map { mark(.key(field.key), $0) }
   }

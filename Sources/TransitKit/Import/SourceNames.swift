@@ -16,7 +16,8 @@ struct SourceNames {
       let id = task.metadata[OldName.reusedKey] == nil ? task.metadata[ImportKeys.id] : nil
       // Backlog.md's older files say task-12 for BACK-12, and Jira names a parent by a number of its own.
       let older = source == ImportFormat.backlog.rawValue ? id?.cut(at: "-").map { "task-" + $0.after } : nil
-      let numbers = task.importedValues(named: ["issueid"]).map(\.text)
+      let numbers = task.metadata.filter { $0.key.removingPrefix(ImportKeys.prefix)?.folded == "issueid" }.values.map(
+        \.trimmed)
       for text in Set(([id, older].compactMap { $0 } + numbers).map { $0.lowercased() }) {
         byID[Name(source: source, text: text), default: []].append(task)
       }
@@ -30,21 +31,6 @@ struct SourceNames {
     guard let all = byID[name] ?? byTitle[name] else { return nil }
     let near = all.filter { $0.projectID == asking.projectID }
     return near.isEmpty ? all : near
-  }
-}
-
-extension TaskRecord {
-  func importedValues(named names: [String]) -> [(key: String, text: String)] { metadata.importedValues(named: names) }
-}
-
-extension [String: String] {
-  /// The imported metadata under some names, in their order. A name has letters and digits only.
-  func importedValues(named names: [String]) -> [(key: String, text: String)] {
-    let ranked = compactMap { key, text -> (rank: Int, key: String, text: String)? in
-      guard let name = key.removingPrefix("import.") else { return nil }
-      return names.firstIndex(of: name.folded).map { ($0, key, text.trimmed) }
-    }
-    return ranked.sorted { ($0.rank, $0.key) < ($1.rank, $1.key) }.map { ($0.key, $0.text) }
   }
 }
 

@@ -9,7 +9,7 @@ struct Leftovers {
 
   /// Nil if the clone has no copy of such a board.
   init?(in code: Writer) throws {
-    guard let layout = code.store.location.layout, !code.store.location.isShared else { return nil }
+    guard let layout = code.store.location.layout, code.store.kind == .besideCode else { return nil }
     self.code = code
     folder = SharedBoardFolder(in: layout, surroundings: code.store.surroundings)
     guard folder.exists, try folder.isClosed(for: code.store.location) else { return nil }

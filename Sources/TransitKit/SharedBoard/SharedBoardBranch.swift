@@ -100,7 +100,7 @@ extension FittedRecord {
 extension Writer {
   /// Merges the tip of the remote's board that was last fetched. What stands in the way is for a sync to report.
   func takeFetchedBoard() throws {
-    guard store.location.isShared, let remote = try SharedBoardRemote(of: store),
+    guard store.kind == .sharedBoard, let remote = try SharedBoardRemote(of: store),
       let tip = try store.objects.resolve(remote.branch.fetchedRef),
       try tip != remote.seenTip(), try remote.content(of: tip) != .foreign
     else { return }

@@ -26,25 +26,25 @@ package struct StoreLocation: Sendable, Equatable {
     self.host = host
   }
 
-  package var isShared: Bool { host != nil }
+  package var kind: StoreKind { host == nil ? .besideCode : .sharedBoard }
 
   /// Whether it is a shared board of about 2,000 files or more, which is told from the size of its index.
   ///
   /// A list there trusts unchanged folders. On a smaller board that would gain little.
   var isLargeBoard: Bool {
-    guard isShared, let layout else { return false }
+    guard host != nil, let layout else { return false }
     return Files.status(layout.indexFile)?.size ?? 0 >= 200_000
   }
 
   /// The folder that holds a shared board's `.transit`; nil for any other store.
-  var boardRoot: String? { isShared ? root : nil }
+  var boardRoot: String? { host == nil ? nil : root }
 
   /// Where caches can be kept; nil outside git.
   var cacheFolder: String? { layout?.privateFolder }
 
   /// The same store in the other working trees of the clone.
   var otherWorktrees: [StoreLocation] {
-    isShared ? [] : layout?.worktrees.dropFirst().map(StoreLocation.init) ?? []
+    kind.followsCode ? layout?.worktrees.dropFirst().map(StoreLocation.init) ?? [] : []
   }
 
   package func absolute(_ path: String) -> String { root + "/" + path }

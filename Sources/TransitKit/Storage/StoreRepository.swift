@@ -42,25 +42,26 @@ package final class StoreRepository {
     }
   }
 
+  package var kind: StoreKind { location.kind }
   package var objects: any ObjectStore { get throws { try git.objects } }
   package var settings: Settings { get throws { try Settings(git.config) } }
 
   /// The short name of the branch that commits go to; nil if HEAD is detached.
   package var branch: String? {
-    get throws { location.isShared ? SharedBoard.branch : try objects.currentBranch()?.removingPrefix("refs/heads/") }
+    get throws { try kind.ownBranch?.name ?? objects.currentBranch()?.removingPrefix("refs/heads/") }
   }
 
-  /// A message as the store's commits have it. A shared board holds nothing for CI to build.
+  /// A message as the store's commits have it.
   package func text(of message: CommitMessage) throws -> String {
     var message = message
-    if location.isShared { message.subject += CommitMessage.skipCI }
+    message.subject += kind.subjectEnding
     return message.text(prefix: try settings[.commitPrefix])
   }
 
   /// Warns if a shallow clone lacks some of the store's history. It often has all of a shared board's.
   func warnIfCutShort(_ monitor: Monitor) throws {
     guard location.layout?.isShallow == true,
-      try !location.isShared || objects.resolve("HEAD").map(git.isCutShort) == true
+      try kind.followsCode || objects.resolve("HEAD").map(git.isCutShort) == true
     else { return }
     monitor.warnIfShallow(location.layout)
   }

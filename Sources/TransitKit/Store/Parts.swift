@@ -54,7 +54,7 @@ struct Parts {
   }
 
   func branchStatus() throws -> StoreStatus {
-    store.location.isShared
+    store.kind == .sharedBoard
       ? try SharedBoardStatus(writer, counter: allocator.memory).branchStatus()
       : try BranchStatus(store, counter: allocator.memory).branchStatus()
   }

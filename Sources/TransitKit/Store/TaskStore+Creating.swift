@@ -29,10 +29,10 @@ extension TaskStore {
       try parts.recover()
       let finder = options.finder
       var found = try finder.store(around: layout.workTree) ?? finder.fetchedStore(around: layout.workTree)
-      if found?.location.isShared == false, try parts.store.settings.syncs {
+      if found?.location.kind == .besideCode, try parts.store.settings.syncs {
         found = try finder.newlySharedStore(beside: parts.store) ?? found
       }
-      if let found, found.location.isShared {
+      if let found, found.location.kind == .sharedBoard {
         if found.lease == nil { try parts.writer.prepareClone() }
         return Creation(store: try TaskStore(found, options: options), madeStore: false, madeRepository: isNew)
       }

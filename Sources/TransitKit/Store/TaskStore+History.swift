@@ -97,7 +97,7 @@ extension TaskStore {
   public func closeMergedTasks() throws -> [TaskRecord] {
     try withParts { parts in
       // The board may have been handed a reopening since it was last refreshed.
-      if parts.store.location.isShared { try parts.claimExchange.settle() }
+      if !parts.store.kind.followsCode { try parts.claimExchange.settle() }
       return try MergedTasks(in: parts.code, transactor: parts.transactor).close()
     }
   }

@@ -9,11 +9,11 @@ extension TaskStore {
       let code = try parts.ofHost()
       let sharer = try Sharer(code.writer)
       try sharer.verifyCommitsAreAllowed(for: "share")
-      guard try code.store.location.role() == .store || !parts.store.location.isShared else {
+      guard try code.store.location.role() == .store || parts.store.kind == .besideCode else {
         return SharingReport(branch: nil, remote: try parts.branchStatus().remote)
       }
       try sharer.verifyBranch(for: "share")
-      if !parts.store.location.isShared {
+      if parts.store.kind == .besideCode {
         _ = try Leftovers(in: code.writer)?.take()
         try sharer.publishCopy()
       }
@@ -34,7 +34,7 @@ extension TaskStore {
     quiet.options.backgroundProgram = nil
     return try quiet.withParts { parts in
       try Sharer(parts.ofHost().writer).verifyCommitsAreAllowed(for: "unshare")
-      guard parts.store.location.isShared else {
+      guard parts.store.kind == .sharedBoard else {
         _ = try Leftovers(in: parts.writer)?.take()
         return SharingReport(branch: nil, remote: nil)
       }

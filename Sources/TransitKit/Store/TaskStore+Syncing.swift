@@ -18,7 +18,7 @@ extension TaskStore {
           parts.transactor.afterwards { try parts.claimExchange.settleIfNeeded(tidying: !options.isAutomatic) }
         }
       }
-      guard !parts.store.location.isShared else { return try SharedBoardRoute.sync(options, with: parts.transactor) }
+      guard parts.store.kind == .besideCode else { return try SharedBoardRoute.sync(options, with: parts.transactor) }
       do {
         return try syncBranch(options, with: parts)
       } catch let fetched as SharedBoardWasFetched {
@@ -75,7 +75,8 @@ extension TaskStore {
   public func resolve() throws -> ConflictResolution {
     try withParts { parts in
       let code = try parts.ofHost().writer.keepingFormat
-      let settled = parts.store.location.isShared ? try MarkerConflict(board: parts.writer, code: code).resolve() : nil
+      let settled =
+        parts.store.kind == .sharedBoard ? try MarkerConflict(board: parts.writer, code: code).resolve() : nil
       return try settled ?? Resolver.run(with: code)
     }
   }
@@ -84,7 +85,7 @@ extension TaskStore {
   public func currentBranch() throws -> String? { try branchHint ?? withParts { try $0.store.branch } }
 
   /// The checked-out branch, found without starting git; nil if that cannot tell.
-  package var branchHint: String? { location.isShared ? SharedBoard.branch : location.layout?.branchHint }
+  package var branchHint: String? { location.kind.ownBranch?.name ?? location.layout?.branchHint }
 
   /// The part of the status that needs no look at the files.
   package func branchStatus() throws -> StoreStatus { try withParts { try $0.branchStatus() } }

@@ -5,7 +5,7 @@ extension TaskStore {
   public func check(against base: String? = nil) throws -> CheckReport {
     try withParts { parts in
       // A pull request for code holds none of a shared board's changes.
-      let gate = base.flatMap { parts.store.location.isShared ? nil : $0 }.map {
+      let gate = base.flatMap { parts.store.kind.followsCode ? $0 : nil }.map {
         PullRequestGate(into: $0, of: parts.store, counter: parts.allocator.memory, monitor: parts.monitor)
       }
       return try Check.run(at: parts.store.location, gate: gate)

@@ -28,7 +28,7 @@ public struct TaskStore: Sendable {
   }
 
   /// Where the store lived when it was opened.
-  public var mode: StoreMode { location.isShared ? .shared : .branch }
+  public var mode: StoreMode { location.kind.mode }
 
   /// Opens the store of the repository that `path` is in. Where it knows of none, it asks the remote for a shared board.
   public init(at path: String, options: StoreOptions = StoreOptions()) throws {

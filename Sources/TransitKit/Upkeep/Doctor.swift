@@ -52,7 +52,7 @@ final class Doctor {
         try driver.register(in: repository)
       }
     }
-    guard !store.location.isShared else { return }
+    guard store.kind.followsCode else { return }
     if let rule = try repository.ruleIgnoringStore() {
       try found("Git ignores Transit's files.", "Remove the rule \(rule).")
     }

@@ -9,7 +9,7 @@ extension LockedFiles {
   /// Git does the staging, because libgit2 would lose concurrent changes to the index.
   func nextIndex(with changes: [FileChange], meanwhile work: () throws -> Void = {}) throws -> String {
     let copy = try journal.copyOfIndex()
-    try store.git.stage(changes.map(\.path), in: copy, whole: store.location.isShared) {
+    try store.git.stage(changes.map(\.path), in: copy, whole: !store.kind.followsCode) {
       try work()
       monitor.progress(.staging)
     }

@@ -4,8 +4,8 @@ import TransitKit
 /// What the board reads from a store and does to it. These calls block, so they run off the main thread.
 extension TaskStore {
   package func load(_ needs: Needs) throws -> Loaded {
-    try read(at: needs.showsBranches ? .allBranches : .workingFiles) { view in
-      var loaded = Loaded(try view.board(), for: needs)
+    try ShowBoard(from: needs.showsBranches ? .allBranches : .workingFiles).run(on: self) { board, view in
+      var loaded = Loaded(board, for: needs)
       loaded.activeCounts = try view.activeCounts()
       loaded.views = try view.savedViews()
       loaded.completion = QueryCompletion(tasks: loaded.content.tasks, projects: view.projects, views: loaded.views)

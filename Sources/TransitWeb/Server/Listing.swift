@@ -21,8 +21,8 @@ struct Listing {
 
   func board(of store: TaskStore) throws -> JSON {
     let claims = store.claimsByTask
-    return try store.read { view in
-      var content = try view.board()
+    return try ShowBoard().run(on: store) { whole, view in
+      var content = whole
       let total = content.tasks.count
       if query.expression != nil {
         var wide = query
@@ -50,13 +50,13 @@ struct Listing {
 
   func list(of store: TaskStore) throws -> JSON {
     let claims = store.claimsByTask
-    return try store.read { view in
-      var query = query
-      if field == nil { query.limit = limit }
-      let (tasks, total) = try view.countedTasks(matching: query)
-      let groups = try field.map {
-        try view.groups(of: tasks, by: $0).map { (title: Optional($0.title), tasks: $0.tasks) }
-      }
+    var query = query
+    if field == nil { query.limit = limit }
+    var operation = QueryTasks(query)
+    operation.grouping = field
+    return try store.answer(operation) { output, view in
+      let (tasks, total) = (output.tasks, output.total)
+      let groups = output.groups?.map { (title: Optional($0.title), tasks: $0.tasks) }
       var room = limit
       var parts: [JSON] = []
       for (title, members) in groups ?? [(nil, tasks)] where room > 0 {

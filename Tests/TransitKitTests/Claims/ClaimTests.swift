@@ -8,7 +8,7 @@ import TransitKit
 
   init() throws { sandbox = try Sandbox() }
 
-  @Test(arguments: StoreKind.allCases) func theFirstClaimWinsAcrossClones(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func theFirstClaimWinsAcrossClones(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     let b = try sandbox.clone("b").quiet
     try b.sh("transit list")
@@ -21,7 +21,7 @@ import TransitKit
     #expect(try a.warnings("next").contains("2 tasks are claimed"))
   }
 
-  @Test(arguments: StoreKind.allCases) func aHolderIsAnActorInOneWorktree(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aHolderIsAnActorInOneWorktree(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     let tree = try a.worktree("tree").quiet
     try a.sh("transit claim 1 && transit claim 2 --as ann")
@@ -39,8 +39,8 @@ import TransitKit
     #expect(try tree.json("claim 1")["error"] == "TASK_CLAIMED")
   }
 
-  @Test(arguments: StoreKind.allCases, ["--offline", "transit.sync", "unreachable"])
-  func aClaimWithoutContactIsSettledAtTheNext(kind: StoreKind, cause: String) throws {
+  @Test(arguments: KindOfStore.allCases, ["--offline", "transit.sync", "unreachable"])
+  func aClaimWithoutContactIsSettledAtTheNext(kind: KindOfStore, cause: String) throws {
     let a = try sandbox.readyWork(2, in: kind)
     let b = try sandbox.clone("b").quiet
     func withoutContact(_ arguments: String) throws -> JSON {
@@ -64,9 +64,9 @@ import TransitKit
   }
 
   @Test(
-    arguments: StoreKind.allCases,
+    arguments: KindOfStore.allCases,
     ["true", "transit sync", "transit move 1 ready-for-review && transit sync", "transit done 1 && transit sync"])
-  func aLaterClaimThatLostDoesNotWinTheMerge(kind: StoreKind, meanwhile: String) throws {
+  func aLaterClaimThatLostDoesNotWinTheMerge(kind: KindOfStore, meanwhile: String) throws {
     let a = try sandbox.readyWork(2, in: kind)
     let b = try sandbox.clone("b").quiet
     try b.atMinute(0).sh("transit claim 1 --as bob && " + meanwhile)
@@ -81,7 +81,7 @@ import TransitKit
     #expect(try a.warnings("show 1 --as ann").contains("lost your claim"))
   }
 
-  @Test(arguments: StoreKind.allCases) func aReleaseFreesATaskFromAnywhere(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aReleaseFreesATaskFromAnywhere(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     let b = try sandbox.clone("b").quiet
     try a.sh("transit claim 1")
@@ -93,7 +93,7 @@ import TransitKit
     #expect(try a.warnings("comment 1 progress").contains("lost your claim on T-1"))
   }
 
-  @Test(arguments: StoreKind.allCases) func unassigningFreesATask(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func unassigningFreesATask(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     let b = try sandbox.clone("b").quiet
     try a.sh("transit claim 1")
@@ -101,7 +101,7 @@ import TransitKit
     #expect(try b.claimNext() == 1)
   }
 
-  @Test(arguments: StoreKind.allCases) func removingAWorktreeFreesOnlyItsUnfinishedWork(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func removingAWorktreeFreesOnlyItsUnfinishedWork(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     let b = try sandbox.clone("b").quiet
     try a.worktree("tree").quiet.sh("transit claim 1 && transit claim 2 && transit move 1 ready-for-review")
@@ -110,7 +110,7 @@ import TransitKit
     #expect(try b.claimNext() == nil)
   }
 
-  @Test(arguments: StoreKind.allCases) func theAuthorityHoldsNoTextAndNoPrivateBranch(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func theAuthorityHoldsNoTextAndNoPrivateBranch(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     try a.sh("transit edit 1 --name secret-name && git switch -qc secret-branch && transit claim 1")
     #expect(try a.claim(on: 1)["branch"] == "secret-branch")
@@ -119,7 +119,7 @@ import TransitKit
     #expect(try sandbox.clone("b").quiet.claim(on: 2)["branch"] == "public")
   }
 
-  @Test(arguments: StoreKind.allCases) func aBatchWinsItsClaimsToo(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aBatchWinsItsClaimsToo(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     let clones = try [a, a.worktree("tree"), sandbox.clone("b")]
     let batch =
@@ -144,7 +144,7 @@ import TransitKit
     #expect(try sandbox.clone("b").claimNext() == 1)
   }
 
-  @Test(arguments: StoreKind.allCases) func nextTakesFiltersAndListReadyAgreesWithIt(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func nextTakesFiltersAndListReadyAgreesWithIt(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(4, in: kind)
     try a.sh("transit edit 3 --label ui && transit edit 4 --blocked-by 1 && transit sync")
     try sandbox.clone("b").quiet.sh("transit claim 2")
@@ -166,7 +166,7 @@ import TransitKit
     #expect(try b.task(1).metadata["git.branch"] == "main")
   }
 
-  @Test(arguments: StoreKind.allCases) func logShowsTheActorAndUndoKeepsToOne(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func logShowsTheActorAndUndoKeepsToOne(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     try a.sh("transit edit 1 --priority high --as ann && transit edit 2 --priority low --as bob")
     #expect(try a.json("log 1").array?.first?["actor"] == "ann")

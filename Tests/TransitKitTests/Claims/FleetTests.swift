@@ -29,7 +29,7 @@ import TransitSystem
     """
   }
 
-  @Test(arguments: StoreKind.allCases) func aFleetDoesEachTaskOnce(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aFleetDoesEachTaskOnce(kind: KindOfStore) throws {
     let total = knob("FLEET_TASKS", 12)
     let sandbox = try Sandbox()
     let first = try sandbox.readyWork(total, in: kind)

@@ -10,9 +10,9 @@ import TransitKit
   init() throws { sandbox = try Sandbox() }
 
   @Test(
-    arguments: StoreKind.allCases,
+    arguments: KindOfStore.allCases,
     ["release 1", "abandon 1", "move 1 ready-for-review", "move 1 ready-for-implementation"])
-  func aHolderIsToldOfWhatAnotherHasPublished(kind: StoreKind, change: String) throws {
+  func aHolderIsToldOfWhatAnotherHasPublished(kind: KindOfStore, change: String) throws {
     let a = try sandbox.readyWork(2, in: kind)
     try a.sh("transit claim 1 --as ann && transit sync")
     try sandbox.clone("b").quiet.sh("transit \(change) && transit sync")
@@ -20,8 +20,8 @@ import TransitKit
     #expect(try a.warnings("comment 1 progress --as ann").contains("lost your claim on T-1"))
   }
 
-  @Test(arguments: StoreKind.allCases, ["release 1", "done 1", "move 1 ready-for-review", "move 1 planning"])
-  func aHolderIsNotToldOfItsOwnChange(kind: StoreKind, change: String) throws {
+  @Test(arguments: KindOfStore.allCases, ["release 1", "done 1", "move 1 ready-for-review", "move 1 planning"])
+  func aHolderIsNotToldOfItsOwnChange(kind: KindOfStore, change: String) throws {
     let a = try sandbox.readyWork(2, in: kind)
     #expect(
       try !a.sh("transit claim 1 && transit \(change) 2>&1 && transit sync 2>&1 && transit comment 1 x 2>&1").contains(
@@ -47,9 +47,9 @@ import TransitKit
   }
 
   @Test(
-    arguments: StoreKind.allCases,
+    arguments: KindOfStore.allCases,
     ["transit claim 1 && transit move 1 planning", "git switch -qd && transit claim 1 && transit done 1"])
-  func workIsOfferedAgainByWhateverWayItComesBack(kind: StoreKind, script: String) throws {
+  func workIsOfferedAgainByWhateverWayItComesBack(kind: KindOfStore, script: String) throws {
     let a = try sandbox.readyWork(2, in: kind)
     try a.sh(script + " && git switch -qC main && transit sync")
     try sandbox.clone("b").quiet.sh("transit move 1 ready-for-implementation && transit sync")
@@ -73,7 +73,7 @@ import TransitKit
     #expect(try tree.warnings("comment 1 back --as ann").contains("lost your claim") == !isLocked)
   }
 
-  @Test(arguments: StoreKind.allCases) func aCarriedClaimOutlivesItsFirstWorktree(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aCarriedClaimOutlivesItsFirstWorktree(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     try a.worktree("first").quiet.sh("transit claim 1 --as ann")
     #expect(try !a.worktree("second").quiet.warnings("comment 1 here --as ann").contains("lost"))
@@ -89,7 +89,7 @@ import TransitKit
     #expect(try a.warnings("show 1 --as agent").contains("carried to another worktree"))
   }
 
-  @Test(arguments: StoreKind.allCases) func reassignedWorkIsItsNewAssignees(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func reassignedWorkIsItsNewAssignees(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     try a.sh("transit claim 2 && transit edit 2 --assignee Bob && transit sync")
     #expect(try sandbox.clone("b").quiet.setting(["GIT_AUTHOR_NAME": "Bob"]).claimNext("--resume") == 2)

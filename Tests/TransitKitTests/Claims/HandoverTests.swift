@@ -8,8 +8,8 @@ import TransitKit
 
   init() throws { sandbox = try Sandbox() }
 
-  @Test(arguments: StoreKind.allCases, ["move 1 ready-for-review", "done 1", "abandon 1"])
-  func handedOverWorkIsNeverOfferedAgain(kind: StoreKind, ending: String) throws {
+  @Test(arguments: KindOfStore.allCases, ["move 1 ready-for-review", "done 1", "abandon 1"])
+  func handedOverWorkIsNeverOfferedAgain(kind: KindOfStore, ending: String) throws {
     let a = try sandbox.readyWork(3, in: kind)
     let b = try sandbox.clone("b").quiet
     try a.atMinute(0).sh("git switch -qc work && transit next --claim --lease 1m && transit \(ending)")
@@ -18,7 +18,7 @@ import TransitKit
     #expect(try b.atMinute(61).claimNext() == 3)
   }
 
-  @Test(arguments: StoreKind.allCases) func aClaimIsClearedOnceItsEndingIsPublished(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aClaimIsClearedOnceItsEndingIsPublished(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     let behind = try sandbox.clone("b").quiet
     try behind.sh("transit list")
@@ -29,7 +29,7 @@ import TransitKit
     #expect(try behind.json("claim 1")["error"] == "PRECONDITION_FAILED")
   }
 
-  @Test(arguments: StoreKind.allCases) func workThatIsSentBackIsOfferedAgain(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func workThatIsSentBackIsOfferedAgain(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     let reviewer = try sandbox.clone("b").quiet
     try a.sh("transit claim 1 --as ann && transit move 1 ready-for-review --as ann && transit sync")
@@ -37,7 +37,7 @@ import TransitKit
     #expect(try sandbox.clone("c").quiet.claimNext() == 1)
   }
 
-  @Test(arguments: StoreKind.allCases) func aHandoverWhoseBranchIsGoneIsFlagged(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aHandoverWhoseBranchIsGoneIsFlagged(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     try a.sh("git switch -qc work && transit claim 1 && transit move 1 ready-for-review && git switch -q main")
     #expect(try a.claim(on: 1)["branchGone"] == false)
@@ -77,7 +77,7 @@ import TransitKit
     #expect(try a.json("intent query-tasks", input: #"{"branches": true}"#).numbers == [2, 1])
   }
 
-  @Test(arguments: StoreKind.allCases) func aHandoverDoesNotStopClosingButAReopeningDoes(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aHandoverDoesNotStopClosingButAReopeningDoes(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     try a.sh("git switch -qc work && transit claim 1 && git commit -q --allow-empty -m 'Fixes T-1'")
     try a.at(0).sh("transit move 1 ready-for-review")

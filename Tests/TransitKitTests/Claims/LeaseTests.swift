@@ -4,12 +4,12 @@ import TransitKit
 @testable import TransitTestSupport
 
 @Suite struct LeaseTests {
-  private func clones(_ kind: StoreKind) throws -> (a: Clone, b: Clone) {
+  private func clones(_ kind: KindOfStore) throws -> (a: Clone, b: Clone) {
     let sandbox = try Sandbox()
     return (try sandbox.readyWork(2, in: kind), try sandbox.clone("b").quiet)
   }
 
-  @Test(arguments: StoreKind.allCases) func aLapsedTaskIsTakenOverAndItsHolderIsTold(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aLapsedTaskIsTakenOverAndItsHolderIsTold(kind: KindOfStore) throws {
     let (a, b) = try clones(kind)
     try a.atMinute(0).sh("transit claim 1 --lease 30m --as ann && transit sync")
     try b.atMinute(1).sh("transit sync")
@@ -19,13 +19,13 @@ import TransitKit
     #expect(try a.atMinute(31).warnings("show 1 --as ann").contains("bob has taken it over"))
   }
 
-  @Test(arguments: StoreKind.allCases) func aClaimWithoutALeaseLasts(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aClaimWithoutALeaseLasts(kind: KindOfStore) throws {
     let (a, b) = try clones(kind)
     try a.atMinute(0).sh("transit claim 1")
     #expect(try b.atMinute(1_000_000).claimNext() == 2)
   }
 
-  @Test(arguments: StoreKind.allCases) func aWriteRenewsOnceHalfHasRun(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aWriteRenewsOnceHalfHasRun(kind: KindOfStore) throws {
     let (a, b) = try clones(kind)
     try a.atMinute(0).sh("git config transit.lease 30m && transit claim 1")
     try a.atMinute(14).sh("transit comment 1 early")
@@ -36,7 +36,7 @@ import TransitKit
     #expect(try b.claim(on: 1)["expires"].string?.hasPrefix("2030-01-01T00:46") == true)
   }
 
-  @Test(arguments: StoreKind.allCases) func onlyTheExpiryAtTheAuthorityCounts(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func onlyTheExpiryAtTheAuthorityCounts(kind: KindOfStore) throws {
     let (a, b) = try clones(kind)
     try a.atMinute(0).sh("transit claim 1 --lease 30m")
     try a.atMinute(20).sh("transit claim 1 --offline")
@@ -45,7 +45,7 @@ import TransitKit
     #expect(try a.claim(on: 1)["holder"] == "bob")
   }
 
-  @Test(arguments: StoreKind.allCases) func aHolderThatLostCannotHandOverTheNewClaim(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aHolderThatLostCannotHandOverTheNewClaim(kind: KindOfStore) throws {
     let (a, b) = try clones(kind)
     try a.atMinute(0).sh("transit claim 1 --lease 1m --as ann")
     try b.atMinute(2).sh("transit claim 1 --as bob")

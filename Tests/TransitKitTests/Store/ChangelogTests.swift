@@ -8,7 +8,7 @@ import TransitKit
 
   init() throws { sandbox = try Sandbox() }
 
-  @Test(arguments: StoreKind.allCases) func aChangelogHasWhatWasFinishedInARange(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aChangelogHasWhatWasFinishedInARange(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(4, in: kind)
     func release(_ tag: String, day: Int) throws {
       try a.setting(["GIT_COMMITTER_DATE": "2030-01-0\(day)T00:00:00Z"]).sh(
@@ -26,7 +26,7 @@ import TransitKit
       try a.sh("transit changelog v1..v2").lines.suffix(3) == ["### Bug fixes", "", #"- 1\. &lt;b&gt;@&#8203;x (T-2)"#])
   }
 
-  @Test(arguments: StoreKind.allCases) func aTaskBelongsToTheReleaseOfItsClosingCommit(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func aTaskBelongsToTheReleaseOfItsClosingCommit(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     try a.sh("git tag v1 && git commit -q --allow-empty -m 'Fixes T-1' && git tag v2")
     try a.at(0).sh("transit done 1")

@@ -9,7 +9,7 @@ import TransitKit
 
   init() throws { sandbox = try Sandbox() }
 
-  @Test(arguments: StoreKind.allCases) func startMakesABranchThatADotNames(kind: StoreKind) throws {
+  @Test(arguments: KindOfStore.allCases) func startMakesABranchThatADotNames(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(2, in: kind)
     #expect(try a.json("show .")["error"] == "TASK_NOT_FOUND")
     try a.sh("transit start 2 --branch && transit comment . . && transit add step --parent .")

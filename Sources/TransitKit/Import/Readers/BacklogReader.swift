@@ -57,8 +57,8 @@ struct BacklogReader {
         item.id = item.id?.uppercased()
         item.project = project
         readBody(document.matter.body, into: &item)
-        if let title = item.metadata["import.milestone"].flatMap({ milestones[$0.lowercased()] }) {
-          item.metadata["import.milestone"] = title
+        if let name = item.plan.take(.milestone) {
+          item.plan.add(milestones[name.lowercased()] ?? name, to: .milestone)
         }
         if let id = item.id, !seen.insert(id).inserted { item.metadata[OldName.reusedKey] = "true" }
         // What was put away unfinished has been given up.

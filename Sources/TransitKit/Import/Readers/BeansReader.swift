@@ -20,10 +20,10 @@ enum BeansReader {
   private static func assignMilestones(_ items: inout [SourceItem]) {
     let deepest = 16
     let byID = Dictionary(items.map { ($0.id ?? "", $0) }) { first, _ in first }
-    func parent(of item: SourceItem) -> SourceItem? { item.metadata["import.parent"].flatMap { byID[$0] } }
-    for index in items.indices where items[index].metadata["import.milestone"] == nil {
+    func parent(of item: SourceItem) -> SourceItem? { item.plan.text(of: .parent).flatMap { byID[$0] } }
+    for index in items.indices where items[index].plan.text(of: .milestone) == nil {
       let line = sequence(first: items[index], next: parent).prefix(deepest)
-      items[index].keep("milestone", line.first { $0.type?.folded == "milestone" }?.title)
+      items[index].plan.add(line.first { $0.type?.folded == "milestone" }?.title, to: .milestone)
     }
   }
 }

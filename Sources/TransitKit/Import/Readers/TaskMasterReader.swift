@@ -41,7 +41,7 @@ struct TaskMasterReader {
       item.updated = fields.take("updatedat").plainText
       item.labels = fields.take("tags").items.compactMap(\.name) + (tag == Self.mainTag ? [] : [tag])
       item.blockers = fields.take("dependencies").items.compactMap(\.plainText).map { name(fullID($0)) }
-      item.keep("parent", parent.map(name))
+      item.plan.add(parent.map(name), to: .parent)
       // Where a subtask stands says more than these do, which are often "undefined".
       _ = fields.take("parentid", "parenttaskid")
       let subtasks = fields.take("subtasks").array ?? []

@@ -8,7 +8,7 @@ enum TicketReader {
       var item = SourceItem(document)
       item.id = item.id ?? document.stem
       item.priority = item.priority.map { Int($0) == nil ? $0 : "P" + $0 }
-      item.keep("related", item.metadata.removeValue(forKey: "import.links"))
+      item.plan.add(item.metadata.removeValue(forKey: "import.links"), to: .links)
       var lines = document.matter.body.lines
       if item.title == nil, let heading = lines.firstIndex(where: { $0.hasPrefix("# ") }) ?? firstSubheading(in: lines)
       {

@@ -87,9 +87,9 @@ enum TrackerRecords {
     item.labels = fields.take("labels").items.compactMap(\.name)
     item.assign(fields.take("assignees", "assignee").items.compactMap(\.name))
     let milestone = fields.take("milestone")
-    item.keep("milestone", milestone.name)
+    item.plan.add(milestone.name, to: .milestone)
     item.milestoneDue = milestone["dueOn"].plainText ?? milestone["due_on"].plainText
-    item.keep("parent", issues(in: fields.take("parent", "parentissueurl"), beside: item.url).first)
+    item.plan.add(issues(in: fields.take("parent", "parentissueurl"), beside: item.url).first, to: .parent)
     item.blockers = issues(in: fields.take("blockedby"), beside: item.url)
     item.blocked = issues(in: fields.take("blocking"), beside: item.url)
     item.keep("author", fields.take("author", "user").name)

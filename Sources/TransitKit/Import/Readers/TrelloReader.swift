@@ -74,8 +74,8 @@ struct TrelloReader {
         author: $0["memberCreator"]["username"].plainText ?? $0["memberCreator"]["fullName"].plainText,
         date: $0["date"].plainText, text: $0["data"]["text"].plainText ?? "")
     }
-    item.keep("start date", fields.take("start").plainText)
-    item.keep("order", fields.take("pos").plainText)
+    item.plan.add(fields.take("start").plainText, to: .deferDate)
+    item.plan.add(fields.take("pos").plainText, to: .rank)
     for attachment in fields.take("attachments").items { item.keep("attachments", attachment["url"].plainText) }
   }
 

@@ -47,7 +47,7 @@ enum SheetField: String, CaseIterable, Sendable {
   /// Whether it takes every column that fits, and not only those with the best header.
   var takesEveryColumn: Bool { [.project, .ended, .parent, .milestone, .due, .related].contains(self) }
 
-  /// The name of the metadata that carries its value until a store of format 2 makes a field of that.
+  /// What its value is called in the task's plan, and in metadata if no field can hold it.
   var metadataName: String? {
     switch self {
     case .parent, .milestone, .due, .order, .related, .duplicates: rawValue

@@ -157,17 +157,18 @@ struct SheetLayout {
     var planned: Set<Int> = []
     for (field, indices) in places {
       guard let usual = field.metadataName else { continue }
-      let wanted = Promotion.field(named: usual)
-      var spare = [usual] + (wanted.flatMap { Promotion.names[$0] } ?? []).filter { $0 != usual.folded }
+      let wanted = SourcePlan.field(named: usual)
+      var spare = [usual] + (wanted.flatMap { SourcePlan.names[$0] } ?? []).filter { $0 != usual.folded }
       spare.removeAll { name in indices.contains { keys[$0] == name.folded } }
       for index in indices {
         planned.insert(index)
-        if wanted != nil, Promotion.field(named: names[index]) == wanted { continue }
+        if wanted != nil, SourcePlan.field(named: names[index]) == wanted { continue }
         let repeated = indices.first { $0 < index && keys[$0] == keys[index] }
         names[index] = repeated.map { names[$0] } ?? (wanted == .links || spare.isEmpty ? usual : spare.removeFirst())
       }
     }
-    for index in names.indices where !isOwn && !planned.contains(index) && Promotion.field(named: names[index]) != nil {
+    for index in names.indices where !isOwn && !planned.contains(index) && SourcePlan.field(named: names[index]) != nil
+    {
       names[index] = "column " + names[index]
     }
     return names

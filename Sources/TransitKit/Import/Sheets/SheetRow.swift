@@ -125,7 +125,7 @@ struct SheetRow {
     for index in filled(.due) {
       let (start, end) = Self.range(cells[index])
       cells[index] = end
-      if start != end, filled(.start).isEmpty { item.keep("start date", start) }
+      if start != end, filled(.start).isEmpty { item.plan.add(start, to: .deferDate) }
     }
   }
 
@@ -142,6 +142,10 @@ struct SheetRow {
       }
       cells[index] = ""
     }
+    // An export of format 1 has no columns for the plan.
+    guard item.planning.isEmpty else { return }
+    item.plan = SourcePlan(keptIn: item.metadata)
+    for value in item.plan.all { item.metadata[value.metadataKey] = nil }
   }
 
   private func filled(_ field: SheetField) -> [Int] {

@@ -28,11 +28,11 @@ enum TrackerSheets {
       if item.priority == "4" { item.priority = nil }
       item.assignee = item.assignee.map(withoutAccount)
       // With a deadline, the other date is the day that the work is planned for.
-      if item.metadata["import.deadline"] != nil {
-        item.keep("start date", item.metadata.removeValue(forKey: "import.due"))
+      if item.plan.text(of: .dueDate, named: "deadline") != nil {
+        item.plan.add(item.plan.take(.dueDate), to: .deferDate)
       }
       item.keep("section", section)
-      item.keep("order", String(tasks.count + 1))
+      item.plan.add(String(tasks.count + 1), to: .rank)
       depths.append(item.metadata.removeValue(forKey: "import.indent").flatMap { Int($0) } ?? 1)
       tasks.append(item)
       isBelowTask = true
@@ -43,7 +43,7 @@ enum TrackerSheets {
 
   private static func add(note: SourceItem, to task: inout SourceItem) {
     let author = note.metadata["import.author"].map(withoutAccount)
-    let written = note.metadata["import.date"] ?? note.metadata["import.due"]
+    let written = note.metadata["import.date"] ?? note.plan.text(of: .dueDate)
     let date = written.flatMap { DateReader.isDate($0) ? $0 : nil }
     if date == nil { task.keep("note date", written) }
     task.comments.append(SourceItem.Comment(author: author, date: date, text: note.title ?? ""))
@@ -67,7 +67,7 @@ enum TrackerSheets {
         items[index].keep("projects", items[index].project)
         items[index].project = projects[0]
       }
-      if let parent = items[index].metadata["import.parent task"].flatMap({ latest[$0] }) {
+      if let parent = items[index].plan.text(of: .parent, named: "parent task").flatMap({ latest[$0] }) {
         items[index].parentPlace = items[parent].place
         items[index].infer(project: items[parent].project)
       }
@@ -91,9 +91,9 @@ enum TrackerSheets {
     var ancestors: [Int] = []
     for index in items.indices {
       while let last = ancestors.last, depths[last] >= depths[index] { ancestors.removeLast() }
-      if let parent = ancestors.last.map({ items[$0] }), items[index].metadata["import.parent"] == nil {
+      if let parent = ancestors.last.map({ items[$0] }), items[index].plan.text(of: .parent) == nil {
         items[index].parentPlace = parent.place
-        items[index].keep("parent", parent.id ?? parent.title)
+        items[index].plan.add(parent.id ?? parent.title, to: .parent)
       }
       ancestors.append(index)
     }

@@ -159,7 +159,9 @@ struct SearchIndex {
     _ task: TaskRecord, comments: [TaskComment], as document: Document, in folder: String, to database: SQLiteDatabase
   ) throws {
     let commentTexts = comments.filter { $0.taskID == task.id }.map(\.text)
-    let texts = [[task.name], task.proseTexts, task.itemTexts, commentTexts].map { $0.joined(separator: "\n") }
+    let texts = [[task.name], task.values.proseTexts, task.values.itemTexts, commentTexts].map {
+      $0.joined(separator: "\n")
+    }
     let numbers = [document.stamp, task.id.high, task.id.low].map {
       SQLiteDatabase.Value.integer(Int64(bitPattern: $0))
     }
@@ -192,16 +194,16 @@ struct SearchIndex {
   }
 }
 
-extension TaskRecord {
+extension FieldValues {
   fileprivate var proseTexts: [String] {
-    TaskField.allCases.compactMap { field in if case .prose = field.kind { values[field].text } else { nil } }
+    TaskField.allCases.compactMap { field in if case .prose = field.kind { self[field].text } else { nil } }
   }
 
   /// The items of its sets, and the keys and values of its pairs.
   fileprivate var itemTexts: [String] {
     TaskField.allCases.flatMap { field in
-      let pairs = values[field].pairs.sorted { $0.key < $1.key }
-      return values[field].texts + pairs.flatMap { [$0.key, $0.value] }
+      let pairs = self[field].pairs.sorted { $0.key < $1.key }
+      return self[field].texts + pairs.flatMap { [$0.key, $0.value] }
     }
   }
 }

@@ -40,8 +40,9 @@ final class PromotionHistory {
       if let key = name.removingPrefix("metadata."), task.metadata[key] == nil { trial.metadata[key] = texts[0] }
     }
     var restored = task
-    for (field, names) in Promotion.names {
-      for (key, _) in trial.importedValues(named: names) where task.metadata[key] == nil {
+    let plan = SourcePlan(keptIn: trial.metadata)
+    for field in SourcePlan.names.keys {
+      for key in plan[field].map(\.metadataKey) where task.metadata[key] == nil {
         guard isPending(key, for: field, of: trial) else { continue }
         restored.metadata[key] = trial.metadata[key]
         restored.losers[StoredField.metadata(key).name] = nil
@@ -74,9 +75,10 @@ extension Promotion {
   ///   - projects: The store's projects and milestones.
   init(stored tasks: [TaskRecord], upgraded: Set<RecordID>, projects: ProjectDirectory) throws {
     let history = PromotionHistory(tasks: tasks, milestones: projects.milestones)
-    var rules = Rules()
-    rules.admits = { key, field, task in
-      upgraded.contains(task.id) ? task.values[field].isEmpty : history.isPending(key, for: field, of: task)
+    var rules = PlanReader.Rules()
+    rules.admits = { value, field, task in
+      upgraded.contains(task.id)
+        ? task.values[field].isEmpty : history.isPending(value.metadataKey, for: field, of: task)
     }
     // An import has perhaps refused this parent already, as another source's task with the same id.
     let keyed = [ImportFormat.jira, .linear].map(\.rawValue)

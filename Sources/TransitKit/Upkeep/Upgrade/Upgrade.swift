@@ -52,7 +52,7 @@ struct Upgrade {
     let known = Set(all.map(\.task.id)).union(try changes.projects.milestones.map(\.id))
     let tasks = all.map { $0.entry.isInFormat1 ? Self.upgraded($0.task, among: known, counting: &report) : $0.task }
     let promotion = try Promotion(stored: tasks, upgraded: inventory.idsInFormat1, projects: changes.projects)
-    for milestone in promotion.newMilestones { changes.put(milestone) }
+    for milestone in promotion.reading.newMilestones { changes.put(milestone) }
     var files = try changes.fileChanges()
     for (index, entry) in all.map(\.entry).enumerated() where !spared.contains(entry.file.path) {
       guard entry.isInFormat1 || entry.hasMisplacedKeys || promotion.changed.contains(index) else { continue }
@@ -60,11 +60,11 @@ struct Upgrade {
     }
     if report.formerFormat < report.format { files += try formatFiles() }
     report.changedFiles = files.count
-    report.parents = promotion.parentCount
-    report.milestones = promotion.newMilestones.count
-    report.dueDates = promotion.dueDateCount
-    report.parentsLeft = promotion.parentsLeft
-    report.dueDatesLeft = promotion.dueDatesLeft
+    report.parents = promotion.reading.parentCount
+    report.milestones = promotion.reading.newMilestones.count
+    report.dueDates = promotion.reading.dueDateCount
+    report.parentsLeft = promotion.reading.parentsLeft
+    report.dueDatesLeft = promotion.reading.dueDatesLeft
     return (files, report)
   }
 
