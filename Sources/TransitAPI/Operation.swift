@@ -111,9 +111,11 @@ extension TaskStore {
   package func perform<Write: WriteOperation, Report>(
     _ operation: Write, then report: (Write.Output, Transaction) throws -> Report
   ) throws -> Report {
-    try write(operation.apply, then: report)
+    try write(as: Write.signature.isAboutClaims ? .claim : .edit, operation.apply, then: report)
   }
 
   @discardableResult
-  package func perform<Write: WriteOperation>(_ operation: Write) throws -> Write.Output { try write(operation.apply) }
+  package func perform<Write: WriteOperation>(_ operation: Write) throws -> Write.Output {
+    try perform(operation) { output, _ in output }
+  }
 }

@@ -31,15 +31,20 @@ package struct Signature: Sendable {
   package let parameters: [Parameter]
   package let effect: Effect
   let usesNetwork: Bool
+  /// Whether it is about claims, so that they are fetched before it runs.
+  let isAboutClaims: Bool
   let tool: AsTool
 
   init(
     _ name: String, _ summary: String, takes parameters: [Parameter] = [], effect: Effect, usesNetwork: Bool = false,
-    tool: AsTool = AsTool()
+    isAboutClaims: Bool = false, tool: AsTool = AsTool()
   ) {
     self.name = name
     self.summary = summary
-    self.parameters = parameters
+    // Any call can say who makes it, since a server remembers nothing from one to the next.
+    let common: [Parameter] = effect == .reads ? [.actor.unadvertised] : [.actor, .force]
+    self.parameters = parameters + common.filter { added in !parameters.contains { $0.name == added.name } }
+    self.isAboutClaims = isAboutClaims
     self.effect = effect
     self.usesNetwork = usesNetwork
     self.tool = tool
@@ -50,4 +55,9 @@ package struct Signature: Sendable {
 
 extension Signature.AsTool {
   static func unlisted(resultKey: String? = nil) -> Self { Self(resultKey: resultKey, isListed: false) }
+}
+
+extension Parameter {
+  static let actor = Parameter("actor", .string)
+  static let force = Parameter("force", .boolean).unadvertised
 }

@@ -16,6 +16,7 @@ struct Invocation {
       options.onNotice = { console.report($0) }
       options.commits = arguments.has(.noCommit) ? false : nil
       options.isOffline = arguments.has(.offline)
+      options.isForced = arguments.has(.force)
       options.actor = arguments[.actor]
       let program = Host.executable(variables: console.variables)
       let isCI = !["", "0", "false"].contains(console.variables["CI"]?.lowercased() ?? "")

@@ -58,6 +58,14 @@ extension Repository {
     return try hooklessGit.process(arguments).run().succeeded
   }
 
+  /// The same for several refs, which all move or none does.
+  package func updateRefs(_ moves: [(ref: Ref, old: ObjectID?)]) throws -> Bool {
+    let lines = moves.map { ref, old in
+      old.map { "update \(ref.name) \(ref.id) \($0)\n" } ?? "create \(ref.name) \(ref.id)\n"
+    }
+    return try hooklessGit.process(["update-ref", "--stdin"]).run(input: lines.flatMap(\.utf8)).succeeded
+  }
+
   package func deleteRefs(_ refs: [String]) throws {
     guard !refs.isEmpty else { return }
     try hooklessGit.output(["update-ref", "--stdin"], input: refs.flatMap { Array("delete \($0)\n".utf8) })

@@ -34,11 +34,11 @@ extension Fixture {
     }
   }
 
-  /// Drains the ready tasks with one claimer, then with 16 in 8 clones.
+  /// Drains the ready tasks with one claimer, then with 16 in 16 clones. Each connection takes half a second more.
   func claims(onSharedBoard isShared: Bool) throws {
     let kind = isShared ? "shared board" : "beside the code"
-    let alone = 20
-    let together = 200
+    let alone = 15
+    let together = 240
     try store.write { transaction in
       for (index, task) in tasks.enumerated() {
         // The first task has subtasks, and so is never offered.
@@ -47,31 +47,38 @@ extension Fixture {
     }
     try publish()
     if isShared { try sh("transit share && git push -q") }
-    let places = try (0..<8).flatMap { index in
-      try sh("git clone -q ../remote.git ../clone\(index) && git -C ../clone\(index) worktree add -q ../tree\(index)")
-      try sh("transit -C ../clone\(index) list")
-      try meter("../clone\(index)", delay: 0)
-      return ["../clone\(index)", "../tree\(index)"]
+    let places = try (0..<16).map { index in
+      try sh("git clone -q ../remote.git ../clone\(index) && transit -C ../clone\(index) list")
+      try meter("../clone\(index)", delay: 0.5)
+      return "../clone\(index)"
     }
-    let claim = "next --claim --strict --lease 1h --json"
-    try measure("One claimer, \(kind)", claims: alone) {
+    let claim = "next --claim --lease 1h --json"
+    let one = try measure("One claimer, \(kind)", claims: alone) {
       try sh("for n in $(seq \(alone)); do transit -C \(places[0]) \(claim); done")
     }
-    try measure("16 claimers, \(kind)", claims: together) {
-      let loops = places.map { "while transit -C \($0) \(claim) | grep -q taskId; do :; done &" }
+    let many = try measure("16 claimers, \(kind)", claims: together) {
+      let loops = places.map { "while transit -C \($0) \(claim) | tee -a ../answers | grep -q taskId; do :; done &" }
       try sh("{ \(loops.joined(separator: " ")) wait; }")
     }
-    let held = try sh("git -C ../remote.git ls-tree transit-ids work/").lines.count
+    figure("16 claimers, \(kind): times the claims of one", many / one)
+    figure(
+      "16 claimers, \(kind): claims that failed",
+      Double(try sh("cat ../answers").lines.count { $0.contains("\"error\"") }))
+    let held = try sh("git -C ../remote.git for-each-ref --format='%(contents)' refs/transit/claims").lines.count {
+      $0.contains("\"holder\"")
+    }
     guard held == alone + together else { throw Failure(description: "\(held) tasks were claimed") }
     for place in places where isShared { try sh("transit -C \(place) sync") }
   }
 
-  private func measure(_ title: String, claims: Int, _ body: () throws -> Void) throws {
+  /// Returns the claims a minute.
+  private func measure(_ title: String, claims: Int, _ body: () throws -> Void) throws -> Double {
     try sh(": > ../connections")
-    let seconds = try milliseconds(body) / 1000
+    let rate = Double(claims) * 60_000 / (try milliseconds(body))
     let connections = try sh("cat ../connections").lines.count
-    figure("\(title): claims per second", Double(claims) / seconds)
+    figure("\(title): claims a minute", rate)
     figure("\(title): connections per claim", Double(connections) / Double(claims))
+    return rate
   }
 
   func publish() throws {
@@ -80,7 +87,7 @@ extension Fixture {
   }
 
   /// Makes each of a clone's connections wait for some seconds, and add a line to the file `connections`.
-  private func meter(_ clone: String, delay: Int) throws {
+  private func meter(_ clone: String, delay: Double) throws {
     let script = "#!/bin/sh\necho $1 >> \(folder)/connections\n\(delay > 0 ? "sleep \(delay)\n" : "")exec git \"$@\"\n"
     try Files.write(script.bytes, to: folder + "/meter")
     try sh("chmod +x ../meter")

@@ -97,3 +97,36 @@ def test_a_store_is_shared_through_a_squashed_pull_request(team, gitea):
     assert ben.sh("git ls-files .transit") == ".transit/config.json"
     assert sorted(task["name"] for task in ben.json("list")) == ["one", "two"]
     assert ben.json("status")["untaken"] is None
+
+
+AGENT = """
+while answer=$(transit next --claim --lease 10m --as "$1" --fields displayId) || exit 1; [ "$answer" != null ]; do
+  task=$(echo "$answer" | tr -dc 0-9)
+  transit renew --as "$1" >/dev/null && transit move "$task" ready-for-review -m "by $1" --as "$1" >/dev/null || exit 1
+  echo "$task"
+done
+"""
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_fleet_does_each_task_once(team, gitea, shared):
+    gitea.call("maintainer", "DELETE", f"{team.path}/branch_protections/main")
+    ana = team.clone("ana", "maintainer")
+    ana.sh("transit init" + (" --shared" if shared else "") + "; transit project add Web -d x")
+    rows = "".join(f"Task {number},ready-for-implementation\n" for number in range(12))
+    (ana.path.parent / "tasks.csv").write_text("Title,Status\n" + rows)
+    ana.sh("transit import ../tasks.csv && transit sync")
+    (ana.path.parent / "agent").write_text(AGENT)
+    names = [f"agent{index}" for index in range(4)]
+    agents = [team.clone(name, "contributor") for name in names]
+
+    starts = "".join(f"(cd ../{name} && sh ../agent {name} || echo failed) & " for name in names)
+    assert sorted(ana.sh(starts + "wait").split()) == sorted(str(number) for number in range(1, 13))
+    assert [claim["state"] for claim in ana.json("claims")] == ["handed-over"] * 12
+    branches = {branch["name"] for branch in gitea.call("maintainer", "GET", f"{team.path}/branches")}
+    assert branches <= {"main", "transit-ids", "transit-tasks"}
+    if not shared:
+        for agent in agents:
+            agent.sh("transit sync")
+    fresh = team.clone("fresh", "maintainer")
+    assert [task["status"] for task in fresh.json("list")] == ["ready-for-review"] * 12

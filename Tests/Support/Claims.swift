@@ -1,5 +1,6 @@
 import Testing
 import TransitKit
+import TransitSystem
 
 /// The two kinds of store, for tests that must hold on both.
 enum KindOfStore: CaseIterable, Sendable { case branch, shared }
@@ -36,6 +37,38 @@ extension Clone {
     try sh("mv \(remote) \(remote).away")
     let result = Result { try body() }
     try sh("mv \(remote).away \(remote)")
+    return try result.get()
+  }
+}
+
+/// What can be wrong with a remote.
+enum RemoteFault: CaseIterable, Sendable {
+  case unreachable, refusesPushes, refusesClaimRefs
+  /// A push arrives, and the connection ends before the remote says so.
+  case losesAnswers
+}
+
+extension Sandbox {
+  /// The claims at the remote, read with git alone.
+  func remoteClaims() throws -> [JSON] {
+    try remote.sh("git for-each-ref --format='%(contents)' refs/transit/claims").lines.filter {
+      $0.contains("\"holder\"")
+    }
+    .map { try JSON(parsing: $0.bytes) }
+  }
+
+  func withRemote<Value>(that fault: RemoteFault?, _ body: () throws -> Value) throws -> Value {
+    let hook: (name: String, script: String)
+    switch fault {
+    case nil: return try body()
+    case .unreachable: return try folder("").withoutRemote(body)
+    case .refusesPushes: hook = ("pre-receive", "echo read-only; exit 1")
+    case .refusesClaimRefs: hook = ("update", "case $1 in refs/heads/*) ;; *) exit 1 ;; esac")
+    case .losesAnswers: hook = ("reference-transaction", "[ $1 != committed ] || kill -9 $PPID")
+    }
+    try remote.script("hooks/" + hook.name, hook.script)
+    let result = Result { try body() }
+    try Files.remove(remote.path + "/hooks/" + hook.name)
     return try result.get()
   }
 }

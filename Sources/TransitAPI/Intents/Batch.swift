@@ -8,6 +8,10 @@ struct Batch: Operation {
     let input: JSON
     /// The name by which later items know its output.
     let ref: String?
+
+    var isAboutClaims: Bool {
+      intent.signature.isAboutClaims && (intent.signature.name != NextTask.signature.name || input["claim"] == true)
+    }
   }
 
   private static let shape = "{\"intent\": NAME, \"input\": {…}}, with an optional \"ref\": NAME"
@@ -47,7 +51,7 @@ struct Batch: Operation {
   /// Gives the array of the items' outputs. `fields` is for the items that name none of their own.
   func step(keeping fields: FieldSelection?) -> Step {
     Step(writes: true, fields: nil) { store in
-      try store.write {
+      try store.write(as: items.contains(where: \.isAboutClaims) ? .claim : .edit) {
         try apply(in: $0, keeping: fields)
       } then: {
         try $0.json(numberedBy: $1)

@@ -7,7 +7,7 @@ package struct Intent: Sendable {
     ([
       Prime.self, CreateTask.self, MoveTasks.self, QueryTasks.self, GetTask.self, EditTasks.self, EditMetadata.self,
       AddComment.self, RestoreTasks.self, TickItem.self, RestoreValue.self, PlaceTasks.self, CloseMergedTasks.self,
-      NextTask.self, ClaimTask.self, ReleaseTask.self, QueryClaims.self, Batch.self,
+      NextTask.self, ClaimTask.self, RenewClaim.self, ReleaseTask.self, QueryClaims.self, Batch.self,
       CreateProject.self, EditProject.self, QueryProjects.self,
       CreateMilestone.self, EditMilestone.self, QueryMilestones.self,
       SaveView.self, RemoveView.self, QueryViews.self, RenameLabel.self, QueryLabels.self,
@@ -37,7 +37,8 @@ package struct Intent: Sendable {
   package func step(for json: JSON, fields: FieldSelection? = nil) throws -> Step {
     let input = try operation.input(from: json)
     let kept = try input.fields ?? fields
-    return try operation.init(input).step(keeping: kept)
+    let actor = input.string(Parameter.actor.name)?.trimmed.nonEmpty
+    return try operation.init(input).step(keeping: kept).acting(as: actor, forcing: input[Parameter.force.name] == true)
   }
 
   package static func input(parsing bytes: [UInt8]) throws(TransitError) -> JSON {

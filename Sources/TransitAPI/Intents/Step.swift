@@ -10,6 +10,17 @@ package struct Step {
   /// Does it as an item of a batch.
   let within: (Transaction) throws -> JSON
 
+  func acting(as actor: String?, forcing: Bool) -> Step {
+    Step(writes: writes, fields: fields) { [alone] store in
+      var store = store
+      store.options.actor = actor ?? store.options.actor
+      store.options.isForced = store.options.isForced || forcing
+      return try alone(store)
+    } within: { [within] transaction in
+      try transaction.acting(as: actor, forcing: forcing) { try within(transaction) }
+    }
+  }
+
   package func run(on store: TaskStore) throws -> JSON {
     let output = try alone(store)
     return fields?.trim(output) ?? output

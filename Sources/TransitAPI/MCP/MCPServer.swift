@@ -12,8 +12,7 @@ package final class MCPServer {
   /// The version of the latest handshake, which decides how messages are framed.
   private var negotiated: String?
 
-  /// The actor that a call has named last. Later calls are that actor's too, so that they renew its leases.
-  private var actor: String?
+  private let locks = LifelongLocks()
 
   private static let handshakeVersions = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"]
   /// The only version in which a line can be an array of messages.
@@ -126,15 +125,10 @@ package final class MCPServer {
     return result
   }
 
-  private func call(_ tool: Tool, with given: JSONObject) -> JSONObject {
-    var arguments = given
-    if let name = arguments["actor"]?.string {
-      actor = name.trimmed.nonEmpty
-      arguments["actor"] = nil
-    }
-    return tool.call(.object(arguments)) {
+  private func call(_ tool: Tool, with arguments: JSONObject) -> JSONObject {
+    tool.call(.object(arguments)) {
       var store = try openStore()
-      store.options.actor = actor ?? store.options.actor
+      store.options.serverLocks = locks
       return store
     }
   }

@@ -1,8 +1,8 @@
 import TransitKit
 
+private let lease = Parameter("lease", .string, "Such as 30m")
 private let terms = [
-  Parameter("actor", .string, "Your own unique name"), Parameter("lease", .string, "Such as 30m"),
-  Parameter("strict", .boolean).unadvertised, .fields,
+  Parameter("actor", .string, "Your own unique name"), lease, Parameter("strict", .boolean).unadvertised, .fields,
 ]
 
 /// It writes only if it is to claim the task.
@@ -16,7 +16,7 @@ package struct NextTask: WriteOperation {
     takes: [Parameter("claim", .boolean), Parameter("resume", .boolean, "Your unfinished task first")] + terms
       + filters.map { $0.name == "status" ? Parameter($0.name, $0.kind, "Default: ready-for-implementation") : $0 }
       + [Parameter("query", .string), Parameter("overdue", .boolean).unadvertised],
-    effect: .adds, usesNetwork: true, tool: .init(resultKey: "task"))
+    effect: .adds, usesNetwork: true, isAboutClaims: true, tool: .init(resultKey: "task"))
 
   private let query: TaskQuery
   private let options: ClaimOptions
@@ -59,7 +59,7 @@ package struct NextTask: WriteOperation {
 
 package struct ClaimTask: TaskOperation {
   package static let signature = Signature(
-    "claim-task", "Win a task, or renew your lease.", takes: [.task] + terms, effect: .adds, usesNetwork: true)
+    "claim-task", "Win a task.", takes: [.task] + terms, effect: .adds, usesNetwork: true, isAboutClaims: true)
 
   private let task: TaskReference
   private let options: ClaimOptions
@@ -78,10 +78,35 @@ package struct ClaimTask: TaskOperation {
   }
 }
 
+package struct RenewClaim: WriteOperation {
+  package static let signature = Signature(
+    "renew-claim", "Extend your lease on a task, or on all of yours.", takes: [Parameter("task", .task), lease],
+    effect: .overwrites, usesNetwork: true, isAboutClaims: true, tool: .init(resultKey: "claims"))
+
+  private let task: TaskReference?
+  private let options: ClaimOptions
+
+  package init(_ task: TaskReference?, options: ClaimOptions) {
+    self.task = task
+    self.options = options
+  }
+
+  package init(_ input: Input) throws { self.init(try input.tasks("task").first, options: try input.claimOptions()) }
+
+  package func apply(in transaction: Transaction) throws -> [Claim] {
+    try transaction.claims(on: transaction.renewClaims(on: task, options: options))
+  }
+
+  package func json(of claims: [Claim], in transaction: Transaction, for fields: FieldSelection?) throws -> JSON {
+    let now = try transaction.view.time
+    return .array(claims.map { $0.json(at: now) })
+  }
+}
+
 package struct ReleaseTask: TaskOperation {
   package static let signature = Signature(
     "release-task", "Free a task's claim, whoever holds it.", takes: [.task, .comment.unadvertised, .fields],
-    effect: .overwrites, usesNetwork: true)
+    effect: .overwrites, usesNetwork: true, isAboutClaims: true)
 
   private let task: TaskReference
   private let note: Note?
@@ -119,7 +144,6 @@ struct QueryClaims: Operation {
 extension Input {
   fileprivate func claimOptions() throws -> ClaimOptions {
     var options = ClaimOptions()
-    options.actor = string("actor")
     options.lease = try string("lease").map { try ClaimOptions.lease(parsing: $0) }
     options.isStrict = self["strict"] == true
     options.resumes = self["resume"] == true

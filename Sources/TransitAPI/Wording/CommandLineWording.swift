@@ -25,6 +25,8 @@ extension Remedy {
     case .moveTask: .command("transit move \(subject) STATUS")
     case .abandonTask: .command("transit abandon \(subject)")
     case .releaseTask: .command("transit release \(subject)")
+    case .force: .phrase("add --force")
+    case .goOffline: .phrase("add --offline")
     case .addProject: .guide("create one with", command: "transit project add NAME -d \"What it is about\"")
     case .nameProject: .phrase("say which project with -p NAME")
     case .unarchiveProject: .guide("bring it back with", command: "transit project unarchive \(subject.shellWord)")

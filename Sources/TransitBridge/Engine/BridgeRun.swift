@@ -122,7 +122,7 @@ final class BridgeRun {
   /// Merges the mirror into the store, and returns what is left to send.
   @discardableResult
   func commit(recording deliveries: [Delivery] = []) throws -> [IssueUpdate] {
-    let outcome = try transactor.run { try Reconciliation(bridgeContext, recording: deliveries, in: $0) }
+    let outcome = try transactor.run(as: .relay) { try Reconciliation(bridgeContext, recording: deliveries, in: $0) }
     var news = outcome.value.report
     // New tasks have their numbers only now.
     for index in news.pulled.indices {

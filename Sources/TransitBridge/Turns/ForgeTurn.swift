@@ -95,9 +95,10 @@ final class ForgeTurn {
   private func exchange(handingIn: Bool = true, _ change: @escaping (inout BridgeBook) -> Void) throws {
     var outcome = book
     let board = store.kind.ownBranch?.name
+    let fetchedBoard = try FetchedBoard(of: transactor.writer)
     let companion: (Transport) -> String? = { _ in board }
     let counterEdit = CounterEdit(insisting: true, companion: companion) { [self] tip in
-      try transactor.context.claimExchange.takeBoard()
+      try fetchedBoard?.take()
       let objects = try store.objects
       let item = try objects.item(at: folder, in: objects.root(of: tip))
       let stored = try BridgeBook(in: item.flatMap { $0.isFolder ? $0.id : nil }, objects: objects)

@@ -11,7 +11,8 @@ extension Command {
     let guide = [
       "Tasks are tracked with `transit`. Pass --as NAME to every command, with a name that no other agent has.",
       "- Take work: transit next --claim --resume --lease 30m. If there is none, stop.",
-      "- Read: transit show T-42. Note, which renews the lease: transit comment T-42 TEXT",
+      "- Keep it: transit renew. On CLAIM_LOST, stop work on that task.",
+      "- Read: transit show T-42. Note: transit comment T-42 TEXT",
       "- Notes on a task that has an issue become public there, except with comment --no-bridge.",
       "- Other work that you find: transit add NAME --discovered-from T-42",
       "- Finish: commit with \"Fixes T-42\", then transit move T-42 ready-for-review -m SUMMARY",
@@ -40,9 +41,10 @@ extension Command {
         - Start with `transit prime`. It shows your claims, and what is ready.
         - Take work: `transit next --claim --resume --lease 30m`. If there is no task, stop.
         - Read it: `transit show T-42`. Look around: `transit list`, `transit search WORDS`.
-        - Leave notes: `transit comment T-42 "What you found or decided"`. A note renews your lease once half has run.
+        - Leave notes: `transit comment T-42 "What you found or decided"`.
+        - Keep the task: run `transit renew` before the lease runs out.
         - If `show` names an issue, notes become public there, those of `-m` too, except with `comment --no-bridge`.
-        - If you are told that you have lost your claim, stop work on that task.
+        - If a command fails with `CLAIM_LOST`, or says that you have lost your claim, stop work on that task.
         - Record other work that you find: `transit add "Its name" -t bug -d "Details" --discovered-from T-42`.
         - Split large work: `transit add "A step" --parent T-42`. Tick what you finish: `transit tick T-42 1`.
         - If you must wait: `transit edit T-42 --blocked-by T-7`.

@@ -5,15 +5,16 @@ import TransitTerminal
 extension Option {
   static let lease = Option(
     "lease", value: "TIME", "Let the claim lapse after 90s, 30m, 2h or 1d, or 0 for never; else transit.lease")
-  static let strict = Option("strict", "Fail if the remote cannot confirm the claim")
+  static let strict = Option("strict", "Fail even with --offline or transit.sync=false")
+  static let force = Option("force", "Go ahead even if you have lost your claim on the task")
 }
 
 extension Command {
   static let claim = Command(
-    name: "claim", summary: "Win a task, or renew your lease on it",
+    name: "claim", summary: "Win a task",
     details:
       "It sets in-progress, the assignee and git.branch. The first claim at the remote wins, and a later one fails with TASK_CLAIMED. "
-      + "If the remote cannot be asked, the claim is made here, unconfirmed, and settled at the next contact.",
+      + "If the remote does not confirm it, nothing is claimed. With --offline it is made here, unconfirmed, until the next contact.",
     operands: [Operand(name: "TASK", kind: .task)], options: [.lease, .strict], writes: true,
     example: "claim T-1 --lease 30m --as builder"
   ) { call in
@@ -23,6 +24,21 @@ extension Command {
       let until = try transaction.claim(on: id)?.expires.map { ", until \($0.localText)" } ?? ""
       try call.console.print(
         json: transaction.json(ofClaimed: id), text: ["Claimed " + transaction.task(id).headline + Line(until, .dim)])
+    }
+  }
+
+  static let renew = Command(
+    name: "renew", summary: "Extend your lease on a task, or on all of yours",
+    details: "It changes nothing else, so it is safe as a heartbeat. If the claim is gone, it fails with CLAIM_LOST.",
+    operands: [Operand(name: "TASK", kind: .task, count: 0...1)], options: [.lease, .force], writes: true,
+    example: "renew T-1 --as builder"
+  ) { call in
+    let renewal = RenewClaim(call.operands.isEmpty ? nil : try call.task, options: try call.claimOptions())
+    try call.perform(renewal) { claims, transaction in
+      try call.console.print(json: renewal.json(of: claims, in: transaction, for: nil), text: claims.map(\.renewal))
+      if claims.isEmpty, !call.console.isJSON {
+        call.console.note("You are at work on no task, so there is nothing to renew.")
+      }
     }
   }
 
@@ -41,8 +57,8 @@ extension Command {
   static let release = Command(
     name: "release", summary: "Free a task's claim, whoever holds it",
     details:
-      "The task goes back to the status that it was claimed from, unassigned. Its holder is told at their next command on it.",
-    operands: [Operand(name: "TASK", kind: .task)], options: [.comment], writes: true, example: "release T-1"
+      "The task goes back to the status that it was claimed from, unassigned. A holder that has lost the task can no longer release it.",
+    operands: [Operand(name: "TASK", kind: .task)], options: [.comment, .force], writes: true, example: "release T-1"
   ) { call in
     try call.perform(ReleaseTask(call.task, noting: call.note()), report: "Released")
   }
@@ -58,6 +74,13 @@ extension Invocation {
 }
 
 extension Claim {
+  fileprivate var renewal: Line {
+    let headline = Line(handle, .bold) + Line(task.map { " " + $0.name } ?? "")
+    guard state == .working else { return headline + Line(" is \(state.rawValue), and needs no renewing") }
+    guard let expires else { return headline + " has no lease, so its claim lasts" }
+    return "Renewed " + headline + Line(", until \(expires.localText)", .dim)
+  }
+
   fileprivate func cells(at now: Timestamp) -> [Line] {
     let warning = Style(color: .amber)
     let left = expires.map { Int($0.milliseconds - now.milliseconds) / 1000 }

@@ -10,7 +10,8 @@ extension Command {
     name: "edit", summary: "Change tasks",
     details: "All changes make one commit. An empty value clears a field. A - reads the tasks from standard input. "
       + "With one task and no option, it opens your editor.",
-    operands: [.tasks], options: TaskField.ofEdits.map(\.option) + [.item] + removals + [.comment, .matching, .dryRun],
+    operands: [.tasks],
+    options: TaskField.ofEdits.map(\.option) + [.item] + removals + [.comment, .matching, .dryRun, .force],
     writes: true,
     example: "edit T-1 --priority high --label auth --assignee \"\""
   ) { call in

@@ -55,7 +55,7 @@ extension Command {
     name: "undo", summary: "Reverse your last change, as a new commit",
     details:
       "Again goes further back. Undoing an add abandons the task. It refuses if a field has changed since. With --as, or TRANSIT_ACTOR, it undoes only that actor's changes.",
-    writes: true, example: "undo"
+    options: [.force], writes: true, example: "undo"
   ) { call in
     try call.run(UndoChange()) { ["Undone:"] + $0.lines }
   }

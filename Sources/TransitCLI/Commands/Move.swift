@@ -5,7 +5,7 @@ import TransitTerminal
 private let ifStatus = Option(
   "if-status", value: "STATUS", kind: .status, "Fail, and change nothing, unless every task is in this status")
 private let merged = Option("merged", "Close the tasks that a commit on the default branch closes (Fixes T-42)")
-private let changeOptions = [ifStatus, .comment, .matching, .dryRun]
+private let changeOptions = [ifStatus, .comment, .matching, .dryRun, .force]
 
 extension Command {
   static let move = Command(
@@ -26,7 +26,7 @@ extension Command {
   static let done = Command(
     name: "done", summary: "Finish tasks",
     details:
-      "With --merged, a task that was reopened after its commit reached the default branch is left alone. It is also called close.",
+      "--merged goes by the remote's default branch, if there is one. A task that was reopened after its commit reached that is left alone. It is also called close.",
     operands: [.tasks], options: [merged] + changeOptions,
     writes: true,
     example: "done T-1"
@@ -51,7 +51,7 @@ extension Command {
 
   static let restore = Command(
     name: "restore", summary: "Take abandoned tasks back to idea", operands: [.tasks],
-    options: [.comment, .matching, .dryRun],
+    options: [.comment, .matching, .dryRun, .force],
     writes: true,
     example: "restore T-1"
   ) { call in try call.changeStatus(by: RestoreTasks(call.selection(of: call.operands[...]), noting: call.note())) }

@@ -56,6 +56,10 @@ public struct Remedy: Sendable, Hashable, Codable {
     public static let abandonTask = Action(rawValue: "abandon-task")
     /// Free a task's claim. The argument is the task.
     public static let releaseTask = Action(rawValue: "release-task")
+    /// Make the change in spite of what stands against it.
+    public static let force = Action(rawValue: "force")
+    /// Do without the remote.
+    public static let goOffline = Action(rawValue: "go-offline")
     /// Add a project.
     public static let addProject = Action(rawValue: "add-project")
     /// Name a project.
@@ -127,6 +131,8 @@ extension Remedy {
     case .moveTask: .phrase("move \(subject)")
     case .abandonTask: .phrase("abandon \(subject)")
     case .releaseTask: .phrase("release \(subject)")
+    case .force: .phrase("force it")
+    case .goOffline: .phrase("work offline")
     case .addProject: .phrase("add a project")
     case .nameProject: .phrase("name a project")
     case .unarchiveProject: .phrase("bring it back")

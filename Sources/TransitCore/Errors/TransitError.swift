@@ -30,6 +30,8 @@ public struct TransitError: Error, Sendable, CustomStringConvertible {
     public static let preconditionFailed = Code(rawValue: "PRECONDITION_FAILED")
     /// Someone else has the task.
     public static let taskClaimed = Code(rawValue: "TASK_CLAIMED")
+    /// The caller held the task, and no longer does.
+    public static let claimLost = Code(rawValue: "CLAIM_LOST")
     /// There is no `.transit` folder to work on.
     public static let notAStore = Code(rawValue: "NOT_A_STORE")
     /// A stored file cannot be read.

@@ -60,7 +60,7 @@ public struct ClaimOptions: Sendable, Hashable {
   public var actor: String?
   /// How long the claim lasts without renewal; zero for ever. Nil follows git config `transit.lease`.
   public var lease: Duration?
-  /// Whether to fail where the authority cannot be asked, and not claim the task in this clone alone.
+  /// Whether to fail even when working offline, where the task would be claimed in this clone alone.
   public var isStrict = false
   /// Whether the next task is the caller's own unfinished one, if there is any.
   public var resumes = false

@@ -11,4 +11,14 @@ package enum ClaimMark {
 
 extension TaskRecord {
   package var hasClaimMark: Bool { ClaimMark.keys.contains { metadata[$0] != nil } }
+
+  /// Whether its status is one that follows a claim.
+  package var isUnderWay: Bool { status == .inProgress || status == .readyForReview || status.isTerminal }
+
+  /// Takes out what a claim wrote, but for the status.
+  package mutating func unassign() {
+    values[.assignee] = .empty
+    for key in ClaimMark.keys { metadata[key] = nil }
+    for field in ClaimMark.fields where field != .key(TaskField.status.key) { losers[field.name] = nil }
+  }
 }

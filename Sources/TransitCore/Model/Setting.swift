@@ -24,7 +24,8 @@ public struct Setting: Sendable, Hashable, RawRepresentable, CaseIterable {
   /// The start of each commit subject.
   public static let commitPrefix = Setting("commitPrefix", .line, "chore(tasks):", "The start of each commit subject")
   /// Seconds to wait for a silent remote.
-  public static let timeout = Setting("timeout", .seconds, "5", "Seconds to wait for a silent remote")
+  public static let timeout = Setting(
+    "timeout", .seconds, "5", "Seconds to wait for a silent remote; a claim waits 30 unless this is set")
 
   /// Seconds after which a read refreshes a shared board in the background.
   public static let refresh = Setting("refresh", .interval, "60", "Seconds after which a read refreshes a shared board")

@@ -2,23 +2,17 @@ import TransitSystem
 
 /// Fetch and push, through the git executable so that the user's SSH and credential set-up applies.
 package final class Transport {
-  package enum PushOutcome: Sendable, Equatable {
-    /// The remote branch has moved to the pushed commit.
-    case accepted
-    /// The remote branch was at the pushed commit already.
-    case unchanged
-    /// The remote branch is not where the commit expects it.
-    case lostRace(String)
-  }
-
   package let remote: Remote
-  private let repository: Repository
+  let repository: Repository
   private let timeout: Duration
   private var needsTerminal = false
   /// A branch that the remote may not have, and that each `refresh` brings along at no cost in connections.
   package var companion: String?
   /// Branches that the remote had when last asked. The next `refresh` brings them along, for `broughtTip(of:)`.
   package var passengers: [String] = []
+
+  /// Refs that each fetch of a branch brings along too: those under a prefix of the remote's, to one of the clone's.
+  package var copiedRefs: (theirs: String, ours: String)?
 
   /// The name under which git is told of a remote that is to be reached through one URL.
   private static let pinnedName = "transit-url"
@@ -43,7 +37,7 @@ package final class Transport {
     let tracked = try branch.trackedTip()
     // Unlike a name, a pattern may match nothing.
     let extra = try companion.map { "+refs/heads/\($0)*:\(try self.branch($0).fetchedRef)*" }
-    let refspecs = extra.map { [$0] } ?? []
+    let refspecs = [extra, copiedRefs.map { "+\($0.theirs)*:\($0.ours)*" }].compactMap { $0 }
     let tip =
       try fetchWithPassengers(branch, with: refspecs) ?? fetch(name, into: branch.fetchedRef, with: refspecs)
     if tip == nil { try branch.forget() } else { try branch.noteFetch(whileTrackedAt: tracked) }
@@ -72,38 +66,59 @@ package final class Transport {
 
   /// Fetches a branch into a ref and returns its tip, or nil if the remote has no such branch.
   package func fetch(_ branch: String, into ref: String, with refspecs: [String] = []) throws -> ObjectID? {
+    try fetch(["+refs/heads/\(branch):\(ref)"] + refspecs) == nil ? repository.objects.resolve(ref) : nil
+  }
+
+  /// Fetches one branch into a ref, and another as `fetch(_:)` does. If the remote has both, that is one connection.
+  ///
+  /// - Parameters:
+  ///   - branch: The branch whose tip is returned; nil if the remote lacks it.
+  ///   - ref: Where that goes.
+  ///   - name: The other branch.
+  ///   - mirror: Also makes the refs under a local prefix what the remote has under one of its own.
+  package func fetch(
+    _ branch: String, into ref: String, along name: String?, mirroring mirror: (theirs: String, ours: String)? = nil
+  ) throws -> ObjectID? {
+    let other = try name.map(self.branch)
+    let tracked = try other?.trackedTip()
+    // The other branch moves first, so that a reader never finds it older than the rest.
+    var wanted = (other.map { [($0.name, $0.fetchedRef)] } ?? []) + [(branch, ref)]
+    func refspecs() -> [String] {
+      wanted.map { "+refs/heads/\($0):\($1)" } + (mirror.map { ["+\($0.theirs)*:\($0.ours)*"] } ?? [])
+    }
+    while !refspecs().isEmpty, let missing = try fetch(refspecs(), pruning: mirror != nil) {
+      guard let index = wanted.firstIndex(where: { "refs/heads/" + $0.0 == missing }) else {
+        throw TransportError(kind: .unreachable, description: "\(remote.title) has no \(missing)")
+      }
+      wanted.remove(at: index)
+    }
+    if wanted.contains(where: { $0.0 == name }) {
+      try other?.noteFetch(whileTrackedAt: tracked)
+    } else {
+      try other?.forget()
+    }
+    return try wanted.contains { $0.0 == branch } ? repository.objects.resolve(ref) : nil
+  }
+
+  /// Returns a ref that the remote lacks, in which case nothing was fetched.
+  private func fetch(_ refspecs: [String], pruning: Bool = false) throws -> String? {
     var attempts = 0
     while true {
-      let result = try run(Self.fetchOptions + ["--", gitName, "+refs/heads/\(branch):\(ref)"] + refspecs)
-      if result.succeeded { return try repository.objects.resolve(ref) }
-      if result.errorText.contains("couldn't find remote ref") { return nil }
+      let result = try run(Self.fetchOptions + (pruning ? Self.pruneOptions : []) + ["--", gitName] + refspecs)
+      if result.succeeded { return nil }
+      if let words = result.errorText.firstRange(of: "couldn't find remote ref ") {
+        return String(result.errorText[words.upperBound...].prefix { !$0.isNewline })
+      }
       // Another fetch in this clone is moving the same ref, or the branch moved while it was being served.
       let isPassing = ["cannot lock ref", "unable to update local ref", "not our ref", "incorrect old value"]
         .contains { result.errorText.contains($0) }
       attempts += 1
       guard isPassing, attempts < 6 else { throw failure(result) }
-      for target in [ref] + refspecs.compactMap({ $0.split(separator: ":").last.map(String.init) }) {
+      for target in refspecs.compactMap({ $0.split(separator: ":").last.map(String.init) }) {
         try removeFetchedRefs(inTheWayOf: target)
       }
       try Waiting.sleep(.milliseconds(20 * attempts))
     }
-  }
-
-  /// Fetches one branch into a ref, and another as `fetch(_:)` does. If the remote has both, that is one connection.
-  package func fetch(_ branch: String, into ref: String, along name: String) throws -> ObjectID? {
-    let other = try self.branch(name)
-    let tracked = try other.trackedTip()
-    let result = try run(
-      Self.fetchOptions + ["--", gitName, "+refs/heads/\(branch):\(ref)", "+refs/heads/\(name):\(other.fetchedRef)"])
-    if result.timedOut { throw failure(result) }
-    guard result.succeeded else {
-      // The other comes second, so that it is never the older of the two.
-      let tip = try fetch(branch, into: ref)
-      _ = try fetch(name)
-      return tip
-    }
-    try other.noteFetch(whileTrackedAt: tracked)
-    return try repository.objects.resolve(ref)
   }
 
   /// The branch that the remote's HEAD names.
@@ -117,7 +132,7 @@ package final class Transport {
   /// Fetches every branch, even in a clone that follows only one, and leaves the remote-tracking refs alone.
   package func fetchAllBranches() throws {
     let refspec = "+refs/heads/*:" + (try branch("*").fetchedRef)
-    let result = try run(Self.fetchOptions + ["--prune", "--no-prune-tags", "--", gitName, refspec])
+    let result = try run(Self.fetchOptions + Self.pruneOptions + ["--", gitName, refspec])
     guard result.succeeded else { throw failure(result) }
   }
 
@@ -149,52 +164,9 @@ package final class Transport {
     }
   }
 
-  /// One transport for each place that a push goes to, the one that fetches read first.
-  package func pushDestinations() throws -> [Transport] {
-    let config = try repository.config
-    guard !config.pushesWhereItFetches(remote) else { return [self] }
-    let urls = config.pushURLs(of: remote)
-    let fetchURL = config.fetchURL(of: remote)
-    let others = urls.filter { $0 != fetchURL }
-    return ((urls.contains(fetchURL) ? [fetchURL] : []) + others).map(through)
-  }
+  var gitName: String { remote.onlyURL == nil ? remote.name : Self.pinnedName }
 
-  /// Whether the URL is a word such as `no_push`, which people set to keep anything from being pushed.
-  package var isDisabled: Bool {
-    guard let url = remote.onlyURL, !url.contains(":") else { return false }
-    let path = url.resolved(against: repository.homeGit.directory)
-    return url == "/dev/null" || (!url.hasPrefix("~") && !Files.exists(path) && !Files.exists(path + ".git"))
-  }
-
-  /// Pushes one commit to one branch, never forced, and nothing else: no tags, no submodules, no hook.
-  ///
-  /// The transport must be one of `pushDestinations()`, so that the outcome is that of one place.
-  package func push(_ commit: ObjectID, to branch: String) throws -> PushOutcome {
-    guard !isDisabled else {
-      throw TransportError(kind: .refused, description: "pushing to \(remote.name) is turned off by its pushurl")
-    }
-    let options = [
-      "--porcelain", "--progress", "--no-follow-tags", "--recurse-submodules=no", "--no-signed", "--no-verify",
-    ]
-    let result = try run(["push"] + options + ["--", gitName, "\(commit):refs/heads/\(branch)"])
-    // The exit status cannot be trusted: only the line for our ref says where the remote's branch is.
-    let lines = result.text.split(separator: "\n").map { $0.split(separator: "\t") }
-    guard let line = lines.first(where: { $0.count >= 3 && $0[1].hasSuffix(":refs/heads/\(branch)") }) else {
-      throw failure(result)
-    }
-    if line[0] == "=" { return .unchanged }
-    if line[0] == " " || line[0] == "*" { return .accepted }
-    let reason = GitError.tidy("\(line[2])\n\(result.errorText)")
-    let races = [
-      "[rejected]", "failed to update ref", "incorrect old value", "cannot lock ref", "reference already exists",
-      "failed to lock", "TF401028",
-    ]
-    if races.contains(where: { line[2].contains($0) }) { return .lostRace(reason) }
-    throw TransportError(kind: .refused, description: "\(remote.title) refused the push to \(branch): \(reason)")
-  }
-
-  private var gitName: String { remote.onlyURL == nil ? remote.name : Self.pinnedName }
-
+  private static let pruneOptions = ["--prune", "--no-prune-tags"]
   private static let fetchOptions = [
     "-c", "core.logAllRefUpdates=always", "fetch", "--progress", "--no-tags", "--no-write-fetch-head", "--no-prune",
     "--no-recurse-submodules", "--no-auto-maintenance", "--refmap=",
@@ -225,7 +197,7 @@ package final class Transport {
   }
 
   /// Runs a network command without a terminal. If it then needs one to log in, and there is one, runs it again.
-  private func run(_ arguments: [String], input: [UInt8] = []) throws -> Subprocess.Result {
+  func run(_ arguments: [String], input: [UInt8] = []) throws -> Subprocess.Result {
     var process = try configuredGit().plainProcess(arguments)
     process.isInterruptible = true
     if needsTerminal {
@@ -246,7 +218,7 @@ package final class Transport {
     return try run(arguments, input: input)
   }
 
-  private func failure(_ result: Subprocess.Result) -> any Error {
+  func failure(_ result: Subprocess.Result) -> any Error {
     guard !result.timedOut else {
       let seconds = "\(timeout / .seconds(1))"
       let text = seconds.hasSuffix(".0") ? String(seconds.dropLast(2)) : seconds

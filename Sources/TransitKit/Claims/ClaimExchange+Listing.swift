@@ -1,22 +1,14 @@
 import TransitCore
 import TransitGit
 
-/// The branches of this clone's claims, which the authority may not have been told.
-package struct WorkBranches {
-  fileprivate let ledger: ClaimLedger
-}
-
 extension ClaimExchange {
-  func workBranches() throws -> WorkBranches { WorkBranches(ledger: ClaimLedger(of: try store.git.layout)) }
-
   /// The claims of a book that hold, or have lapsed and not been taken over, oldest first.
-  package func claims(
-    in book: ClaimBook, among ids: [RecordID]? = nil, source: any TaskSource, asking holder: Holder?,
-    branches: WorkBranches? = nil
+  func claims(
+    in book: ClaimBook, among ids: [RecordID]? = nil, entries: [RecordID: [ClaimLedger.Entry]], source: any TaskSource,
+    asking holder: Holder?
   ) throws -> [Claim] {
     let records = (ids.map { $0.compactMap { book[$0] } } ?? Array(book.records.values)).filter { !$0.isReleased }
     guard !records.isEmpty else { return [] }
-    let ledger = try (branches ?? workBranches()).ledger
     let tasks = Dictionary(try source.summaries(withIDs: Set(records.map(\.task))).map { ($0.id, $0) }) { first, _ in
       first
     }
@@ -26,8 +18,10 @@ extension ClaimExchange {
         isConfirmed: !book.unconfirmed.contains(record.task), state: record.state(at: now))
       claim.task = tasks[record.task]
       claim.number =
-        try claim.task?.number ?? allocator.memory.number(of: record.task, at: allocator.memory.latestTip())
-      claim.branch = ledger.entries[ClaimLedger.Key(record)]?.branch ?? record.branch
+        try claim.task?.number ?? memory.number(of: record.task, at: memory.latestTip())
+      claim.branch =
+        entries[record.task]?.first { $0.record.place == record.place && $0.record.isSameClaim(as: record) }?.branch
+        ?? record.branch
       claim.isOwn = holder.map(record.isHeld) ?? false
       return claim
     }
@@ -41,14 +35,14 @@ extension ClaimExchange {
     guard !waiting.isEmpty else { return }
     let repository = try code.git
     var names = Set(try repository.refs(under: ["refs/heads"]).map(\.name.shortRefName))
-    if let remote = try? allocator.memory.authority() {
+    if let remote = try? memory.authority() {
       let transport = Transport(try store.git, remote: Remote(remote), timeout: try store.settings.timeout)
       let known = try repository.refs(under: ["refs/remotes/\(remote)"]).compactMap {
         $0.name.removingPrefix("refs/remotes/\(remote)/")
       }
       names.formUnion((isAsking ? try? transport.branchNames() : nil) ?? known)
     }
-    let merged = code.isBesideStore ? try mainLine.publishedStore() : nil
+    let merged = code.isBesideStore ? try Snapshot(of: mainLine.publishedTip(), in: store.objects).store : nil
     for index in waiting where !names.contains(claims[index].branch ?? "") {
       let version = try store.objects.find(claims[index].id, .task, in: merged)?.task
       claims[index].isBranchGone = version.map { $0.lastStatusChangeDate <= claims[index].since } ?? true

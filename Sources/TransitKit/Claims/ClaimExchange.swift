@@ -2,196 +2,141 @@ import TransitCore
 import TransitGit
 import TransitSystem
 
-/// The way to the authority for claims. It uses the counter's compare-and-swap, so the first claim wins.
-///
-/// Its lock is taken before the counter's and the writer's, and never while either is held.
+/// The way to the authority for claims: read them, decide, push without force, and try again if someone else was first.
 package struct ClaimExchange {
-  let store: StoreRepository
-  let code: CodeRepository
-  let monitor: Monitor
-  let allocator: Allocator
-  let mainLine: MainLine
-  /// Merges the remote's tip of a shared board, once that has been fetched.
-  package var takeBoard: () throws -> Void = {}
-
-  package init(_ store: StoreRepository, code: CodeRepository, allocator: Allocator, monitor: Monitor) {
-    self.store = store
-    self.code = code
-    self.allocator = allocator
-    self.monitor = monitor
-    mainLine = MainLine(of: store, counter: allocator.memory)
+  /// What is to be pushed after one reading of the claims.
+  struct Decision {
+    var plan: ClaimPlan
+    /// A commit for the shared board, which moves with the claims or not at all.
+    var board: ObjectID?
   }
 
+  /// One reading.
+  struct Round {
+    let state: ClaimState
+    /// Nil unless the authority has the shared board too.
+    let board: FetchedBoard?
+    /// What kept that from being merged.
+    let boardFailure: TransitError?
+  }
+
+  let code: CodeRepository
+  let writer: Writer
+  let memory: CounterMemory
+  let mainLine: MainLine
+
+  /// For this long after a lost race, claims spread over the tasks of equal priority from the start.
+  private static let secondsOfSpreading = 10
+
+  init(writer: Writer, code: CodeRepository, memory: CounterMemory) {
+    self.writer = writer
+    self.code = code
+    self.memory = memory
+    mainLine = MainLine(of: writer.store, counter: memory)
+  }
+
+  var store: StoreRepository { writer.store }
+  var monitor: Monitor { writer.monitor }
   var now: Timestamp { store.surroundings.now() }
 
   /// The claims as of the last contact, with what this clone has done since. It uses no network.
-  func knownBook() throws -> ClaimBook {
-    guard let layout = store.location.layout else { return ClaimBook() }
-    let ledger = ClaimLedger(of: layout)
-    var book = try settlement(of: ledger, at: allocator.memory.latestTip()).book
-    book.unconfirmed = Set(
-      ledger.entries.filter { !$0.value.isConfirmed && book[$0.key.task].map(ClaimLedger.Key.init) == $0.key }.keys.map(
-        \.task))
-    return book
+  func knownState() throws -> ClaimState {
+    guard let layout = store.location.layout else { return .empty }
+    return try knownState(by: ClaimLedger(of: layout))
   }
 
-  /// Wins claims, and returns the book that holds them.
+  func knownState(by ledger: ClaimLedger) throws -> ClaimState {
+    let settlement = try settlement(of: ClaimAuthority.knownBook(in: memory), by: ledger)
+    var book = settlement.value.book
+    let open = ledger.entries.filter { !$0.value.isConfirmed && book[$0.key.task].map(ClaimLedger.Key.init) == $0.key }
+    book.unconfirmed = Set(open.keys.map(\.task))
+    var reviewed = ledger
+    try settlement.value.update(&reviewed, to: book, isHeld: false)
+    return ClaimState(book: book, entries: reviewed.entriesByTask, publishedTip: settlement.publishedTip)
+  }
+
+  func knownBook() throws -> ClaimBook { try knownState().book }
+
+  /// Returns once the authority has what a closure decides, along with all that the clone had still to tell it.
   ///
   /// - Parameters:
-  ///   - strictly: Whether to fail if the authority cannot be asked. Otherwise the claims are made in this clone.
-  ///   - choose: Picks claims, given the others. It is asked again after each lost race.
-  package func win(strictly: Bool, choosing choose: @escaping (ClaimBook) throws -> [ClaimRecord]) throws -> ClaimBook {
-    try exclusively { ledger in
-      try Place.establish(code.layout ?? store.git.layout)
-      do {
-        return try contact(&ledger, insisting: strictly, choosing: choose)
-      } catch let obstacle as NumberingObstacle {
-        guard !strictly, !obstacle.isBusy else {
-          throw TransitError(
-            .syncFailed, "Nothing was claimed, because no claim can be confirmed: \(obstacle.reason) Try again later.")
-        }
-        return try claimHere(choose, in: &ledger, because: obstacle.reason)
+  ///   - insisting: Whether the caller can do nothing without an answer.
+  ///   - tidying: Whether to also clear away other clones' needless claims. That would make claimers race each other.
+  ///   - decide: Is asked again after each lost race.
+  @discardableResult
+  func contact(insisting: Bool, tidying: Bool = false, deciding decide: (Round) throws -> Decision) throws -> Decision {
+    do {
+      let authority = try ClaimAuthority(memory, mainLine: mainLine, insisting: insisting)
+      let name = authority.remoteName ?? "this clone"
+      let refusal = { (reason: String) in
+        ClaimObstacle(reason: "\(name) kept turning down the push: \(reason.sentence)")
       }
+      return try OptimisticPush.run(for: .seconds(insisting ? 300 : 30), orThrow: refusal) { round in
+        try attempt(at: authority, isAfterRace: round > 0, tidying: tidying, deciding: decide)
+      }
+    } catch let error as TransportError {
+      throw ClaimObstacle(reason: error.description.sentence)
+    } catch let obstacle as NumberingObstacle {
+      throw ClaimObstacle(reason: obstacle.reason)
     }
   }
 
-  /// Tells the authority what it lacks, and learns what it has. A failure is a warning, since the next contact will do.
-  package func settle(telling news: [ClaimNews] = [], renewing: [RecordID] = [], by holder: Holder? = nil) throws {
-    try exclusively { ledger in
-      ledger.news += news
-      for (key, entry) in ledger.entries where holder.map(entry.record.isHeld) == true {
-        if news.contains(where: { $0.frees(entry.record) }) { ledger.entries[key]?.isGivenUp = true }
-        guard let change = news.last(where: { $0.task == key.task && $0.statusChange != nil }) else { continue }
-        ledger.entries[key]?.ownNews = change
-        // Another process can publish a write, and settle, before its writer gets here.
-        if entry.endDate == change.statusChange?.date { ledger.entries[key]?.loss = nil }
-      }
-      try ledger.save()
-      do {
-        let layout = try code.layout ?? store.git.layout
-        if !renewing.isEmpty { try Place.establish(layout) }
-        _ = try contact(&ledger, insisting: false) { [now, here = Place(layout)] book in
-          renewing.compactMap { book[$0] }.filter { $0.isWorking && holder.map($0.isHeld) == true }.compactMap {
-            record in
-            var renewed = record
-            if record.isHalfRun(at: now) { renewed.renew(at: now) }
-            // A claim goes where its holder works, so that it does not end with a worktree that they have left.
-            renewed.place = here
-            return renewed == record ? nil : renewed
-          }
-        }
-      } catch let obstacle as NumberingObstacle {
-        let isDue = try renewing.contains { try knownBook()[$0]?.isHalfRun(at: now) == true }
-        guard !news.isEmpty || isDue else { return }
-        monitor.warn(
-          "Other clones learn of this at the next contact\(isDue ? ", and the lease was not renewed" : ""): \(obstacle.reason)"
-        )
-      }
-    }
-  }
-
-  /// Settles after another exchange with the remote, if there is cause.
-  ///
-  /// - Parameter tidying: Whether a claim that can be cleared away is cause enough.
-  func settleIfNeeded(tidying: Bool) throws {
-    guard let layout = store.location.layout, case let ledger = ClaimLedger(of: layout),
-      tidying || !ledger.entries.isEmpty || ledger.hasUnsettled
-    else { return }
-    let known = try settlement(of: ledger, at: allocator.memory.latestTip())
-    let isChanged = try !known.book.edits(in: store.objects).isEmpty
-    let hasLoss = ledger.entries.contains { $0.value.loss == nil && known.book[$0.key.task] != $0.value.record }
-    if ledger.hasUnsettled || isChanged || hasLoss { try settle() }
-  }
-
-  /// A branch's name, if the authority has such a branch and so knows the name already.
-  func nameIfPublished(_ branch: String?) throws -> String? {
-    guard let branch else { return nil }
-    guard let remote = try? allocator.memory.authority() else { return nil }
-    return try RemoteBranch(branch, on: Remote(remote), in: store.git).tip() == nil ? nil : branch
-  }
-
-  func exclusively<Value>(_ body: (inout ClaimLedger) throws -> Value) throws -> Value {
+  private func attempt(
+    at authority: ClaimAuthority, isAfterRace: Bool, tidying: Bool, deciding decide: (Round) throws -> Decision
+  ) throws -> OptimisticPush.Attempt<Decision> {
     let layout = try store.git.layout
-    guard let lock = try FileLock(layout.sharedFolder + "/claimer", patience: .seconds(180)) else {
-      throw TransitError(
-        .repositoryBusy, "Another Transit command has been claiming work for three minutes. Let it end, and try again.")
+    let ledger = ClaimLedger(of: layout)
+    let board = try FetchedBoard(of: writer).flatMap {
+      $0.remote.transport.remote.name == authority.remoteName ? $0 : nil
     }
-    return try lock.holding {
-      var ledger = ClaimLedger(of: layout)
-      return try body(&ledger)
+    let stored = try authority.fetch()
+    try monitor.checkpoint("claims-fetched")
+    let boardFailure = try board?.take()
+    let (settlement, publishedTip) = try settlement(of: stored, by: ledger)
+    // A loss is certain even if the push then fails.
+    let entries = try ClaimLedger.update(in: layout) { current in
+      try settlement.update(&current, to: settlement.book, isHeld: false)
+      return current.entriesByTask
     }
+    let isRecent = ledger.lastRace.map { ($0...$0.adding(seconds: Self.secondsOfSpreading)).contains(now) } ?? false
+    let state = ClaimState(
+      book: settlement.book, entries: entries, publishedTip: publishedTip, isContended: isAfterRace || isRecent)
+    let decision = try decide(Round(state: state, board: board, boardFailure: boardFailure))
+
+    let plan = decision.plan
+    let changed = plan.book.changedTasks
+    let due = tidying ? changed : changed.intersection(plan.changedTasks.union(settlement.ownTasks))
+    let refs =
+      try plan.book.commit(due, with: memory)
+      + (decision.board.map { [Ref(name: "refs/heads/" + SharedBoard.branch, id: $0)] } ?? [])
+    let branch = try code.branch
+    if plan.news.contains(where: { $0.claimant != nil }) {
+      try ClaimLedger.update(in: layout) { $0.noteOwnChanges(in: plan.news, on: branch) }
+    }
+    if !refs.isEmpty, let reason = try authority.push(refs, from: stored) {
+      let tips = (Array(stored.tips.values) + [publishedTip].compactMap { $0 }).map(\.description).sorted()
+      return .lost(onto: try ObjectID(ofBlob: tips.joined().bytes), reason: reason)
+    }
+    monitor.pointOfNoReturn("claims-pushed")
+    try Cancellation.ignoring {
+      try ClaimLedger.update(in: layout) { current in
+        plan.enter(in: &current, isConfirmed: true, on: branch)
+        current.noteOwnChanges(in: plan.news, on: branch)
+        try settlement.update(
+          &current, to: plan.book, isHeld: true, adding: Set(plan.held.values.map(ClaimLedger.Key.init)))
+        if !isRecent { current.lastRace = nil }
+        if isAfterRace, !plan.choices.isEmpty { current.lastRace = now }
+      }
+    }
+    return .done(decision)
   }
 
-  private var worktrees: Worktrees {
-    get throws {
-      Worktrees(of: try code.layout ?? store.git.layout, store: store.location, isBesideStore: code.isBesideStore)
-    }
-  }
-
-  private func settlement(of ledger: ClaimLedger, at tip: ObjectID?) throws -> Settlement {
-    let objects = try store.objects
-    let book = try ClaimBook(at: tip, in: objects)
-    let published = book.records.isEmpty && ledger.entries.isEmpty ? nil : try mainLine.publishedStore()
-    var settlement = Settlement(
-      book: book, ledger: ledger, now: now, published: { try objects.find($0, .task, in: published)?.task },
-      isOnMainLine: { [mainLine] in try mainLine.holdsWork(on: $0.branch) }, publicName: nameIfPublished)
-    try settlement.run(in: worktrees)
-    return settlement
-  }
-
-  private func contact(
-    _ ledger: inout ClaimLedger, insisting: Bool, choosing choose: @escaping (ClaimBook) throws -> [ClaimRecord]
-  ) throws -> ClaimBook {
-    var outcome: (settlement: Settlement, won: [ClaimRecord])?
-    let counterEdit = CounterEdit(insisting: insisting, companion: mainLine.branch(at:)) { [ledger] tip in
-      try takeBoard()
-      var settlement = try settlement(of: ledger, at: tip)
-      let won = try choose(settlement.book)
-      for record in won { settlement.book[record.task] = record }
-      outcome = (settlement, won)
-      return try settlement.book.edits(in: store.objects)
-    }
-    try allocator.exchange(counterEdit, joining: WorkingFiles(store.location))
-    guard var settlement = outcome?.settlement else { return ClaimBook() }
-    try monitor.checkpoint("claimed")
-    for record in outcome?.won ?? [] { try note(record, isConfirmed: true, in: &settlement.ledger) }
-    try settlement.confirm(in: worktrees)
-    ledger = settlement.ledger
-    try ledger.save()
-    return settlement.book
-  }
-
-  private func claimHere(
-    _ choose: (ClaimBook) throws -> [ClaimRecord], in ledger: inout ClaimLedger, because reason: String
-  )
-    throws -> ClaimBook
-  {
-    var book = try knownBook()
-    let won = try choose(book)
-    for record in won where book[record.task] != record {
-      book[record.task] = record
-      book.unconfirmed.insert(record.task)
-      try note(record, isConfirmed: false, in: &ledger)
-      // What was to be said of an earlier claim is not about this one.
-      ledger.news.removeAll { $0.task == record.task && $0.seen >= record.since }
-    }
-    try ledger.save()
-    if won.contains(where: { book.unconfirmed.contains($0.task) }) {
-      monitor.warn(
-        "The claim is not confirmed, so another clone may have the task too. The next contact settles it: \(reason)")
-    }
-    return book
-  }
-
-  private func note(_ record: ClaimRecord, isConfirmed: Bool, in ledger: inout ClaimLedger) throws {
-    ledger.entries[ClaimLedger.Key(record)] = ClaimLedger.Entry(
-      record: record, isConfirmed: isConfirmed, branch: try code.branch)
-  }
-}
-
-extension ClaimNews {
-  fileprivate func frees(_ record: ClaimRecord) -> Bool {
-    guard case .status(let status, _) = change else { return task == record.task }
-    return task == record.task && status == record.from
+  private func settlement(of book: ClaimBook, by ledger: ClaimLedger) throws -> (
+    value: Settlement, publishedTip: ObjectID?
+  ) {
+    let published = try PublishedTasks(mainLine, of: store, at: mainLine.publishedTip())
+    let worktrees = Worktrees(
+      of: try code.layout ?? store.git.layout, store: store.location, isBesideStore: code.isBesideStore)
+    return (try Settlement(book, ledger: ledger, published: published, worktrees: worktrees, now: now), published.tip)
   }
 }

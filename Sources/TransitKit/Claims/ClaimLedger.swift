@@ -2,7 +2,7 @@ import TransitCore
 import TransitGit
 import TransitSystem
 
-/// What a clone remembers of claims: its own, and what it has still to tell the authority.
+/// What a clone remembers of claims: its own, those that it has lost, and what it has still to tell the authority.
 struct ClaimLedger {
   /// A claim that was made here.
   struct Entry {
@@ -10,14 +10,23 @@ struct ClaimLedger {
     var isConfirmed: Bool
     /// The branch of the work, which the authority may not be told.
     var branch: String?
-    /// How it was lost, until its holder has heard that.
-    var loss: String?
-    /// Whether its holder freed it, and so needs no telling.
-    var isGivenUp = false
-    /// The status change that its holder has made since the last contact.
-    var ownNews: ClaimNews?
-    /// The date of the published status change that ended it. That may yet turn out to be its holder's own.
-    var endDate: Timestamp?
+    var loss: Loss?
+    /// Its holder's latest change. It is noted before the push, so that it never passes for someone else's.
+    var ownChange: OwnChange?
+  }
+
+  struct Loss {
+    let reason: String
+    let date: Timestamp
+    /// Otherwise its holder had handed it over or let it go, and is only kept from harming a successor.
+    let wasAtWork: Bool
+    var isTold = false
+  }
+
+  struct OwnChange {
+    let date: Timestamp
+    /// The branch that the task was written on.
+    let branch: String?
   }
 
   /// One holder's claim of one task. Two can have the same task, if one of them has lost it.
@@ -36,43 +45,93 @@ struct ClaimLedger {
   var entries: [Key: Entry] = [:]
   var news: [ClaimNews] = []
   var lostClaims: [LostClaim] = []
-  private let file: String
+  /// When a claim last lost a race.
+  var lastRace: Timestamp?
+
+  init() {}
 
   init(of layout: RepositoryLayout) {
-    file = layout.sharedFolder + "/claims.json"
-    guard let bytes = try? Files.read(file), let json = try? JSON(parsing: bytes) else { return }
-    for item in json["claims"].array ?? [] {
-      guard let id = item["task"].string.flatMap({ RecordID($0) }),
-        let record = ClaimRecord(of: id, json: item["record"])
-      else { continue }
-      entries[Key(record)] = Entry(
-        record: record, isConfirmed: item["confirmed"] == true, branch: item["branch"].string,
-        loss: item["loss"].string, isGivenUp: item["givenUp"] == true, ownNews: ClaimNews(item["ownNews"]),
-        endDate: item["endDate"].string.flatMap { Timestamp($0) })
-    }
+    guard let bytes = try? Files.read(layout.ledgerFile), let json = try? JSON(parsing: bytes) else { return }
+    for entry in (json["claims"].array ?? []).compactMap(Entry.init) { entries[Key(entry.record)] = entry }
     news = (json["news"].array ?? []).compactMap(ClaimNews.init)
     lostClaims = (json["forfeits"].array ?? []).compactMap(LostClaim.init)
+    lastRace = json["lastRace"].string.flatMap { Timestamp($0) }
   }
 
-  var hasUnconfirmed: Bool { entries.values.contains { !$0.isConfirmed && $0.loss == nil } }
-  var hasUnsettled: Bool { !news.isEmpty || hasUnconfirmed }
+  /// Changes the file, as the only process that does. The lock is never held over the network.
+  @discardableResult
+  static func update<Value>(in layout: RepositoryLayout, _ body: (inout ClaimLedger) throws -> Value) throws -> Value {
+    guard let lock = try FileLock(layout.sharedFolder + "/claimer", patience: .seconds(180)) else {
+      throw TransitError(
+        .repositoryBusy, "Another Transit command has been claiming work for three minutes. Let it end, and try again.")
+    }
+    return try lock.holding {
+      var ledger = ClaimLedger(of: layout)
+      let old = ledger.json
+      let value = try body(&ledger)
+      guard case let new = ledger.json, new != old else { return value }
+      let file = layout.ledgerFile
+      try new == ClaimLedger().json ? Files.remove(file) : Files.replace(file, with: new.line(), via: file + ".new")
+      return value
+    }
+  }
 
-  func entries(for task: RecordID) -> [Entry] { entries.values.filter { $0.record.task == task } }
+  var hasUnsettled: Bool { !news.isEmpty || entries.values.contains { !$0.isConfirmed && $0.loss == nil } }
 
-  func save() throws {
-    guard !entries.isEmpty || !news.isEmpty || !lostClaims.isEmpty else { return try Files.remove(file) }
-    let claims = entries.values.sorted { ($0.record.since, $0.record.task) < ($1.record.since, $1.record.task) }.map {
-      entry -> JSON in
-      [
-        "task": JSON(entry.record.task), "record": entry.record.json, "confirmed": .bool(entry.isConfirmed),
-        "branch": JSON(entry.branch),
-        "loss": JSON(entry.loss), "givenUp": .bool(entry.isGivenUp), "ownNews": entry.ownNews?.json ?? .null,
-        "endDate": JSON(entry.endDate),
+  var entriesByTask: [RecordID: [Entry]] { Dictionary(grouping: entries.values, by: \.record.task) }
+
+  mutating func noteOwnChanges(in news: [ClaimNews], on branch: String?) {
+    let all = entriesByTask
+    for item in news {
+      guard let date = item.date else { continue }
+      for entry in all[item.task] ?? [] where entry.record.holder == item.claimant && entry.record.since == item.seen {
+        entries[Key(entry.record)]?.ownChange = OwnChange(date: date, branch: branch)
+        // Another process can publish a write, and settle, before its writer gets here.
+        if entry.record.lastChange == date { entries[Key(entry.record)]?.loss = nil }
+      }
+    }
+  }
+
+  private var json: JSON {
+    let claims = entries.values.sorted {
+      ($0.record.since, $0.record.task, $0.record.holder) < ($1.record.since, $1.record.task, $1.record.holder)
+    }
+    return [
+      "claims": .array(claims.map(\.json)), "news": .array(news.map(\.json)),
+      "forfeits": .array(lostClaims.map(\.json)), "lastRace": JSON(lastRace),
+    ]
+  }
+}
+
+extension ClaimLedger.Entry {
+  fileprivate var json: JSON {
+    var object: JSONObject = [
+      "task": JSON(record.task), "record": record.json, "confirmed": .bool(isConfirmed), "branch": JSON(branch),
+    ]
+    object["ownNews"] = ownChange.map { ["date": JSON($0.date), "branch": JSON($0.branch)] }
+    if let loss {
+      object.members += [
+        .init("loss", .string(loss.reason)), .init("lossDate", JSON(loss.date)),
+        .init("handedOver", .bool(!loss.wasAtWork)), .init("told", .bool(loss.isTold)),
       ]
     }
-    let json: JSON = [
-      "claims": .array(claims), "news": .array(news.map(\.json)), "forfeits": .array(lostClaims.map(\.json)),
-    ]
-    try Files.replace(file, with: json.line(), via: file + ".new")
+    return .object(object)
   }
+
+  fileprivate init?(_ json: JSON) {
+    func date(_ value: JSON) -> Timestamp? { value.string.flatMap { Timestamp($0) } }
+    guard let id = json["task"].string.flatMap({ RecordID($0) }), let record = ClaimRecord(of: id, json: json["record"])
+    else { return nil }
+    self.init(record: record, isConfirmed: json["confirmed"] == true, branch: json["branch"].string)
+    ownChange = date(json["ownNews"]["date"]).map { .init(date: $0, branch: json["ownNews"]["branch"].string) }
+    loss = json["loss"].string.map {
+      ClaimLedger.Loss(
+        reason: $0, date: date(json["lossDate"]) ?? record.statusDate, wasAtWork: json["handedOver"] != true,
+        isTold: json["told"] == true)
+    }
+  }
+}
+
+extension RepositoryLayout {
+  fileprivate var ledgerFile: String { sharedFolder + "/claims.json" }
 }

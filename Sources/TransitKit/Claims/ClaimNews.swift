@@ -1,10 +1,10 @@
 import TransitCore
 
 /// A change to a task that its claim must follow.
-package struct ClaimNews: Hashable {
-  package enum Change: Hashable {
+struct ClaimNews: Hashable {
+  enum Change: Hashable {
     case status(TaskStatus, Timestamp)
-    case release
+    case release(Timestamp)
     case reassignment(String)
   }
 
@@ -12,18 +12,19 @@ package struct ClaimNews: Hashable {
   let change: Change
   /// The date of the task's status before the change. A later claim is not the one that the writer meant.
   let seen: Timestamp
+  /// If the writer held the task: its name. The news is then only about its claim, which dates from `seen`.
+  var claimant: String?
   /// The branch of the work, if the remote has it by now.
   var branch: String?
 
-  var statusChange: (status: TaskStatus, date: Timestamp)? {
-    if case .status(let status, let date) = change { (status, date) } else { nil }
-  }
-
   func apply(to book: inout ClaimBook, now: Timestamp) {
-    guard var record = book[task], !record.isReleased, record.since <= seen else { return }
+    guard var record = book[task], !record.isReleased,
+      claimant.map({ $0 == record.holder && seen == record.since }) ?? (record.since <= seen)
+    else { return }
+    let old = record
     switch change {
     case .status(let status, let date): if date >= record.statusDate { record.follow(status, at: date, now: now) }
-    case .release: record.release()
+    case .release(let date): record.release(at: date)
     case .reassignment(let name):
       guard name != record.holder else { return }
       record.holder = name
@@ -31,17 +32,34 @@ package struct ClaimNews: Hashable {
       record.leaseSeconds = nil
       record.expires = nil
     }
+    if claimant == nil, old.isWorking, !record.isWorking || record.holder != old.holder {
+      record.noteLosers([old.holder])
+    }
     record.branch = branch ?? record.branch
     book[task] = record
   }
 }
 
 extension ClaimNews {
-  var json: JSON {
-    var object: JSONObject = ["task": JSON(task), "seen": JSON(seen), "branch": JSON(branch)]
+  /// What a holder does to its own claim.
+  init(_ change: Change, by own: ClaimRecord) {
+    self.init(task: own.task, change: change, seen: own.since, claimant: own.holder)
+  }
+
+  /// The date that the claim then has as its last change; nil if it gets none.
+  var date: Timestamp? {
     switch change {
-    case .status(let status, let date):
-      object.members += [.init("status", .string(status.rawValue)), .init("date", JSON(date))]
+    case .status(_, let date), .release(let date): date
+    case .reassignment: nil
+    }
+  }
+
+  var json: JSON {
+    var object: JSONObject = [
+      "task": JSON(task), "seen": JSON(seen), "claimant": JSON(claimant), "branch": JSON(branch), "date": JSON(date),
+    ]
+    switch change {
+    case .status(let status, _): object["status"] = .string(status.rawValue)
     case .release: break
     case .reassignment(let name): object["holder"] = .string(name)
     }
@@ -52,12 +70,9 @@ extension ClaimNews {
     guard let task = json["task"].string.flatMap({ RecordID($0) }),
       let seen = json["seen"].string.flatMap({ Timestamp($0) })
     else { return nil }
-    var change = json["holder"].string.map(Change.reassignment) ?? .release
-    if let status = json["status"].string.flatMap(TaskStatus.init(rawValue:)),
-      let date = json["date"].string.flatMap({ Timestamp($0) })
-    {
-      change = .status(status, date)
-    }
-    self.init(task: task, change: change, seen: seen, branch: json["branch"].string)
+    let date = json["date"].string.flatMap { Timestamp($0) } ?? seen
+    let status = json["status"].string.flatMap(TaskStatus.init(rawValue:))
+    let change = status.map { .status($0, date) } ?? json["holder"].string.map(Change.reassignment) ?? .release(date)
+    self.init(task: task, change: change, seen: seen, claimant: json["claimant"].string, branch: json["branch"].string)
   }
 }

@@ -1,6 +1,7 @@
 import TransitCore
+import TransitGit
 
-/// One claim as the authority keeps it, in the folder `work` of the counter branch. It holds no task text.
+/// One claim as the authority keeps it. It holds no task text.
 package struct ClaimRecord: Hashable, Sendable {
   package let task: RecordID
   package var holder: String
@@ -18,7 +19,13 @@ package struct ClaimRecord: Hashable, Sendable {
   package var leaseSeconds: Int?
   package var expires: Timestamp?
   /// A freed claim stays until the task changes, since the board may still show the task as in progress.
-  var isReleased = false
+  private(set) var releaseDate: Timestamp?
+  /// The published store's commit when the claim was made. Nothing before it can be about this claim.
+  var base: ObjectID?
+  /// The names of those who have lost this claim, or held the task before it. The latest come last.
+  private(set) var losers: [String] = []
+
+  private static let mostLosers = 8
 
   package init(of task: RecordID, by holder: Holder, from: TaskStatus, since: Timestamp) {
     self.task = task
@@ -29,15 +36,24 @@ package struct ClaimRecord: Hashable, Sendable {
     statusDate = since
   }
 
+  var isReleased: Bool { releaseDate != nil }
+  /// It also tells which write made that change.
+  var lastChange: Timestamp { releaseDate ?? statusDate }
   var isWorking: Bool { status == .inProgress && !isReleased }
 
   func hasLapsed(at now: Timestamp) -> Bool { isWorking && expires.map { $0 <= now } ?? false }
 
   func isFree(at now: Timestamp) -> Bool { isReleased || hasLapsed(at: now) }
 
-  func isHeld(by holder: Holder) -> Bool {
-    guard !isReleased, self.holder == holder.name else { return false }
-    return place == nil || place == holder.place || holder.isNamed
+  /// Whether it is a holder's by name and place, whichever MCP server has it.
+  func isNamed(for holder: Holder) -> Bool {
+    self.holder == holder.name && (place == nil || place == holder.place || holder.isNamed)
+  }
+
+  func isHeld(by holder: Holder) -> Bool { !isReleased && isNamed(for: holder) && (!isWorking || holder.take(self)) }
+
+  mutating func noteLosers(_ names: [String], except forgiven: String? = nil) {
+    losers = Array((losers.filter { !names.contains($0) } + names).filter { $0 != forgiven }.suffix(Self.mostLosers))
   }
 
   /// Whether two records are one claim, perhaps renewed or carried elsewhere.
@@ -57,14 +73,14 @@ package struct ClaimRecord: Hashable, Sendable {
 
   /// Takes note of a status change. One back to where the task came from frees it.
   mutating func follow(_ newStatus: TaskStatus, at date: Timestamp, now: Timestamp) {
-    guard newStatus != from || newStatus == .inProgress else { return release() }
+    guard newStatus != from || newStatus == .inProgress else { return release(at: date) }
     status = newStatus
     statusDate = max(statusDate, date)
     if isWorking { renew(at: now) } else { expires = nil }
   }
 
-  package mutating func release() {
-    isReleased = true
+  package mutating func release(at date: Timestamp) {
+    releaseDate = max(statusDate, date)
     expires = nil
   }
 
@@ -89,10 +105,12 @@ package struct ClaimRecord: Hashable, Sendable {
 extension ClaimRecord {
   var json: JSON {
     [
-      "holder": .string(holder), "clone": JSON(place?.clone), "worktree": JSON(place?.worktree), "branch": JSON(branch),
+      "task": JSON(task), "holder": .string(holder), "clone": JSON(place?.clone), "worktree": JSON(place?.worktree),
+      "branch": JSON(branch),
       "from": .string(from.rawValue), "since": JSON(since), "status": .string(status.rawValue),
       "statusDate": JSON(statusDate),
-      "leaseSeconds": JSON(leaseSeconds), "expires": JSON(expires), "released": .bool(isReleased),
+      "leaseSeconds": JSON(leaseSeconds), "expires": JSON(expires), "released": JSON(releaseDate),
+      "base": JSON(base?.description), "losers": JSON(losers),
     ]
   }
 
@@ -111,6 +129,9 @@ extension ClaimRecord {
     branch = json["branch"].string
     leaseSeconds = json["leaseSeconds"].integer.flatMap { (1...100_000_000_000).contains($0) ? $0 : nil }
     expires = date("expires")
-    isReleased = json["released"] == true
+    // Format 2 says only whether.
+    releaseDate = json["released"] == true ? statusDate : date("released")
+    base = json["base"].string.flatMap { ObjectID($0) }
+    noteLosers(json["losers"].array?.compactMap(\.string) ?? [])
   }
 }

@@ -1,6 +1,6 @@
 import TransitCore
 
-/// A claim or a handover that was written without knowing that someone else has the task.
+/// A claim, a handover or a release that was written without knowing that someone else has the task.
 ///
 /// Its status change may be later than the winner's, and would then win the merge. So the task is corrected here.
 struct LostClaim {
@@ -65,9 +65,9 @@ extension LostClaim {
 }
 
 extension ClaimExchange {
-  /// Settles the claims that were made without contact, if there are any.
+  /// Settles what was done to claims without contact, if anything was.
   func settleUnconfirmed() throws {
-    guard let layout = store.location.layout, layout.isWritable, ClaimLedger(of: layout).hasUnconfirmed else { return }
+    guard let layout = store.location.layout, layout.isWritable, ClaimLedger(of: layout).hasUnsettled else { return }
     try settle()
   }
 
@@ -78,10 +78,9 @@ extension ClaimExchange {
     // Beside the code, each worktree has its own files.
     let here = try Place(code.layout ?? store.git.layout)
     let isHere = { (lostClaim: LostClaim) in !code.isBesideStore || lostClaim.place == here }
-    try exclusively { ledger in
+    try ClaimLedger.update(in: layout) { ledger in
       try correct(ledger.lostClaims.filter(isHere))
       ledger.lostClaims.removeAll(where: isHere)
-      try ledger.save()
     }
   }
 }

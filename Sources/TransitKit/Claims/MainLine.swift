@@ -21,17 +21,18 @@ struct MainLine {
     try !store.kind.followsCode || (branch != nil && branch == store.git.defaultBranchName())
   }
 
-  /// Its `.transit` tree as the authority has it.
-  func publishedStore() throws -> ObjectID? {
+  /// Its commit as the authority has it.
+  func publishedTip() throws -> ObjectID? {
     let repository = try store.git
-    guard let name = try store.kind.ownBranch?.name ?? repository.defaultBranchName() else {
-      return nil
-    }
-    let local = store.kind.ownBranch?.ref ?? "refs/heads/" + name
-    let tip =
-      try (try? counter.authority()).map { try RemoteBranch(name, on: Remote($0), in: repository).tip() }
-      ?? repository.objects.resolve(local)
-    return try Snapshot(of: tip, in: repository.objects).store
+    guard let name = try store.kind.ownBranch?.name ?? repository.defaultBranchName() else { return nil }
+    return try (try? counter.authority()).map { try RemoteBranch(name, on: Remote($0), in: repository).tip() }
+      ?? repository.objects.resolve(store.kind.ownBranch?.ref ?? "refs/heads/" + name)
+  }
+
+  /// A branch's name, if the authority has such a branch and so knows the name already.
+  func nameIfPublished(_ branch: String?) throws -> String? {
+    guard let branch, let remote = try? counter.authority() else { return nil }
+    return try RemoteBranch(branch, on: Remote(remote), in: store.git).tip() == nil ? nil : branch
   }
 
   /// The working files with its changes laid over them; nil if it has none that they lack.

@@ -8,12 +8,18 @@ struct Offers {
   private let view: StoreView
   /// The same store with the default branch's changes; nil if it has none.
   private let merged: StoreView?
+  private let changedThere: Set<RecordID>
   private let worktrees: [WorkingFiles]
+
+  /// Over how many tasks claimers spread.
+  private static let widestSpread = 256
 
   init(_ book: ClaimBook, in view: StoreView, mainLine: MainLine) throws {
     self.book = book
     self.view = view
-    merged = try mainLine.overlay(on: view.files).map {
+    let overlay = try mainLine.overlay(on: view.files)
+    changedThere = Set(overlay?.branches.keys.map { $0 } ?? [])
+    merged = try overlay.map {
       try StoreView($0, over: view.files, time: view.time, branches: $0.branches)
     }
     worktrees = view.files.location.otherWorktrees.map { WorkingFiles($0) }
@@ -22,14 +28,23 @@ struct Offers {
   /// In no order.
   func tasks(matching query: TaskQuery) throws -> [TaskSummary] {
     let isOpenThere = try openness(to: query)
-    return try candidates(query, in: view).filter { try verdict(on: $0) == .offered && isOpenThere($0) }
-  }
-
-  func first(matching query: TaskQuery) throws -> TaskSummary? {
-    let isOpenThere = try openness(to: query)
-    return try (query.order ?? .priority).sorted(candidates(query, in: view)).first {
+    return try (candidates(query, in: view) + sentBack(query)).filter {
       try verdict(on: $0) == .offered && isOpenThere($0)
     }
+  }
+
+  /// With a random number, it is any of those that have the first one's priority, unless the query has its own order.
+  func first(matching query: TaskQuery, spreadBy random: UInt64? = nil) throws -> TaskSummary? {
+    let isOpenThere = try openness(to: query)
+    func isOffered(_ task: TaskSummary) throws -> Bool { try verdict(on: task) == .offered && isOpenThere(task) }
+    let order = query.order ?? .priority
+    let all = try order.sorted(candidates(query, in: view) + sentBack(query))
+    guard let index = try all.firstIndex(where: isOffered) else { return nil }
+    guard let random, order == .priority else { return all[index] }
+    let equals = all[index...].prefix { $0.priority == all[index].priority }.filter { book[$0.id]?.isWorking != true }
+      .prefix(Self.widestSpread)
+    let start = Int(random % UInt64(max(1, equals.count)))
+    return try equals.dropFirst(start).first(where: isOffered) ?? all[index]
   }
 
   /// Why there is nothing to take.
@@ -83,6 +98,18 @@ struct Offers {
     return ready + stranded.filter { task in book[task.id].map { task.lastStatusChangeDate <= $0.statusDate } ?? false }
   }
 
+  /// The tasks that are ready again on the default branch, while this one still shows them as someone's work.
+  private func sentBack(_ query: TaskQuery) throws -> [TaskSummary] {
+    guard let merged else { return [] }
+    var plain = query
+    plain.keepsToUnclaimed = false
+    let listed = Set(try candidates(query, in: view).map(\.id))
+    return try merged.unordered(plain, among: changedThere.subtracting(listed)).filter { task in
+      guard let here = try view.files.task(withID: task.id)?.record else { return false }
+      return task.assignee == nil && here.assignee != nil && here.hasClaimMark && !query.statuses.contains(here.status)
+    }
+  }
+
   /// Whether the default branch leaves a task open. It has no say on one that it has not, or that a transaction has changed.
   private func openness(to query: TaskQuery) throws -> (TaskSummary) throws -> Bool {
     guard let merged else { return { _ in true } }
@@ -122,8 +149,19 @@ extension ClaimRecord {
 
 extension StoreView {
   /// The holder's oldest claim that is still at work, among the tasks that a query's filters leave.
-  func unfinishedTask(of holder: Holder, in book: ClaimBook, matching query: TaskQuery) throws -> RecordID? {
-    let own = book.records.values.filter { $0.isWorking && $0.isHeld(by: holder) }.sorted { $0.since < $1.since }
+  ///
+  /// A handover that was killed between its push and its commit counts too. `entries` and `branch` tell that.
+  func unfinishedTask(
+    of holder: Holder, in book: ClaimBook, entries: [RecordID: [ClaimLedger.Entry]], on branch: String?,
+    matching query: TaskQuery
+  ) throws -> RecordID? {
+    func isUnsaved(_ record: ClaimRecord) throws -> Bool {
+      let change = entries[record.task]?.first { ClaimLedger.Key($0.record) == ClaimLedger.Key(record) }?.ownChange
+      guard branch != nil, change?.branch == branch, change?.date == record.statusDate else { return false }
+      return try files.task(withID: record.task)?.record.lastStatusChangeDate == record.since
+    }
+    let own = try book.records.values.filter { try $0.isHeld(by: holder) && ($0.isWorking || isUnsaved($0)) }
+      .sorted { $0.since < $1.since }
     guard !own.isEmpty else { return nil }
     var wide = query
     wide.keepsToUnclaimed = false

@@ -26,11 +26,14 @@ package struct Place: Hashable, Sendable {
     self.worktree = worktree
   }
 
-  /// Gives a worktree its names, unless it has them. The caller holds the ledger's lock.
+  /// Gives a worktree its names, unless it has them.
   static func establish(_ layout: RepositoryLayout) throws {
-    for file in [layout.cloneNameFile, layout.worktreeNameFile] where name(in: file) == nil {
-      try Files.createFolder(file.parentPath)
-      try Files.replace(file, with: String(UInt64.random(in: .min ... .max), radix: 16).bytes, via: file + ".new")
+    guard Place(layout) == nil, layout.isWritable else { return }
+    try FileLock(layout.sharedFolder + "/naming", patience: .seconds(30))?.holding {
+      for file in [layout.cloneNameFile, layout.worktreeNameFile] where name(in: file) == nil {
+        try Files.createFolder(file.parentPath)
+        try Files.replace(file, with: String(UInt64.random(in: .min ... .max), radix: 16).bytes, via: file + ".new")
+      }
     }
   }
 
@@ -43,21 +46,6 @@ package struct Place: Hashable, Sendable {
     var fingerprint = Fingerprint(seed: status.inode)
     fingerprint.add(text)
     return String(fingerprint.value, width: 16, radix: 16)
-  }
-}
-
-/// Who is asking: an actor in one worktree.
-package struct Holder: Hashable, Sendable {
-  package let name: String
-  let place: Place?
-  /// Whether the name was given explicitly, which makes it the same holder in any worktree.
-  let isNamed: Bool
-
-  package init(_ name: String, in layout: RepositoryLayout?, isNamed: Bool) {
-    self.name = name
-    self.isNamed = isNamed
-    // A worktree without names holds nothing, so it must not match a record that has no place.
-    place = layout.flatMap(Place.init) ?? Place(clone: "", worktree: "")
   }
 }
 

@@ -26,12 +26,11 @@ final class Worktrees {
   }
 
   /// What has become of a claim of this clone without the authority being told: by a kill, a hand edit or a removal.
-  func news(of record: ClaimRecord) throws -> ClaimNews? {
+  func news(of record: ClaimRecord, at now: Timestamp) throws -> ClaimNews? {
     guard let place = record.place, place.clone == clone, absent[place] != true else { return nil }
-    func news(_ change: ClaimNews.Change) -> ClaimNews {
-      ClaimNews(task: record.task, change: change, seen: record.since)
+    guard let location = locations[place] else {
+      return ClaimNews(task: record.task, change: .release(now), seen: record.since)
     }
-    guard let location = locations[place] else { return news(.release) }
     // A shared board has everyone's changes, so it does not show what the holder did.
     guard location.kind.followsCode else { return nil }
     let files = openedFiles[place] ?? WorkingFiles(location)
@@ -39,6 +38,6 @@ final class Worktrees {
     guard let task = try files.task(withID: record.task)?.record else { return nil }
     let isHandedOn = task.status == .readyForReview || task.status.isTerminal
     guard isHandedOn, task.lastStatusChangeDate > record.statusDate else { return nil }
-    return news(.status(task.status, task.lastStatusChangeDate))
+    return ClaimNews(.status(task.status, task.lastStatusChangeDate), by: record)
   }
 }

@@ -1,150 +1,130 @@
 import TransitCore
 
-/// How a transaction's claims stand. They are won with no lock held, so its closure runs once to show that it wants
-/// any, then to choose them, and then to write them.
-struct Claiming {
-  /// Thrown to stop a closure that wants a claim before the authority has been asked.
-  struct BookNeeded: Error {}
-
-  /// The claims of others; nil before the authority has been asked.
-  var book: ClaimBook?
-  /// What each call has got, in order. Nil is nothing to take.
-  var choices: [Choice?] = []
-  /// The same from the run that won them, which the last run must repeat.
-  var granted: [Choice?]?
-  var isWanted = false
-  var isStrict = false
-  var releases: [RecordID] = []
-  /// Why a call found nothing.
-  var shortages: [Message] = []
-
-  struct Choice {
-    let record: ClaimRecord
-    /// The claim that it replaces.
-    let previous: ClaimRecord?
-  }
-}
-
-/// The rules for claiming work.
+/// The rules for taking work.
 extension ChangeSet {
+  /// What is known of claims, which is read when it is first needed.
+  @discardableResult
+  func claimState() throws -> ClaimState {
+    if let state = claims.state { return state }
+    let state = try context.claimExchange.knownState()
+    claims.start(on: state)
+    return state
+  }
+
+  /// The task that a claim would take, or else why there is none.
+  func nextTask(matching query: TaskQuery, options: ClaimOptions) throws -> (id: RecordID?, shortage: Message?) {
+    let state = try claimState()
+    let view = try view
+    if options.resumes,
+      let own = try view.unfinishedTask(
+        of: context.holder(named: options.actor ?? callsActor), in: claims.book, entries: state.entries,
+        on: context.code.branch, matching: query)
+    {
+      return (own, nil)
+    }
+    let offers = try Offers(claims.book, in: view, mainLine: context.claimExchange.mainLine)
+    let spread = state.isContended ? context.store.surroundings.random() : nil
+    guard let first = try offers.first(matching: query, spreadBy: spread) else {
+      return (nil, try offers.shortage(of: query))
+    }
+    return (first.id, nil)
+  }
+
   /// Takes the first task that is offered: moves it to `in-progress`, and notes who took it and on which branch.
   package func claimNextTask(matching query: TaskQuery, options: ClaimOptions) throws -> RecordID? {
-    try claim(options) { book, holder in
-      if options.resumes, let own = try view.unfinishedTask(of: holder, in: book, matching: query) {
-        return try task(own)
-      }
-      let offers = try Offers(book, in: view, mainLine: context.claimExchange.mainLine)
-      if let first = try offers.first(matching: query) { return try task(first) }
-      claiming.shortages.append(try offers.shortage(of: query))
-      return nil
+    try claim(options) { _ in
+      let (id, shortage) = try nextTask(matching: query, options: options)
+      claims.shortages += shortage.map { [$0] } ?? []
+      return try id.map { try task($0) }
     }
   }
 
   /// Takes one task, or renews the claim on it.
   package func claim(_ named: some TaskNaming, options: ClaimOptions) throws -> RecordID {
-    let id = try claim(options) { book, holder in
+    let id = try claim(options) { holder in
       let task = try task(named)
-      try refuseIfTaken(task, in: book, by: holder)
+      try refuseIfTaken(task, in: claims.book, by: holder)
       return task
     }
     return try id ?? task(named).id
   }
 
-  /// Frees a task's claim once the changes are saved, and takes the task back to where it was claimed from.
-  package func release(_ named: some TaskNaming) throws -> RecordID {
-    var task = try task(named)
-    // The claim may be newer than anything that this clone has seen.
-    claiming.isWanted = true
-    guard let book = claiming.book else { throw Claiming.BookNeeded() }
-    let record = book[task.id].flatMap { $0.isReleased ? nil : $0 }
-    claiming.releases.append(task.id)
-    claiming.book?[task.id]?.release()
-    guard !task.status.isTerminal, task.assignee != nil else {
-      if record == nil { remarks.append("\(task.handle) was neither claimed nor assigned to anyone at work on it.") }
-      return task.id
+  /// The claims that this transaction has made or renewed, among some tasks.
+  func heldClaims(on ids: [RecordID]) throws -> [Claim] {
+    let wanted = ids.filter { claims.held[$0] != nil || claims.subjects.contains($0) }
+    guard let state = claims.state, !wanted.isEmpty else { return [] }
+    let branch = try context.code.branch
+    return try context.claimExchange.claims(
+      in: claims.book, among: wanted, entries: state.entries, source: DraftedFiles(self),
+      asking: context.holder(named: actor)
+    ).map { found in
+      guard claims.held[found.id] != nil else { return found }
+      var claim = found
+      claim.isOwn = true
+      claim.branch = branch
+      return claim
     }
-    if task.isUnderWay { task.move(to: record?.from ?? .readyForImplementation, at: now) }
-    task.unassign()
-    tasks.put(task)
-    return task.id
   }
 
-  /// The claim that this transaction has made on a task.
-  package func claim(on id: RecordID) throws -> Claim? {
-    guard let book = claiming.book, claiming.choices.reversed().contains(where: { $0?.record.task == id }) else {
-      return nil
-    }
-    knownBranches = try knownBranches ?? context.claimExchange.workBranches()
-    let source = DraftedFiles(self)
-    var claim = try context.claimExchange.claims(
-      in: book, among: [id], source: source, asking: nil, branches: knownBranches
-    )
-    .first
-    claim?.isOwn = true
-    return claim
+  /// The holder that a claim made here would have.
+  func claimant(named name: String?) throws -> Holder {
+    try Place.establish(context.code.layout ?? context.store.git.layout)
+    return try context.holder(named: name ?? callsActor)
   }
 
-  /// A claimed task that goes back to being ready is for anyone to take.
-  func freeIfSentBack(_ task: inout TaskRecord, from old: TaskRecord) throws {
-    guard task.status != old.status, !task.isUnderWay, let assignee = task.assignee,
-      context.store.location.layout != nil
-    else { return }
-    if old.isUnderWay, knownBook == nil { knownBook = try context.claimExchange.knownBook() }
-    let record = old.isUnderWay ? knownBook?[task.id] : nil
-    let wasClaimed = record?.holder == assignee || task.hasClaimMark
-    if wasClaimed, task.status == .readyForImplementation || task.status == record?.from { task.unassign() }
-  }
-
-  private func claim(_ options: ClaimOptions, picking pick: (ClaimBook, Holder) throws -> TaskRecord?) throws
-    -> RecordID?
-  {
-    claiming.isWanted = true
-    claiming.isStrict = claiming.isStrict || options.isStrict
-    actor = options.actor?.trimmed.nonEmpty ?? actor
+  private func claim(_ options: ClaimOptions, picking pick: (Holder) throws -> TaskRecord?) throws -> RecordID? {
     let lease = try options.lease ?? context.store.settings[.lease].map(ClaimOptions.lease(parsing:))
-    let choice = try nextChoice(options, lease: lease, picking: pick)
-    claiming.choices.append(choice)
-    guard let choice else { return nil }
-    claiming.book?[choice.record.task] = choice.record
-    claiming.releases.removeAll { $0 == choice.record.task }
-    try write(choice)
-    return choice.record.task
-  }
-
-  private func nextChoice(
-    _ options: ClaimOptions, lease: Duration?, picking pick: (ClaimBook, Holder) throws -> TaskRecord?
-  )
-    throws -> Claiming.Choice?
-  {
-    guard let book = claiming.book else { throw Claiming.BookNeeded() }
-    if let granted = claiming.granted { return granted.dropFirst(claiming.choices.count).first ?? nil }
-    let holder = try context.holder(named: options.actor)
-    return try pick(book, holder).map {
-      try choose($0, for: holder, lease: lease, isLeaseNamed: options.lease != nil, in: book)
+    claims.need = .leave
+    claims.restsOnAll = true
+    claims.isStrict = claims.isStrict || options.isStrict
+    actor = options.actor?.trimmed.nonEmpty ?? actor
+    let state = try claimState()
+    let holder = try claimant(named: options.actor)
+    let choice =
+      try claims.granted.map { $0.dropFirst(claims.choices.count).first ?? nil }
+      ?? pick(holder).map { try choose($0, for: holder, lease: lease, isLeaseNamed: options.lease != nil) }
+    claims.choices.append(choice)
+    guard let choice, case let id = choice.record.task else { return nil }
+    holder.take(choice.record)
+    if try context.store.reasonToStayOffline() == nil {
+      claims.book.unconfirmed.remove(id)
+    } else if claims.book[id] != choice.record {
+      claims.book.unconfirmed.insert(id)
     }
+    claims.hold(choice.record)
+    claims.claimed.insert(id)
+    let lost = (state.entries[id] ?? []).filter { $0.loss != nil && $0.record.isNamed(for: holder) }
+    claims.forgotten.formUnion(lost.map { ClaimLedger.Key($0.record) })
+    assignments[id] = nil
+    try write(choice)
+    return id
   }
 
-  private func choose(_ task: TaskRecord, for holder: Holder, lease: Duration?, isLeaseNamed: Bool, in book: ClaimBook)
-    throws -> Claiming.Choice
+  private func choose(_ task: TaskRecord, for holder: Holder, lease: Duration?, isLeaseNamed: Bool) throws
+    -> ClaimPlan.Choice
   {
-    let previous = book[task.id]
+    let previous = claims.book[task.id]
     let renewed = previous.flatMap { $0.isWorking && $0.isHeld(by: holder) ? $0 : nil }
     let merged = try context.claimExchange.mainLine.overlay(on: files, of: task.id)?.task(withID: task.id)?.record
-    let latest = [previous?.statusDate, merged?.lastStatusChangeDate].compactMap { $0 }.reduce(
+    let latest = [previous?.lastChange, merged?.lastStatusChangeDate].compactMap { $0 }.reduce(
       task.lastStatusChangeDate, max)
+    // What this branch shows of an earlier claim is not where the task comes from.
+    let from = [task, merged].compactMap { $0 }.last { !$0.isUnderWay && ($0 == task || task.hasClaimMark) }?.status
     var record = ClaimRecord(
-      of: task.id, by: holder,
-      from: renewed?.from ?? (task.isUnderWay ? previous?.from ?? .readyForImplementation : task.status),
+      of: task.id, by: holder, from: renewed?.from ?? from ?? previous?.from ?? .readyForImplementation,
       since: renewed?.since ?? max(now, Timestamp(milliseconds: latest.milliseconds + 1)))
     record.statusDate = renewed?.statusDate ?? record.since
     let seconds = lease.map { Int($0.components.seconds) }
     record.leaseSeconds = (isLeaseNamed ? seconds : renewed?.leaseSeconds ?? seconds).flatMap { $0 > 0 ? $0 : nil }
     record.renew(at: now)
-    record.branch = try context.claimExchange.nameIfPublished(context.code.branch)
-    return Claiming.Choice(record: record, previous: previous)
+    record.branch = try context.claimExchange.mainLine.nameIfPublished(context.code.branch)
+    record.base = renewed.map(\.base) ?? claims.state?.publishedTip
+    record.noteLosers(
+      previous.map { $0.losers + [$0.holder] } ?? claims.book.formerHolders[task.id] ?? [], except: holder.name)
+    return ClaimPlan.Choice(record: record, previous: previous)
   }
 
-  private func write(_ choice: Claiming.Choice) throws {
+  private func write(_ choice: ClaimPlan.Choice) throws {
     let record = choice.record
     var task = try task(record.task)
     guard !task.status.isTerminal else {
@@ -205,19 +185,10 @@ extension ChangeSet {
     if record.isWorking ? record.isHeld(by: holder) : isCurrent && (record.isHeld(by: holder) || !task.isUnderWay) {
       return
     }
-    let name =
-      record.holder == holder.name && !record.isHeld(by: holder)
-      ? "\(record.holder) in another worktree" : record.holder
+    let elsewhere = record.isNamed(for: holder) ? " through another MCP server" : " in another worktree"
+    let name = record.holder + (record.holder == holder.name && !record.isHeld(by: holder) ? elsewhere : "")
     let until = record.expires.map { ", until \($0.localText)" } ?? ""
     throw refusal(
       record.isWorking ? "is claimed by \(name)\(until)" : "was claimed by \(name), and is \(record.status.rawValue)")
-  }
-}
-
-extension TaskRecord {
-  fileprivate mutating func unassign() {
-    values[.assignee] = .empty
-    for key in ClaimMark.keys { metadata[key] = nil }
-    for field in ClaimMark.fields where field != .key(TaskField.status.key) { losers[field.name] = nil }
   }
 }

@@ -25,6 +25,7 @@ extension ChangeSet {
   package func edit(_ task: some TaskNaming, _ edit: TaskEdit) throws {
     let old = try self.task(task)
     var new = try edited(old, by: edit)
+    if edit.gives(.status) || edit.gives(.assignee) { assignments[old.id] = (actor, isForced) }
     if !edit.gives(.assignee) { try freeIfSentBack(&new, from: old) }
     noteEnding(of: new, after: old.status)
     try put(new)
@@ -43,6 +44,7 @@ extension ChangeSet {
       )
     }
     let old = task
+    assignments[task.id] = (actor, isForced)
     task.move(to: status, at: now)
     task.losers[TaskField.status.key] = nil
     try freeIfSentBack(&task, from: old)
@@ -66,7 +68,7 @@ extension ChangeSet {
     guard !text.trimmed.isEmpty else { throw TransitError.invalid("The comment is empty. Give it some text.") }
     let task = try self.task(task)
     actor = actor ?? author?.trimmed.nonEmpty
-    let author = try Limits.line(author ?? context.holder().name, as: "author")
+    let author = try Limits.line(author ?? context.holder(named: callsActor).name, as: "author")
     let text = try Limits.text(text, as: "comment")
     let (id, date) = newIdentity()
     var comment = TaskComment(id: id, taskID: task.id, author: author, creationDate: date, text: text)

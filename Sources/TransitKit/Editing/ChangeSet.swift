@@ -11,17 +11,9 @@ package final class ChangeSet {
     /// Who comments and claims; nil follows `TRANSIT_ACTOR`, and then git's user.
     let actor: String?
 
-    package let claimExchange: ClaimExchange
-
-    package init(
-      store: StoreRepository, code: CodeRepository, reader: StoreReader, claimExchange: ClaimExchange, actor: String?
-    ) {
-      self.store = store
-      self.code = code
-      self.reader = reader
-      self.claimExchange = claimExchange
-      self.actor = actor
-    }
+    let claimExchange: ClaimExchange
+    let isForced: Bool
+    let serverLocks: LifelongLocks?
 
     /// The actor that the caller or the environment names.
     var namedActor: String? { store.namedActor(actor) }
@@ -29,7 +21,7 @@ package final class ChangeSet {
     /// Who is asking.
     package func holder(named given: String? = nil) throws -> Holder {
       let explicit = given?.trimmed.nonEmpty ?? actor?.trimmed.nonEmpty
-      return Holder(try store.actor(named: explicit), in: code.layout, isNamed: explicit != nil)
+      return Holder(try store.actor(named: explicit), in: code.layout, isNamed: explicit != nil, locks: serverLocks)
     }
   }
 
@@ -51,9 +43,17 @@ package final class ChangeSet {
   var claimWrites: [RecordID: (WriteMoment) -> WriteMoment] = [:]
   /// A message in place of the one that describes the changes.
   package var message: CommitMessage?
-  var claiming = Claiming()
-  /// An actor that a call of the transaction named.
+  var claims = ClaimPlan()
+  /// The tasks that have been given a status or an assignee, even the one that they had, each with who did that.
+  var assignments: [RecordID: (actor: String?, isForced: Bool)] = [:]
+  /// The actor that a call of the transaction has named last.
   var actor: String?
+  /// The actor of the call that is being made, if that names one.
+  var callsActor: String?
+  /// Whether a change is made even by a holder that has lost the task.
+  var isForced: Bool
+  /// The time of all its changes.
+  package let now: Timestamp
   /// The tasks that a user has just ended.
   var endedTasks: [RecordID] = []
   /// What to tell the user once the changes are saved.
@@ -65,22 +65,19 @@ package final class ChangeSet {
   var storedRanks: [RecordID: String]?
   /// Whether a change rests on nothing waiting for a stored task, which a change to any file could make untrue.
   var reliesOnEveryFile = false
-  /// What the clone knows of claims, as far as it has been asked.
-  var knownBook: ClaimBook?
-  var knownBranches: WorkBranches?
   private let ids: IDSupply
   private var idsTaken = 0
   private var lastCreation: Timestamp?
   private var knownProjects: ProjectDirectory?
 
-  init(_ context: Context, ids: IDSupply) {
+  init(_ context: Context, ids: IDSupply, at time: Timestamp? = nil) {
     self.context = context
+    now = time ?? context.store.surroundings.now()
+    isForced = context.isForced
     self.ids = ids
     files = context.reader.files()
     format = files.location.format()
   }
-
-  package var now: Timestamp { context.store.surroundings.now() }
 
   /// The store with these changes.
   package var view: StoreView { get throws { try context.reader.view(of: DraftedFiles(self), over: files) } }
@@ -153,6 +150,11 @@ package final class ChangeSet {
   var newTasks: [TaskRecord] {
     let added = tasks.added
     return added.indices.sorted { (added[$0].creationDate, $0) < (added[$1].creationDate, $1) }.map { added[$0] }
+  }
+
+  func assign(toNewTasks numbers: [RecordID: Int]) throws {
+    let added = Set(tasks.added.map(\.id))
+    try assign(numbers.filter { added.contains($0.key) })
   }
 
   func assign(_ numbers: [RecordID: Int]) throws {

@@ -24,23 +24,37 @@ package struct Transactor {
   private var random: () -> UInt64 { store.surroundings.random }
   var monitor: Monitor { writer.monitor }
 
+  /// What a write has to do with claims.
+  package enum Purpose {
+    /// The actor's own changes. Those of a claimed task need the authority's leave.
+    case edit
+    /// It is known to be about claims, so they are fetched first.
+    case claim
+    /// What an outside source has done. The claims follow once it is saved.
+    case relay
+  }
+
+  private struct NeedsAuthority: Error {}
+
   /// Runs `body` under the write lock, and saves its changes.
   ///
-  /// Claims are won and new tasks are numbered with no lock held, because that can take a push. For claims, and if the
-  /// store changes meanwhile, `body` runs again.
+  /// Claims are settled and new tasks are numbered with no lock held, because that can take a push. `body` runs once,
+  /// unless someone else changes what it went by meanwhile.
   @discardableResult
-  package func run<Value>(committing: Bool? = nil, _ body: (ChangeSet) throws -> Value) throws -> Outcome<Value> {
-    let ids = IDSupply(random: random)
-    var isStrict = false
-    do {
-      return try followed(write(committing: committing) { try draft(body, ids: ids, noting: &isStrict) })
-    } catch is Claiming.BookNeeded {
-      let claiming = try winClaims(strictly: isStrict, ids: ids, body)
+  package func run<Value>(committing: Bool? = nil, as purpose: Purpose = .edit, _ body: (ChangeSet) throws -> Value)
+    throws -> Outcome<Value>
+  {
+    try withoutActuallyEscaping(body) { body in
+      var step = ClaimStep(self, committing: committing, fencing: purpose != .relay, drafting: body)
       do {
-        return try followed(write(committing: committing) { try draft(body, ids: ids, claiming: claiming) })
-      } catch {
-        try? Cancellation.ignoring { try giveBack(claiming) }
-        throw error
+        let outcome = try write(committing: committing) {
+          guard purpose != .claim else { throw NeedsAuthority() }
+          guard try step.draft().need == .nothing || purpose == .relay else { throw NeedsAuthority() }
+          return try step.outcome()
+        }
+        return followed(outcome, telling: outcome.changes.claims.news)
+      } catch is NeedsAuthority {
+        return try step.run()
       }
     }
   }
@@ -56,37 +70,41 @@ package struct Transactor {
     }
     guard !newTasks.isEmpty else { return first }
 
-    var numbers: [RecordID: Int] = [:]
-    var obstacle: NumberingObstacle?
-    do {
-      numbers = try allocator.numbers(for: newTasks, joining: first.changes.files)
-    } catch let error as NumberingObstacle {
-      obstacle = error
-    }
-    try monitor.checkpoint("numbered")
-
+    let (numbers, obstacle) = try numbers(for: first.changes)
     let last = try writer.withFiles(committing: committing) { files in
       let isCurrent = try store.objects.resolve("HEAD") == head && first.changes.isCurrent
       let outcome = isCurrent ? first : try draft()
-      let added = Set(outcome.changes.tasks.added.map(\.id))
-      try outcome.changes.assign(numbers.filter { added.contains($0.key) })
+      try outcome.changes.assign(toNewTasks: numbers)
       try save(outcome.changes, to: files)
       return outcome
     }
     if let obstacle {
-      monitor.warn("Saved without a number: \(obstacle.reason) \(obstacle.wayOut)")
+      monitor.warn(obstacle.warning)
     } else {
       afterwards { try context.claimExchange.settleIfNeeded(tidying: false) }
     }
     return last
   }
 
+  /// The numbers for a change set's new tasks, or why there are none.
+  func numbers(for changes: ChangeSet) throws -> (numbers: [RecordID: Int], obstacle: NumberingObstacle?) {
+    var result: (numbers: [RecordID: Int], obstacle: NumberingObstacle?) = ([:], nil)
+    do { result.numbers = try allocator.numbers(for: changes.newTasks, joining: changes.files) } catch let obstacle
+      as NumberingObstacle
+    {
+      result.obstacle = obstacle
+    }
+    try monitor.checkpoint("numbered")
+    return result
+  }
+
   /// Runs `body` and throws its changes away. It takes no lock and asks for no number.
-  package func rehearse<Value>(_ body: (ChangeSet) throws -> Value) throws -> Value {
-    let outcome = try draft(
-      body, ids: IDSupply(random: random), claiming: Claiming(book: context.claimExchange.knownBook()))
-    _ = try outcome.changes.fileChanges()
-    return outcome.value
+  package func rehearse<Value>(as purpose: Purpose = .edit, _ body: (ChangeSet) throws -> Value) throws -> Value {
+    let changes = try changeSet(ids: IDSupply(random: random))
+    let value = try body(changes)
+    try changes.planHandovers(fencing: purpose != .relay)
+    _ = try changes.fileChanges()
+    return value
   }
 
   /// Changes that the caller saves itself, under a lock that it holds.
@@ -103,31 +121,18 @@ package struct Transactor {
     }
   }
 
-  func draft<Value>(_ body: (ChangeSet) throws -> Value, ids: IDSupply, claiming: Claiming) throws -> Outcome<Value> {
-    let changes = try changeSet(ids: ids)
-    changes.claiming = claiming
-    return Outcome(value: try body(changes), changes: changes)
-  }
-
-  /// The first run. It ends in `BookNeeded` if the closure wants a claim, even if the closure caught that.
-  private func draft<Value>(_ body: (ChangeSet) throws -> Value, ids: IDSupply, noting isStrict: inout Bool) throws
-    -> Outcome<Value>
-  {
-    let changes = try changeSet(ids: ids)
-    let result = Result { try body(changes) }
-    isStrict = changes.claiming.isStrict
-    if changes.claiming.isWanted { throw Claiming.BookNeeded() }
-    return Outcome(value: try result.get(), changes: changes)
-  }
-
-  private func changeSet(ids: IDSupply) throws -> ChangeSet {
+  func changeSet(ids: IDSupply, at time: Timestamp? = nil) throws -> ChangeSet {
     if !store.kind.followsCode, try store.location.role() == .unshared { throw SharedBoard.unsharedError }
-    return ChangeSet(context, ids: ids)
+    return ChangeSet(context, ids: ids, at: time)
   }
 
   private func save(_ changes: ChangeSet, to files: LockedFiles) throws {
     let warnings = try changes.warnings()
     try files.apply(changes.fileChanges(), message: changes.commitMessage)
+    report(changes, warnings: warnings)
+  }
+
+  func report(_ changes: ChangeSet, warnings: [Message]) {
     if let name = changes.firstProject?.name {
       monitor.inform("There was no project, so Transit added \(name.quoted), named for the repository.")
     }

@@ -18,6 +18,8 @@ struct MergedTasks {
     monitor.warnIfShallow(code.layout)
     let closers = try closers(oldNames: transactor.context.reader.files().oldNames())
     let outcome = try transactor.run { changes in
+      // The commit has decided, whoever runs this.
+      changes.isForced = true
       var closed: [TaskRecord] = []
       for task in TaskOrder.number.sorted(try changes.files.summaries(.active)) {
         let candidates = [task.number.flatMap { closers[.number($0)] }, closers[.id(task.id)]].compactMap { $0 }
@@ -35,9 +37,12 @@ struct MergedTasks {
     return outcome.value
   }
 
+  /// Its tip as the remote has it, if it does. A commit that is not pushed may never be merged.
+  private func defaultBranch() throws -> [ObjectID] { try code.git.defaultBranchTips().prefix(1).map(\.id) }
+
   /// The newest commit that closes each task: by its number, or by its id if the commit used an old name.
   private func closers(oldNames: [String: [RecordID]]) throws -> [TaskReference: FoundCommit] {
-    let tips = try code.git.defaultBranchTips().map(\.id)
+    let tips = try defaultBranch()
     let pattern = Mentions.closingPattern(withOldNames: oldNames.keys)
     var closers: [TaskReference: FoundCommit] = [:]
     var shared: Set<String> = []
@@ -61,7 +66,7 @@ struct MergedTasks {
   private func wasReopened(_ task: TaskSummary, after closer: FoundCommit, in files: WorkingFiles) throws -> Bool {
     guard task.lastStatusChangeDate.seconds >= closer.committerSeconds else { return false }
     let objects = try code.git.objects
-    let arrivals = try code.git.defaultBranchTips().compactMap { try code.git.arrival(of: closer.id, in: $0.id) }.map(
+    let arrivals = try defaultBranch().compactMap { try code.git.arrival(of: closer.id, in: $0) }.map(
       objects.commit)
     let arrival = arrivals.min { $0.committer?.seconds ?? 0 < $1.committer?.seconds ?? 0 }
     let arrived = arrival?.committer?.seconds ?? closer.committerSeconds

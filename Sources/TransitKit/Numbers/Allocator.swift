@@ -102,7 +102,7 @@ package struct Allocator {
       || tip.flatMap(memory.counter) == nil
     let subject = request.counterEdit == nil ? "new numbers" : "push"
     let refusal = { [remote] (reason: String) in
-      NumberingObstacle(reason: "\(remote) kept turning down the \(subject): \(reason).", isBusy: true)
+      NumberingObstacle(reason: "\(remote) kept turning down the \(subject): \(reason).")
     }
     return try OptimisticPush.run(for: Self.patience, orThrow: refusal) { round in
       defer { mustFetch = true }

@@ -103,8 +103,8 @@ package struct Counter {
     for (path, blob) in zip(paths, blobs) { edits[path] = .file(blob) }
     let tree = try objects.writeTree(from: tree, changing: edits)
     let isBridging = otherEdits.keys.contains { $0.hasPrefix(Self.bridgeFolder + "/") }
-    let noted = isBridging ? "a turn at the forge" : otherEdits.count.counted("claim")
-    let subject = otherEdits.isEmpty ? "issue numbers up to \(next - 1)" : "note \(noted)"
+    let noted = isBridging ? "note a turn at the forge" : "clear \(otherEdits.count.counted("claim"))"
+    let subject = otherEdits.isEmpty ? "issue numbers up to \(next - 1)" : noted
     let message = CommitMessage(subject + CommitMessage.skipCI).text(prefix: prefix)
     return try repository.writeCommit(tree: tree, parents: commit.map { [$0] } ?? [], message: message)
   }

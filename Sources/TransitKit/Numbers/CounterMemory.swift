@@ -50,11 +50,12 @@ package struct CounterMemory {
     return try store.git.isAncestor(confirmed, of: fetched) ? fetched : confirmed
   }
 
-  /// Has a transport's next fetch bring the counter along, if that is where it was last seen.
+  /// Has a transport's next fetch bring the claims along, and the counter if that is where it was last seen.
   func bringCounter(with transport: Transport) throws {
     // Numbering reports it if the remote is in doubt.
-    guard let remote = try? authority(), transport.remote == Remote(remote),
-      try hasSeenCounter(at: remote) || store.objects.resolve("refs/remotes/\(remote)/\(Counter.branch)") != nil
+    guard let remote = try? authority(), transport.remote == Remote(remote) else { return }
+    transport.copiedRefs = (ClaimBook.prefix, ClaimBook.fetchedPrefix)
+    guard try hasSeenCounter(at: remote) || store.objects.resolve("refs/remotes/\(remote)/\(Counter.branch)") != nil
     else { return }
     transport.passengers.append(Counter.branch)
   }

@@ -17,10 +17,10 @@ struct CounterRemote {
   var trackingRef: String { "refs/remotes/\(transport.remote.name)/\(Counter.branch)" }
 
   /// The remote's tip; nil if it has no counter.
-  func fetch(along companion: String? = nil) throws -> ObjectID? {
-    let tip =
-      try companion.map { try transport.fetch(Counter.branch, into: trackingRef, along: $0) }
-      ?? transport.fetch(Counter.branch, into: trackingRef)
+  func fetch(along companion: String? = nil, mirroring mirror: (theirs: String, ours: String)? = nil) throws
+    -> ObjectID?
+  {
+    let tip = try transport.fetch(Counter.branch, into: trackingRef, along: companion, mirroring: mirror)
     try fetchMissingFiles(of: tip)
     return tip
   }
@@ -45,27 +45,40 @@ struct CounterRemote {
 
   func hasBranches() throws -> Bool { try transport.hasBranches() }
 
-  /// Pushes a counter. It is accepted only if the fetch URL then holds it.
   func push(_ commit: ObjectID) throws -> Transport.PushOutcome {
+    let outcome = try push([Ref(name: CounterMemory.localRef, id: commit)]) {
+      try fetch().map { try repository.isAncestor(commit, of: $0) } ?? false
+    }
+    if case .lostRace = outcome { return outcome }
+    if try repository.objects.resolve(trackingRef) != commit,
+      try !repository.config.pushesWhereItFetches(transport.remote)
+    {
+      try repository.setRef(trackingRef, to: commit, reason: "transit: number tasks")
+    }
+    return outcome
+  }
+
+  /// Pushes some refs. They are accepted only if the fetch URL then has them, which `areThere` must find out.
+  func push(_ refs: [Ref], areThere: () throws -> Bool) throws -> Transport.PushOutcome {
     let config = try repository.config
-    guard !config.pushesWhereItFetches(transport.remote) else { return try transport.push(commit, to: Counter.branch) }
+    guard !config.pushesWhereItFetches(transport.remote) else { return try transport.push(refs) }
     let fetchURL = config.fetchURL(of: transport.remote)
     let urls = config.pushURLs(of: transport.remote)
-    if urls.contains(fetchURL) { return try push(commit, toFetchURL: fetchURL) }
+    if urls.contains(fetchURL) { return try transport.through(fetchURL).push(refs) }
 
     // The usual reason for a push URL is to reach the same repository by SSH.
     let sameRepository = urls.first { RepositoryAddress($0) == RepositoryAddress(fetchURL) }
     let pushURL = sameRepository ?? urls[0]
     if sameRepository == nil, !transport.through(pushURL).isDisabled {
       do {
-        return try push(commit, toFetchURL: fetchURL)
+        return try transport.through(fetchURL).push(refs)
       } catch is TransportError {
         // The fetch URL is read-only, and the push URL may be another name for it.
       }
     }
-    let outcome = try transport.through(pushURL).push(commit, to: Counter.branch)
+    let outcome = try transport.through(pushURL).push(refs)
     if case .lostRace = outcome { return outcome }
-    if let tip = try fetch(), try repository.isAncestor(commit, of: tip) { return outcome }
+    if try areThere() { return outcome }
     let remote = transport.remote.name
     throw NumberingObstacle(
       reason:
@@ -73,12 +86,5 @@ struct CounterRemote {
       wayOut:
         "Give \(remote) a fetch URL that you may push to, or choose another remote. \(step: .configure, "remote", "NAME")"
     )
-  }
-
-  private func push(_ commit: ObjectID, toFetchURL url: String) throws -> Transport.PushOutcome {
-    let outcome = try transport.through(url).push(commit, to: Counter.branch)
-    if case .lostRace = outcome { return outcome }
-    try repository.setRef(trackingRef, to: commit, reason: "transit: number tasks")
-    return outcome
   }
 }

@@ -7,8 +7,7 @@ package struct NumberingObstacle: Error {
   var wayOut: Message = "\(step: .sync) later to get one."
   /// The remote that keeps the counter, if it was reached and said no.
   var refusingRemote: String?
-  /// Whether the remote was reached, and others kept getting there first.
-  var isBusy = false
 
+  var warning: Message { "Saved without a number: \(reason) \(wayOut)" }
   package var message: Message { "Tasks cannot be numbered: \(reason) \(wayOut)" }
 }

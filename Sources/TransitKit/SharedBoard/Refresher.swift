@@ -55,6 +55,16 @@ struct Refresher {
     }
   }
 
+  /// Publishes a handover that could not go in one push with its claim, as when another remote has the board.
+  func publishHandover() throws {
+    guard try !store.git.config.remotes.isEmpty else { return }
+    do {
+      _ = try SharedBoardRoute.sync(SyncOptions { $0.isAutomatic = true }, with: transactor)
+    } catch let error as TransitError {
+      throw TransitError(error.code, advising: "The change is saved in this clone, but not published. \(error.message)")
+    }
+  }
+
   /// Says once what went wrong in the background, and starts a process if one is wanted or due.
   func tend(running program: String) throws {
     guard host.isWritable, case let schedule = try RefreshSchedule(of: store, state: state), schedule.isOn else {

@@ -7,6 +7,8 @@ struct SharedBoardBranch: StoreBranch {
   let remote: SharedBoardRemote
   /// Whether to keep, and so publish again, commits that the remote had and has no more.
   let restoresLost: Bool
+  /// The remote's tip that the clone held before the fetch. Another process may have got further since.
+  let seen: ObjectID?
 
   var branch: String { SharedBoard.branch }
   var ref: String { SharedBoard.ref }
@@ -35,11 +37,14 @@ struct SharedBoardBranch: StoreBranch {
     try Self.advance(from: head, to: target, by: writer)
   }
 
-  func noteHeld(_ tip: ObjectID) throws { try remote.noteHeld(tip) }
+  func noteHeld(_ tip: ObjectID) throws {
+    if let latest = try remote.seenTip(), latest != seen, try store.git.isAncestor(tip, of: latest) { return }
+    try remote.noteHeld(tip)
+  }
 
   /// Says so if the remote has lost commits that it once had, unless it holds them in some other way.
   private func noticeLoss(in tip: ObjectID, isHeld: (ObjectID) -> Bool) throws {
-    guard let seen = try remote.seenTip(), seen != tip else { return }
+    guard let seen, seen != tip else { return }
     let lost = try store.git.commits(in: seen, notIn: [tip]).count { !isHeld($0) }
     guard lost > 0 else { return }
     let news: Message =
@@ -94,20 +99,5 @@ struct SharedBoardBranch: StoreBranch {
 extension FittedRecord {
   func changes(replacing old: [UInt8]?, at path: String) -> [FileChange] {
     [FileChange(path: path, old: old, new: bytes)] + overflow.map { FileChange(path: $0.path, old: nil, new: $0.bytes) }
-  }
-}
-
-extension Writer {
-  /// Merges the tip of the remote's board that was last fetched. What stands in the way is for a sync to report.
-  func takeFetchedBoard() throws {
-    guard store.kind == .sharedBoard, let remote = try SharedBoardRemote(of: store),
-      let tip = try store.objects.resolve(remote.branch.fetchedRef),
-      try tip != remote.seenTip(), try remote.content(of: tip) != .foreign
-    else { return }
-    do {
-      monitor.report(try SharedBoardBranch(writer: self, remote: remote, restoresLost: false).bringIn(tip).overrides)
-    } catch is TransitError {
-      return
-    }
   }
 }

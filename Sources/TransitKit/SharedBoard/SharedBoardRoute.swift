@@ -94,6 +94,7 @@ final class SharedBoardRoute: SyncRoute {
 
   /// Returns the remote's tip, or nil if it has no board.
   private func bringIn(from remote: SharedBoardRemote) throws -> ObjectID? {
+    let seen = try remote.seenTip()
     guard let tip = try sync.fetch(remote.branch, through: remote.transport) else {
       try refuseIfUnshared(at: remote)
       guard try remote.seenTip() != nil else { return nil }
@@ -104,7 +105,8 @@ final class SharedBoardRoute: SyncRoute {
     }
     let content = try remote.content(of: tip)
     guard content != .foreign else { throw remote.foreignError }
-    try sync.merge(tip, into: SharedBoardBranch(writer: writer, remote: remote, restoresLost: !options.isAutomatic))
+    try sync.merge(
+      tip, into: SharedBoardBranch(writer: writer, remote: remote, restoresLost: !options.isAutomatic, seen: seen))
     state.noteRefresh(at: store.surroundings.now())
     guard content != .unshared else { throw SharedBoard.unsharedError }
     return tip

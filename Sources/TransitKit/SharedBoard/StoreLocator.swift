@@ -154,7 +154,7 @@ struct StoreLocator {
       // The board was unshared, and has been shared again.
       let writer = Writer(
         StoreRepository(found.location, in: surroundings), monitor: monitor, commits: true, driverProgram: nil)
-      _ = try SharedBoardBranch(writer: writer, remote: remote, restoresLost: true).bringIn(tip)
+      _ = try SharedBoardBranch(writer: writer, remote: remote, restoresLost: true, seen: remote.seenTip()).bringIn(tip)
     }
     return found
   }

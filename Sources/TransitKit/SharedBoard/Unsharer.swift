@@ -64,7 +64,8 @@ struct Unsharer {
         return .done(())
       }
       if let reason = try remote.push(note) { return .lost(onto: head, reason: reason) }
-      _ = try SharedBoardBranch(writer: board.writer, remote: remote, restoresLost: true).bringIn(note)
+      _ = try SharedBoardBranch(writer: board.writer, remote: remote, restoresLost: true, seen: remote.seenTip())
+        .bringIn(note)
       return .done(())
     }
   }

@@ -16,6 +16,9 @@ package struct Settings {
   package var commits: Bool { self[.autoCommit].flatMap(GitConfig.flag(from:)) == true }
   package var timeout: Duration { .seconds(self[.timeout].flatMap { Double($0) } ?? 0) }
 
+  /// For a command that is of no use without the remote's answer.
+  var longTimeout: Duration { config[Setting.timeout.key] == nil ? .seconds(30) : timeout }
+
   var refreshSeconds: Int { self[.refresh].flatMap { Int($0) } ?? 0 }
 
   /// The remote to use: the configured one, else `preferred` if it exists, else `origin`, else the only one.

@@ -23,8 +23,7 @@ struct Parts {
     monitor.boardRoot = location.boardRoot
     var writer = Writer(store, monitor: monitor, commits: options.commits, driverProgram: options.mergeDriver)
     allocator = Allocator(store, monitor: monitor)
-    var claimExchange = ClaimExchange(store, code: code, allocator: allocator, monitor: monitor)
-    claimExchange.takeBoard = writer.takeFetchedBoard
+    let claimExchange = ClaimExchange(writer: writer, code: code, memory: allocator.memory)
     var reader = StoreReader(store, monitor: monitor) { [branches = BranchChanges(of: store), allocator] reference in
       try branches.refuseIfElsewhere(reference)
       try branches.refuseIfIssued(reference, by: allocator.memory)
@@ -36,7 +35,9 @@ struct Parts {
     reader.memory = options.listingMemory
     self.reader = reader
     let context = ChangeSet.Context(
-      store: store, code: code, reader: reader, claimExchange: claimExchange, actor: options.actor)
+      store: store, code: code, reader: reader, actor: options.actor, claimExchange: claimExchange,
+      isForced: options.isForced,
+      serverLocks: options.serverLocks)
     writer.upgrade = Upgrade(Transactor(context, writer: writer, allocator: allocator)).runBeforeWrite
     self.writer = writer
     transactor = Transactor(context, writer: writer, allocator: allocator)

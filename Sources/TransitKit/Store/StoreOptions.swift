@@ -12,10 +12,12 @@ public struct StoreOptions: Sendable {
   public var onNotice: @Sendable (Notice) -> Void = { _ in }
   /// Whether a write makes a commit, or only writes and stages. Nil follows git config `transit.autoCommit`.
   public var commits: Bool?
-  /// Whether to stay off the network. New tasks then wait for their numbers until the next sync.
+  /// Whether to stay off the network. New tasks then wait for their numbers, and claims to be confirmed, until the next sync.
   public var isOffline = false
   /// Who comments and claims. Nil follows `TRANSIT_ACTOR`, and then git's user.
   public var actor: String?
+  /// Whether a holder that has lost its claim on a task may change the task all the same.
+  public var isForced = false
   /// Whether SSH, a credential helper or a signer may ask questions on the terminal.
   public var allowsPrompts = false
   /// Receives how far a write, an import or a sync has got. It is called on the thread that does the work.
@@ -29,6 +31,8 @@ public struct StoreOptions: Sendable {
   /// Whether a write to a shared board is published before it returns. If that fails the call throws, and the change
   /// stays in the clone.
   public var waitsToPublish = false
+  /// For an MCP server, which then shares no claim with another that is running.
+  package var serverLocks: LifelongLocks?
   var listingMemory: ListingMemory?
   /// Called between the steps of a write, so that tests can fail or kill it there.
   package var checkpoint: @Sendable (String) throws -> Void = { _ in }

@@ -11,15 +11,16 @@ extension TaskStore {
   ///   - options: Say whose unfinished task comes first, if any.
   public func nextTask(matching query: TaskQuery, options: ClaimOptions = ClaimOptions()) throws -> TaskRecord? {
     try withParts { parts in
-      let view = try parts.reader.view()
-      return try parts.transactor.context.nextTask(matching: query, options: options, in: view, monitor: parts.monitor)
-        .map { try view.stored(.id($0)).record }
+      let changes = parts.transactor.emptyChangeSet()
+      let (id, shortage) = try changes.nextTask(matching: query, options: options)
+      shortage.map(parts.monitor.inform)
+      return try id.map { try changes.task($0) }
     }
   }
 
   /// Claims the next task in a status, as ``claimNextTask(matching:options:)`` does.
   public func claimNextTask(in status: TaskStatus = .readyForImplementation) throws -> TaskRecord? {
-    try write {
+    try write(as: .claim) {
       try $0.claimNextTask(in: status)
     } then: { id, transaction in
       try id.map { try transaction.task($0) }
@@ -28,10 +29,10 @@ extension TaskStore {
 
   /// Wins the first task that is offered, and sets `in-progress`, the assignee and `git.branch`. Nil if there is none.
   ///
-  /// The first claim at the authority wins, on any machine. Where that cannot be asked, the claim is made in this clone,
-  /// is not confirmed, and is settled at the next contact.
+  /// The first claim at the authority wins, on any machine. If that does not confirm it, the call fails with `syncFailed`.
+  /// Only offline is the claim made in this clone, unconfirmed, to be settled at the next contact.
   public func claimNextTask(matching query: TaskQuery, options: ClaimOptions = ClaimOptions()) throws -> Claim? {
-    try write {
+    try write(as: .claim) {
       try $0.claimNextTask(matching: query, options: options)
     } then: { id, transaction in
       try id.flatMap(transaction.claim(on:))
@@ -41,7 +42,7 @@ extension TaskStore {
   /// Wins one task, or renews the claim on it. It fails with `taskClaimed` if someone else has the task.
   @discardableResult
   public func claim(_ task: some TaskNaming, options: ClaimOptions = ClaimOptions()) throws -> Claim {
-    try write {
+    try write(as: .claim) {
       try $0.claim(task, options: options)
     } then: { id, transaction in
       guard let claim = try transaction.claim(on: id) else {
@@ -51,10 +52,24 @@ extension TaskStore {
     }
   }
 
-  /// Frees a task's claim, whoever holds it, and returns the task.
+  /// Extends the caller's lease on a task, and changes nothing else. It fails with `claimLost` if the claim is gone.
+  ///
+  /// - Parameters:
+  ///   - task: The task; nil for every one that the caller is at work on.
+  ///   - options: The actor, and a new length for the lease.
+  @discardableResult
+  public func renewClaims(on task: TaskReference? = nil, options: ClaimOptions = ClaimOptions()) throws -> [Claim] {
+    try write(as: .claim) {
+      try $0.renewClaims(on: task, options: options)
+    } then: {
+      try $1.claims(on: $0)
+    }
+  }
+
+  /// Frees a task's claim, whoever holds it, and returns the task. It fails with `claimLost` for a former holder.
   @discardableResult
   public func release(_ task: some TaskNaming) throws -> TaskRecord {
-    try write {
+    try write(as: .claim) {
       try $0.release(task)
     } then: {
       try $1.task($0)
@@ -68,9 +83,10 @@ extension TaskStore {
     try withParts { parts in
       guard let layout = parts.store.location.layout else { return [] }
       let isAsking = try asking && layout.isWritable && !options.isOffline && parts.store.settings.syncs
-      if isAsking { try parts.claimExchange.settle() }
+      if isAsking { try parts.claimExchange.settle(tidying: true) }
+      let state = try parts.claimExchange.knownState()
       var claims = try parts.claimExchange.claims(
-        in: parts.claimExchange.knownBook(), source: parts.reader.files(),
+        in: state.book, entries: state.entries, source: parts.reader.files(),
         asking: try? parts.transactor.context.holder())
       try parts.claimExchange.flagGoneBranches(in: &claims, isAsking: isAsking)
       return claims
@@ -117,34 +133,40 @@ extension Transaction {
   @discardableResult
   public func release(_ task: some TaskNaming) throws -> RecordID { try use { try $0.release(task) } }
 
+  /// Extends leases, as ``TaskStore/renewClaims(on:options:)`` does, and returns their tasks.
+  @discardableResult
+  public func renewClaims(on task: TaskReference? = nil, options: ClaimOptions = ClaimOptions()) throws -> [RecordID] {
+    try use { try $0.renew(task, options: options) }
+  }
+
   /// The claim that this transaction has made on a task.
-  package func claim(on id: RecordID) throws -> Claim? { try use { try $0.claim(on: id) } }
+  package func claim(on id: RecordID) throws -> Claim? { try claims(on: [id]).first }
+
+  package func claims(on ids: [RecordID]) throws -> [Claim] { try use { try $0.heldClaims(on: ids) } }
 
   /// The task that a claim would take, with this transaction's changes.
   package func nextTask(matching query: TaskQuery, options: ClaimOptions) throws -> RecordID? {
-    try use { try $0.context.nextTask(matching: query, options: options, in: $0.view, monitor: nil) }
+    try use { try $0.nextTask(matching: query, options: options).id }
   }
 
-  /// Every claim as of the last contact.
+  /// Every claim as of the last contact, with this transaction's changes.
   package func knownClaims() throws -> [Claim] {
-    try use {
-      try $0.context.claimExchange.claims(
-        in: $0.context.claimExchange.knownBook(), source: $0.view.source, asking: $0.context.holder())
+    try use { changes in
+      let entries = try changes.claimState().entries
+      return try changes.context.claimExchange.claims(
+        in: changes.claims.book, entries: entries, source: changes.view.source,
+        asking: changes.context.holder(named: changes.callsActor))
     }
   }
-}
 
-extension ChangeSet.Context {
-  fileprivate func nextTask(matching query: TaskQuery, options: ClaimOptions, in view: StoreView, monitor: Monitor?)
-    throws -> RecordID?
-  {
-    let book = try claimExchange.knownBook()
-    if options.resumes, let own = try view.unfinishedTask(of: holder(named: options.actor), in: book, matching: query) {
-      return own
-    }
-    let offers = try Offers(book, in: view, mainLine: claimExchange.mainLine)
-    if let first = try offers.first(matching: query) { return first.id }
-    monitor?.inform(try offers.shortage(of: query))
-    return nil
+  /// Makes some calls as an actor, or by force.
+  package func acting<Value>(as actor: String?, forcing: Bool, _ body: () throws -> Value) throws -> Value {
+    let changes = try use { $0 }
+    let wasForced = changes.isForced
+    changes.callsActor = actor
+    changes.actor = actor ?? changes.actor
+    changes.isForced = wasForced || forcing
+    defer { (changes.callsActor, changes.isForced) = (nil, wasForced) }
+    return try body()
   }
 }

@@ -29,7 +29,9 @@ extension TaskStore {
       let body = { (changes: ChangeSet) in
         (result: try source.apply(to: changes, options: options, keeping: wanted), changes: changes)
       }
-      let (result, changes) = try options.isDryRun ? parts.transactor.rehearse(body) : parts.transactor.run(body).value
+      let (result, changes) =
+        try options.isDryRun
+        ? parts.transactor.rehearse(as: .relay, body) : parts.transactor.run(as: .relay, body).value
       var summary = result.summary
       summary.renumbered = try result.numbers?.renumbered(in: changes) ?? []
       return summary

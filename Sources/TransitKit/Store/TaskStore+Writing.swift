@@ -3,8 +3,8 @@ import TransitSystem
 extension TaskStore {
   /// Makes several changes as one commit. If `body` throws, nothing changes.
   ///
-  /// Claims are won and new tasks are numbered with no lock held, because that can take a push. For claims, and if
-  /// another writer changes the store meanwhile, `body` runs again, so keep it free of other effects. A write
+  /// Claims are won and new tasks are numbered with no lock held, because that can take a push. If someone else changes
+  /// the store or the claims meanwhile, `body` runs again, so keep it free of other effects. A write
   /// or a sync through the store from inside `body` fails at once, with `repositoryBusy`. One on another thread waits
   /// its turn, so `body` must not wait for it.
   @discardableResult
@@ -66,10 +66,11 @@ extension TaskStore {
 
   /// Writes, then hands over the finished transaction to read from. New tasks have their numbers there.
   package func write<Value, Output>(
-    _ body: (Transaction) throws -> Value, then report: (Value, Transaction) throws -> Output
+    as purpose: Transactor.Purpose = .edit, _ body: (Transaction) throws -> Value,
+    then report: (Value, Transaction) throws -> Output
   ) throws -> Output {
     try withParts { parts in
-      let outcome = try parts.transactor.run { try Transaction.lending($0, to: body) }
+      let outcome = try parts.transactor.run(as: purpose) { try Transaction.lending($0, to: body) }
       try parts.publishIfAsked()
       // The commit is made, so the caller must learn of it.
       return try Cancellation.ignoring { try Transaction.lending(outcome.changes) { try report(outcome.value, $0) } }

@@ -95,7 +95,7 @@ struct Router: Sendable {
     switch code {
     case .taskNotFound, .projectNotFound, .milestoneNotFound: 404
     case .invalidInput, .invalidStatus, .invalidType, .ambiguousTask, .ambiguousProject, .ambiguousMilestone: 400
-    case .preconditionFailed, .taskClaimed, .needsGit: 409
+    case .preconditionFailed, .taskClaimed, .claimLost, .needsGit: 409
     case .repositoryBusy, .syncFailed: 503
     default: 500
     }

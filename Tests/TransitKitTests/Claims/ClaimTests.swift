@@ -39,14 +39,13 @@ import TransitKit
     #expect(try tree.json("claim 1")["error"] == "TASK_CLAIMED")
   }
 
-  @Test(arguments: KindOfStore.allCases, ["--offline", "transit.sync", "unreachable"])
+  @Test(arguments: KindOfStore.allCases, ["--offline", "transit.sync"])
   func aClaimWithoutContactIsSettledAtTheNext(kind: KindOfStore, cause: String) throws {
     let a = try sandbox.readyWork(2, in: kind)
     let b = try sandbox.clone("b").quiet
     func withoutContact(_ arguments: String) throws -> JSON {
       switch cause {
       case "--offline": return try a.json(arguments + " --offline")
-      case "unreachable": return try a.withoutRemote { try a.json(arguments) }
       default:
         let config = ["GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "transit.sync", "GIT_CONFIG_VALUE_0": "false"]
         return try a.setting(config).json(arguments)
@@ -114,7 +113,7 @@ import TransitKit
     let a = try sandbox.readyWork(2, in: kind)
     try a.sh("transit edit 1 --name secret-name && git switch -qc secret-branch && transit claim 1")
     #expect(try a.claim(on: 1)["branch"] == "secret-branch")
-    #expect(try !sandbox.remote.sh("git log -p transit-ids").contains("secret"))
+    #expect(try !sandbox.remote.sh("git log -p transit-ids --glob=refs/transit/claims").contains("secret"))
     try a.sh("git switch -qc public main && git push -qu origin public && transit claim 2")
     #expect(try sandbox.clone("b").quiet.claim(on: 2)["branch"] == "public")
   }
@@ -175,10 +174,10 @@ import TransitKit
     #expect(try a.task(2).priority == .low)
   }
 
-  @Test func claimsComeBackWhenTheCounterBranchIsDeleted() throws {
+  @Test func claimsComeBackWhenTheRemoteLosesThem() throws {
     let a = try sandbox.readyWork(2, in: .branch)
     try a.sh("transit claim 1")
-    try sandbox.remote.sh("git branch -qD transit-ids")
+    try sandbox.remote.sh("git for-each-ref --format='delete %(refname)' refs/transit | git update-ref --stdin")
     #expect(try a.claim(on: 1)["confirmed"] == true)
     #expect(try sandbox.clone("b").claimNext() == 2)
   }

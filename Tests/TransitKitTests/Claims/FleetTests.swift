@@ -12,7 +12,7 @@ import TransitSystem
     """
     HARNESS_FAULT='kill \(1 + index % 6)' transit next --claim --lease 2s >/dev/null 2>&1
     until test "$(wc -l < \(root)/finished)" -ge \(total); do
-      if ! answer=$(transit next --claim --strict --lease 1h --fields displayId 2>>\(root)/said); then
+      if ! answer=$(transit next --claim --lease 1h --fields displayId 2>>\(root)/said); then
         printf '%s\\n' "$answer" >> \(root)/refusals
         answer=
       fi
@@ -45,10 +45,7 @@ import TransitSystem
     let complaints = try first.read("../said").lines.filter { !$0.isEmpty && !$0.hasPrefix("There is nothing to take") }
     #expect(results.filter { !$0.succeeded }.map(\.status) == [], "\(complaints.suffix(20))")
     #expect(complaints.filter { $0.contains("lost your claim") } == [])
-    // On a loaded machine a claimer can lose races until its patience ends. It is told so, and asks again.
-    let refusals = try first.read("../refusals").lines.filter { !$0.isEmpty }
-    #expect(refusals.filter { !$0.contains("kept turning down the push") } == [])
-    print("\(kind) fleet: \(finished.count) tasks done, \(refusals.count) claims gave up")
+    #expect(try first.read("../refusals") == "")
     #expect(finished.sorted() == Array(1...total))
     #expect(try first.claimNext() == nil)
     if kind == .shared { for clone in clones { try clone.settle() } }

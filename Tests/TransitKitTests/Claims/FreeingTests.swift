@@ -63,6 +63,55 @@ import TransitKit
     #expect(try sandbox.clone("c").claimNext() == 1)
   }
 
+  @Test(arguments: KindOfStore.allCases, [false, true])
+  func aClaimThatGitRevertsIsOfferedAgain(kind: KindOfStore, isHandedOver: Bool) throws {
+    let a = try sandbox.readyWork(2, in: kind)
+    try a.sh("transit claim 1 --as ann" + (isHandedOver ? " && transit move 1 ready-for-review --as ann" : ""))
+    try a.sh("transit sync")
+    let b = try sandbox.clone("b")
+    let range = isHandedOver ? "HEAD~2.." : "HEAD"
+    try b.sh(
+      "git switch -q \(kind == .shared ? "transit-tasks" : "main") && git revert --no-edit \(range) && git push -q")
+    #expect(try sandbox.clone("c").quiet.claimNext("--as bob") == 1)
+    #expect(try a.json("done 1 --as ann")["error"] == "CLAIM_LOST")
+  }
+
+  @Test(arguments: KindOfStore.allCases) func aTaskThatIsPutBackByHandIsOfferedAgain(kind: KindOfStore) throws {
+    let a = try sandbox.readyWork(2, in: kind)
+    try a.sh("transit claim 1 --as ann && transit sync")
+    let b = try sandbox.clone("b").quiet
+    try b.sh(#"sed -i 's/"in-progress"/"ready-for-implementation"/; s/"ann"/null/' "$(transit path)"/tasks/*/*.json"#)
+    #expect(try b.numbers("list --ready").sorted() == [1, 2])
+    try b.sh("transit sync")
+    #expect(try a.claimNext("--as bob") == 1)
+  }
+
+  @Test func aRevertThatIsNotPushedYetFreesTheTaskHere() throws {
+    let a = try sandbox.readyWork(2, in: .branch)
+    try a.sh("transit claim 1 --as ann && git revert --no-edit HEAD")
+    #expect(try a.claimNext("--as bob") == 1)
+  }
+
+  @Test(arguments: ["transit move 1 spec", "true"]) func anAnswerOnAnotherBranchFreesTheTaskOnceMerged(question: String)
+    throws
+  {
+    let a = try sandbox.readyWork(2, in: .branch)
+    try a.sh("git switch -qc work && transit claim 1 && \(question) && git push -qu origin work")
+    let b = try sandbox.clone("b")
+    try b.sh("git switch -qc answer origin/work && transit move 1 ready-for-implementation --offline")
+    #expect(try sandbox.clone("c").claimNext() == 2)
+    try b.sh("git switch -q main && git merge -q --squash answer && git commit -qm Answer && git push -q")
+    #expect(try a.claimNext("--as bob") == 1)
+  }
+
+  @Test func aClaimOnABranchOutlastsOtherChangesToItsTaskOnMain() throws {
+    let a = try sandbox.readyWork(2, in: .branch)
+    try a.sh("git switch -qc work && transit claim 1")
+    let b = try sandbox.clone("b")
+    try b.sh("transit edit 1 --priority high && transit sync")
+    #expect(try b.claimNext() == 2)
+  }
+
   @Test(arguments: [true, false]) func aWorktreeThatIsOutOfSightKeepsItsClaimIfLocked(isLocked: Bool) throws {
     let a = try sandbox.readyWork(2, in: .branch)
     let tree = try a.worktree("tree")

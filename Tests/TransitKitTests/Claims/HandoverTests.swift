@@ -25,7 +25,7 @@ import TransitKit
     try a.sh("transit claim 1 && transit done 1 && transit sync")
     #expect(try behind.claimNext() == 2)
     #expect(try behind.claim(on: 1) == .null)
-    #expect(try sandbox.remote.sh("git ls-tree --name-only transit-ids work/").lines.count == 1)
+    #expect(try sandbox.remoteClaims().count == 1)
     #expect(try behind.json("claim 1")["error"] == "PRECONDITION_FAILED")
   }
 
@@ -82,6 +82,8 @@ import TransitKit
     try a.sh("git switch -qc work && transit claim 1 && git commit -q --allow-empty -m 'Fixes T-1'")
     try a.at(0).sh("transit move 1 ready-for-review")
     try a.sh("git switch -q main && git merge -q --no-ff --no-edit work")
+    #expect(try a.at(30).numbers("done --merged") == [])
+    try a.sh("git push -q")
     try a.at(60).sh("transit done --merged")
     #expect(try a.task(1).status == .done)
     try a.at(120).sh("transit move 1 ready-for-review && transit done --merged")

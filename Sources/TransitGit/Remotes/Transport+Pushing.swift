@@ -1,0 +1,76 @@
+import TransitSystem
+
+extension Transport {
+  package enum PushOutcome: Sendable, Equatable {
+    /// The remote branch has moved to the pushed commit.
+    case accepted
+    /// The remote branch was at the pushed commit already.
+    case unchanged
+    /// The remote branch is not where the commit expects it.
+    case lostRace(String)
+  }
+
+  /// One transport for each place that a push goes to, the one that fetches read first.
+  package func pushDestinations() throws -> [Transport] {
+    let config = try repository.config
+    guard !config.pushesWhereItFetches(remote) else { return [self] }
+    let urls = config.pushURLs(of: remote)
+    let fetchURL = config.fetchURL(of: remote)
+    let others = urls.filter { $0 != fetchURL }
+    return ((urls.contains(fetchURL) ? [fetchURL] : []) + others).map(through)
+  }
+
+  /// Whether the URL is a word such as `no_push`, which people set to keep anything from being pushed.
+  package var isDisabled: Bool {
+    guard let url = remote.onlyURL, !url.contains(":") else { return false }
+    let path = url.resolved(against: repository.homeGit.directory)
+    return url == "/dev/null" || (!url.hasPrefix("~") && !Files.exists(path) && !Files.exists(path + ".git"))
+  }
+
+  package func push(_ commit: ObjectID, to branch: String) throws -> PushOutcome {
+    try push([Ref(name: "refs/heads/" + branch, id: commit)])
+  }
+
+  /// Moves some of the remote's refs, never by force, and does nothing else: no tags, no submodules, no hook.
+  ///
+  /// All move or none does. A remote that cannot promise that gets them in their order, up to the first that loses.
+  /// The transport must be one of `pushDestinations()`, so that the outcome is that of one place.
+  package func push(_ refs: [Ref]) throws -> PushOutcome {
+    guard !isDisabled else {
+      throw TransportError(kind: .refused, description: "pushing to \(remote.name) is turned off by its pushurl")
+    }
+    let options =
+      ["--porcelain", "--progress", "--no-follow-tags", "--recurse-submodules=no", "--no-signed", "--no-verify"]
+      + (refs.count > 1 ? ["--atomic"] : [])
+    let result = try run(["push"] + options + ["--", gitName] + refs.map { "\($0.id):\($0.name)" })
+    if refs.count > 1, result.errorText.contains("does not support --atomic") {
+      for ref in refs { if case .lostRace(let reason) = try push([ref]) { return .lostRace(reason) } }
+      return .accepted
+    }
+    // The exit status cannot be trusted: only the line for a ref says where the remote has it.
+    let names = Set(refs.map(\.name))
+    let lines = result.text.split(separator: "\n").compactMap {
+      line -> (flag: Substring, ref: String, note: Substring)? in
+      let cells = line.split(separator: "\t")
+      guard cells.count >= 3, let ref = cells[1].split(separator: ":").last.map(String.init) else { return nil }
+      return names.contains(ref) ? (cells[0], ref, cells[2]) : nil
+    }
+    let failed = lines.filter { !["=", " ", "*"].contains($0.flag) }
+    guard let first = failed.first(where: { !$0.note.contains("atomic") }) ?? failed.first else {
+      if lines.count >= refs.count { return lines.allSatisfy { $0.flag == "=" } ? .unchanged : .accepted }
+      guard result.errorText.contains("atomic push failed") else { throw failure(result) }
+      return .lostRace(GitError.tidy(result.errorText))
+    }
+    guard !first.note.contains("[remote failure]") else { throw failure(result) }
+    let reason = GitError.tidy("\(first.note)\n\(result.errorText)")
+    if Self.races.contains(where: first.note.contains) { return .lostRace(reason) }
+    let name = first.ref.replacing("refs/heads/", with: "", maxReplacements: 1)
+    throw TransportError(kind: .refused, description: "\(remote.title) refused the push to \(name): \(reason)")
+  }
+
+  /// How git and the forges say that a ref has moved.
+  private static let races = [
+    "[rejected]", "failed to update ref", "incorrect old value", "cannot lock ref", "reference already exists",
+    "failed to lock", "atomic transaction failed", "TF401028",
+  ]
+}
