@@ -43,8 +43,8 @@ agent() {
   git add "$1.txt"
   git commit -qm "Fixes $task"
   git push -qu origin "$1"
-  # The board is published in the background. An agent that is about to exit waits for that.
-  transit move "$task" ready-for-review -m "The change is in $1.txt." --wait
+  # A handover returns once the remote has it, so the agent can exit at once.
+  transit move "$task" ready-for-review -m "The change is in $1.txt."
 }
 
 printf '\nFour agents start at once:\n'

@@ -1,12 +1,17 @@
-/// Questions about history. They go to the git executable, which alone copes with shallow clones.
+/// Questions about history. All but the plainest go to the git executable, which alone copes with shallow clones.
 extension Repository {
   package func mergeBases(_ first: ObjectID, _ others: [ObjectID]) throws -> [ObjectID] {
-    try git.optionalLines(["merge-base", "--all", "\(first)"] + others.map(\.description))?.compactMap { ObjectID($0) }
+    if others.count == 1, let fork = ShortFork(first, others[0], in: self) { return [fork.base] }
+    return try git.optionalLines(["merge-base", "--all", "\(first)"] + others.map(\.description))?.compactMap {
+      ObjectID($0)
+    }
       ?? []
   }
 
   package func isAncestor(_ commit: ObjectID, of other: ObjectID) throws -> Bool {
-    try commit == other || git.optionalLines(["merge-base", "--is-ancestor", "\(commit)", "\(other)"]) != nil
+    if commit == other { return true }
+    return try ShortFork(commit, other, in: self).map { $0.base == commit }
+      ?? (git.optionalLines(["merge-base", "--is-ancestor", "\(commit)", "\(other)"]) != nil)
   }
 
   /// The commits that `tip` has and none of `others` has, newest first.

@@ -13,6 +13,12 @@ struct CommitRange {
   private(set) var parents: [ObjectID: [ObjectID]] = [:]
 
   init(_ ends: Ends, in repository: Repository) throws {
+    if ends.tips.count == 1, ends.others.count == 1, let fork = ShortFork(ends.tips[0], ends.others[0], in: repository)
+    {
+      commits = fork.firstSide
+      for (commit, parent) in zip(commits, commits.dropFirst() + [fork.base]) { parents[commit] = [parent] }
+      return
+    }
     for line in try repository.walk(["--parents"], from: ends.tips, notIn: ends.others) {
       let ids = line.split(separator: " ").compactMap { ObjectID($0) }
       guard let commit = ids.first else { continue }

@@ -39,8 +39,11 @@ extension Repository {
   /// The branch that a remote's HEAD named when this clone last asked.
   package func defaultBranch(of remote: String) throws -> String? {
     let folder = "refs/remotes/\(remote)/"
-    guard let ref = try git.optionalLine(["symbolic-ref", "--quiet", folder + "HEAD"]) else { return nil }
-    return ref.hasPrefix(folder) ? String(ref.dropFirst(folder.count)) : nil
+    if let known = knownDefaultBranches[remote] { return known }
+    let ref = try git.optionalLine(["symbolic-ref", "--quiet", folder + "HEAD"])
+    let name = ref.flatMap { $0.hasPrefix(folder) ? String($0.dropFirst(folder.count)) : nil }
+    knownDefaultBranches[remote] = .some(name)
+    return name
   }
 
   package func isValidBranchName(_ name: String) throws -> Bool {

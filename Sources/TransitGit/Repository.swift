@@ -12,6 +12,7 @@ package final class Repository {
   var broughtTips: [String: ObjectID] = [:]
   /// The ranges that have been walked. The steps of a sync ask for the same few many times.
   var knownRanges: [CommitRange.Ends: CommitRange] = [:]
+  var knownDefaultBranches: [String: String?] = [:]
   private let clock: () -> Int64
   private var knownConfig: GitConfig?
   private var knownObjects: (any ObjectStore)?

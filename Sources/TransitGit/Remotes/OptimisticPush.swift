@@ -17,15 +17,18 @@ package enum OptimisticPush {
   /// - Parameters:
   ///   - patience: For how long to go on losing.
   ///   - failure: The error for giving up, from the remote's last reason.
+  ///   - pause: Waits after so many losses in a row, the last of which took so long.
   ///   - attempt: One round, counted from 0.
   package static func run<Value>(
     for patience: Duration, orThrow failure: (_ reason: String) -> any Error,
+    pausing pause: (_ losses: Int, _ lastRound: Duration) throws -> Void = { losses, _ in try pause(after: losses) },
     _ attempt: (_ round: Int) throws -> Attempt<Value>
   ) throws -> Value {
     let deadline = Waiting.uptime + patience
     var lostTips: [ObjectID?] = []
     var round = 0
     while true {
+      let start = Waiting.uptime
       switch try attempt(round) {
       case .done(let value): return value
       case .stale: break
@@ -33,10 +36,14 @@ package enum OptimisticPush {
         lostTips.append(tip)
         guard Waiting.uptime < deadline, lostTips.reversed().prefix(while: { $0 == tip }).count < mostLossesInPlace
         else { throw failure(reason) }
-        // Full jitter keeps rivals from colliding again.
-        try Waiting.sleep(.milliseconds(Int.random(in: 0...(50 << min(lostTips.count - 1, 5)))))
+        try pause(lostTips.count, Waiting.uptime - start)
       }
       round += 1
     }
+  }
+
+  /// The usual wait. Full jitter keeps rivals from colliding again.
+  package static func pause(after losses: Int) throws {
+    try Waiting.sleep(.milliseconds(Int.random(in: 0...(50 << min(losses - 1, 5)))))
   }
 }

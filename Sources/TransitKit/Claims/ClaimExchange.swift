@@ -26,7 +26,7 @@ package struct ClaimExchange {
   let mainLine: MainLine
 
   /// For this long after a lost race, claims spread over the tasks of equal priority from the start.
-  private static let secondsOfSpreading = 10
+  private static let secondsOfSpreading = 60
 
   init(writer: Writer, code: CodeRepository, memory: CounterMemory) {
     self.writer = writer
@@ -134,7 +134,7 @@ package struct ClaimExchange {
   private func settlement(of book: ClaimBook, by ledger: ClaimLedger) throws -> (
     value: Settlement, publishedTip: ObjectID?
   ) {
-    let published = try PublishedTasks(mainLine, of: store, at: mainLine.publishedTip())
+    let published = PublishedTasks(mainLine, of: store, at: try mainLine.publishedTip())
     let worktrees = Worktrees(
       of: try code.layout ?? store.git.layout, store: store.location, isBesideStore: code.isBesideStore)
     return (try Settlement(book, ledger: ledger, published: published, worktrees: worktrees, now: now), published.tip)

@@ -6,22 +6,26 @@ final class PublishedTasks {
   let tip: ObjectID?
   private let store: StoreRepository
   private let mainLine: MainLine
-  private let tree: ObjectID?
+  private var folders: Tree?
   private var known: [RecordID: TaskRecord?] = [:]
   private var isOnMainLine: [String?: Bool] = [:]
   private var isPublished: [String: Bool] = [:]
 
-  init(_ mainLine: MainLine, of store: StoreRepository, at tip: ObjectID?) throws {
+  init(_ mainLine: MainLine, of store: StoreRepository, at tip: ObjectID?) {
     self.mainLine = mainLine
     self.store = store
     self.tip = tip
-    tree = try tip.flatMap { try Snapshot(of: $0, in: store.objects).store }
   }
 
   subscript(id: RecordID) -> TaskRecord? {
     get throws {
       if let version = known[id] { return version }
-      let version = try store.objects.find(id, .task, in: tree)?.task
+      let objects = try store.objects
+      let folders =
+        try folders
+        ?? objects.tree(objects.tree(Snapshot(of: tip, in: objects).store).folder(StorePath.tasks.lastPathName))
+      self.folders = folders
+      let version = try objects.find(id, inFolder: folders.folder(id.shard), at: StorePath.folder(forTask: id))?.task
       known[id] = .some(version)
       return version
     }
@@ -52,47 +56,32 @@ final class PublishedTasks {
     var found: [ClaimRecord] = []
     var unsure: [ClaimRecord] = []
     for record in records {
-      guard let version = try self[record.task], record.couldBeBack(as: version) else { continue }
+      guard let version = try self[record.task]?.summary, record.couldBeBack(as: version) else { continue }
       let isLater = version.lastStatusChangeDate > record.since && (version.status == record.from || !record.isWorking)
       if isLater || record.wrote(version) { found.append(record) } else if record.base != tip { unsure.append(record) }
     }
-    if let tip, let oldest = unsure.min(by: { $0.since < $1.since }) {
-      found += try written(
-        unsure, under: tip, after: oldest.base.flatMap { try store.git.commit(withID: $0.description) })
-    }
+    let history = ClaimHistory(in: store)
+    if let tip { found += try history.published(unsure, under: tip) }
 
     guard try holdsWork(on: store.branch), let head = try store.objects.resolve("HEAD") else { return found }
-    let files = WorkingFiles(store.location)
+    let here = try WorkingFiles(store.location).summaries(withIDs: Set(records.map(\.task)).subtracting(doubted))
+    let versions = Dictionary(here.map { ($0.id, $0) }) { first, _ in first }
     unsure = []
-    for record in records where !doubted.contains(record.task) {
-      guard let version = try files.task(withID: record.task)?.record, record.couldBeBack(as: version) else { continue }
+    for record in records {
+      guard let version = versions[record.task], record.couldBeBack(as: version) else { continue }
       if record.wrote(version) { found.append(record) } else if head != tip { unsure.append(record) }
     }
-    return try found + written(unsure, under: head, after: tip)
-  }
-
-  /// The claims that some commit shows in their tasks. A revert leaves no other trace of one.
-  private func written(_ records: [ClaimRecord], under tip: ObjectID, after start: ObjectID?) throws -> [ClaimRecord] {
-    guard let earliest = records.map(\.since).min() else { return [] }
-    let byEnding = Dictionary(grouping: records) { "-\($0.task.short).json" }
-    var query = LogQuery(from: [tip], paths: records.map { StorePath.folder(forTask: $0.task) }.sortedSet)
-    query.excluded = start.map { [$0] } ?? []
-    if start == nil { query.committedSince = earliest.seconds - 86400 }
-    return try store.git.log(query).flatMap(\.files).flatMap { file -> [ClaimRecord] in
-      guard let candidates = byEnding[String(file.path.suffix(14))] else { return [] }
-      let versions = try (file.old + [file.new]).compactMap { try store.objects.record(at: file.path, in: $0)?.task }
-      return candidates.filter { versions.contains(where: $0.wrote) }
-    }
+    return try found + history.written(unsure, under: head, after: tip)
   }
 }
 
 extension ClaimRecord {
-  fileprivate func couldBeBack(as version: TaskRecord) -> Bool {
+  fileprivate func couldBeBack(as version: TaskSummary) -> Bool {
     version.assignee == nil && [from, .readyForImplementation].contains(version.status)
   }
 
   /// Whether a version has the date of a status that this claim gave it.
-  fileprivate func wrote(_ version: TaskRecord) -> Bool {
+  func wrote(_ version: TaskSummary) -> Bool {
     version.id == task && [since, statusDate].contains(version.lastStatusChangeDate)
   }
 }

@@ -51,6 +51,14 @@ struct RefreshState {
     nonmutating set { self["attempt"] = newValue?.description }
   }
 
+  /// When a publisher in the background last lost several races in a row.
+  var lastCrowd: Timestamp? {
+    get { self["crowd"].flatMap { Timestamp($0) } }
+    nonmutating set { self["crowd"] = newValue?.description }
+  }
+
+  func isCrowded(at now: Timestamp) -> Bool { lastCrowd.map { ($0...$0.adding(seconds: 60)).contains(now) } ?? false }
+
   var lastRefresh: Timestamp? { self["refreshed"].flatMap { Timestamp($0) } }
 
   func noteRefresh(at time: Timestamp) {
@@ -110,5 +118,26 @@ struct RefreshState {
       try? Files.createFolder(folder)
       try? Files.write(newValue.bytes, to: path)
     }
+  }
+}
+
+extension RefreshState {
+  private var waitingFile: String { lockFile + "-waiting" }
+
+  /// Whether a command waits for its turn to sync.
+  var isAwaited: Bool { Files.exists(waitingFile) }
+
+  /// Waits for a random part of some time, or until a command is waiting.
+  func standBack(for longest: Duration) throws {
+    let end = Waiting.uptime + longest * Double.random(in: 0.25...1)
+    while Waiting.uptime < end, !isAwaited { try Waiting.sleep(.milliseconds(50)) }
+  }
+
+  /// Takes the lock under which one process at a time syncs the board; nil if another keeps it for too long.
+  func waitForTurn(patience: Duration) throws -> FileLock? {
+    if let turn = try FileLock(lockFile, patience: .zero) { return turn }
+    try Files.write([], to: waitingFile)
+    defer { try? Files.remove(waitingFile) }
+    return try FileLock(lockFile, patience: patience)
   }
 }

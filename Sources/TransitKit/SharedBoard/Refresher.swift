@@ -96,6 +96,7 @@ struct Refresher {
         repeat {
           // A moment's wait lets a burst of writes go in one push.
           if state.isWanted { try Waiting.sleep(.milliseconds(150)) }
+          if state.isWanted, state.isCrowded(at: store.surroundings.now()) { try state.standBack(for: .seconds(20)) }
           // A claim that cannot be settled now is settled at the next contact.
           try? transactor.withdrawLostClaims()
           // Its failure is noted for a later command to tell.

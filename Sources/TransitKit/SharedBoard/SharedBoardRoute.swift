@@ -11,8 +11,11 @@ final class SharedBoardRoute: SyncRoute {
   /// Whether it has got as far as the exchange, whose failures later commands are to report.
   private var hasOpened = false
 
-  private init(for sync: Sync) throws {
+  private let isInBackground: Bool
+
+  private init(for sync: Sync, isInBackground: Bool) throws {
     self.sync = sync
+    self.isInBackground = isInBackground
     state = RefreshState(of: try sync.store.git.layout)
   }
 
@@ -21,15 +24,15 @@ final class SharedBoardRoute: SyncRoute {
   ///   - transactor: The board.
   ///   - hasTurn: Whether the caller holds the lock under which one process at a time syncs the board.
   static func sync(_ options: SyncOptions, with transactor: Transactor, hasTurn: Bool = false) throws -> SyncReport {
-    let route = try SharedBoardRoute(for: Sync(options, with: transactor))
+    let route = try SharedBoardRoute(for: Sync(options, with: transactor), isInBackground: hasTurn)
     try transactor.writer.refuseIfNested()
     // Two at once are safe, and only wasteful, so a long wait ends in going ahead.
-    let turn = hasTurn ? nil : try FileLock(route.state.lockFile, patience: .seconds(30))
+    let turn = hasTurn ? nil : try route.state.waitForTurn(patience: .seconds(30))
     defer {
       turn?.holding {}
       route.store.forgetWrites()
     }
-    return try route.runNotingFailure(isInBackground: hasTurn)
+    return try route.runNotingFailure()
   }
 
   private var options: SyncOptions { sync.options }
@@ -38,7 +41,7 @@ final class SharedBoardRoute: SyncRoute {
   private var store: StoreRepository { sync.store }
   private var monitor: Monitor { sync.monitor }
 
-  private func runNotingFailure(isInBackground: Bool) throws -> SyncReport {
+  private func runNotingFailure() throws -> SyncReport {
     do {
       let report = try translatingErrors { try sync.run(along: self) }
       if options.publishes {
@@ -81,6 +84,17 @@ final class SharedBoardRoute: SyncRoute {
 
   func numbersTasks(round: Int) throws -> Bool {
     try (round == 0 || sync.report.numbered.isEmpty) && (!options.isAutomatic || isNumberingWorthwhile())
+  }
+
+  var patience: Duration { .seconds(isInBackground ? 200 : 60) }
+
+  /// The branch takes one push for each round trip. A fleet's publishers that all kept trying would only use up the
+  /// machines and the remote, so they stand back for several rounds, unless a command is waiting for them.
+  func pause(after losses: Int, lastRound: Duration) throws {
+    guard isInBackground, !state.isAwaited else { return try OptimisticPush.pause(after: losses) }
+    let now = store.surroundings.now()
+    if losses > 1 || state.isCrowded(at: now) { state.lastCrowd = now }
+    try state.standBack(for: min(lastRound * (losses > 1 ? 16 : 4), .seconds(30)))
   }
 
   func stop(for error: TransitError) throws { throw error }

@@ -80,8 +80,12 @@ extension ObjectStore {
     guard let item = try item(at: String(folder.dropFirst(StorePath.root.count + 1)), in: store), item.isFolder else {
       return nil
     }
+    return try find(id, inFolder: item.id, at: folder)
+  }
+
+  func find(_ id: RecordID, inFolder tree: ObjectID?, at folder: String) throws -> AnyRecord? {
     let ending = "-\(id.short).json".bytes
-    let entries = try tree(item.id).items.map {
+    let entries = try self.tree(tree).items.map {
       (name: $0.key, item: $0.value, fits: $0.key.suffix(ending.count).elementsEqual(ending))
     }
     for entry in entries.filter(\.fits) + entries.filter({ !$0.fits }) {

@@ -10,10 +10,18 @@ protocol SyncRoute {
   func numbersTasks(round: Int) throws -> Bool
   /// Returns the reason if the push lost a race.
   func publish(onto tip: ObjectID?) throws -> String?
+  /// For how long to go on losing races.
+  var patience: Duration { get }
+  func pause(after losses: Int, lastRound: Duration) throws
   /// Throws, unless what has been done is enough.
   func stop(for error: TransitError) throws
   /// The same for tasks that could not be numbered.
   func stop(for obstacle: NumberingObstacle) throws
+}
+
+extension SyncRoute {
+  var patience: Duration { .seconds(60) }
+  func pause(after losses: Int, lastRound: Duration) throws { try OptimisticPush.pause(after: losses) }
 }
 
 /// One sync: it commits pending edits, brings in the remote branch, numbers waiting tasks and pushes.
@@ -58,7 +66,7 @@ final class Sync {
         .syncFailed,
         advising: "\(transport.remote.title) kept turning down the push: \(reason.sentence) \(step: .sync) again.")
     }
-    try OptimisticPush.run(for: .seconds(60), orThrow: refusal) { round in
+    try OptimisticPush.run(for: route.patience, orThrow: refusal, pausing: route.pause) { round in
       if options.publishes { try transactor.allocator.memory.bringCounter(with: transport) }
       let tip = try route.bringIn(round: round)
       guard options.publishes else { return .done(()) }
