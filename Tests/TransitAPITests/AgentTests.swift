@@ -140,7 +140,7 @@ import TransitSystem
     let list = replies[cases.count + 1]["result"]
     #expect(wrongType["isError"] == true)
     #expect(wrongType["content"].compactText.contains("INVALID_INPUT"))
-    #expect(list["tools"].array?.count == 20)
+    #expect(list["tools"].array?.count == 21)
     #expect(list["resultType"] == "complete")
     #expect(replies.last?["id"] == .number("12345678901234567890123"))
   }

@@ -54,7 +54,13 @@ import TransitKit
     try a.sh("transit update-task --task 2 --add-labels x --add-labels y --metadata '{\"k\": \"v\"}'")
     #expect(try a.json("query-tasks --label x --active --limit 1 --fields metadata") == [["metadata": ["k": "v"]]])
     #expect(try a.json("update-status --task 2 --status done --if-status spec")["error"] == "PRECONDITION_FAILED")
-    #expect(try a.sh("transit help rename-label").contains("--from VALUE"))
+    try a.sh(
+      #"transit create-task --name new --type bug --labels '["x", "y"]' --checklist '{"text": "a", "done": true}'"#)
+    #expect(
+      try a.json("tick-item --task 5 --number 1 --text a --no-done --fields labels,description") == [
+        "labels": ["x", "y"], "description": "- [ ] a",
+      ])
+    #expect(try a.sh("transit help rename-label").contains("--from FROM"))
   }
 
   @Test func aQueryTakesTheSameKeysAsAnIntentAndAsATool() throws {

@@ -31,6 +31,7 @@ import TransitSystem
     let euros = [UInt8](repeating: 0x80, count: 100_000).utf8(from: "WINDOWS-1252")
     #expect(euros == Array(String(repeating: "€", count: 100_000).utf8))
     #expect([0x41, 0, 0x3D, 0xD8].utf8(from: "UTF-16LE") == [0x41])
-    #expect([0, 0xDC, 0x41, 0].utf8(from: "UTF-16LE") == nil)
+    #expect([0, 0xDC, 0x41, 0].utf8(from: "UTF-16LE") == Array("\u{FFFD}A".utf8))
+    #expect([0x81, 0xE9].utf8(from: "WINDOWS-1252") == Array("\u{81}é".utf8))
   }
 }

@@ -12,8 +12,8 @@ extension Parameter {
   }
 
   static let ranking = [
-    Parameter("rank", .word(["top", "bottom"]), clearable: true), Parameter("rankBefore", .task),
-    Parameter("rankAfter", .task),
+    Parameter("rank", .word(["top", "bottom"]), clearable: true), Parameter("rankBefore", .task).unadvertised,
+    Parameter("rankAfter", .task).unadvertised,
   ]
   package static let fields = Parameter("fields", .keys)
   package static let branches = Parameter("branches", .boolean, "See other branches too")
@@ -44,7 +44,9 @@ extension TaskField {
     case .lines, .tasks, .links:
       let itemKeys = entry.editKeys.map { [$0.add, $0.remove] } ?? []
       return [Parameter(key, .list(itemKind), "Replaces all", clearable: true)]
-        + itemKeys.map { Parameter($0, .list(itemKind)) }.map { self == .blockedBy ? $0.unadvertised : $0 }
+        + itemKeys.map { Parameter($0, .list(itemKind)) }.map {
+          self == .blockedBy || $0.name == "removeLinks" ? $0.unadvertised : $0
+        }
     }
   }
 

@@ -12,7 +12,7 @@ package final class MCPServer {
   /// The version of the latest handshake, which decides how messages are framed.
   private var negotiated: String?
 
-  private let locks = LifelongLocks()
+  private let claims = ServerClaims()
 
   private static let handshakeVersions = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"]
   /// The only version in which a line can be an array of messages.
@@ -128,7 +128,7 @@ package final class MCPServer {
   private func call(_ tool: Tool, with arguments: JSONObject) -> JSONObject {
     tool.call(.object(arguments)) {
       var store = try openStore()
-      store.options.serverLocks = locks
+      store.options.serverClaims = claims
       return store
     }
   }

@@ -18,6 +18,13 @@ package struct Note: Sendable {
     self.init(text, by: input.string("author"), staysOffForge: input[Parameter.noBridge.name] == true)
   }
 
+  /// For a change that had been made already. Its note may have been too, by a command whose answer was lost.
+  func leaveUnlessLatest(on task: RecordID, in transaction: Transaction) throws {
+    if try transaction.detail(of: task).comments.last?.text.trimmed != text.trimmed {
+      try leave(on: task, in: transaction)
+    }
+  }
+
   func leave(on task: RecordID, in transaction: Transaction) throws {
     let comment = try transaction.comment(on: task, text, author: author)
     if staysOffForge { try transaction.keepFromForge(comment) }

@@ -2,7 +2,7 @@ import TransitKit
 
 private let lease = Parameter("lease", .string, "Such as 30m")
 private let terms = [
-  Parameter("actor", .string, "Your own unique name"), lease, Parameter("strict", .boolean).unadvertised, .fields,
+  lease, Parameter("strict", .boolean).unadvertised, .fields,
 ]
 
 /// It writes only if it is to claim the task.
@@ -49,11 +49,15 @@ package struct NextTask: WriteOperation {
   package func step(keeping fields: FieldSelection?) -> Step {
     let writing = writingStep(keeping: fields)
     guard !claims else { return writing }
-    func offer(from store: TaskStore) throws -> JSON {
-      try store.nextTask(matching: query, options: options).map { task in try store.read { try $0.json(of: task) } }
-        ?? .null
+    func json(from store: TaskStore) throws -> JSON {
+      try offer(from: store).map { task in try store.read { try $0.json(of: task) } } ?? .null
     }
-    return Step(writes: false, fields: fields, alone: offer, within: writing.within)
+    return Step(writes: false, fields: fields, alone: json, within: writing.within)
+  }
+
+  /// The task that it would claim, as far as the clone knows.
+  package func offer(from store: TaskStore) throws -> TaskRecord? {
+    try store.nextTask(matching: query, options: options)
   }
 }
 
@@ -80,8 +84,8 @@ package struct ClaimTask: TaskOperation {
 
 package struct RenewClaim: WriteOperation {
   package static let signature = Signature(
-    "renew-claim", "Extend your lease on a task, or on all of yours.", takes: [Parameter("task", .task), lease],
-    effect: .overwrites, usesNetwork: true, isAboutClaims: true, tool: .init(resultKey: "claims"))
+    "renew-claim", "Extend your lease on a task, or all.", takes: [Parameter("task", .task), lease],
+    effect: .adds, usesNetwork: true, isAboutClaims: true, tool: .init(resultKey: "claims"))
 
   private let task: TaskReference?
   private let options: ClaimOptions
@@ -120,21 +124,30 @@ package struct ReleaseTask: TaskOperation {
 
   package func apply(in transaction: Transaction) throws -> RecordID {
     let id = try transaction.release(task)
-    try note?.leave(on: id, in: transaction)
+    try transaction.hasChanged(id)
+      ? note?.leave(on: id, in: transaction) : note?.leaveUnlessLatest(on: id, in: transaction)
     return id
   }
 }
 
 /// By itself it asks the remote. In a batch it gives what the last contact showed.
-struct QueryClaims: Operation {
-  static let signature = Signature(
-    "query-claims", "Who holds which task.", effect: .reads, usesNetwork: true, tool: .init(resultKey: "claims"))
+package struct QueryClaims: StoreOperation {
+  package static let signature = Signature(
+    "query-claims", "Who holds which task.", takes: [.actor], effect: .reads, usesNetwork: true,
+    tool: .init(resultKey: "claims"))
 
-  init(_ input: Input) {}
+  package init() {}
+  package init(_ input: Input) {}
 
-  func step(keeping fields: FieldSelection?) -> Step {
+  package func run(on store: TaskStore) throws -> [Claim] { try store.claims() }
+
+  package func json(of claims: [Claim], on store: TaskStore, for fields: FieldSelection?) -> JSON {
+    .array(claims.map { $0.json(at: store.options.now()) })
+  }
+
+  package func step(keeping fields: FieldSelection?) -> Step {
     Step(writes: false, fields: fields) { store in
-      .array(try store.claims().map { $0.json(at: store.options.now()) })
+      json(of: try run(on: store), on: store, for: fields)
     } within: { transaction in
       .array(try transaction.knownClaims().map { try $0.json(at: transaction.view.time) })
     }

@@ -35,7 +35,8 @@ package struct MoveTasks: WriteOperation {
     let tasks = try selection.tasks(in: transaction)
     for task in tasks {
       try transaction.move(task, to: status, ifStatus: expectedStatus(task.id))
-      try note?.leave(on: task.id, in: transaction)
+      try task.status == status
+        ? note?.leaveUnlessLatest(on: task.id, in: transaction) : note?.leave(on: task.id, in: transaction)
     }
     return tasks
   }

@@ -29,7 +29,8 @@ extension Command {
 
   static let renew = Command(
     name: "renew", summary: "Extend your lease on a task, or on all of yours",
-    details: "It changes nothing else, so it is safe as a heartbeat. If the claim is gone, it fails with CLAIM_LOST.",
+    details:
+      "It changes nothing else, so it is safe as a heartbeat. It fails with CLAIM_LOST if that claim is gone, or without TASK, if your last one is.",
     operands: [Operand(name: "TASK", kind: .task, count: 0...1)], options: [.lease, .force], writes: true,
     example: "renew T-1 --as builder"
   ) { call in
@@ -48,9 +49,7 @@ extension Command {
       "It asks the remote first; with --offline it gives what the last contact showed. A handover stays until its ending is merged.",
     writes: true, example: "claims"
   ) { call in
-    let claims = try call.store.claims()
-    let now = call.now
-    try call.console.print(json: .array(claims.map { $0.json(at: now) }), text: table(claims.map { $0.cells(at: now) }))
+    let claims = try call.run(QueryClaims()) { table($0.map { $0.cells(at: call.now) }) }
     if claims.isEmpty, !call.console.isJSON { call.console.note("No task is claimed.") }
   }
 

@@ -23,7 +23,7 @@ extension Command {
     guard !call.has(.lease), !call.has(.strict) else {
       throw call.arguments.failure("--lease and --strict are terms of a claim. Add --claim.")
     }
-    guard let task = try call.store.nextTask(matching: query, options: options) else {
+    guard let task = try NextTask(claiming: query, options: options).offer(from: call.store) else {
       return try call.console.print(json: .null, text: [])
     }
     try call.read { view in

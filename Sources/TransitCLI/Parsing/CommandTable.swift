@@ -22,7 +22,7 @@ enum CommandTable {
     ("Sharing", [.sync, .status, .commit, .resolve, .share, .unshare, .path]),
     ("Other trackers", [.import, .export, .bridgeAdd, .bridgeSync, .bridgePublish, .bridgeList, .bridgeRemove]),
     ("History and review", [.log, .diff, .undo, .report, .changelog, .check]),
-    ("Programs and agents", [.prime, .claim, .renew, .claims, .release, .intent, .mcp, .agentGuide]),
+    ("Claims", [.claim, .renew, .claims, .release]), ("Programs and agents", [.prime, .intent, .mcp, .agentGuide]),
     ("Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]),
   ]
 

@@ -33,8 +33,8 @@ enum FormatGuard {
 }
 
 extension RecordID {
-  /// A new random id. Its last 32 bits are the complement of its first, which says that no earlier release can have the
-  /// record on a branch. So its file needs no guard.
+  /// A new random id. Its last 32 bits are the complement of its first, which says that the record was made after the
+  /// upgrade. The commits that have it have the new attributes too, so its file needs no guard.
   package init(drawing random: () -> UInt64) {
     let high = random()
     self.init(high: high, low: random() << 32 | ~high >> 32, version: 4)

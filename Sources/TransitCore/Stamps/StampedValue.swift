@@ -11,13 +11,6 @@ struct StampedValue: Equatable {
 
     static func == (a: Version, b: Version) -> Bool { a.stamp == b.stamp }
     func hash(into hasher: inout Hasher) { hasher.combine(stamp.id) }
-
-    /// A tie in time goes to the greater value.
-    func isLater(than other: Version) -> Bool {
-      if stamp.time != other.stamp.time { return stamp.time > other.stamp.time }
-      if text != other.text { return (other.text ?? "").precedes(text ?? "") || other.text == nil }
-      return other.stamp.description < stamp.description
-    }
   }
 
   /// The time of a value that never was the field's here, such as one that an import turned down. It cannot win.
@@ -33,23 +26,6 @@ struct StampedValue: Equatable {
 
   /// The values that lost.
   var losers: Set<String?> { unstamped.union(rivals.map(\.text).filter { $0 != current.text }) }
-
-  /// The merge of two copies. Without an ancestor it is their join: commutative, associative and idempotent.
-  static func merge(base: StampedValue?, _ ours: StampedValue, _ theirs: StampedValue) -> StampedValue {
-    if ours == theirs || theirs == base { return ours }
-    if ours == base { return theirs }
-    // A write that the ancestor has and a side lacks was replaced there, even if the stamps have forgotten that.
-    let candidates = Set.merge(base: Set(base?.versions ?? []), Set(ours.versions), Set(theirs.versions))
-    let seen = Set(candidates.flatMap { $0.stamp.seen.map(\.id) })
-    let unseen = candidates.filter { !seen.contains($0.stamp.id) }
-    let unstamped = Set.merge(base: base?.unstamped ?? [], ours.unstamped, theirs.unstamped).filter {
-      !seen.contains(id(ofUnstamped: $0))
-    }
-    // Reverts can leave nothing, and so can stamps that were tampered with.
-    return StampedValue(unseen, unstamped: unstamped)
-      ?? StampedValue(unseen.union([ours.current, theirs.current]), unstamped: unstamped)
-      ?? (ours.current.isLater(than: theirs.current) ? ours : theirs)
-  }
 
   /// Replaces some of the versions with a new write, which becomes the current one.
   ///
@@ -83,21 +59,5 @@ struct StampedValue: Equatable {
   }
 
   /// How a stamp says that it has seen a superseded value which has no stamp.
-  private static func id(ofUnstamped text: String?) -> Tag { Tag(of: ["superseded", JSON(text).compactText]) }
-}
-
-extension StampedValue {
-  /// Nil if none of the versions can win.
-  init?(_ versions: Set<Version>, unstamped: Set<String?>) {
-    let ordered = versions.sorted { $0.isLater(than: $1) }
-    guard let latest = ordered.first, latest.stamp.time > Self.timeOfRefused else { return nil }
-    self.init(current: latest, rivals: Array(ordered.dropFirst()), unstamped: unstamped)
-  }
-}
-
-extension Set {
-  /// What both sides have, and what either has added to their ancestor.
-  static func merge(base: Set, _ ours: Set, _ theirs: Set) -> Set {
-    ours.union(theirs).subtracting(base).union(ours.intersection(theirs))
-  }
+  static func id(ofUnstamped text: String?) -> Tag { Tag(of: ["superseded", JSON(text).compactText]) }
 }

@@ -44,7 +44,14 @@ extension Transport {
       + (refs.count > 1 ? ["--atomic"] : [])
     let result = try run(["push"] + options + ["--", gitName] + refs.map { "\($0.id):\($0.name)" })
     if refs.count > 1, result.errorText.contains("does not support --atomic") {
-      for ref in refs { if case .lostRace(let reason) = try push([ref]) { return .lostRace(reason) } }
+      for ref in refs {
+        do {
+          if case .lostRace(let reason) = try push([ref]) { return .lostRace(reason) }
+        } catch var error as TransportError {
+          error.isPartial = ref != refs.first
+          throw error
+        }
+      }
       return .accepted
     }
     // The exit status cannot be trusted: only the line for a ref says where the remote has it.

@@ -4,6 +4,8 @@ package struct TransportError: Error, CustomStringConvertible {
 
   package let kind: Kind
   package let description: String
+  /// Whether some of a push's refs had moved by then.
+  package internal(set) var isPartial = false
 
   package init(kind: Kind, description: String) {
     self.kind = kind

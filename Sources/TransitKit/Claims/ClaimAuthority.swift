@@ -8,6 +8,8 @@ struct ClaimObstacle: Error {
   let reason: String
   /// Whether a push may have arrived all the same.
   var isInDoubt = false
+  /// Whether a part of it is known to have.
+  var isPartial = false
 }
 
 /// Where claims are decided: at the remote that keeps the counter, or in the clone if it has no remote.
@@ -25,6 +27,12 @@ struct ClaimAuthority {
     let hasRemote = try !memory.store.git.config.remotes.isEmpty
     return try ClaimBook(
       under: hasRemote ? ClaimBook.fetchedPrefix : ClaimBook.prefix, counter: memory.latestTip(), in: memory.store.git)
+  }
+
+  /// The text of the claims in one shard as of the last contact, which is quicker to search than a book is to read.
+  static func knownText(ofShard shard: String, in repository: Repository) throws -> String {
+    let prefix = try repository.config.remotes.isEmpty ? ClaimBook.prefix : ClaimBook.fetchedPrefix
+    return try repository.objects.resolve(prefix + shard).map { try repository.objects.commit($0).message } ?? ""
   }
 
   /// - Parameters:
@@ -95,7 +103,8 @@ struct ClaimAuthority {
       } catch let error as TransportError {
         let isOfClaims = error.description.contains(ClaimBook.prefix)
         let advice = isOfClaims ? " Claims need leave to push to \(ClaimBook.prefix)*." : ""
-        throw ClaimObstacle(reason: error.description.sentence + advice, isInDoubt: silence != nil)
+        throw ClaimObstacle(
+          reason: error.description.sentence + advice, isInDoubt: silence != nil, isPartial: error.isPartial)
       }
     }
     throw ClaimObstacle(reason: silence?.description.sentence ?? "", isInDoubt: true)

@@ -103,7 +103,7 @@ extension ClaimExchange {
     }
   }
 
-  private func tellOfLosses(among tasks: [TaskRecord], to holder: Holder) throws {
+  func tellOfLosses(among tasks: [TaskRecord], to holder: Holder) throws {
     let layout = try store.git.layout
     let entries = ClaimLedger(of: layout).entriesByTask
     let untold = tasks.flatMap { task in

@@ -69,7 +69,10 @@ package struct ClaimExchange {
       let authority = try ClaimAuthority(memory, mainLine: mainLine, insisting: insisting)
       let name = authority.remoteName ?? "this clone"
       let refusal = { (reason: String) in
-        ClaimObstacle(reason: "\(name) kept turning down the push: \(reason.sentence)")
+        ClaimObstacle(
+          reason:
+            "\(name) kept turning down the push: \(reason.sentence) It may be hiding \(ClaimBook.prefix)* from fetches."
+        )
       }
       return try OptimisticPush.run(for: .seconds(insisting ? 300 : 30), orThrow: refusal) { round in
         try attempt(at: authority, isAfterRace: round > 0, tidying: tidying, deciding: decide)
@@ -118,6 +121,8 @@ package struct ClaimExchange {
       return .lost(onto: try ObjectID(ofBlob: tips.joined().bytes), reason: reason)
     }
     monitor.pointOfNoReturn("claims-pushed")
+    // Whoever races for claims will race to publish them too.
+    if isAfterRace, !plan.choices.isEmpty, board != nil { RefreshState(of: layout).lastCrowd = now }
     try Cancellation.ignoring {
       try ClaimLedger.update(in: layout) { current in
         plan.enter(in: &current, isConfirmed: true, on: branch)

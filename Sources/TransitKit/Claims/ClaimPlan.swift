@@ -45,6 +45,8 @@ struct ClaimPlan {
   var publishesBoard = false
   /// Whether it cannot do without the authority even offline.
   var isStrict = false
+  /// Tasks that it leaves alone, and whose loss the holder has yet to hear of.
+  var lostTasks: [RecordID] = []
   /// Why a call found nothing.
   var shortages: [Message] = []
 

@@ -50,7 +50,7 @@ package struct ClaimRecord: Hashable, Sendable {
     self.holder == holder.name && (place == nil || place == holder.place || holder.isNamed)
   }
 
-  func isHeld(by holder: Holder) -> Bool { !isReleased && isNamed(for: holder) && (!isWorking || holder.take(self)) }
+  func isHeld(by holder: Holder) -> Bool { !isReleased && isNamed(for: holder) && holder.take(self) }
 
   mutating func noteLosers(_ names: [String], except forgiven: String? = nil) {
     losers = Array((losers.filter { !names.contains($0) } + names).filter { $0 != forgiven }.suffix(Self.mostLosers))

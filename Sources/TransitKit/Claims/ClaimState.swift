@@ -20,10 +20,11 @@ struct ClaimState {
   ///   - record: Its claim now.
   ///   - holder: Who is asking.
   func loss(of task: RecordID, claimedAs record: ClaimRecord?, by holder: Holder) -> String? {
-    if let record, record.isWorking, record.isNamed(for: holder) {
-      return record.isHeld(by: holder) ? nil : "another MCP server holds it under that name"
-    }
     let isStillNamed = record?.isHeld(by: holder) == true
+    if isStillNamed, record?.isWorking == true { return nil }
+    if let record, !isStillNamed, !record.isReleased, record.isNamed(for: holder), holder.hasHeldThroughServer(task) {
+      return "it has been claimed since under the same name"
+    }
     for entry in entries[task] ?? [] where entry.record.isNamed(for: holder) {
       // One name can have had several claims, and in several places.
       guard let loss = entry.loss, !isStillNamed || entry.record == record else { continue }

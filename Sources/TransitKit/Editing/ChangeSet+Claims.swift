@@ -85,7 +85,7 @@ extension ChangeSet {
       ?? pick(holder).map { try choose($0, for: holder, lease: lease, isLeaseNamed: options.lease != nil) }
     claims.choices.append(choice)
     guard let choice, case let id = choice.record.task else { return nil }
-    holder.take(choice.record)
+    holder.take(choice.record, isMaking: true)
     if try context.store.reasonToStayOffline() == nil {
       claims.book.unconfirmed.remove(id)
     } else if claims.book[id] != choice.record {

@@ -39,18 +39,14 @@ extension ChangeSet {
     return record
   }
 
-  /// A holder whose latest claim is lost must hear that, even if it still has earlier ones.
+  /// A holder that has none left, and lost its latest, fails. One that has some is told of those that it has lost.
   private func workingClaims(of holder: Holder, in state: ClaimState) throws -> [ClaimRecord] {
     let own = claims.book.records.values.filter { $0.isWorking && $0.isHeld(by: holder) }.sorted { $0.since < $1.since }
-    let latest = state.entries.values.joined().filter { $0.record.isNamed(for: holder) }.max {
-      $0.record.since < $1.record.since
-    }
-    guard let latest, latest.loss?.wasAtWork == true, let task = try existingTask(latest.record.task) else {
-      return own
-    }
-    if own.isEmpty { try fence(task, from: holder, isForced: isForced) }
-    if let reason = state.loss(of: task.id, claimedAs: claims.book[task.id], by: holder) {
-      remarks.append("You have lost your claim on \(task.handle): \(reason). Stop work on it.")
+    let entries = state.entries.values.joined().filter { $0.record.isNamed(for: holder) }
+    claims.lostTasks = entries.filter { $0.loss?.isTold == false }.map(\.record.task)
+    let latest = entries.max { $0.record.since < $1.record.since }.flatMap { $0.loss?.wasAtWork == true ? $0 : nil }
+    if own.isEmpty, let task = try (holder.latestTask ?? latest?.record.task).flatMap(existingTask) {
+      try fence(task, from: holder, isForced: isForced)
     }
     return own
   }
@@ -61,7 +57,7 @@ extension ChangeSet {
     claims.need = max(claims.need, .telling)
     var task = try task(named)
     try claimState()
-    let holder = try context.holder(named: actor)
+    let holder = try context.holder(named: callsActor)
     try fence(task, from: holder, isForced: isForced)
     let record = claims.book[task.id].flatMap { $0.isReleased ? nil : $0 }
     let old = task
@@ -72,6 +68,7 @@ extension ChangeSet {
     } else if record == nil {
       remarks.append("\(task.handle) was neither claimed nor assigned to anyone at work on it.")
     }
+    if record != nil { claims.need = .leave }
     // Offline, it must not free a claim that is made later. Another clone's clock may run ahead of this one's.
     let date = task.status == old.status ? now : task.lastStatusChangeDate
     try plan([.release(date)], for: old, seeing: max(now, record?.since ?? now), by: holder)
@@ -95,6 +92,14 @@ extension ChangeSet {
   func planHandovers(fencing: Bool) throws {
     guard let layout = context.store.location.layout else { return }
     var claimedHere: Set<RecordID>?
+    var shards: [String: String] = [:]
+    func isKnownAsClaimed(_ id: RecordID) throws -> Bool {
+      claimedHere = claimedHere ?? Set(ClaimLedger(of: layout).entries.keys.map(\.task))
+      if claimedHere?.contains(id) == true { return true }
+      guard claims.state == nil else { return claims.book[id] != nil }
+      shards[id.shard] = try shards[id.shard] ?? ClaimAuthority.knownText(ofShard: id.shard, in: context.store.git)
+      return shards[id.shard]?.contains(id.description) == true
+    }
     for draft in tasks.all {
       let after = draft.current
       guard !claims.released.contains(after.id) || claims.book[after.id]?.isReleased == false,
@@ -102,12 +107,16 @@ extension ChangeSet {
       else { continue }
       var changes = ClaimNews.Change.all(from: before, to: after, at: now)
       guard !changes.isEmpty || assignments[after.id] != nil else { continue }
-      claimedHere = claimedHere ?? Set(ClaimLedger(of: layout).entries.keys.map(\.task))
+      let (given, isForced) = assignments[after.id] ?? (nil, isForced)
+      let name = given ?? (claims.claimed.contains(after.id) ? claims.held[after.id]?.holder : nil)
+      // A name holds its claims in every clone, even one that has not heard of them.
+      let mayHoldUnseen = fencing && (name ?? context.actor) != nil && after.isUnderWay && after.status != .inProgress
       let isTaken = before.assignee != nil && (before.isUnderWay || before.hasClaimMark)
-      guard isTaken || claimedHere?.contains(after.id) == true else { continue }
+      guard try isTaken || mayHoldUnseen || isKnownAsClaimed(after.id) else { continue }
 
       try claimState()
-      let (name, isForced) = assignments[after.id] ?? (actor, isForced)
+      claims.subjects.insert(after.id)
+      if mayHoldUnseen { claims.need = max(claims.need, .telling) }
       let holder = try context.holder(named: name)
       if fencing { try fence(after, from: holder, isForced: isForced) }
       let record = claims.book[after.id].flatMap { $0.isReleased ? nil : $0 }
@@ -169,7 +178,7 @@ extension ChangeSet {
       throw TransitError(
         .claimLost,
         advising: "You have lost your claim on \(task.handle): \(reason.printable). Nothing was changed. "
-          + "Stop work on it, or to go ahead anyway, \(step: .force)")
+          + "Stop work on it, and leave any note as a comment. To go ahead anyway, \(step: .force)")
     }
     // Whoever has overruled the fence once has seen what became of the task.
     let lost = (state.entries[task.id] ?? []).filter { $0.loss != nil && $0.record.isNamed(for: holder) }

@@ -25,7 +25,7 @@ extension ChangeSet {
   package func edit(_ task: some TaskNaming, _ edit: TaskEdit) throws {
     let old = try self.task(task)
     var new = try edited(old, by: edit)
-    if edit.gives(.status) || edit.gives(.assignee) { assignments[old.id] = (actor, isForced) }
+    if edit.gives(.status) || edit.gives(.assignee) { assignments[old.id] = (callsActor, isForced) }
     if !edit.gives(.assignee) { try freeIfSentBack(&new, from: old) }
     noteEnding(of: new, after: old.status)
     try put(new)
@@ -44,7 +44,7 @@ extension ChangeSet {
       )
     }
     let old = task
-    assignments[task.id] = (actor, isForced)
+    assignments[task.id] = (callsActor, isForced)
     task.move(to: status, at: now)
     task.losers[TaskField.status.key] = nil
     try freeIfSentBack(&task, from: old)

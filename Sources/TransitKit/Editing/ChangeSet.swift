@@ -13,7 +13,7 @@ package final class ChangeSet {
 
     let claimExchange: ClaimExchange
     let isForced: Bool
-    let serverLocks: LifelongLocks?
+    let serverClaims: ServerClaims?
 
     /// The actor that the caller or the environment names.
     var namedActor: String? { store.namedActor(actor) }
@@ -21,7 +21,7 @@ package final class ChangeSet {
     /// Who is asking.
     package func holder(named given: String? = nil) throws -> Holder {
       let explicit = given?.trimmed.nonEmpty ?? actor?.trimmed.nonEmpty
-      return Holder(try store.actor(named: explicit), in: code.layout, isNamed: explicit != nil, locks: serverLocks)
+      return Holder(try store.actor(named: explicit), in: code.layout, isNamed: explicit != nil, server: serverClaims)
     }
   }
 

@@ -69,13 +69,14 @@ struct ClaimStep<Value> {
     }
     if let commit = decision.board, let board { return try finish(publishedAs: commit, on: board) }
     let outcome = try save()
-    if try plan.publishesBoard && commits && store.objects.resolve(SharedBoard.ref) != board?.tip {
+    if try plan.publishesBoard && store.objects.resolve(SharedBoard.ref) != board?.tip {
       try Refresher(transactor)?.publishHandover()
     }
     return transactor.followed(outcome)
   }
 
-  private var commits: Bool { get throws { try committing ?? transactor.writer.commits ?? store.settings.commits } }
+  /// A handover on a shared board cannot be published without a commit, whatever `transit.autoCommit` says.
+  private var commits: Bool? { committing ?? transactor.writer.commits ?? (plan.publishesBoard ? true : nil) }
 
   private mutating func decide(in round: ClaimExchange.Round) throws -> ClaimExchange.Decision {
     // A loser's write must be taken back before anything builds on it, or publishes it.
@@ -83,7 +84,12 @@ struct ClaimStep<Value> {
     let isStale = latest.map { !$0.changes.isCurrent || $0.changes.claims.isOutdated(by: round.state) } ?? true
     if isStale { try draft(from: ClaimPlan(on: round.state)) } else { latest?.changes.claims.carry(onto: round.state) }
     _ = try outcome()
-    guard plan.publishesBoard, try commits, let tip = try round.board?.tip else { return .init(plan: plan) }
+    guard !plan.publishesBoard || commits == true else {
+      throw TransitError.invalid(
+        "On a shared board, a change to a claimed task is published at once, so it needs a commit. \(step: .allowCommit)"
+      )
+    }
+    guard plan.publishesBoard, let tip = try round.board?.tip else { return .init(plan: plan) }
     if let failure = round.boardFailure { throw failure }
     let commit = try boardCommit(on: round.state)
     return .init(plan: plan, board: commit == tip ? nil : commit)
@@ -131,17 +137,22 @@ struct ClaimStep<Value> {
     var again = ClaimPlan(on: agreed.state)
     again.granted = agreed.choices
     do {
-      return try transactor.write(committing: committing) {
+      return try transactor.write(committing: commits) {
         if latest?.changes.isCurrent != true { try draft(from: again, at: latest?.changes.now) }
         return try outcome()
       }
     } catch {
-      try? Cancellation.ignoring {
-        guard case let reversal = agreed.reversal(at: exchange.now), !reversal.isEmpty else { return }
-        try exchange.keep(reversal)
-        try exchange.settle()
-      }
+      reverse(agreed)
       throw error
+    }
+  }
+
+  private func reverse(_ agreed: ClaimPlan) {
+    guard case let reversal = agreed.reversal(at: exchange.now), !reversal.isEmpty else { return }
+    // What the remote does not take now, it gets at the next contact.
+    try? Cancellation.ignoring {
+      try exchange.keep(reversal)
+      try exchange.settle()
     }
   }
 
@@ -175,6 +186,7 @@ struct ClaimStep<Value> {
       return transactor.followed(try save(), telling: plan.news, despite: obstacle.reason)
     }
     guard obstacle.isInDoubt else {
+      if obstacle.isPartial { reverse(plan) }
       let way: Message = plan.isStrict ? "" : " To go ahead in this clone alone, \(step: .goOffline)"
       throw TransitError(
         .syncFailed,

@@ -26,6 +26,9 @@ extension Transactor {
       try exchange.noteWork(on: touched.filter { !settled.contains($0.id) }) {
         try context.holder(named: changes.actor)
       }
+      if case let lost = try changes.claims.lostTasks.compactMap(changes.existingTask), !lost.isEmpty {
+        try exchange.tellOfLosses(among: lost, to: context.holder(named: changes.actor))
+      }
       if !touched.isEmpty { try correctLostClaims(committing: nil) }
       try exchange.mainLine.warnOfChanges(to: touched, in: changes.files, monitor: monitor)
     }

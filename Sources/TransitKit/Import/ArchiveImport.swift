@@ -141,7 +141,7 @@ struct ArchiveImport {
     let first = versions.last.flatMap { SourceMarks.of($0).string }
     let last = original == nil || (isSameExport && noted != nil) ? noted ?? first : nil
     let baseline = Baseline(key: Baseline.ownKey, last: last, exported: exported)
-    var task = SourceMarks.update(ours, from: theirs, since: baseline, contested: &contested)
+    var task = SecondImport.update(ours, from: theirs, since: baseline, contested: &contested)
     if task.status != ours.status, task.status.isTerminal, let ended = theirs.completionDate {
       task.completionDate = ended
     }

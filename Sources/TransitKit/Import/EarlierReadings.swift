@@ -113,7 +113,7 @@ final class EarlierReadings {
     guard let text else { return false }
     let headers = Set(item.cells.filter { $0.text == text }.map(\.header.folded))
     let isMetadata = task.metadata.contains { key, value in
-      value == text && key.removingPrefix("import.").map { headers.contains($0.folded) } == true
+      value == text && key.removingPrefix(ImportKeys.prefix).map { headers.contains($0.folded) } == true
     }
     let marks = SourceMarks.parse(task.unknown[ImportMarks.key]?.string)
     let fields: [TaskField] = [.description, .assignee]

@@ -9,7 +9,7 @@ extension TaskRecord {
 
   /// Notes in metadata a value that the source gave a field, and that the field must not have.
   mutating func keepImported(_ text: String, of field: TaskField) {
-    let key = "import." + field.key
+    let key = ImportKeys.prefix + field.key
     let others = field.kind.hasItems ? metadata[key]?.commaItems ?? [] : []
     if !others.contains(text) { metadata[key] = (others + [text]).joined(separator: ", ") }
   }

@@ -111,7 +111,7 @@ extension ChangeSet {
     var contested = 0
     let baseline = item.baseline(for: known)
     if let known {
-      task = SourceMarks.update(known, from: task, since: baseline, contested: &contested)
+      task = SecondImport.update(known, from: task, since: baseline, contested: &contested)
       item.correctDates(of: &task, formerly: known)
     } else {
       task.unknown[baseline.key] = baseline.marks(of: task)

@@ -51,7 +51,7 @@ struct RefreshState {
     nonmutating set { self["attempt"] = newValue?.description }
   }
 
-  /// When a publisher in the background last lost several races in a row.
+  /// When a claim last lost a race, or a publisher in the background several in a row.
   var lastCrowd: Timestamp? {
     get { self["crowd"].flatMap { Timestamp($0) } }
     nonmutating set { self["crowd"] = newValue?.description }

@@ -1,7 +1,7 @@
 import TransitCore
 import TransitGit
 
-/// All that differs between a store beside the code and a shared board, once its files have been found.
+/// Where a store's commits go: to the branches of the code, or to a branch of its own.
 package struct StoreKind: Sendable, Equatable {
   /// A branch that holds a store and nothing else.
   package struct OwnBranch: Sendable, Equatable {

@@ -37,7 +37,7 @@ struct Parts {
     let context = ChangeSet.Context(
       store: store, code: code, reader: reader, actor: options.actor, claimExchange: claimExchange,
       isForced: options.isForced,
-      serverLocks: options.serverLocks)
+      serverClaims: options.serverClaims)
     writer.upgrade = Upgrade(Transactor(context, writer: writer, allocator: allocator)).runBeforeWrite
     self.writer = writer
     transactor = Transactor(context, writer: writer, allocator: allocator)

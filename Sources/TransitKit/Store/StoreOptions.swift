@@ -32,7 +32,7 @@ public struct StoreOptions: Sendable {
   /// stays in the clone.
   public var waitsToPublish = false
   /// For an MCP server, which then shares no claim with another that is running.
-  package var serverLocks: LifelongLocks?
+  package var serverClaims: ServerClaims?
   var listingMemory: ListingMemory?
   /// Called between the steps of a write, so that tests can fail or kill it there.
   package var checkpoint: @Sendable (String) throws -> Void = { _ in }

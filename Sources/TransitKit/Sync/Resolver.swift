@@ -179,7 +179,8 @@ struct Resolver {
       let names = try objects.tree(tree).items.keys.map { String(bytes: $0) }
       if let name = names.first(where: { $0.hasSuffix("-\(record.id.short).json") }) { return folder + "/" + name }
     }
-    return nil
+    // A squash names no commit.
+    return try strays.versions(of: record.id.short, .task, everywhere: true).first?.path
   }
 
   /// For a file whose conflict markers were staged or committed as they were.

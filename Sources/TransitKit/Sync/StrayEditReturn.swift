@@ -38,7 +38,7 @@ struct StrayEditReturn {
   }
 
   /// Newest first. The name of a record's file ends in the start of its id.
-  private func versions(of shortID: String, _ kind: StorePath.Kind, everywhere: Bool) throws -> [Version] {
+  func versions(of shortID: String, _ kind: StorePath.Kind, everywhere: Bool) throws -> [Version] {
     guard IDPrefix(shortID) != nil, let head = try store.git.head() else { return [] }
     let folder = kind == .task ? "\(StorePath.tasks)/\(shortID.prefix(2))" : StorePath.root
     var query = LogQuery(from: try [head] + store.git.incomingCommits(), paths: [folder])

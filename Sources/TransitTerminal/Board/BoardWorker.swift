@@ -122,7 +122,7 @@ final class BoardWorker: Sendable {
       post(.loaded(loaded))
       guard let id = loaded.sheet?.detail.task.id, !shared.withLock({ $0.isLoadQueued }) else { return }
       // A task that is only on another branch has no history here.
-      loaded.history = (try? store.log(of: id)) ?? []
+      loaded.history = (try? QueryHistory(of: .id(id), since: nil, by: nil, limit: nil).run(on: store)) ?? []
       post(.loaded(loaded))
     } catch {
       post(.unreadable(error.commandLineHint))

@@ -82,6 +82,30 @@ import TransitKit
     #expect(try sandbox.clone("b").quiet.task(1).status == .readyForReview)
   }
 
+  @Test func aRepeatedHandoverAddsNoSecondSummary() throws {
+    let a = try sandbox.readyWork(1, in: .shared)
+    try a.sh("transit claim 1 && transit done 1 -m Summary && transit done 1 -m Summary")
+    #expect(try a.json("show 1")["comments"].array?.count == 1)
+  }
+
+  @Test func aHandoverOnABoardIsAlwaysACommit() throws {
+    let a = try sandbox.readyWork(1, in: .shared)
+    try a.sh("git config transit.autoCommit false && transit claim 1")
+    #expect(try a.json("done 1 --no-commit")["error"] == "INVALID_INPUT")
+    try a.sh("transit done 1")
+    #expect(try sandbox.clone("b").quiet.task(1).status == .done)
+    #expect(try a.json("status")["uncommitted"] == [])
+  }
+
+  @Test func aClaimGoesBackIfOnlyItsHalfOfAHandoverArrives() throws {
+    let a = try sandbox.readyWork(1, in: .shared)
+    try sandbox.remote.sh("git config receive.advertiseAtomic false")
+    try sandbox.remote.script("hooks/update", "case $1 in refs/heads/*) exit 1 ;; esac")
+    try a.sh("transit claim 1")
+    #expect(try a.json("done 1")["error"] == "SYNC_FAILED")
+    #expect(try sandbox.remoteClaims().map { $0["status"] } == ["in-progress"])
+  }
+
   @Test func aHandoverCanAddATaskAndNeedsNoAtomicPush() throws {
     let a = try sandbox.readyWork(2, in: .shared)
     try sandbox.remote.sh("git config receive.advertiseAtomic false")

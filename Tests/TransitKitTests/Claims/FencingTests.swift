@@ -80,14 +80,8 @@ import TransitKit
 
   @Test(arguments: ["", "--as builder"]) func twoServersInOneCheckoutNeverShareATask(options: String) throws {
     let a = try sandbox.readyWork(3, in: .branch)
-    func call(_ tool: String, _ arguments: JSON) -> String {
-      let params: JSON = ["name": JSON(tool), "arguments": arguments]
-      return
-        ("echo "
-        + JSON.object(["jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params]).compactText.shellWord)
-    }
     let resume = call("next_task", ["claim": true, "resume": true, "fields": ["displayId"]])
-    let second = [call("claim_task", ["task": 1]), call("release_task", ["task": 1]), resume].joined(separator: "; ")
+    let second = [call("claim_task", ["task": 1]), resume].joined(separator: "; ")
     // The first server is still running while the second asks.
     try a.sh(
       """
@@ -96,8 +90,56 @@ import TransitKit
       """)
     let answers = try a.read("../second").lines
     #expect(try a.read("../first").contains(#"{"displayId":1}"#))
-    #expect(answers[0].contains("TASK_CLAIMED") && answers[1].contains("CLAIM_LOST"))
-    #expect(answers[2].contains(#"{"displayId":2}"#))
+    #expect(answers[0].contains("TASK_CLAIMED"))
+    #expect(answers[1].contains(#"{"displayId":2}"#))
     #expect(try a.sh("\(resume) | transit mcp \(options)").contains(#"{"displayId":1}"#))
+  }
+
+  @Test func aServerCannotUndoItsSuccessorsHandover() throws {
+    let a = try sandbox.readyWork(1, in: .branch)
+    let successor = [
+      call("claim_task", ["task": 1]), call("update_task_status", ["task": 1, "status": "ready-for-review"]),
+    ]
+    try a.atMinute(0).sh(
+      """
+      { \(call("claim_task", ["task": 1, "lease": "1m"])); until test -s ../first; do sleep 0.1; done
+        { \(successor.joined(separator: "; ")); } | HARNESS_NOW=2030-01-02T00:00:00Z transit mcp > ../second
+        \(call("renew_claim", [:])); \(call("release_task", ["task": 1])); } | transit mcp > ../first
+      """)
+    #expect(try a.read("../first").lines.count { $0.contains("CLAIM_LOST") } == 2)
+    #expect(try a.task(1).status == .readyForReview)
+  }
+
+  @Test(arguments: KindOfStore.allCases) func aNameIsKnownInACloneThatIsBehind(kind: KindOfStore) throws {
+    let a = try sandbox.readyWork(2, in: kind)
+    let behind = try sandbox.clone("behind").quiet.atMinute(3)
+    try behind.sh("transit list")
+    try a.atMinute(0).sh("transit claim 1 --lease 1m --as ann && transit claim 2 --lease 1h --as ann")
+    try a.atMinute(2).sh("transit claim 1 --as bob")
+    #expect(try behind.json("done 1 --as ann")["error"] == "CLAIM_LOST")
+    try behind.sh("transit move 2 ready-for-review --as ann")
+    #expect(try a.claim(on: 2)["state"] == "handed-over")
+  }
+
+  @Test func anItemsActorIsNotTheNextItems() throws {
+    let (a, _) = try takenOver(in: .branch)
+    let batch: JSON = [
+      ["intent": "add-comment", "input": ["task": 2, "text": "x", "actor": "carol"]],
+      ["intent": "release-task", "input": ["task": 1]],
+    ]
+    #expect(try a.json("intent batch --as ann", input: batch.compactText)["error"] == "CLAIM_LOST")
+  }
+
+  @Test func renewingAllTellsOfEachLoss() throws {
+    let (a, _) = try takenOver(in: .branch)
+    try a.sh("transit claim 2 --lease 1h --as ann")
+    #expect(try a.warnings("renew --as ann").contains("lost your claim on T-1"))
+  }
+
+  private func call(_ tool: String, _ arguments: JSON) -> String {
+    let params: JSON = ["name": JSON(tool), "arguments": arguments]
+    return
+      ("echo "
+      + JSON.object(["jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params]).compactText.shellWord)
   }
 }

@@ -40,7 +40,7 @@ import TransitKit
     let (a, b) = try clones(kind)
     try a.atMinute(0).sh("transit claim 1 --lease 30m && transit claim 2 --lease 10m")
     let log = try a.json("log")
-    #expect(try a.atMinute(20).numbers("renew") == [1, 2])
+    #expect(try a.atMinute(20).numbers("renew").sorted() == [1, 2])
     #expect(try a.atMinute(21).numbers("renew 2 --lease 1h") == [2])
     #expect(
       try [1, 2].map { try b.claim(on: $0)["expires"] } == ["2030-01-01T00:50:00.000Z", "2030-01-01T01:21:00.000Z"])

@@ -177,7 +177,7 @@ import TransitKit
       try a.sh("transit diff main...HEAD --format markdown").contains("- **T-1** t1 (ready-for-review)\n  - [ ] test"))
     #expect(try a.sh("transit show 2").contains("Fixes T-1, see T-2"))
     #expect(try a.numbers("done --merged") == [])
-    try a.sh("git switch -q main && git merge -q work")
+    try a.sh("git switch -q main && git merge -q work" + (isInAnotherRepository ? "" : " && git push -q"))
     #expect(try a.numbers("done --merged") == [1])
     try a.sh("transit move 1 ready-for-review")
     #expect(try a.numbers("done --merged") == [])

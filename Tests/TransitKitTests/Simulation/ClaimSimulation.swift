@@ -186,8 +186,6 @@ struct ClaimSimulation {
     agents[index].clone = try sandbox.clone("\(agents[index].name)-\(time)").quiet
     if kind == .branch { deletedWork.formUnion(agents[index].unsynced) }
     agents[index].unsynced = []
-    // It can be stopped only from changing a task that its clone shows as taken.
-    if let task = agents[index].task, try agents[index].clone.task(task).assignee == nil { agents[index].task = nil }
     count("deleted clones")
   }
 

@@ -30,6 +30,13 @@ import TransitKit
     #expect(try a.json("check")["ok"] == true)
   }
 
+  @Test func aTaskThatASquashBringsBackKeepsItsFileName() throws {
+    let path = try a.file(of: .task(1))
+    try diverge(by: "--name other")
+    try a.merge(with: "git merge -q --squash edit", hasDriver: true)
+    #expect(try a.file(of: .task(1)) == path)
+  }
+
   @Test func noAnswerHasTheWrongValueMeanwhile() throws {
     try diverge(by: "--type bug")
     try a.sh("git config --remove-section merge.transit-3 && git merge -q --no-edit edit")

@@ -53,7 +53,7 @@ struct TranslatedWords {
     ]
     for (field, word, meaning) in translations where untouched[field] == nil {
       guard let word, word.folded != meaning?.folded, word.looseKey != "nopriority" else { continue }
-      let key = "import." + field.key
+      let key = ImportKeys.prefix + field.key
       metadata[key] = metadata[key] ?? word.lowercased()
     }
   }
