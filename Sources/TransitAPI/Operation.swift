@@ -45,6 +45,8 @@ package protocol ReadOperation: Operation {
   var viewpoint: Viewpoint { get }
   /// The one task that it is about, if it is. Its reader is told what has become of that.
   var subject: TaskReference? { get }
+  /// Whether its answer goes by who has claimed what.
+  var readsClaims: Bool { get }
 
   func answer(from view: StoreView) throws -> Output
   func json(of output: Output, in view: StoreView, for fields: FieldSelection?) throws -> JSON
@@ -73,6 +75,7 @@ extension WriteOperation {
 extension ReadOperation {
   package var viewpoint: Viewpoint { .workingFiles }
   package var subject: TaskReference? { nil }
+  package var readsClaims: Bool { false }
 
   package func step(keeping fields: FieldSelection?) -> Step {
     Step(writes: false, fields: fields) { store in
@@ -103,6 +106,7 @@ extension TaskStore {
     _ operation: Read, then report: (Read.Output, StoreView) throws -> Report
   ) throws -> Report {
     func body(_ view: StoreView) throws -> Report { try report(operation.answer(from: view), view) }
+    if operation.readsClaims { try learnClaimsIfFresh() }
     guard let task = operation.subject else { return try read(at: operation.viewpoint, body) }
     return try look(at: task, from: operation.viewpoint, body)
   }

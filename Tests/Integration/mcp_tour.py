@@ -17,7 +17,7 @@ def as_sent(model):
 async def tour(client, folder, env):
     """The store in `folder` has the project Web and a remote. `env` finds `transit`."""
     tools = {tool["name"]: tool for tool in as_sent(await client.list_tools())["tools"]}
-    assert len(tools) == 20
+    assert len(tools) == 21
     called = set()
 
     async def call(tool, /, **arguments):
@@ -50,6 +50,8 @@ async def tour(client, folder, env):
     assert [(own["displayId"], own["note"]) for own in (await call("prime", actor="builder"))["claims"]] == [
         (1, "Go ahead")
     ]
+    (renewed,) = (await call("renew_claim", actor="builder", lease="2h"))["claims"]
+    assert renewed["expires"] > claim["expires"]
     assert (await call("release_task", task=1))["status"] == "ready-for-implementation"
     assert await call("claim_task", task=1, actor="other", fields=["assignee"]) == {"assignee": "other"}
 

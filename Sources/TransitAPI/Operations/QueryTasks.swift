@@ -55,6 +55,8 @@ package struct QueryTasks: ReadOperation {
     if words == nil, cursor == nil { query.limit = limit.map { $0 + 1 } }
   }
 
+  package var readsClaims: Bool { query.keepsToUnclaimed }
+
   package func answer(from view: StoreView) throws -> Output {
     var query = query
     query.since = try since.map { try Timestamp(parsing: $0, now: view.time) } ?? query.since

@@ -1,6 +1,6 @@
 import TransitKit
 
-/// What a fresh agent needs to start, in under 2 KB as text and as JSON. It uses no network.
+/// What a fresh agent needs to start, in under 2 KB as text and as JSON. Only a fresh clone asks the remote.
 package struct Briefing {
   private struct Work {
     let claim: Claim
@@ -23,6 +23,7 @@ package struct Briefing {
   ///   - guide: How to work here, in the words of the front end.
   package init(of store: TaskStore, guide: [String]) throws {
     self.guide = guide
+    try store.learnClaimsIfFresh()
     let claims = try store.claims(asking: false)
     let own = claims.filter { $0.isOwn && [.working, .lapsed].contains($0.state) }
     let found = try store.read { view in

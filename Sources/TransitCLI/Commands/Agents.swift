@@ -5,7 +5,7 @@ extension Command {
   static let prime = Command(
     name: "prime", summary: "Print what a fresh agent needs: how to work here, its claims and what is ready",
     details:
-      "It is under 2 KB for a store of any size, and waits for no network. Give --as the name that the agent claims under.",
+      "It is under 2 KB for a store of any size, and asks the remote only in a fresh clone, for the claims. Give --as the name that the agent claims under.",
     example: "prime --as builder"
   ) { call in
     let guide = [

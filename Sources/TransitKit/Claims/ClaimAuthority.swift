@@ -29,6 +29,9 @@ struct ClaimAuthority {
       under: hasRemote ? ClaimBook.fetchedPrefix : ClaimBook.prefix, counter: memory.latestTip(), in: memory.store.git)
   }
 
+  /// Whether the clone has ever set out to fetch the claims.
+  static func wasAsked(in layout: RepositoryLayout) -> Bool { Files.exists(layout.claimsFetchLock) }
+
   /// The text of the claims in one shard as of the last contact, which is quicker to search than a book is to read.
   static func knownText(ofShard shard: String, in repository: Repository) throws -> String {
     let prefix = try repository.config.remotes.isEmpty ? ClaimBook.prefix : ClaimBook.fetchedPrefix
@@ -65,7 +68,7 @@ struct ClaimAuthority {
   func fetch() throws -> ClaimBook {
     guard let remote else { return try Self.knownBook(in: memory) }
     // The clone's worktrees fetch in turn, and one fetch serves all who were waiting when it began.
-    let file = try store.git.layout.sharedFolder + "/claims-fetch"
+    let file = try store.git.layout.claimsFetchLock
     let subject = "\(try memory.mark(of: remote.transport.remote.name)) \(companion ?? "")"
     let arrival = Waiting.microseconds
     func fetchUnlessDone() throws -> ClaimBook {
@@ -144,6 +147,10 @@ extension StoreRepository {
     if surroundings.isOffline { return "working offline." }
     return try settings.syncs || isSyncing ? nil : "transit.sync is off."
   }
+}
+
+extension RepositoryLayout {
+  fileprivate var claimsFetchLock: String { sharedFolder + "/claims-fetch" }
 }
 
 extension Waiting {

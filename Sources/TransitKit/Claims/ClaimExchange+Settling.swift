@@ -42,6 +42,15 @@ extension ClaimExchange {
     }
   }
 
+  /// Asks once in a fresh clone, since `git clone` brings no claims and it would take every claimed task for a free one.
+  func learnIfFresh() throws {
+    guard let layout = store.location.layout, layout.isWritable, !ClaimAuthority.wasAsked(in: layout),
+      try store.reasonToStayOffline() == nil, let remote = try? memory.authority(),
+      try !memory.hasSeenCounter(at: remote)
+    else { return }
+    try settle()
+  }
+
   /// Settles after another exchange with the remote, if there is cause.
   ///
   /// - Parameter tidying: Whether a claim that can be cleared away is cause enough.

@@ -4,13 +4,14 @@ extension TaskStore {
     try nextTask(matching: .ready(in: status))
   }
 
-  /// The first task that a claim could take. It uses no network. If there is none, a notice says why.
+  /// The first task that a claim could take. Only a fresh clone asks the remote. If there is none, a notice says why.
   ///
   /// - Parameters:
   ///   - query: Start from ``TaskQuery/ready(in:)``, and add filters.
   ///   - options: Say whose unfinished task comes first, if any.
   public func nextTask(matching query: TaskQuery, options: ClaimOptions = ClaimOptions()) throws -> TaskRecord? {
     try withParts { parts in
+      try parts.claimExchange.learnIfFresh()
       let changes = parts.transactor.emptyChangeSet()
       let (id, shortage) = try changes.nextTask(matching: query, options: options)
       shortage.map(parts.monitor.inform)
@@ -92,6 +93,9 @@ extension TaskStore {
       return claims
     }
   }
+
+  /// Has a fresh clone fetch the claims, before a read that goes by them.
+  package func learnClaimsIfFresh() throws { try withParts { try $0.claimExchange.learnIfFresh() } }
 
   /// Reads one task. A notice says if the reader has lost its claim, or if the default branch has changed the task.
   package func look<Value>(

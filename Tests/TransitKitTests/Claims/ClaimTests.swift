@@ -154,6 +154,15 @@ import TransitKit
     #expect(try a.warnings("next").contains("1 task is blocked"))
   }
 
+  @Test(arguments: ["list --ready", "next", "prime"]) func aFreshCloneLearnsTheClaimsOnce(command: String) throws {
+    let a = try sandbox.readyWork(3, in: .branch)
+    try a.sh("transit claim 1")
+    let b = try sandbox.clone("b")
+    #expect(try !b.sh("transit " + command).contains("T-1 "))
+    try a.sh("transit claim 2")
+    #expect(try b.sh("transit " + command).contains("T-2 "))
+  }
+
   @Test func aClaimMergesAsOne() throws {
     let a = try sandbox.readyWork(2, in: .branch)
     let b = try sandbox.clone("b")
