@@ -6,6 +6,12 @@ import TransitGit
 /// They are spread over 256 refs by the first two digits of their tasks' ids, so claims on different tasks seldom meet.
 /// A ref only ever moves forward. One that was deleted with its claim could be made again by a claimer that had stalled.
 package struct ClaimBook {
+  /// What stays of an active task's claim once that has been cleared away. The next claim inherits it.
+  struct Trace: Equatable {
+    let losers: [String]
+    let lastHolder: String
+  }
+
   static let prefix = "refs/transit/claims/"
   /// Where a clone keeps its copies of a remote's.
   static let fetchedPrefix = "refs/transit/fetched-claims/"
@@ -17,8 +23,7 @@ package struct ClaimBook {
   package var unconfirmed: Set<RecordID> = []
   /// By the name of the ref at the authority.
   private(set) var tips: [String: ObjectID] = [:]
-  /// Who has held each active task whose claim has been cleared away. Its next claim inherits them.
-  private(set) var formerHolders: [RecordID: [String]] = [:]
+  private(set) var traces: [RecordID: Trace] = [:]
   private var stored: [RecordID: ClaimRecord] = [:]
   private var inCounter: Set<RecordID> = []
 
@@ -39,7 +44,9 @@ package struct ClaimBook {
           id.shard == shard
         else { continue }
         records[id] = ClaimRecord(of: id, json: json)
-        if records[id] == nil { formerHolders[id] = json["losers"].array?.compactMap(\.string) }
+        traces[id] = json["lastHolder"].string.map {
+          Trace(losers: json["losers"].array?.compactMap(\.string) ?? [], lastHolder: $0)
+        }
       }
     }
     tips[CounterMemory.localRef] = counter
@@ -61,7 +68,7 @@ package struct ClaimBook {
 
   mutating func clear(_ record: ClaimRecord, remembering: Bool) {
     records[record.task] = nil
-    formerHolders[record.task] = remembering ? record.losers + [record.holder] : nil
+    traces[record.task] = remembering ? Trace(losers: record.losers, lastHolder: record.holder) : nil
   }
 
   /// The tasks whose claims differ from the authority's.
@@ -74,7 +81,9 @@ package struct ClaimBook {
     let prefix = try memory.store.settings[.commitPrefix]
     let tree = try repository.objects.write(.tree, [UInt8]())
     let claims = records.filter { tasks.contains($0.key) || !inCounter.contains($0.key) }.mapValues(\.json)
-    let traces = formerHolders.map { ($0, ["task": JSON($0), "losers": JSON($1)] as JSON) }
+    let traces = traces.map {
+      ($0, ["task": JSON($0), "losers": JSON($1.losers), "lastHolder": JSON($1.lastHolder)] as JSON)
+    }
     let kept = Dictionary(grouping: claims.merging(traces) { claim, _ in claim }, by: \.key.shard)
     var refs = try Dictionary(grouping: tasks, by: \.shard).sorted { $0.key < $1.key }.map { shard, changed in
       let subject = CommitMessage("note \(changed.count.counted("claim"))" + CommitMessage.skipCI).text(prefix: prefix)

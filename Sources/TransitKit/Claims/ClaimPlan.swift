@@ -72,8 +72,13 @@ struct ClaimPlan {
   /// Whether a later state could have led to another plan.
   func isOutdated(by later: ClaimState) -> Bool {
     guard let state else { return false }
-    guard restsOnAll else { return changedTasks.contains { state.book[$0] != later.book[$0] } }
-    return state.book.records != later.book.records || state.publishedTip != later.publishedTip
+    guard restsOnAll else {
+      return changedTasks.contains {
+        state.book[$0] != later.book[$0] || state.book.traces[$0] != later.book.traces[$0]
+      }
+    }
+    return state.book.records != later.book.records || state.book.traces != later.book.traces
+      || state.publishedTip != later.publishedTip
   }
 
   /// Moves it onto a later state that does not outdate it.

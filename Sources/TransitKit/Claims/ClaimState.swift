@@ -32,8 +32,10 @@ struct ClaimState {
       if let record, !record.isReleased { return "\(record.holder) has taken it over" }
     }
     // The clone that made the claim may be gone.
-    guard holder.isNamed, let record, record.losers.contains(holder.name) else { return nil }
-    if record.isReleased { return "it was released" }
+    guard holder.isNamed, (record?.losers ?? book.traces[task]?.losers)?.contains(holder.name) == true else {
+      return nil
+    }
+    guard let record, !record.isReleased else { return "it was released" }
     return isStillNamed ? "it was moved to \(record.status.rawValue)" : "\(record.holder) has taken it over"
   }
 }

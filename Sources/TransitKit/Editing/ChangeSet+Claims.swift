@@ -120,7 +120,8 @@ extension ChangeSet {
     record.branch = try context.claimExchange.mainLine.nameIfPublished(context.code.branch)
     record.base = renewed.map(\.base) ?? claims.state?.publishedTip
     record.noteLosers(
-      previous.map { $0.losers + [$0.holder] } ?? claims.book.formerHolders[task.id] ?? [], except: holder.name)
+      previous.map { $0.losers + [$0.holder] } ?? claims.book.traces[task.id].map { $0.losers + [$0.lastHolder] } ?? [],
+      except: holder.name)
     return ClaimPlan.Choice(record: record, previous: previous)
   }
 

@@ -26,6 +26,7 @@ extension ChangeSet {
   }
 
   private func renewable(_ task: TaskRecord, by holder: Holder) throws -> ClaimRecord {
+    claims.subjects.insert(task.id)
     try fence(task, from: holder, isForced: isForced)
     guard let record = claims.book[task.id], !record.isReleased else {
       let wasOwn = try claimState().entries[task.id]?.contains { $0.record.isNamed(for: holder) } == true
@@ -96,7 +97,7 @@ extension ChangeSet {
     func isKnownAsClaimed(_ id: RecordID) throws -> Bool {
       claimedHere = claimedHere ?? Set(ClaimLedger(of: layout).entries.keys.map(\.task))
       if claimedHere?.contains(id) == true { return true }
-      guard claims.state == nil else { return claims.book[id] != nil }
+      guard claims.state == nil else { return claims.book[id] != nil || claims.book.traces[id] != nil }
       shards[id.shard] = try shards[id.shard] ?? ClaimAuthority.knownText(ofShard: id.shard, in: context.store.git)
       return shards[id.shard]?.contains(id.description) == true
     }
@@ -118,7 +119,11 @@ extension ChangeSet {
       claims.subjects.insert(after.id)
       if mayHoldUnseen { claims.need = max(claims.need, .telling) }
       let holder = try context.holder(named: name)
-      if fencing { try fence(after, from: holder, isForced: isForced) }
+      // A release that was killed before its commit has freed the claim, though the file still shows it.
+      let isLetGo =
+        before.status == .inProgress && before.assignee == holder.name
+        && claims.book[after.id].map { $0.isReleased && $0.isNamed(for: holder) } == true
+      if fencing { try fence(after, from: holder, isForced: isForced, isLetGo: isLetGo) }
       let record = claims.book[after.id].flatMap { $0.isReleased ? nil : $0 }
       if changes.isEmpty {
         // The repeat of a change that is saved here can still have work to do at the remote.
@@ -169,9 +174,10 @@ extension ChangeSet {
     }
   }
 
-  private func fence(_ task: TaskRecord, from holder: Holder, isForced: Bool) throws {
+  private func fence(_ task: TaskRecord, from holder: Holder, isForced: Bool, isLetGo: Bool = false) throws {
     let state = try claimState()
-    guard let reason = state.loss(of: task.id, claimedAs: claims.book[task.id], by: holder) else { return }
+    let loss = state.loss(of: task.id, claimedAs: claims.book[task.id], by: holder)
+    guard let reason = loss ?? (isLetGo ? "it was released" : nil) else { return }
     claims.subjects.insert(task.id)
     guard isForced else {
       claims.need = .leave

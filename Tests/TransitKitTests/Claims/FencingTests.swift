@@ -121,6 +121,23 @@ import TransitKit
     #expect(try a.claim(on: 2)["state"] == "handed-over")
   }
 
+  @Test(arguments: KindOfStore.allCases) func aNameThatWasReleasedIsStoppedInANewClone(kind: KindOfStore) throws {
+    let a = try sandbox.readyWork(1, in: kind)
+    try a.sh("transit claim 1 --as ann && transit release 1 && transit sync && transit claims")
+    #expect(try sandbox.clone("new").quiet.json("done 1 --as ann")["error"] == "CLAIM_LOST")
+  }
+
+  @Test func aReleaseThatWasKilledCanOnlyBeFinished() throws {
+    let a = try sandbox.readyWork(1, in: .branch)
+    try a.sh("transit claim 1")
+    let killed = try (1...9).first { step in
+      try a.setting(["HARNESS_FAULT": "kill \(step)"]).attempt("transit release 1").errorText.contains("claims-pushed")
+    }
+    #expect(killed != nil)
+    #expect(try a.json("move 1 ready-for-review")["error"] == "CLAIM_LOST")
+    #expect(try a.json("release 1")["status"] == "ready-for-implementation")
+  }
+
   @Test func anItemsActorIsNotTheNextItems() throws {
     let (a, _) = try takenOver(in: .branch)
     let batch: JSON = [
