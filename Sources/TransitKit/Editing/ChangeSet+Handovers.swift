@@ -119,10 +119,7 @@ extension ChangeSet {
       claims.subjects.insert(after.id)
       if mayHoldUnseen { claims.need = max(claims.need, .telling) }
       let holder = try context.holder(named: name)
-      // A release that was killed before its commit has freed the claim, though the file still shows it.
-      let isLetGo =
-        before.status == .inProgress && before.assignee == holder.name
-        && claims.book[after.id].map { $0.isReleased && $0.isNamed(for: holder) } == true
+      let isLetGo = hasLetGo(holder, of: before, moving: after.status)
       if fencing { try fence(after, from: holder, isForced: isForced, isLetGo: isLetGo) }
       let record = claims.book[after.id].flatMap { $0.isReleased ? nil : $0 }
       if changes.isEmpty {
@@ -142,6 +139,16 @@ extension ChangeSet {
         )
       }
     }
+  }
+
+  /// Whether a task's last holder acts as if it still had it, as one may whose release was killed before it answered.
+  private func hasLetGo(_ holder: Holder, of task: TaskRecord, moving status: TaskStatus) -> Bool {
+    let record = claims.book[task.id]
+    let wasLast =
+      record.map { $0.isReleased && $0.isNamed(for: holder) }
+      ?? (claims.book.traces[task.id]?.lastHolder == holder.name)
+    let isStillShown = task.status == .inProgress && task.assignee == holder.name && record != nil
+    return wasLast && (isStillShown || (holder.isNamed && status == .readyForReview && task.assignee == nil))
   }
 
   /// A task as this transaction's own claim left it. Only what came after that is news.

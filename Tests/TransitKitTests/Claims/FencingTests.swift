@@ -138,6 +138,13 @@ import TransitKit
     #expect(try a.json("release 1")["status"] == "ready-for-implementation")
   }
 
+  @Test(arguments: KindOfStore.allCases) func aNameThatHasLetGoMustClaimAgainToHandOver(kind: KindOfStore) throws {
+    let a = try sandbox.readyWork(1, in: kind)
+    try a.sh("transit claim 1 --as ann && transit release 1 --as ann")
+    #expect(try a.json("move 1 ready-for-review --as ann")["error"] == "CLAIM_LOST")
+    #expect(try a.numbers("abandon 1 --as ann") == [1])
+  }
+
   @Test func anItemsActorIsNotTheNextItems() throws {
     let (a, _) = try takenOver(in: .branch)
     let batch: JSON = [
