@@ -29,6 +29,14 @@ static inline int transit_is_on_local_disk(const char *path) {
   return kind == EXT4_SUPER_MAGIC || kind == XFS_SUPER_MAGIC || kind == BTRFS_SUPER_MAGIC || kind == F2FS_SUPER_MAGIC ||
          kind == TMPFS_MAGIC || kind == OVERLAYFS_SUPER_MAGIC || kind == zfs;
 }
+extern int syncfs(int descriptor);
+extern int sync_file_range(int descriptor, off_t offset, off_t count, unsigned flags);
+static inline void transit_start_flush(int descriptor) {
+  const unsigned start_writing = 2;
+  sync_file_range(descriptor, 0, 0, start_writing);
+}
+static inline int transit_flush(int descriptor) { return fsync(descriptor); }
+static inline int transit_flush_file_system(int descriptor) { return syncfs(descriptor); }
 extern int pipe2(int descriptors[2], int flags);
 extern int wcwidth(wchar_t character);
 extern char **environ;
@@ -47,6 +55,10 @@ static inline struct timespec transit_changed(const struct stat *status) { retur
 #include <crt_externs.h>
 #include <xlocale.h>
 static inline void transit_keep_heap(void) {}
+static inline void transit_start_flush(int descriptor) {}
+// Here fsync leaves the data in the drive's own cache. Not every file system can do better.
+static inline int transit_flush(int descriptor) { return fcntl(descriptor, F_FULLFSYNC) == 0 ? 0 : fsync(descriptor); }
+static inline int transit_flush_file_system(int descriptor) { return fsync_volume_np(descriptor, SYNC_VOLUME_FULLSYNC | SYNC_VOLUME_WAIT); }
 static inline int transit_is_on_local_disk(const char *path) { return 0; }
 static inline char **transit_environment(void) { return *_NSGetEnviron(); }
 static inline int transit_close_on_exec(int result, int descriptors[2]) {

@@ -55,11 +55,10 @@ package struct GitConfig: Sendable {
     return Self.flag(from: sharing) != false && sharing != "umask"
   }
 
-  /// Whether the user wants more to reach the disk before a command ends than git's default, which is only packs.
+  /// Whether a write must reach the disk before it is reported. Git's own default would leave commits in memory.
   package var waitsForDisk: Bool {
-    let beyondDefault = ["loose-object", "objects", "reference", "index", "committed", "added", "all"]
-    let components = (self["core.fsync"] ?? "").split { $0 == "," || $0.isWhitespace }.map(String.init)
-    return flag("core.fsyncObjectFiles") == true || components.contains(where: beyondDefault.contains)
+    let components = (self["core.fsync"] ?? "").split { $0 == "," || $0.isWhitespace }
+    return components != ["none"]
   }
 
   /// Whether `git pull` on a branch insists on a good signature.

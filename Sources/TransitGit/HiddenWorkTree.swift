@@ -19,7 +19,7 @@ package struct HiddenWorkTree {
 
   /// Whether git would find it, and not go on to the repository around it.
   package var isLinked: Bool {
-    Files.exists(layout.workTree + "/.git") && Files.exists(layout.gitDirectory + "/commondir")
+    [layout.workTree + "/.git", layout.gitDirectory + "/commondir"].allSatisfy { Files.status($0)?.size ?? 0 > 0 }
   }
 
   /// Writes the files by which git finds it, with a HEAD that names a ref.
@@ -48,7 +48,7 @@ extension Repository {
   /// They come from the index, which has what was staged. Failing that they come from HEAD: `git gc` does not know a
   /// hidden working tree's index, so it may have removed those objects.
   package func restoreMissingFiles(of folder: String) throws {
-    let git = try hooklessGit.configuring([("core.sparseCheckout", "false"), ("core.fsmonitor", "false")])
+    let git = try writingGit.configuring([("core.sparseCheckout", "false"), ("core.fsmonitor", "false")])
     let scratch = layout.gitDirectory + "/restoring"
     func writeFiles() throws -> Bool {
       try Files.removeTree(scratch)
@@ -62,7 +62,12 @@ extension Repository {
         throw GitError("write \(folder)", "git could not write its files. Check the disk space")
       }
     }
+    try unflushed.note(tree: layout.gitDirectory)
+    unflushed.note(layout.workTree + "/.git", under: layout.commonDirectory)
+    try flush()
     try Self.moveMissing(scratch + "/" + folder, to: layout.workTree + "/" + folder)
+    for path in [layout.workTree, layout.workTree + "/" + folder] { unflushed.note(namesIn: path) }
+    try flush()
     try Files.removeTree(scratch)
     _ = try git.process(["update-index", "-q", "--refresh"]).run()
   }

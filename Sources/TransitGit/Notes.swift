@@ -4,6 +4,6 @@ extension Repository {
     let isConfigured = try config["notes.rewriteRef"] != nil || git.variables["GIT_NOTES_REWRITE_REF"] != nil
     guard isConfigured, !copies.isEmpty else { return }
     let pairs = copies.map { "\($0.original) \($0.copy)\n" }.joined()
-    try hooklessGit.output(["notes", "copy", "--for-rewrite=rebase"], input: Array(pairs.utf8))
+    try writingGit.output(["notes", "copy", "--for-rewrite=rebase"], input: Array(pairs.utf8))
   }
 }

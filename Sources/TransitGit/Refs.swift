@@ -4,8 +4,11 @@ import TransitSystem
 package struct Ref: Sendable, Hashable {
   package let name: String
   package let id: ObjectID
+  /// For a push: an ancestor at which the remote must have the ref. Otherwise any ancestor will do.
+  package var expected: ObjectID?
 
-  package init(name: String, id: ObjectID) {
+  package init(name: String, id: ObjectID, expecting expected: ObjectID? = nil) {
+    self.expected = expected
     self.name = name
     self.id = id
   }
@@ -15,6 +18,9 @@ package struct Ref: Sendable, Hashable {
 extension Repository {
   /// The refs below some prefixes. Symbolic refs are left out.
   package func refs(under prefixes: [String], newestFirst: Bool = false) throws -> [Ref] {
+    if !newestFirst, prefixes.count == 1, prefixes[0].hasSuffix("/"), let library = try objects as? Libgit2Store {
+      return try library.refs(below: prefixes[0]).sorted { $0.name < $1.name }
+    }
     let order = newestFirst ? ["--sort=refname", "--sort=-committerdate"] : []
     let lines = try git.lines(["for-each-ref", "--format=%(objectname) %(refname) %(symref)"] + order + prefixes)
     return lines.compactMap { line in
@@ -52,30 +58,39 @@ extension Repository {
 
   /// Points a ref at a commit, and logs that.
   package func setRef(_ ref: String, to commit: ObjectID, reason: String) throws {
-    try hooklessGit.output(["update-ref", "--create-reflog", "-m", reason, ref, "\(commit)"])
+    try prepareToMove([ref])
+    try writingGit.output(["update-ref", "--create-reflog", "-m", reason, ref, "\(commit)"])
   }
 
   /// Moves a ref if it is at `old` and not locked, and says whether it did.
   func updateRef(_ ref: String, from old: ObjectID?, to new: ObjectID, reason: String) throws -> Bool {
+    try prepareToMove([ref])
     let arguments = ["update-ref", "-m", reason, ref, "\(new)", old?.description ?? ""]
-    return try hooklessGit.process(arguments).run().succeeded
+    return try writingGit.process(arguments).run().succeeded
   }
 
   /// The same for several refs, which all move or none does.
   package func updateRefs(_ moves: [(ref: Ref, old: ObjectID?)]) throws -> Bool {
+    try prepareToMove(moves.map(\.ref.name))
     let lines = moves.map { ref, old in
       old.map { "update \(ref.name) \(ref.id) \($0)\n" } ?? "create \(ref.name) \(ref.id)\n"
     }
-    return try hooklessGit.process(["update-ref", "--stdin"]).run(input: lines.flatMap(\.utf8)).succeeded
+    return try writingGit.process(["update-ref", "--stdin"]).run(input: lines.flatMap(\.utf8)).succeeded
+  }
+
+  /// A ref must not reach the disk before its objects. Git flushes its content, but not its name.
+  private func prepareToMove(_ refs: [String]) throws {
+    try flush()
+    for ref in refs { unflushed.note(namesIn: layout.file(of: ref).parentPath) }
   }
 
   package func deleteRefs(_ refs: [String]) throws {
     guard !refs.isEmpty else { return }
-    try hooklessGit.output(["update-ref", "--stdin"], input: refs.flatMap { Array("delete \($0)\n".utf8) })
+    try writingGit.output(["update-ref", "--stdin"], input: refs.flatMap { Array("delete \($0)\n".utf8) })
   }
 
   /// Deletes a local branch, unless someone has it checked out.
   package func deleteBranchIfUnused(_ name: String) throws {
-    _ = try hooklessGit.process(["branch", "--delete", "--force", name]).run()
+    _ = try writingGit.process(["branch", "--delete", "--force", name]).run()
   }
 }

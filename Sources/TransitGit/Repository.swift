@@ -13,6 +13,8 @@ package final class Repository {
   /// The ranges that have been walked. The steps of a sync ask for the same few many times.
   var knownRanges: [CommitRange.Ends: CommitRange] = [:]
   var knownDefaultBranches: [String: String?] = [:]
+  /// What has been written here and is not yet known to be on the disk.
+  package let unflushed = Unflushed()
   private let clock: () -> Int64
   private var knownConfig: GitConfig?
   private var knownObjects: (any ObjectStore)?
@@ -37,6 +39,12 @@ package final class Repository {
     self.clock = clock
   }
 
+  // An object that no ref has come to need must not be left empty either, since git would take it for the real one.
+  deinit { if knownConfig?.waitsForDisk == true { try? unflushed.flush() } }
+
+  /// Waits until all that has been written is on the disk, unless the user's settings say not to.
+  package func flush() throws { try config.waitsForDisk ? unflushed.flush() : unflushed.forget() }
+
   package var config: GitConfig { get throws { try knownConfig ?? readConfig() } }
 
   /// Reads the configuration and opens libgit2 side by side, for an operation that will need both.
@@ -54,12 +62,13 @@ package final class Repository {
     return config
   }
 
-  /// Git for commands that change a ref or an index. Hooks that are defined in the configuration run whatever
-  /// `core.hooksPath` says, so each is turned off by name.
-  var hooklessGit: GitCommand { get throws { try withoutHooks(git) } }
+  /// Git for commands that write objects, a ref or an index. It flushes those, and runs no hook.
+  var writingGit: GitCommand { get throws { try forWriting(git) } }
 
-  func withoutHooks(_ git: GitCommand) throws -> GitCommand {
-    git.configuring(try config.subsections(of: "hook", setting: "event").map { ("hook.\($0).event", "") })
+  /// Hooks that are defined in the configuration run whatever `core.hooksPath` says, so each is turned off by name.
+  func forWriting(_ git: GitCommand) throws -> GitCommand {
+    let hooks = try config.subsections(of: "hook", setting: "event").map { ("hook.\($0).event", "") }
+    return git.configuring(try hooks + (config.waitsForDisk ? [("core.fsync", "all")] : []))
   }
 
   /// Sets a key in the repository's own configuration, or removes it.
@@ -69,18 +78,20 @@ package final class Repository {
     let result = try git.process(arguments).run()
     guard result.succeeded || (value == nil && result.status == 5) else { throw GitCommand.failure(arguments, result) }
     knownConfig = nil
+    unflushed.note(layout.commonDirectory + "/config", under: layout.commonDirectory)
+    try flush()
   }
 
   /// libgit2 where it can do the job, and git's plumbing elsewhere.
   package var objects: any ObjectStore {
     get throws {
       if let knownObjects { return knownObjects }
-      // libgit2 opens these, but does not fetch missing objects, give new files a group's permissions or wait for
-      // the disk.
-      let needsGit = try config.isPartialClone || config.isSharedWithGroup || config.waitsForDisk
+      // libgit2 opens these, but does not fetch missing objects or give new files a group's permissions.
+      let needsGit = try config.isPartialClone || config.isSharedWithGroup
+      let library = needsGit ? nil : earlyLibgit2 ?? (try? Libgit2Store(gitDirectory: layout.gitDirectory))
+      if try config.waitsForDisk { library?.durability = (unflushed, layout) }
       let store: any ObjectStore =
-        try (needsGit ? nil : earlyLibgit2 ?? (try? Libgit2Store(gitDirectory: layout.gitDirectory)))
-        ?? PlumbingStore(git: hooklessGit, scratchFolder: layout.gitDirectory + "/transit/scratch")
+        try library ?? PlumbingStore(git: writingGit, scratchFolder: layout.gitDirectory + "/transit/scratch")
       knownObjects = store
       return store
     }
@@ -126,10 +137,22 @@ package final class Repository {
       stream += content
       stream += "\nget-mark :\(mark)\n".utf8
     }
-    let ids = try git.lines(["-c", "pack.compression=1", "fast-import", "--quiet", "--depth=0"], input: stream)
+    let ids = try writingGit.lines(["-c", "pack.compression=1", "fast-import", "--quiet", "--depth=0"], input: stream)
       .compactMap { ObjectID($0) }
     guard ids.count == contents.count else { throw GitError("write a pack", "it gave too few object names") }
+    unflushed.note(namesIn: layout.commonDirectory + "/objects/pack")
     return ids
+  }
+
+  /// Removes the objects that a power cut has left empty. Git would take each for the real one, and never write that.
+  package func removeEmptyObjects() throws {
+    let objects = layout.commonDirectory + "/objects"
+    for shard in try Folder.entries(at: objects) where shard.name.count == 2 {
+      guard let folder = try Folder(objects + "/" + shard.name) else { continue }
+      for entry in try folder.entries() where ObjectID(shard.name + entry.name) != nil {
+        if folder.status(of: entry.name)?.size == 0 { try Files.remove("\(objects)/\(shard.name)/\(entry.name)") }
+      }
+    }
   }
 
   /// Now and then lets `git gc --auto` pack loose objects in the background; libgit2 never does.

@@ -75,7 +75,9 @@ package struct RepositoryLayout: Sendable, Equatable {
   package var detachedHead: ObjectID? { Files.firstLine(of: gitDirectory + "/HEAD").flatMap { ObjectID($0) } }
 
   /// The lock file that guards a ref in git's file storage.
-  package func lockFile(of ref: String) -> String { "\(ref == "HEAD" ? gitDirectory : commonDirectory)/\(ref).lock" }
+  package func lockFile(of ref: String) -> String { file(of: ref) + ".lock" }
+
+  package func file(of ref: String) -> String { "\(ref == "HEAD" ? gitDirectory : commonDirectory)/\(ref)" }
 
   package var indexFile: String { gitDirectory + "/index" }
   package var isShallow: Bool { Files.exists(commonDirectory + "/shallow") }

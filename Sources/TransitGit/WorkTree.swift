@@ -61,7 +61,7 @@ extension Repository {
     _ paths: [String], in indexFile: String, whole: Bool = false, meanwhile work: () throws -> Void = {}
   ) throws {
     let settings = whole ? [("core.splitIndex", "false")] : []
-    let git = try hooklessGit.setting(["GIT_INDEX_FILE": indexFile]).configuring(settings)
+    let git = try writingGit.setting(["GIT_INDEX_FILE": indexFile]).configuring(settings)
     let update = ["-c", "core.safecrlf=false", "update-index"]
     let addition = ["--add", "--remove", "--replace"]
     let sorted = paths.sorted()
@@ -146,7 +146,7 @@ extension Repository {
   ///
   /// - Parameter lock: Kept open by git, so that the lock lasts until git is done even if this process is killed.
   package func checkOut(_ new: ObjectID, over old: ObjectID, in indexFile: String, holding lock: Descriptor) throws {
-    let git = try hooklessGit.setting(["GIT_INDEX_FILE": indexFile])
+    let git = try writingGit.setting(["GIT_INDEX_FILE": indexFile])
     let steps = [
       ["update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh"],
       ["read-tree", "-m", "-u", "--no-recurse-submodules", "\(old)", "\(new)"],
@@ -171,7 +171,7 @@ extension Repository {
 
   /// Writes files as a commit has them, and leaves the user's index alone.
   package func restore(_ paths: [String], from commit: ObjectID, using scratchIndex: String) throws {
-    let git = try hooklessGit.setting(["GIT_INDEX_FILE": scratchIndex])
+    let git = try writingGit.setting(["GIT_INDEX_FILE": scratchIndex])
     try git.output(["read-tree", "\(commit)"])
     try git.output(["checkout-index", "--force", "-z", "--stdin"], input: paths.flatMap { Array($0.utf8) + [0] })
   }

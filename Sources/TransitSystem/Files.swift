@@ -1,3 +1,5 @@
+import CTransitSystem
+
 /// File operations by path. None follows a symbolic link in the last component unless it says so.
 package enum Files {
   /// The status of a path, or nil if nothing can be seen there.
@@ -50,18 +52,18 @@ package enum Files {
       try write(bytes, to: temporary)
       if durably { try flush(temporary) }
       try move(temporary, to: path)
-      if durably { try flush(path.parentPath) }
+      // Some file systems cannot flush a folder.
+      if durably { try? flush(path.parentPath) }
     } catch {
       unlink(temporary)
       throw SystemError("write", path, code: error.code)
     }
   }
 
-  /// Waits until a file's content, or a folder's names, are on the disk.
-  package static func flush(_ path: String) throws(SystemError) {
+  private static func flush(_ path: String) throws(SystemError) {
     let file = try Descriptor(opening: path, flags: O_RDONLY)
     defer { file.close() }
-    try systemCall("write", path) { fsync(file.number) }
+    try systemCall("write", path) { transit_flush(file.number) }
   }
 
   package static func move(_ path: String, to destination: String) throws(SystemError) {

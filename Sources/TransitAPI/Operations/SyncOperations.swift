@@ -6,16 +6,25 @@ package struct SyncStore: StoreOperation {
     takes: [
       Parameter("to", .string, "Publish on this branch, for a pull request"),
       Parameter("from", .string, "Take this branch's task changes"),
+      Parameter("restore", .boolean).unadvertised, Parameter("accept", .boolean).unadvertised,
     ], effect: .overwrites, usesNetwork: true)
 
   private var options = SyncOptions()
 
-  package init(to destination: String?, from source: String?) {
+  package init(to destination: String?, from source: String?, restoring: Bool = false, accepting: Bool = false) throws {
+    guard !(restoring && accepting) else {
+      throw TransitError.invalid("A sync either restores what the remote has lost, or accepts the loss. Give only one.")
+    }
     options.destination = destination
     options.source = source
+    options.onLoss = restoring ? .restore : accepting ? .accept : .stop
   }
 
-  package init(_ input: Input) { self.init(to: input.string("to"), from: input.string("from")) }
+  package init(_ input: Input) throws {
+    try self.init(
+      to: input.string("to"), from: input.string("from"), restoring: input["restore"] == true,
+      accepting: input["accept"] == true)
+  }
 
   package func run(on store: TaskStore) throws -> SyncReport { try store.sync(options) }
 

@@ -4,6 +4,7 @@ import TransitSystem
 /// The receipts that this clone has not handed in yet, in the git directory, where they outlast a kill.
 struct ReceiptJournal {
   let path: String
+  let waitsForDisk: Bool
 
   func read() throws -> [RecordID: Receipt] {
     guard let bytes = try Files.read(path), let json = try? JSON(parsing: bytes) else { return [:] }
@@ -16,7 +17,7 @@ struct ReceiptJournal {
 
   func write(_ receipts: [RecordID: Receipt]) throws {
     let members = receipts.map { JSONObject.Member($0.key.description, $0.value.json) }
-    try Files.replace(path, with: JSON.object(JSONObject(members)).line(), via: path + ".new")
+    try Files.replace(path, with: JSON.object(JSONObject(members)).line(), via: path + ".new", durably: waitsForDisk)
   }
 
   func remove() throws { try Files.remove(path) }

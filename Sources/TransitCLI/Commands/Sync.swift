@@ -6,6 +6,8 @@ private let destination = Option(
   "to", value: "BRANCH", kind: .branch, "Publish the task commits on this branch, for a pull request")
 private let source = Option(
   "from", value: "BRANCH", kind: .branch, "First take another branch's task changes, and none of its code")
+private let restoring = Option("restore", "Put back what a shared board has lost on the remote")
+private let accepting = Option("accept", "Follow a shared board that was rewound, rewritten or deleted on the remote")
 
 extension Command {
   static let sync = Command(
@@ -14,14 +16,15 @@ extension Command {
       "Commits pending task edits, brings in the remote branch, numbers waiting tasks and pushes where git would. "
       + "Unpublished task commits are replayed on the remote's tip. "
       + "It never pushes code: where code is involved it does what it safely can, and names the git command for the rest.\n\n"
-      + "On a shared board it does in the foreground what happens by itself, and takes in task changes that have reached the default branch.",
-    options: [destination, source], writes: true, example: "sync"
+      + "On a shared board it does in the foreground what happens by itself, and takes in task changes that have reached the default branch. "
+      + "If the remote has lost commits of the board, it stops and publishes nothing, until you give --restore or --accept.",
+    options: [destination, source, restoring, accepting], writes: true, example: "sync"
   ) { call in
     guard !call.has(.noCommit) else {
       throw call.arguments.failure("A sync makes commits, so it cannot go with --no-commit.")
     }
     let store = try call.store
-    let report = try SyncStore(to: call[destination], from: call[source]).run(on: store)
+    let report = try SyncStore(to: call[destination], from: call[source], restoring: call.has(restoring), accepting: call.has(accepting)).run(on: store)
     var lines = report.numbered.map { numbering in
       let start = numbering.formerNumber.map { "T-\($0) belongs to another task, so this one is now " } ?? "Numbered "
       return Line(start) + Line(numbering.task.handle, .bold) + " " + Line(numbering.task.name)

@@ -27,12 +27,4 @@ package enum SharedBoard {
     guard let json = try? JSON(parsing: TextEncoding.utf8(config)) else { return .store }
     return json["sharedBranch"] != .null ? .marker : json["unshared"] == true ? .unshared : .store
   }
-
-  package static var unsharedError: TransitError {
-    TransitError(
-      .needsGit,
-      advising: "The tasks have moved from the shared board back beside the code, so the board takes no more changes. "
-        + "Once the default branch has them, \(git: "pull") there. A sync then takes over what this clone had not published."
-    )
-  }
 }

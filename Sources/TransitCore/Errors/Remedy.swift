@@ -28,6 +28,14 @@ public struct Remedy: Sendable, Hashable, Codable {
     public static let takeFromBranch = Action(rawValue: "take-from-branch")
     /// Sync with a destination, for a pull request.
     public static let propose = Action(rawValue: "propose")
+    /// Sync, and put back the commits that the remote's board has lost.
+    public static let restoreBoard = Action(rawValue: "restore-board")
+    /// Sync, and follow a remote whose board has lost commits.
+    public static let acceptLoss = Action(rawValue: "accept-loss")
+    /// Move the tasks from the shared board back beside the code.
+    public static let unshare = Action(rawValue: "unshare")
+    /// Run jj. The arguments are jj's.
+    public static let runJujutsu = Action(rawValue: "run-jj")
     /// Allow the network.
     public static let goOnline = Action(rawValue: "go-online")
     /// Write and stage without a commit.
@@ -117,6 +125,10 @@ extension Remedy {
     case .sync: .phrase("sync")
     case .takeFromBranch: .phrase("sync from \(subject)")
     case .propose: .phrase("sync to a new branch")
+    case .restoreBoard: .phrase("sync, restoring what is lost")
+    case .acceptLoss: .phrase("sync, accepting the loss")
+    case .unshare: .phrase("unshare the store")
+    case .runJujutsu: .command((["jj"] + arguments.map(\.printable.shellWord)).joined(separator: " "))
     case .goOnline: .phrase("turn working offline off")
     case .skipCommit: .phrase("turn commits off")
     case .allowCommit: .phrase("turn commits on")

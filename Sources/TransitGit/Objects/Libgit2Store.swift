@@ -35,6 +35,8 @@ package final class Libgit2Store: ObjectStore {
   private let database: OpaquePointer
 
   package let leavesLocksWhenKilled = true
+  /// Where to note each file that is written, if those are to be flushed. libgit2 itself would wait for each in turn.
+  var durability: (unflushed: Unflushed, layout: RepositoryLayout)?
 
   package init(gitDirectory: String) throws {
     guard libraryIsReady else { throw GitError("start libgit2", "it failed to initialise") }
@@ -76,7 +78,33 @@ package final class Libgit2Store: ObjectStore {
       let attempt = { git_odb_write(&oid, self.database, content, content.count, Self.type(of: kind)) }
       // A concurrent `git gc` can remove the empty folder that an object is about to go into.
       if attempt() < 0 { try call("write a \(kind)", attempt) }
+      guard let (unflushed, layout) = durability else { return ObjectID(oid) }
+      let (name, folder) = (ObjectID(oid).description, layout.commonDirectory + "/objects")
+      let file = "\(folder)/\(name.prefix(2))/\(name.dropFirst(2))"
+      // A power cut leaves such a file, which passes for the object.
+      if Files.status(file)?.size == 0 {
+        try Files.remove(file)
+        try call("write a \(kind)", attempt)
+      }
+      unflushed.note(file, under: folder)
       return ObjectID(oid)
+    }
+  }
+
+  /// The refs below a folder such as `refs/heads/`, in no order. Symbolic refs are left out.
+  func refs(below folder: String) throws -> [Ref] {
+    var iterator: OpaquePointer?
+    try call("list \(folder)") { git_reference_iterator_glob_new(&iterator, repository, folder + "*") }
+    defer { git_reference_iterator_free(iterator) }
+    var refs: [Ref] = []
+    while true {
+      var reference: OpaquePointer?
+      let code = git_reference_next(&reference, iterator)
+      if code == GIT_ITEROVER.rawValue { return refs }
+      try call("list \(folder)") { code }
+      defer { git_reference_free(reference) }
+      guard let target = git_reference_target(reference) else { continue }
+      refs.append(Ref(name: String(cString: git_reference_name(reference)), id: ObjectID(target.pointee)))
     }
   }
 
@@ -141,8 +169,20 @@ package final class Libgit2Store: ObjectStore {
       defer { git_signature_free(signature) }
       var oid = try new.oid()
       try call("move \(ref)") { git_transaction_set_target(transaction, ref, &oid, signature, reason) }
+      guard let (unflushed, layout) = store.durability else { return }
+      // libgit2 fills the lock and renames it in one call. It will write these same bytes, which are on the disk by then.
+      try Files.write(Array("\(new)\n".utf8), to: layout.lockFile(of: ref))
+      unflushed.note(contentOf: layout.lockFile(of: ref))
     }
 
-    func commit() throws { try call("move \(ref)") { git_transaction_commit(transaction) } }
+    func commit() throws {
+      try store.durability?.unflushed.flush()
+      try call("move \(ref)") { git_transaction_commit(transaction) }
+      guard let (unflushed, layout) = store.durability else { return }
+      unflushed.note(layout.file(of: ref), under: layout.commonDirectory)
+      for log in ["\(layout.commonDirectory)/logs/\(ref)", layout.gitDirectory + "/logs/HEAD"] {
+        unflushed.note(contentOf: log)
+      }
+    }
   }
 }

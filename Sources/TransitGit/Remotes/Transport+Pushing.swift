@@ -27,8 +27,8 @@ extension Transport {
     return url == "/dev/null" || (!url.hasPrefix("~") && !Files.exists(path) && !Files.exists(path + ".git"))
   }
 
-  package func push(_ commit: ObjectID, to branch: String) throws -> PushOutcome {
-    try push([Ref(name: "refs/heads/" + branch, id: commit)])
+  package func push(_ commit: ObjectID, to branch: String, expecting expected: ObjectID? = nil) throws -> PushOutcome {
+    try push([Ref(name: "refs/heads/" + branch, id: commit, expecting: expected)])
   }
 
   /// Moves some of the remote's refs, never by force, and does nothing else: no tags, no submodules, no hook.
@@ -39,10 +39,16 @@ extension Transport {
     guard !isDisabled else {
       throw TransportError(kind: .refused, description: "pushing to \(remote.name) is turned off by its pushurl")
     }
+    // Git moves a remote-tracking ref to what it has pushed.
+    try repository.flush()
     let options =
       ["--porcelain", "--progress", "--no-follow-tags", "--recurse-submodules=no", "--no-signed", "--no-verify"]
       + (refs.count > 1 ? ["--atomic"] : [])
-    let result = try run(["push"] + options + ["--", gitName] + refs.map { "\($0.id):\($0.name)" })
+    // A lease on an ancestor forces nothing. It keeps a push from refilling a branch that was rewound a moment ago.
+    let leases = try refs.compactMap { ref in
+      try ref.expected.flatMap { try repository.isAncestor($0, of: ref.id) ? "--force-with-lease=\(ref.name):\($0)" : nil }
+    }
+    let result = try run(["push"] + options + leases + ["--", gitName] + refs.map { "\($0.id):\($0.name)" })
     if refs.count > 1, result.errorText.contains("does not support --atomic") {
       for ref in refs {
         do {

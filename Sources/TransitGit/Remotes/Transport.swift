@@ -191,7 +191,7 @@ package final class Transport {
         if let value = config["remote.\(remote.name).\(key)"] { settings.append(("remote.\(gitName).\(key)", value)) }
       }
     }
-    return try repository.withoutHooks(repository.homeGit).configuring(settings).setting([
+    return try repository.forWriting(repository.homeGit).configuring(settings).setting([
       "GIT_REFLOG_ACTION": "transit"
     ])
   }

@@ -6,7 +6,7 @@ extension ClaimExchange {
   func keep(_ news: [ClaimNews]) throws {
     guard !news.isEmpty else { return }
     let branch = try code.branch
-    try ClaimLedger.update(in: store.git.layout) { ledger in
+    try ClaimLedger.update(in: store.git) { ledger in
       ledger.news += news
       ledger.noteOwnChanges(in: news, on: branch)
     }
@@ -30,7 +30,7 @@ extension ClaimExchange {
           var renewed = record
           if record.isHalfRun(at: now) { renewed.renew(at: now) }
           // A claim goes where its holder works, so that it does not end with a worktree that they have left.
-          try Place.establish(layout)
+          try Place.establish(layout, durably: store.git.config.waitsForDisk)
           renewed.place = Place(layout)
           if renewed != record { plan.hold(renewed) }
         }
@@ -121,7 +121,7 @@ extension ClaimExchange {
     guard !untold.isEmpty else { return }
     // Whoever has carried a claim here has lost nothing. That news is for the worktree that it has left.
     let book = try knownBook()
-    try ClaimLedger.update(in: layout) { ledger in
+    try ClaimLedger.update(in: store.git) { ledger in
       for (task, entry) in untold where entry.record.place == holder.place || book[task.id]?.place != holder.place {
         monitor.warn("You have lost your claim on \(task.handle): \(entry.loss?.reason ?? ""). Stop work on it.")
         ledger.entries[ClaimLedger.Key(entry.record)]?.loss?.isTold = true

@@ -97,7 +97,7 @@ package struct ClaimExchange {
     let boardFailure = try board?.take()
     let (settlement, publishedTip) = try settlement(of: stored, by: ledger)
     // A loss is certain even if the push then fails.
-    let entries = try ClaimLedger.update(in: layout) { current in
+    let entries = try ClaimLedger.update(in: store.git) { current in
       try settlement.update(&current, to: settlement.book, isHeld: false)
       return current.entriesByTask
     }
@@ -109,12 +109,13 @@ package struct ClaimExchange {
     let plan = decision.plan
     let changed = plan.book.changedTasks
     let due = tidying ? changed : changed.intersection(plan.changedTasks.union(settlement.ownTasks))
-    let refs =
-      try plan.book.commit(due, with: memory)
-      + (decision.board.map { [Ref(name: "refs/heads/" + SharedBoard.branch, id: $0)] } ?? [])
+    var refs = try plan.book.commit(due, with: memory)
+    if let commit = decision.board {
+      refs.append(Ref(name: "refs/heads/" + SharedBoard.branch, id: commit, expecting: try board?.remote.seenTip()))
+    }
     let branch = try code.branch
     if plan.news.contains(where: { $0.claimant != nil }) {
-      try ClaimLedger.update(in: layout) { $0.noteOwnChanges(in: plan.news, on: branch) }
+      try ClaimLedger.update(in: store.git) { $0.noteOwnChanges(in: plan.news, on: branch) }
     }
     if !refs.isEmpty, let reason = try authority.push(refs, from: stored) {
       let tips = (Array(stored.tips.values) + [publishedTip].compactMap { $0 }).map(\.description).sorted()
@@ -124,7 +125,7 @@ package struct ClaimExchange {
     // Whoever races for claims will race to publish them too.
     if isAfterRace, !plan.choices.isEmpty, board != nil { RefreshState(of: layout).lastCrowd = now }
     try Cancellation.ignoring {
-      try ClaimLedger.update(in: layout) { current in
+      try ClaimLedger.update(in: store.git) { current in
         plan.enter(in: &current, isConfirmed: true, on: branch)
         current.noteOwnChanges(in: plan.news, on: branch)
         try settlement.update(

@@ -60,7 +60,8 @@ struct ClaimLedger {
 
   /// Changes the file, as the only process that does. The lock is never held over the network.
   @discardableResult
-  static func update<Value>(in layout: RepositoryLayout, _ body: (inout ClaimLedger) throws -> Value) throws -> Value {
+  static func update<Value>(in repository: Repository, _ body: (inout ClaimLedger) throws -> Value) throws -> Value {
+    let layout = repository.layout
     guard let lock = try FileLock(layout.sharedFolder + "/claimer", patience: .seconds(180)) else {
       throw TransitError(
         .repositoryBusy, "Another Transit command has been claiming work for three minutes. Let it end, and try again.")
@@ -71,7 +72,9 @@ struct ClaimLedger {
       let value = try body(&ledger)
       guard case let new = ledger.json, new != old else { return value }
       let file = layout.ledgerFile
-      try new == ClaimLedger().json ? Files.remove(file) : Files.replace(file, with: new.line(), via: file + ".new")
+      try new == ClaimLedger().json
+        ? Files.remove(file)
+        : Files.replace(file, with: new.line(), via: file + ".new", durably: repository.config.waitsForDisk)
       return value
     }
   }

@@ -78,7 +78,7 @@ extension ClaimExchange {
     // Beside the code, each worktree has its own files.
     let here = try Place(code.layout ?? store.git.layout)
     let isHere = { (lostClaim: LostClaim) in !code.isBesideStore || lostClaim.place == here }
-    try ClaimLedger.update(in: layout) { ledger in
+    try ClaimLedger.update(in: store.git) { ledger in
       try correct(ledger.lostClaims.filter(isHere))
       ledger.lostClaims.removeAll(where: isHere)
     }

@@ -27,12 +27,12 @@ package struct Place: Hashable, Sendable {
   }
 
   /// Gives a worktree its names, unless it has them.
-  static func establish(_ layout: RepositoryLayout) throws {
+  static func establish(_ layout: RepositoryLayout, durably: Bool) throws {
     guard Place(layout) == nil, layout.isWritable else { return }
     try FileLock(layout.sharedFolder + "/naming", patience: .seconds(30))?.holding {
       for file in [layout.cloneNameFile, layout.worktreeNameFile] where name(in: file) == nil {
         try Files.createFolder(file.parentPath)
-        try Files.replace(file, with: String(UInt64.random(in: .min ... .max), radix: 16).bytes, via: file + ".new")
+        try Files.replace(file, with: String(UInt64.random(in: .min ... .max), radix: 16).bytes, via: file + ".new", durably: durably)
       }
     }
   }

@@ -68,7 +68,7 @@ extension ChangeSet {
 
   /// The holder that a claim made here would have.
   func claimant(named name: String?) throws -> Holder {
-    try Place.establish(context.code.layout ?? context.store.git.layout)
+    try Place.establish(context.code.layout ?? context.store.git.layout, durably: context.store.git.config.waitsForDisk)
     return try context.holder(named: name ?? callsActor)
   }
 

@@ -158,7 +158,7 @@ struct ClaimStep<Value> {
 
   /// The claims are made in this clone alone, and the next contact settles them.
   private mutating func runOffline(because reason: String) throws -> Transactor.Outcome<Value> {
-    try ClaimLedger.update(in: store.git.layout) { ledger in
+    try ClaimLedger.update(in: store.git) { ledger in
       let state = try exchange.knownState(by: ledger)
       if latest?.changes.claims.isOutdated(by: state) ?? true { try draft(from: ClaimPlan(on: state)) }
       _ = try self.outcome()

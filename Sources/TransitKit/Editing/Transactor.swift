@@ -122,7 +122,7 @@ package struct Transactor {
   }
 
   func changeSet(ids: IDSupply, at time: Timestamp? = nil) throws -> ChangeSet {
-    if !store.kind.followsCode, try store.location.role() == .unshared { throw SharedBoard.unsharedError }
+    if !store.kind.followsCode, try store.location.role() == .unshared { throw try store.unsharedError }
     return ChangeSet(context, ids: ids, at: time)
   }
 

@@ -47,7 +47,7 @@ struct CodeBranches {
     }
     for source in sources where try Closings(in: source.tip, of: repository.objects).close(Closings(at: board.location))
     {
-      throw SharedBoard.unsharedError
+      throw try board.unsharedError
     }
     return sources
   }

@@ -12,7 +12,7 @@ package struct FetchedBoard {
     guard writer.store.kind == .sharedBoard, let remote = try SharedBoardRemote(of: writer.store) else { return nil }
     self.remote = remote
     self.writer = writer
-    seen = try remote.seenTip()
+    seen = try remote.formerTip()
   }
 
   var tip: ObjectID? { get throws { try writer.store.objects.resolve(remote.branch.fetchedRef) } }
@@ -20,10 +20,13 @@ package struct FetchedBoard {
   /// Merges what was fetched, and returns what stood in the way of that.
   @discardableResult
   package func take() throws -> TransitError? {
-    guard let tip = try tip, tip != seen else { return nil }
-    guard try remote.content(of: tip) != .foreign else { return remote.foreignError }
+    guard let tip = try tip else { return nil }
     do {
-      try bringIn(tip)
+      if try tip != remote.seenTip() {
+        guard try remote.content(of: tip) != .foreign else { return remote.foreignError }
+        try bringIn(tip)
+      }
+      RefreshState(of: try writer.store.git.layout).noteRefresh(at: writer.store.surroundings.now())
       return nil
     } catch let error as TransitError {
       return error
@@ -31,7 +34,7 @@ package struct FetchedBoard {
   }
 
   func bringIn(_ tip: ObjectID) throws {
-    let branch = SharedBoardBranch(writer: writer, remote: remote, restoresLost: false, seen: seen)
+    let branch = SharedBoardBranch(writer: writer, remote: remote, onLoss: .stop, seen: seen)
     writer.monitor.report(try branch.bringIn(tip).overrides)
   }
 }

@@ -29,9 +29,9 @@ struct RefreshSchedule {
     attempt.map { now < $0 || now.seconds - $0.seconds >= seconds } ?? true
   }
 
-  /// An hour is long, unless the user asked for still longer waits.
+  /// Ten minutes are long, unless the user asked for still longer waits.
   func isStale(since refresh: Timestamp?, at now: Timestamp) -> Bool {
-    refresh.map { (now.seconds - $0.seconds) / 2 >= max(1800, seconds) } ?? false
+    refresh.map { now.seconds - $0.seconds > max(600, seconds) } ?? false
   }
 
   private static func fingerprint(ofConfigurationIn store: StoreRepository) -> UInt64 {

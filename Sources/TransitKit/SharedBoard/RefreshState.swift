@@ -35,7 +35,7 @@ struct RefreshState {
 
   /// The address of the remote that ``SharedBoard/seenRef`` speaks of.
   var seenAt: String? {
-    get { self["seen-at"] }
+    get { self["seen-at"]?.nonEmpty }
     nonmutating set { self["seen-at"] = newValue }
   }
 
@@ -59,11 +59,21 @@ struct RefreshState {
 
   func isCrowded(at now: Timestamp) -> Bool { lastCrowd.map { ($0...$0.adding(seconds: 60)).contains(now) } ?? false }
 
-  var lastRefresh: Timestamp? { self["refreshed"].flatMap { Timestamp($0) } }
+  /// When the board was last known to have all that the remote had.
+  var lastRefresh: Timestamp? {
+    get { self["refreshed"].flatMap { Timestamp($0) } }
+    nonmutating set { self["refreshed"] = newValue?.description }
+  }
+
+  /// When a read last waited for a refresh in vain.
+  var lastVainWait: Timestamp? {
+    get { self["waited"].flatMap { Timestamp($0) } }
+    nonmutating set { self["waited"] = newValue?.description }
+  }
 
   func noteRefresh(at time: Timestamp) {
     lastAttempt = time
-    self["refreshed"] = time.description
+    lastRefresh = time
   }
 
   /// Why the last exchange failed.
@@ -93,10 +103,35 @@ struct RefreshState {
     return true
   }
 
-  /// Whether an `unshare` has begun in this clone and not ended.
-  var isUnsharing: Bool {
-    get { Files.exists(folder + "/unsharing") }
-    nonmutating set { self["unsharing"] = newValue ? "" : nil }
+  /// A move of the store, to a shared board or back.
+  enum Move: String, CaseIterable {
+    case sharing, unsharing
+
+    var advice: Message {
+      self == .sharing
+        ? "The move to a shared board has not been finished. To finish it, \(step: .share)"
+        : "The move back from the shared board has not been finished. To finish it, \(step: .unshare)"
+    }
+  }
+
+  /// The move that has begun in this clone and not ended.
+  var move: Move? {
+    get { Move.allCases.first { Files.exists(folder + "/" + $0.rawValue) } }
+    nonmutating set { for move in Move.allCases { self[move.rawValue] = move == newValue ? String(getpid()) : nil } }
+  }
+
+  /// The same, unless it is this process that began it.
+  var othersMove: Move? { move.flatMap { self[$0.rawValue] == String(getpid()) ? nil : $0 } }
+
+  /// Why the board takes no more changes.
+  var unsharedError: TransitError {
+    let advice: Message =
+      move == .unsharing
+      ? Move.unsharing.advice
+      : "On the default branch, \(git: "pull"). A sync then takes over what this clone had not published. "
+        + "If the remote does not have them there, whoever moved them has yet to push. To bring them there yourself, \(step: .unshare)"
+    return TransitError(
+      .needsGit, advising: "The tasks have moved from the shared board back beside the code, so the board takes no more changes. \(advice)")
   }
 
   /// Whether these very ref files are known to lead to no board.
@@ -140,4 +175,8 @@ extension RefreshState {
     defer { try? Files.remove(waitingFile) }
     return try FileLock(lockFile, patience: patience)
   }
+}
+
+extension StoreRepository {
+  var unsharedError: TransitError { get throws { RefreshState(of: try git.layout).unsharedError } }
 }

@@ -12,6 +12,10 @@ struct Refresher {
   /// Each command starts a process for a write that is still unpublished, until this many have failed in a row.
   private static let promptTries = 3
 
+  /// With the rest of the command, a read takes no more than three seconds.
+  private static let longestWait = Duration.milliseconds(2800)
+  private static let secondsBetweenWaits = 60
+
   private let transactor: Transactor
   private let host: RepositoryLayout
   private let state: RefreshState
@@ -65,6 +69,24 @@ struct Refresher {
     }
   }
 
+  /// Before a read of a board that is long out of date, waits for a refresh. Returns what to say if there is none.
+  func freshen(running program: String) throws -> Message? {
+    let (last, now) = (state.lastRefresh, store.surroundings.now())
+    guard host.isWritable, case let schedule = try RefreshSchedule(of: store, state: state), schedule.isOn,
+      last == nil ? state.seenAt != nil : schedule.isStale(since: last, at: now)
+    else { return nil }
+    let hasJustWaited = state.lastVainWait.map { ($0..<$0.adding(seconds: Self.secondsBetweenWaits)).contains(now) } ?? false
+    if !store.surroundings.isOffline, !hasJustWaited {
+      let isRefreshed = { state.lastRefresh.map { $0 != last } ?? false }
+      try start(program)
+      _ = try Waiting.until(patience: Self.longestWait) { try isRefreshed() || FileLock(state.lockFile, patience: .zero) != nil }
+      if isRefreshed() { return nil }
+      state.lastVainWait = store.surroundings.now()
+    }
+    let age = last.map { "was last refreshed \((now.seconds - $0.seconds).span) ago, at \($0.localText)" } ?? "could not be refreshed"
+    return "This board \(age), so it may be behind. To wait for the latest, \(step: .sync)"
+  }
+
   /// Says once what went wrong in the background, and starts a process if one is wanted or due.
   func tend(running program: String) throws {
     guard host.isWritable, case let schedule = try RefreshSchedule(of: store, state: state), schedule.isOn else {
@@ -73,12 +95,6 @@ struct Refresher {
     let now = store.surroundings.now()
     if let failure = state.failure, state.isNews(failure.hint, about: "failure") {
       monitor.warn("The shared board could not be synced. \(failure.message)")
-    } else if let last = state.lastRefresh, schedule.isStale(since: last, at: now),
-      state.isNews(last.description, about: "age")
-    {
-      monitor.warn(
-        "This board was last refreshed at \(last.localText), so it may be behind. To wait for the latest, \(step: .sync)"
-      )
     }
     let isOwed = state.isWanted || (1...Self.promptTries).contains(state.unfinishedTries)
     guard !store.surroundings.isOffline, isOwed || schedule.isDue(since: state.lastAttempt, at: now) else {
@@ -132,5 +148,13 @@ struct Refresher {
     variables["GIT_ASKPASS"] = ""
     variables["SSH_ASKPASS_REQUIRE"] = "never"
     try Detached.start(Subprocess(program, [Self.verb, "-C", lastingFolder], variables: variables), holding: lock)
+  }
+}
+
+extension Int64 {
+  /// So many seconds, in the largest unit of which they make two.
+  fileprivate var span: String {
+    let (length, unit) = [(Int64(86400), "day"), (3600, "hour")].first { self >= 2 * $0.0 } ?? (60, "minute")
+    return Int(self / length).counted(unit)
   }
 }

@@ -5,8 +5,7 @@ import TransitGit
 struct SharedBoardBranch: StoreBranch {
   let writer: Writer
   let remote: SharedBoardRemote
-  /// Whether to keep, and so publish again, commits that the remote had and has no more.
-  let restoresLost: Bool
+  let onLoss: SyncOptions.LossPolicy
   /// The remote's tip that the clone held before the fetch. Another process may have got further since.
   let seen: ObjectID?
 
@@ -20,18 +19,15 @@ struct SharedBoardBranch: StoreBranch {
   }
 
   func verify(_ tip: ObjectID, under head: ObjectID, bases: [ObjectID]) throws {
-    if bases == [tip] { try noticeLoss(in: tip) { _ in false } }
+    guard onLoss != .restore, let loss = try loss(at: tip, under: head) else { return }
+    throw try loss.error(of: source)
   }
 
   func plan(for head: ObjectID, holding tip: ObjectID) -> BranchPlan? { nil }
 
   func verify(code: Tree?, over head: ObjectID) {}
 
-  func replay(_ divergence: Divergence) throws -> Replay? {
-    let replay = try Replay(divergence, in: store.git)
-    try noticeLoss(in: divergence.theirs, isHeld: replay.dropped.contains)
-    return replay
-  }
+  func replay(_ divergence: Divergence) throws -> Replay? { try Replay(divergence, in: store.git) }
 
   func move(from head: ObjectID, to target: ObjectID) throws -> [MergeOverride]? {
     try Self.advance(from: head, to: target, by: writer)
@@ -42,15 +38,45 @@ struct SharedBoardBranch: StoreBranch {
     try remote.noteHeld(tip)
   }
 
-  /// Says so if the remote has lost commits that it once had, unless it holds them in some other way.
-  private func noticeLoss(in tip: ObjectID, isHeld: (ObjectID) -> Bool) throws {
-    guard let seen, seen != tip else { return }
-    let lost = try store.git.commits(in: seen, notIn: [tip]).count { !isHeld($0) }
-    guard lost > 0 else { return }
-    let news: Message =
-      "\(remote.branch.title) was rewound, and has lost \(lost.counted("commit")) that this clone still has."
-    guard restoresLost else { throw TransitError(.syncFailed, advising: "\(news) To put that back, \(step: .sync)") }
-    writer.monitor.warnOnce("\(news) This sync puts that back.")
+  /// Brings in the remote's tip, or the news that it has none, and deals with any commits that it has lost.
+  func follow(_ tip: ObjectID?) throws -> Arrival {
+    guard tip == nil || onLoss != .stop, let head = try store.objects.resolve(ref), let loss = try loss(at: tip, under: head)
+    else { return try tip.map(bringIn) ?? Arrival() }
+    switch onLoss {
+    case .stop: throw try loss.error(of: source)
+    case .restore: return try restore(loss)
+    case .accept: return try accept(loss, from: head)
+    }
+  }
+
+  private func loss(at tip: ObjectID?, under head: ObjectID) throws -> BoardLoss? {
+    try BoardLoss(since: seen, at: tip, under: head, in: store.git)
+  }
+
+  private func restore(_ loss: BoardLoss) throws -> Arrival {
+    writer.monitor.inform("\(loss.news(of: source)). This sync puts that back.")
+    let arrival = try loss.tip.map(bringIn) ?? Arrival()
+    let objects = try store.objects
+    if let head = try objects.resolve(ref), try !store.git.isAncestor(loss.seen, of: head) {
+      let note = try store.git.writeCommit(
+        tree: objects.commit(head).tree, parents: [head], message: store.text(of: loss.restoration(on: head)))
+      _ = try move(from: head, to: note)
+    }
+    return arrival
+  }
+
+  private func accept(_ loss: BoardLoss, from head: ObjectID) throws -> Arrival {
+    let objects = try store.objects
+    try objects.verifyFormat(of: Snapshot(of: loss.tip, in: objects).store, named: source.title)
+    var unpublished = try UnpublishedChanges(at: head, after: loss, in: store)
+    let target = try unpublished.commit()
+    guard try move(from: head, to: target) != nil else { return try follow(loss.tip) }
+    if let tip = loss.tip { try remote.noteHeld(tip) } else { try store.git.deleteRefs([SharedBoard.seenRef]) }
+    writer.monitor.inform("\(loss.news(of: source)). This clone now follows it. The board as it was here is the commit \(head.short).")
+    if case let titles = unpublished.censored.sortedSet, !titles.isEmpty {
+      writer.monitor.warn("Your changes are kept without the text that was removed, in: \(titles.joined(separator: ", ")).")
+    }
+    return Arrival(files: try objects.changes(from: objects.root(of: head), to: objects.root(of: target)).count)
   }
 
   /// Moves the ref and the files. Nil if the ref is no longer at `head`.

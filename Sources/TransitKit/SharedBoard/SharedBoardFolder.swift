@@ -48,7 +48,10 @@ struct SharedBoardFolder {
         // An index that is left from another copy says nothing about this one.
         try Files.remove(tree.layout.indexFile)
         if remote != nil { try repository.setRef(SharedBoard.seenRef, to: commit, reason: "transit: join") }
-        RefreshState(of: host).seenAt = remote?.address
+        let state = RefreshState(of: host)
+        state.seenAt = nil
+        remote?.noteAsSeen()
+        state.lastRefresh = state.lastRefresh ?? remote?.timeOfUsersFetch
         try repository.setRef(SharedBoard.ref, to: commit, reason: "transit: join")
       }
       if try !isWhole() { try writeFiles(of: SharedBoard.ref) }

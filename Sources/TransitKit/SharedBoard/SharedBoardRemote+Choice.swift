@@ -1,20 +1,33 @@
 import TransitCore
 import TransitGit
 
-/// Which remote keeps the board. In a fork it is the original, which the remote `upstream` names.
+/// Which remote keeps the board. A board stays where it is, and a new one goes where `git push` goes.
 ///
-/// That name alone proves nothing: a project can have an upstream that does not use Transit.
+/// A fork also has a copy of the original's board. The remote `upstream` then comes first, if it has that same board.
 extension SharedBoardRemote {
   private static let original = "upstream"
 
   /// The remote as far as the clone knows; nil if it has none.
   init?(of store: StoreRepository) throws {
-    if let upstream = try Self.upstream(of: store), try upstream.branch.tip() != nil || upstream.wasLastSeen {
+    if let upstream = try Self.upstream(of: store), try upstream.wasLastSeen || upstream.hasBoard(of: store) {
       self = upstream
       return
     }
-    guard let name = try store.settings.remote(preferring: nil) else { return nil }
-    try self.init(name, of: store)
+    guard let usual = try store.settings.remote(preferring: nil) else { return nil }
+    let branch = (store.location.host ?? store.location.layout)?.branchHint ?? "HEAD"
+    let outlet = try store.settings.pushRemote(ofBranch: branch) ?? usual
+    let others = try store.settings[.remote]?.nonEmpty == nil ? store.git.config.remotes.filter { $0 != outlet } : []
+    let all = try ([outlet] + others).map { try SharedBoardRemote($0, of: store) }
+    self =
+      try others.isEmpty
+      ? all[0]
+      : all.first { try $0.wasLastSeen } ?? all.first { try $0.transport.remote.name == usual && $0.hasBoard(of: store) } ?? all[0]
+  }
+
+  /// Whether it is known to have a board, and that is no other than the clone's.
+  private func hasBoard(of store: StoreRepository) throws -> Bool {
+    guard let tip = try branch.tip() else { return false }
+    return try store.objects.resolve(SharedBoard.ref).map { try !store.git.mergeBases($0, [tip]).isEmpty } ?? true
   }
 
   /// The remote, after asking an `upstream` that may have a board which the clone has not fetched.
@@ -36,20 +49,6 @@ extension SharedBoardRemote {
     return try SharedBoardRemote(of: store)
   }
 
-  /// The remote that a store's board belongs on: `upstream` if that has the board, the counter or the store.
-  static func forSharing(_ store: StoreRepository) throws -> SharedBoardRemote? {
-    guard let upstream = try upstream(of: store) else { return try SharedBoardRemote(of: store) }
-    if store.surroundings.isOffline { return upstream }
-    do {
-      return try upstream.usesTransit(onBranch: store.branch, in: store) ? upstream : SharedBoardRemote(of: store)
-    } catch let error as TransportError {
-      throw TransitError(
-        .syncFailed,
-        advising: "\(error.description.sentence) In a fork the board belongs there, so try again later. "
-          + "If the tasks are not the original's, \(step: .configure, "remote", "NAME")")
-    }
-  }
-
   /// Nil if there is no such remote, or `transit.remote` names another.
   private static func upstream(of store: StoreRepository) throws -> SharedBoardRemote? {
     guard try store.git.config.remotes.contains(original), try store.settings.remote(preferring: original) == original
@@ -58,9 +57,4 @@ extension SharedBoardRemote {
   }
 
   private var counter: RemoteBranch { get throws { try transport.branch(Counter.branch) } }
-
-  private func usesTransit(onBranch name: String?, in store: StoreRepository) throws -> Bool {
-    if try fetch() != nil || transport.fetch(Counter.branch) != nil { return true }
-    return try Snapshot(of: name.flatMap(transport.fetch), in: store.objects).store != nil
-  }
 }

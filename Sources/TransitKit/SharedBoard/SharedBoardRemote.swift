@@ -33,6 +33,27 @@ struct SharedBoardRemote {
     return try repository.objects.resolve(SharedBoard.seenRef)
   }
 
+  /// The same, or if the remote has since been given another URL, its tip at the old one. That may be the same repository.
+  func formerTip() throws -> ObjectID? {
+    try seenTip() ?? (state["seen-name"] == nameMark ? repository.objects.resolve(SharedBoard.seenRef) : nil)
+  }
+
+  private var nameMark: String { String(Fingerprint.of(transport.remote.name.bytes), radix: 16) }
+
+  /// Notes that ``SharedBoard/seenRef`` speaks of this remote.
+  func noteAsSeen() {
+    if state.seenAt != address { state.seenAt = address }
+    if state["seen-name"] != nameMark { state["seen-name"] = nameMark }
+  }
+
+  /// When the user's own git last brought the branch, or else made the clone.
+  var timeOfUsersFetch: Timestamp? {
+    let layout = repository.layout
+    let loose = branch.trackingRef.flatMap { Files.status(layout.file(of: $0)) }
+    let packed = ["packed-refs", "refs/remotes/\(transport.remote.name)/HEAD"].compactMap { Files.status(layout.file(of: $0)) }
+    return (loose.map { [$0] } ?? packed).map(\.modified).min().map { Timestamp(milliseconds: $0 / 1_000_000) }
+  }
+
   /// The remote's tip; nil if it has no such branch.
   func fetch() throws -> ObjectID? { try transport.fetch(SharedBoard.branch) }
 
@@ -57,16 +78,21 @@ struct SharedBoardRemote {
   }
 
   /// Pushes a commit to every place that the remote's pushes go. Returns the reason if the first has moved on.
-  func push(_ commit: ObjectID) throws -> String? {
+  ///
+  /// - Parameter tip: The remote's tip that the commit builds on; nil if it had no board.
+  func push(_ commit: ObjectID, onto tip: ObjectID?) throws -> String? {
+    let config = try repository.config
     for (index, place) in try transport.pushDestinations().enumerated() {
-      guard case .lostRace(let reason) = try place.push(commit, to: SharedBoard.branch) else { continue }
+      let isFetched = RepositoryAddress(config.fetchURL(of: place.remote)) == RepositoryAddress(config.fetchURL(of: transport.remote))
+      let outcome = try place.push(commit, to: SharedBoard.branch, expecting: isFetched ? tip : nil)
+      guard case .lostRace(let reason) = outcome else { continue }
       if index == 0 { return reason }
       throw TransportError(
         kind: .refused, description: "\(place.remote.title) has other commits on \(SharedBoard.branch): \(reason)")
     }
     // A push URL can lead to another repository than the one that everyone reads.
     let isThere =
-      try repository.config.pushesWhereItFetches(transport.remote)
+      try config.pushesWhereItFetches(transport.remote)
       || fetch().map { try repository.isAncestor(commit, of: $0) } == true
     guard isThere else {
       throw TransportError(
@@ -82,7 +108,7 @@ struct SharedBoardRemote {
     if try repository.objects.resolve(SharedBoard.seenRef) != commit {
       try repository.setRef(SharedBoard.seenRef, to: commit, reason: "transit: sync")
     }
-    if state.seenAt != address { state.seenAt = address }
+    noteAsSeen()
     try branch.follow(commit)
   }
 }

@@ -108,27 +108,25 @@ final class SharedBoardRoute: SyncRoute {
 
   /// Returns the remote's tip, or nil if it has no board.
   private func bringIn(from remote: SharedBoardRemote) throws -> ObjectID? {
-    let seen = try remote.seenTip()
-    guard let tip = try sync.fetch(remote.branch, through: remote.transport) else {
+    let (seen, former) = (try remote.seenTip(), try remote.formerTip())
+    let tip = try sync.fetch(remote.branch, through: remote.transport)
+    let branch = SharedBoardBranch(writer: writer, remote: remote, onLoss: options.onLoss, seen: tip == nil ? seen : former)
+    guard let tip else {
       try refuseIfUnshared(at: remote)
-      guard try remote.seenTip() != nil else { return nil }
-      let news: Message = "\(remote.branch.title) was deleted, and this clone still has its tasks."
-      if options.isAutomatic { throw TransitError(.syncFailed, advising: "\(news) To put it back, \(step: .sync)") }
-      monitor.warnOnce("\(news) This sync puts it back.")
+      try sync.merging { try branch.follow(nil) }
       return nil
     }
     let content = try remote.content(of: tip)
     guard content != .foreign else { throw remote.foreignError }
-    try sync.merge(
-      tip, into: SharedBoardBranch(writer: writer, remote: remote, restoresLost: !options.isAutomatic, seen: seen))
+    try sync.merging { try branch.follow(tip) }
     state.noteRefresh(at: store.surroundings.now())
-    guard content != .unshared else { throw SharedBoard.unsharedError }
+    guard content != .unshared else { throw state.unsharedError }
     return tip
   }
 
   /// A board that was unshared has no more use, so its branch may well have been deleted. It must not come back.
   private func refuseIfUnshared(at remote: SharedBoardRemote) throws {
-    if try store.location.role() == .unshared { throw SharedBoard.unsharedError }
+    if try store.location.role() == .unshared { throw state.unsharedError }
     guard let code = CodeBranches(of: writer, through: remote.transport) else { return }
     if try remote.seenTip() != nil { try code.fetchDefaultBranchIfUnknown() }
     _ = try code.defaultBranch()
@@ -178,7 +176,7 @@ final class SharedBoardRoute: SyncRoute {
     }
     monitor.progress(.pushing)
     do {
-      if let reason = try remote.push(head) { return reason }
+      if let reason = try remote.push(head, onto: tip) { return reason }
     } catch let error as TransportError where error.kind == .refused {
       throw TransitError(
         .syncFailed,
@@ -187,6 +185,7 @@ final class SharedBoardRoute: SyncRoute {
       )
     }
     sync.report.pushedCommits = outgoing.count
+    state.noteRefresh(at: store.surroundings.now())
     try monitor.checkpoint("pushed")
     return nil
   }

@@ -20,7 +20,7 @@ struct SharedBoardStatus {
     status.mode = .shared
     status.branch = SharedBoard.branch
     status.syncsAutomatically = try store.settings.syncs
-    if try store.location.role() == .unshared { status.refreshFailure = SharedBoard.unsharedError }
+    if try store.location.role() == .unshared { status.refreshFailure = state.unsharedError }
     guard let remote = try SharedBoardRemote(of: store), let head = try store.objects.resolve("HEAD") else {
       return status
     }

@@ -40,7 +40,7 @@ struct Sharer {
       throw TransitError(.needsGit, advising: "To \(verb) the board, be on the default branch. \(git: "switch", main)")
     }
     guard try !hasUncommittedEdits() else { throw Self.uncommittedError }
-    guard let remote = try SharedBoardRemote.forSharing(store), let branch else { return }
+    guard let remote = try SharedBoardRemote.asking(for: store, onFailure: { _ in }), let branch else { return }
     guard !store.surroundings.isOffline else {
       throw TransitError(.syncFailed, advising: "To \(verb) the board needs the network. \(step: .goOnline)")
     }
@@ -87,7 +87,7 @@ struct Sharer {
         .needsGit, advising: "This shallow clone lacks some of the tasks' history. First \(git: "fetch", "--unshallow")"
       )
     }
-    let remote = try SharedBoardRemote.forSharing(store)
+    let remote = try SharedBoardRemote.asking(for: store, onFailure: { _ in })
     let refusal = { (_: String) in
       TransitError(.syncFailed, advising: "The remote kept turning down \(SharedBoard.branch). \(step: .share) again.")
     }
@@ -101,7 +101,7 @@ struct Sharer {
       let board = try copy(of: head, on: tip, remote: remote)
       try code.monitor.checkpoint("history-copied")
       let canPublish = try tip != nil || remote?.transport.hasBranches() == true
-      if canPublish, let reason = try push(board, to: remote) { return .lost(onto: tip, reason: reason) }
+      if canPublish, let reason = try push(board, to: remote, onto: tip) { return .lost(onto: tip, reason: reason) }
       try code.monitor.checkpoint("pushed")
       return .done(try folder.create(at: board, heldBy: canPublish ? remote : nil))
     }
@@ -140,9 +140,9 @@ struct Sharer {
   }
 
   /// Returns the reason if the push lost a race.
-  private func push(_ board: ObjectID, to remote: SharedBoardRemote?) throws -> String? {
+  private func push(_ board: ObjectID, to remote: SharedBoardRemote?, onto tip: ObjectID?) throws -> String? {
     do {
-      return try remote?.push(board)
+      return try remote?.push(board, onto: tip)
     } catch let error as TransportError where error.kind == .refused {
       throw TransitError(
         .syncFailed,

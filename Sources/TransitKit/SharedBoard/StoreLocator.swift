@@ -1,3 +1,4 @@
+import Synchronization
 import TransitCore
 import TransitGit
 
@@ -9,10 +10,21 @@ struct StoreLocator {
     let location: StoreLocation
     /// Keeps the files of a board that could not be written into the git directory.
     var lease: TemporaryFolder?
+    /// The commit at which the clone has just got its copy of the board, until a sync has reported that.
+    var joined: Joining?
 
     init(_ location: StoreLocation) { self.location = location }
   }
 
+  final class Joining: Sendable {
+    let commit: Mutex<ObjectID?>
+
+    init(at commit: ObjectID) { self.commit = Mutex(commit) }
+  }
+
+  private final class Search { var hasFailed = false }
+
+  private let search = Search()
   private let surroundings: Surroundings
   private let monitor: Monitor
 
@@ -33,10 +45,10 @@ struct StoreLocator {
     let folder = SharedBoardFolder(in: host, surroundings: surroundings)
     if folder.exists, try isUsable(folder) {
       let isClosed = try beside.map { try folder.isClosed(for: $0.location) } ?? false
-      if !isClosed || RefreshState(of: host).isUnsharing { return Found(folder.location) }
+      if !isClosed || RefreshState(of: host).move == .unsharing { return Found(folder.location) }
     }
     guard let beside else {
-      return try join(folder, fetching: role == .marker) ?? missingBoard(isMarked: role == .marker)
+      return try join(folder, fetching: role == .marker) ?? missingBoard(in: host, isMarked: role == .marker)
     }
     do {
       return try joinIfNewlyShared(folder) ?? beside
@@ -81,13 +93,33 @@ struct StoreLocator {
   func missingStore(at path: String) -> TransitError {
     let usual = surroundings.finder.missingStore(at: path)
     guard usual.remedies.contains(where: { $0.action == .createStore }),
-      let layout = try? surroundings.finder.repository(around: path),
-      let branch = try? branchWithStore(in: layout)
+      let layout = try? surroundings.finder.repository(around: path)
     else { return usual }
+    guard let branch = try? branchWithStore(in: layout) else {
+      guard let advice = try? adviceIfUnasked(in: layout), (try? followsEveryBranch(layout)) == false else { return usual }
+      return TransitError(
+        .notAStore,
+        advising: "This clone has no tasks, but it has only some of the remote's branches, and the remote may have a shared board. \(advice)")
+    }
     return TransitError(
       .notAStore,
       advising: "This branch has no Transit store, but \(branch.printable) has. To see its tasks, switch to it. "
         + "To have them here, \(git: "merge", branch)")
+  }
+
+  /// What lets Transit ask the remote for a board; nil if it has asked, or there is no remote.
+  private func adviceIfUnasked(in layout: RepositoryLayout) throws -> Message? {
+    let code = StoreRepository(StoreLocation(layout), in: surroundings)
+    guard let remote = try code.settings.remote(preferring: nil) else { return nil }
+    if surroundings.isOffline { return "To look for it, \(step: .goOnline)" }
+    if search.hasFailed { return "Try again when the remote can be reached." }
+    guard try !code.settings.syncs || !layout.isWritable else { return nil }
+    return "To fetch it, \(git: "fetch", remote, "\(SharedBoard.branch):refs/remotes/\(remote)/\(SharedBoard.branch)")"
+  }
+
+  private func followsEveryBranch(_ layout: RepositoryLayout) throws -> Bool {
+    let config = try surroundings.open(layout).config
+    return config.remotes.contains { config.all("remote.\($0).fetch").contains { $0.contains("refs/heads/*") } }
   }
 
   /// A branch that has a store beside its code: the default one if it does, and else the newest.
@@ -116,13 +148,14 @@ struct StoreLocator {
     }
   }
 
-  private func missingBoard(isMarked: Bool) throws -> Found? {
+  private func missingBoard(in layout: RepositoryLayout, isMarked: Bool) throws -> Found? {
     guard isMarked else { return nil }
+    let advice =
+      try adviceIfUnasked(in: layout)
+      ?? "In a fork, add the original as the remote \"upstream\". If the remote has lost it, \(step: .restoreBoard) in a clone that has it."
     throw TransitError(
       .notAStore,
-      advising: "This repository's tasks are on the branch \(SharedBoard.branch), which this clone does not have. "
-        + "In a fork, add the original as the remote \"upstream\". If the remote has lost it, \(step: .sync) in a clone that has it."
-    )
+      advising: "This repository's tasks are on the branch \(SharedBoard.branch), which this clone does not have. \(advice)")
   }
 
   /// Beside a store, the refs are asked only when their files have changed.
@@ -154,7 +187,7 @@ struct StoreLocator {
       // The board was unshared, and has been shared again.
       let writer = Writer(
         StoreRepository(found.location, in: surroundings), monitor: monitor, commits: true, driverProgram: nil)
-      _ = try SharedBoardBranch(writer: writer, remote: remote, restoresLost: true, seen: remote.seenTip()).bringIn(tip)
+      _ = try SharedBoardBranch(writer: writer, remote: remote, onLoss: .accept, seen: remote.seenTip()).follow(tip)
     }
     return found
   }
@@ -172,13 +205,15 @@ struct StoreLocator {
     guard fetching, !surroundings.isOffline, try code.settings.syncs, code.location.layout?.isWritable == true else {
       return nil
     }
-    let names = [try code.settings.remote(preferring: "upstream"), usual.transport.remote.name].compactMap { $0 }
-    for remote in try (names[0] == names[1] ? [usual] : [SharedBoardRemote(names[0], of: code), usual]) {
+    var seen: Set<String> = []
+    let names = try ["upstream", nil].compactMap(code.settings.remote(preferring:)) + [usual.transport.remote.name]
+    for remote in try names.filter({ seen.insert($0).inserted }).map({ try SharedBoardRemote($0, of: code) }) {
       do {
         guard let tip = try remote.fetch() else { continue }
         RefreshState(of: try code.git.layout).noteRefresh(at: surroundings.now())
         return (remote, tip)
       } catch let error as TransportError {
+        search.hasFailed = true
         monitor.warnOnce("Could not look for a shared board: \(error.description.sentence)")
       }
     }
@@ -196,7 +231,10 @@ struct StoreLocator {
       found.lease = copy.lease
       return found
     }
+    let isNew = remote != nil && !folder.exists
     try folder.create(at: commit, heldBy: remote)
-    return Found(folder.location)
+    var found = Found(folder.location)
+    found.joined = isNew ? Joining(at: commit) : nil
+    return found
   }
 }

@@ -20,16 +20,16 @@ struct Unsharer {
     try Sharer(code).verifyBranch(for: "unshare")
     try refuseIfDamaged()
     let remote = try SharedBoardRemote.asking(for: store, onFailure: { _ in })
-    state.isUnsharing = true
+    state.move = .unsharing
     do {
       try closeBoard(at: remote)
     } catch {
-      state.isUnsharing = try store.location.role() == .unshared
+      if try store.location.role() != .unshared { state.move = nil }
       throw error
     }
     try code.monitor.checkpoint("board-closed")
     try writeBesideCode()
-    state.isUnsharing = false
+    state.move = nil
     try code.monitor.checkpoint("store-written")
     _ = try Leftovers(in: code)?.take()
     return SharingReport(branch: try code.store.branch, remote: remote?.transport.remote.title)
@@ -49,7 +49,7 @@ struct Unsharer {
       guard try store.location.role() != .unshared else { return .done(()) }
       do {
         _ = try SharedBoardRoute.sync(SyncOptions(), with: board)
-      } catch let error as TransitError where error == SharedBoard.unsharedError {
+      } catch let error as TransitError where error == (try? store.unsharedError) {
         return .done(())
       }
       let objects = try store.objects
@@ -63,8 +63,9 @@ struct Unsharer {
         try store.git.setRef(SharedBoard.seenRef, to: note, reason: "transit: unshare")
         return .done(())
       }
-      if let reason = try remote.push(note) { return .lost(onto: head, reason: reason) }
-      _ = try SharedBoardBranch(writer: board.writer, remote: remote, restoresLost: true, seen: remote.seenTip())
+      if let reason = try remote.push(note, onto: remote.seenTip()) { return .lost(onto: head, reason: reason) }
+      code.monitor.pointOfNoReturn("note-pushed")
+      _ = try SharedBoardBranch(writer: board.writer, remote: remote, onLoss: .stop, seen: remote.seenTip())
         .bringIn(note)
       return .done(())
     }

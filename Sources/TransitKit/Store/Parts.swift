@@ -92,6 +92,21 @@ struct Parts {
     if options.waitsToPublish { try refresher.publishNow() }
   }
 
+  /// On a shared board that is long out of date, waits for a refresh if the caller allows a background process.
+  func freshen() {
+    guard let program = options.backgroundProgram else { return }
+    // What keeps it from being refreshed at all is told after the read.
+    if let warning = try? Refresher(transactor)?.freshen(running: program) { warnUnlessJustTold(warning) }
+  }
+
+  func warnOfUnfinishedMove() {
+    if let move = store.location.layout.flatMap({ RefreshState(of: $0).othersMove }) { warnUnlessJustTold(move.advice) }
+  }
+
+  private func warnUnlessJustTold(_ warning: Message) {
+    if options.recentWarnings.isDue(warning, at: options.now()) { monitor.warn(warning) }
+  }
+
   /// On a shared board, starts a background process if the caller allows one and there is cause.
   func refreshIfDue() {
     guard let program = options.backgroundProgram else { return }

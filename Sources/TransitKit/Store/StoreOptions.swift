@@ -33,6 +33,7 @@ public struct StoreOptions: Sendable {
   public var waitsToPublish = false
   /// For an MCP server, which then shares no claim with another that is running.
   package var serverClaims: ServerClaims?
+  let recentWarnings = RecentWarnings()
   var listingMemory: ListingMemory?
   /// Called between the steps of a write, so that tests can fail or kill it there.
   package var checkpoint: @Sendable (String) throws -> Void = { _ in }

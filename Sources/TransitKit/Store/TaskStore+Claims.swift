@@ -10,7 +10,7 @@ extension TaskStore {
   ///   - query: Start from ``TaskQuery/ready(in:)``, and add filters.
   ///   - options: Say whose unfinished task comes first, if any.
   public func nextTask(matching query: TaskQuery, options: ClaimOptions = ClaimOptions()) throws -> TaskRecord? {
-    try withParts { parts in
+    try reading { parts in
       try parts.claimExchange.learnIfFresh()
       let changes = parts.transactor.emptyChangeSet()
       let (id, shortage) = try changes.nextTask(matching: query, options: options)
@@ -102,7 +102,7 @@ extension TaskStore {
     at task: TaskReference, from viewpoint: Viewpoint = .workingFiles, _ body: (StoreView) throws -> Value
   ) throws -> Value {
     guard viewpoint == .workingFiles else { return try read(at: viewpoint, body) }
-    return try withParts { parts in
+    return try reading { parts in
       let view = try parts.reader.view()
       let value = try body(view)
       let record = try view.stored(task).record

@@ -6,7 +6,7 @@ extension TaskStore {
 
   /// Some of the commits that changed the store, newest first.
   public func log(matching filter: LogFilter) throws -> [HistoryEntry] {
-    try withParts { try $0.log.entries(about: nil, matching: filter) }
+    try reading { try $0.log.entries(about: nil, matching: filter) }
   }
 
   /// The commits that changed a task, and the code commits that mention it, newest first.
@@ -16,7 +16,7 @@ extension TaskStore {
 
   /// Some of the commits that changed or mention a task, newest first.
   public func log(of task: some TaskNaming, matching filter: LogFilter) throws -> [HistoryEntry] {
-    try withParts { try $0.log.entries(about: task.taskReference, matching: filter) }
+    try reading { try $0.log.entries(about: task.taskReference, matching: filter) }
   }
 
   /// The tasks that were finished in a range of the code's commits.
@@ -25,7 +25,7 @@ extension TaskStore {
   ///   - range: `A..B`, or `A` for all since. Nil is all since the latest tag, unless the query has a milestone.
   ///   - query: Which tasks count.
   public func changelog(_ range: String? = nil, matching query: TaskQuery = .all) throws -> Changelog {
-    try withParts { parts in
+    try reading { parts in
       try Releases(of: parts.store, code: parts.code, reader: parts.reader, monitor: parts.monitor).changelog(
         range, matching: query)
     }
@@ -54,7 +54,7 @@ extension TaskStore {
   /// - Parameter range: `A`, `A..B` or `A...B`, as for `git diff`. Nil compares this branch with the point where it
   ///   left the default branch.
   public func diff(_ range: String? = nil) throws -> StoreDiff {
-    try withParts { parts in
+    try reading { parts in
       let summary = BranchSummary(of: parts.code, store: parts.store, monitor: parts.monitor)
       guard try !summary.covers(range) else { return try summary.diff(range, in: parts.reader.files()) }
       return try Comparison(in: parts.store, monitor: parts.monitor).diff(range)
@@ -84,7 +84,7 @@ extension TaskStore {
 
   /// What has ended since an instant, in some projects or in all, and how long it took.
   public func report(since: Timestamp, projects: [ProjectReference] = []) throws -> ProgressReport {
-    try withParts { parts in
+    try reading { parts in
       try parts.store.warnIfCutShort(parts.monitor)
       return try Throughput(of: parts.store, view: parts.reader.view()).report(since: since, projects: projects)
     }

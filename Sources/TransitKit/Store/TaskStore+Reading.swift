@@ -48,6 +48,6 @@ extension TaskStore {
   /// Answers a request from one version of the store.
   package func read<Value>(at viewpoint: Viewpoint = .workingFiles, _ body: (StoreView) throws -> Value) throws -> Value
   {
-    try withParts { try body(Viewpoints(of: $0.store, reader: $0.reader, monitor: $0.monitor).view(from: viewpoint)) }
+    try reading { try body(Viewpoints(of: $0.store, reader: $0.reader, monitor: $0.monitor).view(from: viewpoint)) }
   }
 }

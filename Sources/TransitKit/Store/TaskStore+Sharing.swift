@@ -5,22 +5,29 @@ extension TaskStore {
   /// safe to repeat. Open the store again afterwards.
   @discardableResult
   public func share() throws -> SharingReport {
-    try withParts { parts in
+    try withParts(finishingMove: true) { parts in
       let code = try parts.ofHost()
+      let state = RefreshState(of: try code.store.git.layout)
       let sharer = try Sharer(code.writer)
       try sharer.verifyCommitsAreAllowed(for: "share")
       guard try code.store.location.role() == .store || parts.store.kind == .besideCode else {
+        if state.move == .sharing { state.move = nil }
         return SharingReport(branch: nil, remote: try parts.branchStatus().remote)
       }
       try sharer.verifyBranch(for: "share")
       if parts.store.kind == .besideCode {
         _ = try Leftovers(in: code.writer)?.take()
-        try sharer.publishCopy()
+        state.move = .sharing
+        do { try sharer.publishCopy() } catch let error as TransitError {
+          state.move = nil
+          throw error
+        }
       }
       let report = try TaskStore(at: code.store.location.root, options: options).sync()
       try parts.monitor.checkpoint("board-published")
-      return SharingReport(
-        branch: try sharer.leaveMarker() ? code.store.branch : nil, remote: report.branch == nil ? nil : report.remote)
+      let branch = try sharer.leaveMarker() ? code.code.branch : nil
+      state.move = nil
+      return SharingReport(branch: branch, remote: report.branch == nil ? nil : report.remote)
     }
   }
 
@@ -32,9 +39,10 @@ extension TaskStore {
   public func unshare() throws -> SharingReport {
     var quiet = self
     quiet.options.backgroundProgram = nil
-    return try quiet.withParts { parts in
+    return try quiet.withParts(finishingMove: true) { parts in
       try Sharer(parts.ofHost().writer).verifyCommitsAreAllowed(for: "unshare")
       guard parts.store.kind == .sharedBoard else {
+        RefreshState(of: try parts.store.git.layout).move = nil
         _ = try Leftovers(in: parts.writer)?.take()
         return SharingReport(branch: nil, remote: nil)
       }

@@ -18,7 +18,7 @@ extension TaskStore {
           parts.transactor.afterwards { try parts.claimExchange.settleIfNeeded(tidying: !options.isAutomatic) }
         }
       }
-      guard parts.store.kind == .besideCode else { return try SharedBoardRoute.sync(options, with: parts.transactor) }
+      guard parts.store.kind == .besideCode else { return try syncBoard(options, with: parts) }
       do {
         return try syncBranch(options, with: parts)
       } catch let fetched as SharedBoardWasFetched {
@@ -31,6 +31,16 @@ extension TaskStore {
         return try syncNewlyShared(board, options, with: parts)
       }
     }
+  }
+
+  private func syncBoard(_ options: SyncOptions, with parts: Parts) throws -> SyncReport {
+    var report = try SharedBoardRoute.sync(options, with: parts.transactor)
+    guard let joined = takeJoinedCommit() else { return report }
+    let objects = try parts.store.objects
+    let files = try objects.changes(from: nil, to: objects.root(of: joined))
+    report.receivedFiles += files.count { StorePath.kind(of: $0.path) != nil || StorePath.isView($0.path) }
+    report.receivedCommits += try parts.store.git.commits(in: joined, notIn: []).count
+    return report
   }
 
   private func syncBranch(_ options: SyncOptions, with parts: Parts) throws -> SyncReport {

@@ -57,13 +57,14 @@ public struct TaskStore: Sendable {
   }
 
   /// Runs one call, after clearing up behind any that was killed.
-  func withParts<Value>(_ body: (Parts) throws -> Value) throws -> Value {
+  func withParts<Value>(finishingMove: Bool = false, _ body: (Parts) throws -> Value) throws -> Value {
     try translatingErrors {
       try Interruption.check()
       let current = try current()
       let parts = Parts(current.location, code: code, options: options)
       try parts.recover()
       try options.surroundings.finder.verifyFormat(at: current.location)
+      if !finishingMove { parts.warnOfUnfinishedMove() }
       return try withExtendedLifetime(current) {
         defer { parts.refreshIfDue() }
         let value = try parts.locatingDamage { try body(parts) }
@@ -72,6 +73,17 @@ public struct TaskStore: Sendable {
       }
     }
   }
+
+  /// The same for a call that only reads, and whose answer is worth a short wait for the latest.
+  func reading<Value>(_ body: (Parts) throws -> Value) throws -> Value {
+    try withParts { parts in
+      parts.freshen()
+      return try body(parts)
+    }
+  }
+
+  /// The commit at which the clone got its copy of the board as this store was opened. It answers only once.
+  func takeJoinedCommit() -> ObjectID? { found.joined?.commit.withLock { $0.take() } }
 
   /// Where the store is now. Since it was opened, it may have been shared or unshared, or its folder deleted.
   private func current() throws -> StoreLocator.Found {

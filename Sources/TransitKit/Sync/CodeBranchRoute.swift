@@ -28,6 +28,10 @@ final class CodeBranchRoute: SyncRoute {
       throw TransitError.invalid(
         "\(SharedBoard.branch) is the name of a shared board. Name another branch, or \(step: .share)")
     }
+    guard options.onLoss == .stop else {
+      throw TransitError.invalid(
+        "Only a shared board has lost commits to restore or accept. Beside the code, \(step: .sync), which names the git command for that.")
+    }
     let sync = Sync(options, with: transactor)
     return try sync.run(along: CodeBranchRoute(for: sync, afterFetch: afterFetch))
   }
@@ -140,11 +144,10 @@ final class CodeBranchRoute: SyncRoute {
     let transport = source.remote == outlet.remote ? outlet : try transport(to: source)
     guard let tip = try sync.fetch(source, through: transport) else { return nil }
     try afterFetch()
-    try sync.merge(
-      tip,
-      into: CodeBranch(
+    let local = CodeBranch(
         writer: sync.writer, branch: branch, source: source, transport: transport, acceptsCode: !options.isAutomatic,
-        keeping: keeping))
+        keeping: keeping)
+    try sync.merging { try local.bringIn(tip) }
     return tip
   }
 

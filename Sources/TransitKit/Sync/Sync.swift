@@ -81,10 +81,10 @@ final class Sync {
     return try transactor.allocator.memory.contacting(branch.remote.name) { try transport.fetch(branch.name) }
   }
 
-  func merge(_ tip: ObjectID, into branch: some StoreBranch) throws {
+  func merging(_ merge: () throws -> Arrival) throws {
     try monitor.checkpoint("fetched")
     monitor.progress(.merging)
-    note(try branch.bringIn(tip))
+    note(try merge())
     try monitor.checkpoint("merged")
   }
 

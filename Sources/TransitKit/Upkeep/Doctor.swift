@@ -5,7 +5,7 @@ import TransitSystem
 /// Looks for what is wrong with a clone, and mends what it can if asked. It never removes another program's lock.
 final class Doctor {
   private let transactor: Transactor
-  private let isFixing: Bool
+  private var isFixing: Bool
   private var findings: [DoctorFinding] = []
 
   init(_ transactor: Transactor, fixing: Bool) {
@@ -18,6 +18,12 @@ final class Doctor {
 
   func run() throws -> [DoctorFinding] {
     try writer.refuseIfNested()
+    if let first = try unwritableFolders().first {
+      try found(
+        "\(first.printable) cannot be written to, so tasks can be read here but not changed.",
+        "Give yourself leave to write there, or work in a clone of your own.")
+      isFixing = false
+    }
     try examineLocks()
     try examineSetUp()
     try examineFiles()
@@ -28,6 +34,13 @@ final class Doctor {
   private func found(_ problem: Message, _ treatment: Message, fix: (() throws -> Void)? = nil) throws {
     if isFixing { try fix?() }
     findings.append(DoctorFinding(problem, treatment, isFixable: fix != nil, isFixed: isFixing && fix != nil))
+  }
+
+  private func unwritableFolders() throws -> [String] {
+    let layout = try store.location.host ?? store.git.layout
+    let inGit = ["objects", "refs", "refs/heads", "transit"].map { layout.commonDirectory + "/" + $0 }
+    let folders = [layout.gitDirectory, layout.commonDirectory] + inGit + [store.location.absolute(StorePath.root)]
+    return folders.filter { Files.exists($0) && access($0, W_OK) != 0 }
   }
 
   private func examineLocks() throws {

@@ -27,6 +27,9 @@ struct StoreCreator {
     guard let layout = try surroundings.finder.repository(around: path) else {
       throw TransitError(.gitFailed, advising: "Git made no repository in \(path.printable). \(git: "init") there.")
     }
+    let repository = surroundings.open(layout)
+    try repository.unflushed.note(tree: layout.gitDirectory)
+    try repository.flush()
     return (layout, true)
   }
 

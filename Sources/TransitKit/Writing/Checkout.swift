@@ -34,12 +34,15 @@ struct Checkout {
       guard let status = Files.status(path), status.kind != .folder else { continue }
       if (try? Files.hardLink(path, to: backup(index))) == nil { try Files.write([], to: unsavedMark(index)) }
     }
-    try Files.replace(plan, with: "\(old) \(new)".bytes, via: plan + ".new", durably: repository.config.waitsForDisk)
+    try Files.replace(plan, with: "\(old) \(new)".bytes, via: plan + ".new")
+    repository.unflushed.note(plan, under: repository.layout.gitDirectory)
+    try repository.flush()
     try repository.checkOut(new, over: old, in: index, holding: lock.descriptor)
-    guard try repository.config.waitsForDisk else { return }
-    for change in changes where change.path.hasPrefix(StorePath.root + "/") && change.new?.isFile == true {
-      try Files.flush(absolute(change.path))
-    }
+    noteAsUnflushed(changes)
+  }
+
+  private func noteAsUnflushed(_ changes: [TreeChange]) {
+    for change in changes { repository.unflushed.note(absolute(change.path), under: repository.layout.workTree) }
   }
 
   var hasBegun: Bool { Files.exists(plan) }
@@ -61,6 +64,7 @@ struct Checkout {
     }
     let unsaved = written.filter { Files.exists(unsavedMark($0.offset)) }.map(\.element.path)
     if !unsaved.isEmpty { try repository.restore(unsaved, from: old, using: folder + "/index") }
+    noteAsUnflushed(written.map(\.element))
   }
 
   func complete() throws { try Files.remove(plan) }

@@ -28,6 +28,7 @@ struct Journal {
   /// Where a working file is written before it is renamed into place.
   var temporaryFile: String { store.location.absolute(StorePath.root + "/.unfinished") }
   private var indexLock: String { layout.indexFile + ".lock" }
+  private var mark: String { folder + "/index-lock" }
   private var plan: String { folder + "/plan" }
   private var oldIndex: String { folder + "/old-index" }
   private var noOldIndex: String { folder + "/no-index" }
@@ -36,7 +37,6 @@ struct Journal {
   /// Takes git's `index.lock`, which keeps the user's git from changing the index or checking out files.
   func lockIndex() throws {
     try Files.createFolder(folder)
-    let mark = folder + "/index-lock"
     try Files.write(Self.lockMark, to: mark)
     let taken = try Waiting.until(patience: RefJournal.patience) {
       // Linking creates the lock and its content in one step, so no kill can leave an unmarked one.
@@ -66,7 +66,9 @@ struct Journal {
       writer.put(Self.digest(change.new))
       writer.put(list: change.old.map { [$0] } ?? []) { $0.put(block: $1) }
     }
-    try Files.replace(plan, with: writer.sealed, via: plan + ".new", durably: store.git.config.waitsForDisk)
+    try Files.replace(plan, with: writer.sealed, via: plan + ".new")
+    try store.git.unflushed.note(plan, under: layout.privateFolder)
+    try store.git.flush()
   }
 
   /// A file that holds the user's index, for git to update while the real one is locked. It is missing if that is.
@@ -77,7 +79,7 @@ struct Journal {
     return copy
   }
 
-  /// Puts a new index in place of the user's, keeping the old one.
+  /// Puts a new index in place of the user's, keeping the old one. All that it and the commit need reaches the disk first.
   func swapIndex(for newIndex: String) throws {
     if Files.exists(layout.indexFile) {
       try Files.duplicate(layout.indexFile, to: oldIndex + ".new")
@@ -85,18 +87,28 @@ struct Journal {
     } else {
       try Files.write([], to: noOldIndex)
     }
+    try store.git.flush()
     try Files.move(newIndex, to: layout.indexFile)
   }
 
   /// Notes that the write is complete as soon as `ref` holds `commit`.
   func record(commit: ObjectID, on ref: String) throws {
     try Files.replace(commitNote, with: "\(commit) \(ref)".bytes, via: commitNote + ".new")
+    try store.git.unflushed.note(commitNote, under: folder)
   }
 
   /// Marks the write as complete.
   func complete() throws {
     try Files.remove(plan)
+    for path in [folder, layout.privateFolder, layout.gitDirectory] { try store.git.unflushed.note(namesIn: path) }
     try checkout.complete()
+  }
+
+  /// Clears up behind a run that was killed, or that lost power.
+  func recover() throws {
+    guard Files.exists(folder) else { return }
+    try store.git.removeEmptyObjects()
+    try close()
   }
 
   /// Undoes the write unless it is complete, then releases its locks and removes the trail.
@@ -107,16 +119,26 @@ struct Journal {
 
   private func undoAndRelease() throws {
     try refs.recover()
-    let holdsIndex = try Files.status(indexLock)?.size == Self.lockMark.count && Files.read(indexLock) == Self.lockMark
+    let holdsIndex = try holdsIndex()
     if let recorded = try Files.read(plan), try !wasCommitted() { try undo(recorded, holdsIndex: holdsIndex) }
     if checkout.hasBegun, try !wasCommitted() {
       try checkout.undo()
       if holdsIndex { try restoreIndex() }
     }
-    try complete()
+    if Files.exists(plan) || checkout.hasBegun {
+      try store.git.flush()
+      try complete()
+    }
     if holdsIndex { try Files.remove(indexLock) }
     // A git that outlived a killed run may still be writing here. What stays is removed by the next run.
     try? Files.removeTree(folder)
+  }
+
+  /// A power cut can take the lock's content, and leave it as another name of the mark.
+  private func holdsIndex() throws -> Bool {
+    guard let lock = Files.status(indexLock) else { return false }
+    return try lock.inode == Files.status(mark)?.inode
+      || (lock.size == Self.lockMark.count && Files.read(indexLock) == Self.lockMark)
   }
 
   private func wasCommitted() throws -> Bool {
@@ -147,13 +169,17 @@ struct Journal {
       _ = reader.take(8)
       return reader.list { PlannedFile(reading: &$0) }
     }
-    // A file that someone has edited since is theirs now.
-    let written = entries.filter { Self.digest(try? Files.read(store.location.absolute($0.path))) == $0.digest }
+    let contents = entries.map { try? Files.read(store.location.absolute($0.path)) }
+    let isWhole = zip(entries, contents).allSatisfy { Self.digest($1) == $0.digest }
+    // A file that someone has edited since is theirs now. One that is empty or zeroed is what a power cut left of ours.
+    let written = zip(entries, contents).filter { Self.digest($1) == $0.digest || $1?.allSatisfy { $0 == 0 } == true }
+      .map(\.0)
     try Files.remove(temporaryFile)
     // If the user removed our lock and went on working, they may have committed the files. A whole change stays.
-    guard holdsIndex || written.count < entries.count else { return }
+    guard holdsIndex || !isWhole else { return }
     for entry in written {
       let path = store.location.absolute(entry.path)
+      try store.git.unflushed.note(path, under: store.location.root)
       if let old = entry.old {
         try Files.createFolder(path.parentPath)
         try Files.replace(path, with: old, via: temporaryFile)

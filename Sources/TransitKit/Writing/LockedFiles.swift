@@ -8,6 +8,9 @@ import TransitSystem
 /// The order is the only one that survives a race with the user's own git: the index lock, the files, the ref lock,
 /// the objects, the index, the ref. The commit is built on HEAD's tree, never from the index, so nothing that the
 /// user has staged can get into it.
+///
+/// It waits for the disk three times: for the plan before any file changes, for the files and objects before the index
+/// and the ref do, and for those at the end. So a power cut leaves the same states as a kill.
 struct LockedFiles {
   /// Thrown, before anything has changed, for a write to a store that must be upgraded first.
   struct OldFormat: Error {}
@@ -35,7 +38,7 @@ struct LockedFiles {
     try write(changes)
     let commit = commits ? try commit(changes, message: message, merging: merged) : nil
     if !commits { try swapIndex(for: nextIndex(with: changes)) }
-    // The ref has moved, so nothing may fail from here on.
+    // The ref has moved, so nothing may fail from here on, unless the disk does.
     monitor.pointOfNoReturn("finished")
     try journal.complete()
     if let commit {
@@ -70,7 +73,7 @@ struct LockedFiles {
 
   private func write(_ changes: [FileChange]) throws {
     let location = store.location
-    let waitsForDisk = try store.git.config.waitsForDisk
+    let unflushed = try store.git.unflushed
     let folders = try verifiedFolders(of: changes)
     try journal.record(changes)
     try monitor.checkpoint("planned")
@@ -78,13 +81,14 @@ struct LockedFiles {
     for (count, change) in zip(1..., changes) where !change.isUntouched {
       let path = location.absolute(change.path)
       if let bytes = change.new {
-        try Files.replace(path, with: bytes, via: journal.temporaryFile, durably: waitsForDisk)
+        try Files.replace(path, with: bytes, via: journal.temporaryFile)
       } else {
         try Files.remove(path)
       }
       monitor.progress(.writing, completed: count, of: changes.count)
       try monitor.checkpoint("file-written")
     }
+    for change in changes { unflushed.note(location.absolute(change.path), under: location.root) }
     for change in changes where change.new == nil { Files.removeEmptyFolders(above: change.path, under: location.root) }
   }
 

@@ -61,15 +61,18 @@ struct RefJournal {
       guard tip == old else { return false }
       try lock.prepare(to: new, by: store.git.identity().committer, reason: "transit: " + reason)
       try lock.commit()
+      try store.git.flush()
       return true
     }
   }
 
   /// Removes the ref lock that a killed run left, and no other.
   func recover() throws {
-    guard let noted = Files.status(intent), let ref = Files.firstLine(of: intent) else { return }
-    let lockFile = try store.git.layout.lockFile(of: ref)
-    if let lock = Files.status(lockFile) {
+    guard let noted = Files.status(intent) else { return }
+    // A power cut can have emptied the note.
+    let refs = try Files.firstLine(of: intent)?.nonEmpty.map { [$0] } ?? [store.objects.currentBranch() ?? "HEAD"] + CounterMemory.refs
+    for lockFile in try refs.map(store.git.layout.lockFile(of:)) {
+      guard let lock = Files.status(lockFile) else { continue }
       if let pinned = Files.status(pin) {
         if pinned.inode == lock.inode { try Files.remove(lockFile) }
       } else if lock.size == 0, (0...100_000_000).contains(lock.changed - noted.changed) {

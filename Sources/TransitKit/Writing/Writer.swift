@@ -71,7 +71,7 @@ package struct Writer {
     guard let layout = store.location.layout, Files.exists(Journal.folder(in: layout)), layout.isWritable,
       let lock = try FileLock(WriteLock.path(in: layout), patience: .zero)
     else { return }
-    try Interruption.deferred { try lock.holding { try Journal(store, monitor: monitor).close() } }
+    try Interruption.deferred { try lock.holding { try Journal(store, monitor: monitor).recover() } }
   }
 
   /// Refuses a call that may write, from inside a write on the same thread.
@@ -110,7 +110,7 @@ package struct Writer {
   func exclusively<Value>(_ body: (FileLock, Journal) throws -> Value) throws -> Value {
     let journal = try Journal(store, monitor: monitor)
     return try WriteLock.holding(in: store.git.layout) { lock in
-      try journal.close()
+      try journal.recover()
       let outcome = Result { try body(lock, journal) }
       do {
         try Cancellation.ignoring { try journal.close() }
@@ -118,7 +118,9 @@ package struct Writer {
         // The first failure is the one to report, and a write that is complete has not failed.
         monitor.warn("Could not clear up; the next command will. \(String(describing: error))")
       }
-      return try outcome.get()
+      let value = try outcome.get()
+      try store.git.flush()
+      return value
     }
   }
 

@@ -1,0 +1,63 @@
+import TransitCore
+import TransitGit
+import TransitSystem
+
+/// Commits that the remote's board once had and has no more. Someone may have removed them to purge a secret.
+struct BoardLoss {
+  /// The remote's tip when it last had them all.
+  let seen: ObjectID
+  /// The remote's tip now; nil if the branch was deleted.
+  let tip: ObjectID?
+  private let commits: [ObjectID]
+  private let repository: Repository
+
+  private static let trailer = "Transit-Restores: "
+  private static let mostShown = 5
+
+  /// Nil if nothing is lost, or the clone's board at `head` has let go of it too.
+  init?(since seen: ObjectID?, at tip: ObjectID?, under head: ObjectID, in repository: Repository) throws {
+    guard let seen, seen != tip else { return nil }
+    commits = try repository.commits(in: seen, notIn: tip.map { [$0] } ?? [])
+    guard !commits.isEmpty, try repository.isAncestor(seen, of: head) else { return nil }
+    if let tip, try Self.wasRestored(seen, under: tip, in: repository) { return nil }
+    self.seen = seen
+    self.tip = tip
+    self.repository = repository
+  }
+
+  /// Restored commits that had to be replayed have other names, so a note lists their old ones for every other clone.
+  ///
+  /// It starts with its own parent, and so says nothing once the history below it has been rewritten.
+  private static func wasRestored(_ seen: ObjectID, under tip: ObjectID, in repository: Repository) throws -> Bool {
+    try repository.commits(in: tip, notIn: [seen]).contains { id in
+      let commit = try repository.objects.commit(id)
+      let named = commit.message.lines.compactMap { $0.removingPrefix(trailer).flatMap { ObjectID($0) } }
+      return named.first == commit.parents.first && named.contains(seen)
+    }
+  }
+
+  /// The message of that note.
+  func restoration(on parent: ObjectID) -> CommitMessage {
+    var message = CommitMessage("restore \(commits.count.counted("commit"))")
+    message.trailers = ([parent] + commits).map { Self.trailer + $0.description }
+    return message
+  }
+
+  func news(of branch: RemoteBranch) -> Message {
+    let fate = tip == nil ? "deleted" : "rewound or rewritten"
+    return "\(branch.title) was \(fate), and lacks \(commits.count.counted("commit")) that it had"
+  }
+
+  func error(of branch: RemoteBranch) throws -> TransitError {
+    let shown = try commits.prefix(Self.mostShown).map { id in
+      let subject = try repository.objects.commit(id).message.lines[0]
+      return "\(id.short) \((subject.removingSuffix(CommitMessage.skipCI) ?? subject).quoted)"
+    }
+    let list = shown.joined(separator: ", ") + (commits.count > shown.count ? " and others" : "")
+    return TransitError(
+      .needsGit,
+      advising: "\(news(of: branch)): \(list). Nothing is published until you decide. "
+        + "If that was a mistake, \(step: .restoreBoard) to put them back. "
+        + "To follow the remote, keeping only what you have never published, \(step: .acceptLoss)")
+  }
+}

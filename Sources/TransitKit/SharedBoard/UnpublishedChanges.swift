@@ -1,0 +1,101 @@
+import TransitCore
+import TransitGit
+import TransitSystem
+
+/// Lays what a clone has never published over a board that has lost commits, and brings none of their text along.
+///
+/// A replay would: it copies commit messages, file names, the lines around an edit and the values that lose a merge.
+struct UnpublishedChanges {
+  private let store: StoreRepository
+  private let loss: BoardLoss
+  private let head: ObjectID
+  private let moment: WriteMoment
+  private let published: Records
+  private let remote: Records
+  private var edits: [String: Tree.Item?] = [:]
+  /// The paths of the records that have been written.
+  private var paths: [RecordID: String] = [:]
+  /// The records that are not as the clone had them, because text had to be left out.
+  private(set) var censored: [String] = []
+
+  private typealias Records = [RecordID: (record: AnyRecord, path: String)]
+
+  init(at head: ObjectID, after loss: BoardLoss, in store: StoreRepository) throws {
+    self.store = store
+    self.loss = loss
+    self.head = head
+    moment = try store.momentOfWrite()
+    published = try Self.records(in: loss.seen, of: store.objects)
+    remote = try Self.records(in: loss.tip, of: store.objects)
+  }
+
+  /// Writes them as one commit on the remote's tip, and returns that. With none it returns the tip.
+  mutating func commit() throws -> ObjectID {
+    let objects = try store.objects
+    let (ours, theirs) = (try objects.root(of: head), try objects.root(of: loss.tip))
+    let changes = try objects.changes(from: objects.root(of: loss.seen), to: ours)
+    // A comment goes beside its task's file, so that has to be placed first.
+    let isComment = { (change: TreeChange) in StorePath.kind(of: change.path) == .comment }
+    for change in changes.filter({ !isComment($0) }) + changes.filter(isComment) { try carry(change, onto: theirs) }
+    if let tip = loss.tip, edits.isEmpty { return tip }
+    // The records may be in a later format than the remote was rewound to.
+    if try loss.tip == nil || objects.verifyFormat(of: Snapshot(of: loss.tip, in: objects).store, named: SharedBoard.branch) < store.location.format() {
+      for path in [StorePath.config, StorePath.attributes] { edits[path] = try objects.item(at: path, in: ours) }
+    }
+    return try store.git.writeCommit(
+      tree: objects.writeTree(from: theirs, changing: edits), parents: loss.tip.map { [$0] } ?? [],
+      message: store.text(of: CommitMessage("keep the changes that were not yet published")))
+  }
+
+  private mutating func carry(_ change: TreeChange, onto theirs: ObjectID?) throws {
+    let objects = try store.objects
+    let record = try objects.record(at: change.path, in: change.new?.blob)
+    if let record, record.comment == nil { return try carry(record, at: change.path) }
+    if let comment = record?.comment, change.old == nil, let taskPath = try path(ofNeeded: comment.taskID) {
+      let path = StorePath.of(comment, taskPath: taskPath)
+      return edits[path] = change.new
+    }
+    let isAsPublished = try objects.item(at: change.path, in: theirs) == change.old
+    if isAsPublished, edits[change.path] == nil { edits[change.path] = .some(change.new) }
+  }
+
+  private mutating func carry(_ own: AnyRecord, at path: String) throws {
+    let base = published[own.id]?.record
+    guard let base, remote[own.id]?.record.isIdentical(to: base) != true else {
+      let joined = try remote[own.id].map { try RecordMerge.merge(base: base, ours: own, theirs: $0.record) }
+      return try put(joined ?? own, at: remote[own.id]?.path ?? path)
+    }
+    let theirs = remote[own.id]?.record ?? base.withoutText
+    let carried = try CarriedEdits(from: base, to: own, onto: theirs, at: moment)
+    guard carried.hasEdits else { return }
+    if carried.hasLeftOutText || remote[own.id] == nil { censored.append(theirs.title) }
+    try put(carried.record, at: remote[own.id]?.path ?? Self.newPath(of: theirs))
+  }
+
+  private mutating func put(_ record: AnyRecord, at path: String) throws {
+    paths[record.id] = path
+    edits[path] = .file(try store.objects.write(.blob, record.record.checkedFile(for: path)))
+    if let project = record.task?.projectID ?? record.milestone?.projectID { _ = try self.path(ofNeeded: project) }
+  }
+
+  /// The path of a record that another cannot do without. If the remote has lost it, it comes back with no text.
+  private mutating func path(ofNeeded id: RecordID) throws -> String? {
+    if let path = paths[id] ?? remote[id]?.path { return path }
+    guard let blank = published[id]?.record.withoutText else { return nil }
+    censored.append(blank.title)
+    try put(blank, at: Self.newPath(of: blank))
+    return paths[id]
+  }
+
+  private static func newPath(of record: AnyRecord) -> String {
+    record.task.map { StorePath.of($0) } ?? record.project.map { StorePath.of($0) } ?? record.uniquePath
+  }
+
+  private static func records(in commit: ObjectID?, of objects: any ObjectStore) throws -> Records {
+    let files = try CommitFiles(commit, in: objects)
+    let all =
+      try files.allTasks().map { (AnyRecord.task($0.record), $0.path) }
+      + files.projects().map { (.project($0.record), $0.path) } + files.milestones().map { (.milestone($0.record), $0.path) }
+    return Dictionary(all.map { ($0.0.id, $0) }) { first, _ in first }
+  }
+}
