@@ -46,8 +46,11 @@ struct Console: Sendable {
   }
 
   /// Prints text in another format, which has done its own escaping. With `--json` it is one JSON string.
+  ///
+  /// No format escapes what a terminal obeys, so that is replaced there. A file or a pipe gets the text whole.
   func print(document: String) throws {
-    if isJSON { try print(JSON.string(document)) } else { try page(document.bytes) }
+    guard !isJSON else { return try print(JSON.string(document)) }
+    try page((Descriptor.output.isTerminal ? document.printableLines : document).bytes)
   }
 
   /// Prints a command's whole text.

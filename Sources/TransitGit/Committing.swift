@@ -59,7 +59,8 @@ extension Repository {
     let encoding = ["-c", "i18n.commitEncoding=\(draft.encoding ?? "UTF-8")"]
     let parents = draft.parents.flatMap { ["-p", "\($0)"] }
     try flush()
-    var process = try forWriting(homeGit).setting(people).process(encoding + ["commit-tree", "-S", "\(draft.tree)"] + parents)
+    var process = try forWriting(homeGit).setting(people).process(
+      encoding + ["commit-tree", "-S", "\(draft.tree)"] + parents)
     process.attachment = mayPrompt ? .prompting : .detached
     process.isInterruptible = true
     let result = try process.run(input: draft.message)

@@ -39,27 +39,4 @@ package struct RecentCommits {
     return new.items[name] != old.items[name]
       && new.items.filter { $0.key != name } == old.items.filter { $0.key != name }
   }
-
-  /// The commits of a long history that are nearest to its head; nil for one that git can search without a wait.
-  package func latest(ofLongHistoryAt head: ObjectID) -> [Commit]? {
-    guard packedObjectCount >= 20_000 else { return nil }
-    var commits: [Commit] = []
-    var waiting: ArraySlice = [head]
-    var seen: Set = [head]
-    while commits.count < Self.reach {
-      guard let next = waiting.popFirst(), let commit = try? objects.commit(next) else { return nil }
-      commits.append(commit)
-      waiting += commit.parents.filter { seen.insert($0).inserted }
-    }
-    return commits
-  }
-
-  /// An estimate, from the sizes of the packs' indexes. Counting commits would take as long as searching them.
-  private var packedObjectCount: Int {
-    let bytesPerObject = 28
-    guard let packs = try? Folder(layout.commonDirectory + "/objects/pack"),
-      let indexes = try? packs.entries(endingIn: ".idx")
-    else { return 0 }
-    return indexes.compactMap { packs.status(of: $0.name)?.size }.reduce(0, +) / bytesPerObject
-  }
 }

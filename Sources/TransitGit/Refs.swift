@@ -91,6 +91,7 @@ extension Repository {
 
   /// Deletes a local branch, unless someone has it checked out.
   package func deleteBranchIfUnused(_ name: String) throws {
-    _ = try writingGit.process(["branch", "--delete", "--force", name]).run()
+    // In a hidden working tree, whose HEAD names no branch, git refuses this command.
+    _ = try forWriting(homeGit).process(["branch", "--delete", "--force", name]).run()
   }
 }

@@ -15,6 +15,9 @@ package final class Repository {
   var knownDefaultBranches: [String: String?] = [:]
   /// What has been written here and is not yet known to be on the disk.
   package let unflushed = Unflushed()
+  /// Nil unless jj keeps this working tree.
+  package private(set) lazy var jujutsu = Jujutsu(at: layout, variables: git.variables)
+  var knownBookmarks: [String]?
   private let clock: () -> Int64
   private var knownConfig: GitConfig?
   private var knownObjects: (any ObjectStore)?

@@ -2,13 +2,26 @@ import TransitSystem
 
 /// What is done to the user's own branches when they ask for it, as they would do it: with their hooks and settings.
 extension Repository {
+  /// The short name of the checked-out branch; none if HEAD is detached. Under jj, the nearest bookmarks.
+  package func currentBranchNames() throws -> [String] {
+    guard let jujutsu else {
+      return try objects.currentBranch().flatMap { $0.hasPrefix("refs/heads/") ? [String($0.dropFirst(11))] : nil }
+        ?? []
+    }
+    let bookmarks = try knownBookmarks ?? jujutsu.nearestBookmarks()
+    knownBookmarks = bookmarks
+    return bookmarks
+  }
+
   /// Checks out a branch, and first makes it at HEAD if it is new.
   package func switchBranch(to name: String, creating: Bool) throws {
+    if let jujutsu { return try jujutsu.start(on: name, creating: creating) }
     try runAsUser(["switch", "--quiet"] + (creating ? ["--no-track", "--create"] : []) + [name])
   }
 
   /// Goes back to what was checked out before, and deletes a branch that has nothing of its own.
   package func switchBack(deleting name: String?) throws {
+    if let jujutsu { return try name.map(jujutsu.forget) ?? () }
     try runAsUser(["checkout", "--quiet", "@{-1}"])
     if let name { try runAsUser(["branch", "--quiet", "--delete", name]) }
   }

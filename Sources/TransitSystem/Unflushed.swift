@@ -36,7 +36,11 @@ package final class Unflushed {
   package func note(tree folder: String) throws(SystemError) {
     folders.formUnion([folder, folder.parentPath])
     for entry in try Folder.entries(at: folder) where entry.kind != .link {
-      if entry.kind == .folder { try note(tree: folder + "/" + entry.name) } else { files.insert(folder + "/" + entry.name) }
+      if entry.kind == .folder {
+        try note(tree: folder + "/" + entry.name)
+      } else {
+        files.insert(folder + "/" + entry.name)
+      }
     }
   }
 

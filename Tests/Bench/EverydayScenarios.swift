@@ -60,9 +60,7 @@ extension Fixture {
   func firstShow() throws {
     let first = Contestant { round in
       try sh("rm -rf ../fresh && git clone -q . ../fresh && sync")
-      let elapsed = try time("transit -C ../fresh show \(round + 1)")
-      try sh("flock ../fresh/.git/transit/indexing true")
-      return elapsed
+      return try time("transit -C ../fresh show \(round + 1)")
     }
     let later = Contestant { try time("transit -C ../fresh show \($0 + 1)") }
     try race(rounds: 5, first, later)

@@ -86,6 +86,16 @@ def test_bad_clients_are_refused_and_hold_up_no_one(server):
     assert [connection.recv(1) for connection in stalled] == [b""] * 40
 
 
+@pytest.mark.parametrize("start", ["GET / HTTP/1.1\r\nX-Slow: ", "POST / HTTP/1.1\r\nContent-Length: 999\r\n\r\n"])
+def test_a_client_that_trickles_is_cut_off(server, start):
+    connection = server.connect(start)
+    with pytest.raises(ConnectionError):
+        for _ in range(60):
+            connection.sendall(b"x")
+            time.sleep(0.5)
+    assert server.intent("query-tasks", {})[0] == 200
+
+
 def test_a_read_only_server_changes_nothing(repo, serve):
     repo.sh("transit add one -s ready-for-implementation")
     head = repo.sh("git rev-parse HEAD")

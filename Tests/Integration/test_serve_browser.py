@@ -55,6 +55,19 @@ def listed(repo, query, numbers):
     )
 
 
+def test_any_number_of_tabs_work(repo, server, tab):
+    first = tab()
+    others = [first.context.new_page() for _ in range(8)]
+    for page in others:
+        page.goto(server.url)
+        expect(card(page, "one")).to_be_visible()
+    # The first tab has the stream of events, and another must take it over.
+    first.close()
+    repo.sh("transit edit 1 --name renamed")
+    for page in others:
+        expect(card(page, "renamed")).to_be_visible()
+
+
 def test_a_drag_moves_and_reorders(repo, tab):
     page = tab()
     card(page, "one").drag_to(card(page, "three"), target_position={"x": 40, "y": 4})

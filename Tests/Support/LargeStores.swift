@@ -2,7 +2,7 @@ import TransitKit
 import TransitSystem
 
 extension Sandbox {
-  /// Enough tasks for a shared board to count as large, and for a running program to watch the files.
+  /// Enough tasks for a running program to watch the files.
   static let largeCount = 2700
 
   /// A published store with that many tasks, of which one in eight is active and some are subtasks of the first ten.

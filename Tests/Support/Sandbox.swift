@@ -140,6 +140,14 @@ struct Clone: Sendable {
     return result.text.trimmed
   }
 
+  /// Runs a command as someone whom permissions stop, after a script that takes some away. Those are given back.
+  func attemptUnprivileged(_ arguments: String, after script: String = ":") throws -> Subprocess.Result {
+    let asNobody = "chown -R nobody .. && cp $(readlink ../bin/transit) ../copy && setpriv --reuid=nobody ../copy"
+    let result = try attempt("\(script) && \(sh("id -u") == "0" ? asNobody : "transit") \(arguments)")
+    try sh("chmod -R u+w .")
+    return result
+  }
+
   /// The JSON that a command prints, whether it succeeds or fails.
   func json(_ arguments: String, input: String = "") throws -> JSON {
     try JSON(parsing: attempt("transit --json " + arguments, input: input).output)

@@ -17,6 +17,20 @@ extension Sandbox {
   }
 }
 
+extension Sandbox {
+  /// A clone `a` of a remote with some code, and a store that only the command line has touched.
+  func started(_ kind: KindOfStore = .branch, tasks names: String...) throws -> Clone {
+    let clone = try folder("a").quiet
+    try clone.sh("git init -q && echo code > code.txt && git add . && git commit -qm code")
+    try clone.sh(
+      "git init -q --bare \(remote.path) && git remote add origin \(remote.path) && git push -qu origin main")
+    try clone.sh("transit init" + (kind == .shared ? " --shared" : ""))
+    for name in names { try clone.sh("transit add \(name.shellWord) -s ready-for-implementation") }
+    try clone.sh("transit sync")
+    return clone
+  }
+}
+
 extension Clone {
   /// The clone with a command line that starts nothing in the background, as the library does not.
   var quiet: Clone { setting(["HARNESS_BACKGROUND": "off"]) }

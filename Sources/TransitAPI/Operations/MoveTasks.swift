@@ -83,13 +83,23 @@ package struct RestoreTasks: WriteOperation {
 
 package struct CloseMergedTasks: StoreOperation {
   package static let signature = Signature(
-    "close-merged", "Finish the tasks that a commit on the default branch closes.", takes: [.fields],
+    "close-merged", "Finish the tasks that a commit on the default branch closes.",
+    takes: [Parameter("comment", .string), Parameter("dryRun", .boolean), .fields],
     effect: .overwrites, usesNetwork: true, tool: .unlisted(resultKey: "tasks"))
 
-  package init() {}
-  package init(_ input: Input) {}
+  private let note: String?
+  private let isDryRun: Bool
 
-  package func run(on store: TaskStore) throws -> [TaskRecord] { try store.closeMergedTasks() }
+  package init(noting note: String?, isDryRun: Bool) {
+    self.note = note
+    self.isDryRun = isDryRun
+  }
+
+  package init(_ input: Input) { self.init(noting: input.string("comment"), isDryRun: input["dryRun"] == true) }
+
+  package func run(on store: TaskStore) throws -> [TaskRecord] {
+    try store.closeMergedTasks(noting: note, dryRun: isDryRun)
+  }
 
   package func json(of tasks: [TaskRecord], on store: TaskStore, for fields: FieldSelection?) throws -> JSON {
     try store.read { try $0.json(tasks.map(\.summary), for: fields) }

@@ -3,7 +3,7 @@ import TransitKit
 package struct QueryTasks: ReadOperation {
   package struct Output {
     package let tasks: [TaskSummary]
-    /// With `counts`, how many match, which is more than the tasks where there is a limit.
+    /// How many match, which is more than the tasks where there is a limit.
     package let total: Int
     /// For a tree, how deep each task is.
     package var depths: [Int]?
@@ -26,8 +26,6 @@ package struct QueryTasks: ReadOperation {
   package var words: String?
   /// Whether each task's subtasks come below it.
   package var isTree = false
-  /// Whether `total` is wanted, which takes a look at every task that matches.
-  package var counts = false
   package var grouping: TaskField?
   private var query: TaskQuery
   private var since: String?
@@ -52,7 +50,6 @@ package struct QueryTasks: ReadOperation {
     words = input.string("search")?.trimmed.nonEmpty
     cursor = input.string("cursor")
     isPaged = input["paged"] == true
-    counts = isPaged
     limit = try input.limit() ?? (isPaged ? 50 : nil)
     // The first page needs only its own tasks in order, and the one after them.
     if words == nil, cursor == nil { query.limit = limit.map { $0 + 1 } }
@@ -66,7 +63,7 @@ package struct QueryTasks: ReadOperation {
     if isTree, case let rows = try view.tree(matching: query).rows {
       return Output(tasks: rows.map(\.task), total: rows.count, depths: rows.map(\.depth))
     }
-    let found = try words.map { try view.search($0, within: query) } ?? (counts ? nil : view.tasks(matching: query))
+    let found = try words.map { try view.search($0, within: query) }
     let (tasks, total) = try found.map { ($0, $0.count) } ?? view.countedTasks(matching: query)
     let start = try cursor.map { try Self.position(of: $0, in: tasks) } ?? 0
     let page = limit == nil && start == 0 ? tasks : Array(tasks[start...].prefix(limit ?? .max))

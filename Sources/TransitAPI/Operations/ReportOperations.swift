@@ -19,22 +19,30 @@ package struct ShowDiff: StoreOperation {
 package struct ShowReport: StoreOperation {
   package static let signature = Signature(
     "show-report", "What was finished, and how long it took.",
-    takes: [Parameter("since", .string), Parameter("project", .oneOrMore(.string))], effect: .reads, tool: .unlisted())
+    takes: [
+      Parameter("since", .string), Parameter("project", .oneOrMore(.string)),
+      Parameter("milestone", .oneOrMore(.string)),
+    ], effect: .reads, tool: .unlisted())
 
   private let since: String?
   private let projects: [String]
+  private let milestones: [String]
 
-  package init(since: String?, in projects: [String]) {
+  package init(since: String?, in projects: [String], milestones: [String] = []) {
+    self.milestones = milestones
     self.since = since
     self.projects = projects
   }
 
-  package init(_ input: Input) { self.init(since: input.string("since"), in: input.strings("project")) }
+  package init(_ input: Input) {
+    self.init(since: input.string("since"), in: input.strings("project"), milestones: input.strings("milestone"))
+  }
 
   package func run(on store: TaskStore) throws -> ProgressReport {
     let now = store.options.now()
     let start = try since.map { try Timestamp(parsing: $0, now: now) } ?? now.adding(seconds: -28 * 86400)
-    return try store.report(since: start, projects: projects.map(ProjectReference.named))
+    return try store.report(
+      since: start, projects: projects.map(ProjectReference.named), milestones: milestones.map { .named($0) })
   }
 
   package func json(of report: ProgressReport, on store: TaskStore, for fields: FieldSelection?) -> JSON { report.json }

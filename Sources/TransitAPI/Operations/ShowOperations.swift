@@ -61,24 +61,30 @@ package struct ShowBoard: StoreOperation {
 package struct ShowGraph: ReadOperation {
   package static let signature = Signature(
     "show-graph", "Blockers and subtasks, as tasks and edges.",
-    takes: [Parameter("task", .task), Parameter("milestone", .string), .branches], effect: .reads, tool: .unlisted())
+    takes: [
+      Parameter("task", .task), Parameter("milestone", .string), Parameter("project", .oneOrMore(.string)), .branches,
+    ], effect: .reads, tool: .unlisted())
 
   package let viewpoint: Viewpoint
   private let task: TaskReference?
   private let milestone: String?
+  private let projects: [String]
 
-  package init(around task: TaskReference?, in milestone: String?, from viewpoint: Viewpoint) {
+  package init(around task: TaskReference?, in milestone: String?, of projects: [String], from viewpoint: Viewpoint) {
+    self.projects = projects
     self.task = task
     self.milestone = milestone
     self.viewpoint = viewpoint
   }
 
   package init(_ input: Input) throws {
-    self.init(around: try input.tasks("task").first, in: input.string("milestone"), from: input.viewpoint)
+    self.init(
+      around: try input.tasks("task").first, in: input.string("milestone"), of: input.strings("project"),
+      from: input.viewpoint)
   }
 
   package func answer(from view: StoreView) throws -> TaskGraph {
-    try view.graph(around: task, in: milestone.map { .named($0) })
+    try view.graph(around: task, in: milestone.map { .named($0) }, of: projects.map(ProjectReference.named))
   }
 
   package func json(of graph: TaskGraph, in view: StoreView, for fields: FieldSelection?) -> JSON { graph.json }

@@ -6,7 +6,7 @@ extension Claim {
   package func json(at now: Timestamp) -> JSON {
     [
       "taskId": JSON(id), "displayId": JSON(number), "name": JSON(task?.name), "holder": .string(holder),
-      "branch": JSON(branch),
+      "branch": JSON(branch), "repo": JSON(repository),
       "expires": JSON(expires), "confirmed": .bool(isConfirmed), "state": .string(state.rawValue), "since": JSON(since),
       "ageSeconds": JSON(age(at: now)), "branchGone": .bool(isBranchGone), "own": .bool(isOwn),
     ]

@@ -36,6 +36,7 @@ extension Remedy {
     case .addMilestone: .guide("create it with", command: "transit milestone add \(subject.shellWord)")
     case .upgrade: .command("transit upgrade")
     case .nameFormat: .phrase("name its format with --from")
+    case .nameSource: .phrase("add --source \(subject)")
     case .nameDateOrder: .phrase("say which with --date-order dmy or --date-order mdy")
     case .mapColumn:
       .phrase(

@@ -91,9 +91,7 @@ struct TaskTranslator {
     if let known = directory.milestones.first(where: { $0.projectID == projectID && $0.isNamed(name) }) {
       return known.id
     }
-    var id = try RecordID(derivedFrom: ["milestone", projectID.description, name.lowercased()])
-    // The one that had this name may have been renamed here.
-    while directory.milestone(id) != nil { id = try RecordID(derivedFrom: ["milestone", id.description]) }
+    let id = try directory.freeID(from: Milestone.derivedID(for: name, in: projectID), for: .milestone)
     let date = directory[projectID]?.creationDate ?? changes.now
     changes.put(Milestone(id: id, projectID: projectID, name: name, creationDate: date))
     return id

@@ -27,7 +27,8 @@ final class ForgeTurn {
     let id = try RecordID(derivedFrom: [kind.rawValue, repository.lowercased()])
     folder = "\(Counter.bridgeFolder)/\(id)"
     let git = try transactor.context.store.git
-    journal = ReceiptJournal(path: "\(git.layout.bridgeFolder)/\(id).receipts", waitsForDisk: try git.config.waitsForDisk)
+    journal = ReceiptJournal(
+      path: "\(git.layout.bridgeFolder)/\(id).receipts", waitsForDisk: try git.config.waitsForDisk)
     recoveredReceipts = try journal.read()
   }
 
@@ -138,7 +139,9 @@ final class ForgeTurn {
   private func cloneName() throws -> String {
     let file = try store.git.layout.bridgeFolder + "/name"
     if !Files.exists(file) {
-      try Files.replace(file, with: String(UInt64.random(in: .min ... .max)).bytes, via: file + ".new", durably: store.git.config.waitsForDisk)
+      try Files.replace(
+        file, with: String(UInt64.random(in: .min ... .max)).bytes, via: file + ".new",
+        durably: store.git.config.waitsForDisk)
     }
     let name = Fingerprint.of(try Files.read(file) ?? [], seed: Files.status(file)?.inode ?? 0)
     return String(name, width: 16, radix: 16)

@@ -86,7 +86,9 @@ extension Claim {
     var standing = Line(state.rawValue, state == .lapsed ? warning : .plain)
     if state == .working, let left { standing = standing + Line(", \(Self.span(left)) left", .dim) }
     if !isConfirmed { standing = standing + Line(", not confirmed", warning) }
-    let place = Line(branch ?? "", .dim) + Line(isBranchGone ? " is gone" : "", warning)
+    let place =
+      Line([repository, branch].compactMap { $0 }.joined(separator: ":"), .dim)
+      + Line(isBranchGone ? " is gone" : "", warning)
     let name = Line(task?.name ?? "(not on this branch)").clipped(to: 60)
     return [Line(handle, .bold), Line(holder), Line(Self.span(age(at: now)) + " ago", .dim), standing, place, name]
   }

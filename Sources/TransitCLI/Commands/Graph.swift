@@ -10,12 +10,15 @@ extension Command {
     name: "graph", summary: "Draw blockers and subtasks",
     details:
       "For a task it draws all that the task waits for, and all that waits for it. Otherwise it draws the active tasks that have any.",
-    operands: [Operand(name: "TASK", kind: .task, count: 0...1)], options: [milestone, format, .at, .branches],
+    operands: [Operand(name: "TASK", kind: .task, count: 0...1)],
+    options: [milestone, .inProjects, format, .at, .branches],
     example: "graph --format mermaid"
   ) { call in
     let format = try call.choice(format)
     let task = call.operands.isEmpty ? nil : try call.task
-    let graph = try call.store.answer(ShowGraph(around: task, in: call[milestone], from: call.viewpoint())) {
+    let graph = try call.store.answer(
+      ShowGraph(around: task, in: call[milestone], of: call.arguments.all(.inProjects), from: call.viewpoint())
+    ) {
       graph, _ in graph
     }
     switch format {

@@ -7,6 +7,7 @@ private let since = Option("since", value: "DATE", kind: .pastDate, "The start o
 private let logSince = Option("since", value: "DATE", kind: .pastDate, "Only commits since 2026-02-08, yesterday or 7d")
 private let author = Option(
   "author", value: "NAME", "Only commits whose author, email or actor holds this; @me for yours")
+private let milestone = Option("milestone", value: "MILESTONE", kind: .milestone, repeats: true, "Only this milestone")
 private let oneline = Option("oneline", "One line for each commit")
 
 extension Command {
@@ -62,11 +63,12 @@ extension Command {
 
   static let report = Command(
     name: "report", summary: "Show what was finished, how long it took, the weekly throughput and a burn-up",
-    options: [since, .inProjects, format], pages: true,
+    options: [since, .inProjects, milestone, format], pages: true,
     example: "report --since 12w --format markdown"
   ) { call in
     let isMarkdown = try call.choice(format) == "markdown"
-    let report = ShowReport(since: call[since], in: call.arguments.all(.inProjects))
+    let report = ShowReport(
+      since: call[since], in: call.arguments.all(.inProjects), milestones: call.arguments.all(milestone))
     guard call.console.isJSON || !isMarkdown else {
       return try call.console.print(document: report.run(on: call.store).markdown)
     }

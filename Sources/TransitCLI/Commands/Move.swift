@@ -35,13 +35,16 @@ extension Command {
       throw call.arguments.failure("Name the tasks to finish, or give --merged alone.")
     }
     guard call.has(merged) else { return try call.move(call.operands[...], to: .done) }
-    if let other = [Option.comment, .dryRun].first(where: call.has) {
-      throw call.arguments.failure("--\(other.name) needs named tasks, so it cannot go with --merged.")
+    if call.has(ifStatus) {
+      throw call.arguments.failure("--if-status needs named tasks, so it cannot go with --merged.")
     }
-    try call.run(CloseMergedTasks()) { tasks in
+    let note = try call[.comment].map { try call.text($0, as: "comment") }
+    try call.run(CloseMergedTasks(noting: note, isDryRun: call.has(.dryRun))) { tasks in
       tasks.isEmpty
-        ? ["No commit on the default branch closes an active task."] : tasks.map { "Closed " + $0.headline }
+        ? ["No commit on the default branch closes an active task."]
+        : tasks.map { Line(call.has(.dryRun) ? "Would close " : "Closed ") + $0.headline }
     }
+    if call.has(.dryRun) { call.console.note("That was a dry run, so nothing was changed.") }
   }
 
   static let abandon = Command(

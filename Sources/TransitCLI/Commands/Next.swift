@@ -10,7 +10,7 @@ extension Command {
     name: "next", summary: "Show or claim the task to work on next",
     details:
       "That is the unblocked, unclaimed ready-for-implementation task that is first by priority, rank and age. It passes over a deferred task, "
-      + "one with active subtasks, one whose ancestor is blocked or has ended, and one that the default branch has blocked, taken or ended. "
+      + "one with active subtasks, one whose ancestor is blocked, deferred or has ended, and one that the default branch has blocked, taken or ended. "
       + "With none, it says why and still succeeds.\n\n"
       + "It takes the query and the filters of list. With --claim it asks the remote, where the first claim wins; without, only a fresh clone does, once.",
     operands: [.query], options: [claiming, resume, .lease, .strict] + Filters.options, writes: true,

@@ -17,19 +17,12 @@ extension Command {
     try call.store.answer(operation) { record, view in
       guard !console.isJSON else { return try console.print(operation.json(of: record, in: view, for: nil)) }
       var sheet = try TaskSheet(task, in: view)
-      if !call.has(.at) { sheet.background = try call.store.promptBackground(of: sheet.detail.task) }
+      if !call.has(.at) { sheet.background = try call.store.background(of: sheet.detail.task) }
       if !call.has(.at), sheet.detail.task.status == .inProgress, sheet.detail.task.assignee != nil {
         // The task itself can be shown without git.
         sheet.claim = try? call.store.claims(asking: false).first { $0.id == sheet.detail.task.id }
       }
       try console.print(sheet.lines(width: call.has(raw) ? nil : console.terminalWidth, palette: console.palette))
     }
-  }
-
-  static let index = Command(
-    name: TaskStore.indexVerb, summary: "Index the commits that mention a task, in the background",
-    operands: [Operand(name: "TASK", kind: .task)], staysLocal: true, example: "__index T-1"
-  ) { call in
-    try TaskStore.indexInBackground(call.task) { try TaskStore(near: call.namedFolder ?? ".", options: call.options) }
   }
 }

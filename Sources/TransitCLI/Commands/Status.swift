@@ -7,7 +7,7 @@ extension Command {
     name: "status", summary: "Show what is unpushed, uncommitted or unnumbered",
     details: "It uses no network, so it knows the remote as of the last fetch.", staysLocal: true, example: "status"
   ) { call in
-    try call.run(GetStatus(), text: \.lines)
+    try call.run(GetStatus()) { try $0.mode == .branch && call.store.isKeptByJujutsu ? $0.jujutsuLines : $0.lines }
   }
 }
 
@@ -40,6 +40,11 @@ extension StoreStatus {
   private var waiting: [Line] { Self.lines(proposed, "task commit", "published on another branch, and not merged yet") }
 
   fileprivate var lines: [Line] { mode == .shared ? boardLines : branchLines }
+
+  fileprivate var jujutsuLines: [Line] {
+    ["Here jj commits and exchanges the task files. To see what waits for that, run: jj status"] + pending
+      + (pending.isEmpty ? [] : ["Run: transit sync"])
+  }
 
   private var boardLines: [Line] {
     var lines = [
@@ -76,6 +81,9 @@ extension StoreStatus {
       ]
     }
     guard isPublished || branch == nil else {
+      guard !isUnfetched else {
+        return [Line("\(place), which this clone has not fetched from \(remote).")] + pending + ["Run: transit sync"]
+      }
       return [Line("\(place), which \(remote) does not have yet.")] + pending + [
         Line("Run \"git push -u \(remote) \(branch ?? "")\", then \"transit sync\".")
       ]

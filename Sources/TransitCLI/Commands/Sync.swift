@@ -24,7 +24,9 @@ extension Command {
       throw call.arguments.failure("A sync makes commits, so it cannot go with --no-commit.")
     }
     let store = try call.store
-    let report = try SyncStore(to: call[destination], from: call[source], restoring: call.has(restoring), accepting: call.has(accepting)).run(on: store)
+    let report = try SyncStore(
+      to: call[destination], from: call[source], restoring: call.has(restoring), accepting: call.has(accepting)
+    ).run(on: store)
     var lines = report.numbered.map { numbering in
       let start = numbering.formerNumber.map { "T-\($0) belongs to another task, so this one is now " } ?? "Numbered "
       return Line(start) + Line(numbering.task.handle, .bold) + " " + Line(numbering.task.name)
@@ -59,8 +61,9 @@ extension Command {
     try call.run(ResolveConflicts()) { resolution in
       let committer = try call.store.mode == .shared ? "git" : "transit"
       let next =
-        resolution.operation.map { "When any other conflicts are settled, run: git \($0) --continue" }
-        ?? "To commit them, run: \(committer) commit"
+        try resolution.operation.map { "When any other conflicts are settled, run: git \($0) --continue" }
+        ?? (call.store.isKeptByJujutsu
+          ? "They are in jj's working change." : "To commit them, run: \(committer) commit")
       let lines = resolution.resolved.map { Line("Resolved " + $0) }
       return lines.isEmpty ? ["No task file is conflicted."] : lines + [Line(next)]
     }

@@ -102,7 +102,12 @@ struct Arguments {
       throw failure("\(command.name) has no option \(name.quoted).\(advice)")
     }
     guard let valueName = option.value else {
-      guard attached == nil else { throw failure("--\(option.name) takes no value.") }
+      if let attached {
+        // Several short options can share a dash, as in -aq.
+        let isCluster = !word.hasPrefix("--") && word == name + attached && attached.utf8.first?.isASCIILetter == true
+        guard isCluster else { throw failure("--\(option.name) takes no value.") }
+        try take("-" + attached, from: &rest)
+      }
       return values[option.name, default: []].append("")
     }
     guard let value = attached ?? rest.popFirst() else {

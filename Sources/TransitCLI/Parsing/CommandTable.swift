@@ -35,7 +35,7 @@ enum CommandTable {
   ]
 
   /// Commands that git, a shell or the build calls. They are no promise.
-  static let hidden: [Command] = [.mergeDriver, .complete, .manual, .refresh, .index]
+  static let hidden: [Command] = [.mergeDriver, .complete, .manual, .refresh]
 
   /// The words that start several commands, and what those are for. Such a word alone lists its subjects.
   static let subjects = [

@@ -13,26 +13,4 @@ package enum Salvage {
 
   /// The line on which a key first occurs, or 1.
   package static func line(of key: String, in bytes: [UInt8]) -> Int { values(of: key, in: bytes).first?.line ?? 1 }
-
-  /// The two sides of a file with git's conflict markers, and their ancestor if the markers include it.
-  package static func sides(of bytes: [UInt8]) -> (base: [UInt8]?, ours: [UInt8], theirs: [UInt8])? {
-    var base: [UInt8] = []
-    var ours: [UInt8] = []
-    var theirs: [UInt8] = []
-    var section: Character = ">"
-    var conflicts: Int = 0
-    var bases: Int = 0
-    for line in bytes.split(separator: .lineFeed, omittingEmptySubsequences: false) {
-      if let mark = "<|=>".first(where: { line.starts(with: String(repeating: $0, count: 7).utf8) }) {
-        section = mark
-        conflicts += mark == "<" ? 1 : 0
-        bases += mark == "|" ? 1 : 0
-        continue
-      }
-      if section == ">" || section == "|" { base += line + [.lineFeed] }
-      if section == ">" || section == "<" { ours += line + [.lineFeed] }
-      if section == ">" || section == "=" { theirs += line + [.lineFeed] }
-    }
-    return conflicts == 0 ? nil : (bases == conflicts ? base : nil, ours, theirs)
-  }
 }

@@ -59,7 +59,8 @@ package enum StoreFormat {
 
   /// The same for a file in which git has left conflict markers; nil if it has none.
   package static func merged(conflicted bytes: [UInt8], at path: String) -> [UInt8]? {
-    Salvage.sides(of: bytes).flatMap { merged(base: $0.base, ours: $0.ours, theirs: $0.theirs, at: path) }
+    guard let file = ConflictedFile(bytes), file.sides.count == 2 else { return nil }
+    return merged(base: file.bases.first, ours: file.sides[0], theirs: file.sides[1], at: path)
   }
 
   private static func upgraded(attributes text: String) -> String {

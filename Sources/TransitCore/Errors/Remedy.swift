@@ -80,6 +80,8 @@ public struct Remedy: Sendable, Hashable, Codable {
     public static let upgrade = Action(rawValue: "upgrade")
     /// Name the format of an import.
     public static let nameFormat = Action(rawValue: "name-format")
+    /// Name the source of an import. The argument is the name.
+    public static let nameSource = Action(rawValue: "name-source")
     /// Name the order of day and month in an import.
     public static let nameDateOrder = Action(rawValue: "name-date-order")
     /// Say which field a column of an import is for. The arguments are a header and a field, as an example.
@@ -151,6 +153,7 @@ extension Remedy {
     case .addMilestone: .phrase("add the milestone first")
     case .upgrade: .phrase("upgrade the store")
     case .nameFormat: .phrase("name its format")
+    case .nameSource: .phrase("give its source the name \(subject)")
     case .nameDateOrder: .phrase("say whether the day comes first")
     case .mapColumn: .phrase("say which field a column such as \"\(subject)\" is for")
     case .skipInvalid: .phrase("have such records skipped")

@@ -34,7 +34,9 @@ package struct CarriedEdits {
     record = (AnyRecord(edited) ?? theirs).stamped(since: theirs, at: moment)
   }
 
-  private mutating func value(of field: StoredField, in own: AnyRecord, from old: JSON?, to new: JSON?, onto target: JSON?)
+  private mutating func value(
+    of field: StoredField, in own: AnyRecord, from old: JSON?, to new: JSON?, onto target: JSON?
+  )
     -> JSON?
   {
     guard old != target else { return new }
@@ -50,7 +52,8 @@ package struct CarriedEdits {
     if own.record.unknown[field.name] != nil { return target }
     let isFreeText = field.taskField == nil || field.taskField == .name
     guard isFreeText, !["status", "color", "dueDate"].contains(field.name), let text = new?.string else { return new }
-    return .string(leavingOut(Self.words(in: old?.string ?? "").subtracting(Self.words(in: target?.string ?? "")), of: text))
+    return .string(
+      leavingOut(Self.words(in: old?.string ?? "").subtracting(Self.words(in: target?.string ?? "")), of: text))
   }
 
   private mutating func lines(from old: [String], to new: [String], onto target: [String]) -> [String] {
@@ -59,7 +62,8 @@ package struct CarriedEdits {
     var cleaned = old
     var added: [String] = []
     for hunk in LineDiff.hunks(from: old, to: new).reversed() {
-      let reworded = Self.words(in: old[hunk.range].filter(removed.contains).joined(separator: " ")).subtracting(remaining)
+      let reworded = Self.words(in: old[hunk.range].filter(removed.contains).joined(separator: " ")).subtracting(
+        remaining)
       let lines = hunk.lines.filter { !removed.contains($0) }.map { leavingOut(reworded, of: $0) }
       cleaned.replaceSubrange(hunk.range, with: lines)
       added = lines + added
@@ -75,12 +79,18 @@ package struct CarriedEdits {
     return kept
   }
 
-  private static func words(in text: String) -> Set<String> { Set(runs(of: text).filter { $0.first.map(isOfWord) == true }) }
+  private static func words(in text: String) -> Set<String> {
+    Set(runs(of: text).filter { $0.first.map(isOfWord) == true })
+  }
 
   /// The text in words, and what is between them.
   private static func runs(of text: String) -> [String] {
     text.reduce(into: []) { runs, character in
-      if runs.last?.last.map(isOfWord) == isOfWord(character) { runs[runs.count - 1].append(character) } else { runs.append(String(character)) }
+      if runs.last?.last.map(isOfWord) == isOfWord(character) {
+        runs[runs.count - 1].append(character)
+      } else {
+        runs.append(String(character))
+      }
     }
   }
 
@@ -93,16 +103,20 @@ extension AnyRecord {
     let name = "(removed \(id.short))"
     switch self {
     case .task(let task):
-      var blank = TaskRecord(id: id, name: name, type: task.type, projectID: task.projectID, creationDate: task.creationDate)
+      var blank = TaskRecord(
+        id: id, name: name, type: task.type, projectID: task.projectID, creationDate: task.creationDate)
       blank.number = task.number
       blank.move(to: task.status, at: task.lastStatusChangeDate)
       return .task(blank)
     case .project(let project):
-      return .project(Project(id: id, name: name, description: name, color: project.color, creationDate: project.creationDate))
+      return .project(
+        Project(id: id, name: name, description: name, color: project.color, creationDate: project.creationDate))
     case .milestone(let milestone):
-      return .milestone(Milestone(id: id, projectID: milestone.projectID, name: name, creationDate: milestone.creationDate))
+      return .milestone(
+        Milestone(id: id, projectID: milestone.projectID, name: name, creationDate: milestone.creationDate))
     case .comment(let comment):
-      return .comment(TaskComment(id: id, taskID: comment.taskID, author: name, creationDate: comment.creationDate, text: name))
+      return .comment(
+        TaskComment(id: id, taskID: comment.taskID, author: name, creationDate: comment.creationDate, text: name))
     }
   }
 }

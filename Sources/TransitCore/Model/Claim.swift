@@ -28,6 +28,8 @@ public struct Claim: Sendable, Hashable, Identifiable {
   public let holder: String
   /// The branch of the work. Another clone knows it only if the remote has that branch.
   public package(set) var branch: String?
+  /// The repository of that branch, where it is not the store's own.
+  public package(set) var repository: String?
   /// Whether the work was handed over on a branch that is gone, and not merged.
   public package(set) var isBranchGone = false
   /// When it was claimed.

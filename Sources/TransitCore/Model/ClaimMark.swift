@@ -3,14 +3,16 @@ package enum ClaimMark {
   package static let branch = "git.branch"
   /// Stands in where HEAD is detached.
   package static let commit = "git.commit"
-  package static let keys = [branch, commit]
+  /// The repository of that branch or commit, where it is not the store's own.
+  package static let repository = "git.repo"
+  package static let keys = [branch, commit, repository]
   /// All that a claim writes.
   package static let fields =
     [TaskField.status, .assignee].map { StoredField.key($0.key) } + keys.map(StoredField.metadata)
 }
 
 extension TaskRecord {
-  package var hasClaimMark: Bool { ClaimMark.keys.contains { metadata[$0] != nil } }
+  package var hasClaimMark: Bool { metadata[ClaimMark.branch] != nil || metadata[ClaimMark.commit] != nil }
 
   /// Whether its status is one that follows a claim.
   package var isUnderWay: Bool { status == .inProgress || status == .readyForReview || status.isTerminal }

@@ -31,6 +31,11 @@ public struct Project: Sendable, Hashable, Identifiable {
     self.creationDate = creationDate
   }
 
+  /// The last part of ``gitRepo``, in lower case.
+  package var repositoryName: String? {
+    gitRepo.flatMap { RepositoryAddress($0).name ?? RepositoryAddress("/" + $0).name }
+  }
+
   package func isNamed(_ other: String) -> Bool { name.trimmed.lowercased() == other.trimmed.lowercased() }
 }
 

@@ -18,6 +18,9 @@ public struct Setting: Sendable, Hashable, RawRepresentable, CaseIterable {
   public static let project = Setting("project", .line, nil, "The project for a new task when none is named")
   /// The store to use from a repository that has none.
   public static let dir = Setting("dir", .line, nil, "The store to use from a repository that has none")
+  /// What a store that serves several repositories calls this one.
+  public static let repo = Setting(
+    "repo", .line, nil, "This repository's name on a board that serves several; else its remote's")
   /// Whether a change is committed.
   public static let autoCommit = Setting(
     "autoCommit", .flag, "true", "Whether a change is committed, or only written and staged")
@@ -34,7 +37,7 @@ public struct Setting: Sendable, Hashable, RawRepresentable, CaseIterable {
   public static let lease = Setting("lease", .lease, nil, "How long a claim lasts without renewal, such as 30m")
 
   /// Every setting of this release.
-  public static let allCases = [sync, remote, project, dir, autoCommit, commitPrefix, timeout, refresh, lease]
+  public static let allCases = [sync, remote, project, dir, repo, autoCommit, commitPrefix, timeout, refresh, lease]
 
   /// The setting with a name; nil if there is none.
   public init?(rawValue: String) {

@@ -11,7 +11,7 @@ public struct TaskQuery: Sendable, Hashable {
   /// If true, only active tasks that were due before today; if false, only the others.
   public var isOverdue: Bool?
   /// Whether to leave out what the plan holds back: a deferred task, one with active subtasks, one whose ancestor is
-  /// blocked or has ended, and one whose status this release does not know.
+  /// blocked, deferred or has ended, and one whose status this release does not know.
   public var omitsHeldBack = false
   /// Whether to keep to what a claim could take: nothing that someone holds or has handed over, or that the default
   /// branch has blocked, taken or ended. A task whose claim has lapsed counts as being in the status that it had before.

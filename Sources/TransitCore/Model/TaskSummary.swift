@@ -36,6 +36,14 @@ public struct TaskSummary: Sendable, Hashable, Identifiable {
     return task
   }
 
+  package func setting(_ field: TaskField, to value: FieldValue) -> TaskSummary {
+    var task = record
+    task.values[field] = value
+    var summary = task.summary
+    summary.checklistProgress = checklistProgress
+    return summary
+  }
+
   /// The summary as a move would leave it.
   package func moved(to status: TaskStatus, at now: Timestamp) -> TaskSummary {
     var task = record

@@ -20,9 +20,9 @@ public struct TaskGraph: Sendable, Hashable {
     edges = Self.edges(among: tasks)
   }
 
-  /// The active tasks that have a blocker, parent or subtask, with those.
-  package init(ofActiveAmong all: [TaskSummary]) {
-    let active = Set(all.filter { !$0.status.isTerminal }.map(\.id))
+  /// The active ones of some tasks that have a blocker, parent or subtask, with those.
+  package init(ofActive members: Set<RecordID>, among all: [TaskSummary]) {
+    let active = Set(all.filter { !$0.status.isTerminal }.map(\.id)).intersection(members)
     let edges = Self.edges(among: all).filter { active.contains($0.from) || ($0.isSubtask && active.contains($0.to)) }
     self.init(Set(edges.flatMap { [$0.from, $0.to] }), among: all)
   }

@@ -2,12 +2,14 @@
 package struct QueryCompletion: Sendable, Equatable {
   private var values: [TaskField: [String]] = [:]
   private var views: [String] = []
+  private var repositories: [String] = []
 
   package init() {}
 
   /// Offers the labels and names that some tasks use.
   package init(tasks: [TaskSummary], projects: ProjectDirectory, views: [SavedView]) {
     self.views = views.map(\.name)
+    repositories = projects.current.compactMap(\.repositoryName).sortedSet
     values[.labels] = tasks.lazy.flatMap(\.labels).sortedSet
     values[.assignee] = tasks.lazy.compactMap(\.assignee).sortedSet
     values[.project] = projects.current.map(\.name)
@@ -39,6 +41,7 @@ package struct QueryCompletion: Sendable, Equatable {
     case .state: return QueryState.allCases.map(\.rawValue)
     case .presence: return QueryKey.presenceNames
     case .view: return views.map(\.queryValue)
+    case .repository: return repositories.map(\.queryValue)
     case .date: return ["today", ">=yesterday", ">7d", ">4w"]
     case .field(let field):
       if case .day = field.kind { return ["today", "<today", "<7d", "<4w"] }

@@ -69,6 +69,9 @@ package struct QueryTerm: Sendable, Hashable {
   package let place: QueryPlace
   package var isNegated = false
 
+  /// Stands for the task of the current branch.
+  package static let currentTask = "."
+
   package var state: QueryState? { key == .state ? QueryState(named: value) : nil }
 }
 

@@ -9,6 +9,8 @@ package enum QueryKey: Sendable, Hashable {
   /// `has`, and negated, `no`.
   case presence
   case view
+  /// `repo`.
+  case repository
   /// A bare word.
   case text
 
@@ -28,7 +30,7 @@ package enum QueryKey: Sendable, Hashable {
   /// The keys as they are offered. A field also answers to its key in JSON.
   package static let names =
     TaskField.allCases.filter(\.takesQueryValues).map(\.queryName) + DateKey.allCases.map(\.rawValue) + [
-      "is", "has", "no", "view",
+      "is", "has", "no", "view", "repo",
     ]
 
   /// What `has` and `no` take.
@@ -41,7 +43,9 @@ package enum QueryKey: Sendable, Hashable {
       return
     }
     let lowered = name.lowercased()
-    let fixed: [String: QueryKey] = ["is": .state, "has": .presence, "no": .presence, "view": .view]
+    let fixed: [String: QueryKey] = [
+      "is": .state, "has": .presence, "no": .presence, "view": .view, "repo": .repository,
+    ]
     guard
       let key = fixed[lowered] ?? DateKey(rawValue: lowered).map(QueryKey.date)
         ?? TaskField(queryName: name).map(QueryKey.field)

@@ -104,8 +104,9 @@ struct QueryParser {
     case .presence:
       if QueryPresence(named: term.value) == nil { throw refusal(among: QueryKey.presenceNames + ["meta.KEY"]) }
     case .field(let field) where field.kind.words != nil: _ = try field.input(parsing: term.value)
-    case .field(let field) where field.kind.target == .task: _ = try TaskReference(parsing: term.value)
-    case .field, .metadata, .date, .view, .text: break
+    case .field(let field) where field.kind.target == .task && term.value != QueryTerm.currentTask:
+      _ = try TaskReference(parsing: term.value)
+    case .field, .metadata, .date, .view, .repository, .text: break
     }
   }
 }

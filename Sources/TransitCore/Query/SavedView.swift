@@ -21,6 +21,7 @@ package struct ViewEntry: Sendable, Hashable {
   package let date: Timestamp
   /// The entries that it has seen and that no other had. Nil in format 2, where it is all that are earlier.
   package let replaced: [RecordID]?
+  package var names = QueryNames()
 
   package init(id: RecordID, name: String, query: String?, date: Timestamp, replacing replaced: [RecordID]?) {
     self.replaced = replaced
@@ -38,25 +39,31 @@ package struct ViewEntry: Sendable, Hashable {
     else { throw FileProblem(path: path, "not a view, which is an object with name, query, creationDate and id") }
     let replaced = json["replaces"].array?.compactMap { $0.string.flatMap { RecordID($0) } }
     self.init(id: id, name: name, query: json["query"].string, date: date, replacing: replaced)
+    names = QueryNames(json["names"])
   }
+
+  /// The query, with each project and milestone under the name that it has now.
+  package func query(in directory: ProjectDirectory) -> String? { query.map { names.current(in: $0, of: directory) } }
 
   package var path: String { "\(StorePath.views)/\(StorePath.slug(name, fallback: "view"))-\(id).json" }
 
   package var file: [UInt8] {
     var object: JSONObject = ["name": .string(name), "query": JSON(query), "creationDate": JSON(date), "id": JSON(id)]
     object["replaces"] = replaced.map { .array($0.map { JSON($0) }) }
+    object["names"] = names.json
     return JSON.object(object).line(.rows(depth: 0))
   }
 }
 
 extension [ViewEntry] {
   /// The views by name. For each name, the latest entry counts.
-  package var views: [SavedView] {
+  package func views(in directory: ProjectDirectory) -> [SavedView] {
     Dictionary(grouping: self) { $0.name.lowercased() }.values.compactMap { entries in
       let unseen = entries.unseen
-      guard let latest = unseen.first, let query = latest.query else { return nil }
+      guard let latest = unseen.first, let query = latest.query(in: directory) else { return nil }
       return SavedView(
-        name: latest.name, query: query, superseded: Set(unseen.map(\.query)).subtracting([query]).inOrder)
+        name: latest.name, query: query,
+        superseded: Set(unseen.map { $0.query(in: directory) }).subtracting([query]).inOrder)
     }
     .sorted { $0.id < $1.id }
   }

@@ -8,6 +8,8 @@ public struct StoreStatus: Sendable, Hashable, Codable {
   public package(set) var remote: String?
   /// Whether the remote is known to have the branch.
   public package(set) var isPublished = false
+  /// Whether git's own fetches leave the branch out, as in a bare clone, so that the remote may have it unbeknown.
+  package var isUnfetched = false
   /// Whether calls other than a sync may use the network.
   public package(set) var syncsAutomatically = true
   /// How many commits change tasks and are on no remote branch.

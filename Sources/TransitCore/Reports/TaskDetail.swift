@@ -22,6 +22,9 @@ public struct TaskDetail: Sendable, Hashable, Identifiable {
   package let named: [RecordID: TaskSummary]
   /// The tasks whose fields name it, by number.
   private let referrers: [TaskRecord]
+  /// What it waits for in place of abandoned blockers, and what waits for it in place of one.
+  package var standIns: [TaskSummary] = []
+  package var waitingOnStandIn: [TaskSummary] = []
 
   package init(
     task: TaskRecord, comments: [TaskComment], milestone: Milestone?, named: [TaskSummary], referrers: [TaskRecord],
@@ -45,10 +48,12 @@ public struct TaskDetail: Sendable, Hashable, Identifiable {
   public var subtasks: [TaskSummary] { referrers.filter { $0.parentID == id }.map(\.summary) }
   /// How many of its subtasks are done.
   public var progress: TaskProgress { TaskProgress(of: referrers.filter { $0.parentID == id }.map(\.status)) }
-  /// The blockers that exist.
-  public var blockers: [TaskSummary] { TaskOrder.number.sorted(task.blockedBy.compactMap { named[$0] }) }
+  /// The blockers that exist, and the tasks that an abandoned one duplicates or is superseded by.
+  public var blockers: [TaskSummary] { TaskOrder.number.sorted(task.blockedBy.compactMap { named[$0] } + standIns) }
   /// The tasks that have it as a blocker.
-  public var blocks: [TaskSummary] { referrers.filter { $0.blockedBy.contains(id) }.map(\.summary) }
+  public var blocks: [TaskSummary] {
+    TaskOrder.number.sorted(referrers.filter { $0.blockedBy.contains(id) }.map(\.summary) + waitingOnStandIn)
+  }
   /// Whether it is active, and waits for an active task.
   public var isBlocked: Bool { !task.status.isTerminal && blockers.contains { !$0.status.isTerminal } }
 

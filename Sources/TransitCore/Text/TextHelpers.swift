@@ -64,6 +64,11 @@ extension String {
     return String(result)
   }
 
+  /// The same for text that keeps its line feeds and tabs.
+  package var printableLines: String {
+    lines.map { $0.pieces(separatedBy: "\t").map(\.printable).joined(separator: "\t") }.joined(separator: "\n")
+  }
+
   /// The text with a full stop at its end.
   package var sentence: String { hasSuffix(".") ? self : self + "." }
 

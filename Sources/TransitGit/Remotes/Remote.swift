@@ -73,6 +73,11 @@ extension GitConfig {
     return mapped.first { $0.hasPrefix("refs/remotes/") } ?? "refs/remotes/\(remote.name)/\(branch)"
   }
 
+  /// Whether a plain `git fetch` brings a remote's branch.
+  package func fetches(_ branch: String, from remote: Remote) -> Bool {
+    all("remote.\(remote.name).fetch").contains { Refspec($0).destination(of: "refs/heads/" + branch) != nil }
+  }
+
   /// A setting that holds a remote's name or URL. `.` is this repository, and any other word is a remote that is gone.
   private func remote(at key: String) -> String? {
     guard let name = self[key] else { return nil }

@@ -46,7 +46,9 @@ extension Transport {
       + (refs.count > 1 ? ["--atomic"] : [])
     // A lease on an ancestor forces nothing. It keeps a push from refilling a branch that was rewound a moment ago.
     let leases = try refs.compactMap { ref in
-      try ref.expected.flatMap { try repository.isAncestor($0, of: ref.id) ? "--force-with-lease=\(ref.name):\($0)" : nil }
+      try ref.expected.flatMap {
+        try repository.isAncestor($0, of: ref.id) ? "--force-with-lease=\(ref.name):\($0)" : nil
+      }
     }
     let result = try run(["push"] + options + leases + ["--", gitName] + refs.map { "\($0.id):\($0.name)" })
     if refs.count > 1, result.errorText.contains("does not support --atomic") {

@@ -22,21 +22,23 @@ extension ClaimExchange {
       claim.branch =
         entries[record.task]?.first { $0.record.place == record.place && $0.record.isSameClaim(as: record) }?.branch
         ?? record.branch
+      claim.repository = record.repository
       claim.isOwn = holder.map(record.isHeld) ?? false
       return claim
     }
   }
 
-  /// Flags each handover whose branch is gone, though its work has not been merged.
+  /// Flags each handover whose branch is gone, though its work has not been merged. Only its own repository can tell.
   func flagGoneBranches(in claims: inout [Claim], isAsking: Bool) throws {
-    let waiting = claims.indices.filter {
-      claims[$0].branch != nil && [.handedOver, .ended].contains(claims[$0].state)
+    let waiting = try claims.indices.filter {
+      try claims[$0].branch != nil && [.handedOver, .ended].contains(claims[$0].state)
+        && code.isMeant(by: claims[$0].repository)
     }
     guard !waiting.isEmpty else { return }
     let repository = try code.git
     var names = Set(try repository.refs(under: ["refs/heads"]).map(\.name.shortRefName))
-    if let remote = try? memory.authority() {
-      let transport = Transport(try store.git, remote: Remote(remote), timeout: try store.settings.timeout)
+    if let remote = try? code.isForeign ? code.remote : memory.authority() {
+      let transport = Transport(repository, remote: Remote(remote), timeout: try store.settings.timeout)
       let known = try repository.refs(under: ["refs/remotes/\(remote)"]).compactMap {
         $0.name.removingPrefix("refs/remotes/\(remote)/")
       }

@@ -32,7 +32,7 @@ package struct ClaimExchange {
     self.writer = writer
     self.code = code
     self.memory = memory
-    mainLine = MainLine(of: writer.store, counter: memory)
+    mainLine = MainLine(of: writer.store, code: code, counter: memory)
   }
 
   var store: StoreRepository { writer.store }
@@ -54,6 +54,9 @@ package struct ClaimExchange {
     try settlement.value.update(&reviewed, to: book, isHeld: false)
     return ClaimState(book: book, entries: reviewed.entriesByTask, publishedTip: settlement.publishedTip)
   }
+
+  /// The branch of the work, if the remote that has the claims may be told its name.
+  func publishedBranch() throws -> String? { try mainLine.nameIfPublished(code.branch) }
 
   func knownBook() throws -> ClaimBook { try knownState().book }
 

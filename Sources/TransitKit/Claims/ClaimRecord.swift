@@ -9,6 +9,8 @@ package struct ClaimRecord: Hashable, Sendable {
   package var place: Place?
   /// Only a branch that the remote has.
   package var branch: String?
+  /// The repository of that branch; nil for the store's own.
+  var repository: String?
   /// The status that the task was taken from.
   package let from: TaskStatus
   /// The date of the status change that claimed it.
@@ -106,7 +108,7 @@ extension ClaimRecord {
   var json: JSON {
     [
       "task": JSON(task), "holder": .string(holder), "clone": JSON(place?.clone), "worktree": JSON(place?.worktree),
-      "branch": JSON(branch),
+      "branch": JSON(branch), "repo": JSON(repository),
       "from": .string(from.rawValue), "since": JSON(since), "status": .string(status.rawValue),
       "statusDate": JSON(statusDate),
       "leaseSeconds": JSON(leaseSeconds), "expires": JSON(expires), "released": JSON(releaseDate),
@@ -127,6 +129,7 @@ extension ClaimRecord {
     self.status = status("status") ?? .inProgress
     place = Place(json)
     branch = json["branch"].string
+    repository = json["repo"].string
     leaseSeconds = json["leaseSeconds"].integer.flatMap { (1...100_000_000_000).contains($0) ? $0 : nil }
     expires = date("expires")
     // Format 2 says only whether.

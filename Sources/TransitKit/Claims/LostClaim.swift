@@ -11,6 +11,7 @@ struct LostClaim {
   let statusDate: Timestamp
   let assignee: String?
   let branch: String?
+  let repository: String?
   let place: Place?
 
   /// Nil unless the task still shows the change that lost.
@@ -22,6 +23,7 @@ struct LostClaim {
     task.values[.status] = status.value
     task.values[.assignee] = assignee.map(FieldValue.text) ?? .empty
     task.metadata[ClaimMark.branch] = branch ?? supersededBranch
+    task.metadata[ClaimMark.repository] = repository
     // Just before the winner's own version, which is therefore the news wherever the two meet.
     task.lastStatusChangeDate = Timestamp(milliseconds: statusDate.milliseconds - 1)
     task.completionDate = status.isTerminal ? statusDate : nil
@@ -33,21 +35,22 @@ extension LostClaim {
   init(of lost: ClaimRecord, to winner: ClaimRecord) {
     self.init(
       task: lost.task, lostDate: lost.statusDate, status: winner.status, statusDate: winner.statusDate,
-      assignee: winner.holder, branch: winner.branch, place: lost.place)
+      assignee: winner.holder, branch: winner.branch, repository: winner.repository, place: lost.place)
   }
 
   /// For a task whose claim has been cleared away, because its work is published.
   init(of lost: ClaimRecord, to published: TaskRecord) {
     self.init(
       task: lost.task, lostDate: lost.statusDate, status: published.status, statusDate: published.lastStatusChangeDate,
-      assignee: published.assignee, branch: published.metadata[ClaimMark.branch], place: lost.place)
+      assignee: published.assignee, branch: published.metadata[ClaimMark.branch],
+      repository: published.metadata[ClaimMark.repository], place: lost.place)
   }
 
   var json: JSON {
     [
       "task": JSON(task), "lostDate": JSON(lostDate), "status": .string(status.rawValue),
       "statusDate": JSON(statusDate),
-      "assignee": JSON(assignee), "branch": JSON(branch), "clone": JSON(place?.clone),
+      "assignee": JSON(assignee), "branch": JSON(branch), "repo": JSON(repository), "clone": JSON(place?.clone),
       "worktree": JSON(place?.worktree),
     ]
   }
@@ -60,7 +63,7 @@ extension LostClaim {
     else { return nil }
     self.init(
       task: task, lostDate: lostDate, status: status, statusDate: statusDate, assignee: json["assignee"].string,
-      branch: json["branch"].string, place: Place(json))
+      branch: json["branch"].string, repository: json["repo"].string, place: Place(json))
   }
 }
 

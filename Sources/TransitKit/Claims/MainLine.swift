@@ -4,9 +4,11 @@ import TransitGit
 /// The version of the store that everyone shares: the default branch's, or the remote's shared board.
 struct MainLine {
   private let store: StoreRepository
+  let code: CodeRepository
   private let counter: CounterMemory
 
-  init(of store: StoreRepository, counter: CounterMemory) {
+  init(of store: StoreRepository, code: CodeRepository, counter: CounterMemory) {
+    self.code = code
     self.store = store
     self.counter = counter
   }
@@ -29,10 +31,10 @@ struct MainLine {
       ?? repository.objects.resolve(store.kind.ownBranch?.ref ?? "refs/heads/" + name)
   }
 
-  /// A branch's name, if the authority has such a branch and so knows the name already.
+  /// The name of a branch of the code, if its remote has such a branch, so that the name is no secret.
   func nameIfPublished(_ branch: String?) throws -> String? {
-    guard let branch, let remote = try? counter.authority() else { return nil }
-    return try RemoteBranch(branch, on: Remote(remote), in: store.git).tip() == nil ? nil : branch
+    guard let branch, let remote = try? code.isForeign ? code.remote : counter.authority() else { return nil }
+    return try RemoteBranch(branch, on: Remote(remote), in: code.git).tip() == nil ? nil : branch
   }
 
   /// The working files with its changes laid over them; nil if it has none that they lack.

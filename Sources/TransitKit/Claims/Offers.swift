@@ -4,6 +4,14 @@ import TransitCore
 struct Offers {
   private enum Verdict { case offered, claimed, elsewhere }
 
+  private enum Reason: String, CaseIterable {
+    case claimed
+    case assigned = "assigned to someone"
+    case heldBack = "blocked, deferred or held back by the plan"
+    case elsewhere = "waiting on another branch"
+    case ended = "done or abandoned on the default branch"
+  }
+
   private let book: ClaimBook
   private let view: StoreView
   /// The same store with the default branch's changes; nil if it has none.
@@ -19,9 +27,9 @@ struct Offers {
     self.view = view
     let overlay = try mainLine.overlay(on: view.files)
     changedThere = Set(overlay?.branches.keys.map { $0 } ?? [])
-    merged = try overlay.map {
-      try StoreView($0, over: view.files, time: view.time, branches: $0.branches)
-    }
+    merged = try overlay.map { try StoreView($0, over: view.files, time: view.time, branches: $0.branches) }
+    merged?.code = view.code
+    merged?.actor = view.actor
     worktrees = view.files.location.otherWorktrees.map { WorkingFiles($0) }
   }
 
@@ -58,24 +66,18 @@ struct Offers {
     let active = try view.unordered(wide, among: nil)
     let ready = Set(try candidates(query, in: view).map(\.id))
     let readyThere = Set(try merged.map { try candidates(query, in: $0).map(\.id) } ?? [])
-    var (claimed, blocked) = (0, 0)
-    var elsewhere = readyThere.subtracting(active.filter { query.statuses.contains($0.status) }.map(\.id)).count
+    var counts: [Reason: Int] = [:]
+    counts[.elsewhere] = readyThere.subtracting(active.filter { query.statuses.contains($0.status) }.map(\.id)).count
     for task in active
     where query.statuses.contains(task.status) || (task.status == .inProgress && task.assignee != nil) {
-      let verdict = try verdict(on: task)
-      if task.assignee != nil || verdict == .claimed {
-        claimed += 1
-      } else if verdict == .elsewhere || ready.contains(task.id) || readyThere.contains(task.id) {
-        elsewhere += 1
-      } else {
-        blocked += 1
-      }
+      counts[
+        try reason(
+          toPassOver: task, isReady: readyThere.contains(task.id) || (merged == nil && ready.contains(task.id))),
+        default: 0] += 1
     }
-    let counts = [
-      (claimed, "claimed"), (blocked, "blocked, deferred or held back by the plan"),
-      (elsewhere, "waiting on another branch"),
-    ]
-    let reasons = counts.filter { $0.0 > 0 }.map { "\($0.counted("task")) \($0 == 1 ? "is" : "are") \($1)" }
+    let reasons = Reason.allCases.compactMap { reason in
+      counts[reason].flatMap { $0 == 0 ? nil : "\($0.counted("task")) \($0 == 1 ? "is" : "are") \(reason.rawValue)" }
+    }
     guard reasons.isEmpty else { return "There is nothing to take: \(reasons.joined(separator: "; "))." }
     let statuses = query.statuses.map(\.rawValue).joined(separator: " or ")
     let isNarrowed = try view.unordered(TaskQuery(), among: nil).count > active.count
@@ -83,6 +85,16 @@ struct Offers {
     guard !active.isEmpty else { return "There is nothing to take: the work is finished." }
     return
       "There is nothing to take: no task is \(statuses). Other statuses have \(active.count.counted("active task"))."
+  }
+
+  private func reason(toPassOver task: TaskSummary, isReady: Bool) throws -> Reason {
+    let there = changedThere.contains(task.id) ? try merged?.source.task(withID: task.id)?.record.summary : nil
+    if there?.status.isTerminal == true { return .ended }
+    let verdict = try verdict(on: task)
+    if verdict == .claimed { return .claimed }
+    if verdict == .elsewhere { return .elsewhere }
+    if (there ?? task).assignee != nil { return .assigned }
+    return isReady || there.map { $0.status != task.status } == true ? .elsewhere : .heldBack
   }
 
   /// The tasks that are ready by their files, and those that are in progress under a claim that no longer holds.

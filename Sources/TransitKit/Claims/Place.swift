@@ -32,7 +32,8 @@ package struct Place: Hashable, Sendable {
     try FileLock(layout.sharedFolder + "/naming", patience: .seconds(30))?.holding {
       for file in [layout.cloneNameFile, layout.worktreeNameFile] where name(in: file) == nil {
         try Files.createFolder(file.parentPath)
-        try Files.replace(file, with: String(UInt64.random(in: .min ... .max), radix: 16).bytes, via: file + ".new", durably: durably)
+        try Files.replace(
+          file, with: String(UInt64.random(in: .min ... .max), radix: 16).bytes, via: file + ".new", durably: durably)
       }
     }
   }

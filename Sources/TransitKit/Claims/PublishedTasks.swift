@@ -38,9 +38,9 @@ final class PublishedTasks {
     return answer
   }
 
-  /// A branch's name, if the authority may be told it.
-  func name(_ branch: String?) throws -> String? {
-    guard let branch else { return nil }
+  /// The name of a claim's branch, if the authority may be told it. Only its own repository knows.
+  func name(_ branch: String?, of record: ClaimRecord) throws -> String? {
+    guard let branch, try mainLine.code.isMeant(by: record.repository) else { return nil }
     let answer = try isPublished[branch] ?? (mainLine.nameIfPublished(branch) != nil)
     isPublished[branch] = answer
     return answer ? branch : nil

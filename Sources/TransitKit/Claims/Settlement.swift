@@ -66,11 +66,13 @@ struct Settlement {
   private mutating func follow(_ current: ClaimRecord) throws {
     var record = current
     let version = try published[record.task]
-    if let version, record.isWorking, record.isMovedOn(in: version), try published.holdsWork(on: record.branch) {
+    if let version, record.isWorking, record.isMovedOn(in: version),
+      try record.repository != nil || published.holdsWork(on: record.branch)
+    {
       record.follow(version.status, at: version.lastStatusChangeDate, now: now)
     }
     if record.branch == nil, !record.isReleased {
-      record.branch = try published.name(ledger.entries[ClaimLedger.Key(record)]?.branch)
+      record.branch = try published.name(ledger.entries[ClaimLedger.Key(record)]?.branch, of: record)
     }
     book[record.task] = record
     if let version, record.isOutdated(by: version) { book.clear(record, remembering: !version.status.isTerminal) }

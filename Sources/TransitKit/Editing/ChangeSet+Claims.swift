@@ -117,7 +117,8 @@ extension ChangeSet {
     let seconds = lease.map { Int($0.components.seconds) }
     record.leaseSeconds = (isLeaseNamed ? seconds : renewed?.leaseSeconds ?? seconds).flatMap { $0 > 0 ? $0 : nil }
     record.renew(at: now)
-    record.branch = try context.claimExchange.mainLine.nameIfPublished(context.code.branch)
+    record.branch = try context.claimExchange.publishedBranch()
+    record.repository = context.code.isForeign ? try context.code.name : nil
     record.base = renewed.map(\.base) ?? claims.state?.publishedTip
     record.noteLosers(
       previous.map { $0.losers + [$0.holder] } ?? claims.book.traces[task.id].map { $0.losers + [$0.lastHolder] } ?? [],
@@ -140,6 +141,11 @@ extension ChangeSet {
     } else {
       edit.metadata[ClaimMark.commit] = try context.code.git.head()?.short
     }
+    // Its project would otherwise speak for it.
+    let home = try projects[task.projectID]?.repositoryName.flatMap {
+      try $0 == context.code.name ? nil : context.code.name
+    }
+    edit.metadata[ClaimMark.repository] = record.repository ?? home
     try edit.applyValues(to: &task, at: now, today: now.localDay)
     task.move(to: .inProgress, at: record.statusDate)
     task.lastStatusChangeDate = max(task.lastStatusChangeDate, record.statusDate)

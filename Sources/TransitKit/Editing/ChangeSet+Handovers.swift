@@ -175,7 +175,7 @@ extension ChangeSet {
         continue
       }
       var news = ClaimNews(change.delayed(until: own.statusDate), by: own)
-      news.branch = try context.claimExchange.mainLine.nameIfPublished(context.code.branch)
+      news.branch = try context.claimExchange.publishedBranch()
       claims.tell(news, at: now)
       if case .reassignment(let name) = change, name != own.holder { claims.forgotten.insert(ClaimLedger.Key(own)) }
     }

@@ -6,10 +6,10 @@ extension ChangeSet {
     _ name: String, in project: ProjectReference?, details: MilestoneEdit, workingIn folder: String? = nil
   ) throws -> Milestone {
     let projectID = try openProject(project ?? defaultProject(workingIn: folder)).id
-    let (id, date) = newIdentity()
+    let id = try projects.freeID(from: Milestone.derivedID(for: name, in: projectID), for: .milestone)
     var edit = details
     edit.name = name
-    return try save(Milestone(id: id, projectID: projectID, name: "", creationDate: date), edit)
+    return try save(Milestone(id: id, projectID: projectID, name: "", creationDate: newDate()), edit)
   }
 
   @discardableResult
@@ -68,6 +68,7 @@ extension ChangeSet {
       let project = try projects.name(of: old.projectID)
       throw TransitError.invalid("\(project.quoted) already has a milestone \(twin.name.quoted). Choose another name.")
     }
+    if milestone.name != old.name { try tieViews(to: .milestone, named: old.name) }
     put(milestone)
     return milestone
   }

@@ -4,11 +4,11 @@ import TransitGit
 /// The rules for adding, changing and choosing projects.
 extension ChangeSet {
   package func addProject(
-    _ name: String, description: String, color: ProjectColor? = nil, gitRepo: String? = nil, id: RecordID? = nil
+    _ name: String, description: String, color: ProjectColor? = nil, gitRepo: String? = nil
   ) throws -> Project {
-    let identity = newIdentity()
+    let id = try projects.freeID(from: Project.derivedID(for: name), for: .project)
     let color = try color ?? projects.nextColor
-    let blank = Project(id: id ?? identity.id, name: "", description: "", color: color, creationDate: identity.date)
+    let blank = Project(id: id, name: "", description: "", color: color, creationDate: newDate())
     let edit = ProjectEdit {
       $0.name = name
       $0.description = description
@@ -61,6 +61,7 @@ extension ChangeSet {
       let ending: Message = twin.isArchived ? ", or \(step: .unarchiveProject, twin.name)" : "."
       throw TransitError.invalid("There is already a project \(twin.name.quoted). Choose another name\(ending)")
     }
+    if project.name != old.name { try tieViews(to: .project, named: old.name) }
     put(project)
     return project
   }

@@ -27,6 +27,7 @@ extension ChangeSet {
     var new = try edited(old, by: edit)
     if edit.gives(.status) || edit.gives(.assignee) { assignments[old.id] = (callsActor, isForced) }
     if !edit.gives(.assignee) { try freeIfSentBack(&new, from: old) }
+    try noteRepository(of: &new, after: old.status)
     noteEnding(of: new, after: old.status)
     try put(new)
   }
@@ -48,6 +49,7 @@ extension ChangeSet {
     task.move(to: status, at: now)
     task.losers[TaskField.status.key] = nil
     try freeIfSentBack(&task, from: old)
+    try noteRepository(of: &task, after: previous)
     noteEnding(of: task, after: previous)
     tasks.put(task)
     return previous
@@ -75,6 +77,14 @@ extension ChangeSet {
     comment.address(toIssueOf: task)
     comments.put(comment)
     return comment
+  }
+
+  /// Work that is finished from another repository, with no claim to say where it was done, was done there.
+  private func noteRepository(of task: inout TaskRecord, after previous: TaskStatus) throws {
+    guard context.code.isForeign, task.status == .done, previous != .done, !task.hasClaimMark,
+      task.metadata[ClaimMark.repository] == nil
+    else { return }
+    task.metadata[ClaimMark.repository] = try projects[task.projectID]?.repositoryName ?? context.code.name
   }
 
   private func edited(_ old: TaskRecord, by edit: TaskEdit) throws -> TaskRecord {

@@ -8,17 +8,17 @@ extension ChangeSet {
     guard !query.isEmpty else {
       throw TransitError.invalid("The query is empty. Give one, such as: assignee:me is:active")
     }
-    let existing = try viewEntries.views.first { $0.id == name.lowercased() }
+    let existing = try viewEntries.views(in: projects).first { $0.id == name.lowercased() }
     if existing?.name != name || existing?.query != query.description || existing?.superseded != [] {
       try addEntry(for: name, query: query.description)
     }
-    let views = try viewEntries.views
+    let views = try viewEntries.views(in: projects)
     try view.verify(QueryExpression(parsing: "view:" + name.queryValue).root.expanding { views })
     return try views.find(name)
   }
 
   package func removeView(_ name: String) throws -> SavedView {
-    let views = try viewEntries.views
+    let views = try viewEntries.views(in: projects)
     let removed = try views.find(name)
     let users = views.filter { other in
       let terms = (try? QueryExpression(parsing: other.query))?.root.terms ?? []
@@ -48,7 +48,32 @@ extension ChangeSet {
     renaming[.labels].removed = [.text(old)]
     renaming[.labels].added = [.text(label)]
     for task in tasks { try edit(task, renaming) }
+    try renameInViews(label: old.trimmed, to: label)
     return tasks.map(\.id)
+  }
+
+  /// A query matches a label in any letter case, so it keeps the old name while some task has another spelling of that.
+  private func renameInViews(label old: String, to new: String) throws {
+    let views = try viewEntries.views(in: projects)
+    guard !views.isEmpty else { return }
+    let isStillUsed = try view.labelCounts().contains { $0.name != new && $0.name.lowercased() == old.lowercased() }
+    for saved in views {
+      let query = saved.query.replacingQueryValues { field, value in
+        field == .labels && value.trimmed.lowercased() == old.lowercased() ? (isStillUsed ? [value, new] : [new]) : nil
+      }
+      if query != saved.query { try addEntry(for: saved.name, query: query) }
+    }
+  }
+
+  /// Before a project or a milestone is renamed: saves again each view that knows it only by its name.
+  func tieViews(to field: TaskField, named name: String) throws {
+    guard !name.isEmpty else { return }
+    let entries = try viewEntries
+    for saved in try entries.views(in: projects) {
+      guard let entry = entries.named(saved.name).unseen.first, let query = entry.query else { continue }
+      let meant = try QueryNames(in: query, of: projects)[field, name]
+      if !Set(meant).isSubset(of: entry.names[field, name]) { try addEntry(for: saved.name, query: saved.query) }
+    }
   }
 
   /// Puts a view back as it was before an entry, by adding another. To remove a file would not survive every merge.
@@ -58,7 +83,7 @@ extension ChangeSet {
       case let entries = all.map(\.entry).named(entry.name), entries.first?.query == entry.query
     else { throw TransitError(.preconditionFailed, "Cannot undo: that view has been changed or removed since.") }
     let previous = entries.first { entry.replaced?.contains($0.id) ?? ($0.date < entry.date) }
-    try addEntry(for: previous?.name ?? entry.name, query: previous?.query)
+    try addEntry(for: previous?.name ?? entry.name, query: previous?.query(in: projects))
   }
 
   private var viewEntries: [ViewEntry] { get throws { try files.viewEntries() + addedViewEntries } }
@@ -68,7 +93,9 @@ extension ChangeSet {
     let entries = try viewEntries.named(name)
     let now = try context.store.timeOfWrite()
     let date = entries.first.map { max(now, Timestamp(milliseconds: $0.date.milliseconds + 1)) } ?? now
-    addedViewEntries.append(
-      ViewEntry(id: newIdentity().id, name: name, query: query, date: date, replacing: entries.unseen.map(\.id)))
+    var entry = ViewEntry(
+      id: newIdentity().id, name: name, query: query, date: date, replacing: entries.unseen.map(\.id))
+    entry.names = try QueryNames(in: query ?? "", of: projects)
+    addedViewEntries.append(entry)
   }
 }

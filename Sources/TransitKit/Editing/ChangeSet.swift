@@ -138,12 +138,17 @@ package final class ChangeSet {
     tasks.put(task)
   }
 
-  /// An id and a creation date for a new record. Dates rise, so that creation order is the order of the calls.
+  /// An id and a creation date for a new record.
   func newIdentity() -> (id: RecordID, date: Timestamp) {
+    idsTaken += 1
+    return (ids.id(at: idsTaken - 1), newDate())
+  }
+
+  /// Dates rise, so that creation order is the order of the calls.
+  func newDate() -> Timestamp {
     let date = max(now, lastCreation.map { Timestamp(milliseconds: $0.milliseconds + 1) } ?? now)
     lastCreation = date
-    idsTaken += 1
-    return (ids.id(at: idsTaken - 1), date)
+    return date
   }
 
   /// The new tasks, oldest first.

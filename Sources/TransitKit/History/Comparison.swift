@@ -37,7 +37,7 @@ struct Comparison {
     let fork = try others.first.map {
       try store.git.forkPoint(of: head, from: others.map(\.id), named: $0.name.shortRefName)
     }
-    return Ends(old: try tree(of: fork ?? head), new: try tree(of: head))
+    return Ends(old: try tree(of: fork ?? head), new: try store.isKeptByJujutsu ? store.workingTree() : tree(of: head))
   }
 
   private func ends(of range: String) throws -> Ends {

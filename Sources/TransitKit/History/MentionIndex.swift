@@ -17,20 +17,12 @@ struct MentionIndex {
   private let prefix: String?
 
   /// The commits that mention a task by its number or by an old name, newest first.
-  ///
-  /// - Parameters:
-  ///   - task: What they mention.
-  ///   - code: Where to look.
-  ///   - handOver: Is asked before a long history is first indexed. If it has that done elsewhere, it says so, and only
-  ///     recent commits are searched.
-  static func commits(mentioning task: TaskRecord, in code: CodeRepository, handOver: () -> Bool = { false }) throws
-    -> [HistoryEntry]
-  {
+  static func commits(mentioning task: TaskRecord, in code: CodeRepository) throws -> [HistoryEntry] {
     let number = task.number.map { (name: "T-\($0)", prefix: String?.none) }
     let oldNames = task.oldNames.compactMap { name in name.cut(at: "-").map { (name, Optional($0.before)) } }
     var entries: [String: HistoryEntry] = [:]
     for (name, prefix) in (number.map { [$0] } ?? []) + oldNames {
-      let found = try MentionIndex(of: code, prefix: prefix).commits(mentioning: name, handOver: handOver)
+      let found = try MentionIndex(of: code, prefix: prefix).commits(mentioning: name)
       for entry in found { entries[entry.commit] = entry }
     }
     return entries.values.sorted { ($0.date, $0.commit) > ($1.date, $1.commit) }
@@ -48,16 +40,11 @@ struct MentionIndex {
         """)
   }
 
-  private func commits(mentioning task: String, handOver: () -> Bool) throws -> [HistoryEntry] {
+  private func commits(mentioning task: String) throws -> [HistoryEntry] {
     guard let layout = code.layout, let head = try code.git.head() else { return [] }
     let indexed = file.read { try indexedHead(of: $0, in: layout) } ?? nil
     if let indexed, isCurrent(indexed, at: head, in: layout), let entries = file.read({ try select(task, from: $0) }) {
       return entries
-    }
-    if indexed == nil, let recent = RecentCommits(in: layout), let latest = recent.latest(ofLongHistoryAt: head),
-      handOver()
-    {
-      return latest.filter { mentions(by: $0, among: recent).contains(task) }.map(HistoryEntry.init)
     }
     return try refreshed(task, at: head, in: layout) ?? scan(head, notIn: nil).filter { $0.task == task }.map(\.entry)
   }
@@ -69,7 +56,10 @@ struct MentionIndex {
       let line = recent.line(from: earlier, to: head),
       line.allSatisfy({ mentions(by: $0, among: recent).isEmpty })
     else { return false }
-    file.write { try $0.run("UPDATE state SET head = ? WHERE head = ?", [.text(head.description), .text(indexed)]) }
+    // One row is on one page, which a power cut leaves either old or new.
+    file.write(waitingForDisk: false) {
+      try $0.run("UPDATE state SET head = ? WHERE head = ?", [.text(head.description), .text(indexed)])
+    }
     return true
   }
 

@@ -14,10 +14,10 @@ struct MergedTasks {
   private var monitor: Monitor { transactor.writer.monitor }
 
   /// Moves them to done in one commit. One that was reopened after its commit reached the default branch stays.
-  func close() throws -> [TaskRecord] {
+  func close(noting note: String?, dryRun: Bool) throws -> [TaskRecord] {
     monitor.warnIfShallow(code.layout)
     let closers = try closers(oldNames: transactor.context.reader.files().oldNames())
-    let outcome = try transactor.run { changes in
+    func close(in changes: ChangeSet) throws -> [TaskRecord] {
       // The commit has decided, whoever runs this.
       changes.isForced = true
       var closed: [TaskRecord] = []
@@ -30,11 +30,12 @@ struct MergedTasks {
           continue
         }
         try changes.move(task, to: .done)
+        if let note { _ = try changes.comment(on: task, note, author: nil) }
         closed.append(try changes.task(task))
       }
       return closed
     }
-    return outcome.value
+    return try dryRun ? transactor.rehearse(close) : transactor.run(close).value
   }
 
   /// Its tip as the remote has it, if it does. A commit that is not pushed may never be merged.

@@ -24,12 +24,38 @@ struct Releases {
     var finished = query
     finished.includesAll = true
     finished.order = .number
-    var tasks = try reader.view().tasks(matching: finished)
+    let view = try reader.view()
+    var tasks = try view.tasks(matching: finished)
     // A shared board has moved on from the commit that is checked out.
     let end = range?.right.flatMap { $0 == "HEAD" ? nil : $0 }
     tasks = try tasks.filter(end.map(wasDone(at:)) ?? { $0.status == .done })
     if let start { tasks.removeAll(where: try wasDone(at: start)) }
-    return Changelog(start: start, end: range?.right, tasks: tasks)
+    return Changelog(start: start, end: range?.right, tasks: try withoutOtherRepositories(tasks, in: view, upTo: end))
+  }
+
+  /// A task of another repository counts here only if a commit here closes it.
+  private func withoutOtherRepositories(_ tasks: [TaskSummary], in view: StoreView, upTo end: String?) throws
+    -> [TaskSummary]
+  {
+    var others: [RecordID: String] = [:]
+    for task in tasks {
+      // The store's own repository may hold nothing but the plans for others, so there a project is not reason enough.
+      let name =
+        try code.isForeign
+        ? view.repository(of: task) : view.source.task(withID: task.id)?.record.metadata[ClaimMark.repository]
+      if let name, try !code.isMeant(by: name) { others[task.id] = name }
+    }
+    guard !others.isEmpty else { return tasks }
+    let tip = try end.map { try code.git.existingCommit(named: $0, monitor: monitor) } ?? code.git.head()
+    let closed = try tip.map(self.tasks(closedIn:)) ?? []
+    let (kept, left) = (
+      tasks.filter { others[$0.id] == nil || closed.has($0) }, tasks.filter { others[$0.id] != nil && !closed.has($0) }
+    )
+    if !left.isEmpty {
+      let names = left.compactMap { others[$0.id]?.printable }.sortedSet.joined(separator: ", ")
+      monitor.inform("Left out \(left.count.counted("task")) of other repositories: \(names).")
+    }
+    return kept
   }
 
   private func latestTag() throws -> String? {
@@ -44,10 +70,7 @@ struct Releases {
     let commit = try repository.existingCommit(named: revision, monitor: monitor)
     let objects = try repository.objects
     let closed = try tasks(closedIn: commit)
-    func wasClosed(_ task: TaskSummary) -> Bool {
-      task.status == .done
-        && (closed.contains(.id(task.id)) || task.number.map { closed.contains(.number($0)) } == true)
-    }
+    func wasClosed(_ task: TaskSummary) -> Bool { task.status == .done && closed.has(task) }
     let role = try objects.role(of: Snapshot(of: commit, in: objects).store)
     if role == .store, code.isBesideStore || !store.kind.followsCode {
       let tasks = try CommitFiles(commit, in: objects, skip: monitor.report).summaries(.all)
@@ -70,5 +93,11 @@ struct Releases {
         }
         return .id(ids[0])
       })
+  }
+}
+
+extension Set<TaskReference> {
+  fileprivate func has(_ task: TaskSummary) -> Bool {
+    contains(.id(task.id)) || task.number.map { contains(.number($0)) } == true
   }
 }

@@ -30,37 +30,17 @@ struct TaskLog {
   }
 
   /// The task itself can be shown without git, so a failure is a warning.
-  ///
-  /// - Parameters:
-  ///   - task: What to ask about.
-  ///   - program: A `transit` executable that may index a long history, in place of a wait for that.
-  func background(of task: TaskRecord, indexingWith program: String? = nil) -> TaskBackground {
+  func background(of task: TaskRecord) -> TaskBackground {
     var background = TaskBackground()
     do {
       try translatingErrors {
         background.abandonedFrom = try statusBeforeAbandoning(task)
-        background.commits = try MentionIndex.commits(mentioning: task, in: code) {
-          program.map { startIndexing(for: task, with: $0) } ?? false
-        }
+        background.commits = try mentions(of: task)
       }
     } catch {
       monitor.warn("Its history is left out. \(TransitError(wrapping: error).message)")
     }
     return background
-  }
-
-  /// The work of the process that `BackgroundIndexing` starts.
-  func indexMentions(of task: TaskRecord) throws {
-    _ = try mentions(of: task)
-    try code.layout.map(BackgroundIndexing.noteSuccess)
-  }
-
-  private func startIndexing(for task: TaskRecord, with program: String) -> Bool {
-    guard let layout = code.layout,
-      BackgroundIndexing(program: program, layout: layout, variables: store.surroundings.variables).start(for: task.id)
-    else { return false }
-    monitor.warnOnce("Only recent commits were searched, while this clone's history is indexed. Ask again in a moment.")
-    return true
   }
 
   private func statusBeforeAbandoning(_ task: TaskRecord) throws -> TaskStatus? {

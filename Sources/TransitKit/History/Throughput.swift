@@ -14,9 +14,14 @@ struct Throughput {
     self.view = view
   }
 
-  func report(since: Timestamp, projects: [ProjectReference]) throws -> ProgressReport {
+  func report(since: Timestamp, projects: [ProjectReference], milestones chosen: [MilestoneReference]) throws
+    -> ProgressReport
+  {
     var query = TaskQuery.all
     query.projects = projects
+    query.milestones = chosen
+    let named = try chosen.flatMap(view.projects.milestones(fitting:))
+    let wanted = try projects.map { try view.projects.find($0).id }
     let inPeriod = try view.unordered(query, among: nil).filter { !$0.status.isTerminal || $0.endDate >= since }
     let ended = inPeriod.filter(\.status.isTerminal)
     let tasks = ended.sorted { ($0.endDate, $0.id) < ($1.endDate, $1.id) }
@@ -27,7 +32,10 @@ struct Throughput {
     return ProgressReport(
       since: since, until: view.time, context: try view.context(of: [], countingSubtasks: false),
       burnUp: BurnUp(of: inPeriod, from: first.localDay, to: view.today, dayOf: \.localDay),
-      milestones: try view.details(of: milestones(in: projects, with: tasks)), tasks: tasks, durations: durations)
+      milestones: try view.details(
+        of: chosen.isEmpty
+          ? milestones(in: projects, with: tasks) : named.filter { wanted.isEmpty || wanted.contains($0.projectID) }),
+      tasks: tasks, durations: durations)
   }
 
   /// The milestones that are open, or hold one of some tasks.

@@ -39,6 +39,13 @@ package struct Undo {
   ///
   /// - Parameter expected: The mark of the change that the user means, if they mean a certain one.
   package func run(expecting expected: String? = nil) throws -> StoreDiff {
+    guard try !store.isKeptByJujutsu else {
+      throw TransitError(
+        .needsGit,
+        advising:
+          "Here jj makes the commits, so Transit has none to undo. To take back every task change of the working change, "
+          + "\(step: .runJujutsu, "restore", StorePath.root)")
+    }
     guard transactor.writer.commits != false else {
       throw TransitError.invalid(
         "An undo is a commit, which is how the next one knows to go further back. \(step: .allowCommit)")

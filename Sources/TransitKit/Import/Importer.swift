@@ -52,6 +52,7 @@ private struct Importer {
       return try archive.run(among: existing, countingIn: &converter.summary)
     }
     try convertItems(into: chosenProject)
+    try refuseIfAnotherList()
     try projects.refuseArchived(among: tasks.filter { !existing.contains($0.record.id) }.map(\.record.projectID))
     let earlier = try earlierTasks()
     converter.summary.looseLinks = Links.resolve(items, in: &tasks, earlier: earlier, existing: existing)
@@ -70,6 +71,28 @@ private struct Importer {
       throw TransitError.invalid("Nothing was imported, because of \(place): \(bad.cause).\(doubts)\(advice)")
     }
     converter.summary.invalid.append("\(place): \(bad.cause.plainText)")
+  }
+
+  /// Two lists that each count their rows from 1 give the same ids, and the second would overwrite the first's tasks.
+  private func refuseIfAnotherList() throws {
+    guard options.sourceName == nil else { return }
+    let matched = try zip(items, tasks).compactMap { item, task -> (stored: TaskRecord, name: String)? in
+      guard item.id != nil, item.ownID == nil, item.globalID == nil, ![.jira, .linear].contains(source.format),
+        existing.contains(task.record.id)
+      else { return nil }
+      return try changes.existingTask(task.record.id).map { ($0, task.record.name) }
+    }
+    let strangers = matched.filter { stored, name in
+      let marks = SourceMarks.parse(stored.unknown[Baseline.trackerKey]?.string)
+      // An earlier import may have taken another column for the title.
+      let texts = [stored.name, stored.description ?? ""] + stored.metadata.values
+      return !texts.contains(name) && !marks.contains(SourceMarks.mark(.name, .text(name)))
+    }
+    guard strangers.count > max(1, matched.count / 2), let (stored, name) = strangers.first else { return }
+    throw TransitError.invalid(
+      "Nothing was imported, because \(strangers.count) records have the ids of tasks here and other titles: \(stored.handle) "
+        + "\(stored.name.quoted) would become \(name.quoted). If this is another list, \(step: .nameSource, "NAME"), each time. "
+        + "If those were renamed, \(step: .nameSource, stored.projectID.description)")
   }
 
   private func linkedIDs() throws -> Set<RecordID> {

@@ -191,7 +191,7 @@ struct PlanReader {
   private mutating func addMilestone(named name: String, in project: Project, among known: ProjectDirectory) throws
     -> RecordID
   {
-    let id = try RecordID(derivedFrom: ["milestone", project.id.description, name.lowercased()])
+    let id = try Milestone.derivedID(for: name, in: project.id)
     // It may be here under a new name.
     guard known.milestone(id) == nil else { return id }
     var milestone = Milestone(id: id, projectID: project.id, name: name, creationDate: project.creationDate)

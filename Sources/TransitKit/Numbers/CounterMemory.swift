@@ -21,7 +21,18 @@ package struct CounterMemory {
   package static var refs: [String] { [lastKnownRef, localRef] }
 
   /// Whether this clone has given out numbers that no remote knows of.
-  func hasUnpublishedGrants() throws -> Bool { try store.objects.resolve(Self.localRef) != nil }
+  ///
+  /// The local branch can also be a copy of the remote's, as in a bare clone or after a `git switch` to it.
+  func hasUnpublishedGrants() throws -> Bool {
+    let objects = try store.objects
+    guard let local = try objects.resolve(Self.localRef), try objects.resolve(Self.lastKnownRef) != nil else {
+      return false
+    }
+    guard let remote = try? authority(),
+      let tip = try RemoteBranch(Counter.branch, on: Remote(remote), in: store.git).tip()
+    else { return true }
+    return try !store.git.isAncestor(local, of: tip)
+  }
 
   /// The number that the counters in this clone give each task. Where they differ, the one that is furthest on counts.
   func knownNumbers() throws -> [RecordID: Int] {

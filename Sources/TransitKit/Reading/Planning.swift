@@ -2,14 +2,14 @@ import TransitCore
 
 /// The answers that follow parents, blockers and milestones.
 extension StoreView {
-  /// Leaves out the tasks that have active subtasks, and those below a task that is blocked or has ended.
+  /// Leaves out the tasks that have active subtasks, and those below a task that is blocked, deferred or has ended.
   func withoutHeldBack(_ tasks: [TaskSummary]) throws -> [TaskSummary] {
     let progress = try source.subtaskProgress()
     guard !progress.isEmpty else { return tasks }
     let parents = try source.summaries(withIDs: Set(progress.keys))
     let waiting = try waiting(among: parents)
     let children = Dictionary(grouping: parents, by: \.parentID)
-    var frontier = parents.filter { $0.status.isTerminal || waiting[$0.id] != nil }
+    var frontier = parents.filter { $0.status.isTerminal || waiting[$0.id] != nil || $0.isDeferred(on: today) }
     var stopped = Set(frontier.map(\.id))
     while let parent = frontier.popLast() {
       frontier += (children[parent.id] ?? []).filter { stopped.insert($0.id).inserted }
@@ -37,16 +37,22 @@ extension StoreView {
     return tree
   }
 
-  /// What joins one task to others, or the tasks of a milestone, or else every active task.
-  package func graph(around task: TaskReference?, in milestone: MilestoneReference?) throws -> TaskGraph {
+  /// What joins one task to others, or the tasks of a milestone or of some projects, or else every active task.
+  package func graph(around task: TaskReference?, in milestone: MilestoneReference?, of chosen: [ProjectReference] = [])
+    throws -> TaskGraph
+  {
     let center = try task.map { try stored($0).record.id }
-    var all = try source.summaries(.all)
-    guard let milestone else {
-      return center.map { TaskGraph(around: $0, among: all) } ?? TaskGraph(ofActiveAmong: all)
+    var all = try standIns.adding(to: source.summaries(.all))
+    let projectIDs = try chosen.map { try projects.find($0).id }
+    let milestoneIDs = try milestone.map { try projects.milestones(fitting: $0).map(\.id) }
+    let members = Set(
+      all.filter { task in
+        (chosen.isEmpty || projectIDs.contains(task.projectID))
+          && milestoneIDs?.contains { $0 == task.milestoneID } != false
+      }.map(\.id))
+    guard let center else {
+      return milestone == nil ? TaskGraph(ofActive: members, among: all) : TaskGraph(of: members, among: all)
     }
-    let ids = try projects.milestones(fitting: milestone).map(\.id)
-    let members = Set(all.filter { $0.milestoneID.map(ids.contains) ?? false }.map(\.id))
-    guard let center else { return TaskGraph(of: members, among: all) }
     all.removeAll { $0.id != center && !members.contains($0.id) }
     return TaskGraph(around: center, among: all)
   }

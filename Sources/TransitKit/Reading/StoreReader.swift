@@ -8,6 +8,7 @@ package struct StoreReader {
   var offers: StoreView.Offers?
   /// Gives the name that `me` stands for.
   package var actor: (() throws -> String)?
+  var code: CodeRepository?
   /// What a program that goes on running keeps between its calls.
   package var memory: ListingMemory?
   private let lookElsewhere: (TaskReference) throws -> Void
@@ -27,7 +28,7 @@ package struct StoreReader {
     WorkingFiles(store.location, skip: monitor.report, lookElsewhere: lookElsewhere)
   }
 
-  /// The files, for showing. On a large board its lists can miss an edit in place that has not been committed.
+  /// The files, for showing.
   package func view() throws -> StoreView {
     let files = WorkingFiles(
       store.location, caching: .quickest(memory), skip: monitor.report, lookElsewhere: lookElsewhere)
@@ -40,6 +41,7 @@ package struct StoreReader {
     let view = try StoreView(
       source, over: files, time: store.surroundings.now(), branches: branches, warn: monitor.warnOnce)
     view.offers = offers
+    view.code = code
     if let actor { view.actor = actor }
     return view
   }

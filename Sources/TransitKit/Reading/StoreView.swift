@@ -16,6 +16,9 @@ package final class StoreView {
   var offers: Offers?
   /// Gives the name that `me` stands for.
   package var actor: () throws -> String = { throw TransitError.invalid("There is no actor here. Give a name.") }
+  /// The repository of the code that the reader is in; nil where there is none to go by.
+  var code: CodeRepository?
+  let standIns: StandIns
   private let warn: (Message) -> Void
 
   package init(
@@ -23,6 +26,7 @@ package final class StoreView {
     warn: @escaping (Message) -> Void = { _ in }
   ) throws {
     self.source = source
+    standIns = StandIns(in: source)
     self.files = files
     self.branches = branches
     self.time = time
@@ -32,11 +36,7 @@ package final class StoreView {
 
   package var today: CalendarDay { time.localDay }
 
-  package func tasks(matching query: TaskQuery) throws -> [TaskSummary] {
-    guard let tasks = try top(for: query) else { return try countedTasks(matching: query).tasks }
-    warnOfUnknownWords(in: tasks)
-    return tasks
-  }
+  package func tasks(matching query: TaskQuery) throws -> [TaskSummary] { try countedTasks(matching: query).tasks }
 
   /// The same, and how many there would be without the query's limit.
   package func countedTasks(matching query: TaskQuery) throws -> (tasks: [TaskSummary], total: Int) {
@@ -45,18 +45,6 @@ package final class StoreView {
     let tasks = (query.order ?? .board).sorted(all, limit: query.limit)
     warnOfUnknownWords(in: tasks)
     return (tasks, all.count)
-  }
-
-  /// The answer to a query for just the top of the board, where that can be had without the rest.
-  private func top(for query: TaskQuery) throws -> [TaskSummary]? {
-    var plain = TaskQuery { $0.limit = query.limit }
-    if query.order == .board { plain.order = .board }
-    guard query == plain, let limit = query.limit, limit >= 0, source === files,
-      let candidates = try files.index.leadingTasks(limit)
-    else { return nil }
-    let tasks = TaskOrder.board.sorted(candidates, limit: limit)
-    let tests = try tests(of: query)
-    return tasks.allSatisfy { task in tests.allSatisfy { $0(task) } } ? tasks : nil
   }
 
   package func unordered(_ query: TaskQuery, among ids: Set<RecordID>?) throws -> [TaskSummary] {
@@ -89,9 +77,11 @@ package final class StoreView {
   package func waiting(among tasks: [TaskSummary]) throws -> [RecordID: [TaskSummary]] {
     let candidates = tasks.filter { !$0.blockedBy.isEmpty && !$0.status.isTerminal }
     let blockers = try source.summaries(withIDs: Set(candidates.flatMap(\.blockedBy)))
-    let active = Dictionary(blockers.filter { !$0.status.isTerminal }.map { ($0.id, $0) }) { first, _ in first }
-    return candidates.reduce(into: [:]) { waiting, task in
-      let blockers = TaskOrder.number.sorted(task.blockedBy.compactMap { active[$0] })
+    let byID = Dictionary(blockers.map { ($0.id, $0) }) { first, _ in first }
+    return try candidates.reduce(into: [:]) { waiting, task in
+      let named = task.blockedBy.compactMap { byID[$0] }
+      let blockers = TaskOrder.number.sorted(
+        try (named + standIns.of(task, blockedBy: named)).filter { !$0.status.isTerminal })
       if !blockers.isEmpty { waiting[task.id] = blockers }
     }
   }
@@ -108,14 +98,20 @@ package final class StoreView {
   }
 
   package func detail(of reference: TaskReference, withComments: Bool = true) throws -> TaskDetail {
+    // Its referrers take a look at every file, which also finds any that has been given its number or id.
+    if source === files { try files.index.listings() }
     let stored = try stored(reference)
     let task = stored.record
     warnOfUnknownWords(in: [task.summary])
-    return TaskDetail(
+    let referrers = try source.referrers(to: task.id)
+    var detail = TaskDetail(
       task: task, comments: withComments ? try source.comments(on: stored) : [],
       milestone: projects.milestone(task.milestoneID),
       named: try Set(task.values.namedTasks).compactMap { try source.task(withID: $0)?.record.summary },
-      referrers: try source.referrers(to: task.id), path: stored.path)
+      referrers: referrers, path: stored.path)
+    detail.standIns = try standIns.of(task.summary, blockedBy: detail.blockers)
+    detail.waitingOnStandIn = try standIns.waiting(for: task, namedBy: referrers)
+    return detail
   }
 
   private func warnOfUnknownWords(in tasks: [TaskSummary]) {

@@ -9,7 +9,7 @@ package final class WorkingFiles: TaskSource {
     case none
     /// It spares reading a file, but not checking it.
     case checked
-    /// For a view that only shows: a running program's memory answers, and a large board's folders are trusted.
+    /// For a view that only shows: a running program's memory answers.
     case quickest(ListingMemory?)
   }
 
@@ -89,7 +89,7 @@ package final class WorkingFiles: TaskSource {
     func count(_ status: TaskStatus, under parent: RecordID?) {
       if let parent { progress[parent, default: TaskProgress()].count(status) }
     }
-    try visit(.all, in: .active) { task in
+    try visit(.all) { task in
       count(task.status, under: task.parentID)
     } joined: { task in
       count(task.status, under: task.parentID)
@@ -97,18 +97,9 @@ package final class WorkingFiles: TaskSource {
     return progress
   }
 
-  /// Where no list has been loaded, reading the subtasks of a few tasks is quicker than loading one.
   package func subtaskProgress(of parents: [TaskSummary]) throws -> [RecordID: TaskProgress] {
     let mostParents = 100
-    let mostFiles = 400
-    guard parents.count <= mostParents else { return try subtaskProgress() }
-    guard index.trustsFolders else { return try keptProgress(of: parents) ?? subtaskProgress() }
-    let paths = try parents.flatMap { try index.paths(naming: LookupKey.of(.id($0.id))) }.sortedSet
-    guard paths.count <= mostFiles else { return try subtaskProgress() }
-    let referrers: [Stored<TaskRecord>] = try records(at: paths, skip: skip)
-    return referrers.map(\.record).reduce(into: [:]) { progress, task in
-      if let parent = task.parentID { progress[parent, default: TaskProgress()].count(task.status) }
-    }
+    return try (parents.count <= mostParents ? keptProgress(of: parents) : nil) ?? subtaskProgress()
   }
 
   /// Nil unless a running program keeps every listing.
@@ -124,7 +115,7 @@ package final class WorkingFiles: TaskSource {
   }
 
   package func summaries(_ indexFilter: IndexFilter) throws -> [TaskSummary] {
-    let listings = try index.listings(covering: indexFilter.keepsToActive ? .active : .whole)
+    let listings = try index.listings()
     guard suspects(in: listings).isEmpty else {
       var summaries: [TaskSummary] = []
       try visit(indexFilter, packed: { summaries.append($0.summary) }, joined: { summaries.append($0.summary) })
@@ -139,7 +130,7 @@ package final class WorkingFiles: TaskSource {
 
   package func summaries(withIDs ids: Set<RecordID>) throws -> [TaskSummary] {
     // Once every listing is at hand, one pass over them costs less than indexing them for a lookup.
-    let mostLookups = index.isComplete ? 0 : index.trustsFolders ? 40 : 8
+    let mostLookups = index.isComplete ? 0 : 8
     return try summaries(withIDs: ids, lookingUpAtMost: mostLookups)
   }
 
@@ -200,10 +191,10 @@ package final class WorkingFiles: TaskSource {
 
   /// Calls `packed` for each task that has one file, and `joined` for each that may have more.
   private func visit(
-    _ indexFilter: IndexFilter, in extent: FolderListing.Extent? = nil,
+    _ indexFilter: IndexFilter,
     packed: (PackedTask) -> Void, joined: (TaskRecord) -> Void
   ) throws {
-    let listings = try index.listings(covering: extent ?? (indexFilter.keepsToActive ? .active : .whole))
+    let listings = try index.listings()
     let suspects = suspects(in: listings)
     let passes = indexFilter.packedTest
     var suspectPaths: [String] = []

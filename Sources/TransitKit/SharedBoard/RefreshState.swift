@@ -131,7 +131,10 @@ struct RefreshState {
       : "On the default branch, \(git: "pull"). A sync then takes over what this clone had not published. "
         + "If the remote does not have them there, whoever moved them has yet to push. To bring them there yourself, \(step: .unshare)"
     return TransitError(
-      .needsGit, advising: "The tasks have moved from the shared board back beside the code, so the board takes no more changes. \(advice)")
+      .needsGit,
+      advising:
+        "The tasks have moved from the shared board back beside the code, so the board takes no more changes. \(advice)"
+    )
   }
 
   /// Whether these very ref files are known to lead to no board.

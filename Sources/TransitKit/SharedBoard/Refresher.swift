@@ -75,15 +75,20 @@ struct Refresher {
     guard host.isWritable, case let schedule = try RefreshSchedule(of: store, state: state), schedule.isOn,
       last == nil ? state.seenAt != nil : schedule.isStale(since: last, at: now)
     else { return nil }
-    let hasJustWaited = state.lastVainWait.map { ($0..<$0.adding(seconds: Self.secondsBetweenWaits)).contains(now) } ?? false
+    let hasJustWaited =
+      state.lastVainWait.map { ($0..<$0.adding(seconds: Self.secondsBetweenWaits)).contains(now) } ?? false
     if !store.surroundings.isOffline, !hasJustWaited {
       let isRefreshed = { state.lastRefresh.map { $0 != last } ?? false }
       try start(program)
-      _ = try Waiting.until(patience: Self.longestWait) { try isRefreshed() || FileLock(state.lockFile, patience: .zero) != nil }
+      _ = try Waiting.until(patience: Self.longestWait) {
+        try isRefreshed() || FileLock(state.lockFile, patience: .zero) != nil
+      }
       if isRefreshed() { return nil }
       state.lastVainWait = store.surroundings.now()
     }
-    let age = last.map { "was last refreshed \((now.seconds - $0.seconds).span) ago, at \($0.localText)" } ?? "could not be refreshed"
+    let age =
+      last.map { "was last refreshed \((now.seconds - $0.seconds).span) ago, at \($0.localText)" }
+      ?? "could not be refreshed"
     return "This board \(age), so it may be behind. To wait for the latest, \(step: .sync)"
   }
 

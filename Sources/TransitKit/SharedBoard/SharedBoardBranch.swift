@@ -40,7 +40,8 @@ struct SharedBoardBranch: StoreBranch {
 
   /// Brings in the remote's tip, or the news that it has none, and deals with any commits that it has lost.
   func follow(_ tip: ObjectID?) throws -> Arrival {
-    guard tip == nil || onLoss != .stop, let head = try store.objects.resolve(ref), let loss = try loss(at: tip, under: head)
+    guard tip == nil || onLoss != .stop, let head = try store.objects.resolve(ref),
+      let loss = try loss(at: tip, under: head)
     else { return try tip.map(bringIn) ?? Arrival() }
     switch onLoss {
     case .stop: throw try loss.error(of: source)
@@ -72,9 +73,11 @@ struct SharedBoardBranch: StoreBranch {
     let target = try unpublished.commit()
     guard try move(from: head, to: target) != nil else { return try follow(loss.tip) }
     if let tip = loss.tip { try remote.noteHeld(tip) } else { try store.git.deleteRefs([SharedBoard.seenRef]) }
-    writer.monitor.inform("\(loss.news(of: source)). This clone now follows it. The board as it was here is the commit \(head.short).")
+    writer.monitor.inform(
+      "\(loss.news(of: source)). This clone now follows it. The board as it was here is the commit \(head.short).")
     if case let titles = unpublished.censored.sortedSet, !titles.isEmpty {
-      writer.monitor.warn("Your changes are kept without the text that was removed, in: \(titles.joined(separator: ", ")).")
+      writer.monitor.warn(
+        "Your changes are kept without the text that was removed, in: \(titles.joined(separator: ", ")).")
     }
     return Arrival(files: try objects.changes(from: objects.root(of: head), to: objects.root(of: target)).count)
   }

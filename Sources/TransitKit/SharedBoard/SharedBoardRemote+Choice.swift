@@ -21,7 +21,9 @@ extension SharedBoardRemote {
     self =
       try others.isEmpty
       ? all[0]
-      : all.first { try $0.wasLastSeen } ?? all.first { try $0.transport.remote.name == usual && $0.hasBoard(of: store) } ?? all[0]
+      : all.first { try $0.wasLastSeen } ?? all.first {
+        try $0.transport.remote.name == usual && $0.hasBoard(of: store)
+      } ?? all[0]
   }
 
   /// Whether it is known to have a board, and that is no other than the clone's.

@@ -50,7 +50,9 @@ struct SharedBoardRemote {
   var timeOfUsersFetch: Timestamp? {
     let layout = repository.layout
     let loose = branch.trackingRef.flatMap { Files.status(layout.file(of: $0)) }
-    let packed = ["packed-refs", "refs/remotes/\(transport.remote.name)/HEAD"].compactMap { Files.status(layout.file(of: $0)) }
+    let packed = ["packed-refs", "refs/remotes/\(transport.remote.name)/HEAD"].compactMap {
+      Files.status(layout.file(of: $0))
+    }
     return (loose.map { [$0] } ?? packed).map(\.modified).min().map { Timestamp(milliseconds: $0 / 1_000_000) }
   }
 
@@ -83,7 +85,8 @@ struct SharedBoardRemote {
   func push(_ commit: ObjectID, onto tip: ObjectID?) throws -> String? {
     let config = try repository.config
     for (index, place) in try transport.pushDestinations().enumerated() {
-      let isFetched = RepositoryAddress(config.fetchURL(of: place.remote)) == RepositoryAddress(config.fetchURL(of: transport.remote))
+      let isFetched =
+        RepositoryAddress(config.fetchURL(of: place.remote)) == RepositoryAddress(config.fetchURL(of: transport.remote))
       let outcome = try place.push(commit, to: SharedBoard.branch, expecting: isFetched ? tip : nil)
       guard case .lostRace(let reason) = outcome else { continue }
       if index == 0 { return reason }

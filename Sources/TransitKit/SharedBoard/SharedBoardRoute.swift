@@ -110,7 +110,8 @@ final class SharedBoardRoute: SyncRoute {
   private func bringIn(from remote: SharedBoardRemote) throws -> ObjectID? {
     let (seen, former) = (try remote.seenTip(), try remote.formerTip())
     let tip = try sync.fetch(remote.branch, through: remote.transport)
-    let branch = SharedBoardBranch(writer: writer, remote: remote, onLoss: options.onLoss, seen: tip == nil ? seen : former)
+    let branch = SharedBoardBranch(
+      writer: writer, remote: remote, onLoss: options.onLoss, seen: tip == nil ? seen : former)
     guard let tip else {
       try refuseIfUnshared(at: remote)
       try sync.merging { try branch.follow(nil) }

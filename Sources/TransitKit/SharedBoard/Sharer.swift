@@ -35,11 +35,14 @@ struct Sharer {
   func verifyBranch(for verb: String) throws {
     let repository = try store.git
     try code.refuseIfBusy()
-    let branch = try store.branch
+    let isJujutsu = try store.isKeptByJujutsu
+    let names = try repository.currentBranchNames()
+    let branch = try names.first { try $0 == repository.defaultBranchName() } ?? names.first
     if let main = try repository.defaultBranchName() ?? (branch == nil ? "main" : nil), branch != main {
-      throw TransitError(.needsGit, advising: "To \(verb) the board, be on the default branch. \(git: "switch", main)")
+      let step: Message = isJujutsu ? "\(step: .runJujutsu, "new", main)" : "\(git: "switch", main)"
+      throw TransitError(.needsGit, advising: "To \(verb) the board, be on the default branch. \(step)")
     }
-    guard try !hasUncommittedEdits() else { throw Self.uncommittedError }
+    guard try !hasUncommittedEdits() else { throw try uncommittedError }
     guard let remote = try SharedBoardRemote.asking(for: store, onFailure: { _ in }), let branch else { return }
     guard !store.surroundings.isOffline else {
       throw TransitError(.syncFailed, advising: "To \(verb) the board needs the network. \(step: .goOnline)")
@@ -49,8 +52,10 @@ struct Sharer {
     else { return }
     let name = remote.transport.remote.name
     let source = try store.settings.remote(ofBranch: branch) == name ? [] : [name, branch]
-    throw TransitError(
-      .needsGit, advising: "\(branch) is behind \(remote.transport.remote.title). First \(git: ["pull"] + source)")
+    let step: Message =
+      isJujutsu
+      ? "\(step: .runJujutsu, "git", "fetch"), and \(step: .runJujutsu, "new", branch)" : "\(git: ["pull"] + source)"
+    throw TransitError(.needsGit, advising: "\(branch) is behind \(remote.transport.remote.title). First \(step)")
   }
 
   /// Refuses where the caller has turned commits off.
@@ -60,10 +65,12 @@ struct Sharer {
       "Transit must make and publish commits to \(verb) the board. To go ahead, \(step: .allowCommit)")
   }
 
-  private static var uncommittedError: TransitError {
-    TransitError(
-      .needsGit, advising: "This branch has uncommitted edits in .transit. First \(git: "commit", "--", StorePath.root)"
-    )
+  private var uncommittedError: TransitError {
+    get throws {
+      let step: Message =
+        try store.isKeptByJujutsu ? "\(step: .runJujutsu, "commit")" : "\(git: "commit", "--", StorePath.root)"
+      return TransitError(.needsGit, advising: "This branch has uncommitted edits in .transit. First \(step)")
+    }
   }
 
   /// The user's own files count once they are committed, since those move too.
@@ -129,7 +136,7 @@ struct Sharer {
     // Git can be told to overlook an edit, and one can have been made since the branch was verified.
     let isEdited = working.map { FileChange.withLineFeeds($0) != committed } ?? false
     if StorePath.isOwn(file.path) {
-      if isEdited { throw Self.uncommittedError }
+      if isEdited { throw try uncommittedError }
     } else if try isEdited || objects.item(at: file.path, in: board)?.blob != blob {
       code.monitor.warn(
         "\(file.path.printable) stays on this branch, because the board does not have it as it is here.")

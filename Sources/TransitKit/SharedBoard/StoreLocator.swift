@@ -96,10 +96,14 @@ struct StoreLocator {
       let layout = try? surroundings.finder.repository(around: path)
     else { return usual }
     guard let branch = try? branchWithStore(in: layout) else {
-      guard let advice = try? adviceIfUnasked(in: layout), (try? followsEveryBranch(layout)) == false else { return usual }
+      guard let advice = try? adviceIfUnasked(in: layout), (try? followsEveryBranch(layout)) == false else {
+        return usual
+      }
       return TransitError(
         .notAStore,
-        advising: "This clone has no tasks, but it has only some of the remote's branches, and the remote may have a shared board. \(advice)")
+        advising:
+          "This clone has no tasks, but it has only some of the remote's branches, and the remote may have a shared board. \(advice)"
+      )
     }
     return TransitError(
       .notAStore,
@@ -155,7 +159,8 @@ struct StoreLocator {
       ?? "In a fork, add the original as the remote \"upstream\". If the remote has lost it, \(step: .restoreBoard) in a clone that has it."
     throw TransitError(
       .notAStore,
-      advising: "This repository's tasks are on the branch \(SharedBoard.branch), which this clone does not have. \(advice)")
+      advising:
+        "This repository's tasks are on the branch \(SharedBoard.branch), which this clone does not have. \(advice)")
   }
 
   /// Beside a store, the refs are asked only when their files have changed.

@@ -39,7 +39,10 @@ struct UnpublishedChanges {
     for change in changes.filter({ !isComment($0) }) + changes.filter(isComment) { try carry(change, onto: theirs) }
     if let tip = loss.tip, edits.isEmpty { return tip }
     // The records may be in a later format than the remote was rewound to.
-    if try loss.tip == nil || objects.verifyFormat(of: Snapshot(of: loss.tip, in: objects).store, named: SharedBoard.branch) < store.location.format() {
+    if try loss.tip == nil
+      || objects.verifyFormat(of: Snapshot(of: loss.tip, in: objects).store, named: SharedBoard.branch)
+        < store.location.format()
+    {
       for path in [StorePath.config, StorePath.attributes] { edits[path] = try objects.item(at: path, in: ours) }
     }
     return try store.git.writeCommit(
@@ -53,7 +56,8 @@ struct UnpublishedChanges {
     if let record, record.comment == nil { return try carry(record, at: change.path) }
     if let comment = record?.comment, change.old == nil, let taskPath = try path(ofNeeded: comment.taskID) {
       let path = StorePath.of(comment, taskPath: taskPath)
-      return edits[path] = change.new
+      edits[path] = change.new
+      return
     }
     let isAsPublished = try objects.item(at: change.path, in: theirs) == change.old
     if isAsPublished, edits[change.path] == nil { edits[change.path] = .some(change.new) }
@@ -95,7 +99,8 @@ struct UnpublishedChanges {
     let files = try CommitFiles(commit, in: objects)
     let all =
       try files.allTasks().map { (AnyRecord.task($0.record), $0.path) }
-      + files.projects().map { (.project($0.record), $0.path) } + files.milestones().map { (.milestone($0.record), $0.path) }
+      + files.projects().map { (.project($0.record), $0.path) }
+      + files.milestones().map { (.milestone($0.record), $0.path) }
     return Dictionary(all.map { ($0.0.id, $0) }) { first, _ in first }
   }
 }

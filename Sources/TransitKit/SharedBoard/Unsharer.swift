@@ -32,7 +32,7 @@ struct Unsharer {
     state.move = nil
     try code.monitor.checkpoint("store-written")
     _ = try Leftovers(in: code)?.take()
-    return SharingReport(branch: try code.store.branch, remote: remote?.transport.remote.title)
+    return SharingReport(branch: try CodeRepository(of: code.store).branch, remote: remote?.transport.remote.title)
   }
 
   /// An edit that cannot be read can go neither to the remote nor beside the code.

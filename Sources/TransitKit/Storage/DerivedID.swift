@@ -11,8 +11,26 @@ extension RecordID {
 }
 
 extension Project {
-  /// The id of a project that Transit adds by itself, for an import or a first task.
+  /// The id that every clone gives the first project of a name, so that two which each add it get one.
   package static func derivedID(for name: String) throws -> RecordID {
     try RecordID(derivedFrom: ["project", name.trimmed.lowercased()])
+  }
+}
+
+extension Milestone {
+  /// The same for a project's first milestone of a name.
+  package static func derivedID(for name: String, in project: RecordID) throws -> RecordID {
+    try RecordID(derivedFrom: ["milestone", project.description, name.trimmed.lowercased()])
+  }
+}
+
+extension ProjectDirectory {
+  /// The id for a new project or milestone. The one that first had its name may have been renamed since.
+  package func freeID(from first: RecordID, for kind: StorePath.Kind) throws -> RecordID {
+    var id = first
+    while record(id) != nil {
+      id = try RecordID(derivedFrom: [kind == .project ? "project" : "milestone", id.description])
+    }
+    return id
   }
 }

@@ -28,14 +28,6 @@ package struct StoreLocation: Sendable, Equatable {
 
   package var kind: StoreKind { host == nil ? .besideCode : .sharedBoard }
 
-  /// Whether it is a shared board of about 2,000 files or more, which is told from the size of its index.
-  ///
-  /// A list there trusts unchanged folders. On a smaller board that would gain little.
-  var isLargeBoard: Bool {
-    guard host != nil, let layout else { return false }
-    return Files.status(layout.indexFile)?.size ?? 0 >= 200_000
-  }
-
   /// The folder that holds a shared board's `.transit`; nil for any other store.
   var boardRoot: String? { host == nil ? nil : root }
 

@@ -51,6 +51,9 @@ package final class StoreRepository {
     get throws { try kind.ownBranch?.name ?? objects.currentBranch()?.removingPrefix("refs/heads/") }
   }
 
+  /// Whether jj makes the commits here. One of Transit's would strand its working change.
+  var isKeptByJujutsu: Bool { get throws { try kind.followsCode && location.layout != nil && git.jujutsu != nil } }
+
   /// A message as the store's commits have it.
   package func text(of message: CommitMessage) throws -> String {
     var message = message

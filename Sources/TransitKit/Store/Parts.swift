@@ -32,6 +32,7 @@ struct Parts {
       try Offers(claimExchange.knownBook(), in: view, mainLine: claimExchange.mainLine).tasks(matching: query)
     }
     reader.actor = { [store] in try store.actor(named: options.actor) }
+    reader.code = code
     reader.memory = options.listingMemory
     self.reader = reader
     let context = ChangeSet.Context(

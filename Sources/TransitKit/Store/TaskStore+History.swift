@@ -34,20 +34,6 @@ extension TaskStore {
   /// What only history knows about a task. If git cannot tell, that is a notice and no error.
   public func background(of task: TaskRecord) throws -> TaskBackground { try withParts { $0.log.background(of: task) } }
 
-  /// The same for a person who is waiting: if a long history has yet to be indexed, only recent commits are searched.
-  package func promptBackground(of task: TaskRecord) throws -> TaskBackground {
-    try withParts { $0.log.background(of: task, indexingWith: options.backgroundProgram) }
-  }
-
-  /// The work of the process that indexes a long history.
-  package static func indexInBackground(_ task: TaskReference, opening open: () throws -> TaskStore) throws {
-    try BackgroundIndexing.begin().holding {
-      try open().withParts { try $0.log.indexMentions(of: $0.reader.view().stored(task).record) }
-    }
-  }
-
-  package static var indexVerb: String { BackgroundIndexing.verb }
-
   /// What changed in a range of commits. Where the store is not beside the code, a range of the code's commits gives
   /// the tasks that those mention.
   ///
@@ -82,23 +68,30 @@ extension TaskStore {
     }
   }
 
-  /// What has ended since an instant, in some projects or in all, and how long it took.
-  public func report(since: Timestamp, projects: [ProjectReference] = []) throws -> ProgressReport {
+  /// What has ended since an instant, in some projects or milestones or in all, and how long it took.
+  public func report(since: Timestamp, projects: [ProjectReference] = [], milestones: [MilestoneReference] = []) throws
+    -> ProgressReport
+  {
     try reading { parts in
       try parts.store.warnIfCutShort(parts.monitor)
-      return try Throughput(of: parts.store, view: parts.reader.view()).report(since: since, projects: projects)
+      return try Throughput(of: parts.store, view: parts.reader.view()).report(
+        since: since, projects: projects, milestones: milestones)
     }
   }
 
   /// Moves to done the active tasks that a commit on the default branch says it closes, in one commit.
   ///
   /// A task that was reopened after that commit reached the branch is left alone. Handing it over is no reopening.
+  ///
+  /// - Parameters:
+  ///   - note: A comment to leave on each.
+  ///   - dryRun: Whether to only say which those are, as far as the clone knows.
   @discardableResult
-  public func closeMergedTasks() throws -> [TaskRecord] {
+  public func closeMergedTasks(noting note: String? = nil, dryRun: Bool = false) throws -> [TaskRecord] {
     try withParts { parts in
       // The board may have been handed a reopening since it was last refreshed.
-      if !parts.store.kind.followsCode { try parts.claimExchange.settle() }
-      return try MergedTasks(in: parts.code, transactor: parts.transactor).close()
+      if dryRun { parts.freshen() } else if !parts.store.kind.followsCode { try parts.claimExchange.settle() }
+      return try MergedTasks(in: parts.code, transactor: parts.transactor).close(noting: note, dryRun: dryRun)
     }
   }
 }

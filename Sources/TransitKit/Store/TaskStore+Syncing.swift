@@ -75,7 +75,15 @@ extension TaskStore {
   ///
   /// A damaged file is left out, and named to ``StoreOptions/onNotice``.
   @discardableResult
-  public func commitPending() throws -> [String] { try withParts { try PendingEdits($0.writer).commit() } }
+  public func commitPending() throws -> [String] {
+    try withParts { parts in
+      let paths = try PendingEdits(parts.writer).commit()
+      if try parts.store.isKeptByJujutsu {
+        parts.monitor.inform("Here jj makes the commits. The task files are in its working change.")
+      }
+      return paths
+    }
+  }
 
   /// What a sync would have to do, as far as this clone knows. It uses no network.
   public func status() throws -> StoreStatus { try withParts { try $0.status() } }
@@ -86,7 +94,8 @@ extension TaskStore {
     try withParts { parts in
       let code = try parts.ofHost().writer.keepingFormat
       let settled =
-        parts.store.kind == .sharedBoard ? try MarkerConflict(board: parts.writer, code: code).resolve() : nil
+        try parts.store.kind == .sharedBoard && !code.store.isKeptByJujutsu
+        ? MarkerConflict(board: parts.writer, code: code).resolve() : nil
       return try settled ?? Resolver.run(with: code)
     }
   }

@@ -14,7 +14,7 @@ struct BranchStatus {
   /// Adds what the files show to a status of the branch.
   func status(of files: WorkingFiles, onBranch branch: StoreStatus) throws -> StoreStatus {
     var status = branch
-    status.uncommitted = try store.pendingPaths()
+    status.uncommitted = try store.isKeptByJujutsu ? [] : store.pendingPaths()
     status.operation = try store.git.operationInProgress()
     status.unnumbered = TaskOrder.number.sorted(try files.summaries { _, number in number == nil })
     if status.unpushed > 0, status.mode == .branch, let head = try store.objects.resolve("HEAD"),
@@ -30,10 +30,17 @@ struct BranchStatus {
     var status = StoreStatus()
     status.branch = try store.branch
     status.syncsAutomatically = try store.settings.syncs
+    guard try !store.isKeptByJujutsu else {
+      status.branch = try CodeRepository(of: store).branch
+      status.remote = try store.settings.remote(preferring: nil)
+      status.hasUnpublishedCounter = try status.remote != nil && counter.hasUnpublishedGrants()
+      return status
+    }
     guard let route = try Route(ofBranch: status.branch, in: store) else { return status }
     status.remote = route.target.remote.title
     status.hasUnpublishedCounter = try counter.hasUnpublishedGrants()
     guard status.branch != nil, let head = try store.objects.resolve("HEAD"), let tip = try route.target.tip() else {
+      status.isUnfetched = try !store.git.config.fetches(route.target.name, from: route.target.remote)
       return status
     }
     status.isPublished = true

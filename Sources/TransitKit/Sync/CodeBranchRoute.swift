@@ -30,9 +30,11 @@ final class CodeBranchRoute: SyncRoute {
     }
     guard options.onLoss == .stop else {
       throw TransitError.invalid(
-        "Only a shared board has lost commits to restore or accept. Beside the code, \(step: .sync), which names the git command for that.")
+        "Only a shared board has lost commits to restore or accept. Beside the code, \(step: .sync), which names the git command for that."
+      )
     }
     let sync = Sync(options, with: transactor)
+    guard try !sync.store.isKeptByJujutsu else { return try sync.run(along: JujutsuRoute(sync: sync)) }
     return try sync.run(along: CodeBranchRoute(for: sync, afterFetch: afterFetch))
   }
 
@@ -145,8 +147,8 @@ final class CodeBranchRoute: SyncRoute {
     guard let tip = try sync.fetch(source, through: transport) else { return nil }
     try afterFetch()
     let local = CodeBranch(
-        writer: sync.writer, branch: branch, source: source, transport: transport, acceptsCode: !options.isAutomatic,
-        keeping: keeping)
+      writer: sync.writer, branch: branch, source: source, transport: transport, acceptsCode: !options.isAutomatic,
+      keeping: keeping)
     try sync.merging { try local.bringIn(tip) }
     return tip
   }

@@ -9,8 +9,6 @@ struct PendingEdits {
   /// Stamps them, commits them and nothing else, and returns their paths. A damaged file is named, and left out.
   func commit() throws -> [String] {
     writer.store.wasAskedToCommit = true
-    // Lists there trust a folder's stamp, which an edit in place leaves as it was.
-    if writer.store.location.isLargeBoard { try WorkingFiles(writer.store.location).checkAllFiles() }
     let paths = try writer.store.pendingPaths()
     guard !paths.isEmpty else { return [] }
     return try writer.withFiles(committing: true) { files in
@@ -24,7 +22,7 @@ struct PendingEdits {
         else { return FileChange(path: path, old: file?.bytes, new: file?.bytes) }
         return FileChange(path: path, old: file.bytes, new: try stamped.record.checkedFile(for: path))
       }
-      for change in changes where change.new == nil {
+      for change in changes where change.new == nil && files.commits {
         writer.monitor.warnOnce("Committing the removal of \(change.path.printable). To bring it back, \(step: .undo)")
       }
       let commit = try files.apply(changes, message: CommitMessage("commit edits to \(changes.count.counted("file"))"))

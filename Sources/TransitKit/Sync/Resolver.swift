@@ -36,10 +36,11 @@ struct Resolver {
     }
     guard resolver.unsettled.isEmpty else {
       let paths = resolver.unsettled.sortedSet
+      let ending: Message = try writer.store.isKeptByJujutsu ? "." : ", then \(git: ["add"] + paths)"
       throw TransitError(
         .damagedFile,
         advising:
-          "Transit cannot read every side of \(paths.joined(separator: ", ").printable). Mend that by hand, then \(git: ["add"] + paths)"
+          "Transit cannot read every side of \(paths.joined(separator: ", ").printable). Mend that by hand\(ending)"
       )
     }
     return ConflictResolution(
@@ -55,7 +56,10 @@ struct Resolver {
 
   private mutating func changes() throws -> [FileChange] {
     var sides: [RecordID: Sides] = [:]
-    let unmerged = Dictionary(grouping: try store.git.unmergedEntries(under: StorePath.root), by: \.path)
+    // Under jj the index is that of the working change's parent, and only the files show what is conflicted.
+    let isJujutsu = try store.isKeptByJujutsu
+    let unmerged = Dictionary(
+      grouping: isJujutsu ? [] : try store.git.unmergedEntries(under: StorePath.root), by: \.path)
     for (path, entries) in unmerged {
       let records = try entries.map { (stage: $0.stage, record: try record(at: path, in: $0.blob)) }
       guard records.allSatisfy({ $0.record != nil || $0.stage == 1 }) else {
@@ -82,9 +86,11 @@ struct Resolver {
     let records = sides.sorted { $0.key < $1.key }.map(\.value)
     for record in records where record.ours != nil { try settle(record) }
     for record in records where record.ours == nil { try settle(record) }
-    for path in try store.git.filesWithConflictMarkers(under: StorePath.root) where unmerged[path] == nil {
-      try settleMarkers(in: path)
-    }
+    let marked =
+      try isJujutsu
+      ? recordFiles() + [StorePath.config, StorePath.attributes]
+      : store.git.filesWithConflictMarkers(under: StorePath.root)
+    for path in marked where unmerged[path] == nil { try settleMarkers(in: path) }
     for path in try recordFiles() where contents[path] == nil && unmerged[path] == nil { try mendTextMerge(at: path) }
     for (path, record) in strays.owners {
       let present = Self.record(in: try contents[path] ?? workingBytes(at: path), at: path)
@@ -187,10 +193,20 @@ struct Resolver {
   private mutating func settleMarkers(in path: String) throws {
     guard let bytes = try workingBytes(at: path) else { return }
     if let merged = StoreFormat.merged(conflicted: bytes, at: path) { contents[path] = merged }
-    guard StorePath.kind(of: path) != nil, let sides = Salvage.sides(of: bytes) else { return }
-    guard let ours = Self.record(in: sides.ours, at: path), let theirs = Self.record(in: sides.theirs, at: path),
-      ours.id == theirs.id
-    else { return unsettled.append(path) }
-    try keep(merge(base: Self.record(in: sides.base, at: path), ours: ours, theirs: theirs), at: path)
+    guard StorePath.kind(of: path) != nil, bytes.firstRange(of: "<<<<<<<".utf8) != nil,
+      Self.record(in: bytes, at: path) == nil
+    else { return }
+    guard let file = ConflictedFile(bytes) else { return unsettled.append(path) }
+    var merged: AnyRecord?
+    // An empty side has removed the file. What another has edited is kept.
+    for (index, side) in file.sides.enumerated() where !side.allSatisfy({ $0 == .lineFeed }) {
+      guard let record = Self.record(in: side, at: path), record.id == merged?.id ?? record.id else {
+        return unsettled.append(path)
+      }
+      let base = index > 0 ? Self.record(in: file.bases.dropFirst(index - 1).first, at: path) : nil
+      merged =
+        try merged.map { try merge(base: base?.id == record.id ? base : nil, ours: $0, theirs: record) } ?? record
+    }
+    if let merged { try keep(merged, at: path) } else { unsettled.append(path) }
   }
 }

@@ -37,7 +37,13 @@ struct LockedFiles {
     if refusesOldFormats, needsUpgrade(for: changes) { throw OldFormat() }
     try write(changes)
     let commit = commits ? try commit(changes, message: message, merging: merged) : nil
-    if !commits { try swapIndex(for: nextIndex(with: changes)) }
+    if try store.isKeptByJujutsu {
+      try repository.flush()
+    } else if !commits {
+      // Git would store them too, but not flush their names.
+      _ = try items(for: changes)
+      try swapIndex(for: nextIndex(with: changes))
+    }
     // The ref has moved, so nothing may fail from here on, unless the disk does.
     monitor.pointOfNoReturn("finished")
     try journal.complete()

@@ -70,12 +70,14 @@ struct RefJournal {
   func recover() throws {
     guard let noted = Files.status(intent) else { return }
     // A power cut can have emptied the note.
-    let refs = try Files.firstLine(of: intent)?.nonEmpty.map { [$0] } ?? [store.objects.currentBranch() ?? "HEAD"] + CounterMemory.refs
+    let refs =
+      try Files.firstLine(of: intent)?.nonEmpty.map { [$0] } ?? [store.objects.currentBranch() ?? "HEAD"]
+      + CounterMemory.refs
     for lockFile in try refs.map(store.git.layout.lockFile(of:)) {
       guard let lock = Files.status(lockFile) else { continue }
       if let pinned = Files.status(pin) {
         if pinned.inode == lock.inode { try Files.remove(lockFile) }
-      } else if lock.size == 0, (0...100_000_000).contains(lock.changed - noted.changed) {
+      } else if lock.size == 0, (0...100_000_000).contains(lock.modified - noted.modified) {
         // Killed between taking the lock and pinning it. A lock that git took in that same instant would be
         // filled or gone by now.
         try Waiting.sleep(.milliseconds(500))

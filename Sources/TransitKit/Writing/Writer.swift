@@ -34,7 +34,7 @@ package struct Writer {
   @discardableResult
   func withFiles<Value>(committing forced: Bool? = nil, _ body: (LockedFiles) throws -> Value) throws -> Value {
     try store.git.prepareToCommit()
-    let commits = try forced ?? commits ?? store.settings.commits
+    let commits = try !store.isKeptByJujutsu && (forced ?? commits ?? store.settings.commits)
     if commits {
       try refuseIfBusy()
       store.wasAskedToCommit = true

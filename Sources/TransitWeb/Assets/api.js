@@ -50,28 +50,52 @@ export const ask = (/** @type {string} */ name, /** @type {object} */ input = {}
 /**
  * Hands over each event, and `lost` or `refused` when there is no connection. It keeps trying.
  *
- * A browser allows one host only six connections, so a tab that is out of sight gives its own up.
+ * A browser allows one host only six connections. So one of the tabs that are in sight has the stream, and passes each
+ * event on to the others.
  * @param {(name: string, data: any) => void} hear
  */
 export function listen(hear) {
-  /** @type {EventSource | undefined} */
-  let source;
-  let retry = 0;
-  function connect() {
-    clearTimeout(retry);
-    if (source) source.close();
+  const name = `transit-events-${token}`;
+  const channel = new BroadcastChannel(name);
+  let turn = new AbortController();
+  channel.addEventListener("message", ({ data }) => document.hidden || hear(data.name, data.data));
+
+  function join() {
+    turn.abort();
     if (document.hidden) return;
-    const opened = new EventSource(`/api/events?token=${encodeURIComponent(token)}`);
-    source = opened;
-    for (const name of ["ready", "change", "tick", "sync", "notice"]) {
-      opened.addEventListener(name, (event) => hear(name, JSON.parse(/** @type {MessageEvent} */ (event).data)));
-    }
-    opened.addEventListener("error", () => {
-      hear(opened.readyState === EventSource.CLOSED ? "refused" : "lost", {});
-      opened.close();
-      retry = setTimeout(connect, 1500);
+    turn = new AbortController();
+    const { signal } = turn;
+    const lead = () =>
+      stream(signal, (event, data) => {
+        channel.postMessage({ name: event, data });
+        hear(event, data);
+      });
+    navigator.locks.request(name, { ifAvailable: true }, (lock) => {
+      if (lock) return lead();
+      hear("ready", {});
+      // The wait ends with an error if the tab goes out of sight first.
+      return navigator.locks.request(name, { signal }, lead).catch(() => {});
     });
   }
-  document.addEventListener("visibilitychange", connect);
-  connect();
+  document.addEventListener("visibilitychange", join);
+  join();
+}
+
+/**
+ * Keeps a stream of events open until a signal.
+ * @param {AbortSignal} signal
+ * @param {(name: string, data: any) => void} hear
+ */
+async function stream(signal, hear) {
+  const stopped = new Promise((resolve) => signal.addEventListener("abort", resolve));
+  while (!signal.aborted) {
+    const source = new EventSource(`/api/events?token=${encodeURIComponent(token)}`);
+    for (const name of ["ready", "change", "tick", "sync", "notice"]) {
+      source.addEventListener(name, (event) => hear(name, JSON.parse(/** @type {MessageEvent} */ (event).data)));
+    }
+    await Promise.race([stopped, new Promise((resolve) => source.addEventListener("error", resolve))]);
+    if (!signal.aborted) hear(source.readyState === EventSource.CLOSED ? "refused" : "lost", {});
+    source.close();
+    await Promise.race([stopped, new Promise((resolve) => setTimeout(resolve, 1500))]);
+  }
 }

@@ -6,7 +6,9 @@ struct Exchange {
   let pointer: OpaquePointer
 
   /// Whether its client has gone. libevent still keeps it until it is finished.
-  var isOrphaned: Bool { evhttp_request_get_connection(pointer) == nil }
+  var isOrphaned: Bool { connection == nil }
+
+  var connection: OpaquePointer? { evhttp_request_get_connection(pointer) }
 
   var request: HTTPRequest {
     let address = evhttp_request_get_evhttp_uri(pointer)
@@ -28,7 +30,7 @@ struct Exchange {
 
   /// Sets how long its connection may be silent.
   func allowSilence(seconds: Int32) {
-    if let connection = evhttp_request_get_connection(pointer) { evhttp_connection_set_timeout(connection, seconds) }
+    if let connection { evhttp_connection_set_timeout(connection, seconds) }
   }
 
   func send(_ response: HTTPResponse) {

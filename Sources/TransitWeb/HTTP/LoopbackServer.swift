@@ -20,6 +20,7 @@ final class LoopbackServer {
   private(set) var port: UInt16 = 0
   private let base: OpaquePointer
   private let http: OpaquePointer
+  private let deadlines: Deadlines
   private var socket: OpaquePointer?
   private var events: [OpaquePointer] = []
   private var handler: Handler?
@@ -37,6 +38,7 @@ final class LoopbackServer {
     }
     self.base = base
     self.http = http
+    deadlines = Deadlines(for: http, on: base)
     evhttp_set_max_body_size(http, mostBodyBytes)
     evhttp_set_max_headers_size(http, Self.mostHeaderBytes)
     evhttp_set_timeout(http, Self.patienceSeconds)
@@ -46,7 +48,7 @@ final class LoopbackServer {
 
   deinit {
     events.forEach(event_free)
-    evhttp_free(http)
+    withExtendedLifetime(deadlines) { evhttp_free(http) }
     event_base_free(base)
   }
 
@@ -62,6 +64,9 @@ final class LoopbackServer {
     watch(mailbox.descriptor, for: EV_READ) { _, _, context in LoopbackServer.at(context)?.deliver() }
     for number in [SIGINT, SIGTERM, SIGHUP] where !Self.isIgnored(number) {
       watch(number, for: EV_SIGNAL) { number, _, context in LoopbackServer.at(context)?.stop(on: number) }
+    }
+    watch(-1, for: EV_TIMEOUT, every: timeval(tv_sec: 1, tv_usec: 0)) { _, _, context in
+      LoopbackServer.at(context)?.deadlines.cutOffOverdue()
     }
     try announce()
     event_base_dispatch(base)
@@ -95,18 +100,19 @@ final class LoopbackServer {
     socket = evhttp_bind_listener(http, listener)
   }
 
-  private func watch(_ source: Int32, for kind: Int32, _ callback: event_callback_fn) {
+  private func watch(_ source: Int32, for kind: Int32, every interval: timeval? = nil, _ callback: event_callback_fn) {
     guard
       let event = event_new(base, source, Int16(kind | EV_PERSIST), callback, Unmanaged.passUnretained(self).toOpaque())
     else { return }
     events.append(event)
-    event_add(event, nil)
+    if var interval { event_add(event, &interval) } else { event_add(event, nil) }
   }
 
   private func accept(_ exchange: Exchange) {
     guard let handler, !isStopping else { return evhttp_send_error(exchange.pointer, HTTP_SERVUNAVAIL, nil) }
     // From here on it is the client that waits, and a stream may last for days.
     exchange.allowSilence(seconds: .max)
+    deadlines.lift(for: exchange.connection)
     lastTicket += 1
     unanswered[lastTicket] = exchange
     // A queue of its own gets a thread even while every other request is waiting for git.
@@ -121,7 +127,10 @@ final class LoopbackServer {
       case .response(let response, let ticket):
         guard let exchange = unanswered.removeValue(forKey: ticket) else { continue }
         if response.isStream, !exchange.isOrphaned { streams.append(exchange) }
-        if !response.isStream { exchange.allowSilence(seconds: Self.patienceSeconds) }
+        if !response.isStream {
+          exchange.allowSilence(seconds: Self.patienceSeconds)
+          deadlines.start(for: exchange.connection)
+        }
         exchange.send(response)
       case .broadcast(let bytes):
         let gone = streams.filter(\.isOrphaned)

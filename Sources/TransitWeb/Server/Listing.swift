@@ -54,7 +54,6 @@ struct Listing {
     if field == nil { query.limit = limit }
     var operation = QueryTasks(query)
     operation.grouping = field
-    operation.counts = true
     return try store.answer(operation) { output, view in
       let (tasks, total) = (output.tasks, output.total)
       let groups = output.groups?.map { (title: Optional($0.title), tasks: $0.tasks) }

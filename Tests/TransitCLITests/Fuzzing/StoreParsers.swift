@@ -16,7 +16,8 @@ extension FuzzedParser {
       try promise("a record survives being written", try AnyRecord(kind, file: record.record.file) == record)
     }
     try promise("damage has a line", Salvage.line(of: "id", in: bytes) >= 1)
-    try promise("a conflict has sides", Salvage.sides(of: "<<<<<<<\n".bytes + bytes) != nil)
+    let conflict = ConflictedFile("<<<<<<<\n".bytes + bytes + "\n=======\n>>>>>>>\n".bytes)
+    try promise("a conflict has two sides or more", conflict?.sides.count ?? 2 >= 2)
   }
 
   static let exports = FuzzedParser(name: "exports") {

@@ -51,4 +51,17 @@ import TransitKit
     #expect(try a.task(1).name == "Ours")
     #expect(try a.task(1).superseded == ["name": ["Theirs"]])
   }
+
+  @Test func anotherListWithTheSameIDsOverwritesNothing() throws {
+    let a = try Sandbox().repository()
+    try a.importing("Id,Title\n1,Login\n2,Logout\n3,Search\n")
+    let other = "Id,Title\n1,Buy milk\n2,Walk\n"
+    let hint = try a.refusal(of: other)
+    #expect(hint.contains("add --source NAME"))
+    #expect(try a.importing(other, "--source home")["created"] == 2)
+    #expect(try a.importing("Id,Title\n1,Sign in\n2,Logout\n")["updated"] == 1)
+    let sameList = try #require(hint.split(separator: "add ").last?.dropLast())
+    #expect(try a.importing("Id,Title\n1,Enter\n2,Leave\n", String(sameList))["updated"] == 2)
+    #expect(try a.tasks.map(\.name) == ["Enter", "Leave", "Search", "Buy milk", "Walk"])
+  }
 }

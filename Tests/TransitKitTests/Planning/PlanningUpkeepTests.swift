@@ -84,7 +84,7 @@ import TransitKit
     let a = try sandbox.published()
     let b = try sandbox.clone("b")
     try a.sh("transit milestone add v1 && transit sync")
-    try b.sh("transit milestone add v1 && transit sync")
+    try b.sh("transit milestone add next && transit milestone edit next --name v1 && transit sync")
     #expect(try b.json("milestone show v1")["hint"].string?.hasSuffix("by its id, and rename it.") == true)
   }
 }

@@ -62,13 +62,41 @@ import TransitKit
     #expect(try a.json("status")["failure"] == .null)
   }
 
-  @Test func aBoardThatIsLongBehindIsSaidToBeOnce() throws {
+  @Test(arguments: ["list", "show 1", "board --print", "search t1", "log", "report", "export"])
+  func aReadOfAnOldBoardWaitsForTheRefresh(command: String) throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.sharedBoard()
+    try a.at(0).sh("transit sync")
+    try sandbox.clone("b").quiet.at(5).sh("transit edit 1 --name 't1 this morning' -s in-progress --wait")
+    try sandbox.clone("c").quiet.at(6).sh("transit done 2 --wait")
+    // On a busy machine the refresh can outlast the wait, and then the answer must own up to that.
+    let answer = try a.at(601).attempt("transit " + command)
+    let isFresh = answer.text.contains(command == "report" ? "t2" : "this morning")
+    #expect(isFresh != answer.errorText.contains("last refreshed"))
+    try a.settle()
+  }
+
+  @Test func aRefreshThatFailsIsWaitedForOnceAMinute() throws {
     let a = try Sandbox().sharedBoard()
     try a.at(0).sh("transit sync")
-    let later = a.at(7200)
-    #expect(try later.warnings("list --offline").contains("last refreshed at 2030-01-01 00:00"))
-    #expect(try later.warnings("list --offline") == "")
-    #expect(try later.json("status")["stale"] == true)
+    try gate(a)
+    let waited = { try a.read(".git/transit/refresh/waited") }
+    #expect(try a.at(7200).warnings("list").contains("last refreshed 2 hours ago, at 2030-01-01 00:00"))
+    let first = try waited()
+    #expect(try a.at(7259).warnings("list").contains("last refreshed 2 hours ago"))
+    #expect(try waited() == first)
+    #expect(try a.at(7260).numbers("list") == [2, 1])
+    #expect(try waited() != first)
+    #expect(try a.at(7260).json("status")["stale"] == true)
+    try a.sh("touch ../go")
+    try a.settle()
+  }
+
+  @Test func anOfflineReadSaysHowOldTheBoardIs() throws {
+    let a = try Sandbox().sharedBoard()
+    try a.at(0).sh("transit sync")
+    #expect(try a.at(600).warnings("list --offline") == "")
+    #expect(try a.at(601).warnings("list --offline").contains("last refreshed 10 minutes ago"))
   }
 
   @Test func underCIAWriteIsPublishedOrFails() throws {

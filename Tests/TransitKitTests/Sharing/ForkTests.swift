@@ -20,18 +20,32 @@ import TransitKit
     get throws { try sandbox.folder("fork.git").sh("git rev-parse -q --verify transit-tasks || true") }
   }
 
-  @Test(arguments: ["", "--single-branch"]) func sharingPublishesToTheOriginal(options: String) throws {
+  @Test(arguments: ["", "--single-branch"], ["true", "git fetch -q upstream"])
+  func aNewBoardGoesWherePushesGo(options: String, preparation: String) throws {
     let a = try sandbox.published().quiet
     try a.sh("transit add one && transit sync")
-    #expect(try fork(options: options).json("share")["remote"] == "upstream")
+    let b = try fork(options: options)
+    try b.sh(preparation)
+    #expect(try b.json("share")["remote"] == "origin")
+    try b.sh("transit done 1 --wait && transit sync")
+    #expect(try a.remoteBoard == "")
+    #expect(try forksBoard == b.sh("git rev-parse refs/transit/tasks"))
+  }
+
+  @Test(arguments: ["transit.remote", "remote.pushDefault", "branch.main.pushRemote"])
+  func aSettingSendsANewBoardElsewhere(key: String) throws {
+    let a = try sandbox.published().quiet
+    let b = try fork()
+    try b.sh("git config \(key) upstream")
+    #expect(try b.json("share")["remote"] == "upstream")
     #expect(try a.remoteBoard != "")
     #expect(try forksBoard == "")
   }
 
-  @Test func aContributorWhoMayNotPushSharesNothing() throws {
+  @Test func whoeverMayNotPushSharesNothing() throws {
     _ = try sandbox.published()
     let b = try fork()
-    try sandbox.remote.script("hooks/pre-receive", "exit 1")
+    try sandbox.folder("fork.git").script("hooks/pre-receive", "exit 1")
     #expect(try b.json("share")["hint"].string?.contains("Someone who may push there") == true)
     #expect(try b.store.mode == .branch)
     #expect(try forksBoard == "")
@@ -84,7 +98,7 @@ import TransitKit
     let b = try fork()
     let whole = try a.remoteBoard
     try b.sh("transit sync && git push -q upstream :transit-tasks && git fetch -q --prune upstream")
-    try b.sh("transit sync")
+    try b.sh("transit sync --restore")
     #expect(try a.remoteBoard == whole)
   }
 }

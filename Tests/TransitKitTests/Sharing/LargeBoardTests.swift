@@ -4,7 +4,7 @@ import TransitSystem
 @testable import TransitKit
 @testable import TransitTestSupport
 
-/// A large board trusts its folders' stamps. That must not change an answer, or lose an edit.
+/// However large a board is, its answers equal its files.
 @Suite struct LargeBoardTests {
   let sandbox: Sandbox
   let a: Clone
@@ -25,7 +25,6 @@ import TransitSystem
 
   @Test func anEditInPlaceIsFoundAndNeverOverwritten() throws {
     try a.sh("transit list && transit move 2 planning")
-    #expect(try a.sh("ls .git/transit/shared/git/transit").contains("-large.sqlite"), "The board counts as large")
 
     try a.renameInPlace(1, to: "by hand")
     try a.sh("transit edit 1 --priority high")
@@ -41,6 +40,16 @@ import TransitSystem
 
     try a.sh("transit list && echo broken >> \(a.boardFile(of: 4))")
     #expect(try a.attempt("transit check").status == 1)
+  }
+
+  @Test func anEditInPlaceShowsInEveryAnswer() throws {
+    try a.sh("transit list && transit show 1 && transit board --print")
+    try a.renameInPlace(16, to: "by hand")
+    for command in ["list", "list -n 400", "board --json", "search hand", "export"] {
+      #expect(try a.sh("transit " + command).contains("by hand"), "\(command)")
+    }
+    try a.replace("\"parentId\": null", with: "\"parentId\": \"\(a.task(1).id)\"", in: a.boardFile(of: 16))
+    #expect(try a.json("show 1")["subtasks"].numbers.contains(16))
   }
 
   @Test func anIncomingChangeMergesWithAnEditInPlace() throws {
@@ -61,9 +70,7 @@ import TransitSystem
     case 0, 1: try a.store.move(.task(number), to: random.pick(TaskStatus.allCases))
     case 2: try a.offline.addTask("new\(round)")
     case 3: try a.sh("transit rank \(number) --top || true")
-    case 4:
-      try a.renameInPlace(number, to: "hand\(round)")
-      try a.sh("transit commit")
+    case 4: try a.renameInPlace(number, to: "hand\(round)")
     case 5: try a.sh("cp \(a.boardFile(of: number)) \(a.boardFile(of: 11 + round).parentPath)/twin\(round).json")
     case 6: try a.sh("echo broken > \(a.boardFile(of: 11 + round).parentPath)/broken\(round).json")
     default: try a.sh("find .git/transit/shared/files -name 'twin*' -delete -o -name 'broken*' -delete")

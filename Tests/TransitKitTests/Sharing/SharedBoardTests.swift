@@ -106,22 +106,6 @@ import TransitKit
     #expect(try a.read(file) == "{ half")
   }
 
-  @Test(arguments: [
-    "git update-ref -d refs/heads/transit-tasks", "git update-ref refs/heads/transit-tasks transit-tasks~1",
-  ])
-  func aDeletedOrRewoundBoardIsNamedAndPutBack(accident: String) throws {
-    let sandbox = try Sandbox()
-    let a = try sandbox.sharedBoard().quiet
-    let whole = try a.remoteBoard
-    try sandbox.remote.sh(accident)
-    let damaged = try a.remoteBoard
-    #expect(failure { try a.store.sync(SyncOptions { $0.isAutomatic = true }) }?.hint.hasSuffix("transit sync") == true)
-    #expect(try a.remoteBoard == damaged)
-    #expect(try a.tasks.count == 2)
-    #expect(try a.warnings("sync").contains("This sync puts"))
-    #expect(try a.remoteBoard == whole)
-  }
-
   @Test func aBranchThatHoldsSomethingElseIsLeftAlone() throws {
     let sandbox = try Sandbox()
     let a = try sandbox.sharedBoard().quiet
@@ -149,12 +133,8 @@ import TransitKit
     let sandbox = try Sandbox()
     _ = try sandbox.sharedBoard()
     let b = try sandbox.clone("b")
-    let transit =
-      try b.sh("id -u") == "0"
-      ? "chown -R nobody .. && cp $(readlink ../bin/transit) ../copy && setpriv --reuid=nobody ../copy" : "transit"
-    let listed = try b.attempt("chmod -R a-w . && \(transit) list --json")
-    let located = try b.attempt("\(transit) path --json")
-    try b.sh("chmod -R u+w .")
+    let listed = try b.attemptUnprivileged("list --json", after: "chmod -R a-w .")
+    let located = try b.attemptUnprivileged("path --json", after: "chmod -R a-w .")
     #expect(try JSON(parsing: located.output)["error"] == "PRECONDITION_FAILED")
     #expect(try JSON(parsing: listed.output).numbers == [2, 1])
     #expect(try b.sh("ls ..").contains("transit-") == false)

@@ -208,7 +208,7 @@ struct BoardSimulation {
   }
 
   private mutating func sync(at place: Place) throws {
-    try transit("sync", at: place)
+    try transit("sync --restore", at: place)
     try inspect(place.site)
     count("syncs")
   }
@@ -267,7 +267,7 @@ struct BoardSimulation {
     }
     for index in Array(sites.indices) + sites.indices {
       time += 10
-      try transit("sync", at: Place(site: index, worktree: 0), inBackground: false)
+      try transit("sync --restore", at: Place(site: index, worktree: 0), inBackground: false)
     }
     for index in sites.indices {
       let files = try inspect(index)

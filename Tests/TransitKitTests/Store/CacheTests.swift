@@ -41,7 +41,7 @@ import TransitSystem
       case 7: try a.sh("rm -f .git/transit/*.sqlite")
       case 8, 9:
         let cache =
-          a.path + "/.git/transit/" + (random.below(4) == 0 ? SearchIndex.fileName : ListingCache.fileName())
+          a.path + "/.git/transit/" + (random.below(4) == 0 ? SearchIndex.fileName : ListingCache.fileName)
         guard var bytes = try Files.read(cache), !bytes.isEmpty else { break }
         if cache.hasSuffix(SearchIndex.fileName) || random.below(3) == 0 {
           bytes = random.pick([Array(bytes.prefix(5000)), "not a database".bytes])
@@ -51,7 +51,7 @@ import TransitSystem
         try Files.write(bytes, to: cache)
       case 10:
         lock = try? SQLiteDatabase(
-          a.path + "/.git/transit/" + random.pick([ListingCache.fileName(), SearchIndex.fileName]), patience: 0
+          a.path + "/.git/transit/" + random.pick([ListingCache.fileName, SearchIndex.fileName]), patience: 0
         )
         try? lock?.execute("BEGIN EXCLUSIVE")
       default: try a.sh("rm -rf .git/transit && touch .git/transit")

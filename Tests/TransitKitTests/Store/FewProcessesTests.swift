@@ -40,7 +40,7 @@ import TransitSystem
     #expect(try !a.sh("transit show 1").contains("Amends T-1"))
   }
 
-  @Test func aLongHistoryIsIndexedInTheBackground() throws {
+  @Test func theFirstShowSearchesAllOfALongHistory() throws {
     let a = try Sandbox().repository()
     try a.sh("transit add one && echo a > code.txt && git commit -qam 'Long ago, T-1'")
     try addCommits(7000, to: a)
@@ -49,15 +49,8 @@ import TransitSystem
 
     let first = try a.attempt("transit show 1")
     #expect(first.text.contains("Lately, T-1"))
-    #expect(first.errorText.contains("Only recent commits were searched"))
-
-    try #require(try Waiting.until(patience: .seconds(120)) { !Files.exists(a.path + "/.git/transit/indexing") })
-    let later = try a.attempt("transit show 1")
-    #expect(later.text.contains("Long ago, T-1"))
-    #expect(later.errorText == "")
-
-    try a.sh("rm .git/transit/*.sqlite")
-    #expect(try a.sh("transit log 1").contains("Long ago, T-1"), "Only show is ever partial")
+    #expect(first.text.contains("Long ago, T-1"))
+    #expect(first.errorText == "")
   }
 
   private func addCommits(_ count: Int, to clone: Clone) throws {

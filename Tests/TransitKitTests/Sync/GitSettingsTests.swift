@@ -128,11 +128,4 @@ import TransitKit
     #expect(try a.store.addTask("two").number == 2)
     try a.store.sync()
   }
-
-  @Test(arguments: [false, true]) func writesWaitForTheDiskIfGitsDo(waits: Bool) throws {
-    if waits { try a.sh("git config core.fsync committed") }
-    try a.sh("strace -f -y -e trace=fsync,fdatasync -o ../trace transit done 1")
-    let trace = try a.read("../trace")
-    for place in ["/.transit/", "/objects/", "/refs/heads/main"] { #expect(trace.contains(place) == waits, "\(place)") }
-  }
 }

@@ -23,9 +23,9 @@ final class CacheFile {
 
   /// Runs `body` as one write, creating the database if need be. Says whether it was saved.
   @discardableResult
-  func write(_ body: (SQLiteDatabase) throws -> Void) -> Bool {
+  func write(waitingForDisk: Bool = true, _ body: (SQLiteDatabase) throws -> Void) -> Bool {
     let saved: Void? = use { database in
-      try database.write {
+      try database.write(waitingForDisk: waitingForDisk) {
         try database.execute(schema)
         try body(database)
       }

@@ -71,19 +71,11 @@ struct FolderListing: Sendable {
     return keys
   }
 
-  /// A task file whose fields name the task with a lookup key.
-  struct Referral: Hashable {
-    let key: Int64
-    let name: String
-  }
-
-  var referrals: Set<Referral> {
-    var referrals: Set<Referral> = []
-    visit { entry in
-      guard entry.isTask else { return }
-      for key in entry.task.namedKeys { referrals.insert(Referral(key: key, name: entry.name)) }
-    }
-    return referrals
+  /// Whether it holds neither damage, which is never taken on trust, nor a task that may have a twin.
+  var isPlain: Bool {
+    var isPlain = true
+    visit { if $0.kind == .damaged || $0.kind == .strayTask { isPlain = false } }
+    return isPlain
   }
 
   private func word(at offset: Int) -> UInt64 {

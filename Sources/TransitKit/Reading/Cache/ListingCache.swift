@@ -1,8 +1,7 @@
 import TransitCore
 import TransitSystem
 
-/// The folder listings in SQLite, with an index from lookup keys to the folders that hold them, and to the files that
-/// name them.
+/// The folder listings in SQLite, with an index from lookup keys to the folders that hold them.
 struct ListingCache {
   struct Outline {
     let stamp: UInt64
@@ -11,26 +10,18 @@ struct ListingCache {
 
   private let file: CacheFile
   private let path: String?
-  /// Whether it is the cache of a large board, which has the smaller extents of each listing too.
-  let hasExtracts: Bool
 
-  /// The 5 in the file's name must change with the packing, and with how a task file is read.
-  static func fileName(hasExtracts: Bool = false) -> String {
-    "tasks-5-\(PackedTask.version)\(hasExtracts ? "-large" : "").sqlite"
-  }
+  /// The 6 in the file's name must change with the packing, and with how a task file is read.
+  static var fileName: String { "tasks-6-\(PackedTask.version).sqlite" }
 
-  init(folder: String?, hasExtracts: Bool) {
-    self.hasExtracts = hasExtracts
-    path = folder.map { $0 + "/" + Self.fileName(hasExtracts: hasExtracts) }
-    let extracts = hasExtracts ? [FolderListing.Extent.active, .first] : []
+  init(folder: String?) {
+    path = folder.map { $0 + "/" + Self.fileName }
     file = CacheFile(
       path: path,
       schema: """
         CREATE TABLE IF NOT EXISTS folders (id INTEGER PRIMARY KEY, stamp INTEGER, subfolders BLOB);
         CREATE TABLE IF NOT EXISTS listings (id INTEGER PRIMARY KEY, bytes BLOB);
         CREATE TABLE IF NOT EXISTS keys (key INTEGER, folder INTEGER, PRIMARY KEY (key, folder)) WITHOUT ROWID;
-        CREATE TABLE IF NOT EXISTS referrals (key INTEGER, folder INTEGER, name TEXT, PRIMARY KEY (key, folder, name)) WITHOUT ROWID;
-        \(extracts.map { "CREATE TABLE IF NOT EXISTS \($0.rawValue) (id INTEGER PRIMARY KEY, bytes BLOB);" }.joined())
         """)
   }
 
@@ -55,16 +46,16 @@ struct ListingCache {
   }
 
   /// The bytes of every listing, unverified.
-  func allListings(_ extent: FolderListing.Extent = .whole) -> [Int64: [UInt8]] {
+  func allListings() -> [Int64: [UInt8]] {
     file.read { database in
       var listings: [Int64: [UInt8]] = Dictionary(minimumCapacity: 260)
-      try database.run("SELECT id, bytes FROM \(extent.rawValue)") { listings[$0.integer(0)] = $0.bytes(1) }
+      try database.run("SELECT id, bytes FROM listings") { listings[$0.integer(0)] = $0.bytes(1) }
       return listings
     } ?? [:]
   }
 
-  func listing(of path: String, _ extent: FolderListing.Extent = .whole) -> FolderListing? {
-    file.read { try Self.listing(Self.id(of: path), path, extent, in: $0) } ?? nil
+  func listing(of path: String) -> FolderListing? {
+    file.read { try Self.listing(Self.id(of: path), path, in: $0) } ?? nil
   }
 
   /// The ids of the folders that hold a key; nil if the cache cannot say.
@@ -73,17 +64,6 @@ struct ListingCache {
       var folders: [Int64] = []
       try database.run("SELECT folder FROM keys WHERE key = ?", [.integer(key)]) { folders.append($0.integer(0)) }
       return folders
-    }
-  }
-
-  /// The files whose fields name the task with a key; nil if the cache cannot say.
-  func files(naming key: Int64) -> [(folder: Int64, name: String)]? {
-    file.read { database in
-      var files: [(folder: Int64, name: String)] = []
-      try database.run("SELECT folder, name FROM referrals WHERE key = ?", [.integer(key)]) {
-        files.append(($0.integer(0), $0.text(1)))
-      }
-      return files
     }
   }
 
@@ -98,14 +78,13 @@ struct ListingCache {
 
   func save(_ listings: [FolderListing], removing gone: [Int64]) {
     guard !listings.isEmpty || !gone.isEmpty else { return }
-    file.write { database in
+    // Each listing has a checksum.
+    file.write(waitingForDisk: false) { database in
       var added: [(key: Int64, folder: Int64)] = []
       for id in gone {
         try Self.reindex(id, as: nil, in: database)
         try database.run("DELETE FROM folders WHERE id = ?", [.integer(id)])
-        for extent in hasExtracts ? FolderListing.Extent.allCases : [.whole] {
-          try database.run("DELETE FROM \(extent.rawValue) WHERE id = ?", [.integer(id)])
-        }
+        try database.run("DELETE FROM listings WHERE id = ?", [.integer(id)])
       }
       for listing in listings {
         let id = Self.id(of: listing.path)
@@ -120,43 +99,29 @@ struct ListingCache {
 
   private func put(_ listing: FolderListing, as id: Int64, in database: SQLiteDatabase) throws {
     let subfolders = listing.names { $0.kind == .folder }.joined(separator: "/")
-    // No folder has the stamp 0, so one that needs more than its extracts is read again each time.
-    let stamp = hasExtracts && !listing.isPlain ? 0 : listing.stamp
-    try database.run(
-      "REPLACE INTO folders VALUES (?, ?, ?)", [.integer(id), .integer(Int64(bitPattern: stamp)), .text(subfolders)])
-    var extents = hasExtracts ? listing.extracts : [:]
-    extents[.whole] = listing
-    for (extent, listing) in extents {
-      try database.run("REPLACE INTO \(extent.rawValue) VALUES (?, ?)", [.integer(id), .bytes(listing.bytes)])
-    }
+    let stamp = Int64(bitPattern: listing.stamp)
+    try database.run("REPLACE INTO folders VALUES (?, ?, ?)", [.integer(id), .integer(stamp), .text(subfolders)])
+    try database.run("REPLACE INTO listings VALUES (?, ?)", [.integer(id), .bytes(listing.bytes)])
   }
 
-  /// Brings a folder's referrals up to date and removes its old keys. Returns the new keys, which go in faster sorted.
+  /// Removes a folder's old keys. Returns the new keys, which go in faster sorted.
   ///
   /// A row left behind by a damaged listing does no harm: every hit is checked against the file.
   @discardableResult
   private static func reindex(_ id: Int64, as new: FolderListing?, in database: SQLiteDatabase) throws -> Set<Int64> {
-    let old = try listing(id, "", .whole, in: database)
+    let old = try listing(id, "", in: database)
     let (oldKeys, newKeys) = (old?.keys ?? [], new?.keys ?? [])
     for key in oldKeys.subtracting(newKeys) {
       try database.run("DELETE FROM keys WHERE key = ? AND folder = ?", [.integer(key), .integer(id)])
     }
-    let newReferrals = new?.referrals ?? []
-    for referral in newReferrals.symmetricDifference(old?.referrals ?? []) {
-      let sql =
-        newReferrals.contains(referral)
-        ? "INSERT OR IGNORE INTO referrals VALUES (?, ?, ?)"
-        : "DELETE FROM referrals WHERE key = ? AND folder = ? AND name = ?"
-      try database.run(sql, [.integer(referral.key), .integer(id), .text(referral.name)])
-    }
     return newKeys.subtracting(oldKeys)
   }
 
-  private static func listing(_ id: Int64, _ path: String, _ extent: FolderListing.Extent, in database: SQLiteDatabase)
+  private static func listing(_ id: Int64, _ path: String, in database: SQLiteDatabase)
     throws -> FolderListing?
   {
     var bytes: [UInt8] = []
-    try database.run("SELECT bytes FROM \(extent.rawValue) WHERE id = ?", [.integer(id)]) { bytes = $0.bytes(0) }
+    try database.run("SELECT bytes FROM listings WHERE id = ?", [.integer(id)]) { bytes = $0.bytes(0) }
     return ByteReader.isIntact(sealed: bytes) ? FolderListing(path: path, bytes: bytes) : nil
   }
 }

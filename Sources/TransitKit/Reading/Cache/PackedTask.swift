@@ -13,9 +13,6 @@ struct PackedTask {
   private static let packings = TaskField.allCases.map(Packing.init)
   private static let statuses = TaskStatus.allCases
 
-  /// How many bytes hold a subtask's stored properties, up to its parent.
-  static let outlineSize = 16 + 16 + 1 + 4 + 8 + 1 + 16
-
   /// Changes with the table of fields, so that no release reads a cache that was packed for another.
   static var version: String {
     var fingerprint = Fingerprint()

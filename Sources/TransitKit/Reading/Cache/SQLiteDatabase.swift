@@ -68,9 +68,9 @@ package final class SQLiteDatabase {
     }
   }
 
-  /// Runs `body` as one write, without waiting for the disk: a cache is worth less than the time.
-  func write(_ body: () throws -> Void) throws {
-    try execute("PRAGMA synchronous = OFF; BEGIN IMMEDIATE")
+  /// Runs `body` as one write. Without a wait for the disk, a power cut can leave a part of it.
+  func write(waitingForDisk: Bool = true, _ body: () throws -> Void) throws {
+    try execute("PRAGMA synchronous = \(waitingForDisk ? "NORMAL" : "OFF"); BEGIN IMMEDIATE")
     do {
       try body()
       try execute("COMMIT")

@@ -10,38 +10,25 @@ final class TaskIndex {
   private let root: String
   private let cache: ListingCache
   private let memory: ListingMemory?
-  /// Whether a list may go by the folders' stamps alone, and so miss a file that was edited in place.
-  let trustsFolders: Bool
-  private var outlines: [Int64: ListingCache.Outline] = [:]
   /// The listings at hand, by the id of their folder. All but those in `unchanged` have been checked file by file.
   private var checked: [Int64: FolderListing] = [:]
   /// The paths of the folders whose stamp is unchanged but whose files have not been checked.
   private var unchanged: [Int64: String] = [:]
-  private var trusted: [FolderListing.Extent: [FolderListing]] = [:]
   private var hasWalked = false
   /// The files of the listings in `keyedFolders`, by lookup key.
   private var keyedFiles: [Int64: [(folder: String, name: String)]] = [:]
   private var keyedFolders: Set<Int64> = []
 
-  /// The paths of the files in `referringFolders`, by the keys of the tasks that they name.
-  private var referringFiles: [Int64: [String]] = [:]
-  private var referringFolders: Set<Int64> = []
-  /// With fewer folders than this, checking every file costs less than a query does.
-  private static let fewestFoldersToTrust = 48
+  /// The paths of the files that name a task, by its key.
+  private var referringFiles: [Int64: [String]]?
 
   init(of location: StoreLocation, caching: WorkingFiles.Caching) {
     root = location.root
     let wanted = if case .none = caching { String?.none } else { location.cacheFolder }
     let folder = wanted.flatMap { (try? Files.createFolder($0)) == nil ? nil : $0 }
     scanner = FolderScanner(root: root, clockFile: folder.map { $0 + "/clock" })
-    cache = ListingCache(folder: folder, hasExtracts: location.isLargeBoard)
-    if case .quickest(let offered) = caching {
-      memory = offered != nil && cache.isLarge ? offered : nil
-      trustsFolders = cache.hasExtracts && memory == nil
-    } else {
-      memory = nil
-      trustsFolders = false
-    }
+    cache = ListingCache(folder: folder)
+    memory = if case .quickest(let offered?) = caching, cache.isLarge { offered } else { nil }
   }
 
   /// Whether every file has been checked.
@@ -52,54 +39,6 @@ final class TaskIndex {
   func listings() throws -> [FolderListing] {
     if !isComplete, try !recall() { try walk(trusting: [:], known: cache.allListings()) }
     return Array(checked.values)
-  }
-
-  /// A listing of every folder that has at least an extent, as cheaply as this index may get it.
-  func listings(covering extent: FolderListing.Extent) throws -> [FolderListing] {
-    guard trustsFolders, let scanned = try scannedListings(), let trusted = trustedListings(extent) else {
-      return try listings()
-    }
-    return scanned + trusted
-  }
-
-  /// Some active tasks among which are the first of the board, up to a count; nil if that takes a look at them all.
-  func leadingTasks(_ count: Int) throws -> [TaskSummary]? {
-    guard trustsFolders, let scanned = try scannedListings(), scanned.allSatisfy(\.isPlain),
-      let firsts = trustedListings(.first)
-    else { return nil }
-    let heads = firsts.flatMap { listing in listing.activeTasks().map { (task: $0, path: listing.path) } }
-    let paths = Dictionary(heads.map { ($0.task.id, $0.path) }) { first, _ in first }
-    var tasks = scanned.flatMap { $0.activeTasks() }
-    // Each folder whose first task comes earlier leaves one place fewer for this one's.
-    for (place, head) in TaskOrder.board.sorted(heads.map(\.task)).prefix(count).enumerated() {
-      guard let listing = paths[head.id].flatMap({ cache.listing(of: $0, .active) }), isCurrent(listing) else {
-        return nil
-      }
-      tasks += listing.activeTasks(atMost: count - place)
-    }
-    return tasks
-  }
-
-  /// The listings of the folders that have changed; nil if a task may have a twin, which could be in any folder.
-  private func scannedListings() throws -> [FolderListing]? {
-    try walkFolders()
-    let scanned = checked.filter { unchanged[$0.key] == nil }.map(\.value)
-    return scanned.allSatisfy { $0.names { $0.kind == .strayTask }.isEmpty } ? scanned : nil
-  }
-
-  /// The cached listings of the unchanged folders; nil if one is damaged, or another process has replaced it.
-  private func trustedListings(_ extent: FolderListing.Extent) -> [FolderListing]? {
-    guard !unchanged.isEmpty else { return [] }
-    if let known = trusted[extent] { return known }
-    let cached = cache.allListings(extent)
-    let listings = unchanged.map { id, path in FolderListing(path: path, bytes: cached[id] ?? []) }
-    guard listings.allSatisfy({ ByteReader.isIntact(sealed: $0.bytes) && isCurrent($0) }) else { return nil }
-    trusted[extent] = listings
-    return listings
-  }
-
-  private func isCurrent(_ listing: FolderListing) -> Bool {
-    listing.stamp == outlines[ListingCache.id(of: listing.path)]?.stamp
   }
 
   /// Takes every listing from a running program's memory, and says whether that could vouch for them.
@@ -128,20 +67,19 @@ final class TaskIndex {
     return keyedFiles[key]?.map { $0.folder + "/" + $0.name } ?? []
   }
 
-  /// The files whose fields name the task with a key, or did when they were last read.
+  /// The files whose fields name the task with a key. An edit to any file can make it one, so all are checked.
   func paths(naming key: Int64) throws -> [String] {
-    try walkFolders()
-    let cached = isComplete || unchanged.count < Self.fewestFoldersToTrust ? nil : cache.files(naming: key)
-    if cached == nil { try listings() }
-    if referringFolders.count < checked.count {
-      for (id, listing) in checked where unchanged[id] == nil && referringFolders.insert(id).inserted {
-        for referral in listing.referrals {
-          referringFiles[referral.key, default: []].append(listing.path + "/" + referral.name)
-        }
+    let listings = try listings()
+    if let referringFiles { return referringFiles[key] ?? [] }
+    var files: [Int64: [String]] = [:]
+    for listing in listings {
+      listing.visit { entry in
+        guard entry.isTask else { return }
+        for key in entry.task.namedKeys { files[key, default: []].append(listing.path + "/" + entry.name) }
       }
     }
-    let trusted = (cached ?? []).compactMap { file in unchanged[file.folder].map { $0 + "/" + file.name } }
-    return trusted + (referringFiles[key] ?? [])
+    referringFiles = files
+    return files[key] ?? []
   }
 
   /// The highest number in any task file, damaged ones included, up to a limit; 0 if there is none.
@@ -168,16 +106,13 @@ final class TaskIndex {
   private func forget() {
     checked = [:]
     unchanged = [:]
-    trusted = [:]
     keyedFiles = [:]
     keyedFolders = []
-    referringFiles = [:]
-    referringFolders = []
+    referringFiles = nil
   }
 
   private func walk(trusting outlines: [Int64: ListingCache.Outline], known: [Int64: [UInt8]]?) throws {
     forget()
-    self.outlines = outlines
     var changed: [FolderListing] = []
     var level = [StorePath.tasks]
     while !level.isEmpty {

@@ -21,12 +21,14 @@ extension WorkingFiles {
 
 extension StoreView {
   /// The views of the working files, whatever this view shows.
-  package func savedViews() throws -> [SavedView] { try (files.viewEntries() + source.unsavedViewEntries).views }
+  package func savedViews() throws -> [SavedView] {
+    try (files.viewEntries() + source.unsavedViewEntries).views(in: projects)
+  }
 
   /// Throws if a query, with its views expanded, names something that the store lacks.
   package func verify(_ query: QueryNode) throws {
     let tests = TermTests(in: self)
-    for term in query.terms where term.key != .text {
+    for term in query.terms where term.key != .text && term.value != QueryTerm.currentTask {
       do { _ = try tests.test(for: term) } catch let error as TransitError { throw term.place.blaming(error) }
     }
   }

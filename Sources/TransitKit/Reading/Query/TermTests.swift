@@ -21,6 +21,11 @@ final class TermTests {
       var indexFilter = IndexFilter.all
       indexFilter.metadata = [key: [term.value]]
       return isAmong(try view.source.summaries(indexFilter).map(\.id))
+    case .repository:
+      let name = term.value.trimmed.lowercased()
+      return { [view] in try view.repository(of: $0) == name }
+    case .text where term.value == QueryTerm.currentTask && !term.isQuoted:
+      return isAmong([try view.taskOfCurrentBranch().id])
     case .text: return isAmong(try searcher.scores(for: term.value, asPhrase: term.isQuoted).keys)
     case .view: throw TransitError.invalid("A view cannot be used here.")
     }
@@ -93,6 +98,7 @@ final class TermTests {
     switch field.kind.target {
     case .project: [try view.projects.find(.named(name)).id]
     case .milestone: try view.projects.milestones(fitting: .named(name)).map(\.id)
+    case _ where name == QueryTerm.currentTask: [try view.taskOfCurrentBranch().id]
     default: [try view.stored(TaskReference(parsing: name)).record.id]
     }
   }

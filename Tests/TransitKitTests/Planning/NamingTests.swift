@@ -1,0 +1,53 @@
+import Testing
+import TransitKit
+import TransitSystem
+
+@testable import TransitTestSupport
+
+/// Projects, milestones and views are known by their names, in every clone and through a rename.
+@Suite struct NamingTests {
+  @Test(arguments: KindOfStore.allCases, [("project", "-d x"), ("milestone", ""), ("view", "label:ui")])
+  func twoClonesThatAddOneNameGetOneRecord(kind: KindOfStore, record: (noun: String, rest: String)) throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.started(kind, tasks: "one")
+    let b = try sandbox.clone("b").quiet
+    let verb = record.noun == "view" ? "save" : "add"
+    try b.sh("transit list && transit \(record.noun) \(verb) V1 \(record.rest)")
+    try a.sh("transit \(record.noun) \(verb) v1 \(record.rest) && transit sync")
+    try b.sh("transit sync && transit check")
+    #expect(try b.json("\(record.noun) list").array?.count { $0["name"].string?.lowercased() == "v1" } == 1)
+  }
+
+  @Test func aNameThatWasGivenUpMakesANewRecord() throws {
+    let a = try Sandbox().started(tasks: "one")
+    try a.sh("transit milestone add next && transit edit 1 --milestone next && transit milestone edit next --name v1")
+    try a.sh("transit milestone add next")
+    #expect(try a.numbers("list milestone:v1") == [1])
+    #expect(try a.numbers("list milestone:next") == [])
+  }
+
+  @Test(arguments: [
+    ("milestone:v1", "milestone edit v1 --name 'First release'", "milestone:\"First release\""),
+    ("project:remote", "project edit remote --name Site", "project:Site"),
+    ("label:ui,api", "label rename ui design", "label:design,api"),
+  ])
+  func aViewFollowsARename(term: String, rename: String, renamed: String) throws {
+    let a = try Sandbox().started(tasks: "one", "two")
+    try a.sh("transit milestone add v1 && transit edit 1 --milestone v1 --label ui")
+    try a.sh("transit view save mine '\(term) one' && transit " + rename)
+    #expect(try a.numbers("list view:mine") == [1])
+    #expect(try a.json("view list").array?.map { $0["query"].string } == [renamed + " one"])
+    try a.sh("transit undo")
+    #expect(try a.json("view list").array?.map { $0["query"].string } == [term + " one"])
+  }
+
+  @Test func aViewFollowsARenameThatItsCloneHadNotSeen() throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.started(tasks: "one")
+    try a.sh("transit milestone add v1 && transit edit 1 --milestone v1 && transit sync")
+    let b = try sandbox.clone("b")
+    try a.sh("transit milestone edit v1 --name v2 && transit milestone add v1 && transit sync")
+    try b.sh("transit view save mine milestone:v1 && transit sync")
+    #expect(try b.numbers("list view:mine") == [1])
+  }
+}
