@@ -27,6 +27,10 @@ package struct Jujutsu {
 
   /// Puts a new bookmark on the working change, or starts a change on one that exists.
   package func start(on bookmark: String, creating: Bool) throws {
+    // A change that has a bookmark is other work.
+    if creating, try !run(["log", "--no-graph", "-r", "@ & bookmarks()", "-T", "change_id"]).isEmpty {
+      try run(["new"])
+    }
     try run(creating ? ["bookmark", "create", "-r", "@", "--", bookmark] : ["new", "--", "\"\(bookmark)\""])
   }
 

@@ -15,6 +15,7 @@ extension Repository {
 
   /// Checks out a branch, and first makes it at HEAD if it is new.
   package func switchBranch(to name: String, creating: Bool) throws {
+    knownBookmarks = nil
     if let jujutsu { return try jujutsu.start(on: name, creating: creating) }
     try runAsUser(["switch", "--quiet"] + (creating ? ["--no-track", "--create"] : []) + [name])
   }

@@ -87,7 +87,7 @@ def test_a_shared_board_works_in_full(clone):
 def test_a_dot_goes_by_the_bookmark(clone, kind):
     a = clone("a")
     a.sh(f"transit init {kind}; transit add one; transit add two; jj commit -m tasks")
-    a.sh("transit start 1 --branch; jj commit -m work")
+    a.sh("transit add three; transit start 3 --branch; transit start 1 --branch; jj commit -m work")
     assert a.json("show .")["displayId"] == 1
     a.sh("jj bookmark create other -r @; transit claim 2")
     assert [task["displayId"] for task in a.json("done .")] == [2]

@@ -12,11 +12,18 @@ struct PowerCut {
   init(after script: String, in clone: Clone) throws {
     let calls =
       "write,pwrite64,writev,fsync,fdatasync,syncfs,rename,renameat,renameat2,link,linkat,unlink,unlinkat,chdir"
-    _ = try clone.attempt("strace -fqzy -s0 -e signal=none -e trace=\(calls) -o ../trace sh -c \(script.shellWord)")
+    _ = try clone.attempt("strace -fqzy -s64 -e signal=none -e trace=\(calls) -o ../trace sh -c \(script.shellWord)")
     var folders: [Substring: String] = [:]
+    var lastWrites: [String: Substring] = [:]
     for line in try clone.read("../trace").lines {
       guard let (_, process, call, rest) = line.firstMatch(of: #/^(\d+) +(\w+)\((.*)/#)?.output else { continue }
       let opened = rest.firstMatch(of: #/^\w+<([^>]*)>/#).map { String($0.1) }
+      // libgit2 writes a ref's lock again with the bytes that are on the disk already.
+      if call == "write", let opened, opened.hasSuffix(".lock"), case let data = rest.drop(while: { $0 != "," }),
+        lastWrites.updateValue(data, forKey: opened) == data, !contents.contains(opened)
+      {
+        continue
+      }
       let paths = rest.matches(of: #/"([^"]+)"/#).map {
         String($0.1).resolved(against: opened ?? folders[process] ?? clone.path)
       }

@@ -34,6 +34,12 @@ extension TaskStore.Creation {
     guard store.mode == .branch else { return (madeRepository ? ["Created a git repository."] : []) + sharedLines }
     let repository = madeRepository ? [Line("Created a git repository in \(store.root).")] : []
     guard madeStore else { return repository + [Line("\(store.root)/.transit is already set up.")] }
+    guard (try? store.isKeptByJujutsu) != true else {
+      return [
+        Line("Created \(store.root)/.transit."), "", Self.heading,
+        "  It writes each task change into jj's working change, for you to commit and push.", Self.numbers,
+      ]
+    }
     return repository + [
       Line("Created \(store.root)/.transit."), "", Self.heading,
       "  It commits each task change on the current branch, with only the files in .transit.", Self.numbers,

@@ -14,7 +14,8 @@ extension Command {
     try call.run(ShareStore()) { report in
       let place =
         report.remote.map { "on \($0)/transit-tasks" } ?? "and is published once there is a remote with a branch"
-      return report.lines(news: "The board is shared \(place).", commit: "replaces .transit with a marker")
+      return try report.lines(
+        in: call.store, news: "The board is shared \(place).", commit: "replaces .transit with a marker")
     }
   }
 
@@ -26,7 +27,7 @@ extension Command {
     writes: true, example: "unshare"
   ) { call in
     try call.run(UnshareStore()) {
-      $0.lines(news: "The tasks are in .transit, beside the code.", commit: "brings them back")
+      try $0.lines(in: call.store, news: "The tasks are in .transit, beside the code.", commit: "brings them back")
     }
   }
 
@@ -52,8 +53,13 @@ extension Command {
 }
 
 extension SharingReport {
-  fileprivate func lines(news: String, commit: String) -> [Line] {
-    let next = branch.map { ["One commit on \($0) \(commit). Push it, or open a pull request for it."] } ?? []
+  fileprivate func lines(in store: TaskStore, news: String, commit: String) throws -> [Line] {
+    let next =
+      try branch.map {
+        try store.isKeptByJujutsu
+          ? ["The working change \(commit). Commit and push it with jj."]
+          : ["One commit on \($0) \(commit). Push it, or open a pull request for it."]
+      } ?? []
     return ([news] + next).map { Line($0) }
   }
 }

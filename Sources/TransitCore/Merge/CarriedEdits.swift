@@ -12,7 +12,20 @@ package struct CarriedEdits {
 
   package init(from base: AnyRecord, to own: AnyRecord, onto theirs: AnyRecord, at moment: WriteMoment) throws {
     record = theirs
-    let (old, new, target) = (base.record.stored, own.record.stored, theirs.record.stored)
+    let (old, target) = (base.record.stored, theirs.record.stored)
+    var new = own.record.stored
+    // An edit that lost to a value which has been removed since stands again.
+    for (name, losers) in own.record.losers {
+      guard case let field = StoredField(name), old[field] == new[field], old[field] != target[field],
+        let text = losers.last(where: { base.record.losers[name]?.contains($0) != true })
+      else { continue }
+      new[field] = field.isProse ? JSON(lines: text) : text.map(JSON.string) ?? (field.isMetadata ? nil : .null)
+    }
+    // Transit names a branch after its task.
+    if let branch = new[.metadata(ClaimMark.branch)]?.string, old[.metadata(ClaimMark.branch)] != .string(branch) {
+      let named = [old, target].map { Self.words(in: StorePath.slug($0["name"]?.string ?? "", fallback: "")) }
+      new[.metadata(ClaimMark.branch)] = .string(leavingOut(named[0].subtracting(named[1]), of: branch))
+    }
     let joined = try RecordMerge.merge(base: nil, ours: base, theirs: theirs).record.stored
     var stored = target
     var displaced: [StoredField] = []

@@ -28,8 +28,15 @@ package struct QueryNames: Sendable, Hashable {
   func current(in query: String, of directory: ProjectDirectory) -> String {
     guard !ids.isEmpty else { return query }
     return query.replacingQueryValues { field, name in
-      let names = self[field, name].compactMap { directory.record($0)?.referenceName }
-      return names.allSatisfy { Self.key(field, $0) == Self.key(field, name) } ? nil : names.sortedSet
+      let meant = self[field, name].compactMap { id in directory.record(id)?.referenceName.map { (id: id, name: $0) } }
+      guard meant.contains(where: { Self.key(field, $0.name) != Self.key(field, name) }) else { return nil }
+      // A name that another project's milestone has too would take that one in.
+      return meant.map { record in
+        let isShared =
+          field == .milestone
+          && directory.milestones(named: record.name).contains { !self[field, name].contains($0.id) }
+        return isShared ? record.id.short : record.name
+      }.sortedSet
     }
   }
 

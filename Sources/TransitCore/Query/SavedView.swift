@@ -22,6 +22,10 @@ package struct ViewEntry: Sendable, Hashable {
   /// The entries that it has seen and that no other had. Nil in format 2, where it is all that are earlier.
   package let replaced: [RecordID]?
   package var names = QueryNames()
+  /// For an entry with no name, which notes a label's renaming: the old label, and then what stands for it now.
+  package var renaming: [String] = []
+  /// The entries of those renamings that its writer had, and that therefore do not apply to its query.
+  package var knownRenamings: [RecordID] = []
 
   package init(id: RecordID, name: String, query: String?, date: Timestamp, replacing replaced: [RecordID]?) {
     self.replaced = replaced
@@ -40,10 +44,25 @@ package struct ViewEntry: Sendable, Hashable {
     let replaced = json["replaces"].array?.compactMap { $0.string.flatMap { RecordID($0) } }
     self.init(id: id, name: name, query: json["query"].string, date: date, replacing: replaced)
     names = QueryNames(json["names"])
+    renaming = json["renamesLabel"].array?.compactMap(\.string) ?? []
+    knownRenamings = json["knows"].array?.compactMap { $0.string.flatMap { RecordID($0) } } ?? []
   }
 
-  /// The query, with each project and milestone under the name that it has now.
-  package func query(in directory: ProjectDirectory) -> String? { query.map { names.current(in: $0, of: directory) } }
+  /// The query, with each project, milestone and label under the name that it has now.
+  ///
+  /// - Parameters:
+  ///   - directory: The projects and milestones.
+  ///   - renamings: Those of labels, earliest first.
+  package func query(in directory: ProjectDirectory, after renamings: [ViewEntry]) -> String? {
+    guard let query else { return nil }
+    return renamings.filter { !knownRenamings.contains($0.id) }.reduce(names.current(in: query, of: directory)) {
+      query, entry in
+      query.replacingQueryValues { field, value in
+        field == .labels && value.trimmed.lowercased() == entry.renaming[0].lowercased()
+          ? Array(entry.renaming.dropFirst()) : nil
+      }
+    }
+  }
 
   package var path: String { "\(StorePath.views)/\(StorePath.slug(name, fallback: "view"))-\(id).json" }
 
@@ -51,6 +70,8 @@ package struct ViewEntry: Sendable, Hashable {
     var object: JSONObject = ["name": .string(name), "query": JSON(query), "creationDate": JSON(date), "id": JSON(id)]
     object["replaces"] = replaced.map { .array($0.map { JSON($0) }) }
     object["names"] = names.json
+    if !renaming.isEmpty { object["renamesLabel"] = JSON(renaming) }
+    if !knownRenamings.isEmpty { object["knows"] = .array(knownRenamings.map { JSON($0) }) }
     return JSON.object(object).line(.rows(depth: 0))
   }
 }
@@ -58,15 +79,19 @@ package struct ViewEntry: Sendable, Hashable {
 extension [ViewEntry] {
   /// The views by name. For each name, the latest entry counts.
   package func views(in directory: ProjectDirectory) -> [SavedView] {
-    Dictionary(grouping: self) { $0.name.lowercased() }.values.compactMap { entries in
+    let renamings = renamings
+    return Dictionary(grouping: self) { $0.name.lowercased() }.values.compactMap { entries in
       let unseen = entries.unseen
-      guard let latest = unseen.first, let query = latest.query(in: directory) else { return nil }
+      guard let latest = unseen.first, let query = latest.query(in: directory, after: renamings) else { return nil }
       return SavedView(
         name: latest.name, query: query,
-        superseded: Set(unseen.map { $0.query(in: directory) }).subtracting([query]).inOrder)
+        superseded: Set(unseen.map { $0.query(in: directory, after: renamings) }).subtracting([query]).inOrder)
     }
     .sorted { $0.id < $1.id }
   }
+
+  /// The renamings of labels that have not been undone, earliest first.
+  package var renamings: [ViewEntry] { named("").unseen.filter { $0.renaming.count > 1 }.reversed() }
 
   /// The entries for one name, latest first.
   package func named(_ name: String) -> [ViewEntry] { filter { $0.name.lowercased() == name.lowercased() }.latestFirst }

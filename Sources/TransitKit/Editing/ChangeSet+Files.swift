@@ -68,12 +68,13 @@ extension ChangeSet {
     for task in removedComments.prefix(Self.mostLines).compactMap({ tasks[$0.record.taskID] }) {
       lines.append(("comment", "remove a comment on \(task.handle)"))
     }
-    lines += addedViewEntries.map { entry in
+    let views = addedViewEntries.filter { !$0.name.isEmpty }
+    lines += views.map { entry in
       let verb = entry.query == nil ? "remove" : "save"
       return (verb, "\(verb) the view \(CommitMessage.inert(entry.name))")
     }
     let recordCount = changedProjects.count + changedMilestones.count + changedTasks.count
-    let total = recordCount + addedComments.count + removedComments.count + addedViewEntries.count
+    let total = recordCount + addedComments.count + removedComments.count + views.count
     guard let firstProject else { return CommitMessage(changes: lines, total: total) }
 
     // The subject is for what the user asked for.

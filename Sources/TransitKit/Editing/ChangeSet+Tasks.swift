@@ -18,7 +18,9 @@ extension ChangeSet {
     let (id, date) = newIdentity()
     var blank = TaskRecord(id: id, name: name, type: type, projectID: projectID, creationDate: date)
     if let parent { try inheritMilestone(of: parent, in: &blank, details: details) }
-    try put(edited(blank, by: details))
+    var new = try edited(blank, by: details)
+    try noteRepository(of: &new, after: blank.status)
+    try put(new)
     return id
   }
 
@@ -79,11 +81,11 @@ extension ChangeSet {
     return comment
   }
 
-  /// Work that is finished from another repository, with no claim to say where it was done, was done there.
+  /// Work that is finished with no claim to say where it was done, was done where it is finished.
   private func noteRepository(of task: inout TaskRecord, after previous: TaskStatus) throws {
-    guard context.code.isForeign, task.status == .done, previous != .done, !task.hasClaimMark,
-      task.metadata[ClaimMark.repository] == nil
-    else { return }
+    guard !task.hasClaimMark, task.status != previous else { return }
+    if previous == .done { task.metadata[ClaimMark.repository] = nil }
+    guard context.code.isForeign, task.status == .done, task.metadata[ClaimMark.repository] == nil else { return }
     task.metadata[ClaimMark.repository] = try projects[task.projectID]?.repositoryName ?? context.code.name
   }
 

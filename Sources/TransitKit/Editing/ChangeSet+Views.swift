@@ -54,15 +54,10 @@ extension ChangeSet {
 
   /// A query matches a label in any letter case, so it keeps the old name while some task has another spelling of that.
   private func renameInViews(label old: String, to new: String) throws {
-    let views = try viewEntries.views(in: projects)
-    guard !views.isEmpty else { return }
     let isStillUsed = try view.labelCounts().contains { $0.name != new && $0.name.lowercased() == old.lowercased() }
-    for saved in views {
-      let query = saved.query.replacingQueryValues { field, value in
-        field == .labels && value.trimmed.lowercased() == old.lowercased() ? (isStillUsed ? [value, new] : [new]) : nil
-      }
-      if query != saved.query { try addEntry(for: saved.name, query: query) }
-    }
+    var entry = try nextEntry(for: "", query: nil, replacing: [])
+    entry.renaming = [old] + (isStillUsed ? [old, new] : [new])
+    addedViewEntries.append(entry)
   }
 
   /// Before a project or a milestone is renamed: saves again each view that knows it only by its name.
@@ -79,23 +74,31 @@ extension ChangeSet {
   /// Puts a view back as it was before an entry, by adding another. To remove a file would not survive every merge.
   package func reverse(viewEntryAt path: String) throws {
     let all = try files.viewEntries { _ in }
-    guard let entry = all.first(where: { $0.file.path == path })?.entry,
-      case let entries = all.map(\.entry).named(entry.name), entries.first?.query == entry.query
+    let found = all.first { $0.file.path == path }?.entry
+    if let found, found.name.isEmpty {
+      return addedViewEntries.append(try nextEntry(for: "", query: nil, replacing: [found.id]))
+    }
+    guard let entry = found, case let entries = all.map(\.entry).named(entry.name), entries.first?.query == entry.query
     else { throw TransitError(.preconditionFailed, "Cannot undo: that view has been changed or removed since.") }
     let previous = entries.first { entry.replaced?.contains($0.id) ?? ($0.date < entry.date) }
-    try addEntry(for: previous?.name ?? entry.name, query: previous?.query(in: projects))
+    try addEntry(for: previous?.name ?? entry.name, query: previous?.query(in: projects, after: viewEntries.renamings))
   }
 
   private var viewEntries: [ViewEntry] { get throws { try files.viewEntries() + addedViewEntries } }
 
-  /// An entry is always later than those that it replaces, whatever the clocks say.
   private func addEntry(for name: String, query: String?) throws {
-    let entries = try viewEntries.named(name)
-    let now = try context.store.timeOfWrite()
-    let date = entries.first.map { max(now, Timestamp(milliseconds: $0.date.milliseconds + 1)) } ?? now
-    var entry = ViewEntry(
-      id: newIdentity().id, name: name, query: query, date: date, replacing: entries.unseen.map(\.id))
+    let all = try viewEntries
+    var entry = try nextEntry(for: name, query: query, replacing: all.named(name).unseen.map(\.id))
     entry.names = try QueryNames(in: query ?? "", of: projects)
+    entry.knownRenamings = query?.lowercased().contains("label") == true ? all.renamings.map(\.id) : []
     addedViewEntries.append(entry)
+  }
+
+  /// An entry is always later than those that it replaces, whatever the clocks say.
+  private func nextEntry(for name: String, query: String?, replacing replaced: [RecordID]) throws -> ViewEntry {
+    let now = try context.store.timeOfWrite()
+    let date =
+      try viewEntries.named(name).first.map { max(now, Timestamp(milliseconds: $0.date.milliseconds + 1)) } ?? now
+    return ViewEntry(id: newIdentity().id, name: name, query: query, date: date, replacing: replaced)
   }
 }

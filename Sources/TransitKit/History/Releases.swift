@@ -53,7 +53,9 @@ struct Releases {
     )
     if !left.isEmpty {
       let names = left.compactMap { others[$0.id]?.printable }.sortedSet.joined(separator: ", ")
-      monitor.inform("Left out \(left.count.counted("task")) of other repositories: \(names).")
+      monitor.inform(
+        "Left out \(left.count.counted("task")) of other repositories: \(names). To move one here, set its metadata git.repo to \(try code.name)."
+      )
     }
     return kept
   }

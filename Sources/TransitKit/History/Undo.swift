@@ -166,7 +166,7 @@ package struct Undo {
     var diff = try StoreDiff(tasks + projects + milestones + comments) { id, kind in
       kind == .task ? try changes.existingTask(id).map(AnyRecord.task) : try changes.projects.record(id)
     }
-    diff.changedViews = changes.addedViewEntries.map(\.name)
+    diff.changedViews = changes.addedViewEntries.compactMap(\.name.nonEmpty)
     return diff
   }
 }

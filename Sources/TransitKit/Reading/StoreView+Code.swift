@@ -9,20 +9,22 @@ extension StoreView {
       throw TransitError(.taskNotFound, "\(cause) to name a task. Name it by its number.")
     }
     let branches = try code.git.currentBranchNames()
-    for named in branches.compactMap(TaskBranch.task(namedBy:)) {
-      if let task = try source.tasks(fitting: named).first { return try stored(.id(task.record.id)).record }
-    }
+    let named = try branches.compactMap(TaskBranch.task(namedBy:)).compactMap { try source.tasks(fitting: $0).first }
+      .map { try stored(.id($0.record.id)).record }
+    // A change can have several bookmarks, and keeps those of work that has ended.
+    if let only = named.first, branches.count == 1 { return only }
     let query = TaskQuery {
       $0.includesAll = true
-      $0.metadata = [ClaimMark.branch: [branch]]
+      $0.metadata = [ClaimMark.branch: branches]
       $0.order = .number
     }
     let claimed = try tasks(matching: query).map { try stored(.id($0.id)).record }.filter {
       try code.isMeant(
         by: $0.metadata[ClaimMark.repository] ?? (code.isForeign ? projects[$0.projectID]?.repositoryName : nil))
     }
-    let active = claimed.filter { !$0.status.isTerminal }
-    let fitting = active.isEmpty ? claimed : active
+    let all = named + claimed.filter { task in !named.contains { $0.id == task.id } }
+    let active = all.filter { !$0.status.isTerminal }
+    let fitting = active.isEmpty ? all : active
     guard let only = fitting.first else {
       let place = code.isForeign ? " of \(try code.name)" : ""
       throw TransitError(
@@ -36,13 +38,13 @@ extension StoreView {
     return only
   }
 
-  /// The repository that a task is about: where it was worked on, or else its project's. Nil if nothing says.
+  /// The repository that a task is about: where it was worked on or finished, or else its project's. Nil if nothing says.
   func repository(of task: TaskSummary) throws -> String? {
     let record = try source.task(withID: task.id)?.record
     if let name = record?.metadata[ClaimMark.repository]?.lowercased() ?? projects[task.projectID]?.repositoryName {
       return name
     }
-    return record?.hasClaimMark == true ? try code?.homeName : nil
+    return record?.hasClaimMark == true || task.status == .done ? try code?.homeName : nil
   }
 }
 

@@ -8,6 +8,8 @@ struct BoardLoss {
   let seen: ObjectID
   /// The remote's tip now; nil if the branch was deleted.
   let tip: ObjectID?
+  /// Whether the board had them on this very remote, and not only on one that the clone used before.
+  var isCertain = true
   private let commits: [ObjectID]
   private let repository: Repository
 
@@ -44,6 +46,10 @@ struct BoardLoss {
   }
 
   func news(of branch: RemoteBranch) -> Message {
+    guard isCertain else {
+      return
+        "\(branch.title) lacks \(commits.count.counted("commit")) that the board had on the remote that this clone used before"
+    }
     let fate = tip == nil ? "deleted" : "rewound or rewritten"
     return "\(branch.title) was \(fate), and lacks \(commits.count.counted("commit")) that it had"
   }
@@ -57,7 +63,7 @@ struct BoardLoss {
     return TransitError(
       .needsGit,
       advising: "\(news(of: branch)): \(list). Nothing is published until you decide. "
-        + "If that was a mistake, \(step: .restoreBoard) to put them back. "
+        + "If they belong there, \(step: .restoreBoard). "
         + "To follow the remote, keeping only what you have never published, \(step: .acceptLoss)")
   }
 }

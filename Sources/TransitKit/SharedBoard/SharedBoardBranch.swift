@@ -51,7 +51,9 @@ struct SharedBoardBranch: StoreBranch {
   }
 
   private func loss(at tip: ObjectID?, under head: ObjectID) throws -> BoardLoss? {
-    try BoardLoss(since: seen, at: tip, under: head, in: store.git)
+    var loss = try BoardLoss(since: seen, at: tip, under: head, in: store.git)
+    loss?.isCertain = try remote.seenTip() != nil
+    return loss
   }
 
   private func restore(_ loss: BoardLoss) throws -> Arrival {

@@ -33,18 +33,11 @@ struct SharedBoardRemote {
     return try repository.objects.resolve(SharedBoard.seenRef)
   }
 
-  /// The same, or if the remote has since been given another URL, its tip at the old one. That may be the same repository.
-  func formerTip() throws -> ObjectID? {
-    try seenTip() ?? (state["seen-name"] == nameMark ? repository.objects.resolve(SharedBoard.seenRef) : nil)
-  }
-
-  private var nameMark: String { String(Fingerprint.of(transport.remote.name.bytes), radix: 16) }
+  /// The same for whichever remote the board was last on. Another name or URL can be the same repository, or a fork of it.
+  func formerTip() throws -> ObjectID? { try repository.objects.resolve(SharedBoard.seenRef) }
 
   /// Notes that ``SharedBoard/seenRef`` speaks of this remote.
-  func noteAsSeen() {
-    if state.seenAt != address { state.seenAt = address }
-    if state["seen-name"] != nameMark { state["seen-name"] = nameMark }
-  }
+  func noteAsSeen() { if state.seenAt != address { state.seenAt = address } }
 
   /// When the user's own git last brought the branch, or else made the clone.
   var timeOfUsersFetch: Timestamp? {

@@ -108,10 +108,10 @@ final class SharedBoardRoute: SyncRoute {
 
   /// Returns the remote's tip, or nil if it has no board.
   private func bringIn(from remote: SharedBoardRemote) throws -> ObjectID? {
-    let (seen, former) = (try remote.seenTip(), try remote.formerTip())
+    let seen = try remote.formerTip()
     let tip = try sync.fetch(remote.branch, through: remote.transport)
     let branch = SharedBoardBranch(
-      writer: writer, remote: remote, onLoss: options.onLoss, seen: tip == nil ? seen : former)
+      writer: writer, remote: remote, onLoss: options.onLoss, seen: seen)
     guard let tip else {
       try refuseIfUnshared(at: remote)
       try sync.merging { try branch.follow(nil) }

@@ -59,8 +59,30 @@ struct UnpublishedChanges {
       edits[path] = change.new
       return
     }
+    if let view = try viewEntry(in: change), try !lostViewEntries(from: theirs).isDisjoint(with: view.replaced ?? []) {
+      return censored.append("the view \(view.name.quoted), which is left out")
+    }
     let isAsPublished = try objects.item(at: change.path, in: theirs) == change.old
     if isAsPublished, edits[change.path] == nil { edits[change.path] = .some(change.new) }
+  }
+
+  private func viewEntry(in change: TreeChange) throws -> ViewEntry? {
+    guard StorePath.isView(change.path), let blob = (change.new ?? change.old)?.blob else { return nil }
+    return try? ViewEntry(file: store.objects.read(.blob, blob), at: change.path)
+  }
+
+  /// The savings of views that the remote has lost, and this clone's that build on those. Each repeats a whole query.
+  private func lostViewEntries(from theirs: ObjectID?) throws -> Set<RecordID> {
+    let objects = try store.objects
+    let removed = try objects.changes(from: objects.root(of: loss.seen), to: theirs).filter { $0.new == nil }
+    var lost = Set(try removed.compactMap(viewEntry).map(\.id))
+    for entry in try objects.changes(from: theirs, to: objects.root(of: head)).compactMap(viewEntry).sorted(by: {
+      $0.date < $1.date
+    })
+    where !lost.isDisjoint(with: entry.replaced ?? []) {
+      lost.insert(entry.id)
+    }
+    return lost
   }
 
   private mutating func carry(_ own: AnyRecord, at path: String) throws {
@@ -79,7 +101,8 @@ struct UnpublishedChanges {
   private mutating func put(_ record: AnyRecord, at path: String) throws {
     paths[record.id] = path
     edits[path] = .file(try store.objects.write(.blob, record.record.checkedFile(for: path)))
-    if let project = record.task?.projectID ?? record.milestone?.projectID { _ = try self.path(ofNeeded: project) }
+    let named = record.task.map { task in TaskField.allCases.flatMap { task.values[$0].ids } }
+    for id in named ?? record.milestone.map({ [$0.projectID] }) ?? [] { _ = try self.path(ofNeeded: id) }
   }
 
   /// The path of a record that another cannot do without. If the remote has lost it, it comes back with no text.

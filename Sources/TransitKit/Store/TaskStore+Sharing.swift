@@ -12,6 +12,8 @@ extension TaskStore {
       try sharer.verifyCommitsAreAllowed(for: "share")
       guard try code.store.location.role() == .store || parts.store.kind == .besideCode else {
         if state.move == .sharing { state.move = nil }
+        // Only the remote can say that it still has the board.
+        if !options.isOffline { try sync(SyncOptions { $0.isAutomatic = true }) }
         return SharingReport(branch: nil, remote: try parts.branchStatus().remote)
       }
       try sharer.verifyBranch(for: "share")

@@ -41,6 +41,25 @@ import TransitSystem
     #expect(try a.json("view list").array?.map { $0["query"].string } == [term + " one"])
   }
 
+  @Test func aViewTakesInNoOtherProjectsMilestone() throws {
+    let a = try Sandbox().started(tasks: "one")
+    try a.sh("transit milestone add v1 && transit edit 1 --milestone v1 && transit view save mine milestone:v1")
+    try a.sh("transit project add API -d x && transit milestone add v2 -p API && transit add two --milestone v2")
+    try a.sh("transit milestone edit v1 --name v2")
+    #expect(try a.numbers("list view:mine") == [1])
+  }
+
+  @Test func aViewFollowsALabelThatItsCloneHadNotSeenRenamed() throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.started(tasks: "one", "two")
+    try a.sh("transit edit 1 --label bug && transit sync")
+    let b = try sandbox.clone("b")
+    try a.sh("transit label rename bug defect && transit sync")
+    try b.sh("transit view save mine label:bug && transit sync")
+    try b.sh("transit edit 2 --label bug && transit view save later label:bug")
+    #expect(try [b.numbers("list view:mine"), b.numbers("list view:later")] == [[1], [2]])
+  }
+
   @Test func aViewFollowsARenameThatItsCloneHadNotSeen() throws {
     let sandbox = try Sandbox()
     let a = try sandbox.started(tasks: "one")

@@ -97,6 +97,35 @@ import TransitSystem
     #expect(try a.json("show 1")["name"] == "one …, urgent")
   }
 
+  @Test(arguments: accidents, ["git remote set-url origin", "git remote remove origin && git remote add other"])
+  func anotherNameOrAddressPublishesNothingEither(accident: String, change: String) throws {
+    try purge(accident)
+    try a.sh("\(change) file://\(sandbox.remote.path)/")
+    #expect(try a.json("sync")["error"] == "NEEDS_GIT")
+    #expect(try !isSecretPublished)
+  }
+
+  @Test func acceptingLeavesOutWhatTransitHasCopied() throws {
+    try a.sh("transit view save leak 'label:old hunter2' && transit milestone add hunter2 && transit sync")
+    try a.sh("transit start 3 --branch --offline && transit view save leak 'label:new hunter2'")
+    try a.sh("transit add mine --milestone hunter2")
+    try purge()
+    try a.sh("transit sync --accept")
+    #expect(try !isSecretPublished)
+    #expect(try a.json("check")["problems"] == [])
+  }
+
+  @Test func acceptingBringsBackAnEditThatLostToWhatWasRemoved() throws {
+    let b = try sandbox.clone("b").quiet
+    try b.at(0).sh("transit edit 2 --name mine --offline")
+    try a.at(9).sh("transit edit 2 --name hunter2 --wait")
+    _ = try sandbox.withRemote(that: .refusesPushes) { try b.attempt("transit sync") }
+    try purge()
+    try b.sh("transit sync --accept")
+    #expect(try !isSecretPublished)
+    #expect(try b.json("show 2")["name"] == "mine")
+  }
+
   @Test func acceptingADeletionPublishesNoOldText() throws {
     try purge(Self.accidents[1])
     try a.sh("transit add mine && transit sync --accept")

@@ -84,11 +84,12 @@ import TransitKit
     #expect(try forksBoard == copied)
   }
 
-  @Test func whatOnlyTheForkHadIsNoRewindOfTheOriginal() throws {
+  @Test func whatOnlyTheForkHadGoesToTheOriginalOnlyIfAsked() throws {
     let a = try sandbox.sharedBoard().quiet
     let b = try fork()
     try b.sh("git config transit.remote origin && transit done 1 --wait && git config --unset transit.remote")
-    #expect(try b.warnings("done 2 --wait") == "")
+    #expect(try b.json("sync")["hint"].string?.contains("that this clone used before") == true)
+    try b.sh("transit sync --restore && transit done 2 --wait")
     try a.store.sync()
     #expect(try a.tasks.map(\.status) == [.done, .done])
   }

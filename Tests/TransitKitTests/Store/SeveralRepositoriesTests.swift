@@ -38,7 +38,8 @@ import TransitSystem
   @Test(arguments: KindOfStore.allCases) func aChangelogKeepsToItsRepository(kind: KindOfStore) throws {
     let (web, api) = try repositories(kind)
     try web.sh("transit done 1")
-    try api.sh("transit done 2 3")
+    try api.sh("transit done 2 3 && transit add born -s done")
+    try sandbox.folder("a").quiet.sh("transit add own && transit done 5")
     #expect(try web.json("changelog")["tasks"].numbers == [1])
     #expect(try web.numbers("list --all repo:web") == [1])
     #expect(try web.numbers("list --all repo:API").contains(2))
