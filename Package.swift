@@ -26,7 +26,8 @@ let cLibraries: [Target] = [
 
 let assets = [
   "board.css", "serve.css", "api.js", "app.js", "board.js", "cards.js", "changes.js", "commands.js", "dialogs.js",
-  "dragging.js", "editing.js", "markdown.js", "page.js", "planning.js", "querybox.js", "shell.js", "state.js",
+  "dragging.js", "editing.js", "markdown.js", "page.js", "planning.js", "querybox.js", "shell.js", "sprints.js",
+  "state.js",
   "taskfields.js", "taskpage.js",
 ]
 

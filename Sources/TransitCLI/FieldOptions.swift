@@ -11,7 +11,10 @@ extension TaskField {
   private var flag: Flag { entry.flag ?? Flag(key, value: key.uppercased()) }
 
   var option: Option {
-    let help = flag.help ?? kind.words?.joined(separator: ", ") ?? title
+    let words = Workflow.standard.words(of: self).map {
+      $0.names.joined(separator: ", ") + (self == .type ? ", or the workflow's own" : "")
+    }
+    let help = flag.help ?? words ?? title
     return option(flag.name, short: flag.short, repeats: kind.hasItems, help: help)
   }
 
@@ -32,10 +35,13 @@ extension TaskField {
       case .day: .day
       case .lines: .item(of: self)
       case .line where self == .assignee: .assignee
-      case .line, .prose, .word, .pairs, .links, .rank: .text
+      case .sprint: .sprint
+      case .word: .word(of: self)
+      case .pairs: .pair
+      case .line, .prose, .number, .links, .rank: .text
       }
     return Option(
-      name, short: short, value: value ?? flag.value, kind: completion, choices: kind.words ?? [],
+      name, short: short, value: value ?? flag.value, kind: completion,
       repeats: repeats, help)
   }
 }
@@ -59,7 +65,7 @@ extension Invocation {
       if case .pairs = field.kind {
         for (key, value) in try pairs(field.filterOption) { query.metadata[key, default: []].append(value) }
       } else {
-        let given = items(of: field.filterOption, splitting: field.kind.words != nil)
+        let given = items(of: field.filterOption, splitting: field.words != nil)
         try query.filter(field, by: given.map { try value($0, of: field) })
       }
     }
@@ -87,7 +93,7 @@ extension Invocation {
     case .tasks:
       edit[field].clears = arguments.all(option).contains("")
       for item in items(of: option, splitting: true) where !item.isEmpty { try edit.give(item, to: field) }
-    case .line, .word, .day, .lines, .project, .milestone, .task, .links, .rank:
+    case .line, .word, .number, .day, .lines, .project, .milestone, .sprint, .task, .links, .rank:
       for given in arguments.all(option) { try edit.give(value(given, of: field), to: field) }
     }
   }

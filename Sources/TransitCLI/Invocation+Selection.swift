@@ -62,10 +62,11 @@ extension Invocation {
       throw arguments.failure(
         "Standard input cannot hold both the tasks and the \(rival.name). Give one of them on the command line.")
     }
+    let statuses = try store.workflow().statusWords
     return try console.readText(as: "list of tasks").lines.flatMap { line -> [TaskReference] in
-      let words = line.split { $0.isWhitespace || $0 == "," }.map(String.init).filter { $0 != "T-•" }
+      let words = line.split { $0.isWhitespace || $0 == "," }.map(String.init).filter { !$0.hasSuffix("-•") }
       let isHeading = words.count > 1 && words.last?.removingPrefix("(")?.removingSuffix(")").flatMap { Int($0) } != nil
-      let isRow = words.count > 1 && TaskStatus(rawValue: words[1]) != nil
+      let isRow = words.count > 1 && statuses.names.contains(words[1])
       return try words.prefix(isRow ? 1 : isHeading ? 0 : .max).map { try TaskReference(parsing: $0) }
     }
   }

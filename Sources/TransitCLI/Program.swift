@@ -29,7 +29,11 @@ package enum Program {
       let typed = Invocation(arguments, console: console, adjust: adjust)
       try arguments.replaceTask(named: ".") { try typed.store.taskOfCurrentBranch().id.description }
       let invocation = Invocation(arguments, console: console, adjust: adjust)
-      if arguments.has(.help) { try console.printHelp(for: arguments) } else { try arguments.command.run(invocation) }
+      if arguments.has(.help) {
+        try console.printHelp(for: arguments)
+      } else {
+        try Workflow.keeping { try arguments.command.run(invocation) }
+      }
       return 0
     } catch let error as UsageError {
       let help = ["transit", error.command, "--help"].compactMap { $0 }.joined(separator: " ")

@@ -7,7 +7,8 @@ extension Invocation {
   func queryText(of words: [String]) throws -> String {
     try words.map { word in
       guard let (start, value) = word.cut(at: ":"), value.contains(" "), !value.contains("\""),
-        let key = QueryKey(named: start.removingPrefix("-") ?? start)
+        case let name = start.removingPrefix("-") ?? start,
+        let key = QueryKey(named: name) ?? (WorkflowField.isName(name) ? .ownField(name) : nil)
       else { return word }
       let known = try names(for: key).map { $0.lowercased() }
       let values = known.contains(value.lowercased()) ? [value] : value.pieces(separatedBy: ",")
@@ -24,7 +25,15 @@ extension Invocation {
     case .field(.labels): return try store.labels().map(\.name)
     case .field(.assignee):
       return try store.read { try $0.unordered(.all, among: nil).lazy.compactMap(\.assignee).sortedSet }
-    case .field(let field): return field.kind.words?.map { $0.replacing("-", with: " ") } ?? []
+    case .field(.sprint): return try store.read { $0.projects.sprints.map(\.name) }
+    case .ownField(let name):
+      return try store.read { view in
+        try view.workflow.field(named: name).map { field in
+          try field.choices + view.unordered(.all, among: nil).compactMap { $0.ownFields[field.name] }
+        } ?? []
+      }
+    case .field(let field):
+      return try store.workflow().words(of: field)?.names.map { $0.replacing("-", with: " ") } ?? []
     default: return []
     }
   }

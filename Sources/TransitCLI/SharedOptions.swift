@@ -17,12 +17,13 @@ extension Option {
 enum Filters {
   static let since = Option(
     "since", value: "DATE", kind: .pastDate, "Only if the status changed since 2026-02-08, yesterday or 7d")
-  static let ready = Option("ready", "Only what next could take: ready-for-implementation, unblocked, unassigned")
+  static let ready = Option("ready", "Only what next could take: in a ready status, unblocked, unassigned")
   static let blocked = Option("blocked", "Only tasks that wait for an active task")
   static let overdue = Option("overdue", "Only active tasks that were due before today")
   static let mine = Option("mine", "Only tasks that are assigned to you, as --assignee @me")
   static let sort = Option(
-    "sort", value: "ORDER", kind: .words(TaskOrder.Kind.words), "number, updated, created, priority or due")
+    "sort", value: "ORDER", kind: .field(orOneOf: TaskOrder.Kind.words),
+    "number, updated, created, priority, due, estimate or a field of your own")
   static let options =
     [.all] + TaskField.filters.map(\.filterOption) + [mine, since, ready, blocked, overdue, sort, .limit]
 
@@ -48,7 +49,7 @@ enum Filters {
     if call.has(overdue) { query.isOverdue = true }
     query.since = try call.date(since)
     query.limit = try call.count(.limit)
-    query.order = try call.word(sort).map(TaskOrder.init) ?? query.order
+    query.order = call[sort].map { TaskOrder(given: $0) } ?? query.order
     return query
   }
 }

@@ -1,5 +1,6 @@
 """The live board in headless Chromium."""
 
+import json
 import re
 
 import pytest
@@ -290,3 +291,53 @@ def test_a_half_typed_date_is_not_saved(repo, tab):
     page.keyboard.press("Enter")
     expect(page.locator(".toast.warning")).to_contain_text("not complete")
     assert repo.json("show 1")["dueDate"] == "2031-02-03"
+
+
+def set_workflow(repo):
+    steps = [{"name": f"step-{number}", "category": "working"} for number in range(2, 9)]
+    first = {"name": "inbox", "category": "backlog", "limit": 2}
+    last = {"name": "shipped", "category": "done", "requires": ["severity"]}
+    fields = [{"name": "severity", "type": "choice", "choices": ["minor", "major"]}, {"name": "cost", "type": "number"}]
+    workflow = {"prefix": "WEB", "statuses": [first, *steps, last], "fields": fields}
+    repo.sh(f"echo '{json.dumps(workflow)}' | transit workflow set - --map idea=inbox")
+
+
+def test_an_open_page_follows_a_new_workflow(repo, tab):
+    page = tab()
+    set_workflow(repo)
+    expect(page.locator(".column")).to_have_count(9)
+    expect(page.locator("h2.over")).to_contain_text("3/2")
+    card(page, "one").click()
+    expect(page.locator(".bar")).to_contain_text("WEB-1")
+    page.get_by_label("Status", exact=True).select_option("shipped")
+    expect(page.locator(".toast.warning")).to_contain_text("no severity")
+    page.get_by_label("Severity", exact=True).select_option("major")
+    for label, text in [("Cost", "2.5"), ("Estimate", "0")]:
+        page.get_by_label(f"Edit {label}").click()
+        page.get_by_role("spinbutton", name=label).fill(text)
+        page.keyboard.press("Enter")
+        expect(page.get_by_label(f"Edit {label}")).to_have_text(text)
+    saved(repo, 1, "fields", {"severity": "major", "cost": 2.5})
+    saved(repo, 1, "estimate", 0)
+
+
+def test_nine_columns_fit_a_phone(repo, tab):
+    set_workflow(repo)
+    repo.sh("transit move 2 step-8")
+    page = tab(viewport={"width": 390, "height": 700})
+    expect(card(page, "two")).to_be_in_viewport()
+    expect(page.get_by_role("tab", name="Step 8")).to_be_in_viewport()
+    page.get_by_role("tab", name="Inbox").click()
+    expect(card(page, "one")).to_be_in_viewport()
+    assert page.locator(".content").evaluate("node => node.scrollWidth <= node.clientWidth")
+
+
+def test_a_sprint_is_drawn_and_closed(repo, tab):
+    repo.sh("transit sprint add S1 --start today --end 4d; transit sprint add S2 --start 5d --end 9d")
+    repo.sh("transit edit 1 2 --sprint S1 --estimate 3; transit done 1")
+    page = tab("&view=sprints")
+    expect(page.get_by_role("img", name=re.compile("3 left of 6 committed"))).to_be_visible()
+    page.get_by_role("button", name="Close").first.click()
+    page.get_by_text("Carry its active tasks to S2").click()
+    expect(page.get_by_text("Velocity: 1 task, Σ3")).to_be_visible()
+    saved(repo, 2, "sprintName", "S2")

@@ -2,14 +2,16 @@ import TransitCore
 
 /// Checks that the merge without an ancestor is commutative, associative and idempotent, in values and in stamps.
 package enum JoinLaws {
-  /// Three copies of a task, of a project or of a milestone are edited and partly joined, and then joined in every order.
+  /// Three copies of a task, a project, a milestone or a sprint are edited and partly joined, and then joined in every order.
   package static func check(seed: Int) throws {
     var random = Seeded(seed)
     let date = Timestamp(seconds: 0)
+    let day = CalendarDay(inUTC: date)
     let start: AnyRecord =
-      switch seed % 4 {
+      switch seed % 5 {
       case 0: .project(Project(id: random.id(), name: "p", description: "", color: .neutral, creationDate: date))
       case 1: .milestone(Milestone(id: random.id(), projectID: random.id(), name: "m", creationDate: date))
+      case 2: .sprint(Sprint(id: random.id(), name: "s", startDate: day, endDate: day, creationDate: date))
       default: .task(random.task())
       }
     var copies = [start, start, start]
@@ -61,6 +63,13 @@ package enum JoinLaws {
       }
       try edit.apply(to: &milestone)
       new = .milestone(milestone)
+    case .sprint(var sprint):
+      if random.below(2) == 0 {
+        sprint.name = random.pick(["s", "t"])
+      } else {
+        sprint.endDate = sprint.startDate.adding(days: random.below(3))
+      }
+      new = .sprint(sprint)
     case .comment: break
     }
     let moment = WriteMoment(time: Timestamp(seconds: Int64(random.below(4))), nonce: random.next())

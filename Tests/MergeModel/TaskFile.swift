@@ -41,7 +41,8 @@ package struct TaskFile: Equatable {
     }
     read("k", as: "metadata.k", from: json["metadata"])
     for member in json["superseded"].object?.members ?? [] where member.key != "@format" {
-      superseded[member.key, default: []].formUnion((member.value.array ?? []).map(\.string))
+      superseded[member.key, default: []].formUnion(
+        (member.value.array ?? []).map { $0.string.map { Self.meaning(of: $0, in: member.key) } })
     }
     for link in json["links"].array?.compactMap(\.string) ?? [] { values["link " + link] = "yes" }
     for label in json["labels"].array?.compactMap(\.string) ?? [] { values["label " + label] = "yes" }
@@ -54,13 +55,18 @@ package struct TaskFile: Equatable {
     (task["metadata"].object?.members ?? []).compactMap { $0.key.removingPrefix("at.") }.compactMap { Int($0) }
   }
 
+  private static func meaning(of text: String, in field: String) -> String {
+    ["status", "type"].contains(field) ? ForeignWords.usual(for: text) : text
+  }
+
   private mutating func read(_ key: String, as field: String, from object: JSON) {
     func text(_ value: JSON) -> String? {
       guard let items = value.array?.compactMap(\.string) else { return value.string }
       return field == "status" ? items.first : items.joined(separator: "\n").nonEmpty
     }
-    values[field] = text(object[key])
-    let rivals = (object[key + "@rivals"].array ?? []).compactMap { $0.object?["value"] }.map(text)
+    func meaning(_ value: JSON) -> String? { text(value).map { Self.meaning(of: $0, in: field) } }
+    values[field] = meaning(object[key])
+    let rivals = (object[key + "@rivals"].array ?? []).compactMap { $0.object?["value"] }.map(meaning)
     let losers = Set(rivals).subtracting([values[field]])
     if !losers.isEmpty { superseded[field] = losers }
   }
@@ -71,9 +77,9 @@ package struct TaskFile: Equatable {
       switch field {
       case "name": edit.name = value
       case "description": edit.description = value ?? ""
-      case "status": edit.status = value.flatMap(TaskStatus.init)
-      case "type": edit.type = value.flatMap(TaskType.init)
-      case "priority": edit.priority = .some(value.flatMap(Priority.init))
+      case "status": edit.status = value.flatMap(TaskStatus.init(rawValue:))
+      case "type": edit.type = value.flatMap(TaskType.init(rawValue:))
+      case "priority": edit.priority = .some(value.flatMap(Priority.init(rawValue:)))
       case "assignee": edit.assignee = value ?? ""
       case "metadata.k" where value == nil: edit.removedMetadata = ["k"]
       case "metadata.k": edit.metadata["k"] = value

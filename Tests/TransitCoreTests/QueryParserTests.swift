@@ -17,7 +17,7 @@ import TransitCore
     ("parent:x", 1, "does not name a task"), ("é @", 3, "A value is missing"),
   ])
   func anErrorPointsAtItsPlace(query: String, column: Int, advice: String) throws {
-    let hint = try #require(failure { try QueryExpression(parsing: query) }).hint
+    let hint = try #require(failure { try TaskQuery(parsing: query).verify(in: .standard) }).hint
     #expect(hint.hasPrefix("At column \(column) of the query"), "\(hint)")
     #expect(hint.contains(advice), "\(hint)")
   }

@@ -11,6 +11,13 @@ extension Parameter {
     ]
   }
 
+  static func sprint(clearable: Bool) -> [Parameter] {
+    [
+      Parameter("sprintId", .string, clearable: clearable).unadvertised,
+      Parameter("sprint", .string, clearable: clearable),
+    ]
+  }
+
   static let ranking = [
     Parameter("rank", .word(["top", "bottom"]), clearable: true), Parameter("rankBefore", .task).unadvertised,
     Parameter("rankAfter", .task).unadvertised,
@@ -18,7 +25,7 @@ extension Parameter {
   package static let fields = Parameter("fields", .keys)
   package static let branches = Parameter("branches", .boolean, "See other branches too")
   package static let query = Parameter(
-    "query", .string, "As in GitHub: assignee:me label:a,b -status:idea due:<7d words")
+    "query", .string, "As in GitHub: assignee:me label:a,b -type:bug due:<7d words")
   static let task = Parameter("task", .task, required: true)
   static let comment = Parameter("comment", .string)
   static let noBridge = Parameter("noBridge", .boolean)
@@ -38,9 +45,10 @@ extension TaskField {
     case .project: return [.projectID, .projectName]
     case .pairs: return [Parameter(key, .pairs(nullable: true))]
     case .milestone: return Parameter.milestone(clearable: true)
+    case .sprint: return Parameter.sprint(clearable: true)
     case .rank: return Parameter.ranking
     case .day: return [Parameter(key, .string, "2026-03-01, friday or 3d", clearable: isClearable)]
-    case .line, .prose, .word, .task: return [Parameter(key, itemKind, clearable: isClearable)]
+    case .line, .prose, .word, .number, .task: return [Parameter(key, itemKind, clearable: isClearable)]
     case .lines, .tasks, .links:
       let itemKeys = entry.editKeys.map { [$0.add, $0.remove] } ?? []
       return [Parameter(key, .list(itemKind), "Replaces all", clearable: true)]
@@ -63,6 +71,7 @@ extension TaskField {
     switch kind {
     case .project: return [.projectID, .projectName]
     case .milestone: return Parameter.milestone(clearable: false)
+    case .sprint: return Parameter.sprint(clearable: false)
     case .task: return [Parameter(key, itemKind)]
     case .pairs: return [Parameter(key, .pairs(nullable: false))]
     default: return [Parameter(filterKey, .oneOrMore(itemKind))]
@@ -73,7 +82,8 @@ extension TaskField {
   fileprivate var filterKey: String { kind.hasItems ? entry.flag?.name ?? key : key }
 
   private var itemKind: Parameter.Kind {
-    if let words = kind.words { return .word(words) }
+    if case .word = kind { return .word(of: self) }
+    if case .number = kind { return .number }
     if case .links = kind { return .link }
     return kind.target == .task ? .task : .string
   }
@@ -88,6 +98,11 @@ extension Input {
       case .project: edit[field].added = project.map { [.project($0)] } ?? []
       case .pairs: edit[field] = pairChange(field.key)
       case .milestone: edit.milestone = milestone
+      case .sprint: if let sprint { try edit.give(sprint, to: field) }
+      case .number:
+        if let value = self[field.key] {
+          try edit.give(value == .null ? "" : value.string ?? value.compactText, to: field)
+        }
       case .rank: edit.rank = try rankPosition()
       case .line, .prose, .word, .day:
         if let text = string(field.key) { try edit.give(text, to: field, strictly: true) }
@@ -114,6 +129,7 @@ extension Input {
       switch field.kind {
       case .project: query[field] = project.map { [.project($0)] } ?? []
       case .milestone: query[field] = milestone.map { [$0.map(FieldInput.milestone) ?? .text("")] } ?? []
+      case .sprint: query[field] = sprint.map { [.text($0)] } ?? []
       case .pairs: for case .pair(let key, let value) in pairChange(field.key).added { query.metadata[key] = [value] }
       default: if self[field.filterKey] != nil { query[field] = try inputs(field.filterKey, for: field) }
       }
@@ -143,6 +159,9 @@ extension Input {
     if let id = string("milestoneId") { return id.nonEmpty.map(MilestoneReference.idText) }
     return string("milestone").map { name in name.nonEmpty.map { .named($0) } }
   }
+
+  /// The sprint that `sprintId` or `sprint` names. The id wins.
+  var sprint: String? { string("sprintId") ?? string("sprint") }
 
   private func rankPosition() throws -> RankPosition?? {
     guard Parameter.ranking.count(where: { self[$0.name] != nil }) <= 1 else {

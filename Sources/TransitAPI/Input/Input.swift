@@ -43,17 +43,15 @@ package struct Input: Sendable {
 
   package func strings(_ key: String) -> [String] { items(key).compactMap(\.string) }
 
-  package func words<Word: Vocabulary>(_ key: String) throws -> [Word] {
-    try strings(key).map { try Word(parsing: $0, strictly: true) }
-  }
+  func statuses(_ key: String) -> [TaskStatus] { strings(key).map { TaskStatus(given: $0, strictly: true) } }
+
+  func status(_ key: String) -> TaskStatus { TaskStatus(given: string(key) ?? "", strictly: true) }
 
   package func word<Word: Vocabulary>(_ key: String) throws -> Word? {
     try strings(key).first.map { try Word(parsing: $0, strictly: true) }
   }
 
-  func requiredWord<Word: Vocabulary>(_ key: String) throws -> Word {
-    try Word(parsing: string(key) ?? "", strictly: true)
-  }
+  func pairs(_ key: String) -> [String: String] { values[key]?.object?.dictionary.compactMapValues(\.string) ?? [:] }
 
   package func tasks(_ key: String) throws -> [TaskReference] { try items(key).map(Self.reference) }
 

@@ -6,6 +6,10 @@ package struct Parameter: Sendable {
     case string, integer, boolean, object
     /// A string from a closed set. Which one is checked when it is read, because some sets have their own error code.
     case word([String])
+    /// The same, where the set is the store's own.
+    case ownWord(@Sendable (Workflow) -> [String])
+    /// A number, or its text.
+    case number
     /// `"T-42"`, `42`, an id, or an object with `displayId` or `taskId`.
     case task
     /// A checklist item: its text, or an object as it is printed.
@@ -51,9 +55,23 @@ package struct Parameter: Sendable {
 }
 
 extension Parameter.Kind {
+  static let status = word(of: .status)
+
+  static func word(of field: TaskField) -> Self { .ownWord { $0.words(of: field)?.names ?? [] } }
+
+  /// The words that it takes, in the workflow at hand.
+  package var words: [String]? {
+    switch self {
+    case .word(let words): words
+    case .ownWord(let words): words(.current)
+    default: nil
+    }
+  }
+
   var expectation: String {
     switch self {
-    case .string, .word: "a string"
+    case .string, .word, .ownWord: "a string"
+    case .number: "a number"
     case .integer: "a whole number"
     case .boolean: "true or false"
     case .object: "an object"
@@ -69,7 +87,8 @@ extension Parameter.Kind {
 
   func accepts(_ value: JSON) -> Bool {
     switch self {
-    case .string, .word: return value.string != nil
+    case .string, .word, .ownWord: return value.string != nil
+    case .number: return if case .number = value { true } else { value.string != nil }
     case .integer: return value.integer != nil
     case .boolean: return value.bool != nil
     case .keys: return Self.oneOrMore(.string).accepts(value)

@@ -17,7 +17,7 @@ struct Batch: Operation {
   private static let shape = "{\"intent\": NAME, \"input\": {…}}, with an optional \"ref\": NAME"
 
   static let signature = Signature(
-    "batch", "Run several task, claim, milestone or project tools as one commit, all or nothing.",
+    "batch", "Run several tools as one commit, all or nothing.",
     takes: [
       Parameter(
         "items", .list(.object), "Each {intent: TOOL, input, ref}. Later items name ref a as \"$a\"", required: true),

@@ -5,14 +5,16 @@ struct EarlierOutputs {
   /// Only their ids are kept. An item that gave nothing has null.
   private var outputs: [String: JSON] = [:]
 
-  /// The keys that name a project or a milestone, each with the key that gives its id.
+  /// The keys that name a project, a milestone or a sprint, each with the key that gives its id.
   private static let idKeys = [
     "project": "projectId", "projectId": "projectId", "milestone": "milestoneId", "milestoneId": "milestoneId",
+    "sprint": "sprintId", "sprintId": "sprintId",
   ]
 
   mutating func keep(_ output: JSON, as ref: String) {
     let ids: JSON = [
       "taskId": output["taskId"], "projectId": output["projectId"], "milestoneId": output["milestoneId"],
+      "sprintId": output["sprintId"],
     ]
     outputs[ref] = output == .null ? .null : ids
   }
@@ -39,7 +41,7 @@ struct EarlierOutputs {
       guard var object = value.object else { return value }
       for key in ["task", "taskId"] { object[key] = try object[key].map { try fill($0, of: .task) } }
       return .object(object)
-    case .string, .integer, .boolean, .object, .keys, .word, .item, .pairs: return value
+    case .string, .integer, .boolean, .object, .keys, .word, .ownWord, .number, .item, .pairs: return value
     }
   }
 

@@ -10,6 +10,8 @@ package struct Intent: Sendable {
       NextTask.self, ClaimTask.self, RenewClaim.self, ReleaseTask.self, QueryClaims.self, Batch.self,
       CreateProject.self, EditProject.self, QueryProjects.self,
       CreateMilestone.self, EditMilestone.self, QueryMilestones.self,
+      CreateSprint.self, EditSprint.self, CloseSprint.self, ShowSprint.self, QuerySprints.self,
+      GetWorkflow.self, SetWorkflow.self,
       SaveView.self, RemoveView.self, QueryViews.self, RenameLabel.self, QueryLabels.self,
       ShowBoard.self, ShowGraph.self, QueryHistory.self, ShowDiff.self, ShowReport.self, ShowChangelog.self,
       UndoChange.self, ImportTasks.self, ExportTasks.self,

@@ -22,7 +22,7 @@ package struct Step {
   }
 
   package func run(on store: TaskStore) throws -> JSON {
-    let output = try alone(store)
+    let output = try Workflow.keeping { try alone(store) }
     return fields?.trim(output) ?? output
   }
 }

@@ -22,8 +22,6 @@ package final class MCPServer {
   private static let statelessVersions = ["2026-07-28"]
   private static let prefix = "io.modelcontextprotocol/"
   private static let appType: JSON = "text/html;profile=mcp-app"
-  private static let instructions = JSON.string(
-    (Prime.guide + ["Call prime to see your claims and what is ready."]).joined(separator: " "))
 
   package init(version: String, app: @escaping @autoclosure () -> String, openStore: @escaping () throws -> TaskStore) {
     info = ["name": "transit", "version": .string(version)]
@@ -65,6 +63,13 @@ package final class MCPServer {
     }
     let replies = messages.compactMap(reply(toMessage:))
     return replies.isEmpty ? nil : .array(replies)
+  }
+
+  /// Outside a store, the tools are still listed.
+  private var workflow: Workflow { (try? openStore().workflowAsItIs()) ?? .standard }
+
+  private var instructions: JSON {
+    .string((Prime.guide(to: workflow) + ["Call prime to see your claims and what is ready."]).joined(separator: " "))
   }
 
   private func failure(_ error: RPCError, id: JSON?) -> JSON {
@@ -146,15 +151,15 @@ package final class MCPServer {
       negotiated = version
       return [
         "protocolVersion": .string(version), "capabilities": capabilities, "serverInfo": info,
-        "instructions": Self.instructions,
+        "instructions": instructions,
       ]
     case "server/discover":
       return [
         "supportedVersions": JSON(Self.statelessVersions), "capabilities": capabilities,
-        "instructions": Self.instructions,
+        "instructions": instructions,
       ]
     case "ping" where !isStateless: return [:]
-    case "tools/list": return ["tools": .array(Tool.all.filter(\.isListed).map(\.json))]
+    case "tools/list": return ["tools": .array(workflow.applying { Tool.all.filter(\.isListed).map(\.json) })]
     case "tools/call":
       guard let tool = Tool.all.first(where: { .string($0.name) == params["name"] }) else {
         let suggestion = Suggestion.sentence(for: params["name"].string ?? "", among: Tool.all.map(\.name))

@@ -15,7 +15,7 @@ extension Parameter {
 
   private var schema: JSONObject {
     // An empty word clears, and an enum cannot hold one.
-    if isClearable, case .word(let words) = kind {
+    if isClearable, let words = kind.words {
       return ["type": "string", "description": .string(words.joined(separator: ", "))]
     }
     var schema = kind.schema
@@ -30,7 +30,8 @@ extension Parameter.Kind {
     case .string, .item: ["type": "string"]
     case .integer: ["type": "integer"]
     case .boolean: ["type": "boolean"]
-    case .word(let words): ["type": "string", "enum": JSON(words)]
+    case .number: ["type": "number"]
+    case .word, .ownWord: ["type": "string", "enum": JSON(words ?? [])]
     case .task: ["anyOf": [["type": "string"], ["type": "integer"], ["type": "object"]]]
     case .link:
       [

@@ -35,6 +35,18 @@ struct Tool: Sendable {
     return signature.tool.resultKey.map { [$0: output] } ?? output
   }
 
+  /// What the app needs to draw a result, and a model does not; nil if there is nothing.
+  private static func look(of result: JSONObject, in store: TaskStore) throws -> JSON? {
+    try store.read { view in
+      var look = JSONObject()
+      look["transit/projectColor"] = result["projectId"]?.string.flatMap { RecordID($0) }.map {
+        .string(view.projects.color(of: $0).description)
+      }
+      look["transit/rules"] = view.workflow == .standard ? nil : view.workflow.pageRules
+      return look.members.isEmpty ? nil : .object(look)
+    }
+  }
+
   /// The result of a call. Its text and its structured content are the same JSON, since a model may see only one.
   func call(_ arguments: JSON, openStore: () throws -> TaskStore) -> JSONObject {
     let warnings = Mutex<[String]>([])
@@ -51,11 +63,7 @@ struct Tool: Sendable {
         "content": [["type": "text", "text": .string(JSON.object(object).compactText)]],
         "structuredContent": .object(object),
       ]
-      if signature.tool.hasApp, let project = object["projectId"]?.string.flatMap({ RecordID($0) }) {
-        result["_meta"] = [
-          "transit/projectColor": .string(try store.read { $0.projects.color(of: project) }.description)
-        ]
-      }
+      if signature.tool.hasApp { result["_meta"] = try Self.look(of: object, in: store) }
       return result
     } catch {
       return [

@@ -14,7 +14,7 @@ package struct NextTask: WriteOperation {
   package static let signature = Signature(
     "next-task", "The most urgent free task, or null. With claim, wins it.",
     takes: [Parameter("claim", .boolean), Parameter("resume", .boolean, "Your unfinished task first")] + terms
-      + filters.map { $0.name == "status" ? Parameter($0.name, $0.kind, "Default: ready-for-implementation") : $0 }
+      + filters.map { $0.name == "status" ? Parameter($0.name, $0.kind, "Default: the ready ones") : $0 }
       + [Parameter("query", .string), Parameter("overdue", .boolean).unadvertised],
     effect: .adds, usesNetwork: true, isAboutClaims: true, tool: .init(resultKey: "task"))
 
@@ -30,7 +30,7 @@ package struct NextTask: WriteOperation {
   package init(_ input: Input) throws {
     var query = TaskQuery.ready()
     try input.filter(&query)
-    if query.statuses.isEmpty { query.statuses = [.readyForImplementation] }
+    if query[.status].isEmpty { query.statuses = [.first(.ready)] }
     query.isOverdue = input["overdue"]?.bool
     self.init(claiming: query, options: try input.claimOptions())
     claims = input["claim"] == true

@@ -6,8 +6,8 @@ package struct CreateTask: TaskOperation {
   }
 
   package static let signature = Signature(
-    "create-task", "Add a task, by default in status idea.",
-    takes: [Parameter("name", .string, required: true), Parameter("type", .word(TaskType.words), required: true)]
+    "create-task", "Add a task.",
+    takes: [Parameter("name", .string, required: true), Parameter("type", .word(of: .type), required: true)]
       + detailFields.flatMap(\.creationParameters) + [.checklist, .addItems.unadvertised, .fields.unadvertised],
     effect: .adds, usesNetwork: true, tool: .init(hasApp: true))
 
@@ -24,7 +24,7 @@ package struct CreateTask: TaskOperation {
 
   package init(_ input: Input) throws {
     var details = try input.edit(of: Self.detailFields)
-    details.type = try input.requiredWord("type") as TaskType
+    details.type = TaskType(given: input.string("type") ?? "", strictly: true)
     self.init(input.string("name") ?? "", details: details)
   }
 

@@ -13,7 +13,8 @@ package struct ImportTasks: StoreOperation {
       Parameter("text", .string, required: true), Parameter("from", .word(ImportFormat.words)),
       Parameter("project", .string), Parameter("source", .string), Parameter("dateOrder", .word(DateOrder.words)),
       Parameter("statuses", .pairs(nullable: false)), Parameter("columns", .pairs(nullable: false)),
-      Parameter("keepNumbers", .boolean), Parameter("skipInvalid", .boolean), Parameter("dryRun", .boolean),
+      Parameter("keepNumbers", .boolean), Parameter("keepStatuses", .boolean), Parameter("skipInvalid", .boolean),
+      Parameter("dryRun", .boolean),
     ], effect: .changes, usesNetwork: true, tool: .unlisted())
 
   private let export: Export
@@ -25,14 +26,14 @@ package struct ImportTasks: StoreOperation {
   }
 
   package init(_ input: Input) throws {
-    func pairs(_ key: String) -> [String: String] { input[key]?.object?.dictionary.compactMapValues(\.string) ?? [:] }
     self.init(from: .bytes(input.string("text")?.bytes ?? []), options: ImportOptions())
     options.format = try input.word("from")
     options.project = input.string("project")
     options.sourceName = input.string("source")
     options.isDayFirst = try input.word("dateOrder").map { (order: DateOrder) in order == .dmy }
-    options.statuses = try pairs("statuses").mapValues { try TaskStatus(parsing: $0, strictly: true) }
-    options.columns = pairs("columns")
+    options.statuses = input.pairs("statuses").mapValues { TaskStatus(given: $0, strictly: true) }
+    options.columns = input.pairs("columns")
+    options.keepsStatuses = input["keepStatuses"] == true
     options.keepsNumbers = input["keepNumbers"] == true
     options.skipsInvalid = input["skipInvalid"] == true
     options.isDryRun = input["dryRun"] == true

@@ -3,9 +3,9 @@ import TransitKit
 /// Its output is the tasks as they were.
 package struct MoveTasks: WriteOperation {
   package static let signature = Signature(
-    "update-status", "Set a task's status. The ready-for- statuses hand it over.",
+    "update-status", "Set a task's status.",
     takes: [
-      .task, Parameter("status", .word(TaskStatus.words), required: true),
+      .task, Parameter("status", .status, required: true),
       Parameter("ifStatus", .string, "Fail unless it has this status"), .comment, .noBridge, .fields.unadvertised,
     ], effect: .overwrites, usesNetwork: true, tool: .init(name: "update_task_status"))
 
@@ -26,12 +26,13 @@ package struct MoveTasks: WriteOperation {
   }
 
   package init(_ input: Input) throws {
-    let status: TaskStatus = try input.requiredWord("status")
-    let expected: TaskStatus? = try input.word("ifStatus")
+    let status = input.status("status")
+    let expected = input.statuses("ifStatus").first
     self.init(try TaskSelection(input), to: status, noting: Note(input)) { _ in expected }
   }
 
   package func apply(in transaction: Transaction) throws -> [TaskRecord] {
+    let status = try transaction.view.workflow.status(for: status)
     let tasks = try selection.tasks(in: transaction)
     for task in tasks {
       try transaction.move(task, to: status, ifStatus: expectedStatus(task.id))
@@ -46,7 +47,7 @@ package struct MoveTasks: WriteOperation {
     guard fields == nil else { return try transaction.view.json(of: task.id, for: fields) }
     return [
       "taskId": JSON(task.id), "displayId": JSON(task.number), "previousStatus": .string(task.status.rawValue),
-      "status": .string(status.rawValue),
+      "status": .string(try transaction.view.workflow.status(for: status).rawValue),
     ]
   }
 }
@@ -54,7 +55,7 @@ package struct MoveTasks: WriteOperation {
 /// Its output is the tasks as they were.
 package struct RestoreTasks: WriteOperation {
   package static let signature = Signature(
-    "restore-task", "Take an abandoned task back to idea.", takes: [.task, .comment, .noBridge, .fields],
+    "restore-task", "Take an abandoned task back to the first status.", takes: [.task, .comment, .noBridge, .fields],
     effect: .overwrites, tool: .unlisted())
 
   private let selection: TaskSelection
@@ -83,7 +84,7 @@ package struct RestoreTasks: WriteOperation {
 
 package struct CloseMergedTasks: StoreOperation {
   package static let signature = Signature(
-    "close-merged", "Finish the tasks that a commit on the default branch closes.",
+    "close-merged", "Move on the tasks that a commit on the default branch closes.",
     takes: [Parameter("comment", .string), Parameter("dryRun", .boolean), .fields],
     effect: .overwrites, usesNetwork: true, tool: .unlisted(resultKey: "tasks"))
 

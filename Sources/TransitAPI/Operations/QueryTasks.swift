@@ -17,7 +17,8 @@ package struct QueryTasks: ReadOperation {
       Parameter("since", .string, "Last status change: a date, or 7d"),
       Parameter("active", .boolean, "Leave out ended tasks"), Parameter("ready", .boolean),
       Parameter("blocked", .boolean), Parameter("overdue", .boolean).unadvertised,
-      Parameter("sort", .word(TaskOrder.Kind.words)), Parameter("limit", .integer, "Default 50"),
+      Parameter("sort", .ownWord { TaskOrder.Kind.words + $0.fields.map(\.name) }),
+      Parameter("limit", .integer, "Default 50"),
       Parameter("cursor", .string), Parameter("paged", .boolean).unadvertised, .branches, .fields,
     ], effect: .reads, tool: .init(fixedInput: ["paged": true]))
 
@@ -26,7 +27,8 @@ package struct QueryTasks: ReadOperation {
   package var words: String?
   /// Whether each task's subtasks come below it.
   package var isTree = false
-  package var grouping: TaskField?
+  /// The name of the field to group by.
+  package var grouping: String?
   private var query: TaskQuery
   private var since: String?
   private var limit: Int?
@@ -45,7 +47,7 @@ package struct QueryTasks: ReadOperation {
     try input.filter(&query)
     query.isBlocked = input["blocked"]?.bool ?? query.isBlocked
     query.isOverdue = input["overdue"]?.bool
-    query.order = try input.word("sort").map(TaskOrder.init) ?? query.order
+    query.order = input.string("sort").map { TaskOrder(given: $0, strictly: true) } ?? query.order
     since = input.string("since")
     words = input.string("search")?.trimmed.nonEmpty
     cursor = input.string("cursor")
@@ -69,7 +71,7 @@ package struct QueryTasks: ReadOperation {
     let page = limit == nil && start == 0 ? tasks : Array(tasks[start...].prefix(limit ?? .max))
     let end = start + page.count
     return Output(
-      tasks: page, total: total, groups: try grouping.map { try view.groups(of: page, by: $0) },
+      tasks: page, total: total, groups: try grouping.map { try view.groups(of: page, byName: $0) },
       nextCursor: end < tasks.count ? "\(end):\(tasks[end].id.short)" : nil)
   }
 
@@ -77,7 +79,10 @@ package struct QueryTasks: ReadOperation {
     if let groups = output.groups {
       return .array(
         try groups.map {
-          ["group": JSON($0.value), "count": JSON($0.tasks.count), "tasks": try view.json($0.tasks, for: fields)]
+          [
+            "group": JSON($0.value), "count": JSON($0.tasks.count), "estimate": JSON($0.tasks.estimate),
+            "tasks": try view.json($0.tasks, for: fields),
+          ]
         })
     }
     let json = try view.json(output.tasks, for: fields)

@@ -26,7 +26,7 @@ package struct GetTask: ReadOperation {
 
 package struct ShowBoard: StoreOperation {
   package static let signature = Signature(
-    "show-board", "The kanban board: five columns, with handoffs on top.",
+    "show-board", "The kanban board.",
     takes: [
       Parameter("project", .oneOrMore(.string)), Parameter("limit", .integer, "Per column; default 15"), .branches,
     ],

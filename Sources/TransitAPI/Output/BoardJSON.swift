@@ -6,11 +6,13 @@ package enum BoardJSON {
   ///
   /// - Parameters:
   ///   - limit: The most tasks to give for a column.
+  ///   - unfiltered: All the board's tasks, if the content has only some. A column's limit goes by these.
   ///   - whole: Gives a task with its long fields, for a page that has no other way to get them.
   package static func json(
-    _ content: TaskBoard, title: String?, limit: Int = .max, whole: ((RecordID) throws -> JSON)? = nil
+    _ content: TaskBoard, title: String?, limit: Int = .max, among unfiltered: [TaskSummary]? = nil,
+    whole: ((RecordID) throws -> JSON)? = nil
   ) rethrows -> JSON {
-    let columns = try columns(of: content.tasks, in: content.context, limit: limit, whole: whole)
+    let columns = try columns(of: content.tasks, in: content.context, limit: limit, among: unfiltered, whole: whole)
     let used = Set(content.tasks.map(\.projectID))
     let projects = content.projects.all.filter { !$0.isArchived || used.contains($0.id) }.map { project -> JSON in
       [
@@ -26,16 +28,19 @@ package enum BoardJSON {
 
   /// Some cards in their columns, with the count of each.
   package static func columns(
-    of tasks: [TaskSummary], in context: ListContext, limit: Int, whole: ((RecordID) throws -> JSON)? = nil
+    of tasks: [TaskSummary], in context: ListContext, limit: Int, among unfiltered: [TaskSummary]? = nil,
+    whole: ((RecordID) throws -> JSON)? = nil
   ) rethrows -> [JSON] {
-    let groups = Dictionary(grouping: tasks) { BoardColumn($0.status) }
-    return try BoardColumn.allCases.map { column -> JSON in
-      let cards = try (groups[column] ?? []).prefix(limit).map {
+    let groups = Dictionary(grouping: tasks, by: \.status.word.column)
+    return try context.workflow.columns.map { column -> JSON in
+      let cards = try (groups[column.index] ?? []).prefix(limit).map {
         card(of: $0, in: context, fields: try whole?($0.id).object)
       }
       return [
         "name": .string(column.title), "shortName": .string(column.shortTitle),
-        "count": JSON(groups[column]?.count ?? 0),
+        "count": JSON(groups[column.index]?.count ?? 0),
+        "limit": JSON(column.limit), "overLimit": .bool(column.isOverLimit(among: unfiltered ?? tasks)),
+        "estimate": JSON(groups[column.index]?.estimate), "statuses": JSON(column.statuses.map(\.rawValue)),
         "tasks": .array(cards),
       ]
     }

@@ -34,12 +34,15 @@ package struct Briefing {
     }
     work = found.work
     ready = Array(found.ready.prefix(Self.mostReady))
+    func count(where isCounted: (TaskStatus) -> Bool) -> Int {
+      found.statuses.filter { isCounted($0.key) }.values.reduce(0, +)
+    }
     counts = [
       ("yours", "yours", own.count), ("ready", "ready", found.ready.count),
       ("claimed", "claimed", claims.count { $0.state == .working }),
-      ("inReview", "in review", found.statuses[.readyForReview] ?? 0),
-      ("active", "active", found.statuses.filter { !$0.key.isTerminal }.values.reduce(0, +)),
-      ("done", "done", found.statuses[.done] ?? 0),
+      ("inReview", "in review", count { $0.category == .review }),
+      ("active", "active", count { !$0.isTerminal }),
+      ("done", "done", count { $0.category == .done }),
     ]
     while width > 0, max(text.utf8.count, json.line().count) > Self.mostBytes { width = width * 3 / 4 }
   }

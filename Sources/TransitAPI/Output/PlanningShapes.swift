@@ -1,6 +1,6 @@
 import TransitKit
 
-// The JSON of milestones, links and graphs. As for tasks, its keys are a promise.
+// The JSON of milestones, sprints, links and graphs. As for tasks, its keys are a promise.
 
 extension TaskSummary {
   /// A task as another task's JSON names it.
@@ -19,24 +19,26 @@ extension TaskDetail.Link {
 }
 
 extension ProjectDirectory {
-  package func fields(of milestone: Milestone, progress: TaskProgress) -> JSONObject {
+  package func fields(of milestone: Milestone, progress: TaskProgress, estimate: Amount?) -> JSONObject {
     [
       "milestoneId": JSON(milestone.id), "name": .string(milestone.name), "status": .string(milestone.status.rawValue),
       "projectId": JSON(milestone.projectID), "projectName": JSON(self[milestone.projectID]?.name),
       "description": JSON(milestone.description), "dueDate": JSON(milestone.dueDate?.description),
-      "creationDate": JSON(milestone.creationDate), "progress": progress.json,
+      "creationDate": JSON(milestone.creationDate), "progress": progress.json, "estimate": JSON(estimate),
     ]
   }
 }
 
 extension StoreView {
   package func json(_ milestones: [Milestone]) throws -> [JSON] {
-    let progress = try milestoneProgress()
-    return milestones.map { .object(projects.fields(of: $0, progress: progress[$0.id] ?? TaskProgress())) }
+    let (progress, tasks) = (try milestoneProgress(), try milestoneTasks())
+    return milestones.map {
+      .object(projects.fields(of: $0, progress: progress[$0.id] ?? TaskProgress(), estimate: tasks[$0.id]?.estimate))
+    }
   }
 
   package func json(_ detail: MilestoneDetail) throws -> JSON {
-    var object = projects.fields(of: detail.milestone, progress: detail.progress)
+    var object = projects.fields(of: detail.milestone, progress: detail.progress, estimate: detail.tasks.estimate)
     object["tasks"] = try json(detail.tasks)
     object["burnUp"] = detail.burnUp.json
     object["superseded"] = detail.milestone.losers.json
@@ -48,6 +50,26 @@ extension StoreView {
     let usual = includingAll ? projects.all : projects.current
     let ids = Set(try chosen.isEmpty ? usual.map(\.id) : chosen.map { try projects.find($0).id })
     return projects.milestones.filter { ids.contains($0.projectID) && (includingAll || !$0.hasEnded) }
+  }
+}
+
+extension Sprint {
+  package var fields: JSONObject {
+    [
+      "sprintId": JSON(id), "name": .string(name), "startDate": .string(startDate.description),
+      "endDate": .string(endDate.description),
+      "status": isClosed ? "closed" : "open",
+    ]
+  }
+}
+
+extension SprintDetail {
+  package var fields: JSONObject {
+    let own: JSONObject = [
+      "current": .bool(isCurrent), "estimate": JSON(tasks.estimate), "velocity": JSON(sprint.result?.done.amount),
+      "superseded": sprint.losers.json,
+    ]
+    return JSONObject(sprint.fields.members + own.members + figures.json.members)
   }
 }
 

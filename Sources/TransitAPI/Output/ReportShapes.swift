@@ -27,6 +27,7 @@ extension ImportSummary {
     return [
       "created": JSON(created), "updated": JSON(updated), "unchanged": JSON(unchanged), "skipped": JSON(skipped),
       "columns": .array(columnList), "renumbered": .array(renumberedList), "notes": JSON(notes.map { $0.abridged() }),
+      "workflow": workflow?.definition.json ?? .null,
     ]
   }
 }
@@ -37,7 +38,7 @@ extension ProgressReport {
     func monday(_ time: Timestamp) -> Timestamp {
       (Timestamp(time.local.dateText) ?? time).adding(seconds: -time.local.weekday * 86400)
     }
-    let counts = Dictionary(grouping: tasks.filter { $0.status == .done }) { monday($0.endDate) }
+    let counts = Dictionary(grouping: tasks.filter { $0.status.category == .done }) { monday($0.endDate) }
     let first = monday(min(max(since, until.adding(seconds: -365 * 86400)), tasks.first?.endDate ?? until))
     let last = monday(until)
     return sequence(first: first) { $0 < last ? $0.adding(seconds: 7 * 86400) : nil }.map {
@@ -56,7 +57,10 @@ extension ProgressReport {
       "since": JSON(since), "tasks": .array(items),
       "weeks": .array(weeks.map { ["start": .string($0.monday), "done": JSON($0.done)] }),
       "burnUp": burnUp.json,
-      "milestones": .array(milestones.map { .object(projects.fields(of: $0.milestone, progress: $0.progress)) }),
+      "milestones": .array(
+        milestones.map {
+          .object(projects.fields(of: $0.milestone, progress: $0.progress, estimate: $0.tasks.estimate))
+        }),
     ]
   }
 }

@@ -54,6 +54,10 @@ extension ProjectDirectory {
     add("creationDate", JSON(task.creationDate))
     for field in Self.otherListedFields { add(field.key, field.json(task.values[field])) }
     add("milestoneName", JSON(milestone(task.milestoneID)?.name))
+    add("sprintName", JSON(sprint(task.sprintID)?.name))
+    if case let own = task.workflow.fields, !own.isEmpty {
+      add("fields", .object(JSONObject(own.map { JSONObject.Member($0.name, $0.json(of: task.ownFields[$0.name])) })))
+    }
     add("blocked", .bool(isBlocked))
     if case let words = task.values.unknownWords, !words.isEmpty {
       add("unknownWords", .object(JSONObject(words.map { JSONObject.Member($0.field.key, .string($0.word)) })))
@@ -73,6 +77,7 @@ extension ProjectDirectory {
     object["parent"] = detail.parent?.briefJSON ?? .null
     object["subtasks"] = .array(detail.subtasks.map(\.briefJSON))
     object["progress"] = detail.progress.json
+    object["totalEstimate"] = JSON(detail.totalEstimate ?? task.values[.estimate].amount)
     object["checklist"] = task.checklist.json
     object["comments"] = .array(detail.comments.map(\.json))
     object["superseded"] = task.losers.json
@@ -85,12 +90,19 @@ extension ProjectDirectory {
 enum TaskKeys {
   static let inList =
     ["taskId", "displayId"] + TaskField.allCases.filter(\.isInListJSON).map(\.key)
-    + ["projectName", "milestoneName", "creationDate", "lastStatusChangeDate", "completionDate", "blocked"]
+    + [
+      "projectName", "milestoneName", "sprintName", "creationDate", "lastStatusChangeDate", "completionDate", "blocked",
+    ]
   static let alone =
     TaskField.allCases.filter { !$0.isInListJSON }.map(\.key)
-    + ["linkedFrom", "blockers", "blocks", "parent", "subtasks", "progress", "checklist", "comments", "superseded"]
+    + [
+      "linkedFrom", "blockers", "blocks", "parent", "subtasks", "progress", "totalEstimate", "checklist", "comments",
+      "superseded",
+    ]
   /// Those that only some commands or tasks give.
-  static let occasional = ["branch", "depth", "unknownWords", "secondsInStatus", "confirmed", "claim", "issue"]
+  static let occasional = [
+    "fields", "branch", "depth", "unknownWords", "secondsInStatus", "confirmed", "claim", "issue",
+  ]
 }
 
 extension TaskField {

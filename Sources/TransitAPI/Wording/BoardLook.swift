@@ -3,39 +3,37 @@ import TransitCore
 // What the terminal board and the web page show alike.
 
 extension TaskType {
+  private static let colors: [String: UInt32] = [
+    "bug": 0xD1383D, "feature": 0x2F6FDE, "chore": 0x6B7482, "research": 0x8A4BD6, "documentation": 0x13877F,
+  ]
+  /// For a workflow's own types, by their places. White text can be read on each.
+  private static let otherColors: [UInt32] = [0x2F6FDE, 0x13877F, 0x6B7482, 0x8A4BD6, 0xB45309, 0xBE2F86, 0x3F7D20]
+
   /// The colour of its badge, as `0xRRGGBB`.
-  package var color: UInt32 {
-    switch self {
-    case .bug: 0xD1383D
-    case .feature: 0x2F6FDE
-    case .chore: 0x6B7482
-    case .research: 0x8A4BD6
-    case .documentation: 0x13877F
-    }
-  }
+  package var color: UInt32 { Self.colors[rawValue] ?? Self.otherColors[word.position % Self.otherColors.count] }
 }
 
-extension TaskStatus {
-  /// What a handoff's card says at its top.
-  package var flag: String? {
-    switch self {
-    case .readyForImplementation: "Ready to implement"
-    case .readyForReview: "Ready for review"
-    default: nil
+extension Workflow {
+  /// What a page's scripts need to know of the model, so that they spell out none of it.
+  package var pageRules: JSON {
+    let columns = columns.map { column -> JSON in
+      [
+        "statuses": JSON(column.statuses.map(\.rawValue)), "name": .string(column.title),
+        "empty": .string(column.emptyText),
+      ]
     }
-  }
-}
-
-extension BoardColumn {
-  /// What an empty column says.
-  package var emptyText: String {
-    switch self {
-    case .idea: "No ideas yet. New tasks start here."
-    case .planning: "Nothing is being planned."
-    case .spec: "Nothing is being specified."
-    case .inProgress: "Nothing is in progress."
-    case .ended: "Nothing ended in the past 48 hours."
-    }
+    return [
+      "prefix": .string(prefix), "prefixes": JSON(prefixes), "columns": .array(columns),
+      "statuses": JSON(statusWords.names),
+      "start": .string(start.rawValue),
+      "categories": JSON(statuses.reduce(into: [:]) { $0[$1.rawValue] = JSON.string($1.category.rawValue) }),
+      "flags": JSON(statuses.reduce(into: [:]) { $0[$1.rawValue] = flag(of: $1).map(JSON.string) }),
+      "priorities": JSON(Priority.words), "typeNames": JSON(typeWords.names), "usualType": .string(usualType.rawValue),
+      "types": JSON(types.reduce(into: [:]) { $0[$1.rawValue] = .string("#" + String($1.color, width: 6, radix: 16)) }),
+      "fields": .array(TaskField.undrawn.map { ["key": .string($0.key), "title": .string($0.title)] }),
+      "ownFields": definition.json["fields"],
+      "links": JSON(TaskLink.Kind.allCases.reduce(into: [:]) { $0[$1.rawValue] = JSON([$1.title, $1.reverseTitle]) }),
+    ]
   }
 }
 
@@ -43,7 +41,7 @@ extension TaskField {
   /// The fields that a card or a task's page draws in a way of their own. Any other is shown under its title.
   private static let drawn: [TaskField] = [
     .name, .status, .type, .project, .priority, .assignee, .labels, .blockedBy, .description, .metadata, .parent,
-    .milestone, .dueDate, .deferDate, .links, .rank,
+    .milestone, .dueDate, .deferDate, .links, .rank, .estimate, .sprint,
   ]
 
   package static var undrawn: [TaskField] { allCases.filter { !drawn.contains($0) } }

@@ -129,7 +129,9 @@ struct PairMerge {
 
   /// Whether the task is active only because git merged its ending with a move by someone who had not seen that.
   private func hasLostClosing(of theirs: IssueValues) -> Bool {
-    let losers = task.superseded["status", default: []].compactMap(TaskStatus.init(rawValue:))
+    let losers = task.superseded["status", default: []].compactMap {
+      task.workflow.statusWords.word(stored: $0).map(TaskStatus.init)
+    }
     let staysClosed = [link.agreed, theirs].allSatisfy { IssueState($0[.state]) != .open }
     let wouldReopen = staysClosed && IssueState(ours[.state]) == .open
     return wouldReopen && losers.contains(where: \.isTerminal)

@@ -43,7 +43,7 @@ struct TaskTranslator {
     if task.wasImported(task.description, as: .description) { values[.body] = ours[.body] }
     values[.labels] =
       ((ours[.labels] ?? []) + (theirs[.labels] ?? [])).filter { task.wasImported($0, as: .labels) }.sortedSet
-    let status = TaskStatus.allCases.first { task.wasImported($0.rawValue, as: .status) }
+    let status = (task.workflow.statuses + TaskStatus.allCases).first { task.wasImported($0.rawValue, as: .status) }
     values[.state] = status.map { IssueState($0).value }
     if let id = task.milestoneID, task.wasImported(id.description, as: .milestone) {
       values[.milestone] = ours[.milestone]

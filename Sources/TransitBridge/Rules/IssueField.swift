@@ -45,7 +45,9 @@ enum IssueState: String, CaseIterable {
   case completed
   case notPlanned = "not-planned"
 
-  init(_ status: TaskStatus) { self = status == .done ? .completed : status == .abandoned ? .notPlanned : .open }
+  init(_ status: TaskStatus) {
+    self = status.category == .done ? .completed : status.category == .abandoned ? .notPlanned : .open
+  }
 
   init?(_ value: [String]?) {
     guard let word = value?.first else { return nil }
@@ -53,7 +55,7 @@ enum IssueState: String, CaseIterable {
   }
 
   var value: [String] { [rawValue] }
-  var status: TaskStatus { self == .completed ? .done : self == .notPlanned ? .abandoned : .idea }
+  var status: TaskStatus { .first(self == .completed ? .done : self == .notPlanned ? .abandoned : .backlog) }
 }
 
 extension [String] {

@@ -9,10 +9,10 @@ extension Command {
   static let add = Command(
     name: "add", summary: "Add a task",
     details:
-      "It starts in idea, unless --status says otherwise. The type defaults to feature. The project defaults to transit.project, the only one, "
+      "It starts in the workflow's first status, unless --status says otherwise. The type defaults to feature, or else the first. The project defaults to transit.project, the only one, "
       + "or the one whose repository is a remote of the current folder. If there is no project yet, one is added, named for the repository. "
       + "A subtask starts in its parent's project and milestone. It is also called new.",
-    operands: [Operand(name: "NAME")], options: TaskField.ofNewTasks.map(\.option) + [.item, discoveredFrom],
+    operands: [Operand(name: "NAME")], options: TaskField.ofNewTasks.map(\.option) + [.item, discoveredFrom, .force],
     writes: true,
     example: "add \"Fix login redirect\" -t bug -p Website --priority high"
   ) { call in

@@ -29,7 +29,9 @@ extension Changelog {
   fileprivate func markdown(titled name: String?) -> String {
     let limits = [start.map { "since " + $0 }, end.map { "up to " + $0 }].compactMap { $0 }
     let title = ([name ?? "Changes"] + limits).joined(separator: " ")
-    let sections = Self.headings.compactMap { type, heading -> String? in
+    let own = Workflow.current.types.filter { type in !Self.headings.contains { $0.key == type } }
+    let headings = own.map { (key: $0, value: WorkflowDefinition.Status.title(of: $0.rawValue)) } + Self.headings
+    let sections = headings.compactMap { type, heading -> String? in
       let items = tasks.filter { $0.type == type }.map { "- \(Markdown.item($0.name)) (\($0.handle))\n" }
       return items.isEmpty ? nil : "### \(heading)\n\n" + items.joined()
     }

@@ -6,16 +6,16 @@ extension Option {
   static let lease = Option(
     "lease", value: "TIME", "Let the claim lapse after 90s, 30m, 2h or 1d, or 0 for never; else transit.lease")
   static let strict = Option("strict", "Fail even with --offline or transit.sync=false")
-  static let force = Option("force", "Go ahead even if you have lost your claim on the task")
+  static let force = Option("force", "Go ahead past a gate, or if you have lost your claim on the task")
 }
 
 extension Command {
   static let claim = Command(
     name: "claim", summary: "Win a task",
     details:
-      "It sets in-progress, the assignee and git.branch. The first claim at the remote wins, and a later one fails with TASK_CLAIMED. "
+      "It sets the first working status, the assignee and git.branch. The first claim at the remote wins, and a later one fails with TASK_CLAIMED. "
       + "If the remote does not confirm it, nothing is claimed. With --offline it is made here, unconfirmed, until the next contact.",
-    operands: [Operand(name: "TASK", kind: .task)], options: [.lease, .strict], writes: true,
+    operands: [Operand(name: "TASK", kind: .task)], options: [.lease, .strict, .force], writes: true,
     example: "claim T-1 --lease 30m --as builder"
   ) { call in
     let task = try call.task

@@ -51,10 +51,7 @@ extension Invocation {
   }
 
   fileprivate func editInEditor() throws {
-    guard
-      Descriptor.input.isTerminal
-        || ["GIT_EDITOR", "VISUAL", "EDITOR"].contains(where: { console.variables[$0] != nil })
-    else {
+    guard hasEditor else {
       throw arguments.failure(
         "Say what to change, for example with --name. Without an option, edit needs a terminal for your editor.")
     }
@@ -63,12 +60,10 @@ extension Invocation {
       let detail = try view.detail(of: task)
       return (detail.task.id, TaskForm(detail, projects: view.projects))
     }
-    let edited = try store.editInEditor(form.text, fileName: "task.md")
-    do {
-      try apply(form.edit(reading: edited.text), to: .id(id))
-    } catch let error as TransitError {
-      throw TransitError(error.code, advising: "\(error.message) What you wrote is kept in \(edited.path).")
-    }
-    edited.discard()
+    try store.editInEditor(form.text, fileName: "task.md").using { try apply(form.edit(reading: $0), to: .id(id)) }
+  }
+
+  var hasEditor: Bool {
+    Descriptor.input.isTerminal || ["GIT_EDITOR", "VISUAL", "EDITOR"].contains { console.variables[$0] != nil }
   }
 }

@@ -7,10 +7,12 @@ private let from = Option(
 private let project = Option(
   "project", short: "p", value: "PROJECT", kind: .project, "Put every task in this project, created if need be")
 private let mapStatus = Option(
-  "map-status", value: "WORD=STATUS", repeats: true, "Say what one of the source's statuses means")
+  "map-status", value: "WORD=STATUS", repeats: true,
+  "Say what one of the source's statuses means; with --keep-statuses, its category")
 private let mapColumn = Option(
   "map-column", value: "HEADER=FIELD", repeats: true, "Say which field a column is for, such as title, status or due")
 private let keepNumbers = Option("keep-numbers", "Make BACK-222 into T-222, if that number was never issued")
+private let keepStatuses = Option("keep-statuses", "Make the source's own statuses and types this store's workflow")
 private let dateOrder = Option(
   "date-order", value: "ORDER", choices: DateOrder.words, "dmy or mdy, for dates like 03/04/2026")
 private let sourceName = Option("source", value: "NAME", "Keep this source apart from another with the same ids")
@@ -24,7 +26,9 @@ extension Command {
     details: "The format and encoding are detected; a PATH of - reads standard input. It is all or nothing. "
       + "Importing again updates what changed at the source, and keeps edits made here.",
     operands: [Operand(name: "PATH", kind: .file)],
-    options: [from, project, .dryRun, mapStatus, mapColumn, keepNumbers, dateOrder, sourceName, skipInvalid],
+    options: [
+      from, project, .dryRun, mapStatus, mapColumn, keepNumbers, keepStatuses, dateOrder, sourceName, skipInvalid,
+    ],
     writes: true,
     example: "import .beads/issues.jsonl -p Website --dry-run"
   ) { call in
@@ -71,12 +75,13 @@ extension Invocation {
     options.skipsInvalid = has(skipInvalid)
     options.isDryRun = has(.dryRun)
     options.keepsNumbers = has(keepNumbers)
+    options.keepsStatuses = has(keepStatuses)
     for (start, rest) in try pairs(mapColumn) {
       // A header can hold an equals sign, and a field cannot.
       let pieces = [start] + rest.pieces(separatedBy: "=")
       options.columns[pieces.dropLast().joined(separator: "=")] = pieces.last
     }
-    for (word, status) in try pairs(mapStatus) { options.statuses[word.looseKey] = try TaskStatus(parsing: status) }
+    for (word, status) in try pairs(mapStatus) { options.statuses[word.looseKey] = TaskStatus(given: status) }
     return options
   }
 }

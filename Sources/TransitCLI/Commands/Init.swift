@@ -1,7 +1,11 @@
+import TransitAPI
 import TransitKit
 import TransitTerminal
 
 private let shared = Option("shared", "Keep the tasks on their own branch, as one board for every branch and clone")
+private let workflow = Option(
+  "workflow", value: "NAME", kind: .words(WorkflowDefinition.readyMadeNames),
+  "Start with a ready-made workflow, simple or scrum, or that of a file")
 
 extension Command {
   static let initialize = Command(
@@ -10,12 +14,21 @@ extension Command {
       "By default the tasks are files in .transit that follow each branch, and are reviewed with the code. With --shared they are "
       + "on the branch transit-tasks, which suits a team with a protected main, and agents in worktrees.\n\n"
       + "It creates a git repository if there is none, joins a shared board that the remote has, and is harmless to repeat.",
-    options: [shared], writes: true, example: "init"
+    options: [shared, workflow], writes: true, example: "init"
   ) { call in
+    let wanted = try call[workflow].map(call.workflow(named:))
     let creation = try TaskStore.initialize(
       at: call.namedFolder ?? ".", mode: call.has(shared) ? .shared : .branch, options: call.options)
     let store = creation.store
-    let steps = ["add \"Fix login redirect\" -t bug", "board", "help"]
+    if let wanted, case let present = try store.workflow(), present.text != wanted.text {
+      guard present.file == nil else {
+        throw TransitError(
+          .preconditionFailed, "The store has a workflow already. To replace it, run: transit workflow set")
+      }
+      _ = try SetWorkflow(wanted).run(on: store)
+    }
+    let hasBugs = try store.workflowAsItIs().types.contains(.bug)
+    let steps = ["add \"Fix login redirect\"" + (hasBugs ? " -t bug" : ""), "board", "help"]
     try call.console.print(
       json: [
         "path": .string(store.root + "/.transit"), "created": .bool(creation.madeStore),

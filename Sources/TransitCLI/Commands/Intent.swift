@@ -8,7 +8,7 @@ extension Command {
       "The input is the argument, or else standard input. The output, an error too, is JSON. A batch is applied all or nothing.\n\n"
       + "The intents are: \(Intent.names.joined(separator: ", ")).",
     operands: [Operand(name: "NAME", kind: .words(Intent.names)), Operand(name: "JSON", count: 0...1)], writes: true,
-    example: "intent update-status '{\"task\": \"T-1\", \"status\": \"done\"}'"
+    example: "intent update-task '{\"task\": \"T-1\", \"priority\": \"high\"}'"
   ) { call in
     let intent = try Intent.named(call.operands[0])
     let given = call.operands.dropFirst().first { $0 != "-" }

@@ -5,19 +5,19 @@ import TransitTerminal
 private let tree = Option("tree", "Put each task's subtasks below it; with --parent, all that is below that task")
 private let quiet = Option("quiet", short: "q", "Print only the numbers, one a line")
 private let group = Option(
-  "group", value: "FIELD", choices: TaskGroup.fields.map(\.queryName),
-  "Group by a field, such as status, label or assignee, with counts")
+  "group", value: "FIELD", kind: .field(orOneOf: TaskGroup.fields.map(\.queryName)),
+  "Group by a field, such as status, label or assignee, or one of your own, with counts")
 
 extension Command {
   static let list = Command(
     name: "list", summary: "List the active tasks, in board order",
     details:
       "A query is terms that must all hold: KEY:VALUE, @NAME, or a word to search for. A comma means either, -KEY: negates, and OR, "
-      + "brackets and quotes group. The keys are: \(QueryKey.names.joined(separator: ", ")) and meta.KEY. "
+      + "brackets and quotes group. The keys are: \(QueryKey.names.joined(separator: ", ")), meta.KEY and the workflow's own fields. "
       + "is: takes \(QueryState.allCases.map(\.rawValue).joined(separator: ", ")). Dates take <, >, <=, >= and A..B.\n\n"
       + "Repeats of one option are alternatives; different options all apply. It is also called ls, and ready is list --ready.",
     operands: [.query], options: Filters.options + [tree, group, quiet, .at, .branches], pages: true,
-    example: "list type:bug,feature -status:done --sort priority"
+    example: "list type:bug,feature -label:later --sort priority"
   ) { call in
     let query = try Filters.query(call)
     var operation = QueryTasks(query, from: try call.viewpoint())
@@ -58,13 +58,12 @@ extension Invocation {
     }
   }
 
-  fileprivate func groupingField() throws -> TaskField? {
+  fileprivate func groupingField() throws -> String? {
     guard let name = self[group] else { return nil }
     if let other = [tree, quiet].first(where: has) {
       throw arguments.failure("--group cannot go with --\(other.name). Give one of them.")
     }
-    if let field = TaskField(queryName: name), TaskGroup.fields.contains(field) { return field }
-    return try choice(group).flatMap(TaskField.init(queryName:))
+    return name
   }
 
   fileprivate func adviceWhenEmpty(_ query: TaskQuery, in view: StoreView) -> String {
@@ -98,7 +97,9 @@ extension Console {
     var headings: [Int: [Line]] = [:]
     var position = 0
     for group in groups {
-      let heading = Line(group.title, .bold) + Line(" (\(group.tasks.count))", .dim)
+      let heading =
+        Line(group.title, .bold)
+        + Line((group.tasks.estimate.map { " Σ\($0)" } ?? "") + " (\(group.tasks.count))", .dim)
       headings[position] = position == 0 ? [heading] : [Line(), heading]
       position += group.tasks.count
     }

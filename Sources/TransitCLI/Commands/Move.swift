@@ -11,22 +11,23 @@ extension Command {
   static let move = Command(
     name: "move", summary: "Give tasks a status",
     details:
-      "The statuses are: \(TaskStatus.words.joined(separator: ", ")). Several tasks make one commit, and - reads them from standard input.",
+      "\"transit workflow\" lists the statuses. By default they are: \(Workflow.standard.statusWords.names.joined(separator: ", ")). "
+      + "Several tasks make one commit, and - reads them from standard input.",
     operands: [
       Operand(name: "TASK", kind: .taskOrStatus, count: 0...Int.max), Operand(name: "STATUS", kind: .taskOrStatus),
     ], options: changeOptions,
-    writes: true, example: "move T-1 in-progress"
+    writes: true, example: "move T-1 \(Workflow.standard.first(near: .working))"
   ) { call in
     guard call.operands.count > 1 || call.has(.matching) else {
       throw call.arguments.failure("STATUS is missing. Usage: \(call.arguments.command.usage)")
     }
-    try call.move(call.operands.dropLast(), to: TaskStatus(parsing: call.operands.last ?? ""))
+    try call.move(call.operands.dropLast(), to: TaskStatus(given: call.operands.last ?? ""))
   }
 
   static let done = Command(
     name: "done", summary: "Finish tasks",
     details:
-      "--merged goes by the remote's default branch, if there is one. A task that was reopened after its commit reached that is left alone. It is also called close.",
+      "--merged goes by the remote's default branch, if there is one, and moves a task to the workflow's onMerge, once. A task that was reopened after its commit reached that is left alone. It is also called close.",
     operands: [.tasks], options: [merged] + changeOptions,
     writes: true,
     example: "done T-1"
@@ -34,13 +35,18 @@ extension Command {
     guard call.has(merged) == (call.operands.isEmpty && !call.has(.matching)) else {
       throw call.arguments.failure("Name the tasks to finish, or give --merged alone.")
     }
-    guard call.has(merged) else { return try call.move(call.operands[...], to: .done) }
+    guard call.has(merged) else { return try call.move(call.operands[...], to: .first(.done)) }
     if call.has(ifStatus) {
       throw call.arguments.failure("--if-status needs named tasks, so it cannot go with --merged.")
     }
     let note = try call[.comment].map { try call.text($0, as: "comment") }
     try call.run(CloseMergedTasks(noting: note, isDryRun: call.has(.dryRun))) { tasks in
-      tasks.isEmpty
+      guard tasks.isEmpty || Workflow.current.onMerge.isTerminal else {
+        return tasks.map {
+          Line(call.has(.dryRun) ? "Would move " : "Moved ") + $0.headline + Line(" to \(Workflow.current.onMerge)")
+        }
+      }
+      return tasks.isEmpty
         ? ["No commit on the default branch closes an active task."]
         : tasks.map { Line(call.has(.dryRun) ? "Would close " : "Closed ") + $0.headline }
     }
@@ -50,10 +56,10 @@ extension Command {
   static let abandon = Command(
     name: "abandon", summary: "Give up tasks; nothing is ever deleted", operands: [.tasks], options: changeOptions,
     writes: true, example: "abandon T-1"
-  ) { call in try call.move(call.operands[...], to: .abandoned) }
+  ) { call in try call.move(call.operands[...], to: .first(.abandoned)) }
 
   static let restore = Command(
-    name: "restore", summary: "Take abandoned tasks back to idea", operands: [.tasks],
+    name: "restore", summary: "Take abandoned tasks back to the first status", operands: [.tasks],
     options: [.comment, .matching, .dryRun, .force],
     writes: true,
     example: "restore T-1"
@@ -62,7 +68,7 @@ extension Command {
 
 extension Invocation {
   fileprivate func move(_ names: ArraySlice<String>, to status: TaskStatus) throws {
-    let expected: TaskStatus? = try word(ifStatus)
+    let expected = self[ifStatus].map { TaskStatus(given: $0) }
     try changeStatus(by: MoveTasks(selection(of: names), to: status, noting: note()) { _ in expected })
   }
 

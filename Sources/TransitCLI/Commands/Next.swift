@@ -2,16 +2,16 @@ import TransitAPI
 import TransitKit
 import TransitTerminal
 
-private let claiming = Option("claim", "Also win it: set in-progress, the assignee and git.branch")
+private let claiming = Option("claim", "Also win it: set the first working status, the assignee and git.branch")
 private let resume = Option("resume", "Give your own unfinished task before a new one")
 
 extension Command {
   static let next = Command(
     name: "next", summary: "Show or claim the task to work on next",
     details:
-      "That is the unblocked, unclaimed ready-for-implementation task that is first by priority, rank and age. It passes over a deferred task, "
+      "That is the unblocked, unclaimed task in a ready status that is first by priority, rank and age. It passes over a deferred task, "
       + "one with active subtasks, one whose ancestor is blocked, deferred or has ended, and one that the default branch has blocked, taken or ended. "
-      + "With none, it says why and still succeeds.\n\n"
+      + "With --claim it takes nothing that a gate would refuse, or that would put a column over its limit. With none, it says why and still succeeds.\n\n"
       + "It takes the query and the filters of list. With --claim it asks the remote, where the first claim wins; without, only a fresh clone does, once.",
     operands: [.query], options: [claiming, resume, .lease, .strict] + Filters.options, writes: true,
     example: "next --claim --lease 30m --as builder"

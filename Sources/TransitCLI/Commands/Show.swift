@@ -18,7 +18,7 @@ extension Command {
       guard !console.isJSON else { return try console.print(operation.json(of: record, in: view, for: nil)) }
       var sheet = try TaskSheet(task, in: view)
       if !call.has(.at) { sheet.background = try call.store.background(of: sheet.detail.task) }
-      if !call.has(.at), sheet.detail.task.status == .inProgress, sheet.detail.task.assignee != nil {
+      if !call.has(.at), sheet.detail.task.status.category == .working, sheet.detail.task.assignee != nil {
         // The task itself can be shown without git.
         sheet.claim = try? call.store.claims(asking: false).first { $0.id == sheet.detail.task.id }
       }

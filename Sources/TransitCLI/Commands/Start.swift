@@ -7,10 +7,10 @@ private let branch = Option(
 
 extension Command {
   static let start = Command(
-    name: "start", summary: "Take a task: assign it to you and set in-progress",
+    name: "start", summary: "Take a task: assign it to you, and set it in progress",
     details:
       "It claims the task, so it fails if someone else has it. Afterwards, . names the current branch's task wherever a command takes one.",
-    operands: [Operand(name: "TASK", kind: .task)], options: [branch, .lease, .strict], writes: true,
+    operands: [Operand(name: "TASK", kind: .task)], options: [branch, .lease, .strict, .force], writes: true,
     example: "start T-1 --branch"
   ) { call in
     let store = try call.store

@@ -28,7 +28,10 @@ extension Command {
       to: call[destination], from: call[source], restoring: call.has(restoring), accepting: call.has(accepting)
     ).run(on: store)
     var lines = report.numbered.map { numbering in
-      let start = numbering.formerNumber.map { "T-\($0) belongs to another task, so this one is now " } ?? "Numbered "
+      let start =
+        numbering.formerNumber.map {
+          "\(numbering.task.workflow.handle($0)) belongs to another task, so this one is now "
+        } ?? "Numbered "
       return Line(start) + Line(numbering.task.handle, .bold) + " " + Line(numbering.task.name)
     }
     lines.append(Line(report.summary))

@@ -45,7 +45,14 @@ struct Completion {
     case .settingValue: values(ofSetting: operands.first ?? "")
     case .query: terms(for: word)
     case .task: tasks(abandoned: command?.name == Command.restore.name)
-    case .taskOrStatus: (operands.isEmpty ? [] : Self.plain(TaskStatus.words)) + tasks(abandoned: false)
+    case .taskOrStatus: (operands.isEmpty ? [] : values(.status, for: word)) + tasks(abandoned: false)
+    case .word(let field): Self.plain(workflow.words(of: field)?.names ?? [])
+    case .field(let others): Self.plain(others + workflow.fields.map(\.name))
+    case .pair:
+      Self.plain(
+        workflow.fields.flatMap { field in (field.choices.isEmpty ? [""] : field.choices).map { field.name + "=" + $0 }
+        })
+    case .sprint: Self.plain([Sprint.current] + ((try? store().read { $0.projects.sprints.map(\.name) }) ?? []))
     case .project: (try? store().projects())?.map { ($0.name, $0.description) } ?? []
     case .milestone: (try? store().milestones())?.map { ($0.name, $0.status.rawValue) } ?? []
     case .view: (try? store().views())?.map { ($0.name, $0.query) } ?? []
@@ -56,10 +63,12 @@ struct Completion {
     }
   }
 
+  private var workflow: Workflow { (try? store().workflowAsItIs()) ?? .standard }
+
   private var everyTask: [TaskSummary] { (try? store().tasks(matching: .all)) ?? [] }
 
   private func tasks(abandoned: Bool) -> [Candidate] {
-    let query = TaskQuery { $0.statuses = abandoned ? [.abandoned] : [] }
+    let query = TaskQuery { $0.statuses = abandoned ? [.first(.abandoned)] : [] }
     return (try? store().tasks(matching: query))?.map { ($0.handle, $0.name) } ?? []
   }
 

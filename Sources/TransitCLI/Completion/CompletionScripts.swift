@@ -57,7 +57,7 @@ enum CompletionScripts {
     end
     complete -c transit -f -a '(__transit_candidates)'
     complete -c transit -s C -l directory -x -a '(__fish_complete_directories)'
-    complete -c transit -n '__fish_seen_subcommand_from import' -F
+    complete -c transit -n '__fish_seen_subcommand_from import set' -F
 
     """#,
   ]

@@ -19,7 +19,9 @@ extension ImportSummary {
   }
 
   private var renumberedLines: [Line] {
-    let rows = renumbered.map { [Line($0.oldName), Line("→ " + ($0.number.map { "T-\($0)" } ?? "a new number"))] }
+    let rows = renumbered.map {
+      [Line($0.oldName), Line("→ " + ($0.number.map(Workflow.current.handle) ?? "a new number"))]
+    }
     return rows.isEmpty ? [] : ["", Line("Could not keep their numbers", .bold)] + table(rows, indent: 2)
   }
 
@@ -51,6 +53,10 @@ extension ImportSummary {
     lines +=
       section("Statuses (change one with --map-status 'WORD=STATUS')", statusTallies) + section("Types", typeTallies)
       + section("Not tasks", passedOver)
+    if let workflow {
+      lines +=
+        ["", Line("Workflow (change it later with transit workflow edit)", .bold)] + workflow.lines.map { "  " + $0 }
+    }
     if !invalid.isEmpty { lines += ["", Line("Invalid", .bold)] + invalid.map { Line("  " + $0.abridged()) } }
     let loose = [
       (looseLinks, "blocker", "the metadata import.blockedBy"), (looseParents, "parent", "the import metadata"),

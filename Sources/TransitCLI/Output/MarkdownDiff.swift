@@ -1,4 +1,5 @@
 import TransitKit
+import TransitTerminal
 
 /// A diff as a pull-request comment.
 enum MarkdownDiff {
@@ -49,10 +50,11 @@ enum MarkdownDiff {
   }
 
   private static func planSections(of diff: StoreDiff) -> [Section] {
-    let kinds = [("Projects", "project", diff.projectChanges), ("Milestones", "milestone", diff.milestoneChanges)]
-    return kinds.map { title, noun, changes in
+    [StorePath.Kind.project, .milestone, .sprint].map { kind in
+      let changes = diff.otherChanges.filter { $0.latest.kind == kind }
       let items = changes.map { item("**\(Markdown.inline($0.latest.referenceName ?? ""))**", diff.happenings(in: $0)) }
-      return Section(title: title, tally: items.count.counted(noun) + " changed", items: items)
+      return Section(
+        title: kind.title + "s", tally: items.count.counted(kind.title.lowercased()) + " changed", items: items)
     }
   }
 

@@ -3,11 +3,11 @@ import TransitTerminal
 
 extension ListContext {
   /// The cells of a milestone's row in a table.
-  func row(of milestone: Milestone, progress: TaskProgress) -> [Line] {
+  func row(of milestone: Milestone, progress: TaskProgress, estimate: Amount?) -> [Line] {
     [
       Line(milestone.name, .bold), Line(milestone.status.rawValue, milestone.hasEnded ? .dim : .plain),
       Line(projects.name(of: milestone.projectID), Theme.style(of: projects.color(of: milestone.projectID))),
-      Theme.bar(progress),
+      Theme.bar(progress) + Line(estimate.map { " Σ\($0)" } ?? "", .dim),
       milestone.dueDate.map { Theme.due($0, isOverdue: milestone.isOverdue(on: today)) } ?? "",
     ]
   }
@@ -16,8 +16,11 @@ extension ListContext {
 extension StoreView {
   func lines(of milestones: [Milestone]) throws -> [Line] {
     let context = try context(of: [], countingSubtasks: false)
-    let progress = try milestoneProgress()
-    return table(milestones.map { context.row(of: $0, progress: progress[$0.id] ?? TaskProgress()) })
+    let (progress, tasks) = (try milestoneProgress(), try milestoneTasks())
+    return table(
+      milestones.map {
+        context.row(of: $0, progress: progress[$0.id] ?? TaskProgress(), estimate: tasks[$0.id]?.estimate)
+      })
   }
 
   /// All about a milestone but its tasks.
@@ -33,6 +36,7 @@ extension StoreView {
           Line(day.description) + Line(milestone.isOverdue(on: today) ? "  ! overdue" : "", Style(.bold, color: .red))
         ))
     }
+    if let estimate = detail.tasks.estimate { facts.append(("Estimate", Line(estimate.description))) }
     facts += [("Progress", Theme.bar(detail.progress)), ("Id", Line(milestone.id.description, .dim))]
     for (field, values) in milestone.losers.shown {
       facts += values.map { ("Superseded " + field, Line($0)) }

@@ -4,7 +4,7 @@ import TransitTerminal
 
 extension ProgressReport {
   private var title: String {
-    let done = tasks.count { $0.status == .done }
+    let done = tasks.count { $0.status.category == .done }
     return "\(done) done and \(tasks.count - done) abandoned since \(since.local.dateText)"
   }
 
@@ -16,8 +16,8 @@ extension ProgressReport {
 
   /// The median time that the done tasks spent in each status that any of them had.
   private var medians: [(status: TaskStatus, seconds: Int, count: Int)] {
-    TaskStatus.allCases.compactMap { status in
-      let times = tasks.filter { $0.status == .done }.compactMap { durations[$0.id]?[status] }.sorted()
+    context.workflow.statuses.compactMap { status in
+      let times = tasks.filter { $0.status.category == .done }.compactMap { durations[$0.id]?[status] }.sorted()
       return times.isEmpty ? nil : (status, (times[times.count / 2] + times[(times.count - 1) / 2]) / 2, times.count)
     }
   }
@@ -27,7 +27,8 @@ extension ProgressReport {
   }
 
   private func times(of task: TaskSummary) -> String {
-    TaskStatus.allCases.compactMap { status in durations[task.id]?[status].map { "\(status.rawValue) \(Self.span($0))" }
+    context.workflow.statuses.compactMap { status in
+      durations[task.id]?[status].map { "\(status.rawValue) \(Self.span($0))" }
     }.joined(separator: ", ")
   }
 
@@ -64,7 +65,7 @@ extension ProgressReport {
   }
 
   private var planLines: [Line] {
-    let rows = milestones.map { context.row(of: $0.milestone, progress: $0.progress) }
+    let rows = milestones.map { context.row(of: $0.milestone, progress: $0.progress, estimate: $0.tasks.estimate) }
     return burnUp.lines + (rows.isEmpty ? [] : ["", Line("Milestones", .bold)] + table(rows, indent: 2))
   }
 

@@ -21,7 +21,7 @@ extension Console {
     let context = try view.context(of: tasks, countingSubtasks: !isJSON && !tasks.isEmpty)
     guard !isJSON else { return try printJSON(tasks, depths: depths, in: view, context: context) }
     guard !tasks.isEmpty else { return note(whenEmpty()) }
-    let columns = LeadingColumns(for: tasks, in: view.projects, isTerminal: terminalWidth != nil)
+    let columns = LeadingColumns(for: tasks, in: view.projects, of: view.workflow, isTerminal: terminalWidth != nil)
     let room = terminalWidth.map { max(20, $0 - columns.width) }
     let rowsInPart = 2000
     let starts = Array(stride(from: 0, to: tasks.count, by: rowsInPart))
@@ -91,24 +91,27 @@ extension Console {
 /// The columns of a list that come before the names, each as wide as its widest value.
 private struct LeadingColumns {
   private var projects: [RecordID: (name: String, style: Style)] = [:]
+  private let typeStyles: [Style]
   private var numberWidth = 0
   private var statusWidth = 0
   private var typeWidth = 0
   private var projectWidth = 0
 
-  init(for tasks: [TaskSummary], in directory: ProjectDirectory, isTerminal: Bool) {
+  init(for tasks: [TaskSummary], in directory: ProjectDirectory, of workflow: Workflow, isTerminal: Bool) {
+    typeStyles = workflow.types.map { Style(color: .rgb($0.color)) }
+    let (statusWidths, typeWidths) = (workflow.statusWords.names.map(\.cells), workflow.typeWords.names.map(\.cells))
     var highestNumber = 0
     for task in tasks {
       highestNumber = max(highestNumber, task.number ?? .max)
-      statusWidth = max(statusWidth, task.status.rawValue.utf8.count + 2)
-      typeWidth = max(typeWidth, task.type.rawValue.utf8.count + 2)
+      statusWidth = max(statusWidth, statusWidths[task.status.word.position] + 2)
+      typeWidth = max(typeWidth, typeWidths[task.type.word.position] + 2)
       guard projects[task.projectID] == nil else { continue }
       let name = directory.name(of: task.projectID).printable.clipped(to: isTerminal ? 28 : 200)
       projects[task.projectID] = (name, Theme.style(of: directory.color(of: task.projectID)))
       projectWidth = max(projectWidth, name.cells + 2)
     }
     // A task that has no number shows its short id, which is longer.
-    numberWidth = highestNumber == .max ? 14 : String(highestNumber).count + 4
+    numberWidth = workflow.prefix.count + (highestNumber == .max ? 13 : String(highestNumber).count + 3)
   }
 
   var width: Int { numberWidth + statusWidth + typeWidth + projectWidth }
@@ -117,7 +120,7 @@ private struct LeadingColumns {
     let number = Theme.number(task)
     printer.put(number.text, number.style, width: numberWidth)
     printer.put(task.status.rawValue, Theme.style(of: task.status), width: statusWidth)
-    printer.put(task.type.rawValue, Style(color: .rgb(task.type.color)), width: typeWidth)
+    printer.put(task.type.rawValue, typeStyles[task.type.word.position], width: typeWidth)
     if let project = projects[task.projectID] { printer.put(project.name, project.style, width: projectWidth) }
   }
 }

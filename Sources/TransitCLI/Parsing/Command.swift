@@ -2,9 +2,16 @@ import TransitKit
 
 /// What a value can be, for shell completion.
 enum ValueKind: Sendable, Equatable {
-  case text, task, project, milestone, view, query, bridge, assignee, branch, taskKey, setting, command, file, folder
+  case text, task, project, milestone, sprint, view, query, bridge, assignee, branch, taskKey, setting, command, file,
+    folder
   /// One of a fixed few.
   case words([String])
+  /// One of the words that a field takes in this store.
+  case word(of: TaskField)
+  /// One of the workflow's own fields, or of a fixed few.
+  case field(orOneOf: [String])
+  /// One of its own fields, with a value.
+  case pair
   /// A value for the setting that was named before it.
   case settingValue
   /// An item that some task has in a set.
@@ -12,7 +19,7 @@ enum ValueKind: Sendable, Equatable {
   /// A task, or after one, a status.
   case taskOrStatus
 
-  static let status = words(TaskStatus.words)
+  static let status = word(of: .status)
   static let day = words(["today", "tomorrow"] + CalendarDay.weekdays)
   static let pastDate = words(["today", "yesterday", "7d", "4w"])
 }

@@ -5,25 +5,34 @@ import TransitKit
 enum CommandTable {
   static let groups: [(title: String, commands: [Command])] = [
     (
-      "Start", [.initialize, .projectAdd, .projectList, .projectShow, .projectEdit, .projectArchive, .projectUnarchive]
+      "Start",
+      [
+        .initialize, .projectAdd, .projectList, .projectShow, .projectEdit, .projectArchive, .projectUnarchive,
+        .workflowShow, .workflowSet, .workflowEdit,
+      ]
     ),
     (
       "Tasks",
-      [.add, .list, .show, .edit, .start, .move, .done, .abandon, .restore, .comment, .next, .search, .board, .serve]
+      [
+        .add, .list, .show, .edit, .start, .move, .done, .abandon, .restore, .comment, .tick, .untick, .next, .search,
+        .board, .serve,
+      ]
     ),
     ("Views and labels", [.viewSave, .viewList, .viewRemove, .labelList, .labelRename]),
     (
       "Planning",
       [
-        .tick, .untick, .link, .unlink, .rank, .graph, .milestoneAdd, .milestoneList, .milestoneShow, .milestoneEdit,
-        .milestoneDone, .milestoneAbandon,
+        .link, .unlink, .rank, .graph, .milestoneAdd, .milestoneList, .milestoneShow, .milestoneEdit,
+        .milestoneDone, .milestoneAbandon, .sprintAdd, .sprintList, .sprintShow, .sprintEdit, .sprintClose,
       ]
     ),
     ("Sharing", [.sync, .status, .commit, .resolve, .share, .unshare, .path]),
     ("Other trackers", [.import, .export, .bridgeAdd, .bridgeSync, .bridgePublish, .bridgeList, .bridgeRemove]),
     ("History and review", [.log, .diff, .undo, .report, .changelog, .check]),
     ("Claims", [.claim, .renew, .claims, .release]), ("Programs and agents", [.prime, .intent, .mcp, .agentGuide]),
-    ("Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]),
+    (
+      "Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]
+    ),
   ]
 
   /// The commands that a day needs, each with its shortest use and what that does.
@@ -40,6 +49,7 @@ enum CommandTable {
   /// The words that start several commands, and what those are for. Such a word alone lists its subjects.
   static let subjects = [
     "project": "Manage projects", "milestone": "Manage milestones", "view": "Manage saved queries",
+    "sprint": "Manage sprints", "workflow": "Show or change the workflow",
     "label": "Manage labels", "bridge": "Exchange issues with GitHub or Gitea",
   ]
 
@@ -53,6 +63,9 @@ enum CommandTable {
   /// The commands that start with a subject, such as `project`.
   static func commands(about subject: String) -> [Command] { listed.filter { $0.name.hasPrefix(subject + " ") } }
 
+  /// What a subject means by itself.
+  static func usualVerb(about subject: String) -> String { subject == "workflow" ? "show" : "list" }
+
   /// The command that some words start with, and how many of them name it.
   static func find(_ words: [String]) throws(UsageError) -> (command: Command, length: Int) {
     if let alias = words.first.flatMap({ aliases[$0] }) { return try find([alias.name]) }
@@ -65,7 +78,7 @@ enum CommandTable {
     let first = words.first ?? ""
     let subcommands = all.compactMap { $0.name.removingPrefix(first + " ") }
     guard subcommands.isEmpty else {
-      guard words.count > 1 else { return (try find([first, "list"]).command, 1) }
+      guard words.count > 1 else { return (try find([first, usualVerb(about: first)]).command, 1) }
       let suggestion = Suggestion.sentence(for: words[1], among: subcommands)
       throw UsageError(
         "\(words[1].quoted) is not a \(first) command.\(suggestion) Expected one of: \(subcommands.joined(separator: ", "))."

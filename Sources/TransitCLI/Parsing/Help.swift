@@ -36,7 +36,10 @@ enum Help {
     let commands = CommandTable.commands(about: subject)
     var lines = [Line(CommandTable.subjects[subject] ?? subject), "", Line("Usage: transit \(subject) [COMMAND]")]
     lines += section("Commands", commands.map { [Line($0.name), Line($0.summary)] })
-    return lines + ["", Line("The default is list. For more, run: transit help \(subject) COMMAND")]
+    return lines + [
+      "",
+      Line("The default is \(CommandTable.usualVerb(about: subject)). For more, run: transit help \(subject) COMMAND"),
+    ]
   }
 
   static func lines(for command: Command, width: Int) -> [Line] {

@@ -38,7 +38,7 @@ extension Option {
     case .boolean: value = nil
     case .task: kind = .task
     case .list, .oneOrMore: repeats = true
-    case .word(let words): choices = words
+    case .word, .ownWord: choices = parameter.kind.words ?? []
     default: break
     }
   }
@@ -50,7 +50,7 @@ extension Parameter.Kind {
     switch self {
     case .boolean: return true
     case .integer: return Int(word).map { JSON($0) } ?? .string(word)
-    case .string, .word, .task, .keys: return .string(word)
+    case .string, .word, .ownWord, .number, .task, .keys: return .string(word)
     case .item: return (try? JSON(parsing: word.bytes))?.object.map(JSON.object) ?? .string(word)
     case .object, .link, .pairs: return try Intent.input(parsing: word.bytes)
     case .list(let item), .oneOrMore(let item):

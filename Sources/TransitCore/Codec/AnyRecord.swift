@@ -1,8 +1,9 @@
-/// A task, project, milestone or comment, for code that handles a store's files alike.
+/// A task, project, milestone, sprint or comment, for code that handles a store's files alike.
 package enum AnyRecord: Sendable, Hashable {
   case task(TaskRecord)
   case project(Project)
   case milestone(Milestone)
+  case sprint(Sprint)
   case comment(TaskComment)
 
   package init(_ kind: StorePath.Kind, reading reader: inout RecordReader) throws(ParseError) {
@@ -10,6 +11,7 @@ package enum AnyRecord: Sendable, Hashable {
     case .task: self = .task(try TaskRecord(reading: &reader))
     case .project: self = .project(try Project(reading: &reader))
     case .milestone: self = .milestone(try Milestone(reading: &reader))
+    case .sprint: self = .sprint(try Sprint(reading: &reader))
     case .comment: self = .comment(try TaskComment(reading: &reader))
     }
   }
@@ -24,6 +26,7 @@ package enum AnyRecord: Sendable, Hashable {
     case let task as TaskRecord: self = .task(task)
     case let project as Project: self = .project(project)
     case let milestone as Milestone: self = .milestone(milestone)
+    case let sprint as Sprint: self = .sprint(sprint)
     case let comment as TaskComment: self = .comment(comment)
     default: return nil
     }
@@ -34,6 +37,7 @@ package enum AnyRecord: Sendable, Hashable {
     case .task(let task): task
     case .project(let project): project
     case .milestone(let milestone): milestone
+    case .sprint(let sprint): sprint
     case .comment(let comment): comment
     }
   }
@@ -43,6 +47,7 @@ package enum AnyRecord: Sendable, Hashable {
     case .task: .task
     case .project: .project
     case .milestone: .milestone
+    case .sprint: .sprint
     case .comment: .comment
     }
   }
@@ -51,6 +56,7 @@ package enum AnyRecord: Sendable, Hashable {
   package var task: TaskRecord? { if case .task(let task) = self { task } else { nil } }
   package var project: Project? { if case .project(let project) = self { project } else { nil } }
   package var milestone: Milestone? { if case .milestone(let milestone) = self { milestone } else { nil } }
+  package var sprint: Sprint? { if case .sprint(let sprint) = self { sprint } else { nil } }
   package var comment: TaskComment? { if case .comment(let comment) = self { comment } else { nil } }
 
   /// How a message names the record.
@@ -59,12 +65,13 @@ package enum AnyRecord: Sendable, Hashable {
     case .task(let task): task.handle
     case .project(let project): "project \(project.name.quoted)"
     case .milestone(let milestone): "milestone \(milestone.name.quoted)"
+    case .sprint(let sprint): "sprint \(sprint.name.quoted)"
     case .comment(let comment): "comment \(comment.id.short)"
     }
   }
 
   /// How another record's field shows it.
-  package var referenceName: String? { task?.handle ?? project?.name ?? milestone?.name }
+  package var referenceName: String? { task?.handle ?? project?.name ?? milestone?.name ?? sprint?.name }
 
   package func replacingStamps(with stamps: Stamps) -> AnyRecord {
     var record = record
@@ -107,6 +114,7 @@ package enum AnyRecord: Sendable, Hashable {
     case .task(let task): return .task(try replacing(task))
     case .project(let project): return .project(try replacing(project))
     case .milestone(let milestone): return .milestone(try replacing(milestone))
+    case .sprint(let sprint): return .sprint(try replacing(sprint))
     case .comment(let comment): return .comment(try replacing(comment))
     }
   }
@@ -117,6 +125,7 @@ package enum AnyRecord: Sendable, Hashable {
     case .task(let task): StorePath.of(task, inFull: true)
     case .project(let project): StorePath.of(project, inFull: true)
     case .milestone(let milestone): StorePath.of(milestone, inFull: true)
+    case .sprint(let sprint): StorePath.of(sprint, inFull: true)
     case .comment(let comment): StorePath.of(comment, taskPath: "task.json", inFull: true)
     }
   }

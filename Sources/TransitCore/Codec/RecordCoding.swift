@@ -98,6 +98,31 @@ extension Milestone: StoredRecord {
   package static var defaults: JSONObject { ["status": "open", "dueDate": .null, "description": []] }
 }
 
+extension Sprint: StoredRecord {
+  package init(reading reader: inout RecordReader) throws(ParseError) {
+    self.init(
+      id: try reader.id(), name: try reader.required("name", StoredValue.string),
+      startDate: try reader.required("startDate", StoredValue.day),
+      endDate: try reader.required("endDate", StoredValue.day),
+      creationDate: try reader.optional("creationDate", keepingLosers: false, StoredValue.date) ?? .unrecorded)
+    result = try reader.optional("result", StoredValue.object).map { SprintFigures(.object($0)) }
+    try finish(reading: &reader)
+    showRivals()
+  }
+
+  package var stored: JSONObject {
+    var object: JSONObject = [
+      "name": .string(name), "startDate": .string(startDate.description), "endDate": .string(endDate.description),
+      "result": result.map { .object($0.json) } ?? .null, "id": JSON(id),
+    ]
+    object.append(superseded: losers, unknown: unknown)
+    object["creationDate"] = JSON(creationDate)
+    return object
+  }
+
+  package static var defaults: JSONObject { ["result": .null] }
+}
+
 extension TaskComment: StoredRecord {
   package init(reading reader: inout RecordReader) throws(ParseError) {
     self.init(

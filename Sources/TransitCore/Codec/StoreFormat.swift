@@ -50,8 +50,9 @@ package enum StoreFormat {
     return JSON.object(object).line(.inline)
   }
 
-  /// The merge of one of those two files, where at most one side did more than upgrade it; else nil.
+  /// The merge of one of those two files, where at most one side did more than upgrade it, or of the workflow; else nil.
   package static func merged(base: [UInt8]?, ours: [UInt8], theirs: [UInt8], at path: String) -> [UInt8]? {
+    if path == StorePath.workflow { return WorkflowMerge.merged(base: base, ours: ours, theirs: theirs) }
     guard let ours = upgraded(ours, at: path), let theirs = upgraded(theirs, at: path) else { return nil }
     let base = base.flatMap { upgraded($0, at: path) }
     return ours == theirs || theirs == base ? ours : ours == base ? theirs : nil

@@ -5,8 +5,10 @@ package enum StorePath {
   package static let attributes = ".transit/.gitattributes"
   package static let projects = ".transit/projects"
   package static let milestones = ".transit/milestones"
+  package static let sprints = ".transit/sprints"
+  package static let workflow = ".transit/workflow.json"
   package static let tasks = ".transit/tasks"
-  package static let recordFolders = [projects, milestones, tasks]
+  package static let recordFolders = [projects, milestones, sprints, tasks]
   package static let views = ".transit/views"
   /// Holds values that a merge made too large for their record and that no comment can hold.
   package static let overflow = ".transit/overflow"
@@ -18,7 +20,7 @@ package enum StorePath {
   /// How many folders deep a record may lie below `tasks`, `projects` or `milestones`.
   package static let maximumDepth = 8
 
-  package enum Kind: Sendable { case task, project, milestone, comment }
+  package enum Kind: Sendable { case task, project, milestone, sprint, comment }
 
   /// What a file holds, judged by its path; nil if it is not a record.
   package static func kind(of path: String) -> Kind? {
@@ -28,6 +30,7 @@ package enum StorePath {
     else { return nil }
     if names[1] == "projects" { return .project }
     if names[1] == "milestones" { return .milestone }
+    if names[1] == "sprints" { return .sprint }
     guard names[1] == "tasks" else { return nil }
     guard let folder = names.dropLast().firstIndex(where: isCommentFolder) else { return .task }
     return folder == names.count - 2 ? .comment : nil
@@ -35,7 +38,7 @@ package enum StorePath {
 
   /// Whether a file is one that Transit writes.
   package static func isOwn(_ path: String) -> Bool {
-    kind(of: path) != nil || [config, attributes, unshared].contains(path)
+    kind(of: path) != nil || [config, attributes, unshared, workflow].contains(path)
       || [overflow, taken].contains(path.parentFolder)
       || isView(path)
   }
@@ -62,6 +65,10 @@ package enum StorePath {
 
   package static func of(_ milestone: Milestone, inFull: Bool = false) -> String {
     "\(milestones)/\(slug(milestone.name, fallback: "milestone"))-\(suffix(milestone.id, inFull)).json"
+  }
+
+  package static func of(_ sprint: Sprint, inFull: Bool = false) -> String {
+    "\(sprints)/\(slug(sprint.name, fallback: "sprint"))-\(suffix(sprint.id, inFull)).json"
   }
 
   /// The path of a new comment on the task that is stored at `taskPath`.

@@ -23,7 +23,12 @@ extension StoredRecord {
     if let task, !plain.losers.isEmpty {
       plain.losers = SupersededStatus.write(plain.losers, statusDate: task.lastStatusChangeDate)
     }
-    return plain.stamps.inserted(into: layout.arranged(plain.stored, unknown: unknown), of: id, isTask: task != nil)
+    var object = layout.arranged(plain.stored, unknown: unknown)
+    object.members.removeAll {
+      task != nil && $0.value == .null && TaskField(key: $0.key)?.isLeftOutUnlessUsed == true
+        && plain.stamps.entries[.key($0.key)] == nil
+    }
+    return plain.stamps.inserted(into: object, of: id, isTask: task != nil)
   }
 
   /// The record with other stored values, and its own layout. It keeps its stamps, unless those come with some.

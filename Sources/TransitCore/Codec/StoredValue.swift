@@ -86,9 +86,17 @@ enum StoredValue {
     return color
   }
 
-  static func word(_ json: JSON, among words: TaskField.Words) throws(Mismatch) -> FieldValue? {
-    guard let text = json.string else { throw Mismatch(expected: "one of: " + words.all.joined(separator: ", ")) }
-    return text.isEmpty ? nil : words.loosePosition(text).map(FieldValue.word) ?? .unknownWord(text)
+  static func word(_ json: JSON, among words: WordList) throws(Mismatch) -> FieldValue? {
+    guard let text = json.string else { throw Mismatch(expected: "one of: " + words.names.joined(separator: ", ")) }
+    return text.isEmpty ? nil : .word(words.reading(text))
+  }
+
+  static func amount(_ json: JSON) throws(Mismatch) -> Amount? {
+    if json == "" { return nil }
+    guard let amount = Amount(json.string ?? json.compactText), amount.millionths >= 0 else {
+      throw Mismatch(expected: "a number that is not negative")
+    }
+    return amount
   }
 
   static func day(_ json: JSON) throws(Mismatch) -> CalendarDay? {

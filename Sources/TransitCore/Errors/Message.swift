@@ -99,6 +99,10 @@ extension Message: ExpressibleByStringInterpolation {
     package mutating func appendInterpolation(_ other: Message) { message.pieces += other.pieces }
 
     package mutating func appendInterpolation(step action: Remedy.Action, _ arguments: String...) {
+      appendInterpolation(step: action, arguments)
+    }
+
+    package mutating func appendInterpolation(step action: Remedy.Action, _ arguments: [String]) {
       message.pieces.append(.step(Remedy(action, arguments)))
     }
 

@@ -36,6 +36,14 @@ public struct Remedy: Sendable, Hashable, Codable {
     public static let unshare = Action(rawValue: "unshare")
     /// Run jj. The arguments are jj's.
     public static let runJujutsu = Action(rawValue: "run-jj")
+    /// Change the workflow.
+    public static let editWorkflow = Action(rawValue: "edit-workflow")
+    /// Say which word takes the place of each that a workflow takes away. The arguments are those words.
+    public static let mapWords = Action(rawValue: "map-words")
+    /// Add a sprint.
+    public static let addSprint = Action(rawValue: "add-sprint")
+    /// Have imported tasks keep their numbers.
+    public static let keepNumbers = Action(rawValue: "keep-numbers")
     /// Allow the network.
     public static let goOnline = Action(rawValue: "go-online")
     /// Write and stage without a commit.
@@ -131,6 +139,10 @@ extension Remedy {
     case .acceptLoss: .phrase("sync, accepting the loss")
     case .unshare: .phrase("unshare the store")
     case .runJujutsu: .command((["jj"] + arguments.map(\.printable.shellWord)).joined(separator: " "))
+    case .editWorkflow: .phrase("change the workflow")
+    case .mapWords: .phrase("map each to its successor")
+    case .addSprint: .phrase("add a sprint")
+    case .keepNumbers: .phrase("have them keep their numbers")
     case .goOnline: .phrase("turn working offline off")
     case .skipCommit: .phrase("turn commits off")
     case .allowCommit: .phrase("turn commits on")

@@ -32,6 +32,10 @@ public struct TransitError: Error, Sendable, CustomStringConvertible {
     public static let taskClaimed = Code(rawValue: "TASK_CLAIMED")
     /// The caller held the task, and no longer does.
     public static let claimLost = Code(rawValue: "CLAIM_LOST")
+    /// A task lacks something that the workflow requires of its new status.
+    public static let gateFailed = Code(rawValue: "GATE_FAILED")
+    /// No sprint has that name, or none is under way.
+    public static let sprintNotFound = Code(rawValue: "SPRINT_NOT_FOUND")
     /// There is no `.transit` folder to work on.
     public static let notAStore = Code(rawValue: "NOT_A_STORE")
     /// A stored file cannot be read.

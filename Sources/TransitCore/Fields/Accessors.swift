@@ -9,14 +9,18 @@ extension TaskRecord {
 
   /// Where the task stands.
   public package(set) var status: TaskStatus {
-    get { TaskStatus(values[.status]) ?? .idea }
-    set { values[.status] = newValue.value }
+    get { TaskStatus(values[.status]) ?? workflow.start }
+    set { values[.status] = workflow.nearest(to: newValue).value }
   }
 
   /// What kind of work it is.
   public package(set) var type: TaskType {
-    get { TaskType(values[.type]) ?? .feature }
-    set { values[.type] = newValue.value }
+    get { TaskType(values[.type]) ?? workflow.usualType }
+    set {
+      values[.type] =
+        (workflow.typeWords.word(stored: newValue.rawValue).map { workflow.types[$0.position] } ?? workflow.usualType)
+        .value
+    }
   }
 
   /// The project it belongs to.
@@ -47,9 +51,9 @@ extension TaskSummary {
   /// The task's name.
   public var name: String { values[.name].text ?? "" }
   /// Where the task stands.
-  public var status: TaskStatus { TaskStatus(values[.status]) ?? .idea }
+  public var status: TaskStatus { TaskStatus(values[.status]) ?? workflow.start }
   /// What kind of work it is.
-  public var type: TaskType { TaskType(values[.type]) ?? .feature }
+  public var type: TaskType { TaskType(values[.type]) ?? workflow.usualType }
   /// The project it belongs to.
   public var projectID: RecordID { values[.project].id ?? .zero }
   /// How urgent it is, if anyone said.
@@ -155,9 +159,14 @@ extension TaskEdit {
 }
 
 extension TaskQuery {
-  /// Tasks in any of these statuses.
+  /// Tasks in any of these statuses. ``TaskStatus/first(_:)`` stands for all of a category here.
   public var statuses: [TaskStatus] {
-    get { self[words: .status] }
+    get {
+      let workflow = Workflow.current
+      return self[words: .status].flatMap { (given: TaskStatus) in
+        given.word.isPlaceholder ? workflow.statuses(in: given.category) : [(try? workflow.status(for: given)) ?? given]
+      }
+    }
     set { self[words: .status] = newValue }
   }
 

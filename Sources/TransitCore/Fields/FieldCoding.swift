@@ -7,7 +7,7 @@ extension TaskField {
     if let value = try reader.optional(key, keepingLosers: entry.merge != .status, value(stored:)) { return value }
     switch entry.presence {
     case .optional: return .empty
-    case .defaulted(let value): return value
+    case .defaulted: return defaultValue
     case .required: throw ParseError(line: 1, "\(key.quoted) is missing")
     }
   }
@@ -17,11 +17,14 @@ extension TaskField {
     switch kind {
     case .line: FieldValue(try StoredValue.string(json))
     case .prose: FieldValue(try StoredValue.text(json))
-    case .word(let words): try StoredValue.word(json, among: words)
+    case .word:
+      try Workflow.current.words(of: self).flatMap { words throws(Mismatch) in try StoredValue.word(json, among: words)
+      }
+    case .number: try StoredValue.amount(json).map(FieldValue.number)
     case .day: try StoredValue.day(json).map(FieldValue.day)
     case .lines: FieldValue(try StoredValue.strings(json) ?? [])
     case .project: try StoredValue.id(json).map(FieldValue.id)
-    case .milestone, .task: json == "" ? nil : try StoredValue.id(json).map(FieldValue.id)
+    case .milestone, .sprint, .task: json == "" ? nil : try StoredValue.id(json).map(FieldValue.id)
     case .tasks: FieldValue(try StoredValue.ids(json) ?? [])
     case .links: FieldValue(try StoredValue.links(json))
     case .rank: FieldValue(try StoredValue.rank(json))
@@ -35,12 +38,14 @@ extension TaskField {
   }
 
   /// The value of a file that does not have the field.
-  package var defaultValue: FieldValue { if case .defaulted(let value) = entry.presence { value } else { .empty } }
+  package var defaultValue: FieldValue {
+    entry.presence == .defaulted ? Workflow.current.words(of: self)?.usual.map(FieldValue.word) ?? .empty : .empty
+  }
 
   /// A value as a file holds it.
   package func stored(_ value: FieldValue) -> JSON {
     if case .prose = kind { return JSON(lines: value.text) }
-    return value.unknownWord.map(JSON.string) ?? json(value)
+    return value.word.map { .string($0.stored) } ?? json(value)
   }
 
   /// A value as commands and intents print it.
@@ -48,8 +53,8 @@ extension TaskField {
     switch value {
     case .empty: emptyJSON
     case .text(let text): .string(text)
-    case .word(let position): JSON(kind.words?[position])
-    case .unknownWord: json(defaultValue)
+    case .word(let word): JSON(word.name.nonEmpty)
+    case .number(let amount): amount.json
     case .day(let day): .string(day.description)
     case .id(let id): JSON(id)
     case .texts(let texts): JSON(texts)
@@ -73,7 +78,9 @@ extension TaskField {
   package func text(_ value: FieldValue, naming name: (RecordID) -> String) -> String? {
     switch value {
     case .empty: nil
-    case .text, .word, .unknownWord, .day: value.text ?? stored(value).string
+    case .word(let word): word.isUnknown ? word.stored : word.name
+    case .number(let amount): amount.description
+    case .text, .day: value.text ?? stored(value).string
     case .texts(let texts): texts.joined(separator: ", ")
     case .id, .ids: value.ids.map(name).joined(separator: ", ")
     case .links(let links): links.map { "\($0.kind.rawValue) \(name($0.taskID))" }.joined(separator: ", ")

@@ -38,13 +38,16 @@ extension TaskField {
     case line
     /// Text of any number of lines.
     case prose
-    /// One of a closed set of words.
-    case word(Words)
+    /// One of the words that the workflow has for it.
+    case word
+    /// A number that is not negative.
+    case number
     /// A set of lines.
     case lines
     case day
     case project
     case milestone
+    case sprint
     /// Another task.
     case task
     /// A set of other tasks.
@@ -60,7 +63,7 @@ extension TaskField {
     package var hasItems: Bool {
       switch self {
       case .lines, .tasks, .links, .pairs: true
-      case .line, .prose, .word, .day, .project, .milestone, .task, .rank: false
+      case .line, .prose, .word, .number, .day, .project, .milestone, .sprint, .task, .rank: false
       }
     }
 
@@ -69,21 +72,20 @@ extension TaskField {
       switch self {
       case .project: .project
       case .milestone: .milestone
+      case .sprint: .sprint
       case .task, .tasks, .links: .task
-      case .line, .prose, .word, .day, .lines, .pairs, .rank: nil
+      case .line, .prose, .word, .number, .day, .lines, .pairs, .rank: nil
       }
     }
 
     /// Whether a value names other records, so that only a store can check or show it.
     package var isReference: Bool { target != nil }
 
-    package var words: [String]? { if case .word(let words) = self { words.all } else { nil } }
-
     fileprivate var usualMerge: MergeRule {
       switch self {
       case .prose: .byLine
       case .lines, .tasks, .links: .byItem
-      case .line, .word, .day, .project, .milestone, .task, .pairs, .rank: .lastWrite
+      case .line, .word, .number, .day, .project, .milestone, .sprint, .task, .pairs, .rank: .lastWrite
       }
     }
   }
@@ -91,8 +93,8 @@ extension TaskField {
   package enum Presence: Sendable, Equatable {
     /// It can be cleared.
     case optional
-    /// A file without it has this value.
-    case defaulted(FieldValue)
+    /// A file without it has the workflow's usual word.
+    case defaulted
     /// A file without it is damaged.
     case required
   }
@@ -148,19 +150,6 @@ extension TaskField {
       self.help = help
       self.filter = filter
       self.removal = removal
-    }
-  }
-
-  /// A vocabulary whose words are known by their positions.
-  package struct Words: Sendable {
-    package let all: [String]
-    let loosePosition: @Sendable (String) -> Int?
-    let position: @Sendable (_ text: String, _ strictly: Bool) throws(TransitError) -> Int
-
-    init<Word: FieldWord>(_: Word.Type) {
-      all = Word.words
-      loosePosition = { Word(loosely: $0)?.rank }
-      position = { text, strictly throws(TransitError) in try Word(parsing: text, strictly: strictly).rank }
     }
   }
 }

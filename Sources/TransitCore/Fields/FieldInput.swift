@@ -1,8 +1,7 @@
 /// A value as an edit or a query gives it, before a store has checked it or looked up what it names.
 package enum FieldInput: Sendable, Hashable {
   case text(String)
-  /// The position of a word in its vocabulary.
-  case word(Int)
+  case word(Word)
   case project(ProjectReference)
   case milestone(MilestoneReference)
   case task(TaskReference)
@@ -20,9 +19,7 @@ package enum FieldInput: Sendable, Hashable {
     if case .pair(let key, let value) = self { (key, value) } else { nil }
   }
 
-  init(_ word: some FieldWord) { self = .word(word.rank) }
-
-  func word<Word: FieldWord>() -> Word? { if case .word(let position) = self { Word.ranked[position] } else { nil } }
+  package var word: Word? { if case .word(let word) = self { word } else { nil } }
 }
 
 extension TaskField {
@@ -33,8 +30,9 @@ extension TaskField {
   ///   - strictly: Whether a word must be spelled exactly.
   package func input(parsing text: String, strictly: Bool = false) throws(TransitError) -> FieldInput {
     switch kind {
-    case .line, .prose, .day, .lines, .pairs: .text(text)
-    case .word(let words): .word(try words.position(text, strictly))
+    case .line, .prose, .number, .day, .lines, .pairs, .sprint: .text(text)
+    case .word where self == .priority: try Priority(parsing: text, strictly: strictly).input
+    case .word: .word(Word(text, .given(strictly: strictly)))
     case .project: .project(.named(text))
     case .milestone: .milestone(.named(text))
     case .task, .tasks: .task(try TaskReference(parsing: text))
@@ -52,6 +50,10 @@ extension TaskField {
     let kind = try TaskLink.Kind(parsing: words.dropLast().joined(separator: " "), strictly: strictly)
     return .link(kind, try TaskReference(parsing: task))
   }
+}
+
+extension FieldWord {
+  package var input: FieldInput { .word(word) }
 }
 
 /// What an edit does to one field. A single value is replaced by the one input that is added.
@@ -80,7 +82,13 @@ extension TaskField {
     case (.line, .text(let text)?): return FieldValue(try Limits.line(text, as: entry.noun))
     case (.prose, .text(let text)?): return FieldValue(try Limits.text(text, as: entry.noun))
     case (.day, .text(let text)?): return .day(try CalendarDay(parsing: text, today: today))
-    case (.word, .word(let position)?): return .word(position)
+    case (.word, .word(let given)?):
+      guard let word = try Workflow.current.words(of: self)?.word(for: given) else { return start }
+      return start.word.map { $0.name == word.name && !$0.isUnknown } == true ? start : .word(word)
+    case (.number, .text(let text)?):
+      let amount = try Amount(parsing: text, as: "the \(entry.noun)")
+      guard amount.millionths >= 0 else { throw .invalid("The \(entry.noun) cannot be negative. Give 0 or more.") }
+      return .number(amount)
     default: return start
     }
   }

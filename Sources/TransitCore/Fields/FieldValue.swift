@@ -2,10 +2,8 @@
 package enum FieldValue: Sendable, Hashable {
   case empty
   case text(String)
-  /// The position of a word in its vocabulary.
-  case word(Int)
-  /// A word that this release does not know. It is kept, and reads as the field's default.
-  case unknownWord(String)
+  case word(Word)
+  case number(Amount)
   case day(CalendarDay)
   case id(RecordID)
   /// Sorted, and each once.
@@ -24,8 +22,10 @@ package enum FieldValue: Sendable, Hashable {
 
   package var isEmpty: Bool { if case .empty = self { true } else { false } }
   package var text: String? { if case .text(let text) = self { text } else { nil } }
-  package var position: Int? { if case .word(let position) = self { position } else { nil } }
-  package var unknownWord: String? { if case .unknownWord(let word) = self { word } else { nil } }
+  package var word: Word? { if case .word(let word) = self { word } else { nil } }
+  /// A word that neither this release nor the workflow knows. It is kept, and reads as the field's default.
+  package var unknownWord: String? { if case .word(let word) = self, word.isUnknown { word.stored } else { nil } }
+  package var amount: Amount? { if case .number(let amount) = self { amount } else { nil } }
   package var day: CalendarDay? { if case .day(let day) = self { day } else { nil } }
   package var links: [TaskLink] { if case .links(let links) = self { links } else { [] } }
   package var id: RecordID? { if case .id(let id) = self { id } else { nil } }
@@ -74,29 +74,36 @@ package struct FieldValues: Sendable, Hashable {
   /// The tasks that the values name.
   package var namedTasks: [RecordID] { TaskField.referringFields.flatMap { self[$0].ids } }
 
-  /// The values that lists need.
-  var listed: FieldValues { FieldValues(zip(TaskField.allCases, slots).map { $0.entry.isListed ? $1 : .empty }) }
+  /// The values that lists need. Of metadata, those are a workflow's own fields.
+  func listed(in workflow: Workflow) -> FieldValues {
+    var listed = FieldValues(zip(TaskField.allCases, slots).map { $0.entry.isListed ? $1 : .empty })
+    if !workflow.fields.isEmpty { listed[.metadata] = workflow.ownFields(among: self[.metadata].pairs) }
+    return listed
+  }
 
   private mutating func trim() {
     while slots.last?.isEmpty == true { slots.removeLast() }
   }
 }
 
-/// A word that a field can hold: an enum with at most 250 cases, none with a payload.
-package protocol FieldWord: Vocabulary {
-  /// Every word. Unlike `allCases`, it is made only once.
-  static var ranked: [Self] { get }
+extension Workflow {
+  package func ownFields(among metadata: [String: String]) -> FieldValue {
+    FieldValue(
+      metadata.filter { pair in fields.contains { $0.name == pair.key } && pair.value.count <= Limits.nameLength })
+  }
+}
+
+/// The typed face of a word that a field can hold.
+package protocol FieldWord {
+  var word: Word { get }
+  init?(word: Word)
 }
 
 extension FieldWord {
-  /// The position in `ranked`. Such an enum is stored as the byte that numbers its case, and sorting asks too often
-  /// for a search.
-  @inline(__always) package var rank: Int { Int(unsafeBitCast(self, to: UInt8.self)) }
-
-  package var value: FieldValue { .word(rank) }
+  package var value: FieldValue { .word(word) }
 
   package init?(_ value: FieldValue) {
-    guard let position = value.position else { return nil }
-    self = Self.ranked[position]
+    guard let word = value.word else { return nil }
+    self.init(word: word)
   }
 }

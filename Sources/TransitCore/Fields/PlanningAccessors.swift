@@ -1,4 +1,4 @@
-// The typed face of the fields that format 2 added.
+// The typed face of the fields for planning.
 
 extension TaskRecord {
   /// The task that it is a subtask of.
@@ -13,6 +13,10 @@ extension TaskRecord {
   public var links: [TaskLink] { values[.links].links }
   /// Its place in the manual order. Ranks compare as strings, and mean nothing else.
   public var rank: String? { values[.rank].text }
+  /// How much work it is, in the team's own unit.
+  public var estimate: Double? { values[.estimate].amount?.double }
+  /// The sprint that it is in.
+  public var sprintID: RecordID? { values[.sprint].id }
   /// The task-list items of its description, outside code fences.
   public var checklist: [ChecklistItem] { Checklist(in: description).items }
 }
@@ -28,6 +32,10 @@ extension TaskSummary {
   public var deferDate: CalendarDay? { values[.deferDate].day }
   /// Its place in the manual order. Ranks compare as strings, and mean nothing else.
   public var rank: String? { values[.rank].text }
+  /// How much work it is, in the team's own unit.
+  public var estimate: Double? { values[.estimate].amount?.double }
+  /// The sprint that it is in.
+  public var sprintID: RecordID? { values[.sprint].id }
 
   /// Whether it is active, and was due before a day.
   public func isOverdue(on day: CalendarDay) -> Bool { dueDate.map { $0 < day && !status.isTerminal } ?? false }
@@ -65,6 +73,18 @@ extension TaskEdit {
   public var rank: RankPosition?? {
     get { self[input: .rank].map { $0?.position } }
     set { self[input: .rank] = newValue.map { $0.map(FieldInput.position) } }
+  }
+
+  /// A new estimate. `.some(nil)` clears it.
+  public var estimate: Double?? {
+    get { self[input: .estimate].map { $0?.text.flatMap { Double($0) } } }
+    set { self[input: .estimate] = newValue.map { $0.map { .text(String($0)) } } }
+  }
+
+  /// A new sprint: its name or id, or `current`. `.some(nil)` clears it.
+  public var sprint: String?? {
+    get { self[input: .sprint].map { $0?.text } }
+    set { self[input: .sprint] = newValue.map { $0.map(FieldInput.text) } }
   }
 
   /// Adds a link to another task.

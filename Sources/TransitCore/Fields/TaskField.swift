@@ -5,6 +5,7 @@
 package enum TaskField: Int, CaseIterable, Sendable {
   case name, status, type, priority, assignee, labels, project, blockedBy, description, metadata
   case parent, milestone, dueDate, deferDate, links, rank
+  case estimate, sprint
 
   private var definition: Entry {
     switch self {
@@ -14,17 +15,18 @@ package enum TaskField: Int, CaseIterable, Sendable {
         flag: Flag("name", value: "NAME", help: "A new name"))
     case .status:
       Entry(
-        "status", .word(Words(TaskStatus.self)), title: "Status", presence: .defaulted(TaskStatus.idea.value),
+        "status", .word, title: "Status", presence: .defaulted,
         merge: .status,
         flag: Flag(
-          "status", short: "s", value: "STATUS", help: "A new status", filter: "Only this status; done is the archive"))
+          "status", short: "s", value: "STATUS", help: "A new status",
+          filter: "Only this status, even if it ends a task"))
     case .type:
       Entry(
-        "type", .word(Words(TaskType.self)), title: "Type", presence: .defaulted(TaskType.feature.value),
+        "type", .word, title: "Type", presence: .defaulted,
         flag: Flag("type", short: "t", value: "TYPE", filter: "Only this type"))
     case .priority:
       Entry(
-        "priority", .word(Words(Priority.self)), title: "Priority",
+        "priority", .word, title: "Priority",
         flag: Flag("priority", value: "PRIORITY", filter: "Only this priority"))
     case .assignee:
       Entry(
@@ -84,6 +86,16 @@ package enum TaskField: Int, CaseIterable, Sendable {
         flag: nil)
     case .rank:
       Entry("rank", .rank, title: "Rank", flag: nil)
+    case .estimate:
+      Entry(
+        "estimate", .number, title: "Estimate",
+        flag: Flag("estimate", value: "NUMBER", help: "How much work it is, in your own unit"))
+    case .sprint:
+      Entry(
+        "sprintId", .sprint, title: "Sprint",
+        flag: Flag(
+          "sprint", value: "SPRINT", help: "The sprint, by name, or current", filter: "Only this sprint; \"\" for none")
+      )
     }
   }
 
@@ -97,6 +109,12 @@ package enum TaskField: Int, CaseIterable, Sendable {
 
   /// Whether a store of format 1 has a place for it.
   package var isInFormat1: Bool { rawValue <= Self.metadata.rawValue }
+
+  /// Whether a file leaves it out until it has had a value, and so is the same as one of format 2.
+  package var isLeftOutUnlessUsed: Bool { rawValue > Self.rank.rawValue }
+
+  /// The words that it takes in the store at hand; nil if it takes any text.
+  package var words: [String]? { Workflow.current.words(of: self)?.names }
 
   static let ofFormat1 = allCases.filter(\.isInFormat1)
   static let laterFields = allCases.filter { !$0.isInFormat1 }

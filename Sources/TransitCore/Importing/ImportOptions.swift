@@ -14,6 +14,8 @@ public struct ImportOptions: Sendable, Hashable {
   public var columns: [String: String] = [:]
   /// Whether a new task takes the number in its old name, as T-222 for BACK-222, if that was never issued.
   public var keepsNumbers = false
+  /// Whether the source's own statuses and types become the workflow's. In ``statuses``, a category's name then says what a word is.
+  public var keepsStatuses = false
   /// Whether to leave out bad records. Otherwise one of them stops the import.
   public var skipsInvalid = false
   /// Whether to only say what would happen.

@@ -65,6 +65,8 @@ public struct ImportSummary: Sendable, Hashable {
   public package(set) var statuses: [Mapping<TaskStatus>: Int] = [:]
   /// How many tasks each type was mapped for.
   public package(set) var types: [Mapping<TaskType>: Int] = [:]
+  /// The workflow that the import gives the store; nil if it leaves that alone.
+  public package(set) var workflow: Workflow?
   /// How many blockers were in neither the source nor the store, or led into a cycle. They are kept as metadata.
   public package(set) var looseLinks = 0
   /// How many parents were in neither the source nor the store, or led into a cycle. They are kept as metadata.

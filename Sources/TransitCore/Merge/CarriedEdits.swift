@@ -64,7 +64,9 @@ package struct CarriedEdits {
     // What the bridge and imports keep there repeats the record's other values.
     if own.record.unknown[field.name] != nil { return target }
     let isFreeText = field.taskField == nil || field.taskField == .name
-    guard isFreeText, !["status", "color", "dueDate"].contains(field.name), let text = new?.string else { return new }
+    guard isFreeText, !["status", "color", "dueDate", "startDate", "endDate"].contains(field.name),
+      let text = new?.string
+    else { return new }
     return .string(
       leavingOut(Self.words(in: old?.string ?? "").subtracting(Self.words(in: target?.string ?? "")), of: text))
   }
@@ -127,6 +129,10 @@ extension AnyRecord {
     case .milestone(let milestone):
       return .milestone(
         Milestone(id: id, projectID: milestone.projectID, name: name, creationDate: milestone.creationDate))
+    case .sprint(let sprint):
+      return .sprint(
+        Sprint(
+          id: id, name: name, startDate: sprint.startDate, endDate: sprint.endDate, creationDate: sprint.creationDate))
     case .comment(let comment):
       return .comment(
         TaskComment(id: id, taskID: comment.taskID, author: name, creationDate: comment.creationDate, text: name))

@@ -1,25 +1,26 @@
-/// The five columns of the board, and what they show.
-package enum BoardColumn: Int, CaseIterable, Sendable {
-  case idea, planning, spec, inProgress, ended
+/// A column of the board.
+package struct BoardColumn: Sendable, Hashable {
+  /// Its place from the left.
+  package let index: Int
+  package let title: String
+  package let statuses: [TaskStatus]
+  /// The most cards that it should hold.
+  package let limit: Int?
 
-  package init(_ status: TaskStatus) {
-    self =
-      switch status {
-      case .idea: .idea
-      case .planning: .planning
-      case .spec, .readyForImplementation: .spec
-      case .inProgress, .readyForReview: .inProgress
-      case .done, .abandoned: .ended
-      }
+  /// The status that a card takes when it is moved here.
+  package var firstStatus: TaskStatus { statuses[0] }
+  package var holdsOnlyEnded: Bool { statuses.allSatisfy(\.isTerminal) }
+  package func isOverLimit(among tasks: [TaskSummary]) -> Bool {
+    limit.map { limit in tasks.count { $0.status.word.column == index && !$0.status.isTerminal } > limit } ?? false
   }
 
-  package var title: String { ["Idea", "Planning", "Spec", "In Progress", "Done / Abandoned"][rawValue] }
-  package var shortTitle: String { ["Idea", "Plan", "Spec", "Active", "Done"][rawValue] }
+  package var shortTitle: String { Workflow.columnWording[title]?.short ?? title }
 
-  package var statuses: [TaskStatus] { TaskStatus.allCases.filter { BoardColumn($0) == self } }
-
-  /// The status that a card takes when it is moved here: never a handoff, and never abandoned.
-  package var firstStatus: TaskStatus { [.idea, .planning, .spec, .inProgress, .done][rawValue] }
+  /// What it says when it is empty.
+  package var emptyText: String {
+    Workflow.columnWording[title]?.empty
+      ?? (holdsOnlyEnded ? "Nothing ended here in the past 48 hours." : "Nothing is here.")
+  }
 
   /// Whether a task is on the board: it is active, ended in the past 48 hours, or ended at an unknown time.
   package static func shows(status: TaskStatus, completionDate: Timestamp?, at now: Timestamp) -> Bool {

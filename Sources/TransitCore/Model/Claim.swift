@@ -52,7 +52,7 @@ public struct Claim: Sendable, Hashable, Identifiable {
     self.state = state
   }
 
-  package var handle: String { number.map { "T-\($0)" } ?? id.short }
+  package var handle: String { number.map((task?.workflow ?? .current).handle) ?? id.short }
 }
 
 /// How to claim a task.

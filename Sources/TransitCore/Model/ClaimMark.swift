@@ -15,7 +15,7 @@ extension TaskRecord {
   package var hasClaimMark: Bool { metadata[ClaimMark.branch] != nil || metadata[ClaimMark.commit] != nil }
 
   /// Whether its status is one that follows a claim.
-  package var isUnderWay: Bool { status == .inProgress || status == .readyForReview || status.isTerminal }
+  package var isUnderWay: Bool { status.category != .backlog && status.category != .ready }
 
   /// Takes out what a claim wrote, but for the status.
   package mutating func unassign() {

@@ -18,7 +18,7 @@ package enum OldName {
 
   /// Whether a word would be read as an old name, and not as a number or an id.
   fileprivate static func isUsable(_ word: String) -> Bool {
-    guard hasShape(word), case .oldName? = (try? TaskReference(parsing: word))?.key else { return false }
+    guard hasShape(word), case .oldName? = (try? TaskReference(parsing: word))?.given else { return false }
     return true
   }
 }

@@ -1,9 +1,11 @@
-/// The projects of a store with their milestones, and the rules for finding one.
+/// The projects of a store with their milestones, its sprints, and the rules for finding one.
 package struct ProjectDirectory: Sendable, Hashable {
   private var projectList: NamedList<Project>
   private var milestoneList: NamedList<Milestone>
+  private var sprintList: NamedList<Sprint>
 
-  package init(_ projects: some Sequence<Project>, milestones: [Milestone] = []) {
+  package init(_ projects: some Sequence<Project>, milestones: [Milestone] = [], sprints: [Sprint] = []) {
+    sprintList = NamedList(sprints)
     projectList = NamedList(Array(projects))
     milestoneList = NamedList(milestones)
   }
@@ -13,6 +15,8 @@ package struct ProjectDirectory: Sendable, Hashable {
   /// Every milestone: by due date, with those that have none last, and then by name.
   package var milestones: [Milestone] { milestoneList.all }
 
+  /// Every sprint, by its first day.
+  package var sprints: [Sprint] { sprintList.all }
   package var current: [Project] { all.filter { !$0.isArchived } }
 
   package subscript(id: RecordID) -> Project? { projectList[id] }
@@ -25,6 +29,14 @@ package struct ProjectDirectory: Sendable, Hashable {
   /// Adds a project, or replaces the one with its id.
   package mutating func put(_ project: Project) { projectList.put(project) }
   package mutating func put(_ milestone: Milestone) { milestoneList.put(milestone) }
+  package mutating func put(_ sprint: Sprint) { sprintList.put(sprint) }
+
+  package func sprint(_ id: RecordID?) -> Sprint? { id.flatMap { sprintList[$0] } }
+
+  /// Those with a name, or else those whose id starts so.
+  package func sprints(fitting text: String) -> [Sprint] {
+    if case let named = sprintList.named(text), !named.isEmpty { named } else { sprintList.withID(startingWith: text) }
+  }
 
   /// The colour for a new project. Once every colour is in use several times, they simply take turns.
   package var nextColor: ProjectColor {
@@ -33,9 +45,9 @@ package struct ProjectDirectory: Sendable, Hashable {
       ? .unused(among: current.map(\.color)) : palette[all.count % palette.count].color
   }
 
-  /// A project or a milestone.
+  /// A project, a milestone or a sprint.
   package func record(_ id: RecordID) -> AnyRecord? {
-    self[id].map(AnyRecord.project) ?? milestone(id).map(AnyRecord.milestone)
+    self[id].map(AnyRecord.project) ?? milestone(id).map(AnyRecord.milestone) ?? sprint(id).map(AnyRecord.sprint)
   }
 
   /// The name of a project, or a stand-in if its file is missing.

@@ -7,9 +7,16 @@ public struct TaskReference: Sendable, Hashable, CustomStringConvertible {
     case oldName(String)
   }
 
-  package let key: Key
+  /// As it reads without a store.
+  let given: Key
 
-  private init(key: Key) { self.key = key }
+  /// A word like `WEB-42` is a number if the store has that prefix.
+  package var key: Key {
+    guard case .oldName(let name) = given, let number = Workflow.current.number(in: name) else { return given }
+    return .number(number)
+  }
+
+  private init(key: Key) { given = key }
 
   /// The task with a number: `.number(42)` for T-42.
   public static func number(_ number: Int) -> TaskReference { TaskReference(key: .number(number)) }
@@ -21,18 +28,18 @@ public struct TaskReference: Sendable, Hashable, CustomStringConvertible {
 
   /// Reads `T-42`, `t-42`, `42`, an id, or eight or more leading characters of one. Eight digits are an id.
   ///
-  /// Any other word like `BACK-222` is the name that an imported task had at its source.
+  /// A word like `WEB-42` is a number if a store's workflow has that prefix, and else the name that an imported task had.
   public init(parsing text: String) throws(TransitError) {
     let word = text.trimmed.lowercased()
     let digits = word.removingPrefix("t-") ?? word.removingPrefix("t") ?? word.removingPrefix("#") ?? word
     if let id = RecordID(word) {
-      key = .id(id)
+      given = .id(id)
     } else if let prefix = IDPrefix(word) {
-      key = .prefix(prefix)
+      given = .prefix(prefix)
     } else if digits.utf8.allSatisfy(\.isDigit), let number = Int(digits) {
-      key = .number(number)
+      given = .number(number)
     } else if OldName.hasShape(word) {
-      key = .oldName(text.trimmed)
+      given = .oldName(text.trimmed)
     } else {
       throw TransitError(
         .taskNotFound,
@@ -43,7 +50,7 @@ public struct TaskReference: Sendable, Hashable, CustomStringConvertible {
   /// The reference as a person would type it.
   public var description: String {
     switch key {
-    case .number(let number): "T-\(number)"
+    case .number(let number): Workflow.current.handle(number)
     case .id(let id): id.description
     case .prefix(let prefix): prefix.digits
     case .oldName(let name): name

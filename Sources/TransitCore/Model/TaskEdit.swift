@@ -45,7 +45,7 @@ public struct TaskEdit: Sendable, Hashable {
       let change = self[field]
       if field == .status {
         guard let status else { continue }
-        task.move(to: status, at: now)
+        task.move(to: try task.workflow.status(for: status), at: now)
       } else if !field.kind.isReference {
         task.values[field] = try field.value(task.values[field], after: change, today: today)
       }
@@ -82,8 +82,28 @@ public struct TaskEdit: Sendable, Hashable {
     set { self[field] = FieldChange(added: newValue.map { [.text($0)] } ?? []) }
   }
 
-  subscript<Word: FieldWord>(word field: TaskField) -> Word?? {
-    get { self[input: field].map { $0?.word() } }
-    set { self[input: field] = newValue.map { $0.map { FieldInput($0) } } }
+  subscript<Face: FieldWord>(word field: TaskField) -> Face?? {
+    get { self[input: field].map { $0?.word.flatMap(Face.init(word:)) } }
+    set { self[input: field] = newValue.map { $0?.input } }
+  }
+}
+
+extension TaskEdit {
+  /// The same with the values of a workflow's own fields checked, and spelled as they are stored.
+  package func checkingOwnFields(of workflow: Workflow, today: CalendarDay) throws(TransitError) -> TaskEdit {
+    var edit = self
+    edit[.metadata].added = []
+    for (key, value) in self[.metadata].added.compactMap(\.pair) {
+      guard let field = workflow.field(named: key) else {
+        edit[.metadata].added.append(.pair(key: key, value: value))
+        continue
+      }
+      if value.trimmed.isEmpty {
+        edit[.metadata].removed.append(.text(field.name))
+      } else {
+        edit[.metadata].added.append(.pair(key: field.name, value: try field.value(parsing: value, today: today)))
+      }
+    }
+    return edit
   }
 }

@@ -31,7 +31,7 @@ public struct TaskQuery: Sendable, Hashable {
   public static var all: TaskQuery { TaskQuery { $0.includesAll = true } }
 
   /// The tasks that can be taken up, in the order that they should be: unblocked and unassigned, most urgent first.
-  public static func ready(in status: TaskStatus = .readyForImplementation) -> TaskQuery {
+  public static func ready(in status: TaskStatus = .first(.ready)) -> TaskQuery {
     TaskQuery {
       $0.statuses = [status]
       $0.assignees = [""]
@@ -48,9 +48,9 @@ public struct TaskQuery: Sendable, Hashable {
     set { filters[field] = newValue.isEmpty ? nil : newValue }
   }
 
-  subscript<Word: FieldWord>(words field: TaskField) -> [Word] {
-    get { self[field].compactMap { $0.word() } }
-    set { self[field] = newValue.map { FieldInput($0) } }
+  subscript<Face: FieldWord>(words field: TaskField) -> [Face] {
+    get { self[field].compactMap { $0.word.flatMap(Face.init(word:)) } }
+    set { self[field] = newValue.map(\.input) }
   }
 
   subscript(texts field: TaskField) -> [String] {
@@ -68,7 +68,22 @@ public struct TaskQuery: Sendable, Hashable {
 
   package var acceptedStatuses: [TaskStatus] {
     guard self[.status].isEmpty else { return statuses }
-    return TaskStatus.allCases.filter { includesAll || !$0.isTerminal }
+    return Workflow.current.statuses.filter { includesAll || !$0.isTerminal }
+  }
+
+  /// Throws if it names a word or a field that the workflow lacks.
+  package func verify(in workflow: Workflow) throws(TransitError) {
+    for field in [TaskField.status, .type] {
+      for word in self[field].compactMap(\.word) where !word.isPlaceholder {
+        _ = try workflow.words(of: field)?.word(for: word)
+      }
+    }
+    for term in expression?.root.terms ?? [] { try term.verify(in: workflow) }
+    guard let name = order?.ownField, workflow.field(named: name) == nil else { return }
+    let names = TaskOrder.Kind.words + workflow.fields.map(\.name)
+    throw .invalid(
+      "\(name.quoted) is not a sort order.\(Suggestion.sentence(for: name, among: names)) Expected one of: \(names.joined(separator: ", "))."
+    )
   }
 
   package func limited(_ tasks: [TaskSummary]) -> [TaskSummary] {
@@ -91,7 +106,7 @@ public struct TaskQuery: Sendable, Hashable {
     for field in TaskField.allCases where field != .status && filters[field] != nil {
       let test =
         field.kind.isReference
-        ? try referenceTest(field, in: directory, find: find) : try valueTest(field, today: today)
+        ? try referenceTest(field, in: directory, today: today, find: find) : try valueTest(field, today: today)
       tests.append(test)
     }
     let archived = directory.all.filter { $0.isArchived && !named.contains($0.id) }.map(\.id)
@@ -107,8 +122,8 @@ public struct TaskQuery: Sendable, Hashable {
     let texts = inputs.compactMap(\.text)
     switch field.kind {
     case .word:
-      let usual = field.defaultValue.position
-      return { task in (task.values[field].position ?? usual).map { inputs.contains(.word($0)) } ?? false }
+      let names = try inputs.compactMap(\.word).map { try Workflow.current.words(of: field)?.word(for: $0).name }
+      return { names.contains($0.values[field].word?.name) }
     case .lines: return { $0.values[field].texts.contains(where: texts.contains) }
     case .day:
       let days = try texts.map { $0.isEmpty ? nil : try CalendarDay(parsing: $0, today: today) }
@@ -120,12 +135,13 @@ public struct TaskQuery: Sendable, Hashable {
   }
 
   private func referenceTest(
-    _ field: TaskField, in directory: ProjectDirectory, find: (TaskReference) throws -> RecordID
+    _ field: TaskField, in directory: ProjectDirectory, today: CalendarDay, find: (TaskReference) throws -> RecordID
   ) throws -> Test {
     let inputs = self[field]
     let projects = try inputs.compactMap(\.project).map { try directory.find($0).id }
     let milestones = try inputs.compactMap(\.milestone).flatMap { try directory.milestones(fitting: $0).map(\.id) }
-    let ids = Set(projects + milestones + (try inputs.compactMap(\.task).map(find)))
+    let sprints = try inputs.compactMap(\.text?.nonEmpty).map { try directory.findSprint($0, on: today).id }
+    let ids = Set(projects + milestones + sprints + (try inputs.compactMap(\.task).map(find)))
     let acceptsNone = inputs.contains(.text(""))
     return { task in
       let value = task.values[field]

@@ -22,6 +22,8 @@ public struct TaskRecord: Sendable, Hashable, Identifiable {
   /// Keys that this release does not know, kept as they are.
   package var unknown: [String: JSON] = [:]
   package var layout = KeyLayout()
+  /// That of the store that it was read from.
+  package var workflow = Workflow.current
 
   package init(id: RecordID, values: FieldValues, creationDate: Timestamp) {
     self.id = id
@@ -42,16 +44,20 @@ public struct TaskRecord: Sendable, Hashable, Identifiable {
   /// The fields that lists and the board show.
   public var summary: TaskSummary {
     TaskSummary(
-      id: id, number: number, values: values.listed, creationDate: creationDate,
+      id: id, number: number, values: values.listed(in: workflow), workflow: workflow, creationDate: creationDate,
       lastStatusChangeDate: lastStatusChangeDate, completionDate: completionDate,
       checklistProgress: Checklist.progress(in: description))
   }
 
   /// `T-42`, or the short id while there is no number. Either can name the task in a command.
-  public var handle: String { number.map { "T-\($0)" } ?? id.short }
+  public var handle: String { number.map(workflow.handle) ?? id.short }
 
   /// The status engine: every status change, from any front end, is this one.
-  package mutating func move(to newStatus: TaskStatus, at now: Timestamp) { move(toValue: newStatus.value, at: now) }
+  package mutating func move(to newStatus: TaskStatus, at now: Timestamp) {
+    guard case let wanted = workflow.nearest(to: newStatus), wanted != status || values[.status].unknownWord != nil
+    else { return }
+    move(toValue: wanted.value, at: now)
+  }
 
   /// The same for a status that may be unknown to this release.
   package mutating func move(toValue newStatus: FieldValue, at now: Timestamp) {

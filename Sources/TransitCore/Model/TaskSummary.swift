@@ -5,6 +5,7 @@ public struct TaskSummary: Sendable, Hashable, Identifiable {
   /// The 42 of T-42, or nil until the counter has given one.
   public let number: Int?
   package let values: FieldValues
+  package let workflow: Workflow
   /// When it was added.
   public let creationDate: Timestamp
   /// When its status last changed.
@@ -15,12 +16,14 @@ public struct TaskSummary: Sendable, Hashable, Identifiable {
   public package(set) var checklistProgress: TaskProgress
 
   package init(
-    id: RecordID, number: Int?, values: FieldValues, creationDate: Timestamp, lastStatusChangeDate: Timestamp,
+    id: RecordID, number: Int?, values: FieldValues, workflow: Workflow, creationDate: Timestamp,
+    lastStatusChangeDate: Timestamp,
     completionDate: Timestamp?, checklistProgress: TaskProgress
   ) {
     self.id = id
     self.number = number
     self.values = values
+    self.workflow = workflow
     self.creationDate = creationDate
     self.lastStatusChangeDate = lastStatusChangeDate
     self.completionDate = completionDate
@@ -31,6 +34,7 @@ public struct TaskSummary: Sendable, Hashable, Identifiable {
   var record: TaskRecord {
     var task = TaskRecord(id: id, values: values, creationDate: creationDate)
     task.number = number
+    task.workflow = workflow
     task.lastStatusChangeDate = lastStatusChangeDate
     task.completionDate = completionDate
     return task
@@ -53,9 +57,12 @@ public struct TaskSummary: Sendable, Hashable, Identifiable {
     return summary
   }
 
+  /// The values of its workflow's own fields, by name.
+  public var ownFields: [String: String] { values[.metadata].pairs }
+
   /// When an ended task ended, even if a hand edit left out its completion date.
   package var endDate: Timestamp { completionDate ?? lastStatusChangeDate }
 
   /// `T-42`, or the short id while there is no number. Either can name the task in a command.
-  public var handle: String { number.map { "T-\($0)" } ?? id.short }
+  public var handle: String { number.map(workflow.handle) ?? id.short }
 }

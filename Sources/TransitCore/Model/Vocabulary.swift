@@ -1,43 +1,3 @@
-/// Where a task stands. The cases are in workflow order, but any status can follow any other.
-public enum TaskStatus: String, CaseIterable, Sendable, Codable {
-  /// Where every new task starts.
-  case idea
-  /// Being thought through.
-  case planning
-  /// Being specified.
-  case spec
-  /// A handoff: the specification is written.
-  case readyForImplementation = "ready-for-implementation"
-  /// Being worked on.
-  case inProgress = "in-progress"
-  /// A handoff: the work is ready for a person to look at.
-  case readyForReview = "ready-for-review"
-  /// Finished.
-  case done
-  /// Given up.
-  case abandoned
-
-  /// Whether the task has ended, as done or abandoned. Every other task is active.
-  public var isTerminal: Bool { self == .done || self == .abandoned }
-
-  /// Whether an agent has finished its part and a person should look.
-  public var isHandoff: Bool { self == .readyForImplementation || self == .readyForReview }
-}
-
-/// What kind of work a task is.
-public enum TaskType: String, CaseIterable, Sendable, Codable {
-  /// Something is wrong.
-  case bug
-  /// Something new.
-  case feature
-  /// Upkeep.
-  case chore
-  /// A question to answer.
-  case research
-  /// Something to write down.
-  case documentation
-}
-
 /// How urgent a task is. The cases run from most to least urgent.
 public enum Priority: String, CaseIterable, Sendable, Codable {
   /// Before the others.
@@ -75,20 +35,19 @@ extension Vocabulary {
   }
 }
 
-extension TaskStatus: FieldWord {
+extension Priority: FieldWord, Vocabulary {
   package static let ranked = allCases
-  package static var noun: String { "status" }
-  package static var errorCode: TransitError.Code { .invalidStatus }
-}
+  static let wordList = WordList(
+    ranked.enumerated().map { Word($1.rawValue, position: $0) }, usual: nil, noun: noun, errorCode: errorCode)
 
-extension TaskType: FieldWord {
-  package static let ranked = allCases
-  package static var noun: String { "task type" }
-  package static var errorCode: TransitError.Code { .invalidType }
-}
+  package init?(word: Word) {
+    guard !word.isUnknown else { return nil }
+    self = Self.ranked[word.position]
+  }
 
-extension Priority: FieldWord {
-  package static let ranked = allCases
+  package var word: Word { Self.wordList.all[rank] }
+  package var rank: Int { self == .high ? 0 : self == .medium ? 1 : 2 }
+
   package static var noun: String { "priority" }
   package static var errorCode: TransitError.Code { .invalidInput }
 }

@@ -1,6 +1,6 @@
 /// How some tasks have grown in number, and how many of them were done, over time.
 ///
-/// A task counts from the day that it was added, until the day that it was abandoned.
+/// A task counts from the day that it joined them, until the day that it was abandoned.
 public struct BurnUp: Sendable, Hashable {
   /// The progress at the end of one day.
   public struct Point: Sendable, Hashable {
@@ -19,24 +19,26 @@ public struct BurnUp: Sendable, Hashable {
   ///   - tasks: What to count.
   ///   - first: The earliest day of interest.
   ///   - last: The day of the last point.
+  ///   - joined: When each task joined the others, if that was not when it was added.
   ///   - dayOf: Gives the day of an instant.
   package init(
-    of tasks: [TaskSummary], from first: CalendarDay, to last: CalendarDay, dayOf: (Timestamp) -> CalendarDay
+    of tasks: [TaskSummary], from first: CalendarDay, to last: CalendarDay, joined: [RecordID: Timestamp] = [:],
+    dayOf: (Timestamp) -> CalendarDay
   ) {
     guard !tasks.isEmpty else { return }
     let span = max(0, Int(last.ordinal - first.ordinal))
     let weeksInStep = (span + Self.mostSteps * 7 - 1) / (Self.mostSteps * 7)
     let step = span <= Self.mostSteps ? 1 : weeksInStep * 7
     let stepCount = (span + step - 1) / step
-    let days = (0...stepCount).reversed().map { last.adding(days: -$0 * step) }
+    let days = (0...stepCount).reversed().map { max(min(first, last), last.adding(days: -$0 * step)) }
 
     var counts = days.map { _ in TaskProgress() }
     for task in tasks {
       let end = task.status.isTerminal ? min(dayOf(task.endDate), last) : nil
-      let start = min(dayOf(task.creationDate), end ?? last)
+      let start = min(dayOf(joined[task.id] ?? task.creationDate), end ?? last)
       for (index, day) in days.enumerated() where day >= start {
         let hasEnded = end.map { $0 <= day } ?? false
-        counts[index].count(hasEnded ? task.status : .idea)
+        counts[index].count(hasEnded ? task.status : task.workflow.start)
       }
     }
     points = zip(days, counts).map(Point.init)

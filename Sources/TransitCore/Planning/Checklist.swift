@@ -29,8 +29,8 @@ public struct TaskProgress: Sendable, Hashable, Codable, CustomStringConvertible
   package var json: JSON { ["done": JSON(done), "total": JSON(total)] }
 
   package mutating func count(_ status: TaskStatus) {
-    if status != .abandoned { total += 1 }
-    if status == .done { done += 1 }
+    if status.category != .abandoned { total += 1 }
+    if status.category == .done { done += 1 }
   }
 }
 

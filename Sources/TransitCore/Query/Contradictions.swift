@@ -30,7 +30,7 @@ extension TaskQuery {
   }
 
   private struct Demand {
-    static let active = Set(TaskStatus.allCases.filter { !$0.isTerminal })
+    static var active: Set<TaskStatus> { Set(Workflow.current.statuses.filter { !$0.isTerminal }) }
 
     let wording: String
     let statuses: Set<TaskStatus>
@@ -53,7 +53,7 @@ extension QueryNode {
   }
 
   fileprivate var possibleStatuses: Set<TaskStatus> {
-    let every = Set(TaskStatus.allCases)
+    let every = Set(Workflow.current.statuses)
     switch self {
     case .all(let parts): return parts.reduce(every) { $0.intersection($1.possibleStatuses) }
     case .any(let parts): return parts.reduce([]) { $0.union($1.possibleStatuses) }
@@ -61,7 +61,7 @@ extension QueryNode {
       if let exact = term.exactStatuses { return exact }
       guard !term.isNegated, let state = term.state else { return every }
       // A task in progress is ready again once its claim has lapsed.
-      return state == .ready ? [.readyForImplementation, .inProgress] : every.filter { !$0.isTerminal }
+      return every.filter { state == .ready ? [.ready, .working].contains($0.category) : !$0.isTerminal }
     }
   }
 }
@@ -71,13 +71,15 @@ extension QueryTerm {
   package var exactStatuses: Set<TaskStatus>? {
     let accepts: (TaskStatus) -> Bool
     if key == .field(.status) {
-      accepts = { $0 == TaskStatus(loosely: value) }
+      accepts = { $0.rawValue.looseKey == value.looseKey }
+    } else if key == .category {
+      accepts = { $0.category == StatusCategory(loosely: value) }
     } else if state == .active || state == .ended {
       accepts = { $0.isTerminal == (state == .ended) }
     } else {
       return nil
     }
-    return Set(TaskStatus.allCases.filter { accepts($0) != isNegated })
+    return Set(Workflow.current.statuses.filter { accepts($0) != isNegated })
   }
 
   fileprivate func excludes(_ other: QueryTerm) -> Bool {
@@ -87,7 +89,7 @@ extension QueryTerm {
       return value.lowercased() == other.value.lowercased() && !isCaseSensitive
     }
     guard !isNegated, !isSameValue else { return false }
-    if case .field(let field) = key { return field.kind.words != nil }
+    if case .field(let field) = key { return field.words != nil }
     return Set([state, other.state]) == [.ready, .blocked]
   }
 

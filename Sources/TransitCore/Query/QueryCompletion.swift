@@ -1,6 +1,7 @@
 /// Completes the last word of a query.
 package struct QueryCompletion: Sendable, Equatable {
   private var values: [TaskField: [String]] = [:]
+  private let workflow = Workflow.current
   private var views: [String] = []
   private var repositories: [String] = []
 
@@ -12,6 +13,7 @@ package struct QueryCompletion: Sendable, Equatable {
     repositories = projects.current.compactMap(\.repositoryName).sortedSet
     values[.labels] = tasks.lazy.flatMap(\.labels).sortedSet
     values[.assignee] = tasks.lazy.compactMap(\.assignee).sortedSet
+    values[.sprint] = [Sprint.current] + projects.sprints.filter { !$0.isClosed }.map(\.name)
     values[.project] = projects.current.map(\.name)
     values[.milestone] = projects.milestones.filter { !$0.hasEnded }.map(\.name).sortedSet
   }
@@ -27,9 +29,9 @@ package struct QueryCompletion: Sendable, Equatable {
     var typed = term
     if let (name, rest) = term.removingPrefix("@").map({ ("assignee", $0) }) ?? term.cut(at: ":") {
       typed = rest.pieces(separatedBy: ",").last ?? ""
-      options = QueryKey(named: name).map(values(of:)) ?? []
+      options = values(of: QueryKey(named: name) ?? .ownField(name))
     } else {
-      options = QueryKey.names.map { $0 + ":" } + ["meta."]
+      options = (QueryKey.names + workflow.fields.map(\.name)).map { $0 + ":" } + ["meta."]
     }
     let start = (typed.removingPrefix("\"") ?? typed).lowercased()
     let endings = options.filter { ($0.removingPrefix("\"") ?? $0).lowercased().hasPrefix(start) && $0 != typed }
@@ -39,13 +41,15 @@ package struct QueryCompletion: Sendable, Equatable {
   private func values(of key: QueryKey) -> [String] {
     switch key {
     case .state: return QueryState.allCases.map(\.rawValue)
-    case .presence: return QueryKey.presenceNames
+    case .presence: return QueryKey.presenceNames + workflow.fields.map(\.name)
+    case .category: return StatusCategory.words
+    case .ownField(let name): return workflow.field(named: name)?.choices.map(\.queryValue) ?? []
     case .view: return views.map(\.queryValue)
     case .repository: return repositories.map(\.queryValue)
     case .date: return ["today", ">=yesterday", ">7d", ">4w"]
     case .field(let field):
       if case .day = field.kind { return ["today", "<today", "<7d", "<4w"] }
-      return field.kind.words ?? (field == .assignee ? ["me"] : []) + self[field].map(\.queryValue)
+      return workflow.words(of: field)?.names ?? (field == .assignee ? ["me"] : []) + self[field].map(\.queryValue)
     case .metadata, .text: return []
     }
   }

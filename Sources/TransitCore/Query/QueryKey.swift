@@ -9,6 +9,9 @@ package enum QueryKey: Sendable, Hashable {
   /// `has`, and negated, `no`.
   case presence
   case view
+  case category
+  /// Any other word, which has to be one of the workflow's own fields.
+  case ownField(String)
   /// `repo`.
   case repository
   /// A bare word.
@@ -30,7 +33,7 @@ package enum QueryKey: Sendable, Hashable {
   /// The keys as they are offered. A field also answers to its key in JSON.
   package static let names =
     TaskField.allCases.filter(\.takesQueryValues).map(\.queryName) + DateKey.allCases.map(\.rawValue) + [
-      "is", "has", "no", "view", "repo",
+      "is", "has", "no", "view", "repo", "category",
     ]
 
   /// What `has` and `no` take.
@@ -44,7 +47,7 @@ package enum QueryKey: Sendable, Hashable {
     }
     let lowered = name.lowercased()
     let fixed: [String: QueryKey] = [
-      "is": .state, "has": .presence, "no": .presence, "view": .view, "repo": .repository,
+      "is": .state, "has": .presence, "no": .presence, "view": .view, "repo": .repository, "category": .category,
     ]
     guard
       let key = fixed[lowered] ?? DateKey(rawValue: lowered).map(QueryKey.date)
@@ -53,12 +56,12 @@ package enum QueryKey: Sendable, Hashable {
     self = key
   }
 
-  /// Whether a word of a command line is a negated term, or a near miss of one, and not an option.
+  /// Whether a word of a command line may be a negated term, and is not an option.
   package static func startsNegatedTerm(_ word: String) -> Bool {
     guard let rest = word.removingPrefix("-"), !rest.hasPrefix("-") else { return false }
     if ["@", "(", "\""].contains(rest.first) { return true }
     guard let name = rest.cut(at: ":")?.before else { return false }
-    return QueryKey(named: name) != nil || (name.count > 3 && Suggestion.nearest(to: name, among: names) != nil)
+    return QueryKey(named: name) != nil || (name.count > 2 && WorkflowField.isName(name))
   }
 }
 
@@ -89,7 +92,7 @@ extension TaskField {
   var takesQueryValues: Bool {
     switch kind {
     case .pairs, .rank: false
-    case .line, .prose, .word, .lines, .day, .project, .milestone, .task, .tasks, .links: true
+    case .line, .prose, .word, .number, .lines, .day, .project, .milestone, .sprint, .task, .tasks, .links: true
     }
   }
 }

@@ -10,7 +10,9 @@ package struct QueryNames: Sendable, Hashable {
       let found =
         field == .project
         ? directory.projects(named: name).map(\.id)
-        : field == .milestone ? directory.milestones(named: name).map(\.id) : []
+        : field == .milestone
+          ? directory.milestones(named: name).map(\.id)
+          : field == .sprint ? directory.sprints(fitting: name).map(\.id) : []
       if !found.isEmpty { ids[Self.key(field, name)] = found.sorted() }
       return nil
     }
@@ -24,10 +26,12 @@ package struct QueryNames: Sendable, Hashable {
 
   package subscript(field: TaskField, name: String) -> [RecordID] { ids[Self.key(field, name)] ?? [] }
 
-  /// The query with the names that those records have now.
+  /// The query with the names that those records, and the workflow's words, have now.
   func current(in query: String, of directory: ProjectDirectory) -> String {
-    guard !ids.isEmpty else { return query }
-    return query.replacingQueryValues { field, name in
+    query.replacingQueryValues { field, name in
+      if let word = Workflow.current.words(of: field)?.word(stored: name), word.stored != word.name {
+        return [word.name]
+      }
       let meant = self[field, name].compactMap { id in directory.record(id)?.referenceName.map { (id: id, name: $0) } }
       guard meant.contains(where: { Self.key(field, $0.name) != Self.key(field, name) }) else { return nil }
       // A name that another project's milestone has too would take that one in.

@@ -79,35 +79,57 @@ struct QueryParser {
     case .field(let field) where !field.takesQueryValues:
       throw place.failure("It has no value to ask for. Use has:\(name) or no:\(name).")
     case let key?: return key
-    case nil:
-      let suggestion = Suggestion.sentence(for: name, among: QueryKey.names)
-      let keys = " The keys are: \(QueryKey.names.joined(separator: ", ")) and meta.KEY."
-      throw place.failure(
-        "There is no key \(name.quoted).\(suggestion.nonEmpty ?? keys) To search for such text, put it in quotes.")
+    case nil where WorkflowField.isName(name): return .ownField(name)
+    case nil: throw place.blaming(QueryTerm.refusal(ofKey: name, among: QueryKey.names))
     }
   }
 
   /// Checks all that can be checked without a store.
   private static func verify(_ term: QueryTerm, named name: String) throws(TransitError) {
-    func refusal(among words: [String]) -> TransitError {
-      let suggestion = Suggestion.sentence(for: term.value, among: words)
-      return .invalid(
-        "\(name): does not take \(term.value.quoted).\(suggestion) Expected one of: \(words.joined(separator: ", ")).")
-    }
     guard !term.value.trimmed.isEmpty else {
       guard term.key != .text else { throw .invalid("There is nothing between the quotes. Remove them.") }
       let advice = QueryKey.presenceNames.contains(name.lowercased()) ? " For tasks without one, use no:\(name)." : ""
       throw .invalid("A value is missing. Put it directly after the colon or comma.\(advice)")
     }
     switch term.key {
-    case .state: if term.state == nil { throw refusal(among: QueryState.allCases.map(\.rawValue)) }
-    case .presence:
-      if QueryPresence(named: term.value) == nil { throw refusal(among: QueryKey.presenceNames + ["meta.KEY"]) }
-    case .field(let field) where field.kind.words != nil: _ = try field.input(parsing: term.value)
+    case .state: if term.state == nil { throw term.refusal(named: name, among: QueryState.allCases.map(\.rawValue)) }
+    case .category: _ = try StatusCategory(parsing: term.value)
+    case .field(.priority): _ = try Priority(parsing: term.value)
     case .field(let field) where field.kind.target == .task && term.value != QueryTerm.currentTask:
       _ = try TaskReference(parsing: term.value)
-    case .field, .metadata, .date, .view, .repository, .text: break
+    case .field, .metadata, .ownField, .presence, .date, .view, .repository, .text: break
     }
+  }
+}
+
+extension QueryTerm {
+  /// Checks all that a workflow decides.
+  package func verify(in workflow: Workflow) throws(TransitError) {
+    let own = workflow.fields.map(\.name)
+    do throws(TransitError) {
+      switch key {
+      case .field(let field): _ = try workflow.words(of: field)?.word(parsing: value)
+      case .ownField(let name) where workflow.field(named: name) == nil:
+        throw Self.refusal(ofKey: name, among: QueryKey.names + own)
+      case .presence where QueryPresence(named: value, in: workflow) == nil:
+        throw refusal(
+          named: place.text.cut(at: ":")?.before ?? "has", among: QueryKey.presenceNames + own + ["meta.KEY"])
+      default: break
+      }
+    } catch { throw place.blaming(error) }
+  }
+
+  fileprivate static func refusal(ofKey name: String, among names: [String]) -> TransitError {
+    let suggestion = Suggestion.sentence(for: name, among: names)
+    let keys = " The keys are: \(names.joined(separator: ", ")) and meta.KEY."
+    return .invalid(
+      "There is no key \(name.quoted).\(suggestion.nonEmpty ?? keys) To search for such text, put it in quotes.")
+  }
+
+  fileprivate func refusal(named name: String, among words: [String]) -> TransitError {
+    let suggestion = Suggestion.sentence(for: value, among: words)
+    return .invalid(
+      "\(name): does not take \(value.quoted).\(suggestion) Expected one of: \(words.joined(separator: ", ")).")
   }
 }
 
@@ -117,11 +139,14 @@ package enum QueryPresence: Hashable {
   case metadata(String)
   case checklist
 
-  package init?(named name: String) {
+  package init?(named name: String, in workflow: Workflow) {
     switch QueryKey(named: name) {
     case .field(let field): self = .field(field)
     case .metadata(let key): self = .metadata(key)
     case nil where name.lowercased() == "checklist": self = .checklist
+    case nil:
+      guard let field = workflow.field(named: name) else { return nil }
+      self = .metadata(field.name)
     default: return nil
     }
   }

@@ -30,11 +30,23 @@ package struct TaskGroup: Sendable {
     }
   }
 
+  /// The same for one of a workflow's own fields.
+  package static func all(of tasks: [TaskSummary], by field: WorkflowField) -> [TaskGroup] {
+    let groups = Dictionary(grouping: tasks) { $0.ownFields[field.name] }
+    return (field.sorted(groups.keys.compactMap { $0 }) + [nil]).compactMap { value in
+      groups[value].map { TaskGroup(value: value, title: value ?? "No \(field.name)", tasks: $0) }
+    }
+  }
+
+  private init(value: String?, title: String, tasks: [TaskSummary]) {
+    (self.value, self.title, self.tasks, order) = (value, title, tasks, 0)
+  }
+
   private static func singleValues(of field: TaskField, in task: TaskSummary) -> [FieldValue] {
     switch task.values[field] {
     case .texts(let texts): texts.map(FieldValue.text)
     case .ids(let ids): ids.map(FieldValue.id)
-    case .empty, .unknownWord: [field.defaultValue]
+    case .word(let word): [task.workflow.words(of: field)?.word(named: word.name).map(FieldValue.word) ?? .empty]
     case let value: [value]
     }
   }
@@ -42,9 +54,12 @@ package struct TaskGroup: Sendable {
   private init(_ value: FieldValue, of field: TaskField, projects: ProjectDirectory, named: [RecordID: TaskSummary]) {
     var name: String?
     switch value {
-    case .word(let position):
-      self.value = field.kind.words?[position]
-      order = position
+    case .word(let word):
+      self.value = word.name
+      order = word.position
+    case .number(let amount):
+      self.value = amount.description
+      order = Int(amount.millionths)
     case .day(let day):
       self.value = day.description
       order = Int(day.ordinal)
@@ -54,7 +69,7 @@ package struct TaskGroup: Sendable {
       name = named[id]?.name
     case .id(let id):
       self.value = projects.name(ofRecord: id)
-      order = projects.milestones.firstIndex { $0.id == id } ?? 0
+      order = projects.milestones.firstIndex { $0.id == id } ?? projects.sprints.firstIndex { $0.id == id } ?? 0
     default:
       self.value = value.text
       order = value.isEmpty ? .max : 0

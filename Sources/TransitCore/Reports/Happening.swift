@@ -26,7 +26,7 @@ extension StoreDiff {
   package var summary: String {
     let ofTasks = tasks.map { "\($0.task.handle) " + happenings(to: $0).map(\.phrase).joined(separator: ", ") }
     let others =
-      (projectChanges + milestoneChanges).flatMap(happenings(in:)).map(\.phrase) + changedViews.map { "the view " + $0 }
+      otherChanges.flatMap(happenings(in:)).map(\.phrase) + changedSettings
     return (ofTasks + others).joined(separator: "; ")
   }
 
@@ -63,17 +63,20 @@ extension StoreDiff {
     case .task(let task):
       [TaskField.type, .status, .project].compactMap { field in field.text(task.values[field]) { names[$0] ?? "" } }
     case .milestone(let milestone): ["milestone", milestone.status.rawValue, names[milestone.projectID] ?? ""]
+    case .sprint(let sprint): ["sprint", "\(sprint.startDate) to \(sprint.endDate)"]
     case .project, .comment: ["project"]
     }
   }
 
   private func text(_ value: JSON, of field: StoredField) -> String? {
     if let taskField = field.taskField, value != .null, value != [] {
+      // History keeps the words of its time.
+      if case .word = taskField.kind { return field.text(of: value) }
       return taskField.text(stored: value) { names[$0] ?? $0.short } ?? field.text(of: value)
     }
     if value == [] { return nil }
     switch field {
-    case .key("displayId"): return value.integer.map { "T-\($0)" }
+    case .key("displayId"): return value.integer.map(workflow.handle)
     case .key("superseded"):
       return value.object?.members.map {
         "\($0.key) \(($0.value.array ?? []).map { $0.string?.quoted ?? "no value" }.joined(separator: ", "))"

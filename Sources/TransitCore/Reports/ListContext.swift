@@ -1,6 +1,7 @@
 /// What the rows and cards of some tasks show beyond their own fields.
 package struct ListContext: Sendable, Hashable {
   package var projects = ProjectDirectory([])
+  package var workflow = Workflow.current
   package var today = CalendarDay(ordinal: 0)
   /// The branch that a task comes from, where that is not the current one.
   package var branches: [RecordID: String] = [:]

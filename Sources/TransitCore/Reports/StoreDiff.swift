@@ -65,8 +65,10 @@ public struct StoreDiff: Sendable, Hashable {
   public private(set) var mentions: [Mention] = []
   /// The tasks that changed, by number.
   public private(set) var tasks: [TaskChange] = []
-  package private(set) var projectChanges: [RecordChange] = []
-  package private(set) var milestoneChanges: [RecordChange] = []
+  private var projectChanges: [RecordChange] = []
+  private var milestoneChanges: [RecordChange] = []
+  private var sprintChanges: [RecordChange] = []
+  let workflow = Workflow.current
   /// The names of the projects and milestones, and the handles of the tasks that the changes refer to.
   package private(set) var names: [RecordID: String] = [:]
 
@@ -80,11 +82,14 @@ public struct StoreDiff: Sendable, Hashable {
     milestoneChanges.map { MilestoneChange(id: $0.latest.id, before: $0.old?.milestone, after: $0.new?.milestone) }
   }
 
-  /// The names of the saved views that an undo took back.
-  package var changedViews: [String] = []
+  /// The changes to projects, milestones and sprints.
+  package var otherChanges: [RecordChange] { projectChanges + milestoneChanges + sprintChanges }
+
+  /// What else an undo took back, such as "the view triage".
+  package var changedSettings: [String] = []
 
   /// Whether nothing changed.
-  public var isEmpty: Bool { tasks.isEmpty && projectChanges.isEmpty && milestoneChanges.isEmpty && mentions.isEmpty }
+  public var isEmpty: Bool { tasks.isEmpty && otherChanges.isEmpty && mentions.isEmpty }
 
   /// Finds a record that the changes refer to but do not hold.
   package typealias Context = (RecordID, StorePath.Kind) throws -> AnyRecord?
@@ -93,6 +98,7 @@ public struct StoreDiff: Sendable, Hashable {
 
   package init(_ changes: [RecordChange], context: Context) throws {
     projectChanges = changes.filter { $0.latest.project != nil }
+    sprintChanges = changes.filter { $0.latest.sprint != nil }
     milestoneChanges = changes.filter { $0.latest.milestone != nil }
     tasks = changes.compactMap { change in change.latest.task.map { TaskChange(task: $0, change: change) } }
     try attachComments(among: changes, context: context)

@@ -8,6 +8,8 @@ public struct TaskBoard: Sendable, Hashable {
     public let title: String
     /// The statuses that it shows.
     public let statuses: [TaskStatus]
+    /// The most cards that it should hold.
+    public let limit: Int?
     /// Its cards, from the top.
     public let tasks: [TaskSummary]
   }
@@ -32,11 +34,16 @@ public struct TaskBoard: Sendable, Hashable {
 
   /// The columns, from the left.
   public var columns: [Column] {
-    let groups = Dictionary(grouping: tasks) { BoardColumn($0.status) }
-    return BoardColumn.allCases.map { column in
-      Column(id: column.firstStatus, title: column.title, statuses: column.statuses, tasks: groups[column] ?? [])
+    let groups = Dictionary(grouping: tasks, by: \.status.word.column)
+    return workflow.columns.map { column in
+      Column(
+        id: column.firstStatus, title: column.title, statuses: column.statuses, limit: column.limit,
+        tasks: groups[column.index] ?? [])
     }
   }
+
+  /// The workflow that gives the columns.
+  public var workflow: Workflow { context.workflow }
 
   /// The project of a card; nil if its file is missing.
   public func project(of task: TaskSummary) -> Project? { projects[task.projectID] }

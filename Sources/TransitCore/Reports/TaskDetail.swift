@@ -25,6 +25,8 @@ public struct TaskDetail: Sendable, Hashable, Identifiable {
   /// What it waits for in place of abandoned blockers, and what waits for it in place of one.
   package var standIns: [TaskSummary] = []
   package var waitingOnStandIn: [TaskSummary] = []
+  /// The sum of its estimate and those of all the tasks below it; nil if none of those has one.
+  package var totalEstimate: Amount?
 
   package init(
     task: TaskRecord, comments: [TaskComment], milestone: Milestone?, named: [TaskSummary], referrers: [TaskRecord],

@@ -26,6 +26,11 @@ package struct Stamps: Sendable, Hashable {
   package static func == (a: Stamps, b: Stamps) -> Bool { true }
   package func hash(into hasher: inout Hasher) {}
 
+  /// When a field was last written; nil if it has no stamp.
+  package func time(of field: StoredField) -> Timestamp? {
+    entries[field]?.stamp.flatMap(Stamp.init(spelled:)).flatMap { $0.time > 0 ? Timestamp(milliseconds: $0.time) : nil }
+  }
+
   static func isKey(_ key: String) -> Bool { key.hasSuffix(stampSuffix) || key.hasSuffix(rivalsSuffix) }
 
   /// Takes a member of a record or of its metadata, if that holds a stamp or rivals.

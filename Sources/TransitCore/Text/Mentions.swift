@@ -19,21 +19,24 @@ package enum Mentions {
   ///   - message: A commit's message.
   ///   - isOldName: Whether a word in lower case is an old name. It is asked only about words with a hyphen.
   package static func all(in message: String, isOldName: (String) -> Bool = { _ in false }) -> [Mention] {
+    let workflow = Workflow.current
+    let prefixes = workflow.prefixes
+    func isOld(_ word: String) -> Bool { workflow.number(in: word) == nil && isOldName(word) }
     var found: [Mention] = []
     for line in message.lowercased().lines {
       var isClosing = false
       for phrase in words(in: line, madeOf: OldName.isOfName) {
         let whole = withoutFullStops(phrase)
-        if whole.utf8.contains(.hyphen), isOldName(whole) {
+        if whole.utf8.contains(.hyphen), isOld(whole) {
           found.append((.oldName(whole), isClosing))
-          found += namesWithin(whole).filter { $0 != whole && isOldName($0) }.map { (.oldName($0), false) }
+          found += namesWithin(whole).filter { $0 != whole && isOld($0) }.map { (.oldName($0), false) }
           continue
         }
         // A branch name such as "agent/t-42-login" mentions the task too.
-        found += namesWithin(whole).filter(isOldName).map { (.oldName($0), false) }
+        found += namesWithin(whole).filter(isOld).map { (.oldName($0), false) }
         for word in words(in: phrase, madeOf: { $0.isASCIIAlphanumeric || $0 == .hyphen }) {
           let parts = word.pieces(separatedBy: "-")
-          let numbers = zip(parts, parts.dropFirst()).compactMap { $0 == "t" ? Int($1) : nil }
+          let numbers = zip(parts, parts.dropFirst()).compactMap { prefixes.contains($0) ? Int($1) : nil }
           found += numbers.map { (.number($0), isClosing && parts.count == 2) }
           isClosing = closingWords.contains(word) || (isClosing && (word == "and" || !numbers.isEmpty))
         }
@@ -47,7 +50,8 @@ package enum Mentions {
     let mostPrefixes = 50
     let prefixes = names.compactMap { $0.cut(at: "-")?.before }.sortedSet
     guard prefixes.count <= mostPrefixes else { return "([a-z0-9_.]+-[a-z0-9])" }
-    return "(" + (["T-[0-9]"] + prefixes.map { $0 + "-" }).joined(separator: "|") + ")"
+    return "(" + (Workflow.current.prefixes.map { $0 + "-[0-9]" } + prefixes.map { $0 + "-" }).joined(separator: "|")
+      + ")"
   }
 
   private static func words(in text: String, madeOf isOfWord: (UInt8) -> Bool) -> [String] {

@@ -75,7 +75,9 @@ package struct ClaimBook {
   var changedTasks: Set<RecordID> { Set(records.keys).union(stored.keys).filter { records[$0] != stored[$0] } }
 
   /// Commits the claims of some tasks, and returns where the authority's refs must move.
-  func commit(_ tasks: Set<RecordID>, with memory: CounterMemory) throws -> [Ref] {
+  ///
+  /// With `racingAll` the first ref moves too, so that of two such changes only one can be made on the same book.
+  func commit(_ tasks: Set<RecordID>, racingAll: Bool = false, with memory: CounterMemory) throws -> [Ref] {
     guard !tasks.isEmpty else { return [] }
     let repository = try memory.store.git
     let prefix = try memory.store.settings[.commitPrefix]
@@ -85,7 +87,9 @@ package struct ClaimBook {
       ($0, ["task": JSON($0), "losers": JSON($1.losers), "lastHolder": JSON($1.lastHolder)] as JSON)
     }
     let kept = Dictionary(grouping: claims.merging(traces) { claim, _ in claim }, by: \.key.shard)
-    var refs = try Dictionary(grouping: tasks, by: \.shard).sorted { $0.key < $1.key }.map { shard, changed in
+    let shards = Dictionary(grouping: tasks, by: \.shard).merging(racingAll ? ["00": []] : [:]) { changed, _ in changed
+    }
+    var refs = try shards.sorted { $0.key < $1.key }.map { shard, changed in
       let subject = CommitMessage("note \(changed.count.counted("claim"))" + CommitMessage.skipCI).text(prefix: prefix)
       let lines = (kept[shard] ?? []).sorted { $0.key < $1.key }.map(\.value.compactText)
       // Two claimers that made the same commit would both be told that it is there.

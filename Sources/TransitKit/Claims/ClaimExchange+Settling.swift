@@ -68,7 +68,9 @@ extension ClaimExchange {
   /// After a write to some tasks: renews the writer's leases on them, and says which it has lost.
   func noteWork(on tasks: [TaskRecord], by actor: () throws -> Holder) throws {
     guard let layout = store.location.layout, case let claimedHere = ClaimLedger(of: layout).entriesByTask,
-      case let relevant = tasks.filter({ claimedHere[$0.id] != nil || ($0.status == .inProgress && $0.assignee != nil) }
+      case let relevant = tasks.filter({
+        claimedHere[$0.id] != nil || ($0.status.category == .working && $0.assignee != nil)
+      }
       ),
       !relevant.isEmpty
     else { return }

@@ -112,7 +112,7 @@ package struct ClaimExchange {
     let plan = decision.plan
     let changed = plan.book.changedTasks
     let due = tidying ? changed : changed.intersection(plan.changedTasks.union(settlement.ownTasks))
-    var refs = try plan.book.commit(due, with: memory)
+    var refs = try plan.book.commit(due, racingAll: plan.restsOnLimit, with: memory)
     if let commit = decision.board {
       refs.append(Ref(name: "refs/heads/" + SharedBoard.branch, id: commit, expecting: try board?.remote.seenTip()))
     }

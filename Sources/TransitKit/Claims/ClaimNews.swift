@@ -59,7 +59,9 @@ extension ClaimNews {
       "task": JSON(task), "seen": JSON(seen), "claimant": JSON(claimant), "branch": JSON(branch), "date": JSON(date),
     ]
     switch change {
-    case .status(let status, _): object["status"] = .string(status.rawValue)
+    case .status(let status, _):
+      object["status"] = .string(status.rawValue)
+      object["statusCategory"] = .string(status.category.rawValue)
     case .release: break
     case .reassignment(let name): object["holder"] = .string(name)
     }
@@ -71,7 +73,7 @@ extension ClaimNews {
       let seen = json["seen"].string.flatMap({ Timestamp($0) })
     else { return nil }
     let date = json["date"].string.flatMap { Timestamp($0) } ?? seen
-    let status = json["status"].string.flatMap(TaskStatus.init(rawValue:))
+    let status = Workflow.current.status(stored: json["status"], category: json["statusCategory"])
     let change = status.map { .status($0, date) } ?? json["holder"].string.map(Change.reassignment) ?? .release(date)
     self.init(task: task, change: change, seen: seen, claimant: json["claimant"].string, branch: json["branch"].string)
   }

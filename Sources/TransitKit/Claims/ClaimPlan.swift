@@ -27,6 +27,8 @@ struct ClaimPlan {
   var need = Need.nothing
   /// Whether it rests on every claim and on the published tasks, as a choice of work does.
   var restsOnAll = false
+  /// Whether a claim counts on there being room in a column, which another claim of any task could take.
+  var restsOnLimit = false
   /// Otherwise, the tasks whose claims it rests on.
   var subjects: Set<RecordID> = []
   /// One for each call, in order. Nil is nothing to take.
@@ -109,7 +111,7 @@ struct ClaimPlan {
       guard let old = state?.book[item.task], old.isWorking, item.claimant != nil, let date = item.date else {
         return nil
       }
-      return ClaimNews(.status(.inProgress, date), by: old)
+      return ClaimNews(.status(Workflow.current.first(near: .working), date), by: old)
     }
     return made + handedOver
   }

@@ -16,7 +16,7 @@ package struct ClaimRecord: Hashable, Sendable {
   /// The date of the status change that claimed it.
   package let since: Timestamp
   /// The latest status that the authority has been told of, with its date.
-  package var status = TaskStatus.inProgress
+  package var status = Workflow.current.first(near: .working)
   var statusDate: Timestamp
   package var leaseSeconds: Int?
   package var expires: Timestamp?
@@ -41,7 +41,7 @@ package struct ClaimRecord: Hashable, Sendable {
   var isReleased: Bool { releaseDate != nil }
   /// It also tells which write made that change.
   var lastChange: Timestamp { releaseDate ?? statusDate }
-  var isWorking: Bool { status == .inProgress && !isReleased }
+  var isWorking: Bool { status.category == .working && !isReleased }
 
   func hasLapsed(at now: Timestamp) -> Bool { isWorking && expires.map { $0 <= now } ?? false }
 
@@ -63,7 +63,7 @@ package struct ClaimRecord: Hashable, Sendable {
 
   /// Whether a version of the task has been taken out of progress since.
   func isMovedOn(in version: TaskRecord) -> Bool {
-    version.status != .inProgress && version.lastStatusChangeDate > statusDate
+    version.status.category != .working && version.lastStatusChangeDate > statusDate
   }
 
   func isHalfRun(at now: Timestamp) -> Bool {
@@ -75,7 +75,7 @@ package struct ClaimRecord: Hashable, Sendable {
 
   /// Takes note of a status change. One back to where the task came from frees it.
   mutating func follow(_ newStatus: TaskStatus, at date: Timestamp, now: Timestamp) {
-    guard newStatus != from || newStatus == .inProgress else { return release(at: date) }
+    guard newStatus != from || newStatus.category == .working else { return release(at: date) }
     status = newStatus
     statusDate = max(statusDate, date)
     if isWorking { renew(at: now) } else { expires = nil }
@@ -95,7 +95,7 @@ package struct ClaimRecord: Hashable, Sendable {
     let hasChangedSince = date > statusDate
     if isReleased || status.isTerminal { return hasChangedSince }
     // A review keeps its claim until the work ends or is sent back. Any other handover only has to be seen.
-    return status == .readyForReview ? hasChangedSince && !version.isUnderWay : date >= statusDate
+    return status.category == .review ? hasChangedSince && !version.isUnderWay : date >= statusDate
   }
 
   package func state(at now: Timestamp) -> Claim.State {
@@ -110,6 +110,7 @@ extension ClaimRecord {
       "task": JSON(task), "holder": .string(holder), "clone": JSON(place?.clone), "worktree": JSON(place?.worktree),
       "branch": JSON(branch), "repo": JSON(repository),
       "from": .string(from.rawValue), "since": JSON(since), "status": .string(status.rawValue),
+      "fromCategory": .string(from.category.rawValue), "statusCategory": .string(status.category.rawValue),
       "statusDate": JSON(statusDate),
       "leaseSeconds": JSON(leaseSeconds), "expires": JSON(expires), "released": JSON(releaseDate),
       "base": JSON(base?.description), "losers": JSON(losers),
@@ -119,14 +120,16 @@ extension ClaimRecord {
   /// Nil if it makes no sense, in which case it holds nothing.
   init?(of task: RecordID, json: JSON) {
     func date(_ key: String) -> Timestamp? { json[key].string.flatMap { Timestamp($0) } }
-    func status(_ key: String) -> TaskStatus? { json[key].string.flatMap(TaskStatus.init(rawValue:)) }
+    func status(_ key: String) -> TaskStatus? {
+      Workflow.current.status(stored: json[key], category: json[key + "Category"])
+    }
     guard let holder = json["holder"].string, let since = date("since") else { return nil }
     self.task = task
     self.holder = holder.printable.shortened(to: Limits.nameLength)
     self.since = since
-    from = status("from") ?? .readyForImplementation
+    from = status("from") ?? Workflow.current.first(near: .ready)
     statusDate = date("statusDate") ?? since
-    self.status = status("status") ?? .inProgress
+    self.status = status("status") ?? Workflow.current.first(near: .working)
     place = Place(json)
     branch = json["branch"].string
     repository = json["repo"].string

@@ -27,7 +27,7 @@ struct EntryReview {
       let hasEnded = version?.status.isTerminal == true
       let isOwnDoing = version != nil && version?.lastStatusChangeDate == old.ownChange?.date
       guard !isOwnDoing, wasAtWork else { return (hasEnded ? nil : lost("it was let go", isOwnDoing: true), nil) }
-      guard let version, version.isUnderWay, version.status != .inProgress else {
+      guard let version, version.isUnderWay, version.status.category != .working else {
         return (lost("it was released"), nil)
       }
       let lostClaim = hasEnded ? unknowingWrite(of: old).map { LostClaim(of: $0, to: version) } : nil

@@ -49,6 +49,7 @@ extension LostClaim {
   var json: JSON {
     [
       "task": JSON(task), "lostDate": JSON(lostDate), "status": .string(status.rawValue),
+      "statusCategory": .string(status.category.rawValue),
       "statusDate": JSON(statusDate),
       "assignee": JSON(assignee), "branch": JSON(branch), "repo": JSON(repository), "clone": JSON(place?.clone),
       "worktree": JSON(place?.worktree),
@@ -58,7 +59,7 @@ extension LostClaim {
   init?(_ json: JSON) {
     func date(_ key: String) -> Timestamp? { json[key].string.flatMap { Timestamp($0) } }
     guard let task = json["task"].string.flatMap({ RecordID($0) }),
-      let status = json["status"].string.flatMap(TaskStatus.init(rawValue:)),
+      let status = Workflow.current.status(stored: json["status"], category: json["statusCategory"]),
       let lostDate = date("lostDate"), let statusDate = date("statusDate")
     else { return nil }
     self.init(

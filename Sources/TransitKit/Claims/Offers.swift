@@ -42,9 +42,13 @@ struct Offers {
   }
 
   /// With a random number, it is any of those that have the first one's priority, unless the query has its own order.
-  func first(matching query: TaskQuery, spreadBy random: UInt64? = nil) throws -> TaskSummary? {
+  func first(matching query: TaskQuery, spreadBy random: UInt64? = nil, where isWanted: (TaskSummary) throws -> Bool)
+    throws -> TaskSummary?
+  {
     let isOpenThere = try openness(to: query)
-    func isOffered(_ task: TaskSummary) throws -> Bool { try verdict(on: task) == .offered && isOpenThere(task) }
+    func isOffered(_ task: TaskSummary) throws -> Bool {
+      try verdict(on: task) == .offered && isOpenThere(task) && isWanted(task)
+    }
     let order = query.order ?? .priority
     let all = try order.sorted(candidates(query, in: view) + sentBack(query))
     guard let index = try all.firstIndex(where: isOffered) else { return nil }
@@ -55,8 +59,30 @@ struct Offers {
     return try equals.dropFirst(start).first(where: isOffered) ?? all[index]
   }
 
+  /// The tasks that are in a column, here, on the default branch or by a claim that no file shows yet.
+  func occupants(of column: BoardColumn) throws -> Set<RecordID> {
+    let view = merged ?? view
+    var ids = Set(
+      try view.unordered(TaskQuery { $0.statuses = column.statuses.filter { !$0.isTerminal } }, among: nil).map(\.id))
+    for record in book.records.values {
+      guard
+        try view.source.task(withID: record.task).map({ $0.record.lastStatusChangeDate <= record.lastChange }) ?? true
+      else { continue }
+      if !record.isReleased, !record.status.isTerminal, column.statuses.contains(record.status) {
+        ids.insert(record.task)
+      } else {
+        ids.remove(record.task)
+      }
+    }
+    return ids
+  }
+
   /// Why there is nothing to take.
   func shortage(of query: TaskQuery) throws -> Message {
+    guard !query.statuses.isEmpty else {
+      return
+        "There is nothing to take: the workflow has no status of the category ready. To add one, \(step: .editWorkflow)"
+    }
     var wide = query
     wide.keepsToUnclaimed = false
     wide.omitsHeldBack = false
@@ -69,7 +95,7 @@ struct Offers {
     var counts: [Reason: Int] = [:]
     counts[.elsewhere] = readyThere.subtracting(active.filter { query.statuses.contains($0.status) }.map(\.id)).count
     for task in active
-    where query.statuses.contains(task.status) || (task.status == .inProgress && task.assignee != nil) {
+    where query.statuses.contains(task.status) || (task.status.category == .working && task.assignee != nil) {
       counts[
         try reason(
           toPassOver: task, isReady: readyThere.contains(task.id) || (merged == nil && ready.contains(task.id))),
@@ -103,8 +129,8 @@ struct Offers {
     plain.keepsToUnclaimed = false
     let ready = try view.unordered(plain, among: nil)
     let freed = book.records.values.filter { $0.isFree(at: view.time) && query.statuses.contains($0.statusToOfferIn) }
-    guard !freed.isEmpty, !query.statuses.contains(.inProgress) else { return ready }
-    plain.statuses = [.inProgress]
+    guard !freed.isEmpty, !query.statuses.contains(where: { $0.category == .working }) else { return ready }
+    plain.statuses = [.first(.working)]
     if plain.assignees == [""] { plain.assignees = [] }
     let stranded = try view.unordered(plain, among: Set(freed.map(\.task)))
     return ready + stranded.filter { task in book[task.id].map { task.lastStatusChangeDate <= $0.statusDate } ?? false }
@@ -126,7 +152,7 @@ struct Offers {
   private func openness(to query: TaskQuery) throws -> (TaskSummary) throws -> Bool {
     guard let merged else { return { _ in true } }
     var unfiltered = TaskQuery.ready()
-    unfiltered.statuses = query.statuses
+    unfiltered[.status] = query[.status]
     unfiltered.assignees = query.assignees
     unfiltered.includesAll = true
     let open = Set(try candidates(unfiltered, in: merged).map(\.id))
@@ -147,7 +173,7 @@ struct Offers {
       guard let theirs = try files.task(withID: task.id)?.record,
         theirs.lastStatusChangeDate > task.lastStatusChangeDate
       else { continue }
-      if theirs.status.isTerminal || theirs.status == .readyForReview { return .elsewhere }
+      if theirs.status.isTerminal || theirs.status.category == .review { return .elsewhere }
       if theirs.assignee != nil { return .claimed }
     }
     return .offered
@@ -156,7 +182,11 @@ struct Offers {
 
 extension ClaimRecord {
   /// Work that was claimed by name from no working status is ordinary work when it comes back.
-  var statusToOfferIn: TaskStatus { [.planning, .spec].contains(from) ? from : .readyForImplementation }
+  var statusToOfferIn: TaskStatus {
+    let workflow = Workflow.current
+    return from.category == .ready || (from.category == .backlog && from != workflow.start)
+      ? from : workflow.first(near: .ready)
+  }
 }
 
 extension StoreView {
@@ -179,7 +209,7 @@ extension StoreView {
     wide.keepsToUnclaimed = false
     wide.omitsHeldBack = false
     wide.assignees = []
-    wide.statuses = query.statuses + [.inProgress]
+    wide.statuses = query.statuses + [.first(.working)]
     let open = Set(try unordered(wide, among: Set(own.map(\.task))).map(\.id))
     return own.map(\.task).first(where: open.contains)
   }

@@ -77,7 +77,7 @@ final class PublishedTasks {
 
 extension ClaimRecord {
   fileprivate func couldBeBack(as version: TaskSummary) -> Bool {
-    version.assignee == nil && [from, .readyForImplementation].contains(version.status)
+    version.assignee == nil && (version.status == from || version.status.category == .ready)
   }
 
   /// Whether a version has the date of a status that this claim gave it.

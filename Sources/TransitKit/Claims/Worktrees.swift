@@ -36,7 +36,7 @@ final class Worktrees {
     let files = openedFiles[place] ?? WorkingFiles(location)
     openedFiles[place] = files
     guard let task = try files.task(withID: record.task)?.record else { return nil }
-    let isHandedOn = task.status == .readyForReview || task.status.isTerminal
+    let isHandedOn = task.status.category == .review || task.status.isTerminal
     guard isHandedOn, task.lastStatusChangeDate > record.statusDate else { return nil }
     return ClaimNews(.status(task.status, task.lastStatusChangeDate), by: record)
   }

@@ -12,7 +12,9 @@ extension ChangeSet {
   }
 
   /// The task that a claim would take, or else why there is none.
-  func nextTask(matching query: TaskQuery, options: ClaimOptions) throws -> (id: RecordID?, shortage: Message?) {
+  func nextTask(matching query: TaskQuery, options: ClaimOptions, isClaiming: Bool = false) throws -> (
+    id: RecordID?, shortage: Message?
+  ) {
     let state = try claimState()
     let view = try view
     if options.resumes,
@@ -24,16 +26,36 @@ extension ChangeSet {
     }
     let offers = try Offers(claims.book, in: view, mainLine: context.claimExchange.mainLine)
     let spread = state.isContended ? context.store.surroundings.random() : nil
-    guard let first = try offers.first(matching: query, spreadBy: spread) else {
-      return (nil, try offers.shortage(of: query))
+    let working = view.workflow.first(near: .working)
+    let column = view.workflow.column(of: working)
+    let occupants = isClaiming && column.limit != nil ? try offers.occupants(of: column) : nil
+    let isFull = occupants.map { $0.count >= column.limit ?? .max } ?? false
+    var unmet: String?
+    let first = try offers.first(matching: query, spreadBy: spread) { task in
+      if isFull, occupants?.contains(task.id) != true { return false }
+      guard isClaiming, !isForced, !view.workflow.requirements(of: working).isEmpty else { return true }
+      // The claim itself gives it an assignee.
+      var claimed = try self.task(task)
+      claimed.values[.assignee] = .text(try context.holder(named: options.actor ?? callsActor).name)
+      let lacks = try view.unmetRequirements(of: working, by: claimed)
+      if !lacks.isEmpty, unmet == nil {
+        unmet = "\(task.handle) cannot be \(working.rawValue) yet: \(lacks.joined(separator: "; "))"
+      }
+      return lacks.isEmpty
     }
-    return (first.id, nil)
+    if let first { return (first.id, nil) }
+    if isFull {
+      return (
+        nil, "There is nothing to take: \(column.title) is at its limit of \((column.limit ?? 0).counted("task"))."
+      )
+    }
+    return (nil, try unmet.map { "There is nothing to take: \($0)." } ?? offers.shortage(of: query))
   }
 
-  /// Takes the first task that is offered: moves it to `in-progress`, and notes who took it and on which branch.
+  /// Takes the first task that is offered: moves it to the first working status, and notes who took it and on which branch.
   package func claimNextTask(matching query: TaskQuery, options: ClaimOptions) throws -> RecordID? {
     try claim(options) { _ in
-      let (id, shortage) = try nextTask(matching: query, options: options)
+      let (id, shortage) = try nextTask(matching: query, options: options, isClaiming: true)
       claims.shortages += shortage.map { [$0] } ?? []
       return try id.map { try task($0) }
     }
@@ -74,6 +96,8 @@ extension ChangeSet {
 
   private func claim(_ options: ClaimOptions, picking pick: (Holder) throws -> TaskRecord?) throws -> RecordID? {
     let lease = try options.lease ?? context.store.settings[.lease].map(ClaimOptions.lease(parsing:))
+    let working = try Workflow.current.status(for: .first(.working))
+    claims.restsOnLimit = Workflow.current.column(of: working).limit != nil
     claims.need = .leave
     claims.restsOnAll = true
     claims.isStrict = claims.isStrict || options.isStrict
@@ -111,9 +135,11 @@ extension ChangeSet {
     // What this branch shows of an earlier claim is not where the task comes from.
     let from = [task, merged].compactMap { $0 }.last { !$0.isUnderWay && ($0 == task || task.hasClaimMark) }?.status
     var record = ClaimRecord(
-      of: task.id, by: holder, from: renewed?.from ?? from ?? previous?.from ?? .readyForImplementation,
+      of: task.id, by: holder, from: renewed?.from ?? from ?? previous?.from ?? Workflow.current.first(near: .ready),
       since: renewed?.since ?? max(now, Timestamp(milliseconds: latest.milliseconds + 1)))
     record.statusDate = renewed?.statusDate ?? record.since
+    // Work that is under way stays in whichever working status it has reached.
+    record.status = renewed?.status ?? (task.status.category == .working ? task.status : record.status)
     let seconds = lease.map { Int($0.components.seconds) }
     record.leaseSeconds = (isLeaseNamed ? seconds : renewed?.leaseSeconds ?? seconds).flatMap { $0 > 0 ? $0 : nil }
     record.renew(at: now)
@@ -147,7 +173,9 @@ extension ChangeSet {
     }
     edit.metadata[ClaimMark.repository] = record.repository ?? home
     try edit.applyValues(to: &task, at: now, today: now.localDay)
-    task.move(to: .inProgress, at: record.statusDate)
+    let previous = task.status
+    task.move(to: record.status, at: record.statusDate)
+    noteMove(of: task, from: previous)
     task.lastStatusChangeDate = max(task.lastStatusChangeDate, record.statusDate)
     // A takeover must win a merge with the claim that it replaces, which the file may not have seen.
     if let previous = choice.previous, previous.since != record.since {

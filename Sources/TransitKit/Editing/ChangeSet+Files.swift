@@ -7,7 +7,9 @@ extension ChangeSet {
   private static let mostLines = 50
 
   func fileChanges() throws -> [FileChange] {
-    var changes: [FileChange] = []
+    // Only its own mending may be saved while the workflow has a mistake.
+    if workflowChange == nil { try workflowAtStart.verify() }
+    var changes = workflowChange.flatMap { $0.old == $0.new ? nil : [$0] } ?? []
     var takenPaths: Set<String> = []
     var taskPaths: [RecordID: String] = [:]
     var stamper = Stamper(for: self)
@@ -29,6 +31,7 @@ extension ChangeSet {
 
     for draft in projectDrafts.changed { try store(draft) { StorePath.of(draft.current, inFull: $0) } }
     for draft in milestoneDrafts.changed { try store(draft) { StorePath.of(draft.current, inFull: $0) } }
+    for draft in sprintDrafts.changed { try store(draft) { StorePath.of(draft.current, inFull: $0) } }
     for draft in tasks.changed {
       taskPaths[draft.current.id] = try store(draft) { StorePath.of(draft.current, inFull: $0) }
     }
@@ -38,7 +41,7 @@ extension ChangeSet {
       try store(draft) { StorePath.of(draft.current, taskPath: taskPath, inFull: $0) }
     }
     changes += addedViewEntries.map { FileChange(path: $0.path, old: nil, new: $0.file) }
-    return changes + FileChange.removing(removedComments.flatMap(\.files))
+    return changes + FileChange.removing(removedComments.flatMap(\.files) + removedSprints.flatMap(\.files))
   }
 
   var commitMessage: CommitMessage {
@@ -52,7 +55,10 @@ extension ChangeSet {
     let changedMilestones = milestoneDrafts.changed
     let changedTasks = tasks.changed
     let addedComments = comments.changed
-    var lines: [(verb: String, text: String)] = []
+    guard workflowChange == nil else { return CommitMessage("change the workflow") }
+    var lines = sprintDrafts.changed.prefix(Self.mostLines).map {
+      (verb: "sprint", text: "\($0.original == nil ? "add" : "edit") sprint \(CommitMessage.inert($0.current.name))")
+    }
     for draft in changedProjects.prefix(Self.mostLines) {
       lines.append(CommitMessage.describe(from: draft.original?.record, to: draft.current))
     }
@@ -68,13 +74,14 @@ extension ChangeSet {
     for task in removedComments.prefix(Self.mostLines).compactMap({ tasks[$0.record.taskID] }) {
       lines.append(("comment", "remove a comment on \(task.handle)"))
     }
+    lines += removedSprints.map { ("sprint", "remove sprint \(CommitMessage.inert($0.record.name))") }
     let views = addedViewEntries.filter { !$0.name.isEmpty }
     lines += views.map { entry in
       let verb = entry.query == nil ? "remove" : "save"
       return (verb, "\(verb) the view \(CommitMessage.inert(entry.name))")
     }
-    let recordCount = changedProjects.count + changedMilestones.count + changedTasks.count
-    let total = recordCount + addedComments.count + removedComments.count + views.count
+    let recordCount = changedProjects.count + changedMilestones.count + sprintDrafts.changed.count + changedTasks.count
+    let total = recordCount + addedComments.count + removedComments.count + removedSprints.count + views.count
     guard let firstProject else { return CommitMessage(changes: lines, total: total) }
 
     // The subject is for what the user asked for.

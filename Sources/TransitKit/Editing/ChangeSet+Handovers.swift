@@ -63,7 +63,7 @@ extension ChangeSet {
     let record = claims.book[task.id].flatMap { $0.isReleased ? nil : $0 }
     let old = task
     if !task.status.isTerminal, task.assignee != nil {
-      if task.isUnderWay { task.move(to: record?.from ?? .readyForImplementation, at: now) }
+      if task.isUnderWay { task.move(to: record?.from ?? .first(.ready), at: now) }
       task.unassign()
       tasks.put(task)
     } else if record == nil {
@@ -84,7 +84,7 @@ extension ChangeSet {
     if old.isUnderWay { try claimState() }
     let record = old.isUnderWay ? claims.book[task.id] : nil
     let wasClaimed = record?.holder == assignee || task.hasClaimMark
-    if wasClaimed, task.status == .readyForImplementation || task.status == record?.from { task.unassign() }
+    if wasClaimed, task.status.category == .ready || task.status == record?.from { task.unassign() }
   }
 
   /// Works out what the changes of status and assignee mean for claims. Call it once, after the last change.
@@ -111,7 +111,8 @@ extension ChangeSet {
       let (given, isForced) = assignments[after.id] ?? (nil, isForced)
       let name = given ?? (claims.claimed.contains(after.id) ? claims.held[after.id]?.holder : nil)
       // A name holds its claims in every clone, even one that has not heard of them.
-      let mayHoldUnseen = fencing && (name ?? context.actor) != nil && after.isUnderWay && after.status != .inProgress
+      let mayHoldUnseen =
+        fencing && (name ?? context.actor) != nil && after.isUnderWay && after.status.category != .working
       let isTaken = before.assignee != nil && (before.isUnderWay || before.hasClaimMark)
       guard try isTaken || mayHoldUnseen || isKnownAsClaimed(after.id) else { continue }
 
@@ -124,13 +125,14 @@ extension ChangeSet {
       let record = claims.book[after.id].flatMap { $0.isReleased ? nil : $0 }
       if changes.isEmpty {
         // The repeat of a change that is saved here can still have work to do at the remote.
-        guard let record, record.isHeld(by: holder), after.status != .inProgress,
+        guard let record, record.isHeld(by: holder), after.status.category != .working,
           after.lastStatusChangeDate > record.since
         else { continue }
         changes = [.status(after.status, after.lastStatusChangeDate)]
       }
       // A handover never lapses, so beside the code its ending can wait for the default branch to show it.
-      let isMerelyClosing = before.status != .inProgress && after.status.isTerminal && context.store.kind.followsCode
+      let isMerelyClosing =
+        before.status.category != .working && after.status.isTerminal && context.store.kind.followsCode
       guard record != nil || (before.hasClaimMark && !before.status.isTerminal && !isMerelyClosing) else { continue }
       try plan(changes, for: before, seeing: before.lastStatusChangeDate, by: holder)
       if let standing = claims.book[after.id], standing.isWorking, standing.place != nil, !standing.isHeld(by: holder) {
@@ -147,15 +149,15 @@ extension ChangeSet {
     let wasLast =
       record.map { $0.isReleased && $0.isNamed(for: holder) }
       ?? (claims.book.traces[task.id]?.lastHolder == holder.name)
-    let isStillShown = task.status == .inProgress && task.assignee == holder.name && record != nil
-    return wasLast && (isStillShown || (holder.isNamed && status == .readyForReview && task.assignee == nil))
+    let isStillShown = task.status.category == .working && task.assignee == holder.name && record != nil
+    return wasLast && (isStillShown || (holder.isNamed && status.category == .review && task.assignee == nil))
   }
 
   /// A task as this transaction's own claim left it. Only what came after that is news.
   private func asClaimed(_ task: TaskRecord) -> TaskRecord? {
     guard claims.claimed.contains(task.id), let record = claims.held[task.id] else { return nil }
     var claimed = task
-    claimed.status = .inProgress
+    claimed.status = record.status
     claimed.lastStatusChangeDate = record.statusDate
     claimed.values[.assignee] = .text(record.holder)
     return claimed
@@ -208,7 +210,7 @@ extension ClaimNews.Change {
     guard after.assignee != before.assignee else { return changes }
     if let name = after.assignee { return changes + [.reassignment(name)] }
     // Work that is handed on or finished stays so, whoever is named on it.
-    let isHandedOn = after.status == .readyForReview || after.status.isTerminal || (after.status.isHandoff && isMoved)
+    let isHandedOn = after.status.category == .review || after.status.isTerminal || (after.status.isHandoff && isMoved)
     return isHandedOn ? changes : [.release(isMoved ? after.lastStatusChangeDate : now)]
   }
 

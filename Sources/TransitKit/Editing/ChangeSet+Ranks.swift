@@ -42,7 +42,7 @@ extension ChangeSet {
     var seen: Set<RecordID> = []
     let placed = try cards.map { try task($0).summary }.filter { seen.insert($0.id).inserted }
     guard let first = placed.first else { return [] }
-    let column = try view.board().tasks.filter { BoardColumn($0.status) == BoardColumn(first.status) }
+    let column = try view.board().tasks.filter { $0.status.word.column == first.status.word.column }
     let neighbour = try task(neighbour).id
     guard let index = column.firstIndex(where: { $0.id == neighbour }) else { return [] }
     let moving = placed.filter { TaskOrder.areInOneGroup($0, first) }.map(\.id)

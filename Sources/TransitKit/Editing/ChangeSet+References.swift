@@ -10,6 +10,7 @@ extension ChangeSet {
     case .milestone:
       guard let reference = change.added.last?.milestone else { return change.clears ? .empty : old }
       return .id(try milestone(reference, for: task).id)
+    case .sprint: return try sprint(old, after: change)
     case .task:
       guard let reference = change.added.last?.task else { return change.clears ? .empty : old }
       return .id(try self.task(reference).id)

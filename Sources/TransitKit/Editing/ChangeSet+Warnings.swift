@@ -25,11 +25,11 @@ extension ChangeSet {
     let active = referrers.filter { $0.parentID == task.id && !$0.status.isTerminal }.map(\.summary)
     if !active.isEmpty {
       warnings.append(
-        "\(task.handle) is \(task.status.rawValue) with \(active.count.counted("active subtask")): \(Self.handles(of: active))."
+        "\(task.handle) is \(task.status.rawValue) with \(active.count.counted("active subtask")): \(active.handles)."
       )
     }
     let unticked = Checklist.progress(in: task.description).remaining
-    if task.status == .done, unticked > 0 {
+    if task.status.category == .done, unticked > 0 {
       warnings.append("\(task.handle) is done with \(unticked.counted("unticked item")) on its checklist.")
     }
     return warnings
@@ -41,12 +41,6 @@ extension ChangeSet {
     let active = try DraftedFiles(self).summaries(.active).filter { $0.milestoneID == milestone.id }
     guard !active.isEmpty else { return nil }
     let state = "is \(milestone.status.rawValue) with \(active.count.counted("active task"))"
-    return "The milestone \(milestone.name.quoted) \(state): \(Self.handles(of: active))."
-  }
-
-  private static func handles(of tasks: [TaskSummary]) -> String {
-    let mostShown = 5
-    let shown = TaskOrder.number.sorted(tasks).prefix(mostShown).map(\.handle).joined(separator: ", ")
-    return tasks.count > mostShown ? shown + " and others" : shown
+    return "The milestone \(milestone.name.quoted) \(state): \(active.handles)."
   }
 }

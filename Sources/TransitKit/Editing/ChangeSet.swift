@@ -25,6 +25,12 @@ package final class ChangeSet {
     }
   }
 
+  struct Move {
+    let status: TaskStatus
+    let isForced: Bool
+    let actor: String?
+  }
+
   package let context: Context
   package let files: WorkingFiles
   /// The store's format when the files were read. An upgrade can change any of them.
@@ -32,11 +38,13 @@ package final class ChangeSet {
   package internal(set) var tasks = Drafts<TaskRecord>()
   private(set) var projectDrafts = Drafts<Project>()
   private(set) var milestoneDrafts = Drafts<Milestone>()
+  private(set) var sprintDrafts = Drafts<Sprint>()
   package var comments = Drafts<TaskComment>()
   /// The paths that imported records had in the store that they come from.
   var importedPaths: [RecordID: String] = [:]
   /// Only an undo removes anything.
   var removedComments: [Stored<TaskComment>] = []
+  var removedSprints: [Stored<Sprint>] = []
   /// Views that are saved or removed.
   var addedViewEntries: [ViewEntry] = []
   /// The tasks whose claim has been written, which is a write to its fields even where it leaves them as they were.
@@ -56,6 +64,10 @@ package final class ChangeSet {
   package let now: Timestamp
   /// The tasks that a user has just ended.
   var endedTasks: [RecordID] = []
+  /// The moves to a status that has a gate.
+  var moves: [RecordID: Move] = [:]
+  let workflowAtStart: Workflow
+  var workflowChange: FileChange?
   /// What to tell the user once the changes are saved.
   var remarks: [Message] = []
   /// The project that was added because there was none.
@@ -77,6 +89,7 @@ package final class ChangeSet {
     self.ids = ids
     files = context.reader.files()
     format = files.location.format()
+    workflowAtStart = .current
   }
 
   /// The store with these changes.
@@ -117,7 +130,10 @@ package final class ChangeSet {
       if let knownProjects { return knownProjects }
       for stored in try files.projects() { projectDrafts.track(stored) }
       for stored in try files.milestones() { milestoneDrafts.track(stored) }
-      let directory = ProjectDirectory(projectDrafts.all.map(\.current), milestones: milestoneDrafts.all.map(\.current))
+      for stored in try files.sprints() { sprintDrafts.track(stored) }
+      let directory = ProjectDirectory(
+        projectDrafts.all.map(\.current), milestones: milestoneDrafts.all.map(\.current),
+        sprints: sprintDrafts.all.map(\.current))
       knownProjects = directory
       return directory
     }
@@ -131,6 +147,11 @@ package final class ChangeSet {
   package func put(_ milestone: Milestone) {
     milestoneDrafts.put(milestone)
     knownProjects?.put(milestone)
+  }
+
+  package func put(_ sprint: Sprint) {
+    sprintDrafts.put(sprint)
+    knownProjects?.put(sprint)
   }
 
   package func put(_ task: TaskRecord) throws {
@@ -176,6 +197,8 @@ package final class ChangeSet {
     let root = files.location.root
     let areRecordsCurrent =
       tasks.areCurrent(under: root) && projectDrafts.areCurrent(under: root) && milestoneDrafts.areCurrent(under: root)
-    return areRecordsCurrent && files.location.format() == format
+    let isWorkflowCurrent = (try? StoreFile(StorePath.workflow, under: root)?.bytes) == workflowAtStart.file
+    return areRecordsCurrent && sprintDrafts.areCurrent(under: root) && isWorkflowCurrent
+      && files.location.format() == format
   }
 }

@@ -35,6 +35,7 @@ struct ClaimStep<Value> {
     changes.claims = start
     let result = Result { [body, isFencing] in
       let value = try body(changes)
+      try changes.enforceGates()
       try changes.planHandovers(fencing: isFencing)
       return value
     }

@@ -12,6 +12,10 @@ final class DraftedFiles: TaskSource {
     try changes.projects.milestones.map { Stored(record: $0, files: []) }
   }
 
+  func sprints() throws -> [Stored<Sprint>] {
+    try changes.projects.sprints.map { Stored(record: $0, files: []) }
+  }
+
   var unsavedViewEntries: [ViewEntry] { changes.addedViewEntries }
 
   func directory() throws -> ProjectDirectory { try changes.projects }

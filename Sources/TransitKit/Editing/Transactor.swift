@@ -102,6 +102,7 @@ package struct Transactor {
   package func rehearse<Value>(as purpose: Purpose = .edit, _ body: (ChangeSet) throws -> Value) throws -> Value {
     let changes = try changeSet(ids: IDSupply(random: random))
     let value = try body(changes)
+    try changes.enforceGates()
     try changes.planHandovers(fencing: purpose != .relay)
     _ = try changes.fileChanges()
     return value

@@ -28,6 +28,10 @@ extension ChangeSet {
       let milestone: Milestone = try reverted(current, by: change, as: .milestone(current))
       try editMilestone(.id(milestone.id), MilestoneEdit { $0.name = milestone.name })
       put(milestone)
+    case .sprint(let added) where change.old == nil: try remove(added)
+    case .sprint(let edited):
+      let current = try projects.findSprint(edited.id.description, on: now.localDay)
+      put(try reverted(current, by: change, as: .sprint(current)))
     case .project(let project) where change.old == nil:
       try editProject(.id(project.id), ProjectEdit { $0.isArchived = true })
     case .project(let edited):
@@ -47,8 +51,8 @@ extension ChangeSet {
         "Cannot undo: \(current.handle) now has an issue on a forge, which would be closed. Abandon the task if you mean that."
       )
     }
-    try require(.key("status"), of: .task(current), toBe: .string(added.status.rawValue))
-    try move(current, to: .abandoned)
+    try require(.key("status"), of: .task(current), toBe: TaskField.status.stored(added.values[.status]))
+    try move(current, to: .first(.abandoned))
   }
 
   private func revert(_ edited: TaskRecord, by change: RecordChange) throws {
@@ -58,6 +62,15 @@ extension ChangeSet {
     if task.status != current.status, let earlier = change.old?.task?.completionDate { task.completionDate = earlier }
     try refuseCycles(in: task, since: current)
     try put(task)
+  }
+
+  private func remove(_ sprint: Sprint) throws {
+    let tasks = try view.detail(ofSprint: sprint.id.description).tasks
+    guard tasks.isEmpty else {
+      throw TransitError(
+        .preconditionFailed, "Cannot undo: the sprint \(sprint.name.quoted) has tasks now: \(tasks.handles).")
+    }
+    removedSprints += sprintDrafts.draft(sprint.id)?.original.map { [$0] } ?? []
   }
 
   private func remove(_ comment: TaskComment) throws {
@@ -76,6 +89,7 @@ extension ChangeSet {
     switch record {
     case .task(let task): if try existingTask(task.id) == nil { try put(task) }
     case .milestone(let milestone): if try projects.milestone(milestone.id) == nil { put(milestone) }
+    case .sprint(let sprint): if try projects.sprint(sprint.id) == nil { put(sprint) }
     case .project(let project): if try projects[project.id] == nil { put(project) }
     case .comment(let comment):
       _ = try existingTask(comment.taskID)

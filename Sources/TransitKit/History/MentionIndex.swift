@@ -18,7 +18,7 @@ struct MentionIndex {
 
   /// The commits that mention a task by its number or by an old name, newest first.
   static func commits(mentioning task: TaskRecord, in code: CodeRepository) throws -> [HistoryEntry] {
-    let number = task.number.map { (name: "T-\($0)", prefix: String?.none) }
+    let number = task.number.map { (name: Workflow.current.handle($0), prefix: String?.none) }
     let oldNames = task.oldNames.compactMap { name in name.cut(at: "-").map { (name, Optional($0.before)) } }
     var entries: [String: HistoryEntry] = [:]
     for (name, prefix) in (number.map { [$0] } ?? []) + oldNames {
@@ -32,8 +32,14 @@ struct MentionIndex {
     self.code = code
     self.prefix = prefix
     let name = prefix.map { "mentions-2-of-" + $0 } ?? "mentions-2"
+    let workflow = Workflow.current
+    // Other prefixes make other mentions.
+    let ending =
+      workflow.prefixes.count == 1
+      ? ""
+      : "-" + String(Fingerprint.of(([workflow.prefix] + workflow.prefixes).joined(separator: " ").bytes), radix: 16)
     file = CacheFile(
-      path: code.layout.map { "\($0.privateFolder)/\(name).sqlite" },
+      path: code.layout.map { "\($0.privateFolder)/\(name)\(ending).sqlite" },
       schema: """
         CREATE TABLE IF NOT EXISTS state (head TEXT, shallow INTEGER);
         CREATE TABLE IF NOT EXISTS mentions (task TEXT, name TEXT, author TEXT, seconds INTEGER, subject TEXT, PRIMARY KEY (task, name));
@@ -113,7 +119,7 @@ struct MentionIndex {
 
   /// The mentions in a range of commits, except in those that change the store and nothing else.
   private func scan(_ tip: ObjectID, notIn other: ObjectID?) throws -> [Mention] {
-    let pattern = prefix.map { $0 + "-" } ?? "T-[0-9]"
+    let pattern = prefix.map { $0 + "-" } ?? Mentions.pattern(withOldNames: [])
     let commits = try code.git.commits(matching: pattern, in: [tip], notIn: other.map { [$0] } ?? [])
     return commits.filter { $0.changedNames != [StorePath.root] }.flatMap { commit in
       names(in: commit.message).map { Mention(task: $0, entry: HistoryEntry(commit)) }

@@ -13,25 +13,41 @@ struct MergedTasks {
 
   private var monitor: Monitor { transactor.writer.monitor }
 
-  /// Moves them to done in one commit. One that was reopened after its commit reached the default branch stays.
+  /// Moves them to the workflow's status for merged work, in one commit. One that was reopened after its commit reached the default branch stays.
   func close(noting note: String?, dryRun: Bool) throws -> [TaskRecord] {
     monitor.warnIfShallow(code.layout)
     let closers = try closers(oldNames: transactor.context.reader.files().oldNames())
     func close(in changes: ChangeSet) throws -> [TaskRecord] {
       // The commit has decided, whoever runs this.
       changes.isForced = true
-      var closed: [TaskRecord] = []
+      let view = try changes.view
+      let target = view.workflow.onMerge
+      var due: [TaskSummary] = []
       for task in TaskOrder.number.sorted(try changes.files.summaries(.active)) {
         let candidates = [task.number.flatMap { closers[.number($0)] }, closers[.id(task.id)]].compactMap { $0 }
-        guard let closer = candidates.max(by: { $0.committerSeconds < $1.committerSeconds }) else { continue }
+        let isThere = task.status.category == target.category && task.status.word.position >= target.word.position
+        guard !isThere, let closer = candidates.max(by: { $0.committerSeconds < $1.committerSeconds }) else { continue }
         if try wasReopened(task, after: closer, in: changes.files) {
           monitor.inform(
             "Left \(task.handle) \(task.status.rawValue): its status changed after \(closer.id.short) closed it.")
-          continue
+        } else {
+          due.append(task)
         }
-        try changes.move(task, to: .done)
+      }
+      func lacks(_ task: TaskSummary) throws -> [String] {
+        changes.context.isForced ? [] : try view.unmetRequirements(of: target, by: changes.task(task))
+      }
+      var closed: [TaskRecord] = []
+      // To close one can open another's gate.
+      while let index = try due.firstIndex(where: { try lacks($0).isEmpty }) {
+        let task = due.remove(at: index)
+        try changes.move(task, to: target)
         if let note { _ = try changes.comment(on: task, note, author: nil) }
         closed.append(try changes.task(task))
+      }
+      for task in due {
+        monitor.warnOnce(
+          "\(task.handle) is merged, but cannot be \(target.rawValue) yet: \(try lacks(task).joined(separator: "; ")).")
       }
       return closed
     }
@@ -78,13 +94,18 @@ struct MergedTasks {
       return false
     }
     let earlier = try statuses(of: task, in: files).filter { $0.date < task.lastStatusChangeDate }
-    if earlier.contains(where: { $0.status.isTerminal && $0.date.seconds >= closer.committerSeconds }) { return true }
-    if task.status == .readyForReview {
-      return earlier.contains { $0.status != .readyForReview && $0.date.seconds > arrived }
+    let target = Workflow.current.onMerge
+    if earlier.contains(where: {
+      ($0.status.isTerminal || $0.status == target) && $0.date.seconds >= closer.committerSeconds
+    }) {
+      return true
+    }
+    if task.status.category == .review {
+      return earlier.contains { $0.status.category != .review && $0.date.seconds > arrived }
     }
     // Commits are dated to the second. Within that, only a step back from a handover is known to have come after.
     let previous = earlier.max { $0.date < $1.date }?.status
-    return then != nil || task.lastStatusChangeDate.seconds > arrived || previous == .readyForReview
+    return then != nil || task.lastStatusChangeDate.seconds > arrived || previous?.category == .review
   }
 
   private func statuses(of task: TaskSummary, in files: WorkingFiles) throws -> [(status: TaskStatus, date: Timestamp)]

@@ -28,7 +28,7 @@ struct Releases {
     var tasks = try view.tasks(matching: finished)
     // A shared board has moved on from the commit that is checked out.
     let end = range?.right.flatMap { $0 == "HEAD" ? nil : $0 }
-    tasks = try tasks.filter(end.map(wasDone(at:)) ?? { $0.status == .done })
+    tasks = try tasks.filter(end.map(wasDone(at:)) ?? { $0.status.category == .done })
     if let start { tasks.removeAll(where: try wasDone(at: start)) }
     return Changelog(start: start, end: range?.right, tasks: try withoutOtherRepositories(tasks, in: view, upTo: end))
   }
@@ -72,15 +72,15 @@ struct Releases {
     let commit = try repository.existingCommit(named: revision, monitor: monitor)
     let objects = try repository.objects
     let closed = try tasks(closedIn: commit)
-    func wasClosed(_ task: TaskSummary) -> Bool { task.status == .done && closed.has(task) }
+    func wasClosed(_ task: TaskSummary) -> Bool { task.status.category == .done && closed.has(task) }
     let role = try objects.role(of: Snapshot(of: commit, in: objects).store)
     if role == .store, code.isBesideStore || !store.kind.followsCode {
       let tasks = try CommitFiles(commit, in: objects, skip: monitor.report).summaries(.all)
-      let done = Set(tasks.filter { $0.status == .done }.map(\.id))
+      let done = Set(tasks.filter { $0.status.category == .done }.map(\.id))
       return { done.contains($0.id) || wasClosed($0) }
     }
     let seconds = try repository.seconds(ofTag: revision) ?? objects.commit(commit).committer?.seconds ?? 0
-    return { wasClosed($0) || ($0.status == .done && $0.endDate.seconds <= seconds) }
+    return { wasClosed($0) || ($0.status.category == .done && $0.endDate.seconds <= seconds) }
   }
 
   /// The tasks that a commit, or one before it, says that it closes.

@@ -44,7 +44,7 @@ struct TaskLog {
   }
 
   private func statusBeforeAbandoning(_ task: TaskRecord) throws -> TaskStatus? {
-    guard task.status == .abandoned, store.location.layout != nil else { return nil }
+    guard task.status.category == .abandoned, store.location.layout != nil else { return nil }
     let view = try reader.view()
     guard let stored = try view.source.task(withID: task.id) else { return nil }
     // Usually the last commit is the one, and git can stop there.
@@ -54,7 +54,9 @@ struct TaskLog {
       }.compactMap(
         \.change)
       let versions = changes.flatMap { [$0.new?.task, $0.old?.task] }.compactMap { $0 }
-      let earlier = versions.filter { $0.status != .abandoned && $0.lastStatusChangeDate <= task.lastStatusChangeDate }
+      let earlier = versions.filter {
+        $0.status.category != .abandoned && $0.lastStatusChangeDate <= task.lastStatusChangeDate
+      }
       if let before = earlier.max(by: { $0.lastStatusChangeDate < $1.lastStatusChangeDate }) { return before.status }
     }
     return nil

@@ -51,8 +51,8 @@ struct Throughput {
     var timeline = committed
     timeline[task.lastStatusChangeDate] = task.status
     let known = timeline.filter { $0.key >= task.creationDate && $0.key <= task.lastStatusChangeDate }
-    // Every task starts as an idea, though a squash or an import may have left no commit that shows it.
-    let steps = [(key: task.creationDate, value: TaskStatus.idea)] + known.sorted { $0.key < $1.key }
+    // Every task starts in the first status, though a squash or an import may have left no commit that shows it.
+    let steps = [(key: task.creationDate, value: task.workflow.start)] + known.sorted { $0.key < $1.key }
     var durations: [TaskStatus: Int] = [:]
     for (step, next) in zip(steps, steps.dropFirst()) where !step.value.isTerminal {
       durations[step.value, default: 0] += Int(next.key.seconds - step.key.seconds)

@@ -59,6 +59,13 @@ package struct Undo {
       }
       for change in last.changes { try changes.reverse(change) }
       for path in last.viewPaths { try changes.reverse(viewEntryAt: path) }
+      if let file = last.workflow {
+        let versions = try [file.new, file.inFirstParent].map { try $0.map { try store.objects.read(.blob, $0) } }
+        try changes.reverseWorkflow(
+          from: versions[0], to: versions[1], isRequired: last.changes.allSatisfy { $0.old != nil })
+      }
+      // What was so before has passed its gate.
+      changes.moves = [:]
       var message = CommitMessage("undo \(last.commit.short): \(changes.commitMessage.subject)")
       message.trailers = [
         Self.trailer + last.commit.description + (last.actor.map { " " + CommitMessage.word(for: $0) } ?? "")
@@ -74,6 +81,7 @@ package struct Undo {
     let changes: [RecordChange]
     /// The entries that it added to save or remove views.
     let viewPaths: [String]
+    let workflow: LogEntry.File?
   }
 
   private func lastUndoableChange() throws -> Undoable {
@@ -101,13 +109,14 @@ package struct Undo {
         try refuseUpgrade(entry)
         let changes = try objects.recordChanges(in: entry).filter(\.isUndoable)
         let viewPaths = entry.files.filter { StorePath.isView($0.path) && $0.inFirstParent == nil }.map(\.path)
-        guard !changes.isEmpty || !viewPaths.isEmpty else { continue }
+        let workflow = entry.files.first { $0.path == StorePath.workflow }
+        guard !changes.isEmpty || !viewPaths.isEmpty || workflow != nil else { continue }
         guard undone[actor, default: 0] == 0 else {
           undone[actor, default: 0] -= 1
           continue
         }
         try refuseCodeCommit(entry)
-        return Undoable(commit: entry.commit, actor: actor, changes: changes, viewPaths: viewPaths)
+        return Undoable(commit: entry.commit, actor: actor, changes: changes, viewPaths: viewPaths, workflow: workflow)
       }
     }
     try store.warnIfCutShort(transactor.writer.monitor)
@@ -162,11 +171,18 @@ package struct Undo {
     let milestones = changes.milestoneDrafts.changed.compactMap {
       RecordChange(old: $0.original.map { .milestone($0.record) }, new: .milestone($0.current))
     }
+    let sprints =
+      changes.sprintDrafts.changed.compactMap {
+        RecordChange(old: $0.original.map { .sprint($0.record) }, new: .sprint($0.current))
+      }
+      + changes.removedSprints.compactMap { RecordChange(old: .sprint($0.record), new: nil) }
     let comments = changes.removedComments.compactMap { RecordChange(old: .comment($0.record), new: nil) }
-    var diff = try StoreDiff(tasks + projects + milestones + comments) { id, kind in
+    var diff = try StoreDiff(tasks + projects + milestones + sprints + comments) { id, kind in
       kind == .task ? try changes.existingTask(id).map(AnyRecord.task) : try changes.projects.record(id)
     }
-    diff.changedViews = changes.addedViewEntries.compactMap(\.name.nonEmpty)
+    diff.changedSettings =
+      changes.addedViewEntries.compactMap(\.name.nonEmpty).map { "the view " + $0 }
+      + (changes.workflowChange == nil ? [] : ["the workflow"])
     return diff
   }
 }

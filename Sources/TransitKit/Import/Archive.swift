@@ -25,10 +25,11 @@ extension AnyRecord {
 extension StoreView {
   /// The projects and milestones, then each task followed by its comments.
   package func archive(_ tasks: [TaskSummary], allProjects: Bool) throws -> [ArchivedRecord] {
-    let used = Set(tasks.map(\.projectID) + tasks.compactMap(\.milestoneID))
+    let used = Set(tasks.map(\.projectID) + tasks.compactMap(\.milestoneID) + tasks.compactMap(\.sprintID))
     let projects = try files.projects().map { ArchivedRecord(path: $0.path, record: .project($0.record)) }
     let milestones = try files.milestones().map { ArchivedRecord(path: $0.path, record: .milestone($0.record)) }
-    return try (projects + milestones).filter { allProjects || used.contains($0.record.id) }
+    let sprints = try files.sprints().map { ArchivedRecord(path: $0.path, record: .sprint($0.record)) }
+    return try (projects + milestones + sprints).filter { allProjects || used.contains($0.record.id) }
       + tasks.compactMap { try files.task(withID: $0.id) }.flatMap { task in
         try [ArchivedRecord(path: task.path, record: .task(task.record))]
           + files.storedComments(on: task).map { ArchivedRecord(path: $0.path, record: .comment($0.record)) }

@@ -3,13 +3,17 @@ import TransitCore
 /// Transit's own JSON export: each record as it is stored, with its path.
 enum ArchiveFormat {
   private static let lists: [(key: String, kind: StorePath.Kind)] = [
-    ("projects", .project), ("milestones", .milestone), ("tasks", .task), ("comments", .comment),
+    ("projects", .project), ("milestones", .milestone), ("sprints", .sprint), ("tasks", .task), ("comments", .comment),
   ]
 
   static func write(_ records: [ArchivedRecord]) -> [UInt8] {
     var writer = JSONWriter()
     writer.raw("{\n  \"transitExport\": \(StoreFormat.version)")
-    for (key, kind) in lists {
+    if let file = Workflow.current.file, let json = try? JSON(parsing: TextEncoding.utf8(file)) {
+      writer.raw(",\n  \"workflow\": ")
+      writer.write(json, .inline)
+    }
+    for (key, kind) in lists where kind != .sprint || records.contains(where: { $0.record.kind == .sprint }) {
       writer.raw(",\n  \"\(key)\": [")
       for (index, archived) in records.filter({ StorePath.kind(of: $0.path) == kind }).enumerated() {
         writer.raw(index == 0 ? "\n    " : ",\n    ")
@@ -32,6 +36,9 @@ enum ArchiveFormat {
     }
     guard version <= StoreFormat.version else {
       throw TransitError(.unsupportedFormat, "The export has format \(version). Upgrade Transit to import it.")
+    }
+    if json["workflow"] != .null, case let reader = WorkflowReader(json["workflow"]) {
+      content.workflow = Workflow(file: reader.problems.isEmpty ? reader.definition.file : json["workflow"].line())
     }
     for (key, kind) in lists {
       for entry in json[key].array ?? [] {

@@ -40,11 +40,13 @@ struct ArchiveImport {
       var archived = original
       switch original.record {
       case .project: return chosen == nil ? archived : nil
-      case .comment: break
+      case .comment, .sprint: break
       case .milestone(var milestone):
         milestone.projectID = home(milestone.projectID)
         archived.record = .milestone(milestone)
-      case .task(var task):
+      case .task(let exported):
+        // It was read before the store had the export's workflow.
+        var task = (try? exported.replacingValues(with: exported.stored)) ?? exported
         task.projectID = home(task.projectID)
         if let twin = task.milestoneID.flatMap({ twins[$0] }) { task.values[.milestone] = .id(twin) }
         archived.record = .task(task)
@@ -90,11 +92,13 @@ struct ArchiveImport {
   }
 
   private func putProjectsAndMilestones(contested: inout Int) throws {
-    for archived in records where archived.record.project != nil || archived.record.milestone != nil {
+    for archived in records where [.project, .milestone, .sprint].contains(archived.record.kind) {
       let id = archived.record.id
       var record = archived.record
       if let ours = projects.stored.record(id), ours != record {
-        let path = changes.projectDrafts.draft(id)?.original?.path ?? changes.milestoneDrafts.draft(id)?.original?.path
+        let path =
+          changes.projectDrafts.draft(id)?.original?.path ?? changes.milestoneDrafts.draft(id)?.original?.path
+          ?? changes.sprintDrafts.draft(id)?.original?.path
         let versions = try path.map(history.records(at:))?.filter { $0.id == id } ?? []
         let base = ([ours] + versions).first { $0.exportMarks == archived.marks } ?? versions.last
         let merged = try ours.taking(changesOf: record, since: base)
@@ -103,6 +107,7 @@ struct ArchiveImport {
       }
       if let project = record.project { changes.put(project) }
       if let milestone = record.milestone { changes.put(milestone) }
+      if let sprint = record.sprint { changes.put(sprint) }
     }
   }
 

@@ -85,6 +85,7 @@ struct Converter {
     let words = TranslatedWords(of: item, statuses: statuses, known: known)
     if let word = words.unknownPriority { unknownPriorities.insert(word) }
     var metadata = item.metadata
+    takeOwnFields(from: &metadata)
     if name != title { metadata[ImportKeys.title] = title }
     words.keepOriginals(in: &metadata)
     if item.ownID == nil { noteOrigin(of: item, in: &metadata) }
@@ -94,7 +95,8 @@ struct Converter {
     let id = linkedID ?? formerID ?? identity
     if id != identity { metadata.merge(EarlierReadings.metadata(for: identity)) { $1 } }
 
-    var task = TaskRecord(id: id, name: name, type: words.type ?? .feature, projectID: project, creationDate: created)
+    var task = TaskRecord(
+      id: id, name: name, type: words.type ?? Workflow.current.usualType, projectID: project, creationDate: created)
     task.status = words.status(hasEndDate: ended != nil)
     let lastChange = task.status.isTerminal ? ended ?? updated : updated
     task.lastStatusChangeDate = max(created, lastChange ?? created)
@@ -110,7 +112,9 @@ struct Converter {
       try edit.applyValues(to: &imported.record, at: now, today: now.localDay)
       for value in item.plan.all { _ = try Limits.text(value.written, as: "value of \(value.name.quoted)") }
       for (field, value) in item.planning { imported.record.values[field] = value }
-      for (field, word) in words.untouched { imported.record.values[field] = .unknownWord(word) }
+      for (field, word) in words.untouched {
+        imported.record.values[field] = field.value(fitting: .string(word)) ?? .empty
+      }
       imported.comments = try item.comments.filter { !$0.text.trimmed.isEmpty }.map {
         try convert($0, on: task, isOwn: item.ownID != nil)
       }
@@ -119,6 +123,20 @@ struct Converter {
     }
     words.count(in: &summary, for: task)
     return imported
+  }
+
+  /// A column that has the name of one of the workflow's own fields fills that, if it fits.
+  private func takeOwnFields(from metadata: inout [String: String]) {
+    for field in Workflow.current.fields {
+      guard
+        let (key, text) = metadata.first(where: {
+          $0.key.removingPrefix(ImportKeys.prefix)?.looseKey == field.name.looseKey
+        }),
+        let value = try? field.value(parsing: text, today: now.localDay)
+      else { continue }
+      metadata[key] = nil
+      metadata[field.name] = value
+    }
   }
 
   private func noteOrigin(of item: SourceItem, in metadata: inout [String: String]) {

@@ -12,7 +12,8 @@ struct Export {
       grouping: records.compactMap(\.record.comment).sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) },
       by: \.taskID)
     projects = ProjectDirectory(
-      records.compactMap(\.record.project), milestones: records.compactMap(\.record.milestone))
+      records.compactMap(\.record.project), milestones: records.compactMap(\.record.milestone),
+      sprints: records.compactMap(\.record.sprint))
   }
 
   /// One column of the CSV.
@@ -33,7 +34,10 @@ struct Export {
     columns += later.map(Column.field)
     columns.append(.other("comments") { comments[$0.id].map { JSON.array($0.map(\.json)).compactText } })
     columns.append(.other("taskId") { $0.id.description })
-    columns += TaskField.allCases.filter { !(first + later).contains($0) }.map(Column.field)
+    let others = TaskField.allCases.filter { !(first + later).contains($0) }
+    columns += others.filter { field in !field.isLeftOutUnlessUsed || tasks.contains { !$0.values[field].isEmpty } }
+      .map(Column.field)
+    columns += Workflow.current.fields.map { field in .other(field.name) { $0.metadata[field.name] } }
     return columns + [.other("exportMarks") { SourceMarks.of($0).string }]
   }
 
@@ -69,7 +73,7 @@ struct Export {
     var text = "# Tasks\n"
     for (project, tasks) in groups {
       text += "\n## \(Markdown.inline(projects.name(of: project)))\n"
-      for task in tasks { text += section(for: task) { handles[$0] ?? projects.milestone($0)?.name ?? $0.short } }
+      for task in tasks { text += section(for: task) { handles[$0] ?? projects.name(ofRecord: $0) } }
     }
     return text
   }

@@ -38,5 +38,7 @@ extension TaskRecord {
 
 extension TaskType {
   /// The type that an issue's labels suggest.
-  package init(suggestedBy labels: [String]) { self = labels.lazy.compactMap(Meanings.type).first ?? .feature }
+  package init(suggestedBy labels: [String]) {
+    self = labels.lazy.compactMap(Meanings.type).first ?? Workflow.current.usualType
+  }
 }

@@ -13,9 +13,14 @@ extension Source {
   package func apply(to changes: ChangeSet, options: ImportOptions, keeping numbers: KeptNumbers?) throws -> (
     summary: ImportSummary, numbers: KeptNumbers?
   ) {
+    var options = options
+    let workflow = try adoptWorkflow(in: changes, options: &options)
+    options.statuses = try options.statuses.mapValues(Workflow.current.status(for:))
     var importer = try Importer(self, into: changes, options: options, numbers: numbers)
     try importer.run()
-    return (importer.converter.summary, importer.numbers)
+    var summary = importer.converter.summary
+    summary.workflow = workflow
+    return (summary, importer.numbers)
   }
 }
 
@@ -53,6 +58,8 @@ private struct Importer {
     }
     try convertItems(into: chosenProject)
     try refuseIfAnotherList()
+    try refuseNamesOfOtherTasks()
+    try placeInSprints()
     try projects.refuseArchived(among: tasks.filter { !existing.contains($0.record.id) }.map(\.record.projectID))
     let earlier = try earlierTasks()
     converter.summary.looseLinks = Links.resolve(items, in: &tasks, earlier: earlier, existing: existing)
@@ -93,6 +100,35 @@ private struct Importer {
       "Nothing was imported, because \(strangers.count) records have the ids of tasks here and other titles: \(stored.handle) "
         + "\(stored.name.quoted) would become \(name.quoted). If this is another list, \(step: .nameSource, "NAME"), each time. "
         + "If those were renamed, \(step: .nameSource, stored.projectID.description)")
+  }
+
+  /// With the prefix WEB, a source's WEB-7 must be task 7, or the commits that name it would close another.
+  private func refuseNamesOfOtherTasks() throws {
+    let workflow = Workflow.current
+    guard !options.keepsNumbers,
+      let name = tasks.lazy.filter({ !existing.contains($0.record.id) }).flatMap(\.record.oldNames).first(where: {
+        workflow.number(in: $0) != nil
+      })
+    else { return }
+    throw TransitError.invalid(
+      "Nothing was imported, because \(name.uppercased()) has this store's prefix. So that it means one task, \(step: .keepNumbers)."
+    )
+  }
+
+  /// A column that names one of the store's sprints puts the task in it.
+  private mutating func placeInSprints() throws {
+    let directory = try changes.projects
+    guard !directory.sprints.isEmpty else { return }
+    for index in tasks.indices {
+      guard
+        let (key, name) = tasks[index].record.metadata.first(where: {
+          $0.key.lowercased() == ImportKeys.prefix + TaskField.sprint.queryName
+        }),
+        let sprint = directory.sprints(fitting: name).first
+      else { continue }
+      tasks[index].record.metadata[key] = nil
+      tasks[index].record.values[.sprint] = .id(sprint.id)
+    }
   }
 
   private func linkedIDs() throws -> Set<RecordID> {

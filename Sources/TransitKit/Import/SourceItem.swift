@@ -121,6 +121,8 @@ struct SourceContent {
   var passedOver: [String: Int] = [:]
   var invalid: [(place: String, cause: String)] = []
   var archive: [ArchivedRecord] = []
+  /// That of an export of Transit's own.
+  var workflow: Workflow?
   var columns: [ImportSummary.Column] = []
   var notes: [String] = []
 

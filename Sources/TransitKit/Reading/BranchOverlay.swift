@@ -16,6 +16,7 @@ final class BranchOverlay: TaskSource {
   private var tasks: [RecordID: Stored<TaskRecord>] = [:]
   private var newProjects: [RecordID: Stored<Project>] = [:]
   private var newMilestones: [RecordID: Stored<Milestone>] = [:]
+  private var newSprints: [RecordID: Stored<Sprint>] = [:]
   private var comments: [RecordID: [TaskComment]] = [:]
 
   init(_ branchChanges: [BranchChange], over files: WorkingFiles) throws {
@@ -32,6 +33,8 @@ final class BranchOverlay: TaskSource {
         newProjects[project.id] = newProjects[project.id] ?? Stored(record: project, files: [change.file])
       case .milestone(let milestone):
         newMilestones[milestone.id] = newMilestones[milestone.id] ?? Stored(record: milestone, files: [change.file])
+      case .sprint(let sprint):
+        newSprints[sprint.id] = newSprints[sprint.id] ?? Stored(record: sprint, files: [change.file])
       case .comment: break
       }
     }
@@ -70,6 +73,11 @@ final class BranchOverlay: TaskSource {
   func milestones() throws -> [Stored<Milestone>] {
     let ours = try files.milestones()
     return ours + newMilestones.values.filter { new in !ours.contains { $0.record.id == new.record.id } }
+  }
+
+  func sprints() throws -> [Stored<Sprint>] {
+    let ours = try files.sprints()
+    return ours + newSprints.values.filter { new in !ours.contains { $0.record.id == new.record.id } }
   }
 
   func referrers(to id: RecordID) throws -> [TaskRecord] {

@@ -37,6 +37,8 @@ final class CommitFiles: TaskSource {
 
   func milestones() throws -> [Stored<Milestone>] { try read(.milestone) { _ in true } }
 
+  func sprints() throws -> [Stored<Sprint>] { try read(.sprint) { _ in true } }
+
   func referrers(to id: RecordID) throws -> [TaskRecord] {
     try allTasks().map(\.record).filter { $0.values.namedTasks.contains(id) }
   }

@@ -57,6 +57,25 @@ extension StoreView {
     return TaskGraph(around: center, among: all)
   }
 
+  /// Nil if no task below it has an estimate.
+  func totalEstimate(of task: TaskRecord, namedBy referrers: [TaskRecord]) throws -> Amount? {
+    var below: [RecordID: TaskSummary] = [:]
+    var frontier = referrers.filter { $0.parentID == task.id }
+    while let subtask = frontier.popLast() {
+      guard subtask.id != task.id, subtask.status.category != .abandoned,
+        below.updateValue(subtask.summary, forKey: subtask.id) == nil
+      else { continue }
+      frontier += try source.referrers(to: subtask.id).filter { $0.parentID == subtask.id }
+    }
+    return below.values.estimate.map { $0 + (task.values[.estimate].amount ?? .zero) }
+  }
+
+  /// The tasks of each milestone.
+  package func milestoneTasks() throws -> [RecordID?: [TaskSummary]] {
+    projects.milestones.isEmpty
+      ? [:] : Dictionary(grouping: try source.summaries(.all).filter { $0.milestoneID != nil }, by: \.milestoneID)
+  }
+
   /// How far the tasks of each milestone have got.
   package func milestoneProgress() throws -> [RecordID: TaskProgress] {
     guard !projects.milestones.isEmpty else { return [:] }
@@ -68,13 +87,27 @@ extension StoreView {
   /// Some milestones with their tasks. The burn-up of one that has ended stops at its last change.
   package func details(of milestones: [Milestone]) throws -> [MilestoneDetail] {
     guard !milestones.isEmpty else { return [] }
-    let members = Dictionary(grouping: try source.summaries(.all).filter { $0.milestoneID != nil }, by: \.milestoneID)
-    return milestones.map { milestone in
+    let members = try milestoneTasks()
+    return try milestones.map { milestone in
       let tasks = TaskOrder.board.sorted(members[milestone.id] ?? [])
       let lastChange = milestone.hasEnded ? tasks.map(\.lastStatusChangeDate).max() : nil
-      let first = tasks.map(\.creationDate).min() ?? time
-      let burnUp = BurnUp(of: tasks, from: first.localDay, to: (lastChange ?? time).localDay, dayOf: \.localDay)
+      let joined = try tasks.compactMap { try source.task(withID: $0.id)?.record }.map {
+        ($0.id, $0.timeOfJoining(milestone))
+      }
+      let first = joined.map(\.1).min() ?? time
+      let burnUp = BurnUp(
+        of: tasks, from: first.localDay, to: max(first, lastChange ?? time).localDay,
+        joined: Dictionary(joined) { first, _ in first }, dayOf: \.localDay)
       return MilestoneDetail(milestone, tasks: tasks, burnUp: burnUp)
     }
+  }
+}
+
+extension TaskRecord {
+  /// With no stamp to go by, it joined once both were there. An imported task did so at its source.
+  fileprivate func timeOfJoining(_ milestone: Milestone) -> Timestamp {
+    let isImported = metadata[ImportKeys.source] != nil
+    return stamps.time(of: .key(TaskField.milestone.key))
+      ?? (isImported ? creationDate : max(creationDate, milestone.creationDate))
   }
 }

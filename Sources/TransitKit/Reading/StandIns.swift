@@ -38,7 +38,8 @@ final class StandIns {
 
   /// All of a store's tasks, each with its stand-ins among its blockers.
   func adding(to all: [TaskSummary]) throws -> [TaskSummary] {
-    let abandoned = Dictionary(all.filter { $0.status == .abandoned }.map { ($0.id, $0) }) { first, _ in first }
+    let abandoned = Dictionary(all.filter { $0.status.category == .abandoned }.map { ($0.id, $0) }) { first, _ in first
+    }
     return try all.map { task in
       guard case let more = try of(task, blockedBy: task.blockedBy.compactMap { abandoned[$0] }), !more.isEmpty else {
         return task
@@ -52,19 +53,19 @@ final class StandIns {
       try source.task(withID: $0.taskID)?.record
     }
     let duplicates = referrers.filter { $0.links.contains(TaskLink(.duplicates, to: task.id)) }
-    return (superseded + duplicates).filter { $0.status == .abandoned }
+    return (superseded + duplicates).filter { $0.status.category == .abandoned }
   }
 
   /// A successor that was abandoned in its turn gives way to its own.
   private func successors(of blocker: TaskSummary) throws -> [TaskSummary] {
-    guard blocker.status == .abandoned else { return [] }
+    guard blocker.status.category == .abandoned else { return [] }
     if let found = known[blocker.id] { return found }
     var found: [TaskSummary] = []
     var seen: Set<RecordID> = []
     var frontier = [blocker.id]
     while let id = frontier.popLast() {
       guard seen.insert(id).inserted, let task = try source.task(withID: id)?.record else { continue }
-      guard task.status == .abandoned else {
+      guard task.status.category == .abandoned else {
         found.append(task.summary)
         continue
       }

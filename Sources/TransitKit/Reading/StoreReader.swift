@@ -25,11 +25,14 @@ package struct StoreReader {
 
   /// The files as they are at this moment.
   package func files() -> WorkingFiles {
-    WorkingFiles(store.location, skip: monitor.report, lookElsewhere: lookElsewhere)
+    // A sync can have brought another workflow since the call began.
+    store.location.adoptWorkflow()
+    return WorkingFiles(store.location, skip: monitor.report, lookElsewhere: lookElsewhere)
   }
 
   /// The files, for showing.
   package func view() throws -> StoreView {
+    store.location.adoptWorkflow()
     let files = WorkingFiles(
       store.location, caching: .quickest(memory), skip: monitor.report, lookElsewhere: lookElsewhere)
     return try view(of: files, over: files)

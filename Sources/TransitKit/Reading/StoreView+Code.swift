@@ -44,18 +44,20 @@ extension StoreView {
     if let name = record?.metadata[ClaimMark.repository]?.lowercased() ?? projects[task.projectID]?.repositoryName {
       return name
     }
-    return record?.hasClaimMark == true || task.status == .done ? try code?.homeName : nil
+    return record?.hasClaimMark == true || task.status.category == .done ? try code?.homeName : nil
   }
 }
 
 /// The names of branches that are for one task: `t-42-fix-login`, after any folder.
 enum TaskBranch {
   static func name(for task: TaskRecord) -> String {
-    "t-\(task.number.map(String.init) ?? task.id.short)-\(StorePath.slug(task.name, fallback: "task"))"
+    "\(task.workflow.prefix.lowercased())-\(task.number.map(String.init) ?? task.id.short)-\(StorePath.slug(task.name, fallback: "task"))"
   }
 
   static func task(namedBy branch: String) -> TaskReference? {
-    let rest = branch.pieces(separatedBy: "/").last?.lowercased().removingPrefix("t-")
-    return rest?.pieces(separatedBy: "-").first.flatMap { try? TaskReference(parsing: $0) }
+    guard let words = branch.pieces(separatedBy: "/").last?.lowercased().pieces(separatedBy: "-"), words.count > 1,
+      Workflow.current.prefixes.contains(words[0])
+    else { return nil }
+    return try? TaskReference(parsing: words[1])
   }
 }

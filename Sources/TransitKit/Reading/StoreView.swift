@@ -3,6 +3,8 @@ import TransitCore
 /// A store's content at one moment, for answering one request.
 package final class StoreView {
   package let projects: ProjectDirectory
+  /// That of the working files, whatever the view shows.
+  package let workflow = Workflow.current
   /// The branch that each task comes from, where that is not the current one.
   package let branches: [RecordID: String]
   /// The moment that the view shows.
@@ -31,6 +33,7 @@ package final class StoreView {
     self.branches = branches
     self.time = time
     self.warn = warn
+    try workflow.verify()
     projects = try source.directory()
   }
 
@@ -40,24 +43,29 @@ package final class StoreView {
 
   /// The same, and how many there would be without the query's limit.
   package func countedTasks(matching query: TaskQuery) throws -> (tasks: [TaskSummary], total: Int) {
-    if let contradiction = query.contradiction { warn(Message(contradiction)) }
     let all = try unordered(query, among: nil)
+    if let contradiction = query.contradiction { warn(Message(contradiction)) }
     let tasks = (query.order ?? .board).sorted(all, limit: query.limit)
     warnOfUnknownWords(in: tasks)
     return (tasks, all.count)
   }
 
   package func unordered(_ query: TaskQuery, among ids: Set<RecordID>?) throws -> [TaskSummary] {
+    try query.verify(in: workflow)
     if query.keepsToUnclaimed, let offers { return try offers(query, self).filter { ids?.contains($0.id) != false } }
     let filter = try query.expression.map { try QueryFilter($0, in: self) }
-    let isListed = TaskStatus.allCases.map(query.acceptedStatuses.contains)
-    let admitsEnded = filter?.asksForEnded == true && query.statuses.isEmpty
+    let isListed = workflow.statuses.map(query.acceptedStatuses.contains)
+    let admitsEnded = filter?.asksForEnded == true && query[.status].isEmpty
     let keepsToActive = !admitsEnded && !query.acceptedStatuses.contains(where: \.isTerminal)
-    var indexFilter = IndexFilter(keepsToActive: keepsToActive) { status, _ in admitsEnded || isListed[status.rank] }
+    var indexFilter = IndexFilter(keepsToActive: keepsToActive) { status, _ in
+      admitsEnded || isListed[status.word.position]
+    }
     indexFilter.metadata = query.metadata
     indexFilter.ids = ids
     var tasks = try summaries(indexFilter, passing: tests(of: query, naming: filter?.namedProjects ?? []))
-    if let filter { try tasks.removeAll { try !filter.accepts($0, mustBeAskedFor: !isListed[$0.status.rank]) } }
+    if let filter {
+      try tasks.removeAll { try !filter.accepts($0, mustBeAskedFor: !isListed[$0.status.word.position]) }
+    }
     if query.omitsHeldBack { tasks = try withoutHeldBack(tasks) }
     guard let isBlocked = query.isBlocked else { return tasks }
     let waiting = try waiting(among: tasks)
@@ -111,6 +119,7 @@ package final class StoreView {
       referrers: referrers, path: stored.path)
     detail.standIns = try standIns.of(task.summary, blockedBy: detail.blockers)
     detail.waitingOnStandIn = try standIns.waiting(for: task, namedBy: referrers)
+    detail.totalEstimate = try totalEstimate(of: task, namedBy: referrers)
     return detail
   }
 
@@ -120,7 +129,7 @@ package final class StoreView {
       for (field, word) in task.values.unknownWords {
         let reading = field.json(field.defaultValue).string ?? "none"
         warn(
-          "\(task.handle) has the \(field.entry.noun) \(word.quoted), which this Transit does not know. It counts as \(reading)."
+          "\(task.handle) has the \(field.entry.noun) \(word.quoted), which \(workflow.file == nil ? "this Transit" : "the workflow") does not know. It counts as \(reading)."
         )
       }
     }
@@ -138,7 +147,7 @@ package final class StoreView {
 
   /// The number of tasks in each status, outside archived projects.
   package func statusCounts() throws -> [TaskStatus: Int] {
-    try TaskStatus.allCases.reduce(into: [:]) { counts, wanted in
+    try workflow.statuses.reduce(into: [:]) { counts, wanted in
       let byProject = try source.counts(IndexFilter { status, _ in status == wanted })
       counts[wanted] = byProject.filter { projects[$0.key]?.isArchived != true }.values.reduce(0, +)
     }

@@ -5,6 +5,7 @@ package protocol TaskSource: AnyObject {
   func projects() throws -> [Stored<Project>]
 
   func milestones() throws -> [Stored<Milestone>]
+  func sprints() throws -> [Stored<Sprint>]
 
   /// The tasks whose fields name a task, in no order.
   func referrers(to id: RecordID) throws -> [TaskRecord]
@@ -37,7 +38,8 @@ extension TaskSource {
   package func explainAbsence(of reference: TaskReference) {}
 
   package func directory() throws -> ProjectDirectory {
-    ProjectDirectory(try projects().map(\.record), milestones: try milestones().map(\.record))
+    ProjectDirectory(
+      try projects().map(\.record), milestones: try milestones().map(\.record), sprints: try sprints().map(\.record))
   }
 
   package func counts(_ indexFilter: IndexFilter) throws -> [RecordID: Int] {

@@ -79,6 +79,10 @@ package final class WorkingFiles: TaskSource {
     try records(at: StoreFile.paths(below: StorePath.milestones, under: root), skip: skip)
   }
 
+  package func sprints() throws -> [Stored<Sprint>] {
+    try records(at: StoreFile.paths(below: StorePath.sprints, under: root), skip: skip)
+  }
+
   package func referrers(to id: RecordID) throws -> [TaskRecord] {
     let tasks: [Stored<TaskRecord>] = try records(at: index.paths(naming: LookupKey.of(.id(id))).sortedSet, skip: skip)
     return tasks.map(\.record).filter { $0.values.namedTasks.contains(id) }
@@ -122,7 +126,7 @@ package final class WorkingFiles: TaskSource {
       return summaries
     }
     let isLarge = listings.reduce(0) { $0 + $1.bytes.count } > 1_000_000
-    let parts = try listings.parallelMap(worthwhile: isLarge) {
+    let parts = try listings.decodingInParallel(worthwhile: isLarge) {
       $0.decoded?.summaries(indexFilter) ?? $0.summaries(indexFilter)
     }
     return Array(parts.joined())

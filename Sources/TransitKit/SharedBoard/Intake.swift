@@ -56,6 +56,9 @@ struct Intake {
     // A version that the store once held is an old one, even if the file has been removed since.
     guard ours?.file.bytes != file.bytes, try version.base != nil || !earlier.include(version.blob, at: version.path)
     else { return }
+    if file.path == StorePath.workflow, let own = try StoreFile(file.path, under: store.location.root) {
+      return merge(file, into: own)
+    }
     guard let theirs, let ours else { return add(file, holding: theirs) }
     let base = version.base?.id == theirs.id ? version.base : nil
     let merged = try RecordMerge.merge(base: base, ours: ours.record, theirs: theirs)
@@ -63,6 +66,14 @@ struct Intake {
     changes += try FittedRecord(merged, at: ours.file.path).changes(replacing: ours.file.bytes, at: ours.file.path)
     overrides += merged.overrides(since: [ours.record, theirs])
     note(theirs)
+  }
+
+  private mutating func merge(_ workflow: StoreFile, into own: StoreFile) {
+    guard workflow.bytes != own.bytes else { return }
+    guard let merged = WorkflowMerge.merged(base: nil, ours: own.bytes, theirs: workflow.bytes) else {
+      return damage.append(FileProblem(path: own.path, "it cannot be merged with the workflow here"))
+    }
+    if merged != own.bytes { changes.append(FileChange(path: own.path, old: own.bytes, new: merged)) }
   }
 
   private mutating func add(_ file: StoreFile, holding record: AnyRecord?) {
@@ -87,6 +98,7 @@ struct Intake {
       case .task: try files.task(withID: record.id)?.files.first
       case .project: try files.projects().first { $0.record.id == record.id }?.files.first
       case .milestone: try files.milestones().first { $0.record.id == record.id }?.files.first
+      case .sprint: try files.sprints().first { $0.record.id == record.id }?.files.first
       case .comment: nil
       }
     return try file.flatMap { file in try file.record().map { (file, $0) } }
@@ -119,7 +131,7 @@ extension Intake.Version {
   init?(_ change: TreeChange, in objects: any ObjectStore) throws {
     guard let blob = change.new?.blob,
       StorePath.kind(of: change.path) != nil || change.path.hasPrefix(StorePath.overflow + "/")
-        || StorePath.isView(change.path)
+        || StorePath.isView(change.path) || change.path == StorePath.workflow
     else { return nil }
     self.init(path: change.path, base: try objects.record(at: change.path, in: change.old?.blob), blob: blob)
   }

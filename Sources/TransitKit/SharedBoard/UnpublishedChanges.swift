@@ -64,6 +64,17 @@ struct UnpublishedChanges {
     }
     let isAsPublished = try objects.item(at: change.path, in: theirs) == change.old
     if isAsPublished, edits[change.path] == nil { edits[change.path] = .some(change.new) }
+    guard !isAsPublished, change.path == StorePath.workflow else { return }
+    let versions = try [change.old, change.new, objects.item(at: change.path, in: theirs)].map {
+      try $0?.blob.map { try objects.read(.blob, $0) }
+    }
+    let standard = WorkflowDefinition.standard.file
+    let merged = WorkflowMerge.merged(base: versions[0], ours: versions[1] ?? standard, theirs: versions[2] ?? standard)
+    if let merged {
+      edits[change.path] = .file(try objects.write(.blob, merged))
+    } else {
+      censored.append("the workflow, which is left as the remote has it")
+    }
   }
 
   private func viewEntry(in change: TreeChange) throws -> ViewEntry? {
@@ -124,6 +135,7 @@ struct UnpublishedChanges {
       try files.allTasks().map { (AnyRecord.task($0.record), $0.path) }
       + files.projects().map { (.project($0.record), $0.path) }
       + files.milestones().map { (.milestone($0.record), $0.path) }
+      + files.sprints().map { (.sprint($0.record), $0.path) }
     return Dictionary(all.map { ($0.0.id, $0) }) { first, _ in first }
   }
 }

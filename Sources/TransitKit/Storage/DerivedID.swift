@@ -29,7 +29,9 @@ extension ProjectDirectory {
   package func freeID(from first: RecordID, for kind: StorePath.Kind) throws -> RecordID {
     var id = first
     while record(id) != nil {
-      id = try RecordID(derivedFrom: [kind == .project ? "project" : "milestone", id.description])
+      id = try RecordID(derivedFrom: [
+        kind == .project ? "project" : kind == .sprint ? "sprint" : "milestone", id.description,
+      ])
     }
     return id
   }

@@ -76,6 +76,7 @@ extension ObjectStore {
       case .task, .comment: StorePath.folder(forTask: id)
       case .project: StorePath.projects
       case .milestone: StorePath.milestones
+      case .sprint: StorePath.sprints
       }
     guard let item = try item(at: String(folder.dropFirst(StorePath.root.count + 1)), in: store), item.isFolder else {
       return nil

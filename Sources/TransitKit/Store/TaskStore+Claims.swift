@@ -1,6 +1,6 @@
 extension TaskStore {
   /// The task in a status that ``claimNextTask(in:)`` would take, as far as this clone knows; nil if there is none.
-  public func nextTask(in status: TaskStatus = .readyForImplementation) throws -> TaskRecord? {
+  public func nextTask(in status: TaskStatus = .first(.ready)) throws -> TaskRecord? {
     try nextTask(matching: .ready(in: status))
   }
 
@@ -20,7 +20,7 @@ extension TaskStore {
   }
 
   /// Claims the next task in a status, as ``claimNextTask(matching:options:)`` does.
-  public func claimNextTask(in status: TaskStatus = .readyForImplementation) throws -> TaskRecord? {
+  public func claimNextTask(in status: TaskStatus = .first(.ready)) throws -> TaskRecord? {
     try write(as: .claim) {
       try $0.claimNextTask(in: status)
     } then: { id, transaction in
@@ -28,7 +28,7 @@ extension TaskStore {
     }
   }
 
-  /// Wins the first task that is offered, and sets `in-progress`, the assignee and `git.branch`. Nil if there is none.
+  /// Wins the first task that is offered, and sets the first working status, the assignee and `git.branch`. Nil if there is none.
   ///
   /// The first claim at the authority wins, on any machine. If that does not confirm it, the call fails with `syncFailed`.
   /// Only offline is the claim made in this clone, unconfirmed, to be settled at the next contact.
@@ -116,7 +116,7 @@ extension TaskStore {
 
 extension Transaction {
   /// Claims the next task in a status for `claimant`, or else for the store's actor.
-  public func claimNextTask(in status: TaskStatus = .readyForImplementation, by claimant: String? = nil) throws
+  public func claimNextTask(in status: TaskStatus = .first(.ready), by claimant: String? = nil) throws
     -> RecordID?
   {
     try claimNextTask(matching: .ready(in: status), options: ClaimOptions { $0.actor = claimant })

@@ -23,7 +23,7 @@ extension TaskStore {
   /// If the remote cannot be reached the task is saved without a number, and the next sync gives it one.
   @discardableResult
   public func addTask(
-    _ name: String, type: TaskType = .feature, in project: ProjectReference? = nil, details: TaskEdit = TaskEdit()
+    _ name: String, type: TaskType? = nil, in project: ProjectReference? = nil, details: TaskEdit = TaskEdit()
   ) throws -> TaskRecord {
     try changeTask { try $0.addTask(name, type: type, in: project, details: details) }
   }

@@ -65,7 +65,9 @@ public struct TaskStore: Sendable {
       try parts.recover()
       try options.surroundings.finder.verifyFormat(at: current.location)
       if !finishingMove { parts.warnOfUnfinishedMove() }
-      return try withExtendedLifetime(current) {
+      defer { withExtendedLifetime(current) {} }
+      return try Workflow.serving(current.location.root) {
+        current.location.adoptWorkflow()
         defer { parts.refreshIfDue() }
         let value = try parts.locatingDamage { try body(parts) }
         try parts.publishIfAsked()

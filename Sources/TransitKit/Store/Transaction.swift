@@ -68,7 +68,7 @@ extension Transaction {
 // MARK: Tasks
 
 extension Transaction {
-  /// Adds a task, by default in status `idea`, and returns its id. It gets its number when the transaction ends.
+  /// Adds a task, by default in the workflow's first status, and returns its id. It gets its number when the transaction ends.
   ///
   /// - Parameters:
   ///   - name: One line of at most 500 characters.
@@ -78,7 +78,7 @@ extension Transaction {
   ///   - details: Any other fields.
   @discardableResult
   public func addTask(
-    _ name: String, type: TaskType = .feature, in project: ProjectReference? = nil, details: TaskEdit = TaskEdit()
+    _ name: String, type: TaskType? = nil, in project: ProjectReference? = nil, details: TaskEdit = TaskEdit()
   ) throws -> RecordID {
     try use { try $0.addTask(name, type: type, in: project, details: details) }
   }
@@ -87,7 +87,7 @@ extension Transaction {
   package func addTask(_ name: String, details: TaskEdit, workingIn folder: String?) throws -> RecordID {
     try use { changes in
       if details.project == nil { try changes.addFirstProjectIfNeeded(workingIn: folder) }
-      return try changes.addTask(name, type: .feature, in: nil, details: details, workingIn: folder)
+      return try changes.addTask(name, type: nil, in: nil, details: details, workingIn: folder)
     }
   }
 
@@ -107,7 +107,7 @@ extension Transaction {
     try use { try $0.move(task, to: status, ifStatus: expected) }
   }
 
-  /// Takes an abandoned task back to `idea`, and refuses any other.
+  /// Takes an abandoned task back to where new tasks start, and refuses any other.
   public func restore(_ task: some TaskNaming) throws { try use { try $0.restore(task) } }
 
   /// Adds a comment, by `author` or else by the store's actor.

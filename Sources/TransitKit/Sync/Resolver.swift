@@ -88,7 +88,7 @@ struct Resolver {
     for record in records where record.ours == nil { try settle(record) }
     let marked =
       try isJujutsu
-      ? recordFiles() + [StorePath.config, StorePath.attributes]
+      ? recordFiles() + [StorePath.config, StorePath.attributes, StorePath.workflow]
       : store.git.filesWithConflictMarkers(under: StorePath.root)
     for path in marked where unmerged[path] == nil { try settleMarkers(in: path) }
     for path in try recordFiles() where contents[path] == nil && unmerged[path] == nil { try mendTextMerge(at: path) }

@@ -9,7 +9,18 @@ package struct Check {
   ///   - location: The store.
   ///   - gate: Also refuses what must not be merged into the base of a pull request.
   package static func run(at location: StoreLocation, gate: PullRequestGate?) throws -> CheckReport {
+    let workflow = Workflow.current
+    // With a mistake there, every status and type would seem to be wrong.
+    guard workflow.problems.isEmpty else {
+      var report = CheckReport()
+      report.errors = workflow.problems
+      return report
+    }
     var check = Check(inventory: try Inventory(location))
+    check.report.warnings = workflow.definition.superseded.map {
+      FileProblem(
+        path: StorePath.workflow, "this lost a merge: \($0.printable); to accept or restore it, \(step: .editWorkflow)")
+    }
     check.checkFiles()
     check.checkNumbers()
     check.checkValues()
@@ -26,6 +37,7 @@ package struct Check {
 
   /// The errors in files that can be read, which only a person can mend.
   static func wrongValues(in inventory: Inventory) -> [FileProblem] {
+    guard Workflow.current.problems.isEmpty else { return Workflow.current.problems }
     var check = Check(inventory: inventory)
     check.checkValues()
     return check.report.errors.sorted(by: precedes)
@@ -72,7 +84,9 @@ package struct Check {
       for (entry, task) in group {
         guard let other = group.first(where: { $0.task.id != task.id })?.entry.file.path else { continue }
         report.errors.append(
-          entry.problem(at: "displayId", "T-\(number) is also \(other.printable); \(step: .sync) to repair that"))
+          entry.problem(
+            at: "displayId",
+            "\(Workflow.current.handle(number)) is also \(other.printable); \(step: .sync) to repair that"))
       }
     }
   }
@@ -85,9 +99,18 @@ package struct Check {
         report.warnings.append(entry.problem(at: "completionDate", cause))
       }
       for (field, word) in task.values.unknownWords {
-        let words = field.kind.words?.joined(separator: ", ") ?? ""
+        let words = field.words?.joined(separator: ", ") ?? ""
         report.errors.append(
           entry.problem(at: field.key, "\(field.key.quoted) is \(word.quoted); expected one of: \(words)"))
+      }
+      for field in task.workflow.fields {
+        guard let value = task.metadata[field.name], field.place(of: value) == nil else { continue }
+        let expected =
+          field.kind == .choice
+          ? "one of: " + field.choices.joined(separator: ", ")
+          : field.kind == .text ? "one line" : "a " + field.kind.rawValue
+        report.errors.append(
+          entry.problem(at: field.name, "\(field.name.quoted) is \(value.quoted); expected \(expected)"))
       }
       if entry.hasMisplacedKeys {
         let cause: Message = "the planning keys come after the id, where edits conflict on a forge; \(step: .repair)"
@@ -186,6 +209,7 @@ extension AnyRecord {
     switch self {
     case .project(let project): return [("description", project.description)]
     case .milestone(let milestone): return [("description", milestone.description ?? "")]
+    case .sprint: return []
     case .comment(let comment): return [("text", comment.text)]
     case .task(let task):
       return TaskField.allCases.flatMap { field -> [(key: String, text: String)] in

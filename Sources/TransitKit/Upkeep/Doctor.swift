@@ -116,7 +116,9 @@ final class Doctor {
       }
       let holders = Dictionary(grouping: try files.summaries(.all).compactMap(\.number)) { $0 }
       for number in holders.filter({ $0.value.count > 1 }).keys.sorted() {
-        try found("Several tasks are T-\(number).", "Give each its own number.") { _ = try transactor.settleNumbers() }
+        try found("Several tasks are \(Workflow.current.handle(number)).", "Give each its own number.") {
+          _ = try transactor.settleNumbers()
+        }
       }
     } catch let obstacle as NumberingObstacle {
       try found("Tasks cannot be numbered: \(obstacle.reason)", obstacle.wayOut)

@@ -43,7 +43,7 @@ struct Inventory {
       paths += isLink ? [folder] : try StoreFile.paths(below: folder, under: root)
     }
     let batches = stride(from: 0, to: paths.count, by: 500).map { paths[$0..<min($0 + 500, paths.count)] }
-    for result in try batches.parallelMap({ $0.map { Self.read($0, under: root, format: format) } }).joined() {
+    for result in try batches.decodingInParallel({ $0.map { Self.read($0, under: root, format: format) } }).joined() {
       switch result {
       case .success(let entry?): entries.append(entry)
       case .success(nil): break
@@ -57,7 +57,9 @@ struct Inventory {
   }
 
   var projects: ProjectDirectory {
-    ProjectDirectory(entries.compactMap(\.record.project), milestones: entries.compactMap(\.record.milestone))
+    ProjectDirectory(
+      entries.compactMap(\.record.project), milestones: entries.compactMap(\.record.milestone),
+      sprints: entries.compactMap(\.record.sprint))
   }
 
   /// The tasks that no upgrade has seen. A file with a misfit is one of format 2 that was edited by hand.

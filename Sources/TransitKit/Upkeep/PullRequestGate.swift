@@ -1,6 +1,6 @@
 import TransitCore
 
-/// Finds what merging the working files into a revision would break: a lost task, a changed id, or a number given twice.
+/// Finds what merging the working files into a revision would break: a lost task, a changed id, a number given twice, or a gate.
 package struct PullRequestGate {
   private let revision: String
   private let store: StoreRepository
@@ -22,6 +22,33 @@ package struct PullRequestGate {
     let atBase = base == fork ? atFork : try CommitFiles(base, in: store.objects).allTasks()
     return try losses(in: inventory, since: atFork)
       + wrongNumbers(in: inventory, since: atFork.map(\.record), against: atBase.map(\.record))
+      + passedGates(in: inventory, since: atFork.map(\.record))
+  }
+
+  /// The tasks that were moved on this branch and fall short, unless a forced move, an import or a forge put them there.
+  private func passedGates(in inventory: Inventory, since atFork: [TaskRecord]) throws -> [FileProblem] {
+    let files = WorkingFiles(store.location)
+    let view = try StoreView(files, over: files, time: store.surroundings.now())
+    let before = Dictionary(atFork.map { ($0.id, $0) }) { first, _ in first }
+    let forced = Dictionary(
+      grouping: inventory.entries.compactMap(\.record.comment).filter { $0.unknown[TaskComment.forcedKey] != nil },
+      by: \.taskID)
+    return try inventory.tasks.compactMap { entry, task in
+      guard !view.workflow.requirements(of: task.status).isEmpty, before[task.id]?.status != task.status,
+        !task.wasImported(TaskField.status.stored(task.values[.status]).string ?? "", as: .status),
+        !(task.isLinkedToIssue && task.status.isTerminal)
+      else { return nil }
+      let isForced = forced[task.id]?.contains { note in
+        view.workflow.status(stored: note.unknown[TaskComment.forcedKey] ?? .null, category: .null) == task.status
+          && before[task.id].map { note.creationDate >= $0.lastStatusChangeDate } ?? true
+      }
+      guard isForced != true, case let unmet = try view.unmetRequirements(of: task.status, by: task), !unmet.isEmpty
+      else { return nil }
+      return entry.problem(
+        at: TaskField.status.key,
+        "\(task.handle) cannot be \(task.status.rawValue) yet: \(unmet.joined(separator: "; ")); mend that, or move it back"
+      )
+    }
   }
 
   private func losses(in inventory: Inventory, since atFork: [Stored<TaskRecord>]) -> [FileProblem] {
@@ -50,12 +77,13 @@ package struct PullRequestGate {
     func fault(of task: TaskRecord) -> String? {
       guard let number = task.number, forkNumbers[task.id] != number else { return nil }
       if let owner = baseOwners[number]?.first, owner.id != task.id, !ids.contains(owner.id) {
-        return "T-\(number) is \(owner.name.quoted) on \(revision.printable)"
+        return "\(Workflow.current.handle(number)) is \(owner.name.quoted) on \(revision.printable)"
       }
       if let own = granted[task.id] {
-        return own == number ? nil : "the counter gave this task T-\(own), not T-\(number)"
+        return own == number
+          ? nil : "the counter gave this task \(Workflow.current.handle(own)), not \(Workflow.current.handle(number))"
       }
-      return holders[number].map { "the counter gave T-\(number) to another task (\($0.short))" }
+      return holders[number].map { "the counter gave \(Workflow.current.handle(number)) to another task (\($0.short))" }
     }
 
     return inventory.tasks.compactMap { entry, task in

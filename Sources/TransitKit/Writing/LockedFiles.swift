@@ -74,7 +74,9 @@ struct LockedFiles {
   /// Changes that say what the store's format is, as a merge of an upgrade does, need none.
   private func needsUpgrade(for changes: [FileChange]) -> Bool {
     store.location.format() < StoreFormat.version && !changes.contains { $0.path == StorePath.config }
-      && changes.contains { StorePath.kind(of: $0.path) != nil || StorePath.isView($0.path) }
+      && changes.contains {
+        StorePath.kind(of: $0.path) != nil || StorePath.isView($0.path) || $0.path == StorePath.workflow
+      }
   }
 
   private func write(_ changes: [FileChange]) throws {

@@ -6,8 +6,8 @@ extension BoardState {
   package func frame() -> Frame {
     var frame = Frame()
     frame.lines = [header(&frame)]
-    if visibleColumns < 5 { frame.lines.append(tabs(&frame)) }
-    frame.lines += visibleColumns == 1 ? [Line(repeating: "─", width, .dim)] : headings(&frame)
+    if hasTabs { frame.lines.append(tabs(&frame)) }
+    frame.lines += hasHeadings ? headings(&frame) : [Line(repeating: "─", width, .dim)]
     if laneField == nil {
       frame.lines += sideBySide(
         (firstColumn..<firstColumn + visibleColumns).map { cards(of: $0, &frame) }, width: columnWidth)
@@ -43,7 +43,7 @@ extension BoardState {
     let right = frame.buttons(shown, x: width - shown.reduce(-1) { $0 + $1.0.width + 2 }, y: 0) + " "
     let branch =
       (loaded.status.branch ?? "detached HEAD") + (showsBranches ? " + branches" : "")
-      + (laneField.map { " by " + $0.queryName } ?? "")
+      + (laneField.map { " by " + $0.name } ?? "")
     return (Line(" Transit ", Style([.bold, .reverse])) + " " + Line(branch) + "  " + syncLabel).spread(
       " " + right, over: width)
   }
@@ -72,7 +72,7 @@ extension BoardState {
     let blocks = visible.map { index -> [Line] in
       let x = (index - firstColumn) * (columnWidth + 1)
       frame.targets.append((x..<x + columnWidth, y..<boardTop + boardHeight, .column(index)))
-      var lines = BoardColumn.allCases[index].heading(count: columns[index].count, width: columnWidth - 2)
+      var lines = layout[index].heading(over: columns[index], among: content.tasks, width: columnWidth - 2)
       lines[1] = Line(
         repeating: index == (drag?.over ?? column) ? "━" : "─", columnWidth,
         index == (drag?.over ?? column) ? .plain : .dim)
@@ -80,7 +80,7 @@ extension BoardState {
         lines[0] = Line("‹", .bold) + lines[0]
         frame.targets.append((x..<x + 1, y..<y + 1, .column(index - 1)))
       }
-      if index == visible.last, index < 4 {
+      if index == visible.last, index < columns.count - 1 {
         lines[0] = lines[0].spread(Line("›", .bold), over: columnWidth)
         frame.targets.append((x + columnWidth - 2..<x + columnWidth, y..<y + 1, .column(index + 1)))
       }
@@ -89,28 +89,41 @@ extension BoardState {
     return sideBySide(blocks, width: columnWidth)
   }
 
-  /// Every column's count. Those on the screen stand out.
+  /// Every column's count. Those on the screen stand out. Titles are cut as far as need be, and then the farthest tabs go.
   private func tabs(_ frame: inout Frame) -> Line {
-    let full = BoardColumn.allCases.map { "\($0.shortTitle) \(columns[$0.rawValue].count)" }
-    let isRoomy = full.joined(separator: " ").count + 2 <= width
-    let labels = full.enumerated().map { index, text -> (Line, Action?) in
-      guard index != (drag?.over ?? column) else { return (Line("[\(text)]", .bold), .column(index)) }
-      let isVisible = (firstColumn..<firstColumn + visibleColumns).contains(index)
-      return (
-        Line(isRoomy ? text : "\(text.prefix(1))\(columns[index].count)", isVisible ? .plain : .dim), .column(index)
-      )
+    let current = drag?.over ?? column
+    let margin = hasHeadings ? 1 : 0
+    func labels(cutTo length: Int) -> [Line] {
+      layout.map { each in
+        let isOver = each.isOverLimit(among: content.tasks)
+        let count = each.count(of: columns[each.index], isOver: isOver)
+        let color = isOver ? Style.Color.red : nil
+        guard each.index != current else {
+          return Line("[\(each.shortTitle.clipped(to: max(4, width - 12))) \(count)]", Style(.bold, color: color))
+        }
+        let isVisible = (firstColumn..<firstColumn + visibleColumns).contains(each.index)
+        return Line(
+          each.shortTitle.prefix(length) + (length > 1 ? " " : "") + count,
+          Style(isVisible || isOver ? [] : .dim, color: color))
+      }
     }
-    let margin = hasOverview ? 1 : 0
-    return .spaces(margin)
-      + frame.buttons(
-        labels, x: margin, y: 1, gap: full.joined(separator: "  ").count + 3 <= width && width >= 46 ? 2 : 1)
+    func room(for labels: some Collection<Line>, gap: Int = 1) -> Int {
+      width - margin - labels.reduce(-gap) { $0 + $1.width + gap }
+    }
+    let all = [.max, 7, 5, 4, 3].lazy.map(labels).first { room(for: $0) >= 0 } ?? labels(cutTo: 1)
+    var shown = all[...]
+    while shown.count > 1, room(for: shown) < 0 {
+      shown = current - shown.startIndex > shown.endIndex - 1 - current ? shown.dropFirst() : shown.dropLast()
+    }
+    let gap = room(for: shown, gap: 2) >= 0 && width >= 46 ? 2 : 1
+    return .spaces(margin) + frame.buttons(shown.indices.map { (shown[$0], .column($0)) }, x: margin, y: 1, gap: gap)
   }
 
   private func cards(of index: Int, _ frame: inout Frame) -> [Line] {
     let x = (index - firstColumn) * (columnWidth + 1)
     var lines =
       columns[index].isEmpty
-      ? BoardColumn.allCases[index].emptyText.wrapped(to: columnWidth - 2).map { Line(" " + $0, .dim) } : []
+      ? layout[index].emptyText.wrapped(to: columnWidth - 2).map { Line(" " + $0, .dim) } : []
     var row = tops[index]
     while row < columns[index].count, case let card = card(index, row),
       lines.isEmpty || lines.count + card.count < boardHeight
@@ -139,7 +152,7 @@ extension BoardState {
     }
     guard panels.isEmpty else { return [Line()] }
     if let drag, drag.over != column {
-      return [Line(" Let go to move it to \(BoardColumn.allCases[drag.over].firstStatus.rawValue).", .bold)]
+      return [Line(" Let go to move it to \(layout[drag.over].firstStatus.rawValue).", .bold)]
     }
     if drag?.row != nil { return [Line(" Let go to put it here.", .bold)] }
     let marks = marked.isEmpty ? [] : [Line(" ✓ \(marked.count.counted("card")) marked", Style(.bold, color: .green))]

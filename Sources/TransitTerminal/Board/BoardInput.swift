@@ -17,9 +17,10 @@ extension BoardState {
     switch key.withArrowsForLetters {
     case .left, .backTab: select(column: column - 1)
     case .right, .tab: select(column: column + 1)
-    case .character(let digit) where ("1"..."5").contains(digit): select(column: (digit.wholeNumberValue ?? 1) - 1)
+    case .character(let digit) where (1...columns.count).contains(digit.isASCII ? digit.wholeNumberValue ?? 0 : 0):
+      select(column: (digit.wholeNumberValue ?? 1) - 1)
     case .character("<"), .character(">"):
-      guard let target = BoardColumn(rawValue: column + (key == .character("<") ? -1 : 1)) else { break }
+      guard let target = layout.first(where: { $0.index == column + (key == .character("<") ? -1 : 1) }) else { break }
       return move(targets, toColumn: target)
     case .character("K"): return reorder(to: rows[column] - 1)
     case .character("J"): return reorder(to: rows[column] + 1)
@@ -31,7 +32,7 @@ extension BoardState {
     case .character("e"): if let task = selected { panels.append(.opening(task.id)) }
     case .character("c"): if let task = selected { panels.append(.form(Form(commentOn: task))) }
     case .character("m"):
-      if let first = targets.first { panels.append(.menu(Menu(.status(targets), cursor: first.status.rank))) }
+      if let first = targets.first { panels.append(.menu(Menu(.status(targets), cursor: first.status.word.position))) }
     case .character("A"): pick(.assignee)
     case .character("L"): pick(.labels)
     case .character("M"): pick(.milestone)
@@ -54,7 +55,9 @@ extension BoardState {
     return []
   }
 
-  var addForm: Form { Form(addingTo: content.projects.current, preferring: selected?.projectID ?? filter.first) }
+  var addForm: Form {
+    Form(addingTo: content.projects.current, in: content.workflow, preferring: selected?.projectID ?? filter.first)
+  }
 
   mutating func open(_ id: RecordID) {
     selectedItem = nil
@@ -63,7 +66,7 @@ extension BoardState {
 
   /// A card that is in the column already keeps its status, which may be a handoff.
   mutating func move(_ tasks: [TaskSummary], toColumn target: BoardColumn) -> [Effect] {
-    move(tasks.filter { BoardColumn($0.status) != target }, to: target.firstStatus)
+    move(tasks.filter { !target.statuses.contains($0.status) }, to: target.firstStatus)
   }
 
   /// Lets go of one thing at a time: the marks, the query, the projects.

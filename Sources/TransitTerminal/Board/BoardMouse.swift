@@ -47,7 +47,7 @@ extension BoardState {
 
   private mutating func drop() -> [Effect] {
     guard let held = drag.take(), let task = selected, task.id == held.task else { return [] }
-    if held.over != column, let target = BoardColumn(rawValue: held.over) {
+    if held.over != column, let target = layout.dropFirst(held.over).first {
       return move(marked.contains(task.id) ? targets : [task], toColumn: target)
     }
     if let row = held.row { return reorder(to: row) }

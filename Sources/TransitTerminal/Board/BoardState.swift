@@ -33,7 +33,7 @@ package struct BoardState: Sendable {
   var marked: Set<RecordID> = []
   var isCompact = false
   /// The field that has a lane for each of its values.
-  var laneField: TaskField?
+  var laneField: Lane.Field?
   private(set) var lanes: [Lane] = []
   /// The first row of the lanes that is on screen.
   var laneTop = 0
@@ -43,11 +43,11 @@ package struct BoardState: Sendable {
   var selectedItem: Int?
 
   /// The tasks of each column that pass the filter and the search.
-  private(set) var columns: [[TaskSummary]] = Array(repeating: [], count: 5)
+  private(set) var columns: [[TaskSummary]] = [[]]
   var column = 0
   /// Each column's selected card, and its first visible one.
-  var rows = Array(repeating: 0, count: 5)
-  var tops = Array(repeating: 0, count: 5)
+  var rows = [0]
+  var tops = [0]
   var firstColumn = 0
   var drag: Drag?
   /// How many changes are on their way to the store. Until they arrive, what it says is out of date.
@@ -76,7 +76,7 @@ package struct BoardState: Sendable {
   /// What to read from the store. When this changes, the runtime reads it.
   package var needs: Needs {
     var needs = Needs(showsBranches: showsBranches, search: search.text.trimmed)
-    needs.parents = laneField == .parent
+    needs.parents = laneField == .common(.parent)
     for panel in panels {
       switch panel {
       case .detail(let id, _), .opening(let id): needs.task = id
@@ -162,6 +162,10 @@ package struct BoardState: Sendable {
     let previous = loaded
     loaded = new
     if new.history == nil, new.needs.task == previous.needs.task { loaded.history = previous.history }
+    if new.content.workflow != previous.content.workflow {
+      drag = nil
+      if let field = laneField, !Lane.fields(in: new.content.workflow).contains(field) { laneField = nil }
+    }
     if new.queryProblem != nil { loaded.matches = previous.matches }
     regroup(selecting: awaited)
     awaited = nil
@@ -181,9 +185,13 @@ package struct BoardState: Sendable {
     let target = wanted ?? kept[column]
     let shown = content.tasks.filter(passesFilters)
     lanes = laneField.map { Lane.all(of: shown, by: $0, in: loaded) } ?? []
-    columns = Array(repeating: [], count: 5)
+    columns = layout.map { _ in [] }
+    // The workflow can change while the board is open.
+    rows = columns.indices.map { rows.dropFirst($0).first ?? 0 }
+    tops = columns.indices.map { tops.dropFirst($0).first ?? 0 }
+    column = min(column, columns.count - 1)
     for task in laneField == nil ? shown : lanes.flatMap(\.tasks) {
-      columns[BoardColumn(task.status).rawValue].append(task)
+      columns[task.status.word.column].append(task)
     }
     // A change must never reach a card that is out of sight.
     if !marked.isEmpty { marked.formIntersection(shown.map(\.id)) }
@@ -191,7 +199,7 @@ package struct BoardState: Sendable {
       let found = columns[index].firstIndex { $0.id == target }
       if found != nil { column = index }
       rows[index] =
-        found ?? columns[index].firstIndex { $0.id == kept[index] }
+        found ?? columns[index].firstIndex { $0.id == kept.dropFirst(index).first }
         ?? min(rows[index], max(0, columns[index].count - 1))
       tops[index] = min(tops[index], max(0, columns[index].count - 1))
     }

@@ -10,7 +10,7 @@ extension BoardState {
   private var openChecklist: [ChecklistItem] { openTask == nil ? [] : loaded.sheet?.detail.task.checklist ?? [] }
 
   var detailHints: [Hint] {
-    let ending = openTask?.status == .abandoned ? Hint("r", "restore") : Hint("x", "abandon")
+    let ending = openTask?.status.category == .abandoned ? Hint("r", "restore") : Hint("x", "abandon")
     let ticking = openChecklist.isEmpty ? [] : [Hint("Tab", "item", .tab), Hint("Space", "tick", .character(" "))]
     return [Hint("e", "edit"), Hint("m", "status"), Hint("c", "comment")] + ticking + [
       ending, Hint("↑↓", "scroll", nil),
@@ -42,8 +42,11 @@ extension BoardState {
     case (.character("e"), _?):
       panels.append(openTask == nil ? .opening(id) : loaded.sheet.map { .form(Form(editing: $0)) } ?? .opening(id))
     case (.character("c"), let task?): panels.append(.form(Form(commentOn: task)))
-    case (.character("m"), let task?): panels.append(.menu(Menu(.status([task]), cursor: task.status.rank)))
-    case (.character("x"), let task?): return move([task], to: .abandoned)
+    case (.character("m"), let task?): panels.append(.menu(Menu(.status([task]), cursor: task.status.word.position)))
+    case (.character("x"), let task?):
+      do { return move([task], to: try content.workflow.status(for: .first(.abandoned))) } catch {
+        message = (error.commandLineHint, true)
+      }
     case (.character(let digit), _?) where ("1"..."9").contains(digit):
       return toggle(item: digit.wholeNumberValue ?? 1)
     case (.tab, _?), (.backTab, _?): selectItem(by: key == .tab ? 1 : -1, of: id, scroll: scroll)

@@ -5,7 +5,7 @@ import TransitKit
 struct Form: Sendable {
   enum Purpose: Sendable {
     case addTask
-    case editTask(RecordID, TaskForm)
+    case editTask(RecordID, TaskForm, [WorkflowField])
     case comment(RecordID)
     case project(Project?)
   }

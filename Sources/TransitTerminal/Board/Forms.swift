@@ -9,19 +9,37 @@ extension Form {
     projects.map { Option(label: $0.name, value: $0.id.description, color: $0.color.rgb) }
   }
 
-  private static func field(for field: TaskField, value: String, projects: [Project]) -> Field {
-    let none = field.entry.presence == .optional ? [Option(label: "none", value: "")] : []
-    if let words = field.kind.words { return Field(field.title, value, options: none + options(words)) }
-    if field.kind.target == .project { return Field(field.title, value, options: none + options(projects)) }
-    return Field(field.title, value)
+  private static let none = [Option(label: "none", value: "")]
+
+  private static func field(for field: TaskField, value: String, of sheet: TaskSheet) -> Field {
+    let task = sheet.detail.task
+    let choices: [Option]? =
+      switch field.kind {
+      case .word: options(task.workflow.words(of: field)?.names ?? [])
+      case .project: options(sheet.projects.all.filter { !$0.isArchived || $0.id == task.projectID })
+      case .sprint: options(sheet.projects.sprints.filter { !$0.isClosed }.map(\.name))
+      default: nil
+      }
+    return choices.map { Field(field.title, value, options: (field.entry.presence == .optional ? none : []) + $0) }
+      ?? Field(field.title, value)
   }
 
-  init(addingTo projects: [Project], preferring preferred: RecordID?) {
+  /// A mark keeps its label apart from any other, and says what to type.
+  private static func label(of field: WorkflowField) -> String {
+    field.name + (field.kind == .number ? " #" : field.kind == .date ? " (day)" : " ")
+  }
+
+  private static func field(for field: WorkflowField, value: String) -> Field {
+    field.kind == .choice
+      ? Field(label(of: field), value, options: none + options(field.choices)) : Field(label(of: field), value)
+  }
+
+  init(addingTo projects: [Project], in workflow: Workflow, preferring preferred: RecordID?) {
     let project = projects.first { $0.id == preferred } ?? projects.first
     let choice = project.map { [Field("Project", $0.id.description, options: Self.options(projects))] } ?? []
     let details = [
       Field("Name"), Field("Description", multiline: true),
-      Field("Type", TaskType.feature.rawValue, options: Self.options(TaskType.words)),
+      Field("Type", workflow.usualType.rawValue, options: Self.options(workflow.typeWords.names)),
     ]
     self.init(.addTask, title: "Add a task", fields: choice + details, focus: choice.count)
   }
@@ -30,12 +48,14 @@ extension Form {
     let task = sheet.detail.task
     var form = TaskForm(sheet.detail, projects: sheet.projects)
     form.values[.project] = task.projectID.description
-    let metadata = (task.metadata.sorted { $0.key < $1.key }.map { ($0.key, $0.value) } + [("", "")])
+    let own = task.workflow.fields
+    let others = task.metadata.filter { pair in !own.contains { $0.name == pair.key } }
+    let metadata = (others.sorted { $0.key < $1.key }.map { ($0.key, $0.value) } + [("", "")])
       .flatMap { [Field(Self.metadataKey, $0), Field(Self.metadataValue, $1, multiline: true)] }
-    let projects = sheet.projects.all.filter { !$0.isArchived || $0.id == task.projectID }
-    var fields = form.fields.map { Self.field(for: $0, value: form.values[$0] ?? "", projects: projects) }
+    var fields = form.fields.map { Self.field(for: $0, value: form.values[$0] ?? "", of: sheet) }
+    fields += own.map { Self.field(for: $0, value: task.metadata[$0.name] ?? "") }
     fields.insert(Field("Description", form.description, multiline: true), at: 1)
-    self.init(.editTask(task.id, form), title: "Edit \(task.handle)", fields: fields + metadata)
+    self.init(.editTask(task.id, form, own), title: "Edit \(task.handle)", fields: fields + metadata)
   }
 
   init(commentOn task: TaskSummary) {
@@ -71,13 +91,13 @@ extension Form {
       var details = TaskEdit()
       details.project = self["Project"].nonEmpty.map { .idText($0) }
       details.description = self["Description"]
-      details.type = try TaskType(parsing: self["Type"])
+      details.type = TaskType(given: self["Type"])
       return .add(name: try Limits.line(self["Name"], as: "name"), details)
-    case .editTask(let id, let original):
+    case .editTask(let id, let original, let own):
       var form = original
       for field in form.fields { form.values[field] = self[field.title] }
       form.description = self["Description"]
-      form.metadata = [:]
+      form.metadata = own.reduce(into: [:]) { $0[$1.name] = self[Self.label(of: $1)].nonEmpty }
       for (key, value) in zip(fields, fields.dropFirst())
       where key.label == Self.metadataKey && !key.value.trimmed.isEmpty {
         form.metadata[key.value] = value.value

@@ -2,7 +2,29 @@ import TransitKit
 
 /// A band across all columns, for the cards that have one value of a field. Its cards take one line each.
 struct Lane: Sendable {
-  static let fields: [TaskField] = [.milestone, .assignee, .parent]
+  enum Field: Equatable {
+    case common(TaskField)
+    case own(WorkflowField)
+
+    var name: String {
+      switch self {
+      case .common(let field): field.queryName
+      case .own(let field): field.name
+      }
+    }
+
+    fileprivate func groups(of tasks: [TaskSummary], in loaded: Loaded) -> [TaskGroup] {
+      switch self {
+      case .common(let field):
+        TaskGroup.all(of: tasks, by: field, projects: loaded.content.projects, named: loaded.parents)
+      case .own(let field): TaskGroup.all(of: tasks, by: field)
+      }
+    }
+  }
+
+  static func fields(in workflow: Workflow) -> [Field] {
+    [.milestone, .assignee, .parent].map(Field.common) + workflow.fields.map(Field.own)
+  }
 
   let title: String
   let tasks: [TaskSummary]
@@ -13,12 +35,12 @@ struct Lane: Sendable {
 
   var height: Int { 1 + (cards.map(\.count).max() ?? 0) }
 
-  static func all(of tasks: [TaskSummary], by field: TaskField, in loaded: Loaded) -> [Lane] {
+  static func all(of tasks: [TaskSummary], by field: Field, in loaded: Loaded) -> [Lane] {
     var lanes: [Lane] = []
-    for group in TaskGroup.all(of: tasks, by: field, projects: loaded.content.projects, named: loaded.parents) {
-      let cards = BoardColumn.allCases.map { column in
-        let start = lanes.last?.cards[column.rawValue].upperBound ?? 0
-        return start..<start + group.tasks.count { BoardColumn($0.status) == column }
+    for group in field.groups(of: tasks, in: loaded) {
+      let cards = loaded.content.workflow.columns.map { column in
+        let start = lanes.last?.cards[column.index].upperBound ?? 0
+        return start..<start + group.tasks.count { $0.status.word.column == column.index }
       }
       lanes.append(
         Lane(title: group.title, tasks: group.tasks, top: lanes.last.map { $0.top + $0.height } ?? 0, cards: cards))
@@ -33,8 +55,9 @@ extension BoardState {
   private var visibleLaneRows: Int { max(1, boardHeight - 1) }
 
   mutating func showNextLanes() {
-    let next = laneField.flatMap(Lane.fields.firstIndex).map { $0 + 1 } ?? 0
-    laneField = Lane.fields.dropFirst(next).first
+    let fields = Lane.fields(in: content.workflow)
+    let next = laneField.flatMap(fields.firstIndex).map { $0 + 1 } ?? 0
+    laneField = fields.dropFirst(next).first
     let wasAtTop = rows[column] == 0
     laneTop = 0
     regroup()
@@ -44,7 +67,7 @@ extension BoardState {
   /// Goes to another column. Among lanes, it takes the card there that is nearest to the same height.
   mutating func select(column wanted: Int) {
     let height = laneRow(ofCard: rows[column], in: column) ?? laneCursor
-    column = max(0, min(BoardColumn.allCases.count - 1, wanted))
+    column = max(0, min(columns.count - 1, wanted))
     let nearby = lanes.filter { !$0.cards[column].isEmpty }.map { lane in
       let offset = max(0, min(lane.cards[column].count - 1, height - lane.top - 1))
       return (row: lane.cards[column].lowerBound + offset, distance: abs(lane.top + 1 + offset - height))

@@ -29,14 +29,14 @@ struct Menu: Sendable {
   }
 
   static let keys = [
-    ("← ↓ ↑ →  h j k l", "Select a card; 1 to 5 jump to a column"), ("Enter, click", "Open the task"),
+    ("← ↓ ↑ →  h j k l", "Select a card; 1 to 9 jump to a column"), ("Enter, click", "Open the task"),
     ("< >, drag", "Move it to another column"), ("J K, drag", "Move it down or up in its column"),
     ("m", "Set any status, a handoff too"), ("A L M", "Set its assignee, a label, its milestone"),
     ("Space, *", "Mark a card, or its column, so that these keys change several"), ("a", "Add a task"),
     ("e", "Edit the task"),
     ("c", "Comment on it"), ("/", "Type a query; Tab completes"), ("v", "Show a saved view, or save the query as one"),
     ("f", "Filter by project"), ("Esc", "Clear the marks, then the query, then the filter"), ("z", "One-line cards"),
-    ("w", "Lanes by milestone, assignee or parent"), ("b", "Overlay other branches"),
+    ("w", "Lanes by milestone, assignee, parent or a field of your own"), ("b", "Overlay other branches"),
     ("o", "List older finished tasks"),
     ("u", "Undo your last change"), ("s", "Sync now"), (",", "Settings and projects"), ("q, Ctrl-C", "Quit"),
   ]
@@ -52,7 +52,7 @@ extension BoardState {
     case .settings: content.projects.all.count + 2
     case .archive: archive.count
     case .views: loaded.views.count + (search.text.isEmpty ? 0 : 1)
-    case .status: TaskStatus.allCases.count
+    case .status: content.workflow.statuses.count
     }
   }
 
@@ -86,7 +86,7 @@ extension BoardState {
       }
     case (.status(let tasks), .enter):
       panels.removeLast()
-      return move(tasks, to: TaskStatus.allCases[cursor])
+      return move(tasks, to: content.workflow.statuses[cursor])
     default: break
     }
     return []

@@ -87,9 +87,10 @@ extension BoardState {
 
   private func listStatuses(for tasks: [TaskSummary], in rows: inout MenuRows) {
     rows.panel.title = "Status of \(Self.name(of: tasks))"
-    for status in TaskStatus.allCases {
+    for status in content.workflow.statuses {
       let isCurrent = tasks.allSatisfy { $0.status == status }
-      rows.add(Line(status.rawValue, Theme.style(of: status)) + Line(isCurrent ? "  (now)" : "", .dim))
+      let needs = content.workflow.requirements(of: status).joined(separator: ", ").nonEmpty.map { "  needs " + $0 }
+      rows.add(Line(status.rawValue, Theme.style(of: status)) + Line(isCurrent ? "  (now)" : needs ?? "", .dim))
     }
   }
 

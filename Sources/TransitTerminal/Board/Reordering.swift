@@ -13,7 +13,7 @@ extension BoardState {
       message = ("Ended tasks stay in the order that they ended in.", true)
       return []
     }
-    guard laneField.map({ task.values[$0] == displaced.values[$0] }) ?? true else {
+    guard lanes.allSatisfy({ $0.cards[column].contains(row) == $0.cards[column].contains(rows[column]) }) else {
       message = ("A card keeps to its lane. To change the lane, edit the task.", true)
       return []
     }

@@ -20,7 +20,7 @@ extension TaskStore {
       if needs.archive {
         let ended = try view.tasks(
           matching: TaskQuery {
-            $0.statuses = [.done, .abandoned]
+            $0.statuses = [.first(.done), .first(.abandoned)]
             $0.order = .updated
           })
         loaded.archive = ended.filter {

@@ -21,9 +21,10 @@ enum Card {
       state.sign.map { Line($0, Style(.bold, color: .green)) }
       ?? Line("▎", Theme.style(of: content.projects.color(of: task.projectID)))
     let name = Line(task.name, Theme.nameStyle(of: task))
+    let isFlagged = task.workflow.flag(of: task.status) != nil
     let number = Line(
-      task.number == nil ? "T-•" : task.handle, task.status.isHandoff ? Theme.style(of: task.status) : .bold)
-    var marks: [Line] = task.status.isHandoff ? [Line("►", Theme.style(of: task.status))] : []
+      task.number == nil ? task.workflow.prefix + "-•" : task.handle, isFlagged ? Theme.style(of: task.status) : .bold)
+    var marks: [Line] = isFlagged ? [Line("►", Theme.style(of: task.status))] : []
     if task.priority == .high { marks.append(Line("▲", Style(color: .red))) }
     if task.isOverdue(on: content.today) { marks.append(Line("!", Style(.bold, color: .red))) }
     if content.waiting[task.id] != nil { marks.append(Line("⊘", Style(color: .red))) }
@@ -40,12 +41,14 @@ enum Card {
   {
     let isSelected = state.contains(.selected)
     let inner = max(2, width - 4)
-    let isAbandoned = task.status == .abandoned
+    let isAbandoned = task.status.category == .abandoned
     let border = Theme.style(of: content.projects.color(of: task.projectID))
     let box = Array(isSelected ? "┏┓┗┛━┃" : "╭╮╰╯─│")
 
     var body: [Line] =
-      task.status.flag.map { ("► " + $0).wrapped(to: inner).map { Line($0, Theme.style(of: task.status)) } }
+      task.workflow.flag(of: task.status).map {
+        ("► " + $0).wrapped(to: inner).map { Line($0, Theme.style(of: task.status)) }
+      }
       ?? []
     var name = task.name.printable.shortened(to: inner * 4).wrapped(to: inner)
     if name.count > 3 { name = name[..<2] + [(name[2] + " " + name[3]).clipped(to: inner)] }
@@ -79,17 +82,33 @@ enum Card {
   }
 
   /// The rule between the done and the abandoned cards.
-  static func separator(width: Int) -> Line {
-    (Line("╌╌ abandoned ", .dim) + Line(repeating: "╌", width - 13, .dim)).slice(0..<width)
+  static func separator(before status: TaskStatus, width: Int) -> Line {
+    (Line("╌╌ \(status.rawValue) ", .dim) + Line(repeating: "╌", width, .dim)).slice(0..<width)
   }
 }
 
 extension BoardColumn {
-  /// The column's name and count, over a rule.
-  func heading(count: Int, width: Int) -> [Line] {
-    let counter = Line(" \(count)", .dim)
-    let name = title.cells + counter.width + 1 <= width ? title : shortTitle
-    return [Line(" " + name, .bold) + counter, Line(repeating: "─", width, .dim)]
+  /// Whether the cards with a status come under a rule of their own.
+  func setsApart(_ status: TaskStatus) -> Bool {
+    status.category == .abandoned && statuses.contains { $0.category != .abandoned }
+  }
+
+  /// `4`, or with a limit `3/3` or `4/3!`.
+  func count(of tasks: [TaskSummary], isOver: Bool) -> String {
+    String(tasks.count) + (limit.map { "/\($0)" } ?? "") + (isOver ? "!" : "")
+  }
+
+  /// The column's name, count and estimate, over a rule. Its limit goes by all tasks, and not only by those that are shown.
+  func heading(over tasks: [TaskSummary], among all: [TaskSummary], width: Int) -> [Line] {
+    let isOver = isOverLimit(among: all)
+    let counter = Line(" " + count(of: tasks, isOver: isOver), isOver ? Style(.bold, color: .red) : .dim)
+    let name = (title.cells + counter.width + 1 <= width ? title : shortTitle).clipped(
+      to: max(4, width - counter.width - 1))
+    let notes = [isOver ? Line(" over limit", Style(color: .red)) : nil, tasks.estimate.map { Line(" Σ\($0)", .dim) }]
+    let line = notes.compactMap { $0 }.reduce(Line(" " + name, .bold) + counter) {
+      $0.width + $1.width <= width ? $0 + $1 : $0
+    }
+    return [line, Line(repeating: "─", width, .dim)]
   }
 }
 

@@ -1,19 +1,36 @@
 import TransitKit
 
 extension StoreDiff {
-  /// The changes in words, under a heading for each project, milestone and task.
+  /// The changes in words, under a heading for each record.
   package var lines: [Line] {
-    let projects = projectChanges.map {
-      (Line(("Project " + ($0.latest.project?.name ?? "")), .bold), happenings(in: $0))
-    }
-    let milestones = milestoneChanges.map {
-      (Line("Milestone " + ($0.latest.referenceName ?? ""), .bold), happenings(in: $0))
+    let others = otherChanges.map {
+      (Line("\($0.latest.kind.title) \($0.latest.referenceName ?? "")", .bold), happenings(in: $0))
     }
     let tasks = tasks.map { (Line($0.task.handle, .bold) + " " + Line($0.task.name), happenings(to: $0)) }
-    return mentions.flatMap(\.lines) + changedViews.map { Line("View " + $0, .bold) }
-      + (projects + milestones + tasks).flatMap { heading, happenings in
+    return mentions.flatMap(\.lines) + changedSettings.map { Line($0.capitalizedWithoutArticle, .bold) }
+      + (others + tasks).flatMap { heading, happenings in
         [heading] + happenings.flatMap(\.lines).map { "  " + $0 }
       }
+  }
+}
+
+extension StorePath.Kind {
+  package var title: String {
+    switch self {
+    case .task: "Task"
+    case .project: "Project"
+    case .milestone: "Milestone"
+    case .sprint: "Sprint"
+    case .comment: "Comment"
+    }
+  }
+}
+
+extension String {
+  /// `the view triage` as a heading.
+  fileprivate var capitalizedWithoutArticle: String {
+    let words = removingPrefix("the ") ?? self
+    return words.prefix(1).uppercased() + words.dropFirst()
   }
 }
 

@@ -18,29 +18,31 @@ package enum PrintedBoard {
       let advice = "The board is empty. Add a task with: transit add \"Its name\""
       lines += advice.wrapped(to: width).map { Line($0) } + [Line()]
     }
-    let fitting = min(5, max(1, (width + 1) / (narrowestColumn + 1)))
-    let across = fitting == 4 ? 3 : fitting
+    let columns = content.workflow.columns
+    let fitting = max(1, (width + 1) / (narrowestColumn + 1))
+    let rowCount = (columns.count + fitting - 1) / fitting
+    let across = (columns.count + rowCount - 1) / rowCount
     let columnWidth = min(48, (width + 1) / across - 1)
-    let groups = Dictionary(grouping: content.tasks) { BoardColumn($0.status) }
-    let blocks = BoardColumn.allCases.map {
-      block($0, groups[$0] ?? [], in: content, width: columnWidth, palette: palette)
+    let groups = Dictionary(grouping: content.tasks, by: \.status.word.column)
+    let blocks = columns.map {
+      block($0, groups[$0.index] ?? [], in: content, width: columnWidth, palette: palette)
     }
     for start in stride(from: 0, to: blocks.count, by: across) {
       lines += (start > 0 ? [Line()] : []) + sideBySide(Array(blocks[start...].prefix(across)), width: columnWidth)
     }
     guard older > 0 else { return lines }
     let footer =
-      "\(older.counted("older task")) ended more than 48 hours ago. List with: transit list --status done --status abandoned"
+      "\(older.counted("older task")) ended more than 48 hours ago. List with: transit list is:ended"
     return lines + [Line()] + footer.wrapped(to: width).map { Line($0, .dim) }
   }
 
   private static func block(
     _ column: BoardColumn, _ tasks: [TaskSummary], in content: TaskBoard, width: Int, palette: Palette
   ) -> [Line] {
-    var lines = column.heading(count: tasks.count, width: width)
-    let firstAbandoned = tasks.firstIndex { $0.status == .abandoned }
+    var lines = column.heading(over: tasks, among: tasks, width: width)
+    let firstAbandoned = tasks.firstIndex { column.setsApart($0.status) }
     for (index, task) in tasks.prefix(mostCards).enumerated() {
-      if index == firstAbandoned { lines.append(Card.separator(width: width)) }
+      if index == firstAbandoned { lines.append(Card.separator(before: task.status, width: width)) }
       lines += Card.lines(task, in: content, width: width, palette: palette)
     }
     let note =

@@ -28,10 +28,11 @@ extension TaskSheet {
     for field in TaskField.undrawn where field.entry.merge != .byLine {
       add(field.title, field.text(task.values[field], naming: \.short))
     }
+    for field in task.workflow.fields { add(field.name, task.summary.ownFields[field.name]) }
     facts += planningFacts + relations
     add("Created", task.creationDate.localText)
     add("Ended", task.completionDate?.localText)
-    add("Formerly", task.formerNumbers.map { "T-\($0)" }.joined(separator: ", ").nonEmpty)
+    add("Formerly", task.formerNumbers.map(task.workflow.handle).joined(separator: ", ").nonEmpty)
     facts.append(("Id", Line(task.id.description, .dim)))
     return facts
   }
@@ -46,6 +47,15 @@ extension TaskSheet {
     var facts: [(String, Line)] = []
     if let id = task.milestoneID {
       facts.append(("Milestone", Line(detail.milestone?.name ?? "\(id.short) (not on this branch)")))
+    }
+    if let id = task.sprintID {
+      facts.append(("Sprint", Line(projects.sprint(id)?.name ?? "\(id.short) (not on this branch)")))
+    }
+    let estimates = [
+      task.values[.estimate].amount?.description, detail.totalEstimate.map { "\($0) with its subtasks" },
+    ]
+    if let text = estimates.compactMap({ $0 }).joined(separator: "; ").nonEmpty {
+      facts.append(("Estimate", Line(text)))
     }
     if let day = task.dueDate {
       let mark = task.summary.isOverdue(on: today) ? Line("  ! overdue", Style(.bold, color: .red)) : ""

@@ -74,7 +74,8 @@ package struct TaskSheet: Sendable {
   }
 
   private func metadata(width: Int?) -> [Line] {
-    let metadata = detail.task.metadata
+    let own = detail.task.summary.ownFields
+    let metadata = detail.task.metadata.filter { own[$0.key] == nil }
     let keyWidth = min(24, metadata.keys.map(\.printable.cells).max() ?? 0)
     return metadata.sorted { $0.key.precedes($1.key) }.flatMap { key, value -> [Line] in
       let label = Line("  " + key, .dim)

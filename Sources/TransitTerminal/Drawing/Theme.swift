@@ -4,12 +4,12 @@ import TransitKit
 /// The colours and marks of tasks, the same in lists, on the board and on the page. Colour is never the only signal.
 package enum Theme {
   package static func style(of status: TaskStatus) -> Style {
-    switch status {
-    case .readyForImplementation, .readyForReview: Style(.bold, color: .amber)
-    case .inProgress: Style(color: .cyan)
+    switch status.category {
+    case .backlog: .plain
+    case .ready, .review: Style(.bold, color: .amber)
+    case .working: Style(color: .cyan)
     case .done: Style(color: .green)
     case .abandoned: .dim
-    case .idea, .planning, .spec: .plain
     }
   }
 
@@ -17,7 +17,7 @@ package enum Theme {
 
   /// How a task's name is written in a list.
   package static func nameStyle(of task: TaskSummary) -> Style {
-    task.status == .abandoned ? Style([.dim, .struck]) : .plain
+    task.status.category == .abandoned ? Style([.dim, .struck]) : .plain
   }
 
   static func badge(_ type: TaskType, in palette: Palette) -> Line {
@@ -39,7 +39,7 @@ package enum Theme {
 
   /// `T-42`, or `T-•` and the short id.
   package static func number(_ task: TaskSummary) -> (text: String, style: Style) {
-    task.number == nil ? ("T-• " + task.id.short, .dim) : (task.handle, .bold)
+    task.number == nil ? (task.workflow.prefix + "-• " + task.id.short, .dim) : (task.handle, .bold)
   }
 
   /// The optional fields that a task uses, each with a mark.
@@ -51,6 +51,11 @@ package enum Theme {
     }
     if let assignee = task.assignee { extras.append(Line("@" + assignee, Style(color: .cyan))) }
     extras += task.labels.map { Line("#" + $0, .dim) }
+    for field in task.workflow.fields {
+      if let value = task.ownFields[field.name] {
+        extras.append(Line("\(field.name):\(value.shortened(to: 40))", .dim))
+      }
+    }
     extras += planningMarks(of: task, in: context)
     if let waiting = context.waiting[task.id] {
       extras.append(Line("waits for " + waiting.map(\.handle).joined(separator: ", "), Style(color: .red)))
@@ -85,6 +90,10 @@ package enum Theme {
     if let milestone = context.projects.milestone(task.milestoneID) {
       marks.append(Line("◆ " + milestone.name, Style(color: .amber)))
     }
+    if let sprint = context.projects.sprint(task.sprintID) {
+      marks.append(Line("↻ " + sprint.name, Style(color: .cyan)))
+    }
+    if let estimate = task.values[.estimate].amount { marks.append(Line("≈\(estimate)", .dim)) }
     if let day = task.deferDate, task.isDeferred(on: context.today) { marks.append(Line("deferred to \(day)", .dim)) }
     return marks + task.values.unknownWords.map { Line("? \($0.field.key) \($0.word.excerpt)", Style(color: .amber)) }
   }

@@ -8,6 +8,14 @@ package struct EditedText {
   /// The file, which stays until `discard()` so that nothing typed is lost if saving fails.
   package let path: String
 
+  /// Saves the text, and discards the file only if that succeeds.
+  package func using(_ save: (String) throws -> Void) throws {
+    do { try save(text) } catch let error as TransitError {
+      throw TransitError(error.code, advising: "\(error.message) What you wrote is kept in \(path).")
+    }
+    discard()
+  }
+
   package func discard() { try? Files.removeTree(path.parentPath) }
 }
 

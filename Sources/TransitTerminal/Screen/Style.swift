@@ -7,7 +7,7 @@ package struct Style: Hashable, Sendable {
 
     package static let red = Color.theme(1)
     package static let green = Color.theme(2)
-    static let cyan = Color.theme(6)
+    package static let cyan = Color.theme(6)
     /// A yellow that can be read on white too.
     package static let amber = Color.rgb(0xC27C0E)
   }

@@ -9,6 +9,7 @@ import { button, drawBoard, drawTask, element, embedded } from "./board.js";
   document.body.append(frame, complaint);
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   const waiting = new Map();
+  const usualRules = embedded.rules;
   let nextId = 1;
   let toolInput = {};
   /** Makes the call that gives the current view again. */
@@ -55,6 +56,7 @@ import { button, drawBoard, drawTask, element, embedded } from "./board.js";
   /** @param {any} result @returns {Promise<void>} */
   async function draw(result) {
     const data = verified(result).structuredContent;
+    embedded.rules = (result._meta || {})["transit/rules"] || usualRules;
     if (data.columns) {
       refresh = () => callTool("show_board", toolInput);
       return frame.replaceChildren(drawBoard(data, new Set(), addButtons));

@@ -17,14 +17,18 @@ import { drawMarkdown } from "./markdown.js";
  *   progress?: Progress, checklistProgress?: Progress, checklist?: {text: string, done: boolean}[],
  *   unknownWords?: Record<string, string>, parent?: Relative?, subtasks?: Relative[], blockers?: Relative[],
  *   descriptionTree?: MarkdownNode?, claim?: Claim?, milestoneId: string?, parentId: string?,
+ *   sprintName: string?, estimate: number?, totalEstimate?: number?, fields?: Record<string, string | number | null>,
  *   blocks?: Relative[], links?: Relative[], linkedFrom?: Relative[]}} Task
  * @typedef {{projectId: string, name: string, color: string, olderCount: number}} Project
- * @typedef {{name: string, shortName: string, count: number, tasks: Task[]}} Column
+ * @typedef {{name: string, shortName: string, count: number, limit: number?, overLimit: boolean, estimate: number?,
+ *   tasks: Task[]}} Column
  * @typedef {{title: string, value: string?, columns: Column[]}} Lane
  * @typedef {{branch: string?, columns: Column[], olderCount: number, projects: Project[], lanes?: Lane[]}} Board
  * @typedef {{columns: {statuses: string[], name: string, empty: string}[], flags: Record<string, string>,
  *   types: Record<string, string>, links: Record<string, string[]>, fields: {key: string, title: string}[],
- *   priorities: string[], typeNames: string[]}} Rules
+ *   priorities: string[], typeNames: string[], usualType: string, statuses: string[], start: string,
+ *   categories: Record<string, string>, prefix: string, prefixes: string[], ownFields: OwnField[]}} Rules
+ * @typedef {{name: string, type: string, choices?: string[]}} OwnField
  * @typedef {(card: HTMLElement, task: Task) => void} Decorate
  */
 
@@ -54,8 +58,15 @@ export function button(className, label, action) {
 
 /** @param {{taskId: string, displayId: number?}} task */
 export function handle(task) {
-  return task.displayId === null ? `T-• ${task.taskId.slice(0, 8)}` : `T-${task.displayId}`;
+  return `${embedded.rules.prefix}-${task.displayId === null ? `• ${task.taskId.slice(0, 8)}` : task.displayId}`;
 }
+
+export const categoryOf = (/** @type {string?} */ status) => embedded.rules.categories[String(status)] || "";
+export const isHandoff = (/** @type {string} */ status) => ["ready", "review"].includes(categoryOf(status));
+export const isEnded = (/** @type {string} */ status) => ["done", "abandoned"].includes(categoryOf(status));
+export const isAbandoned = (/** @type {{status: string}} */ task) => categoryOf(task.status) === "abandoned";
+export const statusTitle = (/** @type {string} */ word) =>
+  (word.length < 3 ? word.toUpperCase() : word.charAt(0).toUpperCase() + word.slice(1).replace(/-/g, " "));
 
 /** @param {Progress | undefined} progress @param {string} noun */
 export function drawProgress(progress, noun) {
@@ -68,12 +79,14 @@ export function drawProgress(progress, noun) {
 }
 
 /**
- * The milestone and the dates.
+ * The milestone, the sprint, the estimate and the dates.
  * @param {Task} task
  */
 function planningTags(task) {
   return [
     task.milestoneName && element("span", "milestone", `◆ ${task.milestoneName}`),
+    task.sprintName && element("span", "milestone", `↻ ${task.sprintName}`),
+    task.estimate !== null && element("span", "faint", `≈${task.estimate}`),
     task.dueDate && element("span", task.overdue ? "alert overdue" : "faint", `${task.overdue ? "! overdue" : "due"} ${task.dueDate}`),
     task.deferred && element("span", "faint", `deferred to ${task.deferDate}`),
     ...Object.entries(task.unknownWords || {}).map(([field, word]) => element("span", "alert", `? ${field} ${word}`)),
@@ -106,6 +119,7 @@ export function drawTags(task) {
     assignee && element("span", "", `@${assignee}`),
     task.claim && task.claim.state !== "ended" && drawClaim(task.claim),
     ...task.labels.map((label) => element("span", "faint", `#${label}`)),
+    ...Object.entries(task.fields || {}).map(([name, value]) => value !== null && element("span", "faint", `${name}:${value}`)),
     ...planningTags(task),
     task.waitingFor && element("span", "alert", `waits for ${task.waitingFor.join(", ")}`),
     task.branch && element("span", "faint", `on ${task.branch}`));
@@ -116,7 +130,7 @@ function drawCard(task, color) {
   const items = task.checklist && { done: task.checklist.filter((item) => item.done).length, total: task.checklist.length };
   const flag = embedded.rules.flags[task.status];
   const card = element(
-    "article", task.status === "abandoned" ? "card abandoned" : "card",
+    "article", isAbandoned(task) ? "card abandoned" : "card",
     element("div", "top", element("span", "faint", task.projectName || "(missing project)"),
       element("span", task.displayId === null ? "faint" : "", handle(task))),
     flag && element("div", "flag", `► ${flag}`),
@@ -166,6 +180,7 @@ export function drawTask(task, color) {
   const facts = [
     ["Status", `${task.status}, since ${when(task.lastStatusChangeDate)}`], ["Created", when(task.creationDate)],
     ...(task.deferDate ? [["Deferred to", task.deferDate]] : []),
+    ...(task.totalEstimate === task.estimate ? [] : [["Estimate", `${task.totalEstimate} with its subtasks`]]),
     ...otherFacts(task),
     ...relatives(task),
     ...Object.entries(task.metadata || {}),
@@ -191,7 +206,11 @@ export function drawTask(task, color) {
 export function showColumn(board, index) {
   currentTab = index;
   for (const tab of Array.from(board.querySelectorAll(".tabs button"))) {
-    tab.setAttribute("aria-selected", String(tab.getAttribute("data-column") === String(index)));
+    const isCurrent = tab.getAttribute("data-column") === String(index);
+    const row = /** @type {Element} */ (tab.parentElement);
+    tab.setAttribute("aria-selected", String(isCurrent));
+    // The board may not be in the document yet.
+    if (isCurrent) requestAnimationFrame(() => row.scrollBy(tab.getBoundingClientRect().left + (tab.clientWidth - innerWidth) / 2, 0));
   }
   for (const column of Array.from(board.querySelectorAll(".column"))) {
     column.classList.toggle("current", column.getAttribute("data-column") === String(index));
@@ -202,7 +221,8 @@ export function showColumn(board, index) {
 function filtered(column, filter) {
   if (filter.size === 0) return column;
   const tasks = column.tasks.filter((task) => filter.has(task.projectId));
-  return Object.assign({}, column, { tasks, count: tasks.length });
+  const estimate = tasks.reduce((sum, task) => sum + (isAbandoned(task) ? 0 : task.estimate || 0), 0);
+  return Object.assign({}, column, { tasks, count: tasks.length, estimate: Number(estimate.toFixed(6)) || null });
 }
 
 /** @param {Column} column @param {number} index @param {(task: Task) => HTMLElement} draw @param {boolean} isInLane */
@@ -210,9 +230,9 @@ function drawColumn(column, index, draw, isInLane) {
   const section = element("section", "column", !isInLane && drawHeading(column));
   section.dataset.column = String(index);
   section.setAttribute("aria-label", column.name);
-  const firstAbandoned = column.tasks.find((task) => task.status === "abandoned");
+  const firstAbandoned = embedded.rules.columns[index].statuses.some((status) => !isAbandoned({ status })) && column.tasks.find(isAbandoned);
   for (const task of column.tasks) {
-    if (task === firstAbandoned) section.append(element("div", "separator faint", "Abandoned"));
+    if (task === firstAbandoned) section.append(element("div", "separator faint", statusTitle(task.status)));
     section.append(draw(task));
   }
   if (column.count === 0 && !isInLane) section.append(element("div", "empty faint", embedded.rules.columns[index].empty));
@@ -220,9 +240,13 @@ function drawColumn(column, index, draw, isInLane) {
   return section;
 }
 
+const countOf = (/** @type {Column} */ column) => `${column.count}${column.limit ? `/${column.limit}` : ""}${column.overLimit ? " !" : ""}`;
+
 /** @param {Column} column */
 function drawHeading(column) {
-  return element("h2", "", column.name, element("span", "faint", String(column.count)));
+  const count = element("span", column.overLimit ? "alert" : "faint", countOf(column));
+  if (column.limit) count.title = `${column.overLimit ? "Over its" : "It has a"} limit of ${column.limit}`;
+  return element("h2", column.overLimit ? "over" : "", column.name, count, column.estimate !== null && element("span", "faint", `Σ${column.estimate}`));
 }
 
 /** @param {Lane} lane @param {(task: Task) => HTMLElement} draw */
@@ -248,8 +272,9 @@ export function drawBoard(board, filter, decorate) {
   };
   const columns = board.columns.map((column) => filtered(column, filter));
   const drawn = element("main", "");
+  drawn.style.setProperty("--columns", String(columns.length));
   const tabs = element("div", "tabs", ...columns.map((column, index) => {
-    const tab = button("", `${column.shortName} ${column.count}`, () => showColumn(drawn, index));
+    const tab = button(column.overLimit ? "alert" : "", `${column.shortName} ${countOf(column)}`, () => showColumn(drawn, index));
     tab.setAttribute("role", "tab");
     tab.dataset.column = String(index);
     return tab;
@@ -262,11 +287,12 @@ export function drawBoard(board, filter, decorate) {
   const older = filter.size === 0 ? board.olderCount : chosen.reduce((sum, project) => sum + project.olderCount, 0);
   const advice = board.columns.every((column) => column.count === 0) && "The board is empty. Add a task with: transit add";
   const footer = `${older} older ${older === 1 ? "task" : "tasks"} ended more than 48 hours ago. `
-    + "List with: transit list --status done --status abandoned";
+    + "List with: transit list is:ended";
   if (advice) drawn.append(element("p", "advice", advice));
   drawn.append(tabs, ...body);
   if (older > 0) drawn.append(element("p", "older faint", footer));
-  const withWork = [3, 2, 1, 0, 4].find((index) => columns[index].count > 0) || 0;
-  showColumn(drawn, currentTab === undefined ? withWork : currentTab);
+  const filled = columns.flatMap((column, index) => (column.count > 0 ? [index] : []));
+  const [withWork = filled[0] || 0] = filled.filter((index) => !embedded.rules.columns[index].statuses.every(isEnded)).reverse();
+  showColumn(drawn, currentTab === undefined || currentTab >= columns.length ? withWork : currentTab);
   return drawn;
 }

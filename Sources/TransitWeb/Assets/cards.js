@@ -1,10 +1,10 @@
 // The board and the list, and selecting among their cards and rows.
 import { ask } from "./api.js";
-import { button, drawBoard, drawTags, element, embedded, handle, showColumn } from "./board.js";
+import { button, categoryOf, drawBoard, drawTags, element, embedded, handle, isAbandoned, showColumn, statusTitle } from "./board.js";
 import { addTask, pickers } from "./changes.js";
 import { makeDraggable } from "./dragging.js";
 import { queryBox } from "./querybox.js";
-import { canWrite, forget, go, known, labelled, place, placeLink, redraw, refresh, statusTitle } from "./state.js";
+import { canWrite, forget, go, known, labelled, place, placeLink, redraw, refresh } from "./state.js";
 import { openedTask } from "./taskpage.js";
 
 /** @typedef {import("./board.js").Board} Board */
@@ -145,7 +145,7 @@ async function loadTasks(name, more, draw) {
     if (data.problem) return;
     // Drawing adds to the tasks, and a move changes them ahead of the server.
     const answer = JSON.stringify(data);
-    lastAnswer = () => showTasks([name, place.q, place.group, answer], () => draw(JSON.parse(answer)));
+    lastAnswer = () => showTasks([name, place.q, place.group, answer, embedded.rules], () => draw(JSON.parse(answer)));
     lastAnswer();
   };
 }
@@ -206,9 +206,9 @@ export function loadBoard() {
 function drawRow(task) {
   const project = known.plan.projects.find((each) => each.projectId === task.projectId);
   const status = element("span", "status", statusTitle(task.status));
-  const row = element("article", task.status === "abandoned" ? "row abandoned" : "row", element("span", "handle faint", handle(task)), status,
+  const row = element("article", isAbandoned(task) ? "row abandoned" : "row", element("span", "handle faint", handle(task)), status,
     element("span", "name", task.name), drawTags(task), element("span", "project faint", task.projectName));
-  status.dataset.status = task.status;
+  status.dataset.category = categoryOf(task.status);
   if (project) row.style.setProperty("--project", project.color);
   activate(row, task);
   return row;

@@ -1,8 +1,8 @@
 // The changes that can be made to one task or to several, each as one commit.
 import { ask, intent, lastChange } from "./api.js";
-import { embedded, handle } from "./board.js";
+import { embedded, handle, statusTitle } from "./board.js";
 import { choose, dropDown, fillIn, fitting, textBox } from "./dialogs.js";
-import { allStatuses, complain, go, known, place, statusTitle, toast, whileWriting } from "./state.js";
+import { complain, go, known, place, toast, whileWriting } from "./state.js";
 
 /** @typedef {import("./dialogs.js").Choice} Choice */
 /** @typedef {import("./dialogs.js").FormField} FormField */
@@ -69,6 +69,7 @@ export async function searchTasks(typed, run) {
     .map((task) => ({ label: `${handle(task)} ${task.name}`, note: statusTitle(task.status), run: () => run(task) }));
 }
 
+export const openSprints = () => known.plan.sprints.filter((sprint) => sprint.status === "open");
 export const milestonesOf = (/** @type {string} */ projectId) => known.plan.milestones.filter((milestone) => milestone.projectId === projectId);
 
 /**
@@ -90,7 +91,7 @@ function namesOrNew(names, typed, choice) {
 export const pickers = {
   Status(tasks) {
     const move = (/** @type {string} */ status) => setField(tasks, "status", status);
-    choose(`Status of ${nameOf(tasks)}`, (typed) => fitting(allStatuses.map((status) => ({ label: statusTitle(status), run: () => move(status) })), typed));
+    choose(`Status of ${nameOf(tasks)}`, (typed) => fitting(embedded.rules.statuses.map((status) => ({ label: statusTitle(status), run: () => move(status) })), typed));
   },
   Priority(tasks) {
     const choices = [...embedded.rules.priorities, ""].map((priority) =>
@@ -117,6 +118,11 @@ export const pickers = {
     const choices = [...new Set(open.map((milestone) => milestone.name)), ""].map((milestone) =>
       ({ label: milestone || "None", run: () => setField(tasks, "milestoneName", milestone, "milestone") }));
     choose(`Milestone of ${nameOf(tasks)}`, (typed) => fitting(choices, typed));
+  },
+  Sprint(tasks) {
+    const choices = [...openSprints().map((sprint) => sprint.name), ""].map((sprint) =>
+      ({ label: sprint || "None", run: () => setField(tasks, "sprintName", sprint, "sprint") }));
+    choose(`Sprint of ${nameOf(tasks)}`, (typed) => fitting(choices, typed));
   },
 };
 
@@ -163,6 +169,14 @@ function presetField(key, value) {
   return { key, label: statusTitle(key), control, isShort: true };
 }
 
+export const choiceOptions = (/** @type {string[]} */ choices) => [["", "None"], ...choices.map((choice) => [choice, choice])];
+
+/** @param {import("./board.js").OwnField} field @returns {FormField} */
+function ownFormField({ name, type, choices }) {
+  const label = statusTitle(name);
+  return { key: `metadata.${name}`, label, isShort: true, control: choices ? dropDown(label, choiceOptions(choices), askedFor(name)) : textBox(label, type) };
+}
+
 /** @param {{status?: string, parentId?: string, projectId?: string}} preset */
 export function addTask(preset = {}) {
   if (areAllProjectsArchived()) return addProject();
@@ -170,13 +184,18 @@ export function addTask(preset = {}) {
     { key: "name", label: "Name", control: textBox("Name") },
     { key: "description", label: "Description", control: textBox("Description", "multiline") },
     ...projectFields(preset.projectId),
-    { key: "type", label: "Type", control: dropDown("Type", wordOptions(embedded.rules.typeNames), "feature") },
-    { key: "status", label: "Status", control: dropDown("Status", wordOptions(allStatuses), preset.status || allStatuses[0]) },
+    { key: "type", label: "Type", control: dropDown("Type", wordOptions(embedded.rules.typeNames), embedded.rules.usualType) },
+    { key: "status", label: "Status", control: dropDown("Status", wordOptions(embedded.rules.statuses), preset.status || embedded.rules.start) },
     { key: "priority", label: "Priority", control: dropDown("Priority", [["", "None"], ...wordOptions(embedded.rules.priorities)], "") },
     presetField("assignee", /(^|\s)(@|assignee:)me(\s|$)/.test(place.q) ? known.actor : askedFor("assignee")),
     presetField("milestone", askedFor("milestone")), presetField("label", askedFor("label")),
-  ], async ({ label, ...values }) => {
-    const task = await whileWriting(() => intent("create-task", Object.assign({ labels: label ? [label] : [] }, preset, values)));
+    ...(openSprints().length > 0 ? [presetField("sprint", askedFor("sprint")), presetField("estimate", "")] : []),
+    ...embedded.rules.ownFields.map(ownFormField),
+  ], async ({ label, ...given }) => {
+    const pairs = Object.entries(given).map(([key, value]) => [...key.split("."), value]);
+    const values = Object.fromEntries(pairs.filter((pair) => pair.length === 2));
+    const metadata = Object.fromEntries(pairs.filter((pair) => pair.length === 3).map((pair) => pair.slice(1)));
+    const task = await whileWriting(() => intent("create-task", Object.assign({ labels: label ? [label] : [], metadata }, preset, values)));
     lastProject = values.projectId || "";
     const where = values.projectId ? "" : ", in a new project that is named for the repository";
     setTimeout(() => toast(`Added ${handle(task)}${where}.`, { action: ["Open", () => go({ task: task.taskId })] }));
@@ -198,4 +217,12 @@ export function addMilestone() {
     ...projectFields(),
     { key: "dueDate", label: "Due", control: textBox("Due", "date") },
   ], (values) => whileWriting(() => intent("create-milestone", values)));
+}
+
+export function addSprint() {
+  fillIn("New sprint", [
+    { key: "name", label: "Name", control: textBox("Name") },
+    { key: "startDate", label: "First day", control: Object.assign(textBox("First day", "date"), { required: true }) },
+    { key: "endDate", label: "Last day", control: Object.assign(textBox("Last day", "date"), { required: true }) },
+  ], (values) => whileWriting(() => intent("create-sprint", values)));
 }

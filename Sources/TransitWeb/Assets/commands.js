@@ -1,12 +1,12 @@
 // What keys do, and the palette that lists it all.
 import { ask } from "./api.js";
-import { button, element, handle } from "./board.js";
+import { button, element, embedded, handle } from "./board.js";
 import { items, moveFocus, select, targetsOf, toggleSelected } from "./cards.js";
-import { addMilestone, addProject, addTask, pickers, searchTasks, undo } from "./changes.js";
+import { addMilestone, addProject, addSprint, addTask, pickers, searchTasks, undo } from "./changes.js";
 import { choose, fitting, openDialog } from "./dialogs.js";
 import { nudge } from "./dragging.js";
 import { chooseView, queryBox } from "./querybox.js";
-import { canWrite, complain, go, known, place } from "./state.js";
+import { canWrite, complain, go, known, place, viewNames } from "./state.js";
 import { openedTask } from "./taskpage.js";
 
 /** @typedef {import("./board.js").Task} Task */
@@ -14,7 +14,8 @@ import { openedTask } from "./taskpage.js";
 /** @typedef {{label: string, keys: string[], writes?: boolean, onTasks?: boolean, onPage?: boolean,
  *   run: (item: HTMLElement?) => unknown}} Command */
 
-export const groupings = ["milestone", "assignee", "parent", "project", "priority", "type"];
+export const groupings = () =>
+  ["milestone", "assignee", "parent", "project", "priority", "type", "sprint", ...embedded.rules.ownFields.map((field) => field.name)];
 
 export const syncNow = () => ask("sync").catch(complain);
 
@@ -29,7 +30,7 @@ export function switchTheme() {
 }
 
 /** @type {Record<string, string>} */
-const pickerKeys = { Status: "m", Priority: "P", Assignee: "A", Label: "L", Milestone: "M" };
+const pickerKeys = { Status: "m", Priority: "P", Assignee: "A", Label: "L", Milestone: "M", Sprint: "S" };
 
 /** @param {string} label @param {string[]} keys @param {number} across @param {number} down @returns {Command} */
 const nudging = (label, keys, across, down) => ({ label, keys, writes: true, onTasks: true, run: (item) => item && nudge(item, across, down) });
@@ -47,9 +48,10 @@ const commands = [
   { label: "Saved views", keys: ["v"], run: chooseView },
   { label: "Undo your last change", keys: ["u", "Ctrl+Z"], writes: true, run: () => undo(), onPage: true },
   { label: "Select all that is shown", keys: ["Ctrl+A"], writes: true, run: () => select(items().map((item) => String(item.dataset.task))) },
-  ...["board", "list", "milestones", "projects"].map((view, index) => ({ label: `Go to ${view}`, keys: [String(index + 1)], run: () => go({ view, task: "" }) })),
-  { label: "Next lanes or groups", keys: ["w"], run: () => go({ group: groupings[groupings.indexOf(place.group) + 1] || "" }) },
+  ...viewNames.map((view, index) => ({ label: `Go to ${view}`, keys: [String(index + 1)], run: () => go({ view, task: "" }) })),
+  { label: "Next lanes or groups", keys: ["w"], run: () => go({ group: groupings()[groupings().indexOf(place.group) + 1] || "" }) },
   { label: "New milestone", keys: [], writes: true, run: addMilestone },
+  { label: "New sprint", keys: [], writes: true, run: addSprint },
   { label: "New project", keys: [], writes: true, run: addProject },
   { label: "Sync now", keys: ["s"], writes: true, run: syncNow },
   { label: "Switch light and dark", keys: [], run: switchTheme },

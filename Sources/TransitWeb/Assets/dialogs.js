@@ -27,6 +27,7 @@ export function textBox(label, type = "text") {
   if (type === "multiline") return labelled(label, document.createElement("textarea"));
   const input = labelled(label, document.createElement("input"));
   input.type = type;
+  if (type === "number") input.step = "any";
   input.autocomplete = "off";
   return input;
 }

@@ -1,12 +1,13 @@
 // Moving cards, by mouse, touch or keys. A card is shown in its new place at once, before the server has been told.
 import { intent } from "./api.js";
-import { element, embedded, handle, showColumn } from "./board.js";
+import { element, embedded, handle, isEnded, isHandoff, showColumn } from "./board.js";
 import { content, drawLastAnswer, targetsOf } from "./cards.js";
 import { reportedWrite } from "./changes.js";
 import { complain, forget, holdRefreshes, known, place, toast } from "./state.js";
 
 /** @typedef {{column: HTMLElement, beside?: HTMLElement, isAfter?: boolean}} Landing */
 
+const statusOf = (/** @type {HTMLElement} */ card) => (known.tasks.get(String(card.dataset.task)) || { status: "" }).status;
 const cardsIn = (/** @type {Element} */ column) => /** @type {HTMLElement[]} */ (Array.from(column.querySelectorAll(".card")));
 
 /**
@@ -15,10 +16,9 @@ const cardsIn = (/** @type {Element} */ column) => /** @type {HTMLElement[]} */ 
  * @param {HTMLElement} card
  */
 function peersIn(column, card) {
-  const index = Number(column.getAttribute("data-column"));
-  const isHandoff = (/** @type {Element} */ each) => each.querySelector(".flag") !== null;
-  const staysHandoff = isHandoff(card) && Number((card.closest(".column") || card).getAttribute("data-column")) === index;
-  return index === embedded.rules.columns.length - 1 ? [] : cardsIn(column).filter((each) => isHandoff(each) === staysHandoff);
+  const statuses = embedded.rules.columns[Number(column.getAttribute("data-column"))].statuses;
+  const status = statuses.includes(statusOf(card)) ? statusOf(card) : statuses[0];
+  return cardsIn(column).filter((each) => !isEnded(status) && !isEnded(statusOf(each)) && isHandoff(statusOf(each)) === isHandoff(status));
 }
 
 const laneOf = (/** @type {Element} */ node) => node.closest(".lane");
@@ -41,7 +41,7 @@ function drop(card, { column, beside, isAfter }) {
   const changesColumn = tasks.some((task) => !statuses.includes(task.status));
   const cards = cardsIn(content).filter((each) => tasks.some((task) => task.taskId === each.dataset.task));
   const marker = element("div", "");
-  const neighbour = beside || cardsIn(column).find((each) => !each.querySelector(".flag"));
+  const neighbour = beside || cardsIn(column).find((each) => isHandoff(statuses[0]) || !isHandoff(statusOf(each)));
   if (neighbour) neighbour.insertAdjacentElement(isAfter ? "afterend" : "beforebegin", marker);
   else column.append(marker);
   marker.replaceWith(...cards);

@@ -8,7 +8,7 @@ import { canWrite, complain, forget, go, labelled, refresh, toast } from "./stat
 /**
  * A task, a project or a milestone, as something to change.
  * @typedef {{id: string, intent: string, naming: object, read: () => Promise<any>}} Subject
- * @typedef {{subject: Subject, key: string, label: string, value: string?, titleOf?: (value: string) => string}} Field
+ * @typedef {{subject: Subject, key: string, label: string, value: any, titleOf?: (value: string) => string}} Field
  */
 
 /**
@@ -16,6 +16,8 @@ import { canWrite, complain, forget, go, labelled, refresh, toast } from "./stat
  * @type {Map<string, {text: string, seen: string?}>}
  */
 export const drafts = new Map();
+
+const textOf = (/** @type {string | number | null} */ value) => (value === null ? "" : String(value));
 
 /** @param {string} key */
 const metadataKey = (key) => (key.startsWith("metadata.") ? key.slice("metadata.".length) : null);
@@ -37,9 +39,9 @@ async function saveField(field, text) {
     const theirs = pairKey === null ? record[field.key] : record.metadata[pairKey];
     const value = theirs === undefined ? null : theirs;
     if (value === field.value) throw error;
-    if ((value || "") === text) return true;
+    if (textOf(value) === text) return true;
     const titleOf = field.titleOf || String;
-    const answer = await settleConflict(field.label, titleOf(text), titleOf(value || ""));
+    const answer = await settleConflict(field.label, titleOf(text), titleOf(textOf(value)));
     if (answer === "mine") return saveField(Object.assign({}, field, { value }), text);
     return answer === "theirs";
   }
@@ -51,14 +53,14 @@ async function saveField(field, text) {
  * @param {string} type `multiline`, or a type of input.
  * @param {Node | string | null | false} shown What stands for the value.
  */
-export function editableText(field, type, shown = field.value) {
+export function editableText(field, type, shown = textOf(field.value)) {
   const isLong = type === "multiline";
   const content = shown || element("span", "faint", canWrite && isLong ? `Add a ${field.label.toLowerCase()}…` : "None");
   const host = element("div", isLong ? "editable long" : "editable");
   if (!canWrite) return element("div", "fixed", content);
   const opener = labelled(`Edit ${field.label}`, button(isLong && shown ? "link edit" : "value", "", () => startEditing(host, field, type)));
   opener.append(isLong && shown ? "Edit" : content);
-  if (!isLong) opener.setAttribute("aria-label", `Edit ${field.label}: ${field.value || "none"}`);
+  if (!isLong) opener.setAttribute("aria-label", `Edit ${field.label}: ${textOf(field.value) || "none"}`);
   host.append(...(isLong && shown ? [content, opener] : [opener]));
   if (drafts.has(`${field.subject.id} ${field.key}`)) startEditing(host, field, type, false);
   return host;
@@ -87,24 +89,24 @@ function startEditing(host, shownField, type, takesFocus = true) {
   function save() {
     if (isSettling) return;
     if (box.validity.badInput) {
-      toast(`The ${field.label.toLowerCase()} date is not complete. Finish it, or press Esc.`, { isWarning: true });
+      toast(`The ${field.label.toLowerCase()} ${type} is not complete. Finish it, or press Esc.`, { isWarning: true });
       return;
     }
     isSettling = true;
     const text = box.value;
-    const saving = text === (field.value || "") ? Promise.resolve(true) : saveField(field, text);
+    const saving = text === textOf(field.value) ? Promise.resolve(true) : saveField(field, text);
     saving.catch((error) => void complain(error)).then((isDone) => {
       isSettling = false;
       if (isDone && box.value === text) return finish();
       // Whatever was typed while it was being saved is a further edit.
-      if (isDone) field.value = text || null;
+      if (isDone) field.value = text && type === "number" && metadataKey(field.key) === null ? Number(text) : text || null;
       if (isLong || !host.isConnected) drafts.set(draftKey, { text: box.value, seen: field.value });
       if (!host.isConnected && field.subject.intent === "update-task") return go({ task: field.subject.id });
       return isDone === false && box.focus();
     });
   }
 
-  box.value = draft ? draft.text : field.value || "";
+  box.value = draft ? draft.text : textOf(field.value);
   host.classList.add("editing");
   host.replaceChildren(box);
   if (isLong) {

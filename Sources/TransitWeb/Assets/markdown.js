@@ -1,5 +1,5 @@
 // Draws the tree that the server makes of Markdown. Nothing in it becomes markup, and nothing in it loads by itself.
-import { element } from "./board.js";
+import { element, embedded } from "./board.js";
 
 /**
  * @typedef {{kind: string, text?: string, address?: string, number?: number?, done?: boolean?, children?: MarkdownNode[]}} MarkdownNode
@@ -17,7 +17,7 @@ const markdownTags = {
 function drawMarkdownText(text, hooks) {
   const link = hooks.linkTask;
   if (!link) return [text];
-  return text.split(/\b(T-\d+)\b/).map((piece, index) => (index % 2 === 1 ? link(piece) : piece));
+  return text.split(new RegExp(`\\b((?:${embedded.rules.prefixes.join("|").toUpperCase()})-\\d+)\\b`)).map((piece, index) => (index % 2 === 1 ? link(piece) : piece));
 }
 
 /**

@@ -1,11 +1,11 @@
 // The milestones with their burn-ups, and the projects.
 import { ask, intent } from "./api.js";
-import { button, drawProgress, element } from "./board.js";
+import { button, drawProgress, element, statusTitle } from "./board.js";
 import { content, emptyState } from "./cards.js";
 import { addMilestone, addProject, commit } from "./changes.js";
 import { editableChoice, editableText } from "./editing.js";
 import { drawMarkdown } from "./markdown.js";
-import { canWrite, known, place, placeLink, queryValue, redraw, statusTitle } from "./state.js";
+import { canWrite, known, place, placeLink, queryValue, redraw } from "./state.js";
 import { property } from "./taskfields.js";
 
 /** @typedef {import("./state.js").Milestone} Milestone */
@@ -14,7 +14,7 @@ import { property } from "./taskfields.js";
 /** @typedef {import("./state.js").WholeProject} WholeProject */
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
-function shape(tag, attributes, ...children) {
+export function shape(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
   node.append(...children);
@@ -53,10 +53,10 @@ function drawBurnUp(milestone) {
  * @param {string} title @param {[string, () => unknown]} add
  * @param {Item[]} records @param {(record: Item) => string} idOf @param {(record: Item) => HTMLElement} draw
  */
-function drawRecords(title, add, records, idOf, draw) {
+export function drawRecords(title, add, records, idOf, draw, remark = "") {
   const ids = records.map(idOf);
-  redraw(content, [title, ids], () => [element("main", "records",
-    element("div", "heading", element("h2", "", title), canWrite && button("", add[0], add[1])),
+  redraw(content, [title, ids, remark], () => [element("main", "records",
+    element("div", "heading", element("h2", "", title, remark && element("span", "faint", remark)), canWrite && button("", add[0], add[1])),
     element("div", "grid", ...ids.map((id) => Object.assign(element("div", "region"), { id: `record-${id}` }))))]);
   for (const record of records) {
     const host = document.getElementById(`record-${idOf(record)}`);
@@ -80,6 +80,7 @@ function drawMilestone(milestone) {
     editableText(field("description", "Description"), "multiline", milestone.description && drawMarkdown(milestone.description, milestone.descriptionTree)),
     property("Status", editableChoice(field("status", "Status"), ["open", "done", "abandoned"].map((word) => [word, statusTitle(word)]))),
     property("Due", editableText(field("dueDate", "Due"), "date", isLate ? element("span", "alert", `${milestone.dueDate}, overdue`) : milestone.dueDate)),
+    milestone.estimate !== null && property("Estimate", element("div", "fixed", String(milestone.estimate))),
     drawProgress(milestone.progress, "tasks"), drawBurnUp(milestone));
   if (project) card.style.setProperty("--project", project.color);
   return card;

@@ -13,7 +13,7 @@ export const queryBox = (() => {
   let cursor = -1;
   let timer = 0;
 
-  input.placeholder = "Filter: @me label:ui -status:idea due:<7d words";
+  input.placeholder = "Filter: @me label:ui -type:bug due:<7d words";
   input.spellcheck = false;
   list.id = "completions";
   list.setAttribute("role", "listbox");

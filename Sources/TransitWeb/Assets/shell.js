@@ -1,6 +1,6 @@
 // The frame around every view, and the start of the page.
 import { ask, listen } from "./api.js";
-import { button, element } from "./board.js";
+import { button, element, embedded, statusTitle } from "./board.js";
 import { content, emptyState, loadBoard, loadList, select, selectionBar } from "./cards.js";
 import { addTask } from "./changes.js";
 import { groupings, openPalette, press, switchTheme, syncNow } from "./commands.js";
@@ -8,7 +8,8 @@ import { dropDown } from "./dialogs.js";
 import { drafts } from "./editing.js";
 import { drawMilestones, drawProjects } from "./planning.js";
 import { chooseView, queryBox } from "./querybox.js";
-import { canWrite, forget, go, known, labelled, onRefresh, place, placeLink, readPlace, redraw, refresh, statusTitle, toast } from "./state.js";
+import { drawSprints } from "./sprints.js";
+import { canWrite, forget, go, known, labelled, onRefresh, place, placeLink, readPlace, redraw, refresh, toast, viewNames } from "./state.js";
 import { loadTaskPage } from "./taskpage.js";
 
 (() => {
@@ -29,16 +30,16 @@ import { loadTaskPage } from "./taskpage.js";
     const isList = place.view === "list";
     const showsTasks = isList || place.view === "board";
     const noun = isList ? "Group" : "Lanes";
-    const fields = isList ? ["status", "label", ...groupings] : groupings;
-    const orders = ["priority", "due", "updated", "created", "number"];
+    const fields = isList ? ["status", "label", ...groupings()] : groupings();
+    const orders = ["priority", "due", "updated", "created", "number", "estimate", ...embedded.rules.ownFields.map((field) => field.name)];
     document.title = `${place.task ? `${place.task} · ` : ""}${statusTitle(place.view)} · Transit`;
-    redraw(navigation, place, () => ["board", "list", "milestones", "projects"].map((view) => {
-      const link = placeLink({ view, task: "", group: view === "board" && !groupings.includes(place.group) ? "" : place.group }, statusTitle(view));
+    redraw(navigation, place, () => viewNames.map((view) => {
+      const link = placeLink({ view, task: "", group: view === "board" && !groupings().includes(place.group) ? "" : place.group }, statusTitle(view));
       link.dataset.key = view;
       if (view === place.view) link.setAttribute("aria-current", "page");
       return link;
     }));
-    redraw(options, [place.view, place.group, place.sort, place.all], () => [
+    redraw(options, [place.view, place.group, place.sort, place.all, fields], () => [
       labelled("Saved views", button("", "Views", chooseView)),
       placeChoice(noun, "group", [["", isList ? "No groups" : "No lanes"], ...fields.map((field) => [field, `By ${field}`])]),
       isList && placeChoice("Order", "sort", [["", "Board order"], ...orders.map((order) => [order, `Sort by ${order}`])]),
@@ -65,13 +66,19 @@ import { loadTaskPage } from "./taskpage.js";
     return [element("span", "faint branch", status.branch), sync];
   }
 
-  /** The projects are read with every view. Only the views of tasks can do without waiting for them. */
+  /** The workflow and the projects are read with every view. Only the views of tasks can do without waiting for them. */
   let plan = Promise.resolve();
   onRefresh(async () => {
     const view = place.view;
     drawFrame();
-    plan = ask("plan", { burnUps: view === "milestones" }).then((answer) => { known.plan = answer; });
-    const loading = view === "board" ? loadBoard() : view === "list" ? loadList() : Promise.resolve(view === "projects" ? drawProjects : drawMilestones);
+    plan = ask("plan", { burnUps: view === "milestones", burnDowns: view === "sprints" }).then((answer) => {
+      known.plan = answer;
+      embedded.rules = answer.rules;
+      drawFrame();
+    });
+    /** @type {Record<string, () => void>} */
+    const pages = { projects: drawProjects, milestones: drawMilestones, sprints: drawSprints };
+    const loading = view === "board" ? loadBoard() : view === "list" ? loadList() : Promise.resolve(pages[view]);
     const draw = await Promise.all([loading, plan]).then(([step]) => step, (error) => {
       if (error.code === "UNREACHABLE") throw error;
       return () => redraw(content, error.message, () => [emptyState("The tasks cannot be read", error.message, false)]);

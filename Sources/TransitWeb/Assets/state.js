@@ -10,16 +10,22 @@ import { button, element, embedded } from "./board.js";
  * @typedef {{projectId: string, name: string, description: string, color: string, gitRepo: string?, archived: boolean,
  *   activeTaskCount: number}} WholeProject
  * @typedef {{milestoneId: string, name: string, status: string, projectId: string, projectName: string?, description: string?,
- *   descriptionTree?: MarkdownNode?, dueDate: string?, progress: Progress, burnUp?: (Progress & {date: string})[]}} Milestone
- * @typedef {{projects: WholeProject[], milestones: Milestone[], views: {name: string, query: string}[], today: string}} Plan
+ *   descriptionTree?: MarkdownNode?, dueDate: string?, progress: Progress, estimate: number?,
+ *   burnUp?: (Progress & {date: string})[]}} Milestone
+ * @typedef {{tasks: number, estimate: number}} Tally
+ * @typedef {{sprintId: string, name: string, startDate: string, endDate: string, status: string, current: boolean, committed: Tally,
+ *   added: Tally, done: Tally, carriedOver: Tally, burnDown: (Tally & {date: string})[]}} Sprint
+ * @typedef {{projects: WholeProject[], milestones: Milestone[], sprints: Sprint[], velocity?: (Tally & {sprints: number})?,
+ *   views: {name: string, query: string}[], today: string}} Plan
  */
 
 export const canWrite = !embedded.readOnly;
-export const allStatuses = embedded.rules.columns.flatMap((column) => column.statuses);
+
+export const viewNames = ["board", "list", "milestones", "projects", "sprints"];
 
 export const known = {
   /** @type {Plan} */
-  plan: { projects: [], milestones: [], views: [], today: "" },
+  plan: { projects: [], milestones: [], sprints: [], views: [], today: "" },
   /**
    * The tasks that are on the screen, by id.
    * @type {Map<string, Task>}
@@ -38,7 +44,7 @@ export const place = { view: "board", q: "", group: "", sort: "", all: "", task:
 export function readPlace() {
   const parameters = new URLSearchParams(location.search);
   for (const key of /** @type {(keyof Place)[]} */ (Object.keys(place))) place[key] = parameters.get(key) || "";
-  if (!["list", "milestones", "projects"].includes(place.view)) place.view = "board";
+  if (!viewNames.includes(place.view)) place.view = "board";
 }
 
 /** @param {Partial<Place>} change */
@@ -153,7 +159,6 @@ export function toast(text, { isWarning = false, action } = {}) {
 
 export const complain = (/** @type {Error} */ error) => toast(error.message, { isWarning: true });
 
-export const statusTitle = (/** @type {string} */ word) => word.charAt(0).toUpperCase() + word.slice(1).replace(/-/g, " ");
 export const when = (/** @type {string} */ date) => new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 export const queryValue = (/** @type {string} */ text) => (/^[\w.-]+$/.test(text) && text !== "me" ? text : `"${text.replace(/["\\]/g, "\\$&")}"`);
 

@@ -1,11 +1,11 @@
 // The parts of a task's page. Each names the data that it shows, and is drawn again only when that changes.
 import { intent } from "./api.js";
-import { button, drawClaim, drawProgress, element, embedded, handle } from "./board.js";
-import { addTask, changeTasks, commit, milestonesOf, pickers, searchTasks, wordOptions } from "./changes.js";
+import { button, categoryOf, drawClaim, drawProgress, element, embedded, handle, statusTitle } from "./board.js";
+import { addTask, changeTasks, choiceOptions, commit, milestonesOf, pickers, searchTasks, wordOptions } from "./changes.js";
 import { choose, fillIn, fitting, textBox } from "./dialogs.js";
 import { editableChoice, editableText } from "./editing.js";
 import { drawMarkdown } from "./markdown.js";
-import { allStatuses, canWrite, forget, known, labelled, placeLink, statusTitle, when, whileWriting } from "./state.js";
+import { canWrite, forget, known, labelled, placeLink, when, whileWriting } from "./state.js";
 
 /** @typedef {import("./editing.js").Field} Field */
 /** @typedef {import("./markdown.js").MarkdownHooks} MarkdownHooks */
@@ -48,7 +48,7 @@ const partHeading = (title, ...more) => element("h3", "", title, ...more);
 /** @param {string} role @param {Relative} other @param {(() => unknown)?} remove */
 function drawRelative(role, other, remove) {
   const status = element("span", "status", statusTitle(other.status || ""));
-  status.dataset.status = other.status || "";
+  status.dataset.category = categoryOf(other.status);
   const link = other.name === null ? element("span", "faint", `${other.taskId.slice(0, 8)} (not on this branch)`)
     : placeLink({ task: other.displayId === null ? other.taskId : handle(other) }, element("span", "faint", handle(other)), ` ${other.name}`);
   return element("li", "", role && element("span", "faint role", role), link, other.status !== null && status,
@@ -107,10 +107,19 @@ function drawSuperseded(task) {
 }
 
 /** @param {Task} task */
+function drawOwnFields(task) {
+  const values = new Map(Object.entries(task.metadata || {}));
+  return embedded.rules.ownFields.map(({ name, type, choices }) => {
+    const field = Object.assign(fieldOf(task, `metadata.${name}`, statusTitle(name)), { value: values.has(name) ? values.get(name) : null });
+    return property(field.label, choices ? editableChoice(field, choiceOptions(choices)) : editableText(field, type));
+  });
+}
+
+/** @param {Task} task */
 function drawMetadata(task) {
   const add = () => fillIn("New metadata", [{ key: "key", label: "Key", control: textBox("Key") }, { key: "value", label: "Value", control: textBox("Value") }],
     ({ key, value }) => whileWriting(() => intent("update-task", { task: task.taskId, metadata: { [key]: value || "" }, expected: { [`metadata.${key}`]: null } })));
-  const rows = Object.entries(task.metadata || {}).map(([key, value]) =>
+  const rows = Object.entries(task.metadata || {}).filter(([key]) => !Object.keys(task.fields || {}).includes(key)).map(([key, value]) =>
     property(key, editableText(Object.assign(fieldOf(task, `metadata.${key}`, key), { value }), value.includes("\n") ? "multiline" : "text")));
   return [partHeading("Metadata", smallButton("Add metadata", "+", add)), ...rows];
 }
@@ -133,7 +142,7 @@ export const mainParts = [
 
 /** @type {Part[]} */
 export const sideParts = [
-  choicePart("status", "Status", () => wordOptions(allStatuses)),
+  choicePart("status", "Status", () => wordOptions(embedded.rules.statuses)),
   choicePart("priority", "Priority", () => [["", "None"], ...wordOptions(embedded.rules.priorities)]),
   choicePart("type", "Type", () => wordOptions(embedded.rules.typeNames)),
   textPart("assignee", "Assignee", "text"),
@@ -152,10 +161,18 @@ export const sideParts = [
     known.plan.projects.filter((each) => !each.archived || each.projectId === task.projectId).map((each) => [each.projectId, each.name])),
   choicePart("milestoneId", "Milestone", (task) => [["", "None"], ...milestonesOf(task.projectId)
     .filter((each) => each.status === "open" || each.milestoneId === task.milestoneId).map((each) => [each.milestoneId, each.name])]),
+  choicePart("sprintId", "Sprint", (task) => [["", "None"], ...known.plan.sprints
+    .filter((each) => each.status === "open" || each.name === task.sprintName).map((each) => [each.sprintId, each.name])]),
+  textPart("estimate", "Estimate", "number"),
+  {
+    data: (task) => [task.estimate, task.totalEstimate],
+    draw: (task) => [task.totalEstimate !== task.estimate && property("With subtasks", element("div", "fixed", String(task.totalEstimate)))],
+  },
   textPart("dueDate", "Due", "date"),
   textPart("deferDate", "Deferred to", "date"),
   ...embedded.rules.fields.map(({ key, title }) => textPart(key, title, "text")),
-  { data: (task) => task.metadata, draw: drawMetadata },
+  { data: (task) => [task.fields, embedded.rules.ownFields], draw: drawOwnFields },
+  { data: (task) => [task.metadata, embedded.rules.ownFields], draw: drawMetadata },
   {
     data: (task) => task.lastStatusChangeDate,
     draw: (task) => [element("p", "faint dates", `Created ${when(task.creationDate)}`, element("br", ""), `Status set ${when(task.lastStatusChangeDate)}`)],

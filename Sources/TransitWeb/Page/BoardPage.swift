@@ -8,7 +8,9 @@ package enum BoardPage {
   /// One self-contained, read-only page.
   package static func html(_ content: TaskBoard, in view: StoreView, title: String?) throws -> String {
     let data = try BoardJSON.json(content, title: title) { .object(try view.pageJSON(of: $0)) }
-    return PageDocument(kind: "page", data: ["board": data], scripts: [PackageResources.page_js]).html
+    var document = PageDocument(kind: "page", data: ["board": data], scripts: [PackageResources.page_js])
+    document.workflow = view.workflow
+    return document.html
   }
 
   /// The MCP App. It holds no data, because a host may cache it.

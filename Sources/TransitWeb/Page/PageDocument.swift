@@ -7,6 +7,8 @@ struct PageDocument {
   let kind: String
   let data: JSONObject
   let scripts: [[UInt8]]
+  /// A page that holds no data starts with the default, and is given the store's own with its data.
+  var workflow = Workflow.standard
   var styles: [[UInt8]] = []
   /// What lets its styles and scripts run under a server's policy. Without one, the document brings its own policy.
   var nonce: String?
@@ -19,7 +21,7 @@ struct PageDocument {
 
   var html: String {
     var all = data
-    all["rules"] = Self.rules
+    all["rules"] = workflow.pageRules
     // Inside a script element only "<" can end it or open a comment.
     let embedded = JSON.object(all).compactText.pieces(separatedBy: "<").joined(separator: "\\u003c")
     let policy =
@@ -53,23 +55,5 @@ struct PageDocument {
   /// that no two declare one name.
   private static func bundle(_ modules: [[UInt8]]) -> String {
     text(of: modules).lines.filter { !$0.hasPrefix("import ") }.joined(separator: "\n")
-  }
-
-  /// What the scripts need to know of the model, so that they spell out none of it.
-  private static var rules: JSON {
-    let columns = BoardColumn.allCases.map { column -> JSON in
-      [
-        "statuses": JSON(column.statuses.map(\.rawValue)), "name": .string(column.title),
-        "empty": .string(column.emptyText),
-      ]
-    }
-    return [
-      "columns": .array(columns), "priorities": JSON(Priority.words), "typeNames": JSON(TaskType.words),
-      "fields": .array(TaskField.undrawn.map { ["key": .string($0.key), "title": .string($0.title)] }),
-      "links": JSON(TaskLink.Kind.allCases.reduce(into: [:]) { $0[$1.rawValue] = JSON([$1.title, $1.reverseTitle]) }),
-      "flags": JSON(TaskStatus.allCases.reduce(into: [:]) { $0[$1.rawValue] = $1.flag.map(JSON.string) }),
-      "types": JSON(
-        TaskType.allCases.reduce(into: [:]) { $0[$1.rawValue] = .string("#" + String($1.color, width: 6, radix: 16)) }),
-    ]
   }
 }

@@ -6,16 +6,15 @@ struct Listing {
   private static let mostGroups = 60
 
   private var query: TaskQuery
-  private let field: TaskField?
+  /// The name of the field that makes the lanes or groups.
+  private let field: String?
   private let limit: Int
 
   init(_ input: JSON) throws {
     query = try TaskQuery(parsing: input["query"].string ?? "")
     query.includesAll = input["all"] == true
-    query.order = try input["sort"].string?.nonEmpty.map { TaskOrder(try TaskOrder.Kind(parsing: $0)) }
-    field = input["group"].string.flatMap(TaskField.init(queryName:)).flatMap {
-      TaskGroup.fields.contains($0) ? $0 : nil
-    }
+    query.order = input["sort"].string?.nonEmpty.map { TaskOrder(given: $0) }
+    field = input["group"].string?.nonEmpty
     limit = max(1, input["limit"].integer ?? 50)
   }
 
@@ -31,8 +30,9 @@ struct Listing {
         content.tasks.removeAll { !matches.contains($0.id) }
       }
       var board =
-        BoardJSON.json(content, title: store.branchHint, limit: field == nil ? limit : 0).object ?? JSONObject()
-      let groups = try field.map { try view.groups(of: content.tasks, by: $0) }
+        BoardJSON.json(content, title: store.branchHint, limit: field == nil ? limit : 0, among: whole.tasks).object
+        ?? JSONObject()
+      let groups = try field.map { try view.groups(of: content.tasks, byName: $0) }
       board["lanes"] = groups.map { groups in
         .array(
           groups.prefix(max(limit, Self.mostGroups)).map { group in

@@ -11,7 +11,8 @@ enum PageCall {
     case "list": return reading(try Listing(input).list(of:))
     case "task": return reading { try $0.page(of: input.task("task")) }
     case "history": return reading { try $0.history(of: input.task("task")) }
-    case "plan": return reading { try $0.plan(withBurnUps: input["burnUps"] == true) }
+    case "plan":
+      return reading { try $0.plan(withBurnUps: input["burnUps"] == true, burnDowns: input["burnDowns"] == true) }
     case "names": return reading { try $0.names(completing: text) }
     case "status": return reading { $0.standing(syncing: live.state) }
     case "sync":

@@ -76,7 +76,8 @@ struct Router: Sendable {
       PackageResources.api_js, PackageResources.state_js, PackageResources.dialogs_js, PackageResources.editing_js,
       PackageResources.changes_js, PackageResources.querybox_js, PackageResources.dragging_js,
       PackageResources.cards_js,
-      PackageResources.planning_js, PackageResources.taskfields_js, PackageResources.taskpage_js,
+      PackageResources.planning_js, PackageResources.sprints_js, PackageResources.taskfields_js,
+      PackageResources.taskpage_js,
       PackageResources.commands_js,
       PackageResources.shell_js,
     ]
@@ -93,9 +94,9 @@ struct Router: Sendable {
 
   private static func status(of code: TransitError.Code) -> Int32 {
     switch code {
-    case .taskNotFound, .projectNotFound, .milestoneNotFound: 404
+    case .taskNotFound, .projectNotFound, .milestoneNotFound, .sprintNotFound: 404
     case .invalidInput, .invalidStatus, .invalidType, .ambiguousTask, .ambiguousProject, .ambiguousMilestone: 400
-    case .preconditionFailed, .taskClaimed, .claimLost, .needsGit: 409
+    case .preconditionFailed, .gateFailed, .taskClaimed, .claimLost, .needsGit: 409
     case .repositoryBusy, .syncFailed: 503
     default: 500
     }

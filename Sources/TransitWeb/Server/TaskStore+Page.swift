@@ -38,19 +38,26 @@ extension TaskStore {
       })
   }
 
-  /// The projects and milestones. Counting a milestone's tasks takes a look at every task, so it is done only on request.
-  func plan(withBurnUps: Bool) throws -> JSON {
+  /// The workflow, projects, milestones and sprints. Counting their tasks takes a look at every task, so it is done only on request.
+  func plan(withBurnUps: Bool, burnDowns: Bool) throws -> JSON {
     try read { view in
       let directory = view.projects
       let details = withBurnUps ? try view.details(of: directory.milestones) : []
       let milestones = directory.milestones.enumerated().map { index, milestone -> JSON in
         let detail = details.dropFirst(index).first
-        var object = directory.fields(of: milestone, progress: detail?.progress ?? TaskProgress())
+        var object = directory.fields(
+          of: milestone, progress: detail?.progress ?? TaskProgress(), estimate: detail?.tasks.estimate)
         object["burnUp"] = detail?.burnUp.json
         object["descriptionTree"] = milestone.description.map { MarkdownNode.json(of: $0) }
         return .object(object)
       }
+      let sprints = burnDowns ? try view.details(of: directory.sprints) : nil
       return [
+        "rules": view.workflow.pageRules,
+        "sprints": .array((sprints?.map(\.fields) ?? directory.sprints.map(\.fields)).map(JSON.object)),
+        "velocity": sprints?.velocity.map {
+          ["tasks": $0.tasks.json, "estimate": $0.estimate.json, "sprints": JSON($0.sprints)]
+        } ?? .null,
         "projects": .array(try view.json(directory.all)), "milestones": .array(milestones),
         "today": .string(view.today.description),
         "views": .array(try view.savedViews().map { ["name": .string($0.name), "query": .string($0.query)] }),

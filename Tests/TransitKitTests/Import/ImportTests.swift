@@ -23,7 +23,7 @@ import TransitSystem
   /// Every fixture holds the same two tasks, as far as its format can say so.
   @Test(arguments: [
     ("beads.jsonl", 3, "done low; in-progress high builder; 1 1", "import.estimated_minutes"),
-    ("taskwarrior.json", 0, "done low; in-progress high -; 1 1", "import.estimate"),
+    ("taskwarrior.json", 0, "done low; in-progress high -; 1 1", "import.priority"),
     ("github.json", 1, "abandoned -; idea - builder; 0 1", "import.url"),
     ("jira.csv", 0, "abandoned low; in-progress high builder; 1 1", "import.sprint"),
     ("linear.csv", 0, "abandoned -; in-progress high builder; 0 0", "import.team"),

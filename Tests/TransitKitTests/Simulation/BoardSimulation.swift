@@ -59,16 +59,19 @@ struct BoardSimulation {
   /// The write of each edit, by its signature.
   private var edits: [Int: Int] = [:]
 
-  static func run(seed: Int, length: Int) -> Simulation.Outcome {
+  static func run(seed: Int, length: Int, change: ChangeOfWorkflow) -> Simulation.Outcome {
     var simulation: BoardSimulation
-    do { simulation = try BoardSimulation() } catch { return Simulation.Outcome(failure: "\(error)") }
+    do { simulation = try BoardSimulation(change) } catch { return Simulation.Outcome(failure: "\(error)") }
     var random = Seeded(seed)
     let kinds = Kind.allCases.flatMap { Array(repeating: $0, count: $0.weight) }
     let places = simulation.sites.enumerated().flatMap { index, site in
       site.worktrees.indices.map { Place(site: index, worktree: $0) }
     }
     do {
-      for _ in 0..<length {
+      for step in 0..<length {
+        if change.isDue(atStep: step, of: length) {
+          try simulation.clone(at: random.pick(places)).adoptForeignWorkflow()
+        }
         var choices = Seeded(random.below(1 << 40))
         try simulation.take(random.pick(kinds), at: random.pick(places), &choices)
       }
@@ -81,9 +84,13 @@ struct BoardSimulation {
     return simulation.outcome
   }
 
-  private init() throws {
+  private init(_ change: ChangeOfWorkflow) throws {
     sandbox = try Sandbox.forSimulation()
     let first = try sandbox.sharedBoard()
+    if change == .atStart {
+      try first.quiet.adoptForeignWorkflow()
+      try first.store.sync()
+    }
     try sandbox.remote.sh("git config receive.denyNonFastForwards true && git config --global transit.refresh 0")
     sites = [
       Site(worktrees: [first, try first.worktree("second")], skew: 0),
@@ -189,7 +196,7 @@ struct BoardSimulation {
 
   private mutating func write(_ value: String?, in cell: Oracle.Cell, at place: Place, inBackground: Bool = true) throws
   {
-    let options = TaskFile.options(setting: cell.field, to: value)
+    let options = TaskFile.options(setting: cell.field, to: try value.map(sites[place.site].worktrees[0].word(for:)))
     let answer = try transit("edit \(cell.task) \(options) --meta at.\(time)=x", at: place, inBackground: inBackground)
     var held = writes(in: cell.task, signed: TaskFile.signatures(in: answer))
     let seen = held

@@ -28,6 +28,7 @@ struct ClaimSimulation {
 
   private(set) var events: [String: Int] = [:]
   private let kind: KindOfStore
+  private let change: ChangeOfWorkflow
   private let sandbox: Sandbox
   private var random: Seeded
   private var agents: [Agent] = []
@@ -39,17 +40,20 @@ struct ClaimSimulation {
   /// Beside the code, a handover is a commit of its clone, and goes with that.
   private var deletedWork: Set<Int> = []
 
-  init(seed: Int, in kind: KindOfStore) throws {
+  init(seed: Int, in kind: KindOfStore, change: ChangeOfWorkflow) throws {
     self.kind = kind
+    self.change = change
     random = Seeded(seed)
     sandbox = try Sandbox()
     _ = try sandbox.readyWork(Self.taskCount, in: kind)
+    log = ["Seed \(seed), \(kind), \(change)"]
+    if change == .atStart { try changeWorkflow() }
     agents = try ["ann", "bob", "cy"].map { Agent(name: $0, clone: try sandbox.clone($0).quiet) }
-    log = ["Seed \(seed), \(kind)"]
   }
 
   mutating func run(steps: Int) throws {
-    for _ in 0..<steps {
+    for step in 0..<steps {
+      if change.isDue(atStep: step, of: steps) { try changeWorkflow() }
       time += random.pick([1, 1, 5, 20, 70])
       let index = random.below(agents.count)
       switch random.below(14) {
@@ -60,6 +64,13 @@ struct ClaimSimulation {
       }
     }
     try drain()
+  }
+
+  private mutating func changeWorkflow() throws {
+    log.append("\(time) the supervisor changes the workflow")
+    let supervisor = try sandbox.folder("a").quiet.at(time)
+    try supervisor.adoptForeignWorkflow()
+    try supervisor.sh("transit sync")
   }
 
   private mutating func require(_ holds: Bool, _ fault: @autoclosure () -> String) throws {
@@ -143,7 +154,10 @@ struct ClaimSimulation {
     let verb = random.pick(["renew", "renew", "release", "release", "move"])
     let wasValid = leases[task].map { $0.holder == name && $0.until ?? 0 > time } ?? false
     let (answer, wasHealthy) = try run(
-      "\(verb) \(task)" + (verb == "move" ? " ready-for-review -m \(summary)" : ""), by: index)
+      "\(verb) \(task)"
+        + (verb == "move" ? " \(try agents[index].clone.word(for: "ready-for-review")) -m \(summary)" : ""), by: index)
+    // The command itself can bring the new workflow.
+    guard answer?["error"] != "INVALID_STATUS" || change != .midway else { return count("words that had gone") }
     let isHolder = leases[task]?.holder == name
     guard let answer, answer["error"] == .null else {
       try require(!wasHealthy || !wasValid, "The holder was refused.")
@@ -196,7 +210,7 @@ struct ClaimSimulation {
       let (clone, name) = (agents[index].clone.at(time), agents[index].name)
       while let task = try clone.claimNext("--resume --as \(name)") {
         try noteClaim(of: task, by: index, at: time)
-        try clone.sh("transit move \(task) ready-for-review --as \(name)")
+        try clone.sh("transit move \(task) \(clone.word(for: "ready-for-review")) --as \(name)")
       }
       try sync(index)
     }
@@ -204,7 +218,7 @@ struct ClaimSimulation {
     for task in 1...Self.taskCount {
       let shown = try last.json("show \(task)")
       let isWhole = summaries[task].map { shown["comments"].compactText.contains($0) } ?? true
-      guard shown["status"] != "ready-for-review" || !isWhole else { continue }
+      guard try shown["status"].string != last.word(for: "ready-for-review") || !isWhole else { continue }
       try require(deletedWork.contains(task), isWhole ? "T-\(task) is stranded." : "The handover of T-\(task) is lost.")
       try require(try last.claim(on: task)["state"] == "handed-over", "Nothing shows what became of T-\(task).")
       count("handovers in a deleted clone")

@@ -62,7 +62,7 @@ extension Simulation {
   mutating func countIfAcrossUpgrade(_ event: String, of commit: String, in clone: Clone, from source: Clone? = nil)
     throws
   {
-    guard scenario != .plain else { return }
+    guard scenario.hasChecklists else { return }
     let config = try JSON(parsing: (source ?? clone).sh("git show \(commit):.transit/config.json").bytes)
     if try config["formatVersion"].integer != clone.format { count("\(event) across the upgrade") }
   }

@@ -10,6 +10,10 @@ struct Simulation {
     case plain
     /// A store of an earlier format, which each user's first write upgrades. Its descriptions are checklists.
     case planning(format: Int)
+    /// As `plain`, under another workflow.
+    case foreign(ChangeOfWorkflow)
+
+    var hasChecklists: Bool { if case .planning = self { true } else { false } }
   }
 
   struct Outcome: Sendable {
@@ -106,9 +110,13 @@ struct Simulation {
     sandbox = try Sandbox.forSimulation(setting: Self.variables(at: -10_000, seed: 0))
     let first =
       switch scenario {
-      case .plain: try sandbox.published()
+      case .plain, .foreign: try sandbox.published()
       case .planning(let format): try sandbox.published(inFormat: format) { try Self.fill($0, inFormat: format) }
       }
+    if scenario == .foreign(.atStart) {
+      try first.adoptForeignWorkflow()
+      try first.sh("git push -q")
+    }
     let clones = [first, try sandbox.clone("b"), try sandbox.clone("c")]
     forgeClone = try sandbox.clone("forge")
     users = zip(clones, [0, -3603, 906]).map { User(name: $0.path.lastPathName, clone: $0, skew: $1) }
@@ -140,6 +148,9 @@ struct Simulation {
     case .plan: try plan(by: index, changingBack: false, &random)
     case .planAndChangeBack: try plan(by: index, changingBack: true, &random)
     case .comment: try comment(by: index, &random)
+    case .changeWorkflow:
+      note(index, "change the workflow")
+      if try clone(index).word(for: "done") == "done" { try clone(index).adoptForeignWorkflow() }
     case .toggleOffline: users[index].isOffline = random.below(3) == 0
     case .branchOrLand: try branchOrLand(by: index, &random)
     case .commitCode: try commitCode(by: index)
@@ -170,7 +181,9 @@ struct Simulation {
     try users[index].isOffline ? clone(index).offline : clone(index).store
   }
 
-  func tasks(in clone: Clone) throws -> [String: TaskFile] { try TaskFile.all(in: clone, byLine: scenario != .plain) }
+  func tasks(in clone: Clone) throws -> [String: TaskFile] {
+    try TaskFile.all(in: clone, byLine: scenario.hasChecklists)
+  }
 
   mutating func note(_ index: Int, _ action: String) { outcome.log.append("\(time) \(users[index].name): \(action)") }
   mutating func count(_ event: String, by amount: Int = 1) { outcome.tally[event, default: 0] += amount }
@@ -190,7 +203,7 @@ struct Simulation {
   }
 
   private mutating func add(by index: Int) throws {
-    let details = TaskEdit { $0.description = scenario == .plain ? nil : Self.checklist }
+    let details = TaskEdit { $0.description = !scenario.hasChecklists ? nil : Self.checklist }
     let id = try store(index).addTask("one", details: details).id.description
     note(index, "add \(id.prefix(8))")
     noteNewTask(id, on: index)
@@ -200,12 +213,12 @@ struct Simulation {
     for field in simulatedFields.map(\.field) + TaskFile.planningFields {
       oracle.record(TaskFile.start[field], in: Oracle.Cell(task: id, field: field), at: nil, on: &users[index].writes)
     }
-    guard scenario != .plain else { return }
+    guard scenario.hasChecklists else { return }
     oracle.record(lines: Self.checklist.lines, over: [], of: id, settles: true, on: &users[index].writes)
   }
 
   private var simulatedFields: [(field: String, values: [String?])] {
-    TaskFile.choices.filter { scenario == .plain || $0.field != "description" }
+    TaskFile.choices.filter { !scenario.hasChecklists || $0.field != "description" }
   }
 
   private mutating func comment(by index: Int, _ random: inout Seeded) throws {
@@ -222,7 +235,7 @@ struct Simulation {
     for value in [random.pick(values.filter { $0 != old })] + (changingBack ? [old] : []) {
       let before = users[index].writes
       time += 10
-      try store(index).edit(id, TaskFile.edit(setting: field, to: value))
+      try store(index).edit(id, TaskFile.edit(setting: field, to: value.map(users[index].clone.word(for:))))
       note(index, "\(id.short) \(field) = \(value ?? "empty")")
       record(value, in: Oracle.Cell(task: id.description, field: field), by: index)
       noteEdit(of: id, over: before, by: index)

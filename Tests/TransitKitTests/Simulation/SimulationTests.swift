@@ -15,6 +15,16 @@ import TransitSystem
     }
   }
 
+  @Test(arguments: [ChangeOfWorkflow.atStart, .midway]) func clonesConvergeUnderAnotherWorkflow(
+    change: ChangeOfWorkflow
+  ) throws {
+    try simulate("foreign \(change)", sizedBy: "SOAK_WORKFLOW", length: 100) {
+      change == .midway ? Step.scriptWithChangeOfWorkflow(seed: $0, length: $1) : Step.script(seed: $0, length: $1)
+    } scenario: { _ in
+      .foreign(change)
+    }
+  }
+
   @Test func aSeedReplaysExactly() {
     let runs = [7, 7, 8].map { Simulation.run(Step.script(seed: $0, length: 40), in: .plain) }
     #expect(runs.map(\.failure) == [nil, nil, nil])
@@ -24,10 +34,14 @@ import TransitSystem
   }
 
   /// Background processes run when they will, so a seed repeats its steps but not its merges, and is not shrunk.
-  @Test func aSharedBoardConvergesAndLosesNothing() throws {
-    let length = 100
-    let failure = try firstFailure(of: "shared", sizedBy: "SOAK_SHARED", length: length) { seed in
-      BoardSimulation.run(seed: seed, length: length)
+  @Test(arguments: ChangeOfWorkflow.allCases) func aSharedBoardConvergesAndLosesNothing(change: ChangeOfWorkflow) throws
+  {
+    let length = change == .never ? 100 : 50
+    let failure = try firstFailure(
+      of: change == .never ? "shared" : "shared, foreign \(change)",
+      sizedBy: change == .never ? "SOAK_SHARED" : "SOAK_WORKFLOW", length: length
+    ) { seed in
+      BoardSimulation.run(seed: seed, length: length, change: change)
     }
     if let (seed, outcome) = failure { report(outcome, of: seed) }
   }

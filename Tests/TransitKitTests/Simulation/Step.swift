@@ -7,7 +7,7 @@ struct Step: Sendable {
     case sync, pull, pullRebase, cherryPick, takeFromBranch
     case branchOrLand, propose, mergePullRequest
     case commitCode, amend, reset, rebaseBranch
-    case plan, planAndChangeBack
+    case plan, planAndChangeBack, changeWorkflow
 
     var weight: Int {
       switch self {
@@ -18,7 +18,7 @@ struct Step: Sendable {
       case .propose, .mergePullRequest, .pull, .pullRebase: 5
       case .cherryPick, .toggleDriver, .commitCode, .amend: 3
       case .add, .comment, .toggleOffline, .takeFromBranch, .reset, .rebaseBranch: 2
-      case .plan, .planAndChangeBack: 0
+      case .plan, .planAndChangeBack, .changeWorkflow: 0
       }
     }
   }
@@ -35,6 +35,13 @@ struct Step: Sendable {
     return (0..<length).map { _ in
       Step(kind: random.pick(kinds), user: random.below(userCount), seed: random.below(1 << 40))
     }
+  }
+
+  /// The same, where two users change the workflow around the middle, each without knowing of the other.
+  static func scriptWithChangeOfWorkflow(seed: Int, length: Int) -> [Step] {
+    var steps = script(seed: seed, length: length)
+    for user in 0..<2 { steps[length / 2 + 5 * user] = Step(kind: .changeWorkflow, user: user, seed: seed) }
+    return steps
   }
 
   /// The same, but most edits are of planning fields.

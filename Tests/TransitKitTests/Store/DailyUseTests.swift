@@ -23,7 +23,7 @@ import TransitKit
     #expect(try a.head == before)
     #expect(try JSON(parsing: a.sh(command + " --json").bytes).numbers == [1, 2])
     #expect(try a.sh("git rev-parse HEAD^") == before)
-    #expect(try a.lastFiles.count == 2)
+    #expect(try a.lastFiles.count { $0.hasPrefix(".transit/tasks/") } == 2)
     try a.sh("transit undo")
     #expect(try a.sh("transit list --sort number") == listing)
   }

@@ -84,7 +84,7 @@ struct TrelloReader {
     item.status = list["name"].plainText
     let isArchived = fields.take("closed") == true || list["closed"] == true
     if fields.take("duecomplete") == true {
-      item.forcedStatus = .done
+      item.forcedStatus = .first(.done)
       item.ended = fields.take("datecompleted").plainText
     } else if isArchived {
       item.isPutAway = true

@@ -53,7 +53,8 @@ struct SheetRow {
     item.keep("resolution", resolution)
     let category = one(.category)
     let named =
-      tickDate != nil ? .done : ticked ?? Meanings.status(item.status, inCategory: category, resolution: resolution)
+      tickDate != nil
+      ? .first(.done) : ticked ?? Meanings.status(item.status, inCategory: category, resolution: resolution)
     item.statusMeaning = named
     let ended = ending(.ended)
     let canceled = ended.hasEnded ? (date: nil, hasEnded: false) : ending(.canceled)
@@ -64,9 +65,10 @@ struct SheetRow {
     // Elsewhere a date of completion can be left over from before a task was reopened.
     let endOverrules = named == nil || ended.date == nil || [.linear, .asana].contains(layout.format)
     if ended.hasEnded, endOverrules {
-      item.statusMeaning = resolution.flatMap(Meanings.status) == .abandoned ? .abandoned : .done
+      item.statusMeaning =
+        resolution.flatMap(Meanings.status)?.category == .abandoned ? .first(.abandoned) : .first(.done)
     } else if canceled.hasEnded || archived.hasEnded {
-      item.statusMeaning = .abandoned
+      item.statusMeaning = .first(.abandoned)
       item.ended = canceled.date ?? archived.date
     }
   }
@@ -75,20 +77,22 @@ struct SheetRow {
   private mutating func ending(_ field: SheetField, keeping: Bool = false) -> (date: String?, hasEnded: Bool) {
     guard let index = filled(field).first else { return (nil, false) }
     let text = cells[index]
-    if text.hasSuffix("%") { return (nil, Self.status(ofProgress: text) == .done) }
+    if text.hasSuffix("%") { return (nil, Self.status(ofProgress: text)?.category == .done) }
     let isDate = text.utf8.count > 1 && text.utf8.contains(where: \.isDigit)
     if !keeping, isDate || item.status == nil { cells[index] = "" }
     if isDate { return (text, true) }
     if field == .ended, item.status == nil { item.status = text }
-    return (nil, text == "1" || Meanings.status(text) == .done)
+    return (nil, text == "1" || Meanings.status(text)?.category == .done)
   }
 
   /// What 0, 1 or a percentage means in a column that says how much is done.
   private static func status(ofProgress text: String) -> TaskStatus? {
-    guard let percentage = text.removingSuffix("%") else { return ["0": .idea, "1": .done][plainNumber(text)] }
+    guard let percentage = text.removingSuffix("%") else {
+      return ["0": .first(.backlog), "1": .first(.done)][plainNumber(text)]
+    }
     guard let share = Double(percentage.filter { !$0.isWhitespace }.replacing(",", with: ".")) else { return nil }
-    if share >= 100 { return .done }
-    return share > 0 ? .inProgress : .idea
+    if share >= 100 { return .first(.done) }
+    return share > 0 ? .first(.working) : .first(.backlog)
   }
 
   private mutating func readComments() {
@@ -141,6 +145,11 @@ struct SheetRow {
       default: guard item.takePlanning(cell, under: layout.headers[index]) else { continue }
       }
       cells[index] = ""
+    }
+    // A field's own column counts over the copy in the metadata.
+    for (index, header) in zip(cells.indices, layout.headers) {
+      if let field = Workflow.current.field(named: header) { item.metadata[field.name] = cells[index].nonEmpty }
+      if item.metadata[header] == cells[index] { cells[index] = "" }
     }
     // An export of format 1 has no columns for the plan.
     guard item.planning.isEmpty else { return }

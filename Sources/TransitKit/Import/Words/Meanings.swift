@@ -6,8 +6,8 @@ enum Meanings {
   private static let types = Language.meanings(of: \.types).merging(own()) { $1 }
   private static let priorities = Language.meanings(of: \.priorities).merging(own()) { $1 }
 
-  private static func own<Word: Vocabulary>() -> [String: Word] {
-    Dictionary(uniqueKeysWithValues: Word.allCases.map { ($0.rawValue.folded, $0) })
+  private static func own<Face: CaseIterable & RawRepresentable<String>>() -> [String: Face] {
+    Dictionary(uniqueKeysWithValues: Face.allCases.map { ($0.rawValue.folded, $0) })
   }
 
   /// These emoji only adorn a word, but mean done when they stand alone.
@@ -18,7 +18,33 @@ enum Meanings {
     return key.isEmpty && word.unicodeScalars.contains(where: ticks.contains) ? .done : statuses[key]
   }
 
-  static func type(_ word: String) -> TaskType? { types[word.folded] }
+  /// Whether a word is the one that work waits under until someone takes it.
+  static func meansToDo(_ word: String) -> Bool {
+    ["todo", "open", "pending", "afaire", "porhacer", "zuerledigen", "afazer", "dafare", "tedoen"].contains(word.folded)
+  }
+
+  /// What a part of a team's own word suggests. It is only a guess, so it is used only where the word itself is kept.
+  static func guess(atStatus word: String) -> TaskStatus? {
+    let starts: KeyValuePairs<StatusCategory, [String]> = [
+      .review: [
+        "qa", "uat", "test", "review", "verif", "valid", "staging", "accept", "sign", "merge", "deploy", "release",
+      ],
+      .ready: ["ready", "selected"], .working: ["progress", "dev", "impl", "build", "coding"],
+    ]
+    let parts = WorkflowDefinition.spelling(of: word).pieces(separatedBy: "-")
+    return starts.first { entry in parts.contains { entry.value.contains(where: $0.hasPrefix) } }.map {
+      Workflow.standard.first(near: $0.key)
+    }
+  }
+
+  /// The workflow's type of that name, or else the one that has taken the place of the word's meaning.
+  static func type(_ word: String) -> TaskType? {
+    let words = Workflow.current.typeWords
+    let found =
+      words.word(named: WorkflowDefinition.spelling(of: word))
+      ?? types[word.folded].flatMap { words.word(stored: $0.rawValue) }
+    return found.map { TaskType(word: words.all[$0.position]) }
+  }
 
   /// A priority can follow its number, as in "2 - High".
   static func priority(_ word: String) -> Priority? {

@@ -16,10 +16,21 @@ struct TranslatedWords {
   ///   - known: The stored task, if the item is a row of Transit's own CSV for one.
   init(of item: SourceItem, statuses: [String: TaskStatus], known: TaskRecord?) {
     self.item = item
-    namedStatus = item.status.flatMap { statuses[$0.looseKey] ?? item.statusMeaning ?? Meanings.status($0) }
+    namedStatus = item.status.flatMap { statuses[$0.looseKey] ?? Self.meaning(of: $0, in: item) }.map(
+      Workflow.current.nearest)
     type = item.type == nil ? item.labels.lazy.compactMap(Meanings.type).first : item.type.flatMap(Meanings.type)
     priority = item.priority.flatMap(Meanings.priority)
     untouched = known.map { Self.unknownWords(of: $0, repeatedBy: item, statuses: statuses) } ?? [:]
+  }
+
+  /// A word that a team's own workflow has is that status, unless the rest of the item says that the task ended otherwise.
+  private static func meaning(of word: String, in item: SourceItem) -> TaskStatus? {
+    let workflow = Workflow.current
+    let own =
+      workflow.file == nil
+      ? nil : workflow.statusWords.word(named: WorkflowDefinition.spelling(of: word)).map(TaskStatus.init)
+    guard let own else { return item.statusMeaning ?? Meanings.status(word) }
+    return item.statusMeaning.flatMap { $0.isTerminal && $0.category != own.category ? $0 : nil } ?? own
   }
 
   private static func unknownWords(of task: TaskRecord, repeatedBy item: SourceItem, statuses: [String: TaskStatus])
@@ -40,8 +51,9 @@ struct TranslatedWords {
 
   func status(hasEndDate: Bool) -> TaskStatus {
     let hasEndOnly = item.status == nil && item.statusMeaning == nil && hasEndDate
-    let status: TaskStatus = item.forcedStatus ?? (hasEndOnly ? .done : namedStatus ?? item.statusMeaning ?? .idea)
-    return item.isPutAway && !status.isTerminal ? .abandoned : status
+    let forced = item.forcedStatus.flatMap { $0.category == namedStatus?.category ? nil : $0 }
+    let status = forced ?? (hasEndOnly ? .first(.done) : namedStatus ?? item.statusMeaning ?? .first(.backlog))
+    return item.isPutAway && !status.isTerminal ? .first(.abandoned) : status
   }
 
   /// Keeps each word that was translated, or not understood, as the source had it.

@@ -16,6 +16,8 @@ package final class ListingMemory: Sendable {
 
   private struct Store {
     let root: String
+    /// What its tasks were decoded by.
+    let workflow = Workflow.current
     /// Nil where the system cannot be relied on to report every change.
     var watcher: FolderWatcher?
     var folders: [String: Folder] = [:]
@@ -29,7 +31,7 @@ package final class ListingMemory: Sendable {
   func listings(under root: String, scanner: FolderScanner, cache: ListingCache) throws -> [FolderListing]? {
     try store.withLock { known in
       // It is put back only if all goes well, since a failure can lose reports.
-      var store = known.take().flatMap { $0.root == root ? $0 : nil } ?? Self.start(root)
+      var store = known.take().flatMap { $0.root == root && $0.workflow == .current ? $0 : nil } ?? Self.start(root)
       if let watcher = store.watcher, try !Self.refresh(&store, watcher: watcher, scanner: scanner, cache: cache) {
         store = Store(root: root, watcher: nil)
       }
@@ -67,7 +69,7 @@ package final class ListingMemory: Sendable {
         guard watch != nil || !Files.exists(absolute) else { return false }
         jobs.append((path, earlier[path]?.listing ?? cache.listing(of: path), watch))
       }
-      let scans = try jobs.parallelMap(worthwhile: jobs.count > 4) { try scanner.scan($0.path, known: $0.known) }
+      let scans = try jobs.decodingInParallel(worthwhile: jobs.count > 4) { try scanner.scan($0.path, known: $0.known) }
       for case (let job, let scan?) in zip(jobs, scans) {
         store.folders[job.path] = remember(scan.listing, watch: job.watch)
         if scan.isNew { changed.append(scan.listing) }

@@ -9,9 +9,10 @@ struct PackedTask {
   private let rawNumber: UInt32
   private let rawCompletion: Int64
   private let rest: ByteReader
+  private let workflow = Workflow.current
 
+  private static let fields = TaskField.allCases
   private static let packings = TaskField.allCases.map(Packing.init)
-  private static let statuses = TaskStatus.allCases
 
   /// Changes with the table of fields, so that no release reads a cache that was packed for another.
   static var version: String {
@@ -19,8 +20,8 @@ struct PackedTask {
     for field in TaskField.allCases {
       fingerprint.add(field.key)
       fingerprint.add(UInt64(Packing(field).rawValue))
-      for word in field.kind.words ?? [] { fingerprint.add(word) }
     }
+    for word in Workflow.commonWords { fingerprint.add(word) }
     return String(fingerprint.value >> 32, width: 8, radix: 16)
   }
 
@@ -29,7 +30,7 @@ struct PackedTask {
     writer.bytes.reserveCapacity(200)
     writer.put(task.id)
     writer.put(task.projectID)
-    writer.put(UInt8(task.status.rank))
+    Packing.word.write(task.values[.status], to: &writer)
     writer.put(UInt32(task.number ?? 0))
     writer.put(task.completionDate?.milliseconds ?? .min)
     writer.put(UInt8(task.parentID == nil ? 0 : 1))
@@ -46,6 +47,12 @@ struct PackedTask {
     let used = TaskField.allCases.reversed().drop { !$0.entry.isListed || task.values[$0].isEmpty }.reversed()
     writer.put(UInt8(used.count))
     for (field, packing) in zip(used, packings) { packing.write(task.values[field], to: &writer) }
+    // Any of these may be a workflow's own field, now or later.
+    let pairs = task.metadata.filter { WorkflowField.isName($0.key) && $0.value.count <= Limits.nameLength }
+    writer.put(list: pairs.sorted { $0.key < $1.key }) { writer, pair in
+      writer.put(pair.key)
+      writer.put(pair.value)
+    }
     return writer.bytes
   }
 
@@ -61,7 +68,7 @@ struct PackedTask {
     var reader = ByteReader(bytes)
     id = reader.id()
     projectID = reader.id()
-    status = Self.statuses[Int(reader.number(UInt8.self)) % Self.statuses.count]
+    status = TaskStatus(Packing.word.read(.status, from: &reader, in: workflow)) ?? workflow.start
     rawNumber = reader.number()
     rawCompletion = reader.number()
     parentID = reader.number(UInt8.self) == 0 ? nil : reader.id()
@@ -100,20 +107,25 @@ struct PackedTask {
     let creationDate = Timestamp(milliseconds: reader.number())
     let statusDate = Timestamp(milliseconds: reader.number())
     let packings = Self.packings.prefix(Int(reader.number(UInt8.self)))
-    let values = FieldValues(packings.map { $0.read(from: &reader) })
+    var values = FieldValues(zip(Self.fields, packings).map { $1.read($0, from: &reader, in: workflow) })
+    if !workflow.fields.isEmpty {
+      values[.metadata] = workflow.ownFields(
+        among: Dictionary(reader.list { ($0.text(), $0.text()) }) { first, _ in first })
+    }
     return TaskSummary(
-      id: id, number: number, values: values, creationDate: creationDate, lastStatusChangeDate: statusDate,
+      id: id, number: number, values: values, workflow: workflow, creationDate: creationDate,
+      lastStatusChangeDate: statusDate,
       completionDate: completionDate, checklistProgress: checklist)
   }
 }
 
 /// How the cache holds one field.
 private enum Packing: UInt8 {
-  case unlisted, text, word, id, texts, ids, day
+  case unlisted, text, word, id, texts, ids, day, number
 
-  /// What stands in place of a word's position.
+  /// What stands in place of a common word's position.
   private static let noWord = UInt8.max
-  private static let unknownWord = UInt8.max - 1
+  private static let spelledOut = UInt8.max - 1
 
   init(_ field: TaskField) {
     guard field.entry.isListed else {
@@ -125,7 +137,8 @@ private enum Packing: UInt8 {
       case .line, .prose, .rank: .text
       case .day: .day
       case .word: .word
-      case .project, .milestone, .task: .id
+      case .number: .number
+      case .project, .milestone, .sprint, .task: .id
       case .lines: .texts
       case .tasks: .ids
       case .pairs, .links: .unlisted
@@ -137,24 +150,32 @@ private enum Packing: UInt8 {
     case .unlisted: break
     case .text: writer.put(value.text ?? "")
     case .word:
-      writer.put(value.position.map { UInt8($0) } ?? (value.isEmpty ? Self.noWord : Self.unknownWord))
-      if let word = value.unknownWord { writer.put(word) }
+      let place = value.word.flatMap { Workflow.commonWords.firstIndex(of: $0.stored) }
+      writer.put(place.map { UInt8($0) } ?? (value.isEmpty ? Self.noWord : Self.spelledOut))
+      if place == nil, let word = value.word { writer.put(word.stored) }
+    case .number: writer.put(value.amount?.millionths ?? .min)
     case .day: writer.put(value.day?.ordinal ?? .min)
     case .id, .ids: writer.put(list: value.ids) { $0.put($1) }
     case .texts: writer.put(list: value.texts) { $0.put($1) }
     }
   }
 
-  func read(from reader: inout ByteReader) -> FieldValue {
+  func read(_ field: TaskField, from reader: inout ByteReader, in workflow: Workflow) -> FieldValue {
     switch self {
     case .unlisted: return .empty
     case .text:
       let text = reader.text()
       return text.isEmpty ? .empty : .text(text)
     case .word:
-      let position = reader.number(UInt8.self)
-      if position == Self.unknownWord { return .unknownWord(reader.text()) }
-      return position == Self.noWord ? .empty : .word(Int(position))
+      let place = reader.number(UInt8.self)
+      if place == Self.noWord { return .empty }
+      let word =
+        place == Self.spelledOut
+        ? workflow.words(of: field)?.reading(reader.text()) : workflow.commonWord(at: Int(place), of: field)
+      return word.map(FieldValue.word) ?? .empty
+    case .number:
+      let millionths: Int64 = reader.number()
+      return millionths == .min ? .empty : .number(Amount(millionths: millionths))
     case .day:
       let ordinal: Int32 = reader.number()
       return ordinal == .min ? .empty : .day(CalendarDay(ordinal: ordinal))

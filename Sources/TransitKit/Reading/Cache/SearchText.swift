@@ -43,7 +43,7 @@ enum SearchText {
   /// A word that ends in a sign has ended, and T-1 is not the start of T-12.
   private static func isWhole(_ word: String) -> Bool {
     if let last = word.utf8.last, last < 128, !last.isASCIIAlphanumeric { return last != UInt8(ascii: "*") }
-    return word.lowercased().removingPrefix("t-").flatMap { Int($0) } != nil
+    return Workflow.current.number(in: word) != nil
   }
 
   /// The tokenizer drops signs, which would make C, C++ and C# one word.

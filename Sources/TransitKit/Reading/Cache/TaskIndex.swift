@@ -130,7 +130,7 @@ final class TaskIndex {
         }
       }
       let work = jobs.reduce(0) { $0 + ($1.known?.bytes.count ?? 1000) }
-      let scans = try jobs.parallelMap(worthwhile: work > 100_000) { [scanner] in
+      let scans = try jobs.decodingInParallel(worthwhile: work > 100_000) { [scanner] in
         try scanner.scan($0.path, known: $0.known)
       }
       for case (let listing, let isNew)? in scans {

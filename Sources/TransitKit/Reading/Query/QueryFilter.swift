@@ -85,7 +85,7 @@ extension QueryTerm {
   fileprivate var readsFile: Bool {
     if case .field(let field) = key { return !field.entry.isListed }
     if key == .repository { return true }
-    guard key == .presence, let presence = QueryPresence(named: value) else { return false }
+    guard key == .presence, let presence = QueryPresence(named: value, in: .current) else { return false }
     if case .field(let field) = presence { return !field.entry.isListed }
     return presence != .checklist
   }

@@ -28,13 +28,25 @@ extension StoreView {
   /// Throws if a query, with its views expanded, names something that the store lacks.
   package func verify(_ query: QueryNode) throws {
     let tests = TermTests(in: self)
-    for term in query.terms where term.key != .text && term.value != QueryTerm.currentTask {
+    for term in query.terms where term.key != .text && ![QueryTerm.currentTask, Sprint.current].contains(term.value) {
       do { _ = try tests.test(for: term) } catch let error as TransitError { throw term.place.blaming(error) }
     }
   }
 
   package func groups(of tasks: [TaskSummary], by field: TaskField) throws -> [TaskGroup] {
     TaskGroup.all(of: tasks, by: field, projects: projects, named: try self.tasks(namedBy: field, of: tasks))
+  }
+
+  /// The same for a field as a person names it, which can be one of the workflow's own.
+  package func groups(of tasks: [TaskSummary], byName name: String) throws -> [TaskGroup] {
+    if let field = TaskField(queryName: name), TaskGroup.fields.contains(field) {
+      return try groups(of: tasks, by: field)
+    }
+    if let field = workflow.field(named: name) { return TaskGroup.all(of: tasks, by: field) }
+    let names = TaskGroup.fields.map(\.queryName) + workflow.fields.map(\.name)
+    throw TransitError.invalid(
+      "Tasks cannot be grouped by \(name.quoted).\(Suggestion.sentence(for: name, among: names)) Expected one of: \(names.joined(separator: ", "))."
+    )
   }
 
   package func tasks(namedBy field: TaskField, of tasks: [TaskSummary]) throws -> [RecordID: TaskSummary] {

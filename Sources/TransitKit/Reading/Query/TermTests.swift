@@ -10,10 +10,16 @@ final class TermTests {
   init(in view: StoreView) { self.view = view }
 
   func test(for term: QueryTerm) throws -> Test {
+    try term.verify(in: view.workflow)
     switch term.key {
+    case .category:
+      let category = try StatusCategory(parsing: term.value)
+      return { $0.status.category == category }
+    case .ownField(let name):
+      return try view.workflow.field(named: name).map { try test(of: $0, for: term) } ?? { _ in false }
     case .field(let field): return try test(of: field, for: term)
     case .state: return try test(for: term.state ?? .active)
-    case .presence: return test(for: QueryPresence(named: term.value) ?? .checklist)
+    case .presence: return test(for: QueryPresence(named: term.value, in: view.workflow) ?? .checklist)
     case .date(let key):
       let range = try range(term.value, span: span(ofPast:))
       return { key.date(of: $0).map { range.contains($0.milliseconds) } ?? false }
@@ -35,9 +41,11 @@ final class TermTests {
     let value = valueReader(of: field)
     switch field.kind {
     case .word:
-      guard case .word(let wanted) = try field.input(parsing: term.value) else { return { _ in false } }
-      let usual = field.defaultValue.position
-      return { ($0.values[field].position ?? usual) == wanted }
+      let wanted = try view.workflow.words(of: field)?.word(parsing: term.value).name
+      return { $0.values[field].word?.name == wanted }
+    case .number:
+      let range = try range(term.value) { try Self.span(ofNumber: $0, as: "the \(field.entry.noun)") }
+      return { $0.values[field].amount.map { range.contains($0.millionths) } ?? false }
     case .line where field == .name, .prose:
       let part = term.value.lowercased()
       return { try value($0).text?.lowercased().contains(part) ?? false }
@@ -52,7 +60,7 @@ final class TermTests {
     case .day:
       let range = try range(term.value, span: span(ofDay:))
       return { try value($0).day.map { range.contains(Int64($0.ordinal)) } ?? false }
-    case .project, .milestone, .task, .tasks, .links:
+    case .project, .milestone, .sprint, .task, .tasks, .links:
       let wanted = try records(named: term.value, by: field)
       return { task in
         let value = try value(task)
@@ -60,6 +68,25 @@ final class TermTests {
       }
     case .pairs, .rank: return { _ in false }
     }
+  }
+
+  private func test(of field: WorkflowField, for term: QueryTerm) throws -> Test {
+    guard field.kind != .text else {
+      let wanted = term.value.trimmed.lowercased()
+      return { $0.ownFields[field.name]?.lowercased() == wanted }
+    }
+    // A choice can itself look like a range.
+    let exact = field.kind == .choice ? field.place(of: term.value) : nil
+    let range = try range(exact == nil ? term.value : "") { text in
+      let place = try exact ?? field.place(of: field.value(parsing: text, today: view.today)) ?? 0
+      return place...place
+    }
+    return { $0.ownFields[field.name].flatMap(field.place(of:)).map(range.contains) ?? false }
+  }
+
+  private static func span(ofNumber text: String, as name: String) throws -> ClosedRange<Int64> {
+    let number = try Amount(parsing: text, as: name).millionths
+    return number...number
   }
 
   private func test(for state: QueryState) throws -> Test {
@@ -78,6 +105,7 @@ final class TermTests {
     case .field(let field):
       let value = valueReader(of: field)
       return { try field.entry.presence != .optional || !value($0).isEmpty }
+    case .metadata(let key) where view.workflow.fields.contains { $0.name == key }: return { $0.ownFields[key] != nil }
     case .metadata(let key):
       let value = valueReader(of: .metadata)
       return { try value($0).pairs[key] != nil }
@@ -98,6 +126,7 @@ final class TermTests {
     switch field.kind.target {
     case .project: [try view.projects.find(.named(name)).id]
     case .milestone: try view.projects.milestones(fitting: .named(name)).map(\.id)
+    case .sprint: [try view.projects.findSprint(name, on: view.today).id]
     case _ where name == QueryTerm.currentTask: [try view.taskOfCurrentBranch().id]
     default: [try view.stored(TaskReference(parsing: name)).record.id]
     }
@@ -106,7 +135,7 @@ final class TermTests {
   private func range(_ text: String, span: (String) throws -> ClosedRange<Int64>) throws -> QueryRange {
     let range = try QueryRange(text, span: span)
     guard !range.isBackwards else {
-      throw TransitError.invalid("The range ends before it starts. Put the earlier date first.")
+      throw TransitError.invalid("The range ends before it starts. Put the earlier or lesser value first.")
     }
     return range
   }

@@ -1,0 +1,38 @@
+import TransitCore
+
+extension StoreView {
+  /// All that a task lacks for a status, each in a few words.
+  func unmetRequirements(of status: TaskStatus, by task: TaskRecord) throws -> [String] {
+    func active(_ noun: String, _ tasks: [TaskSummary]) -> String? {
+      let active = tasks.filter { !$0.status.isTerminal }
+      return active.isEmpty ? nil : "\(active.count.counted(noun)) not ended (\(active.handles))"
+    }
+    return try workflow.requirements(of: status).compactMap { requirement in
+      switch requirement {
+      case "checklist":
+        let left = Checklist.progress(in: task.description).remaining
+        return left == 0 ? nil : "\(left.counted("checklist item")) not ticked"
+      case "subtasks":
+        return active("subtask", try source.referrers(to: task.id).filter { $0.parentID == task.id }.map(\.summary))
+      case "blockers":
+        let named = try source.summaries(withIDs: Set(task.blockedBy))
+        return active("blocker", try named + standIns.of(task.summary, blockedBy: named))
+      default:
+        let own = workflow.field(named: requirement).map { field in
+          task.metadata[field.name].flatMap(field.place(of:)) != nil
+        }
+        return own ?? TaskField(queryName: requirement).map { !task.values[$0].isEmpty } ?? true
+          ? nil : "no \(requirement)"
+      }
+    }
+  }
+}
+
+extension [TaskSummary] {
+  /// The first few, by number.
+  var handles: String {
+    let mostShown = 5
+    let shown = TaskOrder.number.sorted(self).prefix(mostShown).map(\.handle).joined(separator: ", ")
+    return count > mostShown ? shown + " and others" : shown
+  }
+}
