@@ -47,7 +47,10 @@ extension Command {
         }
       }
       return tasks.isEmpty
-        ? ["No commit on the default branch closes an active task."]
+        ? [
+          Workflow.current.requirements(of: Workflow.current.onMerge).isEmpty
+            ? "No commit on the default branch closes an active task." : "No task was moved."
+        ]
         : tasks.map { Line(call.has(.dryRun) ? "Would close " : "Closed ") + $0.headline }
     }
     if call.has(.dryRun) { call.console.note("That was a dry run, so nothing was changed.") }

@@ -74,7 +74,7 @@ extension Invocation {
   fileprivate func changeSprint<Change: WriteOperation>(by change: Change, report: String) throws
   where Change.Output == Sprint {
     try perform(change) { sprint, transaction in
-      let outcome = sprint.result.map { ": \($0.text(of: $0.done)) done, \($0.text(of: $0.carriedOver)) carried over" }
+      let outcome = sprint.result.map { ": \($0.text(of: $0.done)) done, \($0.text(of: $0.carriedOver)) unfinished" }
       try console.print(
         json: change.json(of: sprint, in: transaction, for: nil),
         text: [Line(report + " sprint ") + Line(sprint.name, .bold) + Line(outcome ?? ", \(sprint.days)")])

@@ -4,7 +4,7 @@ import TransitSystem
 import TransitTerminal
 
 private let map = Option(
-  "map", value: "OLD=NEW", repeats: true, "Say what takes the place of a status or type that is in use")
+  "map", value: "OLD=NEW", repeats: true, "Say what takes the place of a status, type or choice that is in use")
 
 extension Command {
   static let workflowShow = Command(
@@ -16,12 +16,12 @@ extension Command {
     details:
       "The file is JSON, as \"transit workflow --json\" prints it, and - reads standard input. It can also be a ready-made one: "
       + "\(WorkflowDefinition.readyMadeNames.joined(separator: ", ")). Branches that still hold a word that goes follow --map when they merge.",
-    operands: [Operand(name: "FILE", kind: .file)], options: [map, .dryRun], writes: true,
+    operands: [Operand(name: "FILE", kind: .file)], options: [map, .dryRun, .force], writes: true,
     example: "workflow set default --dry-run"
   ) { call in try call.setWorkflow(call.workflow(named: call.operands[0]), since: nil) }
 
   static let workflowEdit = Command(
-    name: "workflow edit", summary: "Change the workflow in your editor", options: [map], writes: true,
+    name: "workflow edit", summary: "Change the workflow in your editor", options: [map, .force], writes: true,
     example: "workflow edit"
   ) { call in
     guard call.hasEditor else {

@@ -15,7 +15,10 @@ enum MarkdownDiff {
 
   static func text(_ diff: StoreDiff) -> String {
     guard !diff.isEmpty else { return "### Task changes\n\nNo tasks changed.\n" }
-    let all = taskSections(of: diff) + mentionSections(of: diff) + planSections(of: diff)
+    let workflow = Section(
+      title: "Workflow", tally: "the workflow changed",
+      items: diff.workflowChange.map { [item("**workflow.json**", [$0])] } ?? [])
+    let all = [workflow] + taskSections(of: diff) + mentionSections(of: diff) + planSections(of: diff)
     let sections = all.filter { !$0.items.isEmpty }
     var text = "### Task changes\n\n\(sections.map(\.tally).joined(separator: " · "))\n"
     var left = sections.map(\.items.count).reduce(0, +)

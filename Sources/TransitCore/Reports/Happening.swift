@@ -1,5 +1,5 @@
 /// One thing that happened to a record, for a front end to put into words.
-package enum Happening: Sendable, Equatable {
+package enum Happening: Sendable, Hashable {
   case added(summary: String)
   case removed
   /// A value changed. Nil is no value.
@@ -26,7 +26,8 @@ extension StoreDiff {
   package var summary: String {
     let ofTasks = tasks.map { "\($0.task.handle) " + happenings(to: $0).map(\.phrase).joined(separator: ", ") }
     let others =
-      otherChanges.flatMap(happenings(in:)).map(\.phrase) + changedSettings
+      (otherChanges.flatMap(happenings(in:)) + (workflowChange.map { [$0] } ?? [])).map(\.phrase)
+      + changedViews.map { "the view " + $0 }
     return (ofTasks + others).joined(separator: "; ")
   }
 
@@ -76,6 +77,7 @@ extension StoreDiff {
     }
     if value == [] { return nil }
     switch field {
+    case .key("result") where value.object != nil: return "closed"
     case .key("displayId"): return value.integer.map(workflow.handle)
     case .key("superseded"):
       return value.object?.members.map {
@@ -87,7 +89,7 @@ extension StoreDiff {
   }
 
   /// The changed lines, with one line of context on each side.
-  private static func unified(_ old: [String], _ new: [String]) -> [String] {
+  static func unified(_ old: [String], _ new: [String]) -> [String] {
     var lines: [String] = []
     var shown: Int = 0
     let hunks = LineDiff.hunks(from: old, to: new)

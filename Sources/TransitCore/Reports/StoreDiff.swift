@@ -85,14 +85,27 @@ public struct StoreDiff: Sendable, Hashable {
   /// The changes to projects, milestones and sprints.
   package var otherChanges: [RecordChange] { projectChanges + milestoneChanges + sprintChanges }
 
-  /// What else an undo took back, such as "the view triage".
-  package var changedSettings: [String] = []
+  /// The names of the views that an undo took back.
+  package var changedViews: [String] = []
+  /// The lines of the workflow's file that changed.
+  package private(set) var workflowChange: Happening?
 
   /// Whether nothing changed.
-  public var isEmpty: Bool { tasks.isEmpty && otherChanges.isEmpty && mentions.isEmpty }
+  public var isEmpty: Bool { tasks.isEmpty && otherChanges.isEmpty && mentions.isEmpty && workflowChange == nil }
 
   /// Finds a record that the changes refer to but do not hold.
   package typealias Context = (RecordID, StorePath.Kind) throws -> AnyRecord?
+
+  /// No file stands for the default workflow.
+  package mutating func noteWorkflow(from old: [UInt8]?, to new: [UInt8]?) {
+    guard old != new else { return }
+    let sides = [old, new].map {
+      String(bytes: $0 ?? WorkflowDefinition.standard.file).lines.map { $0.removingSuffix(",") ?? $0 }.filter {
+        !$0.isEmpty
+      }
+    }
+    workflowChange = .text(label: "workflow", lines: Self.unified(sides[0], sides[1]))
+  }
 
   package init(mentions: [Mention]) { self.mentions = mentions }
 

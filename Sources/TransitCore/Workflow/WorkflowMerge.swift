@@ -39,7 +39,19 @@ package struct WorkflowMerge {
         ![merged.prefix, WorkflowDefinition.usualPrefix].contains($0)
       }.sortedSet
     merged.superseded = (merged.superseded + lost).sortedSet
-    return reader.problems.isEmpty ? merged : nil
+    // Each side may have taken away what the other put in a word's place.
+    guard reader.problems.isEmpty else { return nil }
+    let workflow = Workflow(merged)
+    for (former, words) in [(\WorkflowDefinition.Former.statuses, workflow.statusWords), (\.types, workflow.typeWords)]
+    {
+      let kept = merged.former[keyPath: former].filter { words.word(named: $0.key) != nil }
+      guard keepsRemoved || merged.former[keyPath: former].keys.allSatisfy({ words.word(stored: $0) != nil }) else {
+        return nil
+      }
+      merged.former[keyPath: former] = merged.former[keyPath: former].filter { kept[$0.key] == nil }
+      merged.superseded = (merged.superseded + kept.map { "the change of \($0.key) to \($0.value)" }).sortedSet
+    }
+    return merged
   }
 
   private mutating func value(from base: JSON, _ a: JSON, _ b: JSON, at path: [String]) -> JSON {

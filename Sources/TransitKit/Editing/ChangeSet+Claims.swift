@@ -33,7 +33,7 @@ extension ChangeSet {
     var unmet: String?
     let first = try offers.first(matching: query, spreadBy: spread) { task in
       if isFull, occupants?.contains(task.id) != true { return false }
-      guard isClaiming, !isForced, !view.workflow.requirements(of: working).isEmpty else { return true }
+      guard !isForced, !view.workflow.requirements(of: working).isEmpty else { return true }
       // The claim itself gives it an assignee.
       var claimed = try self.task(task)
       claimed.values[.assignee] = .text(try context.holder(named: options.actor ?? callsActor).name)

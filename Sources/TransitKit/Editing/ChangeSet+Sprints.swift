@@ -20,24 +20,26 @@ extension ChangeSet {
     return try save(sprint)
   }
 
-  /// Keeps its figures as they are now, and takes its active tasks to another.
+  /// Keeps its figures as they are now, and takes its active tasks to another. A closed one can still pass those on.
   package func closeSprint(_ named: String, carryingTo next: String?) throws -> Sprint {
     let view = try view
     let detail = try view.detail(ofSprint: named)
     var sprint = detail.sprint
-    try refuseIfClosed(sprint)
+    if next == nil { try refuseIfClosed(sprint) }
     let successor = try next.map { try projects.findSprint($0, on: now.localDay) }
     guard successor?.id != sprint.id else {
       throw TransitError.invalid("A sprint cannot carry its tasks to itself. Name the next one.")
     }
     try successor.map(refuseIfClosed)
-    sprint.result = try view.figures(of: sprint, with: detail.tasks, isClosing: true)
+    sprint.result = try sprint.result ?? view.figures(of: sprint, with: detail.tasks, isClosing: true)
     put(sprint)
     let active = detail.tasks.filter { !$0.status.isTerminal }
     if let successor {
       for task in active { try edit(task, TaskEdit { $0.sprint = successor.id.description }) }
     } else if !active.isEmpty {
-      remarks.append("\(active.count.counted("active task")) stayed in the closed sprint: \(active.handles).")
+      remarks.append(
+        "\(active.count.counted("active task")) stayed in the closed sprint: \(active.handles). To carry them on, close it again and name the next."
+      )
     }
     message = CommitMessage("close sprint \(CommitMessage.inert(sprint.name))")
     return sprint

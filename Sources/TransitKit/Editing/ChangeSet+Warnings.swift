@@ -30,7 +30,7 @@ extension ChangeSet {
     }
     let unticked = Checklist.progress(in: task.description).remaining
     if task.status.category == .done, unticked > 0 {
-      warnings.append("\(task.handle) is done with \(unticked.counted("unticked item")) on its checklist.")
+      warnings.append("\(task.handle) is \(task.status) with \(unticked.counted("unticked item")) on its checklist.")
     }
     return warnings
   }

@@ -2,12 +2,11 @@ import TransitCore
 
 /// The rules for changing the workflow.
 ///
-/// A task's file keeps the word that it has, and the workflow says what took its place. So no task's change, on any branch or
-/// in any clone, meets one of the workflow's.
+/// A task's file keeps the word that it has wherever it can, and the workflow says what took its place.
 extension ChangeSet {
   /// - Parameters:
   ///   - wanted: The new workflow.
-  ///   - mapping: The successor of each status or type that goes.
+  ///   - mapping: The successor of each status, type or choice that goes.
   package func setWorkflow(_ wanted: WorkflowDefinition, mapping: [String: String]) throws -> Workflow {
     let old = Workflow.current
     // A file with a mistake still says what earlier workflows had.
@@ -25,19 +24,35 @@ extension ChangeSet {
     if wanted.prefix != old.prefix { try refuseOldNames(withPrefixOf: new) }
     guard old.file != nil || definition != .standard else { return old }
     put(new)
-    // A word that is given a new meaning cannot stay in the files that have it with its old one.
-    for summary in all {
-      for field in [TaskField.status, .type] {
-        guard let word = summary.values[field].word, let words = new.words(of: field),
-          let meant = successors.name(after: word, in: field),
-          words.word(stored: word.stored)?.name != meant, var task = try existingTask(summary.id)
-        else { continue }
-        task.values[field] = .word(words.reading(meant))
-        tasks.put(task)
-      }
-    }
+    let ended = try all.filter { try relabel($0, by: successors, in: new) }
+    if !ended.isEmpty { remarks.append("That ends \(ended.count.counted("task")): \(ended.handles).") }
     noteMisfits(of: new.fields.filter { !old.fields.contains($0) })
     return new
+  }
+
+  /// Writes to a task only if the workflow cannot say what became of its word, or if it ends. Returns whether it ends.
+  private func relabel(_ summary: TaskSummary, by successors: WordSuccessors, in new: Workflow) throws -> Bool {
+    var words: [TaskField: Word] = [:]
+    var ends = false
+    for field in [TaskField.status, .type] {
+      guard let word = summary.values[field].word, let list = new.words(of: field),
+        let meant = successors.name(after: word, in: field).map(list.reading)
+      else { continue }
+      let isEnding = meant.category.isTerminal && !word.category.isTerminal && summary.workflow.problems.isEmpty
+      if isEnding || list.word(stored: word.stored)?.name != meant.name { words[field] = meant }
+      ends = ends || isEnding
+    }
+    let choices = successors.choices(after: summary.ownFields)
+    guard !words.isEmpty || !choices.isEmpty, var task = try existingTask(summary.id) else { return false }
+    let previous = new.nearest(to: summary.status)
+    task.workflow = new
+    for (field, word) in words { task.values[field] = .word(word) }
+    task.metadata.merge(choices) { $1 }
+    if ends { task.completionDate = now }
+    if words[.status] != nil { noteMove(of: task, from: previous) }
+    relabelled.insert(task.id)
+    tasks.put(task)
+    return ends
   }
 
   /// Has the rest of the changes go by a workflow, and saves its file with them.

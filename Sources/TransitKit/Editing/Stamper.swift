@@ -26,6 +26,7 @@ struct Stamper {
       let stored = [old.stored, draft.current.stored]
       for field in ClaimMark.fields where stored.contains(where: { $0[field] != nil }) { rewritten[field] = adjusted }
     }
-    return draft.current.stamped(since: old, at: now, rewriting: rewritten)
+    return draft.current.stamped(
+      since: old, at: changes.relabelled.contains(old.id) ? .derived : now, rewriting: rewritten)
   }
 }

@@ -1,10 +1,13 @@
 import TransitCore
 
-/// What each status and type of one workflow becomes in the next.
+/// What each status, type and choice of one workflow becomes in the next.
 struct WordSuccessors {
   private let old: Workflow
   private let new: Workflow
   private var mapped: [TaskField: [String: String]] = [:]
+
+  /// By the name of each own field.
+  private var mappedChoices: [String: [String: String]] = [:]
 
   private static let fields = [TaskField.status, .type]
 
@@ -18,14 +21,27 @@ struct WordSuccessors {
         counts[field, default: [:]][Self.spelling(of: word), default: 0] += 1
       }
     }
-    for (from, to) in mapping.sorted(by: { $0.key < $1.key }) { try map(from, to: to, among: counts) }
-    let stranded = Self.fields.flatMap { field in
+    for (from, to) in mapping.sorted(by: { $0.key < $1.key }) where !mapChoice(from, to: to) {
+      try map(from, to: to, among: counts)
+    }
+    let words = Self.fields.flatMap { field in
       (counts[field] ?? [:]).filter { name(after: $0.key, in: field) == nil }.sorted { $0.key < $1.key }.map {
-        (field: field, name: $0.key, count: $0.value)
+        (noun: field.entry.noun, name: $0.key, count: $0.value)
       }
     }
+    let stranded =
+      words
+      + old.fields.flatMap { field in
+        field.choices.filter {
+          new.field(named: field.name)?.place(of: $0) == nil && new.field(named: field.name) != nil
+            && mappedChoices[field.name]?[$0] == nil
+        }
+        .map { choice in
+          (noun: field.name, name: choice, count: tasks.count { $0.ownFields[field.name]?.looseKey == choice.looseKey })
+        }.filter { $0.count > 0 }
+      }
     guard stranded.isEmpty else {
-      let list = stranded.map { "the \($0.field.entry.noun) \($0.name.quoted) (\($0.count.counted("task")))" }.joined(
+      let list = stranded.map { "the \($0.noun) \($0.name.quoted) (\($0.count.counted("task")))" }.joined(
         separator: ", ")
       throw TransitError.invalid(
         "The new workflow lacks \(list). Nothing was changed. To say what takes the place of each, \(step: .mapWords, stranded.map(\.name))"
@@ -34,6 +50,26 @@ struct WordSuccessors {
   }
 
   private static func spelling(of word: Word) -> String { word.isUnknown ? word.stored : word.name }
+
+  /// Returns whether the two are choices of some field.
+  private mutating func mapChoice(_ from: String, to: String) -> Bool {
+    var isChoice = false
+    for field in old.fields {
+      guard let gone = field.choices.first(where: { $0.looseKey == from.looseKey }),
+        let successor = new.field(named: field.name)?.choices.first(where: { $0.looseKey == to.looseKey })
+      else { continue }
+      mappedChoices[field.name, default: [:]][gone] = successor
+      isChoice = true
+    }
+    return isChoice && Self.fields.allSatisfy { old.words(of: $0)?.word(named: from) == nil }
+  }
+
+  /// The new values of those of a task's own fields that change.
+  func choices(after values: [String: String]) -> [String: String] {
+    mappedChoices.reduce(into: [:]) { changed, field in
+      changed[field.key] = field.value.first { $0.key.looseKey == values[field.key]?.looseKey }?.value
+    }
+  }
 
   private mutating func map(_ from: String, to: String, among used: [TaskField: [String: Int]]) throws {
     let sources = Self.fields.compactMap { field in
@@ -44,7 +80,7 @@ struct WordSuccessors {
     guard let first = sources.first else {
       let names = old.statusWords.names + old.typeWords.names
       throw TransitError.invalid(
-        "\(from.quoted) is neither a status nor a type today, so it cannot be mapped.\(Suggestion.sentence(for: from, among: names))"
+        "\(from.quoted) cannot be mapped: it is no status or type today, and no choice of a field that has \(to.quoted).\(Suggestion.sentence(for: from, among: names))"
       )
     }
     let source = sources.first { new.words(of: $0.field)?.word(named: to) != nil } ?? first

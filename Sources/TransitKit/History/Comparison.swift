@@ -24,9 +24,11 @@ struct Comparison {
     let ends = try range.map(ends(of:)) ?? endsOfBranch()
     let changes = try objects.recordChanges(
       in: objects.storeChanges(from: ends.old, to: ends.new), skip: monitor.report)
-    return try StoreDiff(changes) { id, kind in
+    var diff = try StoreDiff(changes) { id, kind in
       try objects.find(id, kind, in: ends.new) ?? objects.find(id, kind, in: ends.old)
     }
+    try diff.noteWorkflow(from: objects.workflowFile(in: ends.old), to: objects.workflowFile(in: ends.new))
+    return diff
   }
 
   private func endsOfBranch() throws -> Ends {

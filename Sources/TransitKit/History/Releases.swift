@@ -75,7 +75,9 @@ struct Releases {
     func wasClosed(_ task: TaskSummary) -> Bool { task.status.category == .done && closed.has(task) }
     let role = try objects.role(of: Snapshot(of: commit, in: objects).store)
     if role == .store, code.isBesideStore || !store.kind.followsCode {
-      let tasks = try CommitFiles(commit, in: objects, skip: monitor.report).summaries(.all)
+      let tasks = try objects.workflow(at: commit).applying {
+        try CommitFiles(commit, in: objects, skip: monitor.report).summaries(.all)
+      }
       let done = Set(tasks.filter { $0.status.category == .done }.map(\.id))
       return { done.contains($0.id) || wasClosed($0) }
     }

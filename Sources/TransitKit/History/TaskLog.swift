@@ -72,7 +72,7 @@ struct TaskLog {
     let limit = filter.limit
     guard let head = try store.objects.resolve("HEAD") else { return [] }
     var query = LogQuery(
-      from: [head], paths: task.map(Self.paths(of:)) ?? StorePath.recordFolders)
+      from: [head], paths: task.map(Self.paths(of:)) ?? StorePath.recordFolders + [StorePath.workflow])
     query.isStrictlyOrdered = true
     query.committedSince = filter.since?.seconds
     // A merge that settles no conflict is listed with no files, so it may take more commits than are wanted.
@@ -109,9 +109,13 @@ struct TaskLog {
   private func describe(_ entry: LogEntry, about task: RecordID?, in view: StoreView) throws -> HistoryEntry? {
     let all = try store.objects.recordChanges(in: entry)
     let changes = all.filter { task == nil || $0.latest.id == task || $0.latest.comment?.taskID == task }
-    let diff = try StoreDiff(changes) { id, kind in
+    var diff = try StoreDiff(changes) { id, kind in
       guard kind == .task else { return view.projects.record(id) }
       return try view.source.task(withID: id).map { .task($0.record) }
+    }
+    if let file = entry.files.first(where: { $0.path == StorePath.workflow }) {
+      let sides = try [file.inFirstParent, file.new].map { try $0.map { try store.objects.read(.blob, $0) } }
+      diff.noteWorkflow(from: sides[0], to: sides[1])
     }
     guard !diff.isEmpty else { return nil }
     var described = HistoryEntry(

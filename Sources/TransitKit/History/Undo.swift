@@ -180,9 +180,8 @@ package struct Undo {
     var diff = try StoreDiff(tasks + projects + milestones + sprints + comments) { id, kind in
       kind == .task ? try changes.existingTask(id).map(AnyRecord.task) : try changes.projects.record(id)
     }
-    diff.changedSettings =
-      changes.addedViewEntries.compactMap(\.name.nonEmpty).map { "the view " + $0 }
-      + (changes.workflowChange == nil ? [] : ["the workflow"])
+    diff.changedViews = changes.addedViewEntries.compactMap(\.name.nonEmpty)
+    diff.noteWorkflow(from: changes.workflowChange?.old, to: changes.workflowChange?.new)
     return diff
   }
 }

@@ -45,7 +45,9 @@ struct Viewpoints {
 
   private func view(of commit: ObjectID?, at time: Timestamp) throws -> StoreView {
     let files = try CommitFiles(commit, in: store.objects, skip: monitor.report)
-    let view = try StoreView(files, over: reader.files(), time: time)
+    let present = reader.files()
+    try store.objects.workflow(at: commit).adopt(for: store.location.root)
+    let view = try StoreView(files, over: present, time: time)
     view.code = reader.code
     if let actor = reader.actor { view.actor = actor }
     return view

@@ -81,11 +81,13 @@ extension Source {
   /// What most of the items that have a word say that it means; nil if nothing does.
   private static func meaning(of word: String, on items: [SourceItem]) -> TaskStatus? {
     let own = Meanings.status(word)
+    let named = own ?? Meanings.guess(atStatus: word)
     let votes = Dictionary(
-      grouping: items.map {
-        $0.statusMeaning ?? own ?? ($0.ended == nil ? Meanings.guess(atStatus: word) : .first(.done))
-      }, by: \.self)
-    return votes.max { ($0.value.count, $0.key?.rawValue ?? "") < ($1.value.count, $1.key?.rawValue ?? "") }?.key
+      grouping: items.map { $0.statusMeaning ?? own ?? ($0.ended == nil ? named : .first(.done)) }, by: \.self)
+    let said = votes.max { ($0.value.count, $0.key?.rawValue ?? "") < ($1.value.count, $1.key?.rawValue ?? "") }?.key
+    // A task can be ticked off in any column, and many trackers count review as work.
+    if said?.isTerminal == true, let own, !own.isTerminal { return own }
+    return said?.category == .working && named?.category == .review ? named : said
   }
 }
 

@@ -1,4 +1,5 @@
 import TransitCore
+import TransitGit
 import TransitSystem
 
 extension StoreLocation {
@@ -14,6 +15,26 @@ extension StoreLocation {
     }
     workflow.adopt(for: root)
     return workflow
+  }
+}
+
+extension ObjectStore {
+  /// The bytes of the workflow in a `.transit` tree; nil if it has none.
+  func workflowFile(in store: ObjectID?) throws -> [UInt8]? {
+    try item(at: StorePath.workflow.lastPathName, in: store)?.blob.map { try read(.blob, $0) }
+  }
+
+  /// A commit's workflow, with today's prefixes. Today's stands in for one that has a mistake.
+  func workflow(at commit: ObjectID?) throws -> Workflow {
+    let today = Workflow.current
+    let file = try workflowFile(in: Snapshot(of: commit, in: self).store)
+    guard file != today.file, case let then = file.map(Workflow.init(file:)) ?? .standard, then.problems.isEmpty else {
+      return today
+    }
+    var definition = then.definition
+    definition.former.prefixes += [then.prefix] + today.definition.former.prefixes
+    definition.prefix = today.prefix
+    return Workflow(definition)
   }
 }
 

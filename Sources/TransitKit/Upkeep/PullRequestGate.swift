@@ -1,4 +1,5 @@
 import TransitCore
+import TransitGit
 
 /// Finds what merging the working files into a revision would break: a lost task, a changed id, a number given twice, or a gate.
 package struct PullRequestGate {
@@ -22,11 +23,13 @@ package struct PullRequestGate {
     let atBase = base == fork ? atFork : try CommitFiles(base, in: store.objects).allTasks()
     return try losses(in: inventory, since: atFork)
       + wrongNumbers(in: inventory, since: atFork.map(\.record), against: atBase.map(\.record))
-      + passedGates(in: inventory, since: atFork.map(\.record))
+      + passedGates(in: inventory, since: atFork.map(\.record), from: fork, to: head)
   }
 
   /// The tasks that were moved on this branch and fall short, unless a forced move, an import or a forge put them there.
-  private func passedGates(in inventory: Inventory, since atFork: [TaskRecord]) throws -> [FileProblem] {
+  private func passedGates(in inventory: Inventory, since atFork: [TaskRecord], from fork: ObjectID?, to head: ObjectID)
+    throws -> [FileProblem]
+  {
     let files = WorkingFiles(store.location)
     let view = try StoreView(files, over: files, time: store.surroundings.now())
     let before = Dictionary(atFork.map { ($0.id, $0) }) { first, _ in first }
@@ -42,13 +45,33 @@ package struct PullRequestGate {
         view.workflow.status(stored: note.unknown[TaskComment.forcedKey] ?? .null, category: .null) == task.status
           && before[task.id].map { note.creationDate >= $0.lastStatusChangeDate } ?? true
       }
-      guard isForced != true, case let unmet = try view.unmetRequirements(of: task.status, by: task), !unmet.isEmpty
+      guard isForced != true, case let unmet = try view.unmetRequirements(of: task.status, by: task), !unmet.isEmpty,
+        try !metGate(task, in: entry.file.path, from: fork, to: head)
       else { return nil }
       return entry.problem(
         at: TaskField.status.key,
         "\(task.handle) cannot be \(task.status.rawValue) yet: \(unmet.joined(separator: "; ")); mend that, or move it back"
       )
     }
+  }
+
+  /// Whether a task had all that its status requires in the commit that last moved it there.
+  private func metGate(_ task: TaskRecord, in path: String, from fork: ObjectID?, to head: ObjectID) throws -> Bool {
+    let objects = try store.objects
+    var query = LogQuery(from: [head], paths: [path])
+    query.excluded = fork.map { [$0] } ?? []
+    query.isStrictlyOrdered = true
+    for entry in try store.git.log(query) {
+      guard let file = entry.files.first, let moved = try objects.record(at: path, in: file.new)?.task else { continue }
+      guard moved.status == task.status else { return false }
+      if try file.old.contains(where: { try objects.record(at: path, in: $0)?.task?.status == task.status }) {
+        continue
+      }
+      let view = try StoreView(
+        CommitFiles(entry.commit, in: objects), over: WorkingFiles(store.location), time: store.surroundings.now())
+      return try view.unmetRequirements(of: task.status, by: moved).isEmpty
+    }
+    return false
   }
 
   private func losses(in inventory: Inventory, since atFork: [Stored<TaskRecord>]) -> [FileProblem] {

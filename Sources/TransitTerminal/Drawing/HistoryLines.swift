@@ -7,7 +7,7 @@ extension StoreDiff {
       (Line("\($0.latest.kind.title) \($0.latest.referenceName ?? "")", .bold), happenings(in: $0))
     }
     let tasks = tasks.map { (Line($0.task.handle, .bold) + " " + Line($0.task.name), happenings(to: $0)) }
-    return mentions.flatMap(\.lines) + changedSettings.map { Line($0.capitalizedWithoutArticle, .bold) }
+    return mentions.flatMap(\.lines) + changedViews.map { Line("View " + $0, .bold) } + (workflowChange?.lines ?? [])
       + (others + tasks).flatMap { heading, happenings in
         [heading] + happenings.flatMap(\.lines).map { "  " + $0 }
       }
@@ -23,14 +23,6 @@ extension StorePath.Kind {
     case .sprint: "Sprint"
     case .comment: "Comment"
     }
-  }
-}
-
-extension String {
-  /// `the view triage` as a heading.
-  fileprivate var capitalizedWithoutArticle: String {
-    let words = removingPrefix("the ") ?? self
-    return words.prefix(1).uppercased() + words.dropFirst()
   }
 }
 

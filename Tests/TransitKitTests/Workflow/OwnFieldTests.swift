@@ -66,4 +66,28 @@ import TransitSystem
     )
     #expect(try a.importing(sheet, "-p Web --keep-statuses")["unchanged"] == 5)
   }
+
+  @Test func aChoiceInUseNeedsASuccessor() throws {
+    let a = try filled()
+    #expect(try a.changeWorkflow("minor", to: "low")["hint"].string?.contains("--map minor=NEW") == true)
+    try a.changeWorkflow("minor", to: "low", "--map minor=low")
+    #expect(try a.json("list severity:low").numbers == [2])
+  }
+
+  @Test(arguments: ["summary", "url", "owner", "notes", "state"]) func oneKeepsItsColumnWhateverThatMeansElsewhere(
+    name: String
+  ) throws {
+    let a = try Sandbox().started(.branch)
+    try a.sh("transit workflow set -", input: #"{"fields": [{"name": "\#(name)", "type": "text"}]}"#)
+    try a.sh("transit add one --meta \(name)=8 && transit add two")
+    #expect(try a.importing(a.sh("transit export --format csv"))["unchanged"] == 2)
+    try a.importing("Title,\(name)\nthree,9\n")
+    #expect(try a.task(named: "three").metadata[name] == "9")
+  }
+
+  @Test func aColumnOfTickedTasksKeepsItsMeaning() throws {
+    let a = try Sandbox().started(.branch)
+    try a.sh("transit import \(packageRoot.shellWord)/Tests/Fixtures/sources/asana.csv --keep-statuses")
+    #expect(try a.store.workflow().statuses(in: .working) == ["doing"])
+  }
 }

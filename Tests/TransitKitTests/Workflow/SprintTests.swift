@@ -38,7 +38,7 @@ import TransitSystem
     try day(2).sh("transit done 1")
     try day(3).sh("transit edit 4 --sprint current && transit edit 3 --sprint ''")
     #expect(try day(4).json("list sprint:current --sort number").numbers == [2, 4])
-    try day(5).sh("transit sprint close S1 --carry-to S2")
+    try day(5).sh("transit sprint close S1 && transit sprint close S1 --carry-to S2")
     try day(7).sh(
       "transit done 2 && transit edit 1 4 --estimate 40 && transit move 1 idea && transit sync && transit check")
     let shown = try a.sandbox.clone("b", options: "--depth 1 --no-single-branch").quiet.at(7 * 86400).json(

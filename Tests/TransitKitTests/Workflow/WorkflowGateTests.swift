@@ -71,4 +71,11 @@ import TransitSystem
     #expect(try a.json("claims") == [])
     #expect(try a.claimNext() == 2)
   }
+
+  @Test func aMoveThatMetItsGatePassesWhateverFollows() throws {
+    let a = try Sandbox().team(tasks: ["one"])
+    try a.sh("git switch -qc work && transit edit 1 -s shipped --meta severity=minor && transit add later --parent 1")
+    #expect(try a.json("check --base main")["ok"] == true)
+    #expect(try a.json("workflow set - --map backlog=shipped", input: teamWorkflow)["error"] == "GATE_FAILED")
+  }
 }

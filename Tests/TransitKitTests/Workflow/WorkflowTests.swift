@@ -161,4 +161,43 @@ import TransitSystem
     )
     #expect(found.lines.map(\.lastPathName) == ["StandardWorkflow.swift", "Language+Table.swift", "Meanings.swift"])
   }
+
+  @Test(arguments: [false, true]) func aMoveOnABranchWinsOverARelabelling(comesBack: Bool) throws {
+    let a = try Sandbox().team()
+    try a.at(0).sh("transit add one -s review && git switch -qc work")
+    try a.at(10).sh("transit move 1 doing && git switch -q main")
+    if comesBack {
+      try a.at(20).changeWorkflow(
+        #"{"name":"review","category":"review","column":"Checking"},"#, to: "", "--map review=qa")
+    }
+    try a.at(30).sh("transit workflow set - " + (comesBack ? "" : "--map review=qa"), input: teamWorkflow)
+    #expect(try a.json("show 1")["status"] == "qa")
+    try a.sh("git merge -q --no-edit work")
+    #expect(try a.json("show 1")["status"] == "doing")
+  }
+
+  @Test func mapsInOppositeDirectionsKeepBothStatuses() throws {
+    let a = try Sandbox().team()
+    try a.changeWorkflow(#""onMerge":"qa""#, to: #""onMerge":null"#)
+    try a.sh("transit add one -s review && transit add two -s qa && git switch -qc work")
+    try a.changeWorkflow(#"{"name":"qa","category":"review","column":"Checking"},"#, to: "", "--map qa=review")
+    try a.sh("git switch -q main")
+    try a.changeWorkflow(#"{"name":"review","category":"review","column":"Checking"},"#, to: "", "--map review=qa")
+    try a.sh("git merge -q --no-edit work")
+    #expect(try a.json("list --sort number").array?.map { $0["status"] } == ["review", "qa"])
+    #expect(try a.sh("transit check").contains("lost a merge: the change of qa to review"))
+  }
+
+  @Test func historyShowsAChangeAndWhatWasSoBeforeIt() throws {
+    let a = try Sandbox().team()
+    try a.sh("transit add one -s review")
+    try a.changeWorkflow(#"{"name":"review","category":"review","column":"Checking"},"#, to: "", "--map review=wontfix")
+    #expect(try a.json("show 1")["completionDate"] != .null)
+    #expect(try a.json("list status:review --at HEAD~1").numbers == [1])
+    try a.changeWorkflow(#""checklist","#, to: "")
+    for command in ["log -n 1", "diff HEAD~1", "diff HEAD~1 --format markdown", "undo"] {
+      #expect(try a.sh("transit " + command).contains(#""requires": ["checklist""#), "\(command)")
+    }
+    #expect(try a.json("check")["problems"] == [])
+  }
 }

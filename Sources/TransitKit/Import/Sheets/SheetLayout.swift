@@ -102,6 +102,8 @@ struct SheetLayout {
     }
     if isOwn, TaskField(key: headers[index])?.isInFormat1 == false { return nil }
     guard let (field, rank) = SheetField.byHeader[keys[index]] else { return nil }
+    // A workflow's own field takes its column. Another tracker's may still hold the title, if no other does.
+    if Workflow.current.field(named: headers[index]) != nil { return field == .title && !isOwn ? (field, .max) : nil }
     // Outside Jira, an issue's id is the one that it is known by.
     if field == .internalID, format != .jira { return (.id, .max) }
     return (field, rank)
