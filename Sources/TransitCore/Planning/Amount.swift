@@ -51,8 +51,12 @@ extension JSON {
 extension Sequence<TaskSummary> {
   /// The sum of the estimates, without those of abandoned tasks; nil if none has one.
   package var estimate: Amount? {
-    reduce(nil) { sum, task in
-      task.status.category == .abandoned ? sum : task.values[.estimate].amount.map { $0 + (sum ?? .zero) } ?? sum
+    var sum: Amount?
+    for task in self {
+      if let amount = task.values[.estimate].amount, task.status.category != .abandoned {
+        sum = amount + (sum ?? .zero)
+      }
     }
+    return sum
   }
 }

@@ -1,3 +1,4 @@
+import Synchronization
 import TransitCore
 import TransitGit
 import TransitSystem
@@ -44,6 +45,14 @@ extension Array where Element: Sendable {
     throws -> [Output]
   {
     let workflow = Workflow.current
-    return try parallelMap(worthwhile: worthwhile) { element in try workflow.applying { try transform(element) } }
+    // Each thread has its own copy, since threads that count references to one object hold each other up.
+    let spare = Mutex([workflow])
+    return try parallelMap(worthwhile: worthwhile) { element in
+      let own =
+        spare.withLock { $0.popLast() }
+        ?? Workflow(workflow.definition, file: workflow.file, problems: workflow.problems)
+      defer { spare.withLock { $0.append(own) } }
+      return try own.applying { try transform(element) }
+    }
   }
 }
