@@ -31,9 +31,11 @@ extension ProjectDirectory {
 
 extension StoreView {
   package func json(_ milestones: [Milestone]) throws -> [JSON] {
-    let (progress, tasks) = (try milestoneProgress(), try milestoneTasks())
-    return milestones.map {
-      .object(projects.fields(of: $0, progress: progress[$0.id] ?? TaskProgress(), estimate: tasks[$0.id]?.estimate))
+    let members = try milestoneTasks()
+    return milestones.map { milestone in
+      let tasks = members[milestone.id] ?? []
+      return .object(
+        projects.fields(of: milestone, progress: TaskProgress(of: tasks.map(\.status)), estimate: tasks.estimate))
     }
   }
 

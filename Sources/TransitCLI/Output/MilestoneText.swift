@@ -16,10 +16,11 @@ extension ListContext {
 extension StoreView {
   func lines(of milestones: [Milestone]) throws -> [Line] {
     let context = try context(of: [], countingSubtasks: false)
-    let (progress, tasks) = (try milestoneProgress(), try milestoneTasks())
+    let members = try milestoneTasks()
     return table(
       milestones.map {
-        context.row(of: $0, progress: progress[$0.id] ?? TaskProgress(), estimate: tasks[$0.id]?.estimate)
+        let tasks = members[$0.id] ?? []
+        return context.row(of: $0, progress: TaskProgress(of: tasks.map(\.status)), estimate: tasks.estimate)
       })
   }
 

@@ -14,9 +14,15 @@ extension ProgressReport {
     }
   }
 
+  /// The workflow's, and then those that it no longer has.
+  private var statuses: [TaskStatus] {
+    let current = context.workflow.statuses
+    return current + Set(durations.values.flatMap(\.keys)).subtracting(current).sorted { $0.rawValue < $1.rawValue }
+  }
+
   /// The median time that the done tasks spent in each status that any of them had.
   private var medians: [(status: TaskStatus, seconds: Int, count: Int)] {
-    context.workflow.statuses.compactMap { status in
+    statuses.compactMap { status in
       let times = tasks.filter { $0.status.category == .done }.compactMap { durations[$0.id]?[status] }.sorted()
       return times.isEmpty ? nil : (status, (times[times.count / 2] + times[(times.count - 1) / 2]) / 2, times.count)
     }
@@ -26,8 +32,8 @@ extension ProgressReport {
     String(repeating: "█", count: most <= 40 ? count : (count * 40 + most - 1) / most)
   }
 
-  private func times(of task: TaskSummary) -> String {
-    context.workflow.statuses.compactMap { status in
+  private func times(of task: TaskSummary, in statuses: [TaskStatus]) -> String {
+    statuses.compactMap { status in
       durations[task.id]?[status].map { "\(status.rawValue) \(Self.span($0))" }
     }.joined(separator: ", ")
   }
@@ -41,6 +47,7 @@ extension ProgressReport {
 
   var lines: [Line] {
     var lines = [Line(title, .bold)]
+    let statuses = statuses
     guard !tasks.isEmpty else {
       return lines + ["Look further back with --since, for example --since 52w."] + planLines
     }
@@ -48,7 +55,7 @@ extension ProgressReport {
       let rows = tasks.map {
         [
           Line($0.handle, .bold), Line($0.status.rawValue, Theme.style(of: $0.status)),
-          Line($0.name) + Line("  " + times(of: $0), .dim),
+          Line($0.name) + Line("  " + times(of: $0, in: statuses), .dim),
         ]
       }
       lines += ["", Line(name, Theme.style(of: projects.color(of: id)).adding(.bold))] + table(rows, indent: 2)
@@ -82,12 +89,13 @@ extension ProgressReport {
 
   var markdown: String {
     var text = "## \(title)\n"
+    let statuses = statuses
     for (name, _, tasks) in byProject {
       text += "\n### \(Markdown.inline(name))\n\n| Task | Outcome | Ended | Time in each status |\n|---|---|---|---|\n"
       for task in tasks {
         let cells = [
           "**\(task.handle)** \(Markdown.inline(task.name))", task.status.rawValue, task.endDate.local.dateText,
-          Markdown.inline(times(of: task)),
+          Markdown.inline(times(of: task, in: statuses)),
         ]
         text += "| \(cells.joined(separator: " | ")) |\n"
       }

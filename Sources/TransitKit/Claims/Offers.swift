@@ -18,11 +18,15 @@ struct Offers {
   private let merged: StoreView?
   private let changedThere: Set<RecordID>
   private let worktrees: [WorkingFiles]
+  /// The status that a claim gives, if that has a gate which counts.
+  private let gated: TaskStatus?
 
   /// Over how many tasks claimers spread.
   private static let widestSpread = 256
 
-  init(_ book: ClaimBook, in view: StoreView, mainLine: MainLine) throws {
+  init(_ book: ClaimBook, in view: StoreView, mainLine: MainLine, ignoringGate: Bool = false) throws {
+    let working = view.workflow.first(near: .working)
+    gated = ignoringGate || view.workflow.requirements(of: working).isEmpty ? nil : working
     self.book = book
     self.view = view
     let overlay = try mainLine.overlay(on: view.files)
@@ -37,7 +41,7 @@ struct Offers {
   func tasks(matching query: TaskQuery) throws -> [TaskSummary] {
     let isOpenThere = try openness(to: query)
     return try (candidates(query, in: view) + sentBack(query)).filter {
-      try verdict(on: $0) == .offered && isOpenThere($0)
+      try verdict(on: $0) == .offered && isOpenThere($0) && refusalAtGate(of: $0) == nil
     }
   }
 
@@ -47,7 +51,7 @@ struct Offers {
   {
     let isOpenThere = try openness(to: query)
     func isOffered(_ task: TaskSummary) throws -> Bool {
-      try verdict(on: task) == .offered && isOpenThere(task) && isWanted(task)
+      try verdict(on: task) == .offered && isOpenThere(task) && isWanted(task) && refusalAtGate(of: task) == nil
     }
     let order = query.order ?? .priority
     let all = try order.sorted(candidates(query, in: view) + sentBack(query))
@@ -83,6 +87,11 @@ struct Offers {
       return
         "There is nothing to take: the workflow has no status of the category ready. To add one, \(step: .editWorkflow)"
     }
+    for task in try TaskOrder.priority.sorted(candidates(query, in: view)) where gated != nil {
+      if try verdict(on: task) == .offered, let refusal = try refusalAtGate(of: task) {
+        return "There is nothing to take: \(refusal)."
+      }
+    }
     var wide = query
     wide.keepsToUnclaimed = false
     wide.omitsHeldBack = false
@@ -111,6 +120,13 @@ struct Offers {
     guard !active.isEmpty else { return "There is nothing to take: the work is finished." }
     return
       "There is nothing to take: no task is \(statuses). Other statuses have \(active.count.counted("active task"))."
+  }
+
+  private func refusalAtGate(of task: TaskSummary) throws -> String? {
+    guard let gated, var claimed = try view.source.task(withID: task.id)?.record else { return nil }
+    // The claim itself gives it an assignee.
+    claimed.values[.assignee] = .text(claimed.assignee ?? "its holder")
+    return gated.refusal(of: task.handle, lacking: try view.unmetRequirements(of: gated, by: claimed))
   }
 
   private func reason(toPassOver task: TaskSummary, isReady: Bool) throws -> Reason {

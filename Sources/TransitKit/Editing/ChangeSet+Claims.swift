@@ -24,32 +24,19 @@ extension ChangeSet {
     {
       return (own, nil)
     }
-    let offers = try Offers(claims.book, in: view, mainLine: context.claimExchange.mainLine)
+    let offers = try Offers(claims.book, in: view, mainLine: context.claimExchange.mainLine, ignoringGate: isForced)
     let spread = state.isContended ? context.store.surroundings.random() : nil
-    let working = view.workflow.first(near: .working)
-    let column = view.workflow.column(of: working)
+    let column = view.workflow.column(of: view.workflow.first(near: .working))
     let occupants = isClaiming && column.limit != nil ? try offers.occupants(of: column) : nil
     let isFull = occupants.map { $0.count >= column.limit ?? .max } ?? false
-    var unmet: String?
-    let first = try offers.first(matching: query, spreadBy: spread) { task in
-      if isFull, occupants?.contains(task.id) != true { return false }
-      guard !isForced, !view.workflow.requirements(of: working).isEmpty else { return true }
-      // The claim itself gives it an assignee.
-      var claimed = try self.task(task)
-      claimed.values[.assignee] = .text(try context.holder(named: options.actor ?? callsActor).name)
-      let lacks = try view.unmetRequirements(of: working, by: claimed)
-      if !lacks.isEmpty, unmet == nil {
-        unmet = "\(task.handle) cannot be \(working.rawValue) yet: \(lacks.joined(separator: "; "))"
-      }
-      return lacks.isEmpty
-    }
+    let first = try offers.first(matching: query, spreadBy: spread) { !isFull || occupants?.contains($0.id) == true }
     if let first { return (first.id, nil) }
     if isFull {
       return (
         nil, "There is nothing to take: \(column.title) is at its limit of \((column.limit ?? 0).counted("task"))."
       )
     }
-    return (nil, try unmet.map { "There is nothing to take: \($0)." } ?? offers.shortage(of: query))
+    return (nil, try offers.shortage(of: query))
   }
 
   /// Takes the first task that is offered: moves it to the first working status, and notes who took it and on which branch.

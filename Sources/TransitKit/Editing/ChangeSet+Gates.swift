@@ -14,14 +14,16 @@ extension ChangeSet {
     var refusals: [String] = []
     for summary in TaskOrder.number.sorted(moves.keys.compactMap { tasks[$0]?.summary }) {
       guard let task = tasks[summary.id], let move = moves.removeValue(forKey: task.id), move.status == task.status,
-        case let unmet = try view.unmetRequirements(of: task.status, by: task).joined(separator: "; "), !unmet.isEmpty
+        case let unmet = try view.unmetRequirements(of: task.status, by: task),
+        case let name = tasks.draft(task.id)?.original == nil ? task.name.quoted : task.handle,
+        let refusal = task.status.refusal(of: name, lacking: unmet)
       else { continue }
       guard move.isForced else {
-        let name = tasks.draft(task.id)?.original == nil ? task.name.quoted : task.handle
-        refusals.append("\(name) cannot be \(task.status.rawValue) yet: \(unmet).")
+        refusals.append(refusal + ".")
         continue
       }
-      var note = try comment(on: task, "Forced to \(task.status.rawValue), with \(unmet).", author: move.actor)
+      var note = try comment(
+        on: task, "Forced to \(task.status.rawValue), with \(unmet.joined(separator: "; ")).", author: move.actor)
       note.unknown = [TaskComment.forcedKey: .string(task.status.rawValue)]
       comments.put(note)
     }

@@ -7,6 +7,7 @@ extension ChangeSet {
   ) throws -> Milestone {
     let projectID = try openProject(project ?? defaultProject(workingIn: folder)).id
     let id = try projects.freeID(from: Milestone.derivedID(for: name, in: projectID), for: .milestone)
+    addedByName.insert(id)
     var edit = details
     edit.name = name
     return try save(Milestone(id: id, projectID: projectID, name: "", creationDate: newDate()), edit)

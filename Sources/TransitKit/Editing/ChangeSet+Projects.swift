@@ -7,6 +7,7 @@ extension ChangeSet {
     _ name: String, description: String, color: ProjectColor? = nil, gitRepo: String? = nil
   ) throws -> Project {
     let id = try projects.freeID(from: Project.derivedID(for: name), for: .project)
+    addedByName.insert(id)
     let color = try color ?? projects.nextColor
     let blank = Project(id: id, name: "", description: "", color: color, creationDate: newDate())
     let edit = ProjectEdit {

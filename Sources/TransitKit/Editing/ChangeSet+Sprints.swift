@@ -4,6 +4,7 @@ import TransitCore
 extension ChangeSet {
   package func addSprint(_ name: String, from start: CalendarDay, to end: CalendarDay) throws -> Sprint {
     let id = try projects.freeID(from: RecordID(derivedFrom: ["sprint", name.trimmed.lowercased()]), for: .sprint)
+    addedByName.insert(id)
     return try save(Sprint(id: id, name: name, startDate: start, endDate: end, creationDate: newDate()))
   }
 

@@ -32,9 +32,7 @@ extension ChangeSet {
     var new = try edited(old, by: edit)
     if edit.gives(.status) || edit.gives(.assignee) { assignments[old.id] = (callsActor, isForced) }
     if !edit.gives(.assignee) { try freeIfSentBack(&new, from: old) }
-    try noteRepository(of: &new, after: old.status)
-    noteEnding(of: new, after: old.status)
-    noteMove(of: new, from: old.status)
+    try noteStatus(of: &new, after: old.status)
     try put(new)
   }
 
@@ -58,9 +56,7 @@ extension ChangeSet {
     task.move(to: status, at: now)
     task.losers[TaskField.status.key] = nil
     try freeIfSentBack(&task, from: old)
-    try noteRepository(of: &task, after: previous)
-    noteEnding(of: task, after: previous)
-    noteMove(of: task, from: previous)
+    try noteStatus(of: &task, after: previous)
     tasks.put(task)
     return previous
   }
@@ -87,6 +83,12 @@ extension ChangeSet {
     comment.address(toIssueOf: task)
     comments.put(comment)
     return comment
+  }
+
+  private func noteStatus(of task: inout TaskRecord, after previous: TaskStatus) throws {
+    try noteRepository(of: &task, after: previous)
+    noteEnding(of: task, after: previous)
+    noteMove(of: task, from: previous)
   }
 
   /// Work that is finished with no claim to say where it was done, was done where it is finished.

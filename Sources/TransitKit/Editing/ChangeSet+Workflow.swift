@@ -26,7 +26,7 @@ extension ChangeSet {
     put(new)
     let ended = try all.filter { try relabel($0, by: successors, in: new) }
     if !ended.isEmpty { remarks.append("That ends \(ended.count.counted("task")): \(ended.handles).") }
-    noteMisfits(of: new.fields.filter { !old.fields.contains($0) })
+    try noteMisfits(of: new.fields.filter { !old.fields.contains($0) })
     return new
   }
 
@@ -99,8 +99,10 @@ extension ChangeSet {
     }
   }
 
-  private func noteMisfits(of fields: [WorkflowField]) {
-    guard !fields.isEmpty, let all = try? DraftedFiles(self).summaries(.all) else { return }
+  private func noteMisfits(of fields: [WorkflowField]) throws {
+    guard !fields.isEmpty else { return }
+    // Only under the new workflow do summaries hold its fields.
+    let all = try DraftedFiles(self).summaries(.all)
     for field in fields {
       let misfits = all.filter { $0.ownFields[field.name].map { field.place(of: $0) == nil } == true }
       if !misfits.isEmpty {

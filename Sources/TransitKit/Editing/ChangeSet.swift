@@ -49,6 +49,8 @@ package final class ChangeSet {
   var addedViewEntries: [ViewEntry] = []
   /// The tasks whose claim has been written, which is a write to its fields even where it leaves them as they were.
   var claimWrites: [RecordID: (WriteMoment) -> WriteMoment] = [:]
+  /// The projects, milestones and sprints that a user has added. Another clone may have added and renamed the same.
+  var addedByName: Set<RecordID> = []
   /// The tasks that only a change of workflow has written to. Those writes lose to any that they have not seen.
   var relabelled: Set<RecordID> = []
   /// A message in place of the one that describes the changes.

@@ -1,6 +1,6 @@
 import TransitCore
 
-/// Stamps the fields that a change set has written. A new record gets no stamps.
+/// Stamps the fields that a change set has written. A new task or comment gets no stamps.
 struct Stamper {
   private let changes: ChangeSet
   private var knownMoment: WriteMoment?
@@ -10,10 +10,14 @@ struct Stamper {
 
   /// A draft's record as it is to be stored.
   mutating func stamped<Record>(_ draft: Draft<Record>) throws -> Record {
-    guard let original = draft.original else { return draft.current }
+    guard draft.original != nil || changes.addedByName.contains(draft.current.id) else { return draft.current }
     let store = changes.context.store
     let now = try knownMoment ?? store.momentOfWrite()
     knownMoment = now
+    guard let original = draft.original else {
+      // A renaming that has not seen this name wins over it, and keeps it as superseded.
+      return draft.current.stamped(since: draft.current, at: now, rewriting: [.key("name"): now.yielding])
+    }
 
     var old = original.record
     if store.location.layout != nil, let file = original.files.first, let record = AnyRecord(old) {

@@ -46,8 +46,7 @@ struct MergedTasks {
         closed.append(try changes.task(task))
       }
       for task in due {
-        monitor.warnOnce(
-          "\(task.handle) is merged, but cannot be \(target.rawValue) yet: \(try lacks(task).joined(separator: "; ")).")
+        monitor.warnOnce("\(target.refusal(of: task.handle + " is merged, but", lacking: try lacks(task)) ?? "").")
       }
       return closed
     }

@@ -26,8 +26,9 @@ struct Throughput {
     let ended = inPeriod.filter(\.status.isTerminal)
     let tasks = ended.sorted { ($0.endDate, $0.id) < ($1.endDate, $1.id) }
     let timelines = try timelines(of: tasks)
+    let workflows = try WorkflowHistory(of: store)
     var durations: [RecordID: [TaskStatus: Int]] = [:]
-    for task in tasks { durations[task.id] = Self.durations(of: task, along: timelines[task.id] ?? [:]) }
+    for task in tasks { durations[task.id] = Self.durations(of: task, along: timelines[task.id] ?? [:], in: workflows) }
     let first = max(since, inPeriod.map(\.creationDate).min() ?? since)
     return ProgressReport(
       since: since, until: view.time, context: try view.context(of: [], countingSubtasks: false),
@@ -47,15 +48,25 @@ struct Throughput {
     }
   }
 
-  private static func durations(of task: TaskSummary, along committed: Timeline) -> [TaskStatus: Int] {
+  private static func durations(of task: TaskSummary, along committed: Timeline, in workflows: WorkflowHistory)
+    -> [TaskStatus: Int]
+  {
     var timeline = committed
-    timeline[task.lastStatusChangeDate] = task.status
+    timeline[task.lastStatusChangeDate] = committed[task.lastStatusChangeDate] ?? task.status
     let known = timeline.filter { $0.key >= task.creationDate && $0.key <= task.lastStatusChangeDate }
     // Every task starts in the first status, though a squash or an import may have left no commit that shows it.
-    let steps = [(key: task.creationDate, value: task.workflow.start)] + known.sorted { $0.key < $1.key }
+    let steps =
+      [(key: task.creationDate, value: workflows.workflow(at: task.creationDate).start)]
+      + known.sorted { $0.key < $1.key }
     var durations: [TaskStatus: Int] = [:]
-    for (step, next) in zip(steps, steps.dropFirst()) where !step.value.isTerminal {
-      durations[step.value, default: 0] += Int(next.key.seconds - step.key.seconds)
+    // A change of workflow can have ended the task in the status that it had.
+    let ends = steps.dropFirst().map(\.key) + [task.endDate].filter { $0 > task.lastStatusChangeDate }
+    for (step, end) in zip(steps, ends) {
+      let times = [step.key] + workflows.changes.filter { step.key < $0 && $0 < end } + [end]
+      for (start, end) in zip(times, times.dropFirst()) {
+        let status = workflows.meaning(of: step.value, at: start)
+        if !status.isTerminal { durations[status, default: 0] += Int(end.seconds - start.seconds) }
+      }
     }
     return durations
   }

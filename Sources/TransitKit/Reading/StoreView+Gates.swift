@@ -28,6 +28,13 @@ extension StoreView {
   }
 }
 
+extension TaskStatus {
+  /// What is said of a task that falls short of this status's gate; nil if it lacks nothing.
+  func refusal(of task: String, lacking unmet: [String]) -> String? {
+    unmet.isEmpty ? nil : "\(task) cannot be \(rawValue) yet: \(unmet.joined(separator: "; "))"
+  }
+}
+
 extension [TaskSummary] {
   /// The first few, by number.
   var handles: String {

@@ -45,12 +45,14 @@ package struct PullRequestGate {
         view.workflow.status(stored: note.unknown[TaskComment.forcedKey] ?? .null, category: .null) == task.status
           && before[task.id].map { note.creationDate >= $0.lastStatusChangeDate } ?? true
       }
-      guard isForced != true, case let unmet = try view.unmetRequirements(of: task.status, by: task), !unmet.isEmpty,
+      guard isForced != true,
+        let refusal = task.status.refusal(
+          of: task.handle, lacking: try view.unmetRequirements(of: task.status, by: task)),
         try !metGate(task, in: entry.file.path, from: fork, to: head)
       else { return nil }
       return entry.problem(
         at: TaskField.status.key,
-        "\(task.handle) cannot be \(task.status.rawValue) yet: \(unmet.joined(separator: "; ")); mend that, or move it back"
+        "\(refusal); mend that, or move it back"
       )
     }
   }

@@ -145,7 +145,11 @@ async function loadTasks(name, more, draw) {
     if (data.problem) return;
     // Drawing adds to the tasks, and a move changes them ahead of the server.
     const answer = JSON.stringify(data);
-    lastAnswer = () => showTasks([name, place.q, place.group, answer, embedded.rules], () => draw(JSON.parse(answer)));
+    lastAnswer = () => {
+      // The plan is read at another moment, and so may be of another workflow than these tasks.
+      embedded.rules = data.rules;
+      showTasks([name, place.q, place.group, answer], () => draw(JSON.parse(answer)));
+    };
     lastAnswer();
   };
 }

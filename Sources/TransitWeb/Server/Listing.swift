@@ -44,6 +44,7 @@ struct Listing {
       board["laneCount"] = JSON(groups?.count)
       board["total"] = JSON(total)
       board["claims"] = claims
+      board["rules"] = view.workflow.pageRules
       return .object(board)
     }
   }
@@ -69,7 +70,10 @@ struct Listing {
         ])
       }
       let rows = groups?.reduce(0) { $0 + $1.tasks.count } ?? total
-      return ["groups": .array(parts), "total": JSON(total), "hasMore": .bool(rows > limit), "claims": claims]
+      return [
+        "groups": .array(parts), "total": JSON(total), "hasMore": .bool(rows > limit), "claims": claims,
+        "rules": view.workflow.pageRules,
+      ]
     }
   }
 }

@@ -69,4 +69,16 @@ import TransitSystem
     try b.sh("transit view save mine milestone:v1 && transit sync")
     #expect(try b.numbers("list view:mine") == [1])
   }
+
+  @Test(arguments: KindOfStore.allCases)
+  func aNameThatMeetsItsRenamingIsKeptAsSuperseded(kind: KindOfStore) throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.readyWork(1, in: kind)
+    let b = try sandbox.clone("b").quiet
+    try b.sh("transit list")
+    try a.sh("transit milestone add next && transit milestone edit next --name v1 && transit sync")
+    try b.sh("transit milestone add next --offline")
+    #expect(try b.json("sync")["overrides"].array?.map { [$0["kept"], $0["lost"]] } == [["v1", "next"]])
+    #expect(try b.json("milestone show v1")["superseded"] == ["name": ["next"]])
+  }
 }
