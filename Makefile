@@ -30,7 +30,7 @@ demo: build
 	PATH="$(CURDIR)/$(RELEASE)/release:$$PATH" Examples/demo.sh
 
 test-packages: packages
-	@Scripts/need openssh-client procps strace taskwarrior jq
+	@Scripts/need bubblewrap openssh-client procps strace taskwarrior jq
 
 test-build: test-packages
 	swift build --build-tests $(STRICT)
@@ -84,7 +84,7 @@ soak: test-build harness
 	$(BUILD_RELEASE) --product transit-merge-soak
 	$(RELEASE)/release/transit-merge-soak $${SOAK_MERGES:-1000000}
 	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-50000} SOAK_PLANNING=$${SOAK_PLANNING:-15000} SOAK_SHARED=$${SOAK_SHARED:-10000} \
-		SOAK_WORKFLOW=$${SOAK_WORKFLOW:-2000} SOAK_CLAIMS=$${SOAK_CLAIMS:-2000} FLEET_CLONES=8 FLEET_TASKS=200 KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 $(QUICKLY) \
+		SOAK_WORKFLOW=$${SOAK_WORKFLOW:-2000} SOAK_CLAIMS=$${SOAK_CLAIMS:-2000} FLEET_CLONES=8 FLEET_TASKS=200 RUN_TASKS=100 KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 $(QUICKLY) \
 		swift test --skip-build --disable-xctest --filter 'SimulationTests|FleetTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
 
 mutants:

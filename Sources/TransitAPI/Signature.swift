@@ -19,6 +19,8 @@ package struct Signature: Sendable {
     var resultKey: String?
     /// Input that every call has.
     var fixedInput: JSONObject = [:]
+    /// The keys that its task keeps unless the call names others; none for all.
+    var usualFields: [String] = []
     /// Whether a host with MCP Apps draws the result.
     var hasApp = false
     /// An agent pays for the list of tools on every turn, so rare ones can only be called.

@@ -98,7 +98,7 @@ struct Console: Sendable {
     }
   }
 
-  private func say(_ line: Line) {
+  func say(_ line: Line) {
     var printer = Printer(palette(of: .errors))
     printer.put(lines: [line])
     // With standard error gone there is nobody left to tell.

@@ -41,8 +41,8 @@ package enum Program {
       return 2
     } catch let error as SystemError where error.code == EPIPE {
       return 0
-    } catch is QuietFailure {
-      return 1
+    } catch let failure as QuietFailure {
+      return failure.status
     } catch {
       console.report(TransitError(wrapping: error))
       return 1
@@ -50,5 +50,7 @@ package enum Program {
   }
 }
 
-/// Ends the program with status 1, when the result that was printed already says why.
-struct QuietFailure: Error {}
+/// Ends the program with a failure, when the result that was printed already says why.
+struct QuietFailure: Error {
+  var status: Int32 = 1
+}

@@ -10,9 +10,12 @@ extension Repository {
     var encoding: String?
   }
 
-  /// Writes a commit with the user's identity, signed if the user's commits are.
-  package func writeCommit(tree: ObjectID, parents: [ObjectID], message: String) throws -> ObjectID {
-    try write(Draft(tree: tree, parents: parents, author: identity().author, message: Array("\(message)\n".utf8)))
+  /// Writes a commit, by the user unless it has another author. It is signed if the user's commits are.
+  package func writeCommit(tree: ObjectID, parents: [ObjectID], message: String, author: Signature? = nil) throws
+    -> ObjectID
+  {
+    try write(
+      Draft(tree: tree, parents: parents, author: author ?? identity().author, message: Array("\(message)\n".utf8)))
   }
 
   /// Writes a commit with another's author, date and message, as a rebase would.

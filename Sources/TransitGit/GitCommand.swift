@@ -6,7 +6,7 @@ struct GitCommand: Sendable {
   var variables: [String: String]
 
   /// Variables that would send a child git to another repository or index, as they do inside a hook.
-  private static let redirections = [
+  fileprivate static let redirections = [
     "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY",
     "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_IMPLICIT_WORK_TREE", "GIT_CONFIG",
     "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_REFLOG_ACTION",
@@ -14,7 +14,7 @@ struct GitCommand: Sendable {
 
   init(directory: String, variables: [String: String]) {
     self.directory = directory
-    self.variables = variables.filter { !Self.redirections.contains($0.key) }
+    self.variables = variables.withoutGitRedirections
     // Messages are parsed, so they must be git's own English.
     self.variables["LANGUAGE"] = "C"
     self.variables["GIT_TERMINAL_PROMPT"] = "0"
@@ -105,4 +105,9 @@ struct GitCommand: Sendable {
     default: false
     }
   }
+}
+
+extension [String: String] {
+  /// An environment in which git finds its repository by the current folder.
+  package var withoutGitRedirections: Self { filter { !GitCommand.redirections.contains($0.key) } }
 }

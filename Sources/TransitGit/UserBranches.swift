@@ -27,6 +27,20 @@ extension Repository {
     if let name { try runAsUser(["branch", "--quiet", "--delete", name]) }
   }
 
+  /// Checks out a branch in a new worktree, and first makes it at HEAD if it is new.
+  package func addWorktree(at path: String, on branch: String, creating: Bool) throws {
+    // Git still lists a worktree whose folder was deleted by hand, and would refuse its path and its branch.
+    if !layout.absentWorktrees.isEmpty { _ = try git.plainProcess(["worktree", "remove", "--", path]).run() }
+    try runAsUser(["worktree", "add", "--quiet"] + (creating ? ["--no-track", "-b", branch, path] : [path, branch]))
+  }
+
+  /// Removes a worktree, and says whether it did. Git refuses one that is locked, or has changes or submodules.
+  package func removeWorktree(at path: String) throws -> Bool {
+    // Git would go by the user's settings for what counts as a change.
+    let strict = git.configuring([("status.showUntrackedFiles", "all"), ("diff.ignoreSubmodules", "none")])
+    return try strict.plainProcess(["worktree", "remove", "--", path]).run().succeeded
+  }
+
   /// The nearest tag in the history of a commit.
   package func latestTag(under commit: ObjectID) throws -> String? {
     let result = try git.process(["describe", "--tags", "--abbrev=0", commit.description]).run()

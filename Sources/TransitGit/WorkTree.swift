@@ -93,6 +93,11 @@ extension Repository {
     }
   }
 
+  /// The files below a folder that the index has.
+  package func trackedPaths(under folder: String) throws -> [String] {
+    try git.fields(["ls-files", "-z", "--", folder])
+  }
+
   /// Those of some paths that the index does not have.
   package func untracked(among paths: [String]) throws -> [String] {
     guard !paths.isEmpty else { return [] }

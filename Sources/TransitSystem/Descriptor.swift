@@ -25,6 +25,12 @@ package struct Descriptor: Sendable {
     return FileStatus(&status)
   }
 
+  /// Whether a read would return at once, or comes to that within some time.
+  package func isReadable(within time: Duration) -> Bool {
+    var request = pollfd(fd: number, events: Int16(POLLIN), revents: 0)
+    return poll(&request, 1, Int32(time / .milliseconds(1))) > 0
+  }
+
   /// Appends what one `read` gives, and returns false at the end of input.
   package func readSome(into bytes: inout [UInt8], atMost count: Int = 65536) throws(SystemError) -> Bool {
     var failure: SystemError?

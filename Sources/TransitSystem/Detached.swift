@@ -22,14 +22,16 @@ package enum Detached {
     started.withLock { $0 = $0.filter { waitpid($0, nil, WNOHANG) == 0 } + [id] }
   }
 
+  /// For a process that was handed a lock. A daemon that git leaves behind, such as an SSH master, would hold it for ever.
+  package static func keepLockToItself() { transit_close_at_exec(handedOver) }
+
   /// For the started process: closes what else it inherited, and takes over the lock.
   ///
   /// - Parameter seconds: After this the process is asked to stop, and soon after that it is killed.
   package static func begin(endingWithin seconds: UInt32) -> FileLock {
     let listed = (try? Folder.entries(at: "/dev/fd/.").compactMap { Int32($0.name) }) ?? []
     for number in listed.isEmpty ? Array(0..<1024) : listed where number > handedOver { close(number) }
-    // A daemon that git leaves behind, such as an SSH master, would otherwise hold the lock for ever.
-    transit_close_at_exec(handedOver)
+    keepLockToItself()
     _ = chdir("/")
     signal(SIGALRM) { _ in
       signal(SIGALRM, SIG_DFL)

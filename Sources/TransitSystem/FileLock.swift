@@ -3,13 +3,27 @@ package final class FileLock {
   package let descriptor: Descriptor
 
   /// Takes the lock, or returns nil if another holder keeps it for longer than `patience`.
-  package init?(_ path: String, patience: Duration) throws {
+  package convenience init?(_ path: String, patience: Duration) throws {
     try Files.createFolder(path.parentPath)
-    let file = try Descriptor(opening: path, flags: O_RDONLY | O_CREAT | O_NOFOLLOW)
+    try self.init(on: Descriptor(opening: path, flags: O_RDONLY | O_CREAT | O_NOFOLLOW), patience: patience)
+  }
+
+  /// The same on a file that is not to be made. It is nil too if there is none.
+  package convenience init?(existing path: String, patience: Duration) throws {
+    guard let file = try? Descriptor(opening: path, flags: O_RDONLY | O_NOFOLLOW) else { return nil }
+    try self.init(on: file, patience: patience)
+  }
+
+  /// The same on a folder, for where no file may be left behind.
+  package convenience init?(folder: String, patience: Duration) throws {
+    try self.init(on: Descriptor(opening: folder, flags: O_RDONLY | O_DIRECTORY), patience: patience)
+  }
+
+  private init?(on file: Descriptor, patience: Duration) throws {
     do {
       let taken = try Waiting.until(patience: patience) {
         if flock(file.number, LOCK_EX | LOCK_NB) == 0 { return true }
-        guard errno == EWOULDBLOCK || errno == EINTR else { throw SystemError("lock", path) }
+        guard errno == EWOULDBLOCK || errno == EINTR else { throw SystemError("lock", file.name) }
         return false
       }
       guard taken else {

@@ -26,6 +26,16 @@ package enum Files {
     }
   }
 
+  /// The end of a file; nothing if it cannot be read.
+  package static func tail(of path: String, bytes count: Int) -> [UInt8] {
+    guard let file = try? Descriptor(opening: path, flags: O_RDONLY) else { return [] }
+    defer { file.close() }
+    lseek(file.number, max(0, lseek(file.number, 0, SEEK_END) - off_t(count)), SEEK_SET)
+    var bytes: [UInt8] = []
+    _ = try? file.readSome(into: &bytes, atMost: count)
+    return bytes
+  }
+
   /// The first line of a small text file, or nil if it cannot be read.
   package static func firstLine(of path: String) -> String? {
     guard let bytes = try? read(path, limit: 65536, followingLinks: true) else { return nil }
@@ -58,6 +68,18 @@ package enum Files {
       unlink(temporary)
       throw SystemError("write", path, code: error.code)
     }
+  }
+
+  /// Replaces a file of the user's in one step, and keeps its permissions.
+  package static func replaceKeepingMode(_ path: String, with bytes: [UInt8]) throws(SystemError) {
+    let temporary = "\(path).\(getpid()).new"
+    var status = stat()
+    if lstat(path, &status) == 0 {
+      try systemCall("write", path) { access(path, W_OK) }
+      try write([], to: temporary)
+      chmod(temporary, status.st_mode & 0o7777)
+    }
+    try replace(path, with: bytes, via: temporary, durably: true)
   }
 
   private static func flush(_ path: String) throws(SystemError) {

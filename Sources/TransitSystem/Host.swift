@@ -49,6 +49,13 @@ package enum Host {
       .first { access($0, X_OK) == 0 && Files.status($0, followingLinks: true)?.kind == .file }
   }
 
+  /// Runs `body` with the whole process in another folder, and leaves it at the root.
+  package static func working<Value>(in folder: String, _ body: () throws -> Value) throws -> Value {
+    try systemCall("enter", folder) { chdir(folder) }
+    defer { _ = chdir("/") }
+    return try body()
+  }
+
   /// The absolute path of the running executable.
   package static func executable(variables: [String: String]) -> String? {
     Files.realPath("/proc/self/exe")

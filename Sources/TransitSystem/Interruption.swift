@@ -14,14 +14,19 @@ package struct Interruption: Error {
     // Touching the globals runs their lazy initialisers, which a signal handler must not do.
     _ = (protectedSections.load(ordering: .relaxed), pendingSignal.load(ordering: .relaxed))
     _ = lastAct.load(ordering: .relaxed)
+    handleSignals { Interruption.arrive($0) }
+  }
+
+  static func handleSignals(with handler: @convention(c) (Int32) -> Void) {
     for number in [SIGINT, SIGTERM, SIGHUP] {
-      let previous = signal(number) { number in
-        pendingSignal.store(number, ordering: .sequentiallyConsistent)
-        if protectedSections.load(ordering: .sequentiallyConsistent) == 0 { Interruption.die(of: number) }
-      }
       // A signal that the parent ignores, as nohup does, stays ignored.
-      if unsafeBitCast(previous, to: Int.self) == 1 { signal(number, SIG_IGN) }
+      if unsafeBitCast(signal(number, handler), to: Int.self) == 1 { signal(number, SIG_IGN) }
     }
+  }
+
+  static func arrive(_ number: Int32) {
+    pendingSignal.store(number, ordering: .sequentiallyConsistent)
+    if protectedSections.load(ordering: .sequentiallyConsistent) == 0 { die(of: number) }
   }
 
   /// Sets a signal-safe function to run just before the process dies of a signal.

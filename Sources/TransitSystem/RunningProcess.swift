@@ -37,14 +37,31 @@ package final class RunningProcess {
     return Array(result.output[..<count])
   }
 
+  /// Nil while it runs.
+  package var exitStatus: Int32? { reap(waiting: false) ? result.status : nil }
+
+  /// Sends some input, and leaves the way open for more.
+  package func send(input: [UInt8]) throws { try pump(input[...], closingInput: false) { _ in true } }
+
+  package func closeInput() { closeStream(0) }
+
   /// Stops the program and, if it is detached, all that it started. It gets a moment to remove its lock files.
-  package func stop() {
+  package func stop(allowing grace: Duration = .milliseconds(200)) {
     guard !hasEnded else { return }
     let target = description.attachment == .detached ? -id : id
     kill(target, SIGTERM)
-    for _ in 0..<100 where !reap(waiting: false) { usleep(2000) }
+    let end = Waiting.uptime + grace
+    while !reap(waiting: false), Waiting.uptime < end { usleep(2000) }
     if target < 0 || !hasEnded { kill(target, SIGKILL) }
     reap(waiting: true)
+  }
+
+  /// Stops what a detached program that has ended left running.
+  package func stopLeftovers(allowing grace: Duration) {
+    guard description.attachment == .detached, kill(-id, SIGTERM) == 0 else { return }
+    let end = Waiting.uptime + grace
+    while kill(-id, 0) == 0, Waiting.uptime < end { usleep(10_000) }
+    kill(-id, SIGKILL)
   }
 
   private func pump(_ input: ArraySlice<UInt8>, closingInput: Bool, until isDone: ([UInt8]) -> Bool) throws {

@@ -91,6 +91,11 @@ package struct Subprocess: Sendable {
     }
   }
 
+  /// Starts the program on an input of the caller's, with its output and its errors in one file.
+  package func start(reading input: Descriptor, writing output: Descriptor) throws(SystemError) -> RunningProcess {
+    RunningProcess(try spawn(program, streams: [input.number, output.number, output.number]), of: self, streams: [])
+  }
+
   func spawn(_ path: String, streams: [Int32]) throws(SystemError) -> pid_t {
     #if canImport(Glibc)
       var actions = posix_spawn_file_actions_t()

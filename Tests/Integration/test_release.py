@@ -55,15 +55,12 @@ def test_the_readme_quick_start(home):
     assert "Fix login redirect" in output and "Synced with origin/main" in output
 
 
-def test_four_agents_in_worktrees_and_clones(home):
+def test_four_agents_in_one_run(home):
     output = home.sh(f"{ROOT}/Examples/four-agents.sh 2>&1")
-    assert re.search(r"T-1 +crashed .* lapsed", output)
-    assert "0 yours, 4 ready" in output
-    handovers = dict(re.findall(r"(T-\d) +(agent-\d) .* handed-over +\2", output))
-    assert sorted(handovers.values()) == [f"agent-{n}" for n in "1234"]
-    assert "Taken over from crashed" in output
-    assert re.findall(r"Closed (T-\d)", output) == ["T-1", "T-2", "T-3", "T-4"]
-    assert output.endswith("No task is claimed.")
+    assert "3 handed over, 0 failed, 1 waiting for a person." in output
+    assert re.search(r"T-4 +Translate the footer +Into which languages", output)
+    assert re.findall(r"Closed (T-\d)", output) == ["T-1", "T-2", "T-3"]
+    assert "warning" not in output
 
 
 def test_a_team_on_a_protected_main(home):

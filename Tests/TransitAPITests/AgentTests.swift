@@ -32,7 +32,10 @@ import TransitSystem
         "rm .git/MERGE_HEAD; git config commit.gpgSign true; git config gpg.program false", "add-comment",
         one + #", "text": "x"}"#, "GIT_FAILED"
       ),
-      ("sed 's/\"id\": \"..../\"id\": \"0000/' .transit/projects/*.json > .transit/projects/x", "", "", .null),
+      (
+        "sed 's/\"id\": \"..../\"id\": \"0000/; s/ #.*\"/\"/' .transit/projects/*.json > .transit/projects/x", "", "",
+        .null
+      ),
       (
         "mv .transit/projects/x .transit/projects/x.json", "create-task",
         #"{"project": "Web", "name": "x", "type": "bug"}"#, "AMBIGUOUS_PROJECT"
@@ -140,7 +143,7 @@ import TransitSystem
     let list = replies[cases.count + 1]["result"]
     #expect(wrongType["isError"] == true)
     #expect(wrongType["content"].compactText.contains("INVALID_INPUT"))
-    #expect(list["tools"].array?.count == 21)
+    #expect(list["tools"].array?.count == 23)
     #expect(list["resultType"] == "complete")
     #expect(replies.last?["id"] == .number("12345678901234567890123"))
   }

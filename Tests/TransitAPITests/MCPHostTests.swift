@@ -53,7 +53,8 @@ import TransitKit
   @Test func toolsThatOverwriteSaySo() throws {
     let destructive = try tools.filter { $0["annotations"]["destructiveHint"] == true }.compactMap { $0["name"].string }
     let expected = [
-      "batch", "release_task", "sync", "update_metadata", "update_milestone", "update_task", "update_task_status",
+      "ask", "batch", "release_task", "sync", "update_metadata", "update_milestone", "update_task",
+      "update_task_status",
     ]
     #expect(destructive.sorted() == expected)
   }

@@ -19,11 +19,12 @@ extension Parameter {
   }
 
   static let ranking = [
-    Parameter("rank", .word(["top", "bottom"]), clearable: true), Parameter("rankBefore", .task).unadvertised,
+    Parameter("rank", .word(["top", "bottom"]), clearable: true).unadvertised,
+    Parameter("rankBefore", .task).unadvertised,
     Parameter("rankAfter", .task).unadvertised,
   ]
   package static let fields = Parameter("fields", .keys)
-  package static let branches = Parameter("branches", .boolean, "See other branches too")
+  package static let branches = Parameter("branches", .boolean, "Unmerged too")
   package static let query = Parameter(
     "query", .string, "As in GitHub: assignee:me label:a,b -type:bug due:<7d words")
   static let task = Parameter("task", .task, required: true)
@@ -47,11 +48,12 @@ extension TaskField {
     case .milestone: return Parameter.milestone(clearable: true)
     case .sprint: return Parameter.sprint(clearable: true)
     case .rank: return Parameter.ranking
-    case .day: return [Parameter(key, .string, "2026-03-01, friday or 3d", clearable: isClearable)]
+    case .day: return [Parameter(key, .string, self == .dueDate ? "2026-03-01 or 3d" : nil, clearable: isClearable)]
     case .line, .prose, .word, .number, .task: return [Parameter(key, itemKind, clearable: isClearable)]
     case .lines, .tasks, .links:
       let itemKeys = entry.editKeys.map { [$0.add, $0.remove] } ?? []
-      return [Parameter(key, .list(itemKind), "Replaces all", clearable: true)]
+      let whole = Parameter(key, .list(itemKind), "Replaces all", clearable: true)
+      return [self == .links ? whole.unadvertised : whole]
         + itemKeys.map { Parameter($0, .list(itemKind)) }.map {
           self == .blockedBy || $0.name == "removeLinks" ? $0.unadvertised : $0
         }

@@ -7,7 +7,8 @@ package struct Intent: Sendable {
     ([
       Prime.self, CreateTask.self, MoveTasks.self, QueryTasks.self, GetTask.self, EditTasks.self, EditMetadata.self,
       AddComment.self, RestoreTasks.self, TickItem.self, RestoreValue.self, PlaceTasks.self, CloseMergedTasks.self,
-      NextTask.self, ClaimTask.self, RenewClaim.self, ReleaseTask.self, QueryClaims.self, Batch.self,
+      NextTask.self, ClaimTask.self, RenewClaim.self, ReleaseTask.self, AskQuestion.self, AnswerQuestion.self,
+      QueryClaims.self, Batch.self,
       CreateProject.self, EditProject.self, QueryProjects.self,
       CreateMilestone.self, EditMilestone.self, QueryMilestones.self,
       CreateSprint.self, EditSprint.self, CloseSprint.self, ShowSprint.self, QuerySprints.self,

@@ -32,7 +32,7 @@ extension Parameter.Kind {
     case .boolean: ["type": "boolean"]
     case .number: ["type": "number"]
     case .word, .ownWord: ["type": "string", "enum": JSON(words ?? [])]
-    case .task: ["anyOf": [["type": "string"], ["type": "integer"], ["type": "object"]]]
+    case .task: ["anyOf": [["type": "string"], ["type": "integer"]]]
     case .link:
       [
         "type": "object",

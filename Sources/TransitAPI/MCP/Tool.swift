@@ -31,7 +31,9 @@ struct Tool: Sendable {
   private func run(_ arguments: JSON, on store: TaskStore) throws -> JSON {
     var input = arguments.object ?? JSONObject()
     for member in signature.tool.fixedInput.members { input[member.key] = member.value }
-    let output = try intent.step(for: .object(input)).run(on: store)
+    let usual = signature.tool.usualFields
+    let output = try intent.step(for: .object(input), fields: usual.isEmpty ? nil : FieldSelection(usual)).run(
+      on: store)
     return signature.tool.resultKey.map { [$0: output] } ?? output
   }
 

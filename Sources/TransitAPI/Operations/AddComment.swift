@@ -2,7 +2,7 @@ import TransitKit
 
 /// A comment that an operation leaves.
 package struct Note: Sendable {
-  private let text: String
+  let text: String
   private let author: String?
   private let staysOffForge: Bool
 
@@ -34,8 +34,10 @@ package struct Note: Sendable {
 package struct AddComment: TaskOperation {
   package static let signature = Signature(
     "add-comment", "Leave a note on a task.",
-    takes: [.task, Parameter("text", .string, required: true), Parameter("author", .string), .noBridge, .fields],
-    effect: .adds)
+    takes: [
+      .task, Parameter("text", .string, required: true), Parameter("author", .string).unadvertised, .noBridge, .fields,
+    ],
+    effect: .adds, tool: .init(usualFields: ["taskId", "displayId", "status"]))
 
   private let task: TaskReference
   private let note: Note

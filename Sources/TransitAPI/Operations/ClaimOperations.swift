@@ -8,13 +8,16 @@ private let terms = [
 /// It writes only if it is to claim the task.
 package struct NextTask: WriteOperation {
   private static let filters = TaskField.filters.flatMap { field in
-    [.project, .status].contains(field) ? field.filterParameters : field.filterParameters.map(\.unadvertised)
+    field == .project ? field.filterParameters : field.filterParameters.map(\.unadvertised)
   }
 
   package static let signature = Signature(
     "next-task", "The most urgent free task, or null. With claim, wins it.",
-    takes: [Parameter("claim", .boolean), Parameter("resume", .boolean, "Your unfinished task first")] + terms
-      + filters.map { $0.name == "status" ? Parameter($0.name, $0.kind, "Default: the ready ones") : $0 }
+    takes: [
+      Parameter("claim", .boolean), Parameter("resume", .boolean, "Your unfinished task first"),
+      Parameter("waitFor", .string),
+    ] + terms
+      + filters
       + [Parameter("query", .string), Parameter("overdue", .boolean).unadvertised],
     effect: .adds, usesNetwork: true, isAboutClaims: true, tool: .init(resultKey: "task"))
 
@@ -34,6 +37,9 @@ package struct NextTask: WriteOperation {
     query.isOverdue = input["overdue"]?.bool
     self.init(claiming: query, options: try input.claimOptions())
     claims = input["claim"] == true
+    guard claims || options.wait == .zero else {
+      throw TransitError.invalid("\"waitFor\" is a term of a claim. Add \"claim\": true.")
+    }
   }
 
   package func apply(in transaction: Transaction) throws -> RecordID? {
@@ -48,11 +54,29 @@ package struct NextTask: WriteOperation {
 
   package func step(keeping fields: FieldSelection?) -> Step {
     let writing = writingStep(keeping: fields)
-    guard !claims else { return writing }
+    guard !claims else {
+      return Step(writes: true, fields: fields) { store in
+        try claim(on: store) { try $1.json(ofClaimed: $0) } ?? .null
+      } within: { transaction in
+        guard options.wait == .zero else {
+          throw TransitError.invalid("A batch cannot wait. Give \"waitFor\" outside it.")
+        }
+        return try writing.within(transaction)
+      }
+    }
     func json(from store: TaskStore) throws -> JSON {
       try offer(from: store).map { task in try store.read { try $0.json(of: task) } } ?? .null
     }
     return Step(writes: false, fields: fields, alone: json, within: writing.within)
+  }
+
+  /// Wins a task, waiting for one if the options say so, and then reports it. Nil if there is none.
+  package func claim<Report>(on store: TaskStore, then report: (RecordID, Transaction) throws -> Report) throws
+    -> Report?
+  {
+    try store.waiting(for: query, options: options) { store in
+      try store.perform(self) { id, transaction in try id.map { try report($0, transaction) } }
+    }
   }
 
   /// The task that it would claim, as far as the clone knows.
@@ -109,20 +133,26 @@ package struct RenewClaim: WriteOperation {
 
 package struct ReleaseTask: TaskOperation {
   package static let signature = Signature(
-    "release-task", "Free a task's claim, whoever holds it.", takes: [.task, .comment.unadvertised, .fields],
+    "release-task", "Free a task's claim, whoever holds it.",
+    takes: [.task, .comment, Parameter("failed", .boolean, "Count an attempt"), .fields.unadvertised],
     effect: .overwrites, usesNetwork: true, isAboutClaims: true)
 
   private let task: TaskReference
   private let note: Note?
+  private let hasFailed: Bool
 
-  package init(_ task: TaskReference, noting note: Note?) {
+  package init(_ task: TaskReference, noting note: Note?, asFailed hasFailed: Bool = false) {
+    self.hasFailed = hasFailed
     self.task = task
     self.note = note
   }
 
-  package init(_ input: Input) throws { self.init(try input.task, noting: Note(input)) }
+  package init(_ input: Input) throws {
+    self.init(try input.task, noting: Note(input), asFailed: input["failed"] == true)
+  }
 
   package func apply(in transaction: Transaction) throws -> RecordID {
+    guard !hasFailed else { return try transaction.fail(task, because: note?.text ?? "No reason was given.") }
     let id = try transaction.release(task)
     try transaction.hasChanged(id)
       ? note?.leave(on: id, in: transaction) : note?.leaveUnlessLatest(on: id, in: transaction)
@@ -159,6 +189,7 @@ extension Input {
     var options = ClaimOptions()
     options.lease = try string("lease").map { try ClaimOptions.lease(parsing: $0) }
     options.isStrict = self["strict"] == true
+    options.wait = try string("waitFor").map { try ClaimOptions.time(parsing: $0, as: "time to wait") } ?? .zero
     options.resumes = self["resume"] == true
     return options
   }

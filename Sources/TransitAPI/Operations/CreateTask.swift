@@ -8,7 +8,9 @@ package struct CreateTask: TaskOperation {
   package static let signature = Signature(
     "create-task", "Add a task.",
     takes: [Parameter("name", .string, required: true), Parameter("type", .word(of: .type), required: true)]
-      + detailFields.flatMap(\.creationParameters) + [.checklist, .addItems.unadvertised, .fields.unadvertised],
+      + detailFields.flatMap(\.creationParameters) + [
+        .checklist, Parameter("discoveredFrom", .task), .addItems.unadvertised, .fields.unadvertised,
+      ],
     effect: .adds, usesNetwork: true, tool: .init(hasApp: true))
 
   private let name: String
@@ -25,6 +27,7 @@ package struct CreateTask: TaskOperation {
   package init(_ input: Input) throws {
     var details = try input.edit(of: Self.detailFields)
     details.type = TaskType(given: input.string("type") ?? "", strictly: true)
+    for source in try input.tasks("discoveredFrom") { details.link(.discoveredFrom, source) }
     self.init(input.string("name") ?? "", details: details)
   }
 

@@ -4,7 +4,7 @@ import TransitKit
 package struct MilestoneChange: Sendable, Equatable {
   static let parameters = [
     Parameter("description", .string, clearable: true),
-    Parameter("dueDate", .string, "2026-03-01, friday or 3d", clearable: true),
+    Parameter("dueDate", .string, "2026-03-01 or 3d", clearable: true),
   ]
 
   private var edit = MilestoneEdit()

@@ -52,6 +52,7 @@ package enum BoardJSON {
     object["waitingFor"] = context.waiting[task.id].map { JSON($0.map(\.handle)) }
     if let progress = context.subtaskProgress[task.id] { object["progress"] = progress.json }
     if task.checklistProgress.total > 0 { object["checklistProgress"] = task.checklistProgress.json }
+    if context.awaitsPerson(task) { object["waiting"] = true }
     if task.isOverdue(on: context.today) { object["overdue"] = true }
     if task.isDeferred(on: context.today) { object["deferred"] = true }
     return .object(object)

@@ -20,6 +20,28 @@ extension Transaction {
     let claim = try claim(on: id)
     object["confirmed"] = .bool(claim?.isConfirmed == true)
     object["claim"] = try claim?.json(at: view.time) ?? .null
+    object["context"] = try view.context(ofClaimOn: .id(id)).json
     return .object(object)
+  }
+}
+
+extension ClaimContext {
+  var json: JSON {
+    func json(_ task: TaskSummary, adding key: String, _ value: JSON) -> JSON {
+      .object(JSONObject((task.briefJSON.object?.members ?? []) + [.init(key, value)]))
+    }
+    let answers = answers.map { questions, answer -> JSON in
+      [
+        "question": JSON(questions.map(\.text).joined(separator: "\n\n").nonEmpty), "answer": .string(answer.text),
+        "author": .string(answer.author),
+      ]
+    }
+    return [
+      "parent": parent.map { json($0.summary, adding: "description", JSON($0.description)) } ?? .null,
+      "blockers": .array(blockers.map { json($0.task, adding: "lastNote", JSON($0.lastNote?.text)) }),
+      "answers": .array(answers),
+      "failures": .array(
+        failures.map { ["reason": .string($0.text), "author": .string($0.author), "date": JSON($0.creationDate)] }),
+    ]
   }
 }

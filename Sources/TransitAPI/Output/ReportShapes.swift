@@ -8,7 +8,7 @@ extension StoreStatus {
     return [
       "branch": JSON(branch), "remote": JSON(remote), "published": .bool(isPublished), "unpushed": JSON(unpushed),
       "unmerged": JSON(unmerged), "uncommitted": JSON(uncommitted), "unnumbered": try view.json(unnumbered),
-      "proposed": JSON(proposed),
+      "proposed": JSON(proposed), "outbox": JSON(outbox),
       "mode": .string(mode.rawValue), "refreshed": JSON(lastRefresh), "stale": .bool(isStale),
       "failure": refreshFailure?.json ?? .null,
       "untaken": untakenSource == nil ? .null : untaken,

@@ -101,7 +101,7 @@ enum TaskKeys {
     ]
   /// Those that only some commands or tasks give.
   static let occasional = [
-    "fields", "branch", "depth", "unknownWords", "secondsInStatus", "confirmed", "claim", "issue",
+    "fields", "branch", "depth", "unknownWords", "secondsInStatus", "confirmed", "claim", "context", "issue",
   ]
 }
 
@@ -156,7 +156,7 @@ extension SyncReport {
       "receivedFiles": JSON(receivedFiles),
       "pushedCommits": JSON(pushedCommits), "numbered": .array(numbered), "overrides": .array(overrides),
       "receivedCommits": JSON(receivedCommits), "receivedCode": .bool(receivedCode),
-      "leftUndone": JSON(leftUndone.map(\.message.commandLineText)),
+      "committedOn": JSON(committedOn), "leftUndone": JSON(leftUndone.map(\.message.commandLineText)),
     ]
   }
 }

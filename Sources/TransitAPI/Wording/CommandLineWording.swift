@@ -33,6 +33,7 @@ extension Remedy {
     case .abandonTask: .command("transit abandon \(subject)")
     case .releaseTask: .command("transit release \(subject)")
     case .force: .phrase("add --force")
+    case .nameActor: .phrase("pass --as NAME")
     case .goOffline: .phrase("add --offline")
     case .addProject: .guide("create one with", command: "transit project add NAME -d \"What it is about\"")
     case .nameProject: .phrase("say which project with -p NAME")

@@ -5,9 +5,13 @@ import TransitTerminal
 extension Option {
   static let lease = Option(
     "lease", value: "TIME", "Let the claim lapse after 90s, 30m, 2h or 1d, or 0 for never; else transit.lease")
+  static let waitFor = Option(
+    "wait-for", value: "TIME", "Wait up to 90s, 10m or 2h for a task, if one can become ready without a person")
   static let strict = Option("strict", "Fail even with --offline or transit.sync=false")
   static let force = Option("force", "Go ahead past a gate, or if you have lost your claim on the task")
 }
+
+private let failed = Option("failed", "Count a failed attempt; give the reason with -m")
 
 extension Command {
   static let claim = Command(
@@ -23,7 +27,9 @@ extension Command {
     try call.perform(ClaimTask(task, options: options)) { id, transaction in
       let until = try transaction.claim(on: id)?.expires.map { ", until \($0.localText)" } ?? ""
       try call.console.print(
-        json: transaction.json(ofClaimed: id), text: ["Claimed " + transaction.task(id).headline + Line(until, .dim)])
+        json: transaction.json(ofClaimed: id),
+        text: ["Claimed " + transaction.task(id).headline + Line(until, .dim)]
+          + transaction.view.context(ofClaimOn: .id(id)).lines(width: call.console.terminalWidth))
     }
   }
 
@@ -56,10 +62,17 @@ extension Command {
   static let release = Command(
     name: "release", summary: "Free a task's claim, whoever holds it",
     details:
-      "The task goes back to the status that it was claimed from, unassigned. A holder that has lost the task can no longer release it.",
-    operands: [Operand(name: "TASK", kind: .task)], options: [.comment, .force], writes: true, example: "release T-1"
+      "The task goes back to the status that it was claimed from, unassigned. A holder that has lost the task can no longer release it. "
+      + "After a failed attempt it goes behind untried work, and after transit.attempts of them it waits for a person.",
+    operands: [Operand(name: "TASK", kind: .task)], options: [failed, .comment, .force], writes: true,
+    example: "release T-1"
   ) { call in
-    try call.perform(ReleaseTask(call.task, noting: call.note()), report: "Released")
+    try call.perform(ReleaseTask(call.task, noting: call.note(), asFailed: call.has(failed))) { id, transaction in
+      let task = try transaction.task(id)
+      let count = task.failedAttempts == 0 ? "" : ", after \(task.failedAttempts.counted("failed attempt"))"
+      let remark = Line(count + (task.openQuestion == nil ? "" : ". It waits for a person"), .dim)
+      try call.console.print(json: transaction.view.json(of: id), text: ["Released " + task.headline + remark])
+    }
   }
 }
 
@@ -68,6 +81,7 @@ extension Invocation {
     var options = ClaimOptions()
     options.lease = try self[.lease].map { try ClaimOptions.lease(parsing: $0) }
     options.isStrict = has(.strict)
+    options.wait = try self[.waitFor].map { try ClaimOptions.time(parsing: $0, as: "time to wait") } ?? .zero
     return options
   }
 }
@@ -84,17 +98,20 @@ extension Claim {
     let warning = Style(color: .amber)
     let left = expires.map { Int($0.milliseconds - now.milliseconds) / 1000 }
     var standing = Line(state.rawValue, state == .lapsed ? warning : .plain)
-    if state == .working, let left { standing = standing + Line(", \(Self.span(left)) left", .dim) }
+    if state == .working, let left { standing = standing + Line(", \(left.asSpan) left", .dim) }
     if !isConfirmed { standing = standing + Line(", not confirmed", warning) }
     let place =
       Line([repository, branch].compactMap { $0 }.joined(separator: ":"), .dim)
       + Line(isBranchGone ? " is gone" : "", warning)
     let name = Line(task?.name ?? "(not on this branch)").clipped(to: 60)
-    return [Line(handle, .bold), Line(holder), Line(Self.span(age(at: now)) + " ago", .dim), standing, place, name]
+    return [Line(handle, .bold), Line(holder), Line(age(at: now).asSpan + " ago", .dim), standing, place, name]
   }
+}
 
-  private static func span(_ seconds: Int) -> String {
+extension Int {
+  /// So many seconds, in the largest unit of which they make two.
+  var asSpan: String {
     let units = [(86400, "d"), (3600, "h"), (60, "m")]
-    return units.first { seconds >= $0.0 * 2 }.map { "\(seconds / $0.0)\($0.1)" } ?? "\(seconds)s"
+    return units.first { self >= $0.0 * 2 }.map { "\(self / $0.0)\($0.1)" } ?? "\(self)s"
   }
 }

@@ -23,6 +23,7 @@ extension Command {
     options.onNotice = { _ in }
     options.isOffline = true
     options.backgroundProgram = nil
+    options.takesOutboxes = false
     let before = Array(call.operands.dropLast())
     let word = call.operands.last ?? ""
     let folder = zip(before, before.dropFirst()).first { Option.directory.answers(to: $0.0) }?.1 ?? call.namedFolder

@@ -13,15 +13,15 @@ extension Command {
       + "one with active subtasks, one whose ancestor is blocked, deferred or has ended, and one that the default branch has blocked, taken or ended. "
       + "With --claim it takes nothing that a gate would refuse, or that would put a column over its limit. With none, it says why and still succeeds.\n\n"
       + "It takes the query and the filters of list. With --claim it asks the remote, where the first claim wins; without, only a fresh clone does, once.",
-    operands: [.query], options: [claiming, resume, .lease, .strict] + Filters.options, writes: true,
+    operands: [.query], options: [claiming, resume, .lease, .waitFor, .strict] + Filters.options, writes: true,
     example: "next --claim --lease 30m --as builder"
   ) { call in
     let query = try Filters.query(call, onlyReady: true)
     var options = try call.claimOptions()
     options.resumes = call.has(resume)
     if call.has(claiming) { return try call.claimNext(matching: query, options: options) }
-    guard !call.has(.lease), !call.has(.strict) else {
-      throw call.arguments.failure("--lease and --strict are terms of a claim. Add --claim.")
+    guard !call.has(.lease), !call.has(.waitFor), !call.has(.strict) else {
+      throw call.arguments.failure("--lease, --wait-for and --strict are terms of a claim. Add --claim.")
     }
     guard let task = try NextTask(claiming: query, options: options).offer(from: call.store) else {
       return try call.console.print(json: .null, text: [])
@@ -34,12 +34,13 @@ extension Command {
 
 extension Invocation {
   fileprivate func claimNext(matching query: TaskQuery, options: ClaimOptions) throws {
-    try perform(NextTask(claiming: query, options: options)) { id, transaction in
-      guard let id else { return try console.print(json: .null, text: []) }
+    let printed: Void? = try NextTask(claiming: query, options: options).claim(on: store) { id, transaction in
       try console.print(
         json: transaction.json(ofClaimed: id),
-        text: sheet(of: id, claim: transaction.claim(on: id), in: transaction.view))
+        text: sheet(of: id, claim: transaction.claim(on: id), in: transaction.view)
+          + transaction.view.context(ofClaimOn: .id(id)).lines(width: console.terminalWidth, withComments: false))
     }
+    if printed == nil { try console.print(json: .null, text: []) }
   }
 
   fileprivate func sheet(of id: RecordID, claim: Claim?, in view: StoreView) throws -> [Line] {

@@ -46,6 +46,7 @@ extension Command {
   ) { call in
     var options = call.options
     options.waitsToPublish = false
+    options.takesOutboxes = false
     try TaskStore.refreshInBackground(
       at: call.namedFolder ?? ".", options: options,
       program: Host.executable(variables: options.environment) ?? "transit")

@@ -27,7 +27,9 @@ extension Invocation {
       if !blockers.isEmpty { console.warn("It still waits for \(blockers.joined(separator: ", ")).") }
       let place = Line(branch.map { ", on the branch " + $0 } ?? "", .dim)
       try console.print(
-        json: transaction.json(ofClaimed: id), text: ["Started " + transaction.task(id).headline + place])
+        json: transaction.json(ofClaimed: id),
+        text: ["Started " + transaction.task(id).headline + place]
+          + transaction.view.context(ofClaimOn: .id(id)).lines(width: console.terminalWidth))
     }
   }
 }

@@ -27,9 +27,12 @@ extension StoreStatus {
     lines += Self.lines(uncommitted.count, "file", "with uncommitted edits", items: uncommitted)
     lines += Self.lines(
       unnumbered.count, "task", "without a number", items: unnumbered.map { "\($0.handle) \($0.name)" })
+    if mode == .branch { lines += outboxLines }
     if hasUnpublishedCounter { lines.append("The task numbers given in this clone are not published yet.") }
     return lines + (mode == .branch ? untaken : [])
   }
+
+  private var outboxLines: [Line] { Self.lines(outbox.count, "change", "in \(StorePath.outbox), not taken in yet") }
 
   private var untaken: [Line] {
     let place = mode == .shared ? "that the board lacks" : "and not published before it was unshared"
@@ -62,8 +65,13 @@ extension StoreStatus {
     if let refreshFailure {
       lines.append(Line("The last sync failed. ", Style(.bold, color: .red)) + Line(refreshFailure.commandLineHint))
     }
-    lines += waiting + pending + untaken
+    lines += waiting + pending + untaken + outboxLines
     if let untakenSource { return lines + [Line("To take them, run: transit sync --from \(untakenSource.shellWord)")] }
+    guard outbox.isEmpty else {
+      return lines + [
+        "The next command outside a sandbox takes in any that are uncommitted. The others go when their branch is merged."
+      ]
+    }
     guard refreshFailure == nil else { return lines }
     return lines + [pending.isEmpty && !isStale ? "Nothing is waiting to be synced." : "Run: transit sync"]
   }

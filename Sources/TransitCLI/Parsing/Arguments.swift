@@ -19,6 +19,8 @@ struct Arguments {
   /// The word that was typed, where it starts several commands and none of them was named.
   let bareSubject: String?
   private(set) var operands: [String] = []
+  /// What follows `--`, for a command that runs a program.
+  private(set) var program: [String] = []
   private(set) var values: [String: [String]] = [:]
 
   init(_ words: [String]) throws(UsageError) {
@@ -37,7 +39,7 @@ struct Arguments {
     }.map { words[$0] }[...]
     while let word = rest.popFirst() {
       if word == "--" {
-        operands += rest
+        if command.runsProgram { program = Array(rest) } else { operands += rest }
         break
       }
       if isOption(word) { try take(word, from: &rest) } else { operands.append(word) }
@@ -120,6 +122,9 @@ struct Arguments {
   }
 
   private func verifyOperands() throws(UsageError) {
+    if command.runsProgram, program.isEmpty {
+      throw failure("COMMAND is missing. Put -- before it. Usage: \(command.usage)")
+    }
     var available = operands.count
     for operand in command.operands {
       guard available >= operand.count.lowerBound else {

@@ -76,6 +76,8 @@ struct Command: Sendable {
   var details: String?
   var operands: [Operand] = []
   var options: [Option] = []
+  /// Whether a program and its arguments follow, after `--`.
+  var runsProgram = false
   /// Whether it changes the store, and so takes the options of writes.
   var writes = false
   /// Whether it starts no background refresh of a shared board.
@@ -89,7 +91,8 @@ struct Command: Sendable {
   var firstWord: String { name.cut(at: " ")?.before ?? name }
   var allOptions: [Option] { options + (writes ? Option.ofWrites : []) + Option.global }
   var usage: String {
-    (["transit", name] + operands.map(\.synopsis) + (options.isEmpty ? [] : ["[OPTIONS]"])).joined(separator: " ")
+    (["transit", name] + operands.map(\.synopsis) + (options.isEmpty ? [] : ["[OPTIONS]"])
+      + (runsProgram ? ["-- COMMAND…"] : [])).joined(separator: " ")
   }
 }
 

@@ -29,7 +29,8 @@ enum CommandTable {
     ("Sharing", [.sync, .status, .commit, .resolve, .share, .unshare, .path]),
     ("Other trackers", [.import, .export, .bridgeAdd, .bridgeSync, .bridgePublish, .bridgeList, .bridgeRemove]),
     ("History and review", [.log, .diff, .undo, .report, .changelog, .check]),
-    ("Claims", [.claim, .renew, .claims, .release]), ("Programs and agents", [.prime, .intent, .mcp, .agentGuide]),
+    ("Claims", [.claim, .renew, .claims, .release, .ask, .answer]),
+    ("Programs and agents", [.setup, .runTasks, .prime, .intent, .mcp, .agentGuide]),
     (
       "Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]
     ),
@@ -44,7 +45,7 @@ enum CommandTable {
   ]
 
   /// Commands that git, a shell or the build calls. They are no promise.
-  static let hidden: [Command] = [.mergeDriver, .complete, .manual, .refresh]
+  static let hidden: [Command] = [.mergeDriver, .complete, .manual, .refresh, .attend]
 
   /// The words that start several commands, and what those are for. Such a word alone lists its subjects.
   static let subjects = [

@@ -14,6 +14,10 @@ package enum StorePath {
   package static let overflow = ".transit/overflow"
   /// On a shared board, notes which task changes of code branches have been taken in.
   package static let taken = ".transit/taken"
+  /// In a working tree of the code, holds the changes that could not be committed to the store where they were made.
+  package static let outbox = ".transit/outbox"
+  /// Notes which of those have been taken in, where their own files are not the store's to remove.
+  package static let receipts = ".transit/receipts"
   /// Lists the shared boards that the store has been moved back from.
   package static let unshared = ".transit/unshared"
   package static let commentsSuffix = ".comments"
@@ -40,7 +44,7 @@ package enum StorePath {
   package static func isOwn(_ path: String) -> Bool {
     kind(of: path) != nil || [config, attributes, unshared, workflow].contains(path)
       || [overflow, taken].contains(path.parentFolder)
-      || isView(path)
+      || isView(path) || path.parentFolder.parentFolder == receipts
   }
 
   package static func isView(_ path: String) -> Bool {

@@ -74,6 +74,8 @@ public struct Remedy: Sendable, Hashable, Codable {
     public static let releaseTask = Action(rawValue: "release-task")
     /// Make the change in spite of what stands against it.
     public static let force = Action(rawValue: "force")
+    /// Name the actor.
+    public static let nameActor = Action(rawValue: "name-actor")
     /// Do without the remote.
     public static let goOffline = Action(rawValue: "go-offline")
     /// Add a project.
@@ -158,6 +160,7 @@ extension Remedy {
     case .abandonTask: .phrase("abandon \(subject)")
     case .releaseTask: .phrase("release \(subject)")
     case .force: .phrase("force it")
+    case .nameActor: .phrase("name the same actor")
     case .goOffline: .phrase("work offline")
     case .addProject: .phrase("add a project")
     case .nameProject: .phrase("name a project")

@@ -5,7 +5,7 @@
 package enum TaskField: Int, CaseIterable, Sendable {
   case name, status, type, priority, assignee, labels, project, blockedBy, description, metadata
   case parent, milestone, dueDate, deferDate, links, rank
-  case estimate, sprint
+  case estimate, sprint, attempts, question
 
   private var definition: Entry {
     switch self {
@@ -96,6 +96,10 @@ package enum TaskField: Int, CaseIterable, Sendable {
         flag: Flag(
           "sprint", value: "SPRINT", help: "The sprint, by name, or current", filter: "Only this sprint; \"\" for none")
       )
+    case .attempts:
+      Entry("failedAttempts", .number, title: "Failed attempts", flag: nil)
+    case .question:
+      Entry("openQuestion", .line, title: "Open question", flag: nil)
     }
   }
 
@@ -118,6 +122,8 @@ package enum TaskField: Int, CaseIterable, Sendable {
 
   static let ofFormat1 = allCases.filter(\.isInFormat1)
   static let laterFields = allCases.filter { !$0.isInFormat1 }
+  /// The fields that failing, asking and answering write, and no edit does.
+  package static let ofSetbacks: [TaskField] = [.attempts, .question]
   /// The fields that name other tasks.
   package static let referringFields = allCases.filter { $0.kind.target == .task }
 
@@ -131,6 +137,8 @@ package enum TaskField: Int, CaseIterable, Sendable {
     all(leading: [.status, .type, .project, .labels]).filter { $0.entry.flag?.filter != nil }
   }
 
-  /// Every field: some first, in an order that a front end has always had, and then the others.
-  package static func all(leading: [TaskField]) -> [TaskField] { leading + allCases.filter { !leading.contains($0) } }
+  /// Every field that can be edited: some first, in an order that a front end has always had, and then the others.
+  package static func all(leading: [TaskField]) -> [TaskField] {
+    leading + allCases.filter { !(leading + ofSetbacks).contains($0) }
+  }
 }

@@ -21,7 +21,8 @@ extension JSON {
 /// Reads JSON values one after another.
 package struct JSONParser {
   private let bytes: [UInt8]
-  private var offset = 0
+  /// How many bytes have been read.
+  package private(set) var offset = 0
   package private(set) var line: Int
 
   package init(_ bytes: [UInt8], line: Int = 1) {

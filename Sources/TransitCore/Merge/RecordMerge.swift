@@ -119,6 +119,14 @@ extension AnyRecord {
     return try records.dropFirst().reduce(first) { try RecordMerge.merge(base: nil, ours: $0, theirs: $1) }
   }
 
+  /// The record with some fields, and their stamps, as an earlier version has them.
+  package func restoring(_ fields: [StoredField], from earlier: AnyRecord) throws -> AnyRecord {
+    var result = RecordFields(record)
+    let source = RecordFields(earlier.record)
+    for field in fields { result.copy(field, from: source) }
+    return try replacingValues(with: result.stored).replacingStamps(with: result.stamps)
+  }
+
   /// The record with the changes that were made to another copy since a common one, except where it has changed too.
   ///
   /// This is no merge of writes: it goes by the values alone, and leaves the stamps as they are.

@@ -66,18 +66,28 @@ public struct ClaimOptions: Sendable, Hashable {
   public var isStrict = false
   /// Whether the next task is the caller's own unfinished one, if there is any.
   public var resumes = false
+  /// How long to wait for a next task, if there is none and one can become ready without a person.
+  public var wait = Duration.zero
+  /// Whether the claim is for a run, which works on it in a worktree and on a branch that it has yet to make.
+  package var isForRun = false
+  /// Tasks not to take.
+  package var passesOver: Set<RecordID> = []
 
   /// Creates options: `ClaimOptions { $0.lease = .seconds(1800) }`.
   public init(_ configure: (inout ClaimOptions) -> Void = { _ in }) { configure(&self) }
 
   /// Reads `90s`, `30m`, `2h`, `1d`, or `0` for none.
   package static func lease(parsing text: String) throws(TransitError) -> Duration {
+    try time(parsing: text, as: "lease")
+  }
+
+  package static func time(parsing text: String, as noun: String) throws(TransitError) -> Duration {
     let word = text.trimmed.lowercased()
     let units: [Character: Int] = ["s": 1, "m": 60, "h": 3600, "d": 86400]
     if word == "0" || word.isEmpty { return .zero }
     guard let unit = word.last.flatMap({ units[$0] }), let count = Int(word.dropLast()), (0...999_999).contains(count)
     else {
-      throw .invalid("\(text.quoted) is not a lease. Expected a time such as 90s, 30m, 2h or 1d, or 0 for none.")
+      throw .invalid("\(text.quoted) is not a \(noun). Expected a time such as 90s, 30m, 2h or 1d, or 0 for none.")
     }
     return .seconds(count * unit)
   }

@@ -1,6 +1,6 @@
 /// A setting. Settings live in git config, under `transit.`, because a cloned store is untrusted.
 public struct Setting: Sendable, Hashable, RawRepresentable, CaseIterable {
-  package enum Kind: Sendable { case flag, seconds, interval, lease, line }
+  package enum Kind: Sendable { case flag, seconds, interval, count, lease, line }
 
   /// Its name, such as `autoCommit`.
   public let rawValue: String
@@ -36,8 +36,13 @@ public struct Setting: Sendable, Hashable, RawRepresentable, CaseIterable {
   /// How long a claim lasts without renewal.
   public static let lease = Setting("lease", .lease, nil, "How long a claim lasts without renewal, such as 30m")
 
+  /// After how many failed attempts a task waits for a person.
+  public static let attempts = Setting(
+    "attempts", .count, "3", "Failed attempts after which a task waits for a person; 0 for no limit")
   /// Every setting of this release.
-  public static let allCases = [sync, remote, project, dir, repo, autoCommit, commitPrefix, timeout, refresh, lease]
+  public static let allCases = [
+    sync, remote, project, dir, repo, autoCommit, commitPrefix, timeout, refresh, lease, attempts,
+  ]
 
   /// The setting with a name; nil if there is none.
   public init?(rawValue: String) {

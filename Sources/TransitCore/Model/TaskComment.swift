@@ -28,6 +28,7 @@ public struct TaskComment: Sendable, Hashable, Identifiable {
     var object: JSONObject = [
       "commentId": JSON(id), "author": .string(author), "creationDate": JSON(creationDate), "text": .string(text),
     ]
+    object["kind"] = kind.map { .string($0.rawValue) }
     if !losers.isEmpty { object["superseded"] = losers.json }
     return .object(object)
   }

@@ -68,6 +68,11 @@ public struct TaskOrder: Sendable, Hashable {
     return entries.prefix(wanted).map { tasks[$0.index] }
   }
 
+  /// The tasks in this order, but that those with fewer failed attempts come first.
+  package func untriedFirst(_ tasks: [TaskSummary]) -> [TaskSummary] {
+    Dictionary(grouping: tasks, by: \.failedAttempts).sorted { $0.key < $1.key }.flatMap { sorted($0.value) }
+  }
+
   package func precedes(_ a: TaskSummary, _ b: TaskSummary) -> Bool {
     let places = Self.places(ofRanks: [a.rank, b.rank].compactMap { $0 })
     return key(of: a, places: places) < key(of: b, places: places)

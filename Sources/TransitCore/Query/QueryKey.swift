@@ -67,7 +67,7 @@ package enum QueryKey: Sendable, Hashable {
 
 /// What `is:` takes.
 package enum QueryState: String, CaseIterable, Sendable {
-  case ready, blocked, overdue, active, ended
+  case ready, blocked, waiting, overdue, active, ended
 
   /// GitHub's words work too.
   package init?(named name: String) {

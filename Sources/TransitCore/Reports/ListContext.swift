@@ -10,5 +10,12 @@ package struct ListContext: Sendable, Hashable {
   /// How far the subtasks of each parent have got.
   package var subtaskProgress: [RecordID: TaskProgress] = [:]
 
+  /// The tasks that wait for a person by their claims, whatever their files say.
+  package var awaitingByClaims: Set<RecordID> = []
+
   package init() {}
+
+  package func awaitsPerson(_ task: TaskSummary) -> Bool {
+    (task.openQuestion != nil || awaitingByClaims.contains(task.id)) && !task.status.isTerminal
+  }
 }

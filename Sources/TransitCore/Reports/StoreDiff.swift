@@ -62,7 +62,7 @@ public struct StoreDiff: Sendable, Hashable {
   }
 
   /// Where the store is not beside the code: the tasks that the range's commits mention, by number.
-  public private(set) var mentions: [Mention] = []
+  public package(set) var mentions: [Mention] = []
   /// The tasks that changed, by number.
   public private(set) var tasks: [TaskChange] = []
   private var projectChanges: [RecordChange] = []
@@ -106,8 +106,6 @@ public struct StoreDiff: Sendable, Hashable {
     }
     workflowChange = .text(label: "workflow", lines: Self.unified(sides[0], sides[1]))
   }
-
-  package init(mentions: [Mention]) { self.mentions = mentions }
 
   package init(_ changes: [RecordChange], context: Context) throws {
     projectChanges = changes.filter { $0.latest.project != nil }

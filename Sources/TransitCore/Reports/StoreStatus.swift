@@ -20,6 +20,8 @@ public struct StoreStatus: Sendable, Hashable, Codable {
   public package(set) var unmerged = 0
   /// The store's files that differ from the last commit.
   public package(set) var uncommitted: [String] = []
+  /// The files in `.transit/outbox` whose changes have not been taken in.
+  public package(set) var outbox: [String] = []
   /// The tasks that wait for a number.
   public package(set) var unnumbered: [TaskSummary] = []
   /// Whether this clone has given out numbers that the remote does not know.

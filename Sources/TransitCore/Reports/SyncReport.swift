@@ -34,6 +34,9 @@ public struct SyncReport: Sendable, Hashable {
   /// What only someone else can finish, such as numbering a fork's tasks.
   public package(set) var leftUndone: [Notice] = []
 
+  /// The branch of the code on which a shared board's changes were committed, because the remote refused them.
+  public package(set) var committedOn: String?
+
   /// What became of ``SyncOptions/destination``.
   package enum Proposal: Sendable, Hashable {
     case open

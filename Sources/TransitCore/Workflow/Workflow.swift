@@ -108,6 +108,9 @@ extension Workflow {
     fields.first { $0.name.lowercased() == name.trimmed.lowercased() }
   }
 
+  /// Where an agent puts what it has finished.
+  package var handover: TaskStatus { statuses(in: .review).first ?? first(near: .done) }
+
   /// The first status of a category, or without one, of the nearest category.
   package func first(near category: StatusCategory) -> TaskStatus {
     TaskStatus(word: Self.nearest(to: category, among: statusWords.all))

@@ -18,6 +18,14 @@ package struct Signature: Sendable, Hashable, CustomStringConvertible {
 
   package var description: String { "\(name) <\(email)> \(seconds) \(zone)" }
 
+  /// Whether git would accept it in a commit.
+  package var isWellFormed: Bool {
+    !name.isEmpty && !(name + email).utf8.contains { $0 < .space || "<>".utf8.contains($0) }
+      && (0..<1 << 40).contains(seconds)
+      && zone.utf8.count == 5 && "+-".utf8.contains { $0 == zone.utf8.first }
+      && zone.utf8.dropFirst().allSatisfy(\.isDigit)
+  }
+
   var zoneMinutes: Int32 { Int32(zone).map { $0 / 100 * 60 + $0 % 100 } ?? 0 }
 }
 

@@ -23,8 +23,7 @@ extension Transport {
   /// Whether the URL is a word such as `no_push`, which people set to keep anything from being pushed.
   package var isDisabled: Bool {
     guard let url = remote.onlyURL, !url.contains(":") else { return false }
-    let path = url.resolved(against: repository.homeGit.directory)
-    return url == "/dev/null" || (!url.hasPrefix("~") && !Files.exists(path) && !Files.exists(path + ".git"))
+    return url == "/dev/null" || (!url.hasPrefix("~") && !url.isRepositoryPath(from: git(toReach: url).directory))
   }
 
   package func push(_ commit: ObjectID, to branch: String, expecting expected: ObjectID? = nil) throws -> PushOutcome {

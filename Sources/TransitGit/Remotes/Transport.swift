@@ -110,8 +110,11 @@ package final class Transport {
         return String(result.errorText[words.upperBound...].prefix { !$0.isNewline })
       }
       // Another fetch in this clone is moving the same ref, or the branch moved while it was being served.
-      let isPassing = ["cannot lock ref", "unable to update local ref", "not our ref", "incorrect old value"]
-        .contains { result.errorText.contains($0) }
+      // A worktree that is being made has no commit for a moment.
+      let isPassing = [
+        "cannot lock ref", "unable to update local ref", "not our ref", "incorrect old value", "worktrees/",
+      ]
+      .contains { result.errorText.contains($0) }
       attempts += 1
       guard isPassing, attempts < 6 else { throw failure(result) }
       for target in refspecs.compactMap({ $0.split(separator: ":").last.map(String.init) }) {
@@ -178,6 +181,16 @@ package final class Transport {
     try repository.deleteRefs(names.filter { $0.hasPrefix(ref + "/") || ref.hasPrefix($0 + "/") })
   }
 
+  /// The worktrees of a clone share its remotes, and a relative path may lead there only from the first.
+  func git(toReach url: String) -> GitCommand {
+    let (own, first) = (repository.homeGit, repository.layout.commonDirectory.parentPath)
+    guard !url.contains(":"), own.directory != first, !url.isRepositoryPath(from: own.directory),
+      url.isRepositoryPath(from: first),
+      RepositoryLayout(workTree: first)?.commonDirectory == repository.layout.commonDirectory
+    else { return own }
+    return GitCommand(directory: first, variables: own.variables)
+  }
+
   /// Settings go through the environment, where other users cannot read a password in a URL.
   private func configuredGit() throws -> GitCommand {
     let config = try repository.config
@@ -191,7 +204,7 @@ package final class Transport {
         if let value = config["remote.\(remote.name).\(key)"] { settings.append(("remote.\(gitName).\(key)", value)) }
       }
     }
-    return try repository.forWriting(repository.homeGit).configuring(settings).setting([
+    return try repository.forWriting(git(toReach: config.fetchURL(of: remote))).configuring(settings).setting([
       "GIT_REFLOG_ACTION": "transit"
     ])
   }
@@ -230,5 +243,11 @@ package final class Transport {
     let isRefusal = refusals.contains { (" " + message).contains(" " + $0) }
     let what = isRefusal ? "refused access" : "could not be reached"
     return TransportError(kind: isRefusal ? .refused : .unreachable, description: "\(remote.title) \(what): \(message)")
+  }
+}
+
+extension String {
+  func isRepositoryPath(from folder: String) -> Bool {
+    ["", ".git"].contains { Files.exists(resolved(against: folder) + $0) }
   }
 }

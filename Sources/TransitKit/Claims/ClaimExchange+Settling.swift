@@ -31,7 +31,7 @@ extension ClaimExchange {
           if record.isHalfRun(at: now) { renewed.renew(at: now) }
           // A claim goes where its holder works, so that it does not end with a worktree that they have left.
           try Place.establish(layout, durably: store.git.config.waitsForDisk)
-          renewed.place = Place(layout)
+          if !record.isOfRun { renewed.place = Place(layout) }
           if renewed != record { plan.hold(renewed) }
         }
         return Decision(plan: plan)
@@ -81,7 +81,9 @@ extension ClaimExchange {
         (claimedHere[task.id] ?? []).filter { $0.loss == nil }.map(\.record) + [book[task.id]].compactMap { $0 }
       return known.first { $0.isWorking && $0.isHeld(by: holder) }.map { ($0, isEvidentlyHeld($0, of: task, in: book)) }
     }
-    let due = own.filter { $0.record.isHalfRun(at: now) || $0.record.place != holder.place || !$0.isEvident }.map(
+    let due = own.filter {
+      $0.record.isHalfRun(at: now) || ($0.record.place != holder.place && !$0.record.isOfRun) || !$0.isEvident
+    }.map(
       \.record)
     if !due.isEmpty, let obstacle = try settle(renewing: (due.map(\.task), holder)),
       due.contains(where: { $0.isHalfRun(at: now) })

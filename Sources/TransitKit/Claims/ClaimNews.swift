@@ -6,6 +6,7 @@ struct ClaimNews: Hashable {
     case status(TaskStatus, Timestamp)
     case release(Timestamp)
     case reassignment(String)
+    case setbacks(Setbacks)
   }
 
   let task: RecordID
@@ -18,11 +19,13 @@ struct ClaimNews: Hashable {
   var branch: String?
 
   func apply(to book: inout ClaimBook, now: Timestamp) {
-    guard var record = book[task], !record.isReleased,
+    guard var record = book[task],
       claimant.map({ $0 == record.holder && seen == record.since }) ?? (record.since <= seen)
     else { return }
     let old = record
     switch change {
+    case .setbacks(let setbacks): record.setbacks = setbacks
+    case _ where record.isReleased: return
     case .status(let status, let date): if date >= record.statusDate { record.follow(status, at: date, now: now) }
     case .release(let date): record.release(at: date)
     case .reassignment(let name):
@@ -50,7 +53,7 @@ extension ClaimNews {
   var date: Timestamp? {
     switch change {
     case .status(_, let date), .release(let date): date
-    case .reassignment: nil
+    case .reassignment, .setbacks: nil
     }
   }
 
@@ -63,6 +66,9 @@ extension ClaimNews {
       object["status"] = .string(status.rawValue)
       object["statusCategory"] = .string(status.category.rawValue)
     case .release: break
+    case .setbacks(let setbacks):
+      object["attempts"] = JSON(setbacks.attempts)
+      object["waiting"] = .bool(setbacks.awaitsPerson)
     case .reassignment(let name): object["holder"] = .string(name)
     }
     return .object(object)
@@ -74,7 +80,8 @@ extension ClaimNews {
     else { return nil }
     let date = json["date"].string.flatMap { Timestamp($0) } ?? seen
     let status = Workflow.current.status(stored: json["status"], category: json["statusCategory"])
-    let change = status.map { .status($0, date) } ?? json["holder"].string.map(Change.reassignment) ?? .release(date)
+    let other: Change = json["attempts"] == .null ? .release(date) : .setbacks(Setbacks(json))
+    let change = status.map { .status($0, date) } ?? json["holder"].string.map(Change.reassignment) ?? other
     self.init(task: task, change: change, seen: seen, claimant: json["claimant"].string, branch: json["branch"].string)
   }
 }

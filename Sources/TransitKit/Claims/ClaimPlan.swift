@@ -17,6 +17,9 @@ struct ClaimPlan {
     /// The claim that it replaces.
     let previous: ClaimRecord?
 
+    /// The branch of the work, where that is not the current one.
+    var branch: String?
+
     var isNew: Bool { previous?.since != record.since }
   }
 
@@ -98,7 +101,10 @@ struct ClaimPlan {
       guard isConfirmed || state?.book[record.task] != record else { continue }
       let same = ledger.entries[key].flatMap { $0.record.since == record.since ? $0 : nil }
       ledger.entries[key] = ClaimLedger.Entry(
-        record: record, isConfirmed: isConfirmed, branch: branch, ownChange: same?.ownChange)
+        record: record, isConfirmed: isConfirmed,
+        branch: choices.first { $0?.record.task == record.task }??.branch ?? (record.isOfRun ? same?.branch : nil)
+          ?? branch,
+        ownChange: same?.ownChange)
     }
   }
 

@@ -27,6 +27,9 @@ package struct ClaimRecord: Hashable, Sendable {
   /// The names of those who have lost this claim, or held the task before it. The latest come last.
   private(set) var losers: [String] = []
 
+  /// The task's, for clones that do not have the branch on which those were written.
+  var setbacks = Setbacks()
+
   private static let mostLosers = 8
 
   package init(of task: RecordID, by holder: Holder, from: TaskStatus, since: Timestamp) {
@@ -38,6 +41,8 @@ package struct ClaimRecord: Hashable, Sendable {
     statusDate = since
   }
 
+  /// A run's claim is its holder's in any worktree, since no other has that name. One that was given by name has no lease.
+  var isOfRun: Bool { place == nil && leaseSeconds != nil }
   var isReleased: Bool { releaseDate != nil }
   /// It also tells which write made that change.
   var lastChange: Timestamp { releaseDate ?? statusDate }
@@ -113,7 +118,8 @@ extension ClaimRecord {
       "fromCategory": .string(from.category.rawValue), "statusCategory": .string(status.category.rawValue),
       "statusDate": JSON(statusDate),
       "leaseSeconds": JSON(leaseSeconds), "expires": JSON(expires), "released": JSON(releaseDate),
-      "base": JSON(base?.description), "losers": JSON(losers),
+      "base": JSON(base?.description), "losers": JSON(losers), "attempts": JSON(setbacks.attempts),
+      "waiting": .bool(setbacks.awaitsPerson),
     ]
   }
 
@@ -138,6 +144,7 @@ extension ClaimRecord {
     // Format 2 says only whether.
     releaseDate = json["released"] == true ? statusDate : date("released")
     base = json["base"].string.flatMap { ObjectID($0) }
+    setbacks = Setbacks(json)
     noteLosers(json["losers"].array?.compactMap(\.string) ?? [])
   }
 }

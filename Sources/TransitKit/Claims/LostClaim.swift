@@ -81,7 +81,7 @@ extension ClaimExchange {
     guard !ClaimLedger(of: layout).lostClaims.isEmpty else { return }
     // Beside the code, each worktree has its own files.
     let here = try Place(code.layout ?? store.git.layout)
-    let isHere = { (lostClaim: LostClaim) in !code.isBesideStore || lostClaim.place == here }
+    let isHere = { (lostClaim: LostClaim) in !code.isBesideStore || lostClaim.place ?? here == here }
     try ClaimLedger.update(in: store.git) { ledger in
       try correct(ledger.lostClaims.filter(isHere))
       ledger.lostClaims.removeAll(where: isHere)

@@ -2,34 +2,38 @@ import TransitCore
 
 /// Which tasks a claim could take. `next` and `list --ready` both ask here.
 struct Offers {
-  private enum Verdict { case offered, claimed, elsewhere }
+  enum Verdict { case offered, claimed, elsewhere, awaitingPerson }
 
   private enum Reason: String, CaseIterable {
     case claimed
+    case awaitingPerson = "waiting for a person"
     case assigned = "assigned to someone"
     case heldBack = "blocked, deferred or held back by the plan"
     case elsewhere = "waiting on another branch"
+    case passedOver = "not tried again by this run"
     case ended = "done or abandoned on the default branch"
   }
 
-  private let book: ClaimBook
-  private let view: StoreView
+  let book: ClaimBook
+  let view: StoreView
   /// The same store with the default branch's changes; nil if it has none.
   private let merged: StoreView?
   private let changedThere: Set<RecordID>
   private let worktrees: [WorkingFiles]
   /// The status that a claim gives, if that has a gate which counts.
   private let gated: TaskStatus?
+  private let mostAttempts: Int
 
   /// Over how many tasks claimers spread.
   private static let widestSpread = 256
 
-  init(_ book: ClaimBook, in view: StoreView, mainLine: MainLine, ignoringGate: Bool = false) throws {
+  init(_ book: ClaimBook, in view: StoreView, by exchange: ClaimExchange, ignoringGate: Bool = false) throws {
+    mostAttempts = book.records.isEmpty ? 0 : try exchange.store.settings.attempts
     let working = view.workflow.first(near: .working)
     gated = ignoringGate || view.workflow.requirements(of: working).isEmpty ? nil : working
     self.book = book
     self.view = view
-    let overlay = try mainLine.overlay(on: view.files)
+    let overlay = try exchange.mainLine.overlay(on: view.files)
     changedThere = Set(overlay?.branches.keys.map { $0 } ?? [])
     merged = try overlay.map { try StoreView($0, over: view.files, time: view.time, branches: $0.branches) }
     merged?.code = view.code
@@ -42,7 +46,7 @@ struct Offers {
     let isOpenThere = try openness(to: query)
     return try (candidates(query, in: view) + sentBack(query)).filter {
       try verdict(on: $0) == .offered && isOpenThere($0) && refusalAtGate(of: $0) == nil
-    }
+    }.map(withAttempts)
   }
 
   /// With a random number, it is any of those that have the first one's priority, unless the query has its own order.
@@ -54,10 +58,12 @@ struct Offers {
       try verdict(on: task) == .offered && isOpenThere(task) && isWanted(task) && refusalAtGate(of: task) == nil
     }
     let order = query.order ?? .priority
-    let all = try order.sorted(candidates(query, in: view) + sentBack(query))
+    let all = try order.untriedFirst((candidates(query, in: view) + sentBack(query)).map(withAttempts))
     guard let index = try all.firstIndex(where: isOffered) else { return nil }
     guard let random, order == .priority else { return all[index] }
-    let equals = all[index...].prefix { $0.priority == all[index].priority }.filter { book[$0.id]?.isWorking != true }
+    let equals = all[index...].prefix {
+      $0.priority == all[index].priority && $0.failedAttempts == all[index].failedAttempts
+    }.filter { book[$0.id]?.isWorking != true }
       .prefix(Self.widestSpread)
     let start = Int(random % UInt64(max(1, equals.count)))
     return try equals.dropFirst(start).first(where: isOffered) ?? all[index]
@@ -82,7 +88,7 @@ struct Offers {
   }
 
   /// Why there is nothing to take.
-  func shortage(of query: TaskQuery) throws -> Message {
+  func shortage(of query: TaskQuery, passingOver passed: Set<RecordID>) throws -> Message {
     guard !query.statuses.isEmpty else {
       return
         "There is nothing to take: the workflow has no status of the category ready. To add one, \(step: .editWorkflow)"
@@ -106,8 +112,10 @@ struct Offers {
     for task in active
     where query.statuses.contains(task.status) || (task.status.category == .working && task.assignee != nil) {
       counts[
-        try reason(
-          toPassOver: task, isReady: readyThere.contains(task.id) || (merged == nil && ready.contains(task.id))),
+        passed.contains(task.id)
+          ? .passedOver
+          : try reason(
+            toPassOver: task, isReady: readyThere.contains(task.id) || (merged == nil && ready.contains(task.id))),
         default: 0] += 1
     }
     let reasons = Reason.allCases.compactMap { reason in
@@ -122,7 +130,7 @@ struct Offers {
       "There is nothing to take: no task is \(statuses). Other statuses have \(active.count.counted("active task"))."
   }
 
-  private func refusalAtGate(of task: TaskSummary) throws -> String? {
+  func refusalAtGate(of task: TaskSummary) throws -> String? {
     guard let gated, var claimed = try view.source.task(withID: task.id)?.record else { return nil }
     // The claim itself gives it an assignee.
     claimed.values[.assignee] = .text(claimed.assignee ?? "its holder")
@@ -135,6 +143,7 @@ struct Offers {
     let verdict = try verdict(on: task)
     if verdict == .claimed { return .claimed }
     if verdict == .elsewhere { return .elsewhere }
+    if verdict == .awaitingPerson { return .awaitingPerson }
     if (there ?? task).assignee != nil { return .assigned }
     return isReady || there.map { $0.status != task.status } == true ? .elsewhere : .heldBack
   }
@@ -172,10 +181,25 @@ struct Offers {
     unfiltered.assignees = query.assignees
     unfiltered.includesAll = true
     let open = Set(try candidates(unfiltered, in: merged).map(\.id))
-    return { [view] task in try open.contains(task.id) || view.files.task(withID: task.id)?.record.summary != task }
+    return { [view] task in
+      try open.contains(task.id)
+        || view.files.task(withID: task.id)?.record.summary.setting(.attempts, to: task.values[.attempts]) != task
+    }
   }
 
-  private func verdict(on task: TaskSummary) throws -> Verdict {
+  /// The default branch may have the answer to a question that was asked on this one.
+  private func setbacks(of task: TaskSummary) throws -> Setbacks {
+    let there = changedThere.contains(task.id) ? try merged?.source.task(withID: task.id)?.record.summary : nil
+    return book.setbacks(of: there ?? task, lapse: (view.time, mostAttempts))
+  }
+
+  private func withAttempts(_ task: TaskSummary) throws -> TaskSummary {
+    let setbacks = try setbacks(of: task)
+    return setbacks.attempts == task.failedAttempts ? task : task.setting(.attempts, to: setbacks.attemptsValue)
+  }
+
+  func verdict(on task: TaskSummary) throws -> Verdict {
+    if try setbacks(of: task).awaitsPerson { return .awaitingPerson }
     guard let record = book[task.id] else { return try verdictOfWorktrees(on: task) }
     if record.isFree(at: view.time) { return .offered }
     if record.isWorking { return .claimed }

@@ -2,6 +2,8 @@ import TransitCore
 
 /// The rules for taking work.
 extension ChangeSet {
+  static let takeoverNote = "Taken over from"
+
   /// What is known of claims, which is read when it is first needed.
   @discardableResult
   func claimState() throws -> ClaimState {
@@ -24,19 +26,21 @@ extension ChangeSet {
     {
       return (own, nil)
     }
-    let offers = try Offers(claims.book, in: view, mainLine: context.claimExchange.mainLine, ignoringGate: isForced)
+    let offers = try Offers(claims.book, in: view, by: context.claimExchange, ignoringGate: isForced)
     let spread = state.isContended ? context.store.surroundings.random() : nil
     let column = view.workflow.column(of: view.workflow.first(near: .working))
     let occupants = isClaiming && column.limit != nil ? try offers.occupants(of: column) : nil
     let isFull = occupants.map { $0.count >= column.limit ?? .max } ?? false
-    let first = try offers.first(matching: query, spreadBy: spread) { !isFull || occupants?.contains($0.id) == true }
+    let first = try offers.first(matching: query, spreadBy: spread) {
+      !options.passesOver.contains($0.id) && (!isFull || occupants?.contains($0.id) == true)
+    }
     if let first { return (first.id, nil) }
     if isFull {
       return (
         nil, "There is nothing to take: \(column.title) is at its limit of \((column.limit ?? 0).counted("task"))."
       )
     }
-    return (nil, try offers.shortage(of: query))
+    return (nil, try offers.shortage(of: query, passingOver: options.passesOver))
   }
 
   /// Takes the first task that is offered: moves it to the first working status, and notes who took it and on which branch.
@@ -70,7 +74,7 @@ extension ChangeSet {
       guard claims.held[found.id] != nil else { return found }
       var claim = found
       claim.isOwn = true
-      claim.branch = branch
+      claim.branch = claims.choices.first { $0?.record.task == found.id }??.branch ?? branch
       return claim
     }
   }
@@ -91,9 +95,16 @@ extension ChangeSet {
     actor = options.actor?.trimmed.nonEmpty ?? actor
     let state = try claimState()
     let holder = try claimant(named: options.actor)
+    if context.store.isSandboxed {
+      guard let task = try pick(holder), let own = claims.book[task.id], own.isWorking, own.isHeld(by: holder) else {
+        throw TransitError.claimInSandbox
+      }
+      claims.subjects.insert(task.id)
+      return task.id
+    }
     let choice =
       try claims.granted.map { $0.dropFirst(claims.choices.count).first ?? nil }
-      ?? pick(holder).map { try choose($0, for: holder, lease: lease, isLeaseNamed: options.lease != nil) }
+      ?? pick(holder).map { try choose($0, for: holder, lease: lease, options: options) }
     claims.choices.append(choice)
     guard let choice, case let id = choice.record.task else { return nil }
     holder.take(choice.record, isMaking: true)
@@ -111,7 +122,7 @@ extension ChangeSet {
     return id
   }
 
-  private func choose(_ task: TaskRecord, for holder: Holder, lease: Duration?, isLeaseNamed: Bool) throws
+  private func choose(_ task: TaskRecord, for holder: Holder, lease: Duration?, options: ClaimOptions) throws
     -> ClaimPlan.Choice
   {
     let previous = claims.book[task.id]
@@ -128,15 +139,20 @@ extension ChangeSet {
     // Work that is under way stays in whichever working status it has reached.
     record.status = renewed?.status ?? (task.status.category == .working ? task.status : record.status)
     let seconds = lease.map { Int($0.components.seconds) }
-    record.leaseSeconds = (isLeaseNamed ? seconds : renewed?.leaseSeconds ?? seconds).flatMap { $0 > 0 ? $0 : nil }
+    record.leaseSeconds = (options.lease != nil ? seconds : renewed?.leaseSeconds ?? seconds).flatMap {
+      $0 > 0 ? $0 : nil
+    }
     record.renew(at: now)
-    record.branch = try context.claimExchange.publishedBranch()
+    if options.isForRun || renewed?.isOfRun == true { record.place = nil }
+    record.branch = options.isForRun ? nil : try context.claimExchange.publishedBranch()
+    record.setbacks.attempts = try renewed?.setbacks.attempts ?? setbacks(of: task, countingLapse: true).attempts
     record.repository = context.code.isForeign ? try context.code.name : nil
     record.base = renewed.map(\.base) ?? claims.state?.publishedTip
     record.noteLosers(
       previous.map { $0.losers + [$0.holder] } ?? claims.book.traces[task.id].map { $0.losers + [$0.lastHolder] } ?? [],
       except: holder.name)
-    return ClaimPlan.Choice(record: record, previous: previous)
+    return ClaimPlan.Choice(
+      record: record, previous: previous, branch: options.isForRun ? try context.code.branch(for: task).name : nil)
   }
 
   private func write(_ choice: ClaimPlan.Choice) throws {
@@ -149,7 +165,9 @@ extension ChangeSet {
     var edit = TaskEdit()
     edit.assignee = record.holder
     task.unassign()
-    if let branch = try context.code.branch {
+    task.values[.attempts] = record.setbacks.attemptsValue
+    task.values[.question] = .empty
+    if let branch = try choice.branch ?? context.code.branch {
       edit.metadata[ClaimMark.branch] = branch
     } else {
       edit.metadata[ClaimMark.commit] = try context.code.git.head()?.short
@@ -180,8 +198,9 @@ extension ChangeSet {
     guard let previous = choice.previous, previous.since != record.since, let expired = previous.expires,
       previous.hasLapsed(at: now)
     else { return }
-    _ = try comment(
-      on: task, "Taken over from \(previous.holder), whose lease ran out at \(expired).", author: record.holder)
+    try comment(
+      on: task, "\(Self.takeoverNote) \(previous.holder), whose lease ran out at \(expired).", author: record.holder,
+      as: .failure)
   }
 
   private func refuseIfTaken(_ task: TaskRecord, in book: ClaimBook, by holder: Holder) throws {

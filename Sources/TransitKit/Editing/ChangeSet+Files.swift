@@ -20,7 +20,7 @@ extension ChangeSet {
       func freePath() -> String {
         // Eight hex digits can collide, and a damaged file may sit at the path. Neither is overwritten.
         let short = importedPaths[draft.current.id] ?? newPath(false)
-        let isFree = !Files.exists(files.location.absolute(short)) && takenPaths.insert(short).inserted
+        let isFree = !files.hasFile(at: short) && takenPaths.insert(short).inserted
         return isFree ? short : newPath(true)
       }
       try Interruption.checkSignal()
@@ -41,12 +41,14 @@ extension ChangeSet {
       try store(draft) { StorePath.of(draft.current, taskPath: taskPath, inFull: $0) }
     }
     changes += addedViewEntries.map { FileChange(path: $0.path, old: nil, new: $0.file) }
-    return changes + FileChange.removing(removedComments.flatMap(\.files) + removedSprints.flatMap(\.files))
+    return changes + otherFiles
+      + FileChange.removing(removedComments.flatMap(\.files) + removedSprints.flatMap(\.files))
   }
 
   var commitMessage: CommitMessage {
     var message = message ?? summary
     if let name = context.namedActor ?? actor { message.name(actor: name.printable.shortened(to: Limits.nameLength)) }
+    message.author = context.origin?.author
     return message
   }
 
@@ -82,6 +84,7 @@ extension ChangeSet {
     }
     let recordCount = changedProjects.count + changedMilestones.count + sprintDrafts.changed.count + changedTasks.count
     let total = recordCount + addedComments.count + removedComments.count + removedSprints.count + views.count
+    guard total > 0 || otherFiles.isEmpty else { return CommitMessage("take in a change that alters no task") }
     guard let firstProject else { return CommitMessage(changes: lines, total: total) }
 
     // The subject is for what the user asked for.

@@ -4,6 +4,7 @@ import TransitCore
 extension ChangeSet {
   /// Extends the lease on a task, or on each of the caller's, and returns those tasks. It changes no file.
   func renew(_ named: TaskReference?, options: ClaimOptions) throws -> [RecordID] {
+    if context.store.isSandboxed { throw TransitError.claimInSandbox }
     claims.need = .leave
     claims.restsOnAll = true
     actor = options.actor?.trimmed.nonEmpty ?? actor
@@ -11,6 +12,7 @@ extension ChangeSet {
     let holder = try claimant(named: options.actor)
     let records = try named.map { [try renewable(task($0), by: holder)] } ?? workingClaims(of: holder, in: state)
     for var record in records where record.isWorking {
+      let isOfRun = record.isOfRun
       claims.isStrict = claims.isStrict || !claims.book.unconfirmed.contains(record.task)
       if let seconds = options.lease?.components.seconds { record.leaseSeconds = seconds > 0 ? Int(seconds) : nil }
       record.renew(at: now)
@@ -18,7 +20,7 @@ extension ChangeSet {
         claims.book[record.task] = record
         continue
       }
-      record.place = holder.place
+      if !isOfRun { record.place = holder.place }
       claims.hold(record)
     }
     claims.subjects.formUnion(records.map(\.task))
@@ -101,6 +103,7 @@ extension ChangeSet {
       shards[id.shard] = try shards[id.shard] ?? ClaimAuthority.knownText(ofShard: id.shard, in: context.store.git)
       return shards[id.shard]?.contains(id.description) == true
     }
+    try planSetbacks(where: isKnownAsClaimed)
     for draft in tasks.all {
       let after = draft.current
       guard !claims.released.contains(after.id) || claims.book[after.id]?.isReleased == false,
@@ -112,7 +115,8 @@ extension ChangeSet {
       let name = given ?? (claims.claimed.contains(after.id) ? claims.held[after.id]?.holder : nil)
       // A name holds its claims in every clone, even one that has not heard of them.
       let mayHoldUnseen =
-        fencing && (name ?? context.actor) != nil && after.isUnderWay && after.status.category != .working
+        fencing && (name ?? context.origin.map { $0.isNamed ? $0.actor : nil } ?? context.actor) != nil
+        && after.isUnderWay && after.status.category != .working
       let isTaken = before.assignee != nil && (before.isUnderWay || before.hasClaimMark)
       guard try isTaken || mayHoldUnseen || isKnownAsClaimed(after.id) else { continue }
 
@@ -120,8 +124,7 @@ extension ChangeSet {
       claims.subjects.insert(after.id)
       if mayHoldUnseen { claims.need = max(claims.need, .telling) }
       let holder = try context.holder(named: name)
-      let isLetGo = hasLetGo(holder, of: before, moving: after.status)
-      if fencing { try fence(after, from: holder, isForced: isForced, isLetGo: isLetGo) }
+      if fencing { try fence(before, from: holder, isForced: isForced, movingTo: after.status) }
       let record = claims.book[after.id].flatMap { $0.isReleased ? nil : $0 }
       if changes.isEmpty {
         // The repeat of a change that is saved here can still have work to do at the remote.
@@ -183,10 +186,15 @@ extension ChangeSet {
     }
   }
 
-  private func fence(_ task: TaskRecord, from holder: Holder, isForced: Bool, isLetGo: Bool = false) throws {
+  /// How a holder has lost a task, if it has and so must leave the task alone.
+  func loss(of task: TaskRecord, by holder: Holder, movingTo status: TaskStatus?) throws -> String? {
+    let loss = try claimState().loss(of: task.id, claimedAs: claims.book[task.id], by: holder)
+    return loss ?? (status.map { hasLetGo(holder, of: task, moving: $0) } == true ? "it was released" : nil)
+  }
+
+  func fence(_ task: TaskRecord, from holder: Holder, isForced: Bool, movingTo status: TaskStatus? = nil) throws {
     let state = try claimState()
-    let loss = state.loss(of: task.id, claimedAs: claims.book[task.id], by: holder)
-    guard let reason = loss ?? (isLetGo ? "it was released" : nil) else { return }
+    guard let reason = try loss(of: task, by: holder, movingTo: status) else { return }
     claims.subjects.insert(task.id)
     guard isForced else {
       claims.need = .leave
@@ -219,7 +227,7 @@ extension ClaimNews.Change {
     switch self {
     case .status(let status, let date): .status(status, max(date, earliest))
     case .release(let date): .release(max(date, earliest))
-    case .reassignment: self
+    case .reassignment, .setbacks: self
     }
   }
 }

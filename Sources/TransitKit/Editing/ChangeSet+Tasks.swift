@@ -72,7 +72,10 @@ extension ChangeSet {
     try move(task, to: .first(.backlog))
   }
 
-  package func comment(on task: some TaskNaming, _ text: String, author: String?) throws -> TaskComment {
+  @discardableResult
+  package func comment(on task: some TaskNaming, _ text: String, author: String?, as kind: TaskComment.Kind? = nil)
+    throws -> TaskComment
+  {
     guard !text.trimmed.isEmpty else { throw TransitError.invalid("The comment is empty. Give it some text.") }
     let task = try self.task(task)
     actor = actor ?? author?.trimmed.nonEmpty
@@ -80,6 +83,7 @@ extension ChangeSet {
     let text = try Limits.text(text, as: "comment")
     let (id, date) = newIdentity()
     var comment = TaskComment(id: id, taskID: task.id, author: author, creationDate: date, text: text)
+    comment.kind = kind
     comment.address(toIssueOf: task)
     comments.put(comment)
     return comment

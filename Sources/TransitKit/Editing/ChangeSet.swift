@@ -12,14 +12,21 @@ package final class ChangeSet {
     let actor: String?
 
     let claimExchange: ClaimExchange
-    let isForced: Bool
+    let forces: Bool
     let serverClaims: ServerClaims?
+    /// Who made the changes, where that is not the caller.
+    var origin: Origin?
+
+    var isForced: Bool { origin?.isForced ?? forces }
 
     /// The actor that the caller or the environment names.
-    var namedActor: String? { store.namedActor(actor) }
+    var namedActor: String? { origin.map(\.actor) ?? store.namedActor(actor) }
 
     /// Who is asking.
     package func holder(named given: String? = nil) throws -> Holder {
+      if let origin {
+        return Holder(origin.actor ?? origin.author.name, in: code.layout, isNamed: origin.isNamed, server: nil)
+      }
       let explicit = given?.trimmed.nonEmpty ?? actor?.trimmed.nonEmpty
       return Holder(try store.actor(named: explicit), in: code.layout, isNamed: explicit != nil, server: serverClaims)
     }
@@ -51,6 +58,12 @@ package final class ChangeSet {
   var claimWrites: [RecordID: (WriteMoment) -> WriteMoment] = [:]
   /// The projects, milestones and sprints that a user has added. Another clone may have added and renamed the same.
   var addedByName: Set<RecordID> = []
+  /// The tasks that have been answered. That is a write to their setbacks, even where the files show none.
+  var answered: Set<RecordID> = []
+  /// The records that come from a merge, and so have their stamps already.
+  var merged: Set<RecordID> = []
+  /// Changes to files that hold no record.
+  var otherFiles: [FileChange] = []
   /// The tasks that only a change of workflow has written to. Those writes lose to any that they have not seen.
   var relabelled: Set<RecordID> = []
   /// A message in place of the one that describes the changes.

@@ -115,7 +115,7 @@ struct ClaimStep<Value> {
       guard !items.isEmpty else { return head }
       return try store.git.writeCommit(
         tree: objects.writeTree(from: objects.root(of: head), changing: items), parents: head.map { [$0] } ?? [],
-        message: store.text(of: changes.commitMessage))
+        message: store.text(of: changes.commitMessage), author: changes.commitMessage.author)
     }
   }
 

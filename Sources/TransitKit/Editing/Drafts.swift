@@ -4,6 +4,8 @@ import TransitCore
 package struct Draft<Record: StoredRecord> {
   package let original: Stored<Record>?
   package var current: Record
+  /// Whether it is to be stored even if only its stamps change.
+  fileprivate(set) var isWritten = false
 
   init(_ stored: Stored<Record>) {
     original = stored
@@ -15,7 +17,7 @@ package struct Draft<Record: StoredRecord> {
     current = record
   }
 
-  var isChanged: Bool { original?.record != current }
+  var isChanged: Bool { isWritten || original?.record != current }
 }
 
 /// The records that a transaction has read or made, in the order that it met them.
@@ -44,13 +46,14 @@ package struct Drafts<Record: StoredRecord> {
     return stored.record
   }
 
-  package mutating func put(_ record: Record) {
+  package mutating func put(_ record: Record, isWritten: Bool = false) {
     unindexed.append(positions[record.id] ?? all.count)
     guard let position = positions[record.id] else {
       positions[record.id] = all.count
       return all.append(Draft(new: record))
     }
     all[position].current = record
+    if isWritten { all[position].isWritten = true }
   }
 
   /// Whether every file that was read is still as it was.

@@ -10,7 +10,9 @@ struct Stamper {
 
   /// A draft's record as it is to be stored.
   mutating func stamped<Record>(_ draft: Draft<Record>) throws -> Record {
-    guard draft.original != nil || changes.addedByName.contains(draft.current.id) else { return draft.current }
+    guard !changes.merged.contains(draft.current.id),
+      draft.original != nil || changes.addedByName.contains(draft.current.id)
+    else { return draft.current }
     let store = changes.context.store
     let now = try knownMoment ?? store.momentOfWrite()
     knownMoment = now
@@ -30,6 +32,7 @@ struct Stamper {
       let stored = [old.stored, draft.current.stored]
       for field in ClaimMark.fields where stored.contains(where: { $0[field] != nil }) { rewritten[field] = adjusted }
     }
+    for field in TaskField.ofSetbacks where changes.answered.contains(old.id) { rewritten[.key(field.key)] = now }
     return draft.current.stamped(
       since: old, at: changes.relabelled.contains(old.id) ? .derived : now, rewriting: rewritten)
   }

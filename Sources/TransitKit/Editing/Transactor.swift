@@ -44,7 +44,8 @@ package struct Transactor {
   package func run<Value>(committing: Bool? = nil, as purpose: Purpose = .edit, _ body: (ChangeSet) throws -> Value)
     throws -> Outcome<Value>
   {
-    try withoutActuallyEscaping(body) { body in
+    if store.isSandboxed { return try keepInOutbox(fencing: purpose != .relay, body) }
+    return try withoutActuallyEscaping(body) { body in
       var step = ClaimStep(self, committing: committing, fencing: purpose != .relay, drafting: body)
       do {
         let outcome = try write(committing: committing) {
@@ -100,12 +101,18 @@ package struct Transactor {
 
   /// Runs `body` and throws its changes away. It takes no lock and asks for no number.
   package func rehearse<Value>(as purpose: Purpose = .edit, _ body: (ChangeSet) throws -> Value) throws -> Value {
+    let (value, changes) = try draft(fencing: purpose != .relay, body)
+    _ = try changes.fileChanges()
+    return value
+  }
+
+  /// Runs `body` and checks its changes, as far as that can be done without the remote.
+  func draft<Value>(fencing: Bool, _ body: (ChangeSet) throws -> Value) throws -> (value: Value, changes: ChangeSet) {
     let changes = try changeSet(ids: IDSupply(random: random))
     let value = try body(changes)
     try changes.enforceGates()
-    try changes.planHandovers(fencing: purpose != .relay)
-    _ = try changes.fileChanges()
-    return value
+    try changes.planHandovers(fencing: fencing)
+    return (value, changes)
   }
 
   /// Changes that the caller saves itself, under a lock that it holds.

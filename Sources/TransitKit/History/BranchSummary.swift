@@ -50,7 +50,23 @@ struct BranchSummary {
       if tasks.isEmpty { monitor.warn("A commit mentions \(name), which is not on the board.") }
       return tasks.map { StoreDiff.Mention($0.record, closes: closed.contains(name), commits: commits[name] ?? []) }
     }
-    return StoreDiff(mentions: mentions)
+    var diff = try outboxChanges(in: tip, notIn: others, over: files)
+    diff.mentions = mentions
+    return diff
+  }
+
+  /// What the entries that a branch carries would change.
+  private func outboxChanges(in tip: ObjectID, notIn others: [ObjectID], over files: WorkingFiles) throws -> StoreDiff {
+    let objects = try code.git.objects
+    let known = Set(try others.flatMap { try objects.outboxFiles(in: $0).map(\.path) })
+    let carried = try objects.outboxFiles(in: tip).filter { !known.contains($0.path) }
+    let entries = try objects.outboxEntries(in: carried, skip: monitor.report).map(\.entry)
+    var diff = try StoreDiff(entries.recordChanges(after: [])) { id, kind in
+      kind == .task ? try files.task(withID: id).map { .task($0.record) } : try files.directory().record(id)
+    }
+    let workflows = entries.compactMap(\.workflow)
+    diff.noteWorkflow(from: workflows.first?.old, to: workflows.last?.new)
+    return diff
   }
 
   /// The number that an old name stands for, so that mentions of either count together.

@@ -22,8 +22,10 @@ struct Comparison {
   func diff(_ range: String?) throws -> StoreDiff {
     let objects = try store.objects
     let ends = try range.map(ends(of:)) ?? endsOfBranch()
-    let changes = try objects.recordChanges(
-      in: objects.storeChanges(from: ends.old, to: ends.new), skip: monitor.report)
+    let entries = try objects.outboxEntries(
+      in: objects.outboxFiles(inStore: ends.new, notIn: ends.old), skip: monitor.report)
+    let changes = try entries.map(\.entry).recordChanges(
+      after: objects.recordChanges(in: objects.storeChanges(from: ends.old, to: ends.new), skip: monitor.report))
     var diff = try StoreDiff(changes) { id, kind in
       try objects.find(id, kind, in: ends.new) ?? objects.find(id, kind, in: ends.old)
     }

@@ -181,12 +181,14 @@ struct Converter {
     let text = try Limits.text(isOwn ? comment.text : comment.text.withLineFeeds, as: "comment")
     let written = try date(comment.date)
     let words = comment.id.map { [$0] } ?? [written?.civil.dateText ?? "", comment.author ?? "", text]
-    return TaskComment(
+    var converted = TaskComment(
       id: try comment.id.flatMap { isOwn ? RecordID($0) : nil }
         ?? RecordID(derivedFrom: ["comment", task.id.description] + words), taskID: task.id,
       author: comment.author?.printable.trimmed.shortened(to: Limits.nameLength).nonEmpty ?? format.rawValue,
       creationDate: written ?? task.creationDate,
       text: text)
+    converted.kind = comment.kind
+    return converted
   }
 
   /// The id that this record gets in every import and every clone.

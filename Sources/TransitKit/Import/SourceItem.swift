@@ -7,6 +7,7 @@ struct SourceItem {
     var author: String?
     var date: String?
     var text: String
+    var kind: TaskComment.Kind?
   }
 
   /// Where the record is, for a message: "line 3".

@@ -45,18 +45,20 @@ final class Searcher {
       guard !isOfCommit else { return others }
       let index = try index ?? SearchIndex(view.files)
       self.index = index
-      return try index.scores(for: query).filter { view.branches[$0.key] == nil }.merging(others) { $1 }
+      let overlaid = overlaidTasks
+      return try index.scores(for: query).filter { !overlaid.contains($0.key) }.merging(others) { $1 }
     } catch let error as SQLiteError {
       throw TransitError(.gitFailed, "SQLite could not search: \(error.message). Transit needs an SQLite with FTS5.")
     }
   }
 
+  private var overlaidTasks: Set<RecordID> { view.files.overlaidTasks.union(view.branches.keys) }
   private var isOfCommit: Bool { view.source is CommitFiles }
 
   private func unindexedTasks() throws -> [(TaskRecord, [TaskComment])] {
     if let unindexed { return unindexed }
     let source = view.source
-    let ids = isOfCommit ? try source.summaries(.all).map(\.id) : Array(view.branches.keys)
+    let ids = isOfCommit ? try source.summaries(.all).map(\.id) : Array(overlaidTasks)
     let tasks = try ids.compactMap(source.task(withID:)).map { ($0.record, try source.comments(on: $0)) }
     unindexed = tasks
     return tasks

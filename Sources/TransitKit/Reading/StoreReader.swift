@@ -6,11 +6,13 @@ package struct StoreReader {
   private let monitor: Monitor
   /// Answers the queries that keep to what a claim could take.
   var offers: StoreView.Offers?
+  var awaiting: ((StoreView) throws -> Set<RecordID>)?
   /// Gives the name that `me` stands for.
   package var actor: (() throws -> String)?
   var code: CodeRepository?
   /// What a program that goes on running keeps between its calls.
   package var memory: ListingMemory?
+  let overlay = OutboxOverlay()
   private let lookElsewhere: (TaskReference) throws -> Void
 
   /// - Parameters:
@@ -27,14 +29,15 @@ package struct StoreReader {
   package func files() -> WorkingFiles {
     // A sync can have brought another workflow since the call began.
     store.location.adoptWorkflow()
-    return WorkingFiles(store.location, skip: monitor.report, lookElsewhere: lookElsewhere)
+    return WorkingFiles(store.location, overlay: overlay.files, skip: monitor.report, lookElsewhere: lookElsewhere)
   }
 
   /// The files, for showing.
   package func view() throws -> StoreView {
     store.location.adoptWorkflow()
     let files = WorkingFiles(
-      store.location, caching: .quickest(memory), skip: monitor.report, lookElsewhere: lookElsewhere)
+      store.location, overlay: overlay.files, caching: .quickest(memory), skip: monitor.report,
+      lookElsewhere: lookElsewhere)
     return try view(of: files, over: files)
   }
 
@@ -44,6 +47,7 @@ package struct StoreReader {
     let view = try StoreView(
       source, over: files, time: store.surroundings.now(), branches: branches, warn: monitor.warnOnce)
     view.offers = offers
+    view.awaiting = awaiting
     view.code = code
     if let actor { view.actor = actor }
     return view

@@ -16,6 +16,8 @@ package final class StoreView {
   typealias Offers = (TaskQuery, StoreView) throws -> [TaskSummary]
   /// Nil for a view of the past, where claims do not count.
   var offers: Offers?
+  /// Gives the tasks that wait for a person by their claims; nil for a view of the past.
+  var awaiting: ((StoreView) throws -> Set<RecordID>)?
   /// Gives the name that `me` stands for.
   package var actor: () throws -> String = { throw TransitError.invalid("There is no actor here. Give a name.") }
   /// The repository of the code that the reader is in; nil where there is none to go by.
@@ -45,7 +47,10 @@ package final class StoreView {
   package func countedTasks(matching query: TaskQuery) throws -> (tasks: [TaskSummary], total: Int) {
     let all = try unordered(query, among: nil)
     if let contradiction = query.contradiction { warn(Message(contradiction)) }
-    let tasks = (query.order ?? .board).sorted(all, limit: query.limit)
+    let order = query.order ?? .board
+    let tasks =
+      query.keepsToUnclaimed && order == .priority
+      ? query.limited(order.untriedFirst(all)) : order.sorted(all, limit: query.limit)
     warnOfUnknownWords(in: tasks)
     return (tasks, all.count)
   }
@@ -66,6 +71,7 @@ package final class StoreView {
     if let filter {
       try tasks.removeAll { try !filter.accepts($0, mustBeAskedFor: !isListed[$0.status.word.position]) }
     }
+    if query.keepsToUnclaimed { tasks.removeAll { $0.openQuestion != nil } }
     if query.omitsHeldBack { tasks = try withoutHeldBack(tasks) }
     guard let isBlocked = query.isBlocked else { return tasks }
     let waiting = try waiting(among: tasks)
@@ -92,6 +98,17 @@ package final class StoreView {
         try (named + standIns.of(task, blockedBy: named)).filter { !$0.status.isTerminal })
       if !blockers.isEmpty { waiting[task.id] = blockers }
     }
+  }
+
+  package func awaitingByClaims() throws -> Set<RecordID> { try awaiting?(self) ?? [] }
+
+  package func context(ofClaimOn task: TaskReference) throws -> ClaimContext {
+    let own = try detail(of: task)
+    let blockers = try own.blockers.filter(\.status.isTerminal).map {
+      ClaimContext.Blocker($0, lastNote: try detail(of: .id($0.id)).comments.last)
+    }
+    return ClaimContext(
+      parent: try own.task.parentID.flatMap(source.task(withID:))?.record, blockers: blockers, comments: own.comments)
   }
 
   /// What the rows or cards of some tasks show beyond their own fields.
@@ -168,6 +185,8 @@ package final class StoreView {
     }
     board.context = try context(of: board.tasks, countingSubtasks: false)
     board.context.subtaskProgress = try source.subtaskProgress()
+    // Cards can be shown without git.
+    board.context.awaitingByClaims = (try? awaitingByClaims()) ?? []
     return board
   }
 }

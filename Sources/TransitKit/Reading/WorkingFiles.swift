@@ -17,18 +17,22 @@ package final class WorkingFiles: TaskSource {
   let index: TaskIndex
   let skip: (FileProblem) -> Void
   private let lookElsewhere: (TaskReference) throws -> Void
+  private let overlay: FileOverlay
   private var knownSuspects: Set<RecordID>?
 
   /// - Parameters:
   ///   - location: The store.
+  ///   - overlay: Files that stand in for those at their paths. Nil is no file.
   ///   - caching: How far to rely on the cache.
   ///   - skip: Receives each damaged file.
   ///   - lookElsewhere: Throws an error that says where a missing task is, if it can.
   package init(
-    _ location: StoreLocation, caching: Caching = .checked, skip: @escaping (FileProblem) -> Void = { _ in },
+    _ location: StoreLocation, overlay: [String: [UInt8]?] = [:], caching: Caching = .checked,
+    skip: @escaping (FileProblem) -> Void = { _ in },
     lookElsewhere: @escaping (TaskReference) throws -> Void = { _ in }
   ) {
     self.location = location
+    self.overlay = FileOverlay(overlay)
     self.skip = skip
     self.lookElsewhere = lookElsewhere
     index = TaskIndex(of: location, caching: caching)
@@ -37,6 +41,21 @@ package final class WorkingFiles: TaskSource {
   private var root: String { location.root }
 
   package func explainAbsence(of reference: TaskReference) throws { try lookElsewhere(reference) }
+
+  /// The tasks that the overlay adds, changes or comments on. The caches know nothing of that.
+  var overlaidTasks: Set<RecordID> { Set(overlay.tasks.values.map(\.id)).union(overlay.commentPaths.keys) }
+
+  func hasFile(at path: String) -> Bool { overlay.files[path] != nil || Files.exists(location.absolute(path)) }
+
+  func file(at path: String) throws(FileProblem) -> StoreFile? {
+    guard let overlaid = overlay.files[path] else { return try StoreFile(path, under: root) }
+    return overlaid.map { StoreFile(path: path, bytes: $0) }
+  }
+
+  func paths(below folder: String, depth: Int = StorePath.maximumDepth) throws -> [String] {
+    let paths = try StoreFile.paths(below: folder, under: root, depth: depth)
+    return overlay.files.isEmpty ? paths : (paths + overlay.files.keys.filter { $0.hasPrefix(folder + "/") }).sortedSet
+  }
 
   /// Checks every file now, which makes many lookups cheaper than checking for each.
   func checkAllFiles() throws { try index.listings() }
@@ -72,19 +91,20 @@ package final class WorkingFiles: TaskSource {
   }
 
   package func projects() throws -> [Stored<Project>] {
-    try records(at: StoreFile.paths(below: StorePath.projects, under: root), skip: skip)
+    try records(at: paths(below: StorePath.projects), skip: skip)
   }
 
   package func milestones() throws -> [Stored<Milestone>] {
-    try records(at: StoreFile.paths(below: StorePath.milestones, under: root), skip: skip)
+    try records(at: paths(below: StorePath.milestones), skip: skip)
   }
 
   package func sprints() throws -> [Stored<Sprint>] {
-    try records(at: StoreFile.paths(below: StorePath.sprints, under: root), skip: skip)
+    try records(at: paths(below: StorePath.sprints), skip: skip)
   }
 
   package func referrers(to id: RecordID) throws -> [TaskRecord] {
-    let tasks: [Stored<TaskRecord>] = try records(at: index.paths(naming: LookupKey.of(.id(id))).sortedSet, skip: skip)
+    let paths = try index.paths(naming: LookupKey.of(.id(id))) + overlay.paths { $0.values.namedTasks.contains(id) }
+    let tasks: [Stored<TaskRecord>] = try records(at: paths.sortedSet, skip: skip)
     return tasks.map(\.record).filter { $0.values.namedTasks.contains(id) }
   }
 
@@ -110,7 +130,7 @@ package final class WorkingFiles: TaskSource {
   private func keptProgress(of parents: [TaskSummary]) throws -> [RecordID: TaskProgress]? {
     let listings = try index.listings()
     let parts = listings.compactMap(\.decoded?.progress)
-    guard parts.count == listings.count else { return nil }
+    guard parts.count == listings.count, overlay.files.isEmpty else { return nil }
     return parents.reduce(into: [:]) { progress, parent in
       let shares = parts.compactMap { $0[parent.id] }
       guard !shares.isEmpty else { return }
@@ -152,7 +172,7 @@ package final class WorkingFiles: TaskSource {
   package func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
     var damage: [FileProblem] = []
     func load(_ keys: Set<Int64>) throws -> [Stored<TaskRecord>] {
-      let paths = try keys.flatMap(index.paths(holding:)).sortedSet
+      let paths = try (keys.flatMap(index.paths(holding:)) + overlay.paths(where: reference.matches)).sortedSet
       return try records(at: paths) { damage.append($0) }
     }
     var tasks = try load([LookupKey.of(reference)])
@@ -190,7 +210,9 @@ package final class WorkingFiles: TaskSource {
     let paths = try folders.filter { folder in
       task.files.contains { StorePath.folder(folder, holdsCommentsOf: id, storedAt: $0.path) }
     }.flatMap { try StoreFile.paths(below: $0, under: root, depth: 0) }
-    return try records(at: paths, skip: skip).filter { $0.record.taskID == id }
+    return try records(at: (paths + (overlay.commentPaths[id] ?? [])).sortedSet, skip: skip).filter {
+      $0.record.taskID == id
+    }
   }
 
   /// Calls `packed` for each task that has one file, and `joined` for each that may have more.
@@ -201,7 +223,7 @@ package final class WorkingFiles: TaskSource {
     let listings = try index.listings()
     let suspects = suspects(in: listings)
     let passes = indexFilter.packedTest
-    var suspectPaths: [String] = []
+    var suspectPaths = Array(overlay.tasks.keys)
     for listing in listings {
       listing.visit { entry in
         guard entry.isTask, case let task = entry.task else { return }
@@ -209,14 +231,14 @@ package final class WorkingFiles: TaskSource {
         if passes(task) { packed(task) }
       }
     }
-    let twins: [Stored<TaskRecord>] = try records(at: suspectPaths, skip: skip)
+    let twins: [Stored<TaskRecord>] = try records(at: suspectPaths.sortedSet, skip: skip)
     twins.map(\.record).filter(indexFilter.passes).forEach(joined)
   }
 
-  /// Names the damaged files, and returns the ids of the tasks that may have a twin.
+  /// Names the damaged files, and returns the ids of the tasks that may have a twin, or are overlaid.
   private func suspects(in listings: [FolderListing]) -> Set<RecordID> {
     if let knownSuspects { return knownSuspects }
-    var suspects: Set<RecordID> = []
+    var suspects = Set(overlay.tasks.values.map(\.id))
     var problems: [FileProblem] = []
     for listing in listings where listing.decoded == nil {
       listing.visit { entry in
@@ -236,7 +258,7 @@ package final class WorkingFiles: TaskSource {
 
   private func records<Record>(at paths: [String], skip: (FileProblem) -> Void) throws -> [Stored<Record>] {
     let files = paths.compactMap { path -> StoreFile? in
-      do throws(FileProblem) { return try StoreFile(path, under: root) } catch {
+      do throws(FileProblem) { return try file(at: path) } catch {
         skip(error)
         return nil
       }

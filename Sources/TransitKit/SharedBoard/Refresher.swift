@@ -72,12 +72,12 @@ struct Refresher {
   /// Before a read of a board that is long out of date, waits for a refresh. Returns what to say if there is none.
   func freshen(running program: String) throws -> Message? {
     let (last, now) = (state.lastRefresh, store.surroundings.now())
-    guard host.isWritable, case let schedule = try RefreshSchedule(of: store, state: state), schedule.isOn,
+    guard case let schedule = try RefreshSchedule(of: store, state: state), schedule.isOn,
       last == nil ? state.seenAt != nil : schedule.isStale(since: last, at: now)
     else { return nil }
     let hasJustWaited =
       state.lastVainWait.map { ($0..<$0.adding(seconds: Self.secondsBetweenWaits)).contains(now) } ?? false
-    if !store.surroundings.isOffline, !hasJustWaited {
+    if host.isWritable, !store.surroundings.isOffline, !hasJustWaited {
       let isRefreshed = { state.lastRefresh.map { $0 != last } ?? false }
       try start(program)
       _ = try Waiting.until(patience: Self.longestWait) {
@@ -89,7 +89,8 @@ struct Refresher {
     let age =
       last.map { "was last refreshed \((now.seconds - $0.seconds).span) ago, at \($0.localText)" }
       ?? "could not be refreshed"
-    return "This board \(age), so it may be behind. To wait for the latest, \(step: .sync)"
+    let way: Message = host.isWritable ? " To wait for the latest, \(step: .sync)" : ""
+    return "This board \(age), so it may be behind.\(way)"
   }
 
   /// Says once what went wrong in the background, and starts a process if one is wanted or due.

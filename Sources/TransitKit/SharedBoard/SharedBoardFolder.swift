@@ -75,7 +75,9 @@ struct SharedBoardFolder {
 
   /// A copy of a ref's files outside the git directory, for a clone that cannot be written to.
   func temporaryCopy(of ref: String) throws -> (location: StoreLocation, lease: TemporaryFolder) {
-    let lease = try TemporaryFolder(in: surroundings.variables["TMPDIR"]?.nonEmpty ?? "/tmp")
+    let usual = surroundings.variables["TMPDIR"]?.nonEmpty ?? "/tmp"
+    let lease = try TemporaryFolder(in: access(usual, W_OK) == 0 ? usual : host.workTree)
+    try Files.write("*\n".bytes, to: lease.path + "/.gitignore")
     let copy = SharedBoardFolder(at: lease.path, in: host, surroundings: surroundings)
     try copy.writeFiles(of: ref)
     return (copy.location, lease)

@@ -100,6 +100,9 @@ final class SharedBoardRoute: SyncRoute {
   func stop(for error: TransitError) throws { throw error }
 
   func stop(for obstacle: NumberingObstacle) throws {
+    if sync.report.committedOn != nil, obstacle.refusingRemote != nil {
+      return leave("New tasks get their numbers when the board takes them.")
+    }
     guard options.destination != nil, obstacle.refusingRemote != nil else {
       throw TransitError(.syncFailed, advising: obstacle.message)
     }
@@ -138,6 +141,11 @@ final class SharedBoardRoute: SyncRoute {
     guard !options.isAutomatic, let code = CodeBranches(of: writer, through: transport) else { return }
     let sources = try code.defaultBranch() + (options.source.map(code.branch(named:)) ?? [])
     for source in sources {
+      if case let count = try OutboxIntake(transactor).take(from: source.tip), count > 0 {
+        sync.report.source = source.name
+        sync.report.takenFiles += count
+        sync.note(Arrival(files: count))
+      }
       let untaken = try UntakenSearch(on: store).versions(in: source.tip, working: source.working)
       guard let taken = try writer.take(untaken, from: source.tip, named: source.name), !taken.changes.isEmpty else {
         continue
@@ -167,7 +175,11 @@ final class SharedBoardRoute: SyncRoute {
       return nil
     }
     guard !outgoing.isEmpty else { return nil }
-    if options.isAutomatic, try Publications(in: repository).isProposal(head) { return nil }
+    if options.isAutomatic,
+      try Publications(in: repository).isProposal(head) || BranchDelivery.isNote(repository.objects.commit(head))
+    {
+      return nil
+    }
     // A forge makes the first branch that it receives the default one.
     guard try tip != nil || remote.transport.hasBranches() else {
       state.lastAttempt = nil
@@ -179,16 +191,35 @@ final class SharedBoardRoute: SyncRoute {
     do {
       if let reason = try remote.push(head, onto: tip) { return reason }
     } catch let error as TransportError where error.kind == .refused {
-      throw TransitError(
-        .syncFailed,
-        advising:
-          "\(error.description.sentence) Your changes are safe here. If the branch is protected, publish them for a pull request. \(step: .propose)"
-      )
+      try deliverOnBranch(tip == nil ? [] : outgoing, after: error)
+      return nil
     }
     sync.report.pushedCommits = outgoing.count
     state.noteRefresh(at: store.surroundings.now())
     try monitor.checkpoint("pushed")
     return nil
+  }
+
+  private func deliverOnBranch(_ outgoing: [ObjectID], after refusal: TransportError) throws {
+    let cause: Message = "\(refusal.description.sentence) Your changes are safe here."
+    guard !outgoing.isEmpty, let delivery = try BranchDelivery(of: writer) else {
+      throw TransitError(
+        .syncFailed, advising: "\(cause) If the branch is protected, publish them for a pull request. \(step: .propose)"
+      )
+    }
+    let branch = delivery.branch.printable
+    guard !options.isAutomatic else {
+      throw TransitError(.syncFailed, advising: "\(cause) To have them go with the branch \(branch), \(step: .sync)")
+    }
+    let count = try delivery.deliver(outgoing)
+    sync.report.branch = nil
+    sync.report.committedOn = delivery.branch
+    let place =
+      count == 0
+      ? "Your changes are on \(branch) already" : "So Transit committed \(count.counted("change")) on \(branch)"
+    leave(
+      "\(refusal.description.sentence) \(place), in \(StorePath.outbox). Push that branch: the board takes what it carries when it is merged."
+    )
   }
 
   private func propose(_ head: ObjectID, count: Int, on destination: String, for board: SharedBoardRemote)

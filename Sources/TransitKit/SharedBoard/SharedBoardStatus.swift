@@ -37,6 +37,8 @@ struct SharedBoardStatus {
     guard head != seen else { return status }
     let outgoing = try repository.commits(in: head, notIn: seen.map { [$0] } ?? [])
     status.proposed = try seen.map { try Publications(in: repository).commits(in: head, notIn: $0).count } ?? 0
+    let undelivered = try outgoing.prefix { try !BranchDelivery.isNote(repository.objects.commit($0)) }
+    status.proposed = max(status.proposed, outgoing.count - undelivered.count)
     status.unpushed = outgoing.count - status.proposed
     return status
   }

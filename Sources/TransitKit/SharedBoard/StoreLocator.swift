@@ -131,7 +131,9 @@ struct StoreLocator {
     let repository = try StoreRepository(StoreLocation(layout), in: surroundings).git
     let main = try repository.defaultBranchName() == nil ? [] : repository.defaultBranchTips().reversed()
     let others = try repository.branchTips().filter { !$0.name.hasSuffix("/" + SharedBoard.branch) }.prefix(200)
-    return try (main + others).first { try Snapshot(of: $0.id, in: repository.objects).store != nil }?.name.shortRefName
+    return try (main + others).first {
+      try repository.objects.role(of: Snapshot(of: $0.id, in: repository.objects).store) != nil
+    }?.name.shortRefName
   }
 
   /// Someone who works inside the board's own folder still has the clone's code around them.

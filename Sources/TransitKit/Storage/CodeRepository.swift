@@ -34,6 +34,18 @@ package struct CodeRepository {
     }
   }
 
+  /// The branch for a task: one that is named for it, here or on a remote, or else the name for a new one.
+  func branch(for task: TaskRecord) throws -> (name: String, exists: Bool, isLocal: Bool) {
+    let local = try git.refs(under: ["refs/heads"]).map(\.name.shortRefName)
+    // Git makes a branch from a remote's one of the same name.
+    let remote = try git.refs(under: ["refs/remotes"]).compactMap { $0.name.shortRefName.cut(at: "/")?.after }
+    let existing = (local + remote).filter {
+      TaskBranch.task(namedBy: $0)?.matches(id: task.id, number: task.number) == true
+    }
+    let name = try existing.first { try $0 == branch } ?? existing.first ?? TaskBranch.name(for: task)
+    return (name, !existing.isEmpty, local.contains(name))
+  }
+
   /// What a board that serves several repositories calls this one.
   var name: String { get throws { try repository.repositoryName } }
 

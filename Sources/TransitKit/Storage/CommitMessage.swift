@@ -7,6 +7,8 @@ package struct CommitMessage {
   package var body: [String] = []
   /// Lines for programs, at the end.
   var trailers: [String] = []
+  /// Nil for the user, now.
+  var author: Signature?
 
   /// The end of a subject that keeps a forge from building the commit.
   static let skipCI = " [skip ci]"

@@ -19,6 +19,7 @@ package struct Settings {
   /// For a command that is of no use without the remote's answer.
   var longTimeout: Duration { config[Setting.timeout.key] == nil ? .seconds(30) : timeout }
 
+  var attempts: Int { self[.attempts].flatMap { Int($0) } ?? 0 }
   var refreshSeconds: Int { self[.refresh].flatMap { Int($0) } ?? 0 }
 
   /// The remote to use: the configured one, else `preferred` if it exists, else `origin`, else the only one.
@@ -69,6 +70,7 @@ extension Setting {
       case .flag: GitConfig.flag(from: value) == nil ? "true or false" : nil
       case .seconds: Double(value).map { $0 > 0 && $0 <= 3600 } == true ? nil : "a number of seconds, up to 3600"
       case .interval: Int(value).map { $0 >= 0 } == true ? nil : "a whole number of seconds"
+      case .count: Int(value).map { $0 >= 0 } == true ? nil : "a whole number"
       case .lease: (try? ClaimOptions.lease(parsing: value)) == nil ? "a time such as 90s, 30m, 2h or 1d" : nil
       case .line: value.contains(where: \.isNewline) ? "one line" : nil
       }

@@ -25,15 +25,15 @@ package struct StoreFile: Sendable, Equatable {
 
 extension StoreFile {
   /// Reads a working file; nil if there is none.
-  package init?(_ path: String, under root: String) throws(FileProblem) {
+  package init?(_ path: String, under root: String, limit: Int = Limits.fileBytes) throws(FileProblem) {
     do {
-      guard let bytes = try Files.read(root + "/" + path, limit: Limits.fileBytes) else { return nil }
+      guard let bytes = try Files.read(root + "/" + path, limit: limit) else { return nil }
       self.init(path: path, bytes: bytes)
     } catch {
       let cause =
         switch error.code {
         case ELOOP: "a symbolic link, which Transit does not follow"
-        case EFBIG: "larger than the limit of 8 MiB"
+        case EFBIG: "larger than the limit of \(limit >> 20) MiB"
         default: "cannot be read: \(error.cause)"
         }
       throw FileProblem(path: path, Message(cause))

@@ -27,7 +27,10 @@ struct StoreFinder {
     guard let folder = try GitFolder(path, variables: variables).configuredPath(Setting.dir.key)?.nonEmpty else {
       return nil
     }
-    return folder.resolved(against: try repository(around: path)?.workTree ?? path)
+    // The worktrees of a clone share the setting, and a relative one may fit only the first.
+    let trees = try repository(around: path)?.worktrees.prefix(2).map(\.workTree) ?? [path]
+    let places = trees.map(folder.resolved(against:))
+    return places.first(where: Files.exists) ?? places.first
   }
 
   /// Refuses a location without a store, or with one that this release cannot honour.

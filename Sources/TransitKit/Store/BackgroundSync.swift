@@ -21,7 +21,8 @@ package final class BackgroundSync: Sendable {
   package func runUnasked(
     on store: TaskStore, status: StoreStatus, publishing: Bool, telling listener: @escaping Listener
   ) {
-    guard status.remote != nil, status.syncsAutomatically, !store.options.isOffline, store.options.commits != false
+    guard status.remote != nil, status.syncsAutomatically, !store.options.isOffline, store.options.commits != false,
+      !store.isSandboxed
     else { return }
     let options = SyncOptions {
       $0.isAutomatic = true

@@ -9,7 +9,7 @@ struct Parts {
   let writer: Writer
   let allocator: Allocator
   let transactor: Transactor
-  private let options: StoreOptions
+  let options: StoreOptions
 
   /// - Parameters:
   ///   - location: The store.
@@ -29,15 +29,16 @@ struct Parts {
       try branches.refuseIfIssued(reference, by: allocator.memory)
     }
     reader.offers = { [claimExchange] query, view in
-      try Offers(claimExchange.knownBook(), in: view, mainLine: claimExchange.mainLine).tasks(matching: query)
+      try Offers(claimExchange.knownBook(), in: view, by: claimExchange).tasks(matching: query)
     }
+    reader.awaiting = claimExchange.tasksAwaitingPerson
     reader.actor = { [store] in try store.actor(named: options.actor) }
     reader.code = code
     reader.memory = options.listingMemory
     self.reader = reader
     let context = ChangeSet.Context(
       store: store, code: code, reader: reader, actor: options.actor, claimExchange: claimExchange,
-      isForced: options.isForced,
+      forces: options.isForced,
       serverClaims: options.serverClaims)
     writer.upgrade = Upgrade(Transactor(context, writer: writer, allocator: allocator)).runBeforeWrite
     self.writer = writer
@@ -64,6 +65,7 @@ struct Parts {
   func status() throws -> StoreStatus {
     var status = try BranchStatus(store, counter: allocator.memory).status(of: reader.files(), onBranch: branchStatus())
     try SharedBoardStatus(writer, counter: allocator.memory).addUntaken(to: &status)
+    status.outbox = try code.layout.map { try Outbox(in: $0).paths(untakenBy: store.location) } ?? []
     return status
   }
 
@@ -104,7 +106,7 @@ struct Parts {
     if let move = store.location.layout.flatMap({ RefreshState(of: $0).othersMove }) { warnUnlessJustTold(move.advice) }
   }
 
-  private func warnUnlessJustTold(_ warning: Message) {
+  func warnUnlessJustTold(_ warning: Message) {
     if options.recentWarnings.isDue(warning, at: options.now()) { monitor.warn(warning) }
   }
 

@@ -31,6 +31,8 @@ public struct StoreOptions: Sendable {
   /// Whether a write to a shared board is published before it returns. If that fails the call throws, and the change
   /// stays in the clone.
   public var waitsToPublish = false
+  /// Whether calls take in the changes that were made in a sandbox.
+  package var takesOutboxes = true
   /// For an MCP server, which then shares no claim with another that is running.
   package var serverClaims: ServerClaims?
   let recentWarnings = RecentWarnings()
@@ -48,6 +50,9 @@ public struct StoreOptions: Sendable {
 extension StoreOptions {
   /// For a program that goes on running: its reads of a large store watch the files in place of checking each.
   package mutating func watchFiles() { listingMemory = ListingMemory() }
+
+  /// The task that a run has started this process for.
+  package var taskOfRun: String? { environment["TRANSIT_TASK"]?.nonEmpty?.printable.shortened(to: 40) }
 
   var monitor: Monitor { Monitor(onNotice: onNotice, onProgress: onProgress, onCheckpoint: checkpoint) }
   var finder: StoreLocator { StoreLocator(in: surroundings, monitor: monitor) }

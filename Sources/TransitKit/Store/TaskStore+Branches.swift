@@ -10,17 +10,10 @@ extension TaskStore {
   /// Checks out the branch for a task, which is made if need be, and runs a closure there. If that throws, it goes back.
   package func onBranch<Value>(for task: TaskRecord, _ body: (_ branch: String) throws -> Value) throws -> Value {
     let (name, isCurrent, isNew) = try withParts { parts in
-      let repository = try parts.code.git
-      let local = try repository.refs(under: ["refs/heads"]).map(\.name.shortRefName)
-      // Git makes a branch from a remote's one of the same name.
-      let remote = try repository.refs(under: ["refs/remotes"]).compactMap { $0.name.shortRefName.cut(at: "/")?.after }
-      let existing = (local + remote).filter {
-        TaskBranch.task(namedBy: $0)?.matches(id: task.id, number: task.number) == true
-      }
-      let current = try parts.code.branch
-      let name = existing.first { $0 == current } ?? existing.first ?? TaskBranch.name(for: task)
-      if name != current { try repository.switchBranch(to: name, creating: existing.isEmpty) }
-      return (name, name == current, !local.contains(name))
+      let branch = try parts.code.branch(for: task)
+      let isCurrent = try branch.name == parts.code.branch
+      if !isCurrent { try parts.code.git.switchBranch(to: branch.name, creating: !branch.exists) }
+      return (branch.name, isCurrent, !branch.isLocal)
     }
     do {
       return try body(name)

@@ -33,10 +33,12 @@ extension TaskStore {
   /// The first claim at the authority wins, on any machine. If that does not confirm it, the call fails with `syncFailed`.
   /// Only offline is the claim made in this clone, unconfirmed, to be settled at the next contact.
   public func claimNextTask(matching query: TaskQuery, options: ClaimOptions = ClaimOptions()) throws -> Claim? {
-    try write(as: .claim) {
-      try $0.claimNextTask(matching: query, options: options)
-    } then: { id, transaction in
-      try id.flatMap(transaction.claim(on:))
+    try waiting(for: query, options: options) { store in
+      try store.write(as: .claim) {
+        try $0.claimNextTask(matching: query, options: options)
+      } then: { id, transaction in
+        try id.flatMap(transaction.claim(on:))
+      }
     }
   }
 

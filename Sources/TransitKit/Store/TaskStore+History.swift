@@ -51,11 +51,14 @@ extension TaskStore {
   ///
   /// Undoing an add abandons the task. It fails with `preconditionFailed` if a field has changed since.
   @discardableResult
-  public func undo() throws -> StoreDiff { try withParts { try Undo($0.transactor).run() } }
+  public func undo() throws -> StoreDiff { try undo(expecting: nil) }
 
   /// The same, but only if the last change is still the one with a mark.
   package func undo(expecting mark: String?) throws -> StoreDiff {
-    try withParts { try Undo($0.transactor).run(expecting: mark) }
+    try withParts { parts in
+      guard !parts.store.isSandboxed else { throw TransitError.sandboxed("undo a change") }
+      return try Undo(parts.transactor).run(expecting: mark)
+    }
   }
 
   package func latestCommit() throws -> String? { try withParts { try $0.store.objects.resolve("HEAD")?.description } }
@@ -88,7 +91,7 @@ extension TaskStore {
   ///   - dryRun: Whether to only say which those are, as far as the clone knows.
   @discardableResult
   public func closeMergedTasks(noting note: String? = nil, dryRun: Bool = false) throws -> [TaskRecord] {
-    try withParts { parts in
+    try withParts(outbox: dryRun ? .takeUncommitted : .takeAll) { parts in
       // The board may have been handed a reopening since it was last refreshed.
       if dryRun { parts.freshen() } else if !parts.store.kind.followsCode { try parts.claimExchange.settle() }
       return try MergedTasks(in: parts.code, transactor: parts.transactor).close(noting: note, dryRun: dryRun)

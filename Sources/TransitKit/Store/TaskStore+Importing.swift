@@ -21,7 +21,7 @@ extension TaskStore {
   }
 
   private func importTasks(_ options: ImportOptions, reading read: () throws -> Source) throws -> ImportSummary {
-    try withParts { parts in
+    try withParts(outbox: options.isDryRun ? .takeUncommitted : .takeAll) { parts in
       let source = try read()
       parts.monitor.progress(.preparing, of: source.count)
       let issued = options.keepsNumbers ? try parts.transactor.allocator.memory.knownNumbers() : nil

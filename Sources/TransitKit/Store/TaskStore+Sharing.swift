@@ -5,7 +5,7 @@ extension TaskStore {
   /// safe to repeat. Open the store again afterwards.
   @discardableResult
   public func share() throws -> SharingReport {
-    try withParts(finishingMove: true) { parts in
+    try withParts(finishingMove: true, outbox: .takeAll) { parts in
       let code = try parts.ofHost()
       let state = RefreshState(of: try code.store.git.layout)
       let sharer = try Sharer(code.writer)

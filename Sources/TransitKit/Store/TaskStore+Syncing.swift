@@ -8,7 +8,8 @@ extension TaskStore {
   /// On a shared board it exchanges that branch alone, and takes in task changes that have reached the default branch.
   @discardableResult
   public func sync(_ options: SyncOptions = SyncOptions()) throws -> SyncReport {
-    try withParts { parts in
+    try withParts(outbox: options.isAutomatic ? .takeUncommitted : .takeAll) { parts in
+      guard !parts.store.isSandboxed else { throw TransitError.sandboxed("sync") }
       try parts.writer.refuseIfNested()
       parts.store.isSyncing = !options.isAutomatic
       if options.publishes { try parts.transactor.withdrawLostClaims() }
@@ -76,7 +77,7 @@ extension TaskStore {
   /// A damaged file is left out, and named to ``StoreOptions/onNotice``.
   @discardableResult
   public func commitPending() throws -> [String] {
-    try withParts { parts in
+    try withParts(outbox: .takeAll) { parts in
       let paths = try PendingEdits(parts.writer).commit()
       if try parts.store.isKeptByJujutsu {
         parts.monitor.inform("Here jj makes the commits. The task files are in its working change.")

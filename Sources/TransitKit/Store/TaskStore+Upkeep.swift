@@ -3,12 +3,14 @@ extension TaskStore {
   ///
   /// - Parameter base: The revision that a pull request is for, to also refuse what must not be merged into it.
   public func check(against base: String? = nil) throws -> CheckReport {
-    try withParts { parts in
+    try withParts(outbox: .leave) { parts in
       // A pull request for code holds none of a shared board's changes.
       let gate = base.flatMap { parts.store.kind.followsCode ? $0 : nil }.map {
         PullRequestGate(into: $0, of: parts.store, counter: parts.allocator.memory, monitor: parts.monitor)
       }
-      return try Check.run(at: parts.store.location, gate: gate)
+      var report = try Check.run(at: parts.store.location, gate: gate)
+      report.errors += try parts.code.layout.map { try Outbox(in: $0).damage() } ?? []
+      return report
     }
   }
 

@@ -15,7 +15,10 @@ extension TaskStore {
   /// Runs `body` as ``write(_:)`` would, and throws its changes away. It takes no lock and uses no network.
   @discardableResult
   public func rehearse<Value>(_ body: (Transaction) throws -> Value) throws -> Value {
-    try withParts { try $0.transactor.rehearse { try Transaction.lending($0, to: body) } }
+    try withParts { parts in
+      try parts.transactor.showOutbox()
+      return try parts.transactor.rehearse { try Transaction.lending($0, to: body) }
+    }
   }
 
   /// Adds a task, as ``Transaction/addTask(_:type:in:details:)`` does, and returns it with its number.
@@ -69,7 +72,7 @@ extension TaskStore {
     as purpose: Transactor.Purpose = .edit, _ body: (Transaction) throws -> Value,
     then report: (Value, Transaction) throws -> Output
   ) throws -> Output {
-    try withParts { parts in
+    try withParts(outbox: .takeAll) { parts in
       let outcome = try parts.transactor.run(as: purpose) { try Transaction.lending($0, to: body) }
       try parts.publishIfAsked()
       // The commit is made, so the caller must learn of it.

@@ -27,6 +27,18 @@ public struct TaskStore: Sendable {
         + "writable, or export the tasks to search them.")
   }
 
+  /// Whether only the working tree can be written to.
+  package var isSandboxed: Bool { StoreRepository(location, in: options.surroundings).isSandboxed }
+
+  /// Whether the store's files are on the code's branches.
+  var isBesideCode: Bool { code == nil && location.host == nil }
+
+  /// The working tree of the code.
+  func codeLayout() throws -> RepositoryLayout {
+    try code ?? location.host
+      ?? translatingErrors { try StoreRepository(location, in: options.surroundings).git.layout }
+  }
+
   /// Where the store lived when it was opened.
   public var mode: StoreMode { location.kind.mode }
 
@@ -57,7 +69,9 @@ public struct TaskStore: Sendable {
   }
 
   /// Runs one call, after clearing up behind any that was killed.
-  func withParts<Value>(finishingMove: Bool = false, _ body: (Parts) throws -> Value) throws -> Value {
+  func withParts<Value>(
+    finishingMove: Bool = false, outbox: Parts.OutboxUse = .takeUncommitted, _ body: (Parts) throws -> Value
+  ) throws -> Value {
     try translatingErrors {
       try Interruption.check()
       let current = try current()
@@ -69,6 +83,7 @@ public struct TaskStore: Sendable {
       return try Workflow.serving(current.location.root) {
         current.location.adoptWorkflow()
         defer { parts.refreshIfDue() }
+        try parts.takeOutboxes(outbox)
         let value = try parts.locatingDamage { try body(parts) }
         try parts.publishIfAsked()
         return value
@@ -80,6 +95,7 @@ public struct TaskStore: Sendable {
   func reading<Value>(_ body: (Parts) throws -> Value) throws -> Value {
     try withParts { parts in
       parts.freshen()
+      if parts.code.isBesideStore { try parts.transactor.showOutbox() }
       return try body(parts)
     }
   }

@@ -113,11 +113,14 @@ final class CodeBranchRoute: SyncRoute {
 
   func stop(for obstacle: NumberingObstacle) throws {
     // A contributor may push to the fork but not to the counter's remote, and has done all that they can.
-    guard let refuser = obstacle.refusingRemote, refuser != link?.route.target.remote.name else {
+    // So has an agent that may push only to its own branch.
+    let isOnOwnBranch = try !wasRefused && checkedOut != store.git.defaultBranchName()
+    guard let refuser = obstacle.refusingRemote, isOnOwnBranch || refuser != link?.route.target.remote.name else {
       throw failure(.syncFailed, obstacle.message)
     }
     sync.leave(
-      "You may not push to \(refuser), which gives out the numbers. A maintainer's next sync numbers your tasks.")
+      "You may not push to the counter on \(refuser), which gives out the numbers. A maintainer's next sync numbers your tasks."
+    )
   }
 
   private func take(from source: String) throws {

@@ -114,7 +114,8 @@ struct LockedFiles {
         let oldTree = try objects.root(of: tip)
         let tree = try objects.writeTree(from: oldTree, changing: items)
         guard tree != oldTree else { return }
-        made = try repository.writeCommit(tree: tree, parents: [tip, merged].compactMap { $0 }, message: text)
+        made = try repository.writeCommit(
+          tree: tree, parents: [tip, merged].compactMap { $0 }, message: text, author: message.author)
       }
       guard let commit = made else {
         try swapIndex(for: index)

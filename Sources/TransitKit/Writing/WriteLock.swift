@@ -20,6 +20,7 @@ enum WriteLock {
 
   static func holding<Value>(in layout: RepositoryLayout, _ body: (FileLock) throws -> Value) throws -> Value {
     try refuseIfHeldByThisThread(in: layout)
+    guard layout.isWritable else { throw TransitError.sandboxed("change the repository") }
     let path = path(in: layout)
     guard let lock = try FileLock(path, patience: .seconds(120)) else {
       let holder = holders.withLock { $0[path] } == nil ? "Another Transit command" : "Another thread of this program"

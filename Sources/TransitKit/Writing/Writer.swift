@@ -134,5 +134,7 @@ package struct Writer {
 }
 
 extension RepositoryLayout {
-  var isWritable: Bool { access(gitDirectory, W_OK) == 0 }
+  var isWritable: Bool {
+    access(gitDirectory, W_OK) == 0 && (gitDirectory == commonDirectory || access(commonDirectory, W_OK) == 0)
+  }
 }

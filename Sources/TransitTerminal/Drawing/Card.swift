@@ -28,6 +28,7 @@ enum Card {
     if task.priority == .high { marks.append(Line("▲", Style(color: .red))) }
     if task.isOverdue(on: content.today) { marks.append(Line("!", Style(.bold, color: .red))) }
     if content.waiting[task.id] != nil { marks.append(Line("⊘", Style(color: .red))) }
+    if content.context.awaitsPerson(task) { marks.append(Line("?", Style(.bold, color: .amber))) }
     if width >= 36, let assignee = task.assignee {
       marks.append(Line("@" + assignee, Style(color: .cyan)).clipped(to: 8))
     }

@@ -94,7 +94,9 @@ package struct TaskSheet: Sendable {
   private func comments(width: Int?) -> [Line] {
     detail.comments.flatMap { comment -> [Line] in
       let author = Line(comment.author, Style(color: .cyan))
-      let date = Line("  " + comment.creationDate.localText, .dim)
+      let date =
+        Line("  " + comment.creationDate.localText, .dim)
+        + Line(comment.kind.map { "  " + $0.rawValue } ?? "", Style(color: .amber))
       let losers = comment.losers.shown.flatMap { field, values in
         [Line("    Superseded " + field, .dim)] + values.flatMap { prose($0, indent: 6, width: width) }
       }

@@ -60,6 +60,8 @@ package enum Theme {
     if let waiting = context.waiting[task.id] {
       extras.append(Line("waits for " + waiting.map(\.handle).joined(separator: ", "), Style(color: .red)))
     }
+    if context.awaitsPerson(task) { extras.append(Line("? waits for a person", Style(.bold, color: .amber))) }
+    if task.failedAttempts > 0, !task.status.isTerminal { extras.append(Line("\(task.failedAttempts) failed", .dim)) }
     if let branch = context.branches[task.id] { extras.append(Line("on " + branch, Style(color: .green))) }
     return extras
   }

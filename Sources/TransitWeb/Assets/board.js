@@ -5,13 +5,14 @@ import { drawMarkdown } from "./markdown.js";
 
 /**
  * @typedef {{author: string, creationDate: string, text: string, tree?: MarkdownNode?,
- *   superseded?: Record<string, (string | null)[]>}} TaskComment
+ *   kind?: string, superseded?: Record<string, (string | null)[]>}} TaskComment
  * @typedef {{holder: string, state: string, expires: string?, confirmed: boolean, branch: string?}} Claim
  * @typedef {{done: number, total: number}} Progress
  * @typedef {{taskId: string, displayId: number?, name: string?, status: string?, kind?: string}} Relative
  * @typedef {{taskId: string, displayId: number?, name: string, status: string, type: string, projectId: string,
  *   projectName: string?, priority: string?, assignee: string?, labels: string[], creationDate: string,
  *   lastStatusChangeDate: string, waitingFor?: string[], branch?: string, description?: string?,
+ *   waiting?: boolean, failedAttempts?: number?, openQuestion?: string?,
  *   metadata?: Record<string, string>, superseded?: Record<string, (string | null)[]>, comments?: TaskComment[],
  *   milestoneName: string?, dueDate: string?, deferDate: string?, overdue?: boolean, deferred?: boolean,
  *   progress?: Progress, checklistProgress?: Progress, checklist?: {text: string, done: boolean}[],
@@ -122,6 +123,8 @@ export function drawTags(task) {
     ...Object.entries(task.fields || {}).map(([name, value]) => value !== null && element("span", "faint", `${name}:${value}`)),
     ...planningTags(task),
     task.waitingFor && element("span", "alert", `waits for ${task.waitingFor.join(", ")}`),
+    task.waiting && element("span", "alert waiting", "? waits for a person"),
+    Boolean(task.failedAttempts) && !isEnded(task.status) && element("span", "faint", `${task.failedAttempts} failed`),
     task.branch && element("span", "faint", `on ${task.branch}`));
 }
 
@@ -191,7 +194,7 @@ export function drawTask(task, color) {
   card.append(list);
   if (task.description) card.append(element("h3", "", "Description"), drawMarkdown(task.description, task.descriptionTree));
   for (const comment of task.comments || []) {
-    card.append(element("h3", "", comment.author, element("span", "faint", ` · ${when(comment.creationDate)}`)),
+    card.append(element("h3", "", comment.author, element("span", "faint", ` · ${when(comment.creationDate)}${comment.kind ? ` · ${comment.kind}` : ""}`)),
       drawMarkdown(comment.text, comment.tree),
       ...((comment.superseded || {}).text || []).map((text) => element("p", "faint", `Superseded: ${text === null ? "(cleared)" : text}`)));
   }

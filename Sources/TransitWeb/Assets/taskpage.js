@@ -25,27 +25,32 @@ export const openedTask = () => taskPage && taskPage.task;
 function drawCommentBox(id) {
   const box = textBox("Comment", "multiline");
   const draftKey = `${id} comment`;
-  const send = /** @type {HTMLButtonElement} */ (button("primary", "Comment", async () => {
-    const text = box.value;
-    if (text.trim() === "") return;
-    send.disabled = true;
-    await whileWriting(() => intent("add-comment", { task: id, text, fields: ["taskId"] })).then(() => {
-      box.value = box.value.startsWith(text) ? box.value.slice(text.length) : box.value;
-      drafts.delete(draftKey);
-    }, complain);
-    send.disabled = false;
-  }));
+  /** @param {string} style @param {string} label @param {string} name The intent. */
+  function sender(style, label, name) {
+    const control = /** @type {HTMLButtonElement} */ (button(style, label, async () => {
+      const text = box.value;
+      if (text.trim() === "") return;
+      control.disabled = true;
+      await whileWriting(() => intent(name, { task: id, text, fields: ["taskId"] })).then(() => {
+        box.value = box.value.startsWith(text) ? box.value.slice(text.length) : box.value;
+        drafts.delete(draftKey);
+      }, complain);
+      control.disabled = false;
+    }));
+    return control;
+  }
+  const send = sender("primary", "Comment", "add-comment");
   box.placeholder = "Leave a comment. Markdown works.";
   box.value = (drafts.get(draftKey) || { text: "" }).text;
   box.addEventListener("input", () => (box.value ? drafts.set(draftKey, { text: box.value, seen: null }) : drafts.delete(draftKey)));
   /** @type {HTMLElement} */ (box).addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && send.click());
-  return element("div", "composer", box, element("div", "buttons", send));
+  return element("div", "composer", box, element("div", "buttons", sender("answer", "Answer, and offer it again", "answer"), send));
 }
 
 /** @param {Task} task */
 function drawComments(task) {
   return [element("h3", "", "Comments"), ...(task.comments || []).map((comment) => element("article", "comment",
-    element("div", "", element("strong", "", comment.author), element("span", "faint", ` · ${when(comment.creationDate)}`)),
+    element("div", "", element("strong", "", comment.author), element("span", "faint", ` · ${when(comment.creationDate)}${comment.kind ? ` · ${comment.kind}` : ""}`)),
     drawMarkdown(comment.text, comment.tree, markdownHooks)))];
 }
 
@@ -92,6 +97,7 @@ function openTaskPage(id, problem) {
     dialog.setAttribute("aria-label", `${handle(task)} ${task.name}`);
     redraw(crumbs, [task.projectName, task.displayId], () => [element("span", "project faint", task.projectName), " / ", element("strong", "", handle(task))]);
     for (const { part, host } of hosts) redraw(host, [part.data(task)], () => part.draw(task));
+    dialog.classList.toggle("waiting", Boolean(task.waiting));
     redraw(comments, task.comments, () => drawComments(task));
     // The control that had the focus may be gone.
     if (document.activeElement === document.body) dialog.focus({ preventScroll: true });

@@ -22,8 +22,9 @@ extension TaskStore {
       let record = try view.stored(task).record
       var object = try view.pageJSON(of: record)
       object["claim"] = claimsByTask[record.id.description]
-      return try BoardJSON.card(
-        of: record.summary, in: view.context(of: [record.summary], countingSubtasks: false), fields: object)
+      var context = try view.context(of: [record.summary], countingSubtasks: false)
+      context.awaitingByClaims = (try? view.awaitingByClaims()) ?? []
+      return BoardJSON.card(of: record.summary, in: context, fields: object)
     }
   }
 

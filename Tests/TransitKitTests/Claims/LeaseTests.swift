@@ -14,7 +14,7 @@ import TransitKit
     try a.atMinute(0).sh("transit claim 1 --lease 30m --as ann && transit sync")
     try b.atMinute(1).sh("transit sync")
     #expect(try b.atMinute(29).json("claim 1")["error"] == "TASK_CLAIMED")
-    #expect(try b.atMinute(30).claimNext("--as bob") == 1)
+    #expect(try [b.atMinute(30).claimNext("--as bob"), b.atMinute(30).claimNext("--as bob")] == [2, 1])
     #expect(try b.sh("transit show 1").contains("Taken over from ann"))
     #expect(try a.atMinute(31).warnings("show 1 --as ann").contains("bob has taken it over"))
   }
@@ -63,7 +63,7 @@ import TransitKit
     let (a, b) = try clones(kind)
     try a.atMinute(0).sh("transit claim 1 --lease 30m")
     try a.atMinute(20).sh("transit claim 1 --offline")
-    #expect(try b.atMinute(31).claimNext("--as bob") == 1)
+    try b.atMinute(31).sh("transit claim 1 --as bob")
     #expect(try a.atMinute(32).warnings("comment 1 progress").contains("lost your claim"))
     #expect(try a.claim(on: 1)["holder"] == "bob")
   }

@@ -102,7 +102,7 @@ struct SheetRow {
         item.comments += own.map {
           SourceItem.Comment(
             id: $0["commentId"].string, author: $0["author"].string, date: $0["creationDate"].string,
-            text: $0["text"].string ?? "")
+            text: $0["text"].string ?? "", kind: $0["kind"].string.flatMap(TaskComment.Kind.init))
         }
       } else if layout.format == .jira, parts.count == 3, parts[0].utf8.first?.isDigit == true {
         item.comments.append(SourceItem.Comment(author: parts[1], date: parts[0], text: parts[2]))

@@ -5,9 +5,9 @@ extension WorkingFiles {
   ///
   /// - Parameter skip: Receives each file that is damaged, which is left out.
   func viewEntries(skip: (FileProblem) -> Void) throws -> [(entry: ViewEntry, file: StoreFile)] {
-    try StoreFile.paths(below: StorePath.views, under: location.root, depth: 0).compactMap { path in
+    try paths(below: StorePath.views, depth: 0).compactMap { path in
       do throws(FileProblem) {
-        guard let file = try StoreFile(path, under: location.root) else { return nil }
+        guard let file = try file(at: path) else { return nil }
         return (try ViewEntry(file: file.bytes, at: path), file)
       } catch {
         skip(error)

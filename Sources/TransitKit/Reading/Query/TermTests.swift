@@ -95,6 +95,9 @@ final class TermTests {
     case .ended: return { $0.status.isTerminal }
     case .overdue: return { [today = view.today] in $0.isOverdue(on: today) }
     case .blocked: return isAmong(try view.waiting(among: view.source.summaries(.active)).keys)
+    case .waiting:
+      let byClaims = try view.awaitingByClaims()
+      return { !$0.status.isTerminal && ($0.openQuestion != nil || byClaims.contains($0.id)) }
     case .ready: return isAmong(try view.unordered(.ready(), among: nil).map(\.id))
     }
   }
