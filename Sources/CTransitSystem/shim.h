@@ -4,6 +4,7 @@
 #include <locale.h>
 #include <signal.h>
 #include <spawn.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -29,6 +30,7 @@ static inline int transit_is_on_local_disk(const char *path) {
   return kind == EXT4_SUPER_MAGIC || kind == XFS_SUPER_MAGIC || kind == BTRFS_SUPER_MAGIC || kind == F2FS_SUPER_MAGIC ||
          kind == TMPFS_MAGIC || kind == OVERLAYFS_SUPER_MAGIC || kind == zfs;
 }
+extern void *memmem(const void *bytes, size_t count, const void *part, size_t length);
 extern int syncfs(int descriptor);
 extern int sync_file_range(int descriptor, off_t offset, off_t count, unsigned flags);
 static inline void transit_start_flush(int descriptor) {
@@ -85,6 +87,10 @@ static inline int transit_input_pair(int descriptors[2]) {
   if (transit_socket_pair(descriptors) != 0) return -1;
   fcntl(descriptors[0], F_SETFL, O_NONBLOCK);
   return 0;
+}
+
+static inline const void *transit_find(const void *bytes, size_t count, const char *text) {
+  return memmem(bytes, count, text, strlen(text));
 }
 
 static inline void transit_close_at_exec(int descriptor) { fcntl(descriptor, F_SETFD, FD_CLOEXEC); }

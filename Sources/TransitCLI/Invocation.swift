@@ -27,6 +27,15 @@ struct Invocation {
           Descriptor.input.isTerminal && Descriptor.errors.isTerminal && console.variables["GIT_TERMINAL_PROMPT"] != "0"
         options.mergeDriver = program
       }
+      if arguments.command.pages, console.variables["TERM"] != "dumb" {
+        options.onProgress = { progress in
+          guard progress.stage == .indexing, case let line = StatusLine(isShown: Descriptor.errors.isTerminal) else {
+            return
+          }
+          let count = progress.total.map { ": \(progress.completed) of \($0.counted("commit"))" } ?? ""
+          progress.completed == progress.total ? line.clear() : line.show("Indexing the code's history" + count)
+        }
+      }
       adjust(&options)
     }
   }

@@ -4,6 +4,7 @@ import TransitSystem
 struct GitCommand: Sendable {
   let directory: String
   var variables: [String: String]
+  private var readsPathsLiterally = true
 
   /// Variables that would send a child git to another repository or index, as they do inside a hook.
   fileprivate static let redirections = [
@@ -40,10 +41,18 @@ struct GitCommand: Sendable {
     return copy
   }
 
+  /// The same command, for paths that say what to leave out.
+  var searching: GitCommand {
+    var copy = self
+    copy.readsPathsLiterally = false
+    return copy
+  }
+
   /// A local command. It runs no hook, takes no optional lock, starts no housekeeping and reads paths literally.
   func process(_ arguments: [String]) -> Subprocess {
     let options = [
-      "--no-optional-locks", "--literal-pathspecs", "-c", "core.hooksPath=/dev/null", "-c", "maintenance.auto=false",
+      "--no-optional-locks", readsPathsLiterally ? "--literal-pathspecs" : "--no-literal-pathspecs", "-c",
+      "core.hooksPath=/dev/null", "-c", "maintenance.auto=false",
       "-c", "gc.auto=0",
     ]
     var process = plainProcess(options + arguments)
@@ -97,7 +106,8 @@ struct GitCommand: Sendable {
   /// Whether a command only reads, adds objects, or works on a copy of the index, whose journal undoes the rest.
   private func isDisposable(_ arguments: [String]) -> Bool {
     switch Self.verb(in: arguments) {
-    case "cat-file", "describe", "diff-index", "diff-tree", "for-each-ref", "grep", "log", "ls-files", "merge-base",
+    case "blame", "cat-file", "describe", "diff-index", "diff-tree", "for-each-ref", "grep", "log", "ls-files",
+      "merge-base",
       "rev-list", "rev-parse", "status", "verify-commit":
       true
     case "fast-import", "hash-object": true

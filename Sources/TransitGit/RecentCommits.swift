@@ -4,15 +4,18 @@ import TransitSystem
 ///
 /// It is for telling whether a cache still holds. Whatever it cannot read it leaves unanswered, for git to work out.
 package struct RecentCommits {
-  private let layout: RepositoryLayout
-  private let objects: Libgit2Store
+  package let objects: any ObjectStore
 
   /// The most commits that are read.
   private static let reach = 100
 
   package init?(in layout: RepositoryLayout) {
     guard let objects = try? Libgit2Store(gitDirectory: layout.gitDirectory) else { return nil }
-    self.layout = layout
+    self.objects = objects
+  }
+
+  package init?(in repository: Repository) {
+    guard let objects = repository.quickObjects else { return nil }
     self.objects = objects
   }
 

@@ -18,6 +18,8 @@ package final class Repository {
   /// Nil unless jj keeps this working tree.
   package private(set) lazy var jujutsu = Jujutsu(at: layout, variables: git.variables)
   var knownBookmarks: [String]?
+  /// For reading only.
+  private(set) lazy var quickObjects = try? Libgit2Store(gitDirectory: layout.gitDirectory)
   private let clock: () -> Int64
   private var knownConfig: GitConfig?
   private var knownObjects: (any ObjectStore)?

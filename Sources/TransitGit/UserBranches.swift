@@ -41,6 +41,11 @@ extension Repository {
     return try strict.plainProcess(["worktree", "remove", "--", path]).run().succeeded
   }
 
+  /// The commits that this worktree has had checked out.
+  package func formerHeads() throws -> [ObjectID] {
+    Array(Set(try git.lines(["rev-list", "--walk-reflogs", "HEAD", "--"]).compactMap { ObjectID($0) }))
+  }
+
   /// The nearest tag in the history of a commit.
   package func latestTag(under commit: ObjectID) throws -> String? {
     let result = try git.process(["describe", "--tags", "--abbrev=0", commit.description]).run()

@@ -27,6 +27,8 @@ package struct Subprocess: Sendable {
   package var arguments: [String]
   package var variables: [String: String]
   package var attachment = Attachment.detached
+  /// Whether, in the foreground, it prints on standard error what it would on standard output.
+  package var keepsOutputClear = false
   /// How long it may go without any output before it is stopped.
   package var silenceLimit: Duration?
   /// Whether a pending Ctrl-C or a cancellation stops it.
@@ -71,7 +73,7 @@ package struct Subprocess: Sendable {
       throw SystemError("run", program, code: ENOENT)
     }
     guard attachment != .foreground else {
-      return RunningProcess(try spawn(path, streams: []), of: self, streams: [])
+      return RunningProcess(try spawn(path, streams: keepsOutputClear ? [0, 2] : []), of: self, streams: [])
     }
     var ours: [Int32] = []
     var theirs: [Int32] = []

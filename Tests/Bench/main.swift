@@ -72,6 +72,9 @@ try scenario("history", "10,000 tasks and 20,000 commits") { try fixture("histor
 try scenario("code", "30 tasks among 100,000 other files and 50,000 commits") {
   try fixture("code", 30).largeCodeBase()
 }
+try scenario("why", "Tasks and their code: 2,000 files, 50,000 commits and 50 tags") {
+  try fixture("why", 1000).tasksAndCode()
+}
 try scenario("import", "Import") {
   let times = try [10_000, 100_000].map { try fixture("import-\($0)", $0, populated: false).importing() }
   report("`import`, 100000 tasks", times[1], atMost: 12, times: "10000 tasks", times[0])

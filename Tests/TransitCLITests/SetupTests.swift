@@ -71,7 +71,7 @@ import TransitSystem
 
   @Test func anAdaptedEntryIsLeftAndOtherTablesStay() throws {
     let own =
-      "model = 'x'\n\n[mcp_servers.\"transit\"]\ncommand = '/opt/transit'\n\n[mcp_servers.transit.env]\nA = '1'\n"
+      "model = 'x'\n\n[mcp_servers.\"transit\"]\ncommand = '/opt/transit'\nargs = [\n  'mcp',\n]\n\n[mcp_servers.transit.env]\nA = '1'\n"
     let other = "\n# Another\n[mcp_servers.transit-two]\ncommand = 'y'\n"
     try project.write(".codex/config.toml", own + other)
     try project.sh("transit setup codex")
@@ -101,6 +101,23 @@ import TransitSystem
     try project.sh(script + " && git add -A")
     #expect(try project.json("setup cursor claude")["hint"].string?.contains(cause) == true)
     #expect(try changes == [])
+  }
+
+  @Test(arguments: [
+    ("claude", ".mcp.json", #"{"mcpServers": {"transit": {"command": "npx", "args": ["bus-times-mcp"]}}}"#),
+    ("codex", ".codex/config.toml", "[mcp_servers.transit]\ncommand = 'buses'\nargs = ['mcp']\n"),
+  ]) func anotherServerOfThatNameIsLeftAlone(host: String, path: String, text: String) throws {
+    try project.write(path, text)
+    #expect(try project.json("setup " + host)["hint"].string?.contains("another program's server") == true)
+    try project.sh("transit setup --remove " + host)
+    #expect(try project.read(path) == text)
+  }
+
+  @Test func marksInACodeFenceAreText() throws {
+    let text = "```\n<!-- transit:begin -->\nMine\n<!-- transit:end -->\n```\n"
+    try project.write("GEMINI.md", text)
+    try project.sh("transit setup && grep -q '## Tasks' GEMINI.md && transit setup --remove")
+    #expect(try project.read("GEMINI.md") == text)
   }
 
   @Test func withoutSignsAHostMustBeNamed() throws {

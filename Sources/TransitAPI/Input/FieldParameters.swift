@@ -1,7 +1,7 @@
 import TransitKit
 
 extension Parameter {
-  package static let projectID = Parameter("projectId", .string)
+  package static let projectID = Parameter("projectId", .string).unadvertised
   static let projectName = Parameter("project", .string)
 
   static func milestone(clearable: Bool) -> [Parameter] {

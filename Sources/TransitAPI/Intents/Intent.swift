@@ -15,7 +15,7 @@ package struct Intent: Sendable {
       GetWorkflow.self, SetWorkflow.self,
       SaveView.self, RemoveView.self, QueryViews.self, RenameLabel.self, QueryLabels.self,
       ShowBoard.self, ShowGraph.self, QueryHistory.self, ShowDiff.self, ShowReport.self, ShowChangelog.self,
-      UndoChange.self, ImportTasks.self, ExportTasks.self,
+      ExplainCode.self, QueryTodos.self, UndoChange.self, ImportTasks.self, ExportTasks.self,
       SyncStore.self, GetStatus.self, CommitEdits.self, ResolveConflicts.self, ShareStore.self, UnshareStore.self,
       CheckStore.self, DiagnoseClone.self, UpgradeStore.self,
     ] as [any Operation.Type]).map(Intent.init)

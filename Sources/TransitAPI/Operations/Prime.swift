@@ -40,9 +40,14 @@ extension Workflow {
     "A task is offered once it is \(first(near: .ready)), unassigned and unblocked. New ones start as \(start)."
   }
 
+  private var needsProof: Bool { statuses.contains { requirements(of: $0).contains("verified") } }
+
   /// A line for a guide, if there are any gates.
   package var adviceOnGates: [String] {
     statuses.allSatisfy { requirements(of: $0).isEmpty }
-      ? [] : ["On GATE_FAILED, supply what it names. Force a move only if a person says so."]
+      ? []
+      : [
+        "On GATE_FAILED, supply what it names. Force a move only if a person says so.\(needsProof ? " To verify a task, run its tests as: transit verify TASK -- COMMAND" : "")"
+      ]
   }
 }

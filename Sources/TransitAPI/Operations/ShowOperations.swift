@@ -20,7 +20,9 @@ package struct GetTask: ReadOperation {
   package func answer(from view: StoreView) throws -> TaskRecord { try view.stored(task).record }
 
   package func json(of record: TaskRecord, in view: StoreView, for fields: FieldSelection?) throws -> JSON {
-    try view.json(of: task, for: fields)
+    let json = try view.json(of: task, for: fields)
+    guard fields?.needsCode != false, viewpoint == .workingFiles || viewpoint == .allBranches else { return json }
+    return json.adding(try view.codeBackground(of: record).fields)
   }
 }
 

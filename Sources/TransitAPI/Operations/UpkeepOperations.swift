@@ -2,15 +2,20 @@ import TransitKit
 
 package struct CheckStore: StoreOperation {
   package static let signature = Signature(
-    "check", "Validate the files.", takes: [Parameter("base", .string)], effect: .reads, tool: .unlisted())
+    "check", "Validate the files.", takes: [Parameter("base", .string), Parameter("todos", .boolean)], effect: .reads,
+    tool: .unlisted())
 
   private let base: String?
+  private let withTodos: Bool
 
-  package init(against base: String?) { self.base = base }
+  package init(against base: String?, withTodos: Bool) {
+    self.base = base
+    self.withTodos = withTodos
+  }
 
-  package init(_ input: Input) { self.init(against: input.string("base")) }
+  package init(_ input: Input) { self.init(against: input.string("base"), withTodos: input["todos"] == true) }
 
-  package func run(on store: TaskStore) throws -> CheckReport { try store.check(against: base) }
+  package func run(on store: TaskStore) throws -> CheckReport { try store.check(against: base, withTodos: withTodos) }
 
   package func json(of report: CheckReport, on store: TaskStore, for fields: FieldSelection?) -> JSON { report.json }
 }

@@ -27,9 +27,6 @@ extension Transaction {
 
 extension ClaimContext {
   var json: JSON {
-    func json(_ task: TaskSummary, adding key: String, _ value: JSON) -> JSON {
-      .object(JSONObject((task.briefJSON.object?.members ?? []) + [.init(key, value)]))
-    }
     let answers = answers.map { questions, answer -> JSON in
       [
         "question": JSON(questions.map(\.text).joined(separator: "\n\n").nonEmpty), "answer": .string(answer.text),
@@ -37,8 +34,8 @@ extension ClaimContext {
       ]
     }
     return [
-      "parent": parent.map { json($0.summary, adding: "description", JSON($0.description)) } ?? .null,
-      "blockers": .array(blockers.map { json($0.task, adding: "lastNote", JSON($0.lastNote?.text)) }),
+      "parent": parent.map { $0.summary.briefJSON.adding(["description": JSON($0.description)]) } ?? .null,
+      "blockers": .array(blockers.map { $0.task.briefJSON.adding(["lastNote": JSON($0.lastNote?.text)]) }),
       "answers": .array(answers),
       "failures": .array(
         failures.map { ["reason": .string($0.text), "author": .string($0.author), "date": JSON($0.creationDate)] }),

@@ -28,6 +28,7 @@ package struct FieldSelection: Sendable {
   /// Whether it names a key that a list leaves out.
   package var needsDetail: Bool { keys.contains(where: (TaskKeys.alone + ["issue"]).contains) }
 
+  var needsCode: Bool { keys.contains(where: TaskKeys.ofCode.contains) }
   var needsComments: Bool { keys.contains("comments") }
 
   /// A selection whose results can still be numbered, and then trimmed to this one.

@@ -31,7 +31,8 @@ extension StoreView {
 extension ListContext {
   /// A task as it appears in a list.
   package func fields(of task: TaskSummary) -> JSONObject {
-    projects.fields(of: task, isBlocked: waiting[task.id] != nil, branch: branches[task.id])
+    projects.fields(
+      of: task, isBlocked: waiting[task.id] != nil, verified: verified[task.id], branch: branches[task.id])
   }
 }
 
@@ -40,7 +41,9 @@ extension ProjectDirectory {
   private static let otherListedFields = TaskField.allCases.filter { $0.isInListJSON && !leadingFields.contains($0) }
   private static let unlistedFields = TaskField.all(leading: [.description, .metadata]).filter { !$0.isInListJSON }
 
-  fileprivate func fields(of task: TaskSummary, isBlocked: Bool, branch: String?) -> JSONObject {
+  fileprivate func fields(of task: TaskSummary, isBlocked: Bool, verified: Verification.State?, branch: String?)
+    -> JSONObject
+  {
     var object = JSONObject()
     object.members.reserveCapacity(TaskField.allCases.count + 10)
     func add(_ key: String, _ value: JSON) { object.members.append(JSONObject.Member(key, value)) }
@@ -59,6 +62,7 @@ extension ProjectDirectory {
       add("fields", .object(JSONObject(own.map { JSONObject.Member($0.name, $0.json(of: task.ownFields[$0.name])) })))
     }
     add("blocked", .bool(isBlocked))
+    add("verified", JSON(verified?.rawValue))
     if case let words = task.values.unknownWords, !words.isEmpty {
       add("unknownWords", .object(JSONObject(words.map { JSONObject.Member($0.field.key, .string($0.word)) })))
     }
@@ -68,7 +72,7 @@ extension ProjectDirectory {
 
   package func json(_ detail: TaskDetail, branch: String?) -> JSON {
     let task = detail.task
-    var object = fields(of: task.summary, isBlocked: detail.isBlocked, branch: branch)
+    var object = fields(of: task.summary, isBlocked: detail.isBlocked, verified: detail.verified, branch: branch)
     for field in Self.unlistedFields { object[field.key] = field.json(task.values[field]) }
     object["links"] = .array(detail.links.map(\.json))
     object["linkedFrom"] = .array(detail.linkedFrom.map(\.json))
@@ -79,6 +83,7 @@ extension ProjectDirectory {
     object["progress"] = detail.progress.json
     object["totalEstimate"] = JSON(detail.totalEstimate ?? task.values[.estimate].amount)
     object["checklist"] = task.checklist.json
+    object["verification"] = task.verification?.json ?? .null
     object["comments"] = .array(detail.comments.map(\.json))
     object["superseded"] = task.losers.json
     object["issue"] = task.issueName.map(JSON.string)
@@ -92,6 +97,7 @@ enum TaskKeys {
     ["taskId", "displayId"] + TaskField.allCases.filter(\.isInListJSON).map(\.key)
     + [
       "projectName", "milestoneName", "sprintName", "creationDate", "lastStatusChangeDate", "completionDate", "blocked",
+      "verified",
     ]
   static let alone =
     TaskField.allCases.filter { !$0.isInListJSON }.map(\.key)
@@ -100,21 +106,24 @@ enum TaskKeys {
       "superseded",
     ]
   /// Those that only some commands or tasks give.
-  static let occasional = [
-    "fields", "branch", "depth", "unknownWords", "secondsInStatus", "confirmed", "claim", "context", "issue",
-  ]
+  static let occasional =
+    [
+      "fields", "branch", "depth", "unknownWords", "secondsInStatus", "confirmed", "claim", "context", "issue",
+    ] + ofCode
+  /// Those that only showing a task gives, since they take a look at the code.
+  static let ofCode = ["commits", "files", "releases", "pullRequests", "reverted", "todos"]
 }
 
 extension TaskField {
   /// A set of bare ids says little in a list.
-  fileprivate var isInListJSON: Bool { entry.isListed && !(kind.isReference && kind.hasItems) }
+  fileprivate var isInListJSON: Bool { entry.isListed && self != .verification && !(kind.isReference && kind.hasItems) }
 }
 
 extension StoreDiff {
   /// The changes to tasks. Comments that came or went are the field `comments`.
   package var json: JSON {
     .array(
-      mentions.map(\.json)
+      mentions.map { $0.json.adding(["verified": JSON(verified[$0.id]?.rawValue)]) }
         + tasks.map { task in
           var fields = JSONObject()
           for field in task.change?.fields ?? [] {
@@ -130,7 +139,7 @@ extension StoreDiff {
           let kind = task.change.map { $0.old == nil ? "added" : $0.new == nil ? "removed" : "changed" } ?? "changed"
           return [
             "taskId": JSON(task.task.id), "displayId": JSON(task.task.number), "name": .string(task.task.name),
-            "change": .string(kind),
+            "change": .string(kind), "verified": JSON(verified[task.id]?.rawValue),
             "fields": .object(fields),
           ]
         })

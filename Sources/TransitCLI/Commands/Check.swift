@@ -4,6 +4,7 @@ import TransitTerminal
 
 private let base = Option("base", value: "REV", kind: .branch, "Also refuse what must not be merged into REV")
 private let format = Option("format", value: "FORMAT", choices: ["text", "github"], "text, or github for annotations")
+private let withTodos = Option("todos", "Also refuse a TODO(T-42) in the code whose task has ended or does not exist")
 private let fix = Option("fix", "Mend what can be mended")
 
 extension Command {
@@ -12,10 +13,10 @@ extension Command {
     details:
       "It is offline and read-only. With --base it also fails on a deleted task, a changed id, and a number that collides with the base "
       + "or contradicts the counter.",
-    options: [base, format], staysLocal: true, example: "check --base origin/main"
+    options: [base, withTodos, format], staysLocal: true, example: "check --base origin/main"
   ) { call in
     let isGitHub = try call.choice(format) == "github"
-    let report = try call.run(CheckStore(against: call[base])) { report in
+    let report = try call.run(CheckStore(against: call[base], withTodos: call.has(withTodos))) { report in
       report.problems.map { level, problem in
         guard !isGitHub else { return Line(annotation(level, problem)) }
         return Line("\(problem.path):\(problem.line): ")

@@ -6,7 +6,7 @@ private let raw = Option("raw", "Show Markdown as it was written")
 
 extension Command {
   static let show = Command(
-    name: "show", summary: "Show a task, with its comments and the commits that mention it",
+    name: "show", summary: "Show a task, with its comments, commits, files, pull requests and releases",
     details: "Name a task as T-42, 42, by 8 or more characters of its id, or as . for the current branch's.",
     operands: [Operand(name: "TASK", kind: .task)],
     options: [raw, .at, .branches], pages: true, example: "show T-1"

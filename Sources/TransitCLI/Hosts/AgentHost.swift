@@ -52,17 +52,17 @@ enum AgentHost: String, CaseIterable {
   var hook: (path: String, part: any FilePart) {
     let command = "transit prime" + (hookOutput("") == nil ? "" : " --hook " + rawValue)
     let item: JSON = ["type": "command", "command": .string(command)]
-    let grouped = HookEntry(event: "SessionStart", command: command, value: ["hooks": [item]])
+    let grouped = HookEntry(event: "SessionStart", value: ["hooks": [item]])
     return switch self {
     case .claude: (".claude/settings.json", grouped)
     case .codex: (".codex/hooks.json", grouped)
     case .cursor:
       (
         ".cursor/hooks.json",
-        HookEntry(event: "sessionStart", command: command, value: ["command": .string(command)], version: 1)
+        HookEntry(event: "sessionStart", value: ["command": .string(command)], version: 1)
       )
     case .gemini: (".gemini/settings.json", grouped)
-    case .vscode: (".github/hooks/transit.json", HookEntry(event: "SessionStart", command: command, value: item))
+    case .vscode: (".github/hooks/transit.json", HookEntry(event: "SessionStart", value: item))
     }
   }
 

@@ -8,6 +8,20 @@ protocol FilePart {
   func removing(from file: [UInt8]) throws(ParseError) -> [UInt8]
 }
 
+extension String {
+  /// Whether some configuration runs one of Transit's commands, however the user has spelled that.
+  func runsTransit(_ command: String) -> Bool {
+    let words = split { !$0.isLetter && !$0.isNumber && !"-_./".contains($0) }.map(String.init)
+    return words.contains(command) && words.contains { $0.lastPathName == "transit" }
+  }
+}
+
+extension ParseError {
+  static func otherServer(at line: Int) -> ParseError {
+    ParseError(line: line, "another program's server is called transit. Give it another name")
+  }
+}
+
 /// The hosts' files in one project. All changes are worked out before any is saved, so a damaged file stops them all.
 struct HostFiles {
   struct File {

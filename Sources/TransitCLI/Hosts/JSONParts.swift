@@ -5,18 +5,21 @@ struct ServerEntry: FilePart {
   let list: String
   let value: JSON
 
-  func isIn(_ file: [UInt8]) throws(ParseError) -> Bool { try JSONText(file).root[list]?["transit"] != nil }
+  func isIn(_ file: [UInt8]) throws(ParseError) -> Bool {
+    try JSONText(file).root[list]?["transit"].map { String(bytes: file[$0.range]).runsTransit("mcp") } ?? false
+  }
 
   func adding(to file: [UInt8]) throws(ParseError) -> [UInt8] {
     guard try !isIn(file) else { return file }
     var text = try JSONText(file)
+    if let other = text.root[list]?["transit"] { throw .otherServer(at: text.line(of: other)) }
     try text.append(value, as: "transit", to: text.container(at: [list], like: [:]))
     return text.bytes
   }
 
   func removing(from file: [UInt8]) throws(ParseError) -> [UInt8] {
     var text = try JSONText(file)
-    guard let servers = text.root[list], let entry = servers["transit"] else { return file }
+    guard try isIn(file), let servers = text.root[list], let entry = servers["transit"] else { return file }
     try text.prune([text.root, servers, entry])
     return text.bytesUnlessEmpty
   }
@@ -25,14 +28,15 @@ struct ServerEntry: FilePart {
 /// A hook that runs `prime`, in a JSON file's hooks for one event.
 struct HookEntry: FilePart {
   let event: String
-  let command: String
   let value: JSON
   /// What the file must say its format is.
   var version: Int?
 
   /// One that the user has adapted counts too.
   func isIn(_ file: [UInt8]) throws(ParseError) -> Bool {
-    try JSONText(file).root["hooks"]?[event]?.trail { $0.contains("transit") && $0.contains(" prime") } != nil
+    try JSONText(file).root["hooks"]?[event]?.trail {
+      $0.runsTransit("prime") && ["transit prime", "transit -"].contains(where: $0.contains)
+    } != nil
   }
 
   func adding(to file: [UInt8]) throws(ParseError) -> [UInt8] {
@@ -47,7 +51,11 @@ struct HookEntry: FilePart {
 
   func removing(from file: [UInt8]) throws(ParseError) -> [UInt8] {
     var text = try JSONText(file)
-    guard let hooks = text.root["hooks"], let trail = hooks[event]?.trail(toCommand: { $0 == command }) else {
+    guard let hooks = text.root["hooks"],
+      let trail = hooks[event]?.trail(toCommand: {
+        $0.hasPrefix("transit prime") && !$0.contains(where: ";&|".contains)
+      })
+    else {
       return file
     }
     try text.prune([text.root, hooks] + trail)
@@ -65,6 +73,8 @@ extension JSONText.Node {
 }
 
 extension JSONText {
+  fileprivate func line(of node: Node) -> Int { bytes[..<node.start].count { $0 == .lineFeed } + 1 }
+
   /// The object or array at a path of keys, which is made if it is missing.
   fileprivate mutating func container(at path: [String], like empty: JSON) throws(ParseError) -> Node {
     var node = root
@@ -72,7 +82,7 @@ extension JSONText {
       let expected = depth == path.count ? empty : [:]
       guard node.value == expected else {
         throw ParseError(
-          line: bytes[..<node.start].count { $0 == .lineFeed } + 1,
+          line: line(of: node),
           "\(node.key?.quoted ?? "it") is \(node.value.kindName), where \(expected.kindName) belongs")
       }
       guard depth < path.count else { break }

@@ -30,7 +30,11 @@ struct GuideBlock: FilePart {
   }
 
   private func block(in lines: TextLines) throws(ParseError) -> Range<Int>? {
-    let found = lines.texts.enumerated().filter { Self.marks.contains($0.element) }
+    var isInFence = false
+    let found = lines.texts.enumerated().filter { _, text in
+      if text.hasPrefix("```") || text.hasPrefix("~~~") { isInFence.toggle() }
+      return !isInFence && Self.marks.contains(text)
+    }
     guard let first = found.first, let last = found.last else { return nil }
     guard found.map(\.element) == Self.marks else {
       throw ParseError(
@@ -44,11 +48,20 @@ struct GuideBlock: FilePart {
 struct ServerTable: FilePart {
   private static let name = "mcp_servers.transit"
 
-  func isIn(_ file: [UInt8]) -> Bool { keys(in: TextLines(file)).contains { Self.isOwn($0.name) } }
+  func isIn(_ file: [UInt8]) -> Bool {
+    let lines = TextLines(file)
+    let (keys, texts) = (keys(in: lines), lines.texts)
+    let values = zip(keys, keys.dropFirst().map(\.line) + [texts.count]).filter { key, _ in
+      Self.isOwn(key.name) && !key.isHeader
+    }
+    .map { key, next in texts[key.line..<next].joined(separator: " ").cut(at: "=")?.after ?? "" }
+    return values.joined(separator: " ").runsTransit("mcp")
+  }
 
   func adding(to file: [UInt8]) throws(ParseError) -> [UInt8] {
     guard !isIn(file) else { return file }
     var lines = TextLines(file)
+    if let other = keys(in: lines).first(where: { Self.isOwn($0.name) }) { throw .otherServer(at: other.line + 1) }
     if let inline = keys(in: lines).first(where: { $0.name == "mcp_servers" && !$0.isHeader }) {
       throw ParseError(
         line: inline.line + 1,
@@ -62,6 +75,7 @@ struct ServerTable: FilePart {
   }
 
   func removing(from file: [UInt8]) -> [UInt8] {
+    guard isIn(file) else { return file }
     var lines = TextLines(file)
     let texts = lines.texts
     let headers = keys(in: lines).filter(\.isHeader)

@@ -35,6 +35,7 @@ struct Guide {
       "- Other work that you find: transit add NAME --discovered-from \(task)",
       "- Finish: commit with \"Fixes \(task)\" if git lets you, leave a note on what you did, and exit. That hands it over.",
       "- Stuck: transit ask \(task) QUESTION, or transit release \(task) --failed -m WHY. Then exit.",
+      "- Leave .transit alone: git clean would remove notes that wait there.",
     ] + gates
   }
 
@@ -60,7 +61,7 @@ struct Guide {
       - If a command fails with `CLAIM_LOST`, or says that you have lost your claim, stop work on that task.
       - Record other work that you find: `transit add "Its name" -t \(type) -d "Details" --discovered-from \(task)`.
       - Split large work: `transit add "A step" --parent \(task)`. Tick what you finish: `transit tick \(task) 1`.
-      - If you must wait: `transit edit \(task) --blocked-by \(workflow.handle(7))`.
+      - If you must wait: `transit edit \(task) --blocked-by \(workflow.handle(7))`, and give the task back.
       - If a person must decide: `transit ask \(task) "Your question"`. That frees the task.
       - Write `Fixes \(task)` in the commit that finishes the task.
       - Hand over: `transit move \(task) \(workflow.handover) -m "What you did"`.\(ending)\(gates.map { "\n" + $0 }.joined())

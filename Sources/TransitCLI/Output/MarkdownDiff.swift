@@ -39,7 +39,9 @@ enum MarkdownDiff {
     ["Added", "Moved", "Edited", "Removed"].map { title in
       let changes = diff.tasks.filter { kind(of: $0) == title }
       let items = changes.map {
-        item("**\($0.task.handle)** \(Markdown.inline($0.task.name))", diff.happenings(to: $0))
+        item(
+          "**\($0.task.handle)** \(Markdown.inline($0.task.name))\(proof(of: $0.task, in: diff))",
+          diff.happenings(to: $0))
       }
       return Section(title: title, tally: "\(items.count) \(title.lowercased())", items: items)
     }
@@ -47,7 +49,7 @@ enum MarkdownDiff {
 
   private static func mentionSections(of diff: StoreDiff) -> [Section] {
     [("Closes", true), ("Mentions", false)].map { title, closes in
-      let items = diff.mentions.filter { $0.closes == closes }.map { item(mentioning: $0.task) }
+      let items = diff.mentions.filter { $0.closes == closes }.map { item(mentioning: $0.task, in: diff) }
       return Section(title: title, tally: "\(title.lowercased()) \(items.count.counted("task"))", items: items)
     }
   }
@@ -61,11 +63,18 @@ enum MarkdownDiff {
     }
   }
 
-  private static func item(mentioning task: TaskRecord) -> String {
+  private static func proof(of task: TaskRecord, in diff: StoreDiff) -> String {
+    guard let state = diff.verified[task.id], let verification = task.verification else { return "" }
+    return
+      " · verified: **\(state.rawValue)** (\(Markdown.inline(verification.command.shortened(to: 120))), by \(Markdown.inline(verification.actor)))"
+  }
+
+  private static func item(mentioning task: TaskRecord, in diff: StoreDiff) -> String {
     let items = task.checklist.prefix(100).map {
       "  - [\($0.isDone ? "x" : " ")] \(Markdown.inline($0.text.shortened(to: 200)))\n"
     }
-    return "- **\(task.handle)** \(Markdown.inline(task.name)) (\(task.status.rawValue))\n" + items.joined()
+    return "- **\(task.handle)** \(Markdown.inline(task.name)) (\(task.status.rawValue))\(proof(of: task, in: diff))\n"
+      + items.joined()
   }
 
   private static func kind(of task: StoreDiff.TaskChange) -> String {

@@ -77,7 +77,7 @@ extension AttemptResult {
     case .handedOver: Line(status.map { "is " + $0 } ?? "is handed over", Style(color: .green))
     case .failed: Line(isWaiting ? "failed, and waits for a person" : "failed", Style(color: .red))
     case .asked: Line("waits for a person", Style(color: .amber))
-    case .released: Line("is free again")
+    case .released, .blocked: Line("is free again")
     case .lost: Line("was taken away", Style(color: .amber))
     case .broken: Line("could not be attempted", Style(color: .red))
     }

@@ -19,7 +19,7 @@ struct RunSummary {
   private var handedOver: [Entry] { entries.filter { $0.result.outcome == .handedOver } }
   private var failed: [Entry] { entries.filter { [.failed, .broken].contains($0.result.outcome) } }
   private var waiting: [Entry] { entries.filter(\.result.isWaiting) }
-  private var released: [Entry] { entries.filter { [.released, .lost].contains($0.result.outcome) } }
+  private var released: [Entry] { entries.filter { [.released, .blocked, .lost].contains($0.result.outcome) } }
 
   var json: JSON {
     func list(_ entries: [Entry]) -> JSON {
@@ -28,7 +28,7 @@ struct RunSummary {
           [
             "taskId": JSON(job.task.id), "displayId": JSON(job.task.number), "name": .string(job.task.name),
             "status": JSON(result.status),
-            "attempts": JSON(attempts), "reason": JSON(result.reason), "branch": JSON(job.branch),
+            "attempts": JSON(attempts), "reason": JSON(result.reason), "branch": JSON(result.branch ?? job.branch),
             "worktree": JSON(job.keptWorktree), "log": .string(job.order.log),
           ]
         })
@@ -45,7 +45,8 @@ struct RunSummary {
       }
       return rows.isEmpty ? [] : [Line(title, .bold)] + table(rows, indent: 2)
     }
-    return section("Handed over", handedOver, \.job.branch) + section("Failed", failed, \.job.order.log)
+    return section("Handed over", handedOver) { $0.result.branch ?? $0.job.branch }
+      + section("Failed", failed, \.job.order.log)
       + section("Waiting for a person; to go on, run: transit answer TASK TEXT", waiting) {
         $0.result.reason?.shortened(to: 200)
       }

@@ -28,8 +28,8 @@ enum CommandTable {
     ),
     ("Sharing", [.sync, .status, .commit, .resolve, .share, .unshare, .path]),
     ("Other trackers", [.import, .export, .bridgeAdd, .bridgeSync, .bridgePublish, .bridgeList, .bridgeRemove]),
-    ("History and review", [.log, .diff, .undo, .report, .changelog, .check]),
-    ("Claims", [.claim, .renew, .claims, .release, .ask, .answer]),
+    ("History and code", [.log, .diff, .undo, .report, .changelog, .check, .why, .todos]),
+    ("Doing the work", [.claim, .renew, .claims, .release, .ask, .answer, .verify]),
     ("Programs and agents", [.setup, .runTasks, .prime, .intent, .mcp, .agentGuide]),
     (
       "Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]

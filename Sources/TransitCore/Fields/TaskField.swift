@@ -5,7 +5,7 @@
 package enum TaskField: Int, CaseIterable, Sendable {
   case name, status, type, priority, assignee, labels, project, blockedBy, description, metadata
   case parent, milestone, dueDate, deferDate, links, rank
-  case estimate, sprint, attempts, question
+  case estimate, sprint, attempts, question, verification
 
   private var definition: Entry {
     switch self {
@@ -100,6 +100,8 @@ package enum TaskField: Int, CaseIterable, Sendable {
       Entry("failedAttempts", .number, title: "Failed attempts", flag: nil)
     case .question:
       Entry("openQuestion", .line, title: "Open question", flag: nil)
+    case .verification:
+      Entry("verification", .line, title: "Verification", flag: nil)
     }
   }
 
@@ -139,6 +141,6 @@ package enum TaskField: Int, CaseIterable, Sendable {
 
   /// Every field that can be edited: some first, in an order that a front end has always had, and then the others.
   package static func all(leading: [TaskField]) -> [TaskField] {
-    leading + allCases.filter { !(leading + ofSetbacks).contains($0) }
+    leading + allCases.filter { !(leading + ofSetbacks + [.verification]).contains($0) }
   }
 }

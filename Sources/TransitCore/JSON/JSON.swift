@@ -32,6 +32,9 @@ package enum JSON: Sendable, Hashable {
   /// The member of an object; null if there is none.
   package subscript(key: String) -> JSON { object?[key] ?? .null }
 
+  /// An object with more members.
+  package func adding(_ more: JSONObject) -> JSON { .object(JSONObject((object?.members ?? []) + more.members)) }
+
   /// The kind of value, as a message names it.
   package var kindName: String {
     switch self {

@@ -50,7 +50,8 @@ package struct QueryCompletion: Sendable, Equatable {
     case .field(let field):
       if case .day = field.kind { return ["today", "<today", "<7d", "<4w"] }
       return workflow.words(of: field)?.names ?? (field == .assignee ? ["me"] : []) + self[field].map(\.queryValue)
-    case .metadata, .text: return []
+    case .verified: return Verification.State.allCases.map(\.rawValue)
+    case .metadata, .file, .released, .text: return []
     }
   }
 

@@ -14,6 +14,8 @@ package enum QueryKey: Sendable, Hashable {
   case ownField(String)
   /// `repo`.
   case repository
+  /// What the code says: `verified`, `file` and `released`.
+  case verified, file, released
   /// A bare word.
   case text
 
@@ -33,7 +35,7 @@ package enum QueryKey: Sendable, Hashable {
   /// The keys as they are offered. A field also answers to its key in JSON.
   package static let names =
     TaskField.allCases.filter(\.takesQueryValues).map(\.queryName) + DateKey.allCases.map(\.rawValue) + [
-      "is", "has", "no", "view", "repo", "category",
+      "is", "has", "no", "view", "repo", "category", "verified", "file", "released",
     ]
 
   /// What `has` and `no` take.
@@ -48,6 +50,7 @@ package enum QueryKey: Sendable, Hashable {
     let lowered = name.lowercased()
     let fixed: [String: QueryKey] = [
       "is": .state, "has": .presence, "no": .presence, "view": .view, "repo": .repository, "category": .category,
+      "verified": .verified, "file": .file, "released": .released,
     ]
     guard
       let key = fixed[lowered] ?? DateKey(rawValue: lowered).map(QueryKey.date)
@@ -92,6 +95,7 @@ extension TaskField {
   var takesQueryValues: Bool {
     switch kind {
     case .pairs, .rank: false
+    case .line where self == .verification: false
     case .line, .prose, .word, .number, .lines, .day, .project, .milestone, .sprint, .task, .tasks, .links: true
     }
   }

@@ -93,11 +93,14 @@ struct QueryParser {
     }
     switch term.key {
     case .state: if term.state == nil { throw term.refusal(named: name, among: QueryState.allCases.map(\.rawValue)) }
+    case .verified:
+      let names = Verification.State.allCases.map(\.rawValue)
+      if !names.contains(term.value.lowercased()) { throw term.refusal(named: name, among: names) }
     case .category: _ = try StatusCategory(parsing: term.value)
     case .field(.priority): _ = try Priority(parsing: term.value)
     case .field(let field) where field.kind.target == .task && term.value != QueryTerm.currentTask:
       _ = try TaskReference(parsing: term.value)
-    case .field, .metadata, .ownField, .presence, .date, .view, .repository, .text: break
+    case .field, .metadata, .ownField, .presence, .date, .view, .repository, .file, .released, .text: break
     }
   }
 }

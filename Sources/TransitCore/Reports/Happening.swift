@@ -71,6 +71,7 @@ extension StoreDiff {
 
   private func text(_ value: JSON, of field: StoredField) -> String? {
     if let taskField = field.taskField, value != .null, value != [] {
+      if taskField == .verification, let verification = Verification(line: value.string) { return verification.summary }
       // History keeps the words of its time.
       if case .word = taskField.kind { return field.text(of: value) }
       return taskField.text(stored: value) { names[$0] ?? $0.short } ?? field.text(of: value)

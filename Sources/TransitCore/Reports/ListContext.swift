@@ -13,6 +13,9 @@ package struct ListContext: Sendable, Hashable {
   /// The tasks that wait for a person by their claims, whatever their files say.
   package var awaitingByClaims: Set<RecordID> = []
 
+  /// For the tasks that have a verification.
+  package var verified: [RecordID: Verification.State] = [:]
+
   package init() {}
 
   package func awaitsPerson(_ task: TaskSummary) -> Bool {

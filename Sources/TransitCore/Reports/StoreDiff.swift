@@ -65,6 +65,8 @@ public struct StoreDiff: Sendable, Hashable {
   public package(set) var mentions: [Mention] = []
   /// The tasks that changed, by number.
   public private(set) var tasks: [TaskChange] = []
+  /// For those of its tasks that have a verification.
+  package var verified: [RecordID: Verification.State] = [:]
   private var projectChanges: [RecordChange] = []
   private var milestoneChanges: [RecordChange] = []
   private var sprintChanges: [RecordChange] = []

@@ -18,6 +18,8 @@ public struct StoreProgress: Sendable, Hashable {
     public static let committing = Stage(rawValue: "committing")
     /// Updating git's index.
     public static let staging = Stage(rawValue: "staging")
+    /// Reading the code's history for the first time. It is over when `completed` reaches `total`.
+    public static let indexing = Stage(rawValue: "indexing")
     /// Fetching from the remote.
     public static let fetching = Stage(rawValue: "fetching")
     /// Merging what was fetched.

@@ -18,6 +18,8 @@ public struct TaskDetail: Sendable, Hashable, Identifiable {
   public let milestone: Milestone?
   /// Its file, relative to the root of the store.
   public let path: String
+  /// What its verification says of the code as it is now; nil if it has none.
+  public package(set) var verified: Verification.State?
   /// The tasks that its fields name.
   package let named: [RecordID: TaskSummary]
   /// The tasks whose fields name it, by number.
@@ -73,14 +75,4 @@ public struct TaskDetail: Sendable, Hashable, Identifiable {
       other.links.filter { $0.taskID == id }.map { Link(kind: $0.kind, taskID: other.id, task: other.summary) }
     }
   }
-}
-
-/// What only git's history knows about a task.
-public struct TaskBackground: Sendable, Hashable {
-  /// The status that an abandoned task had before.
-  public package(set) var abandonedFrom: TaskStatus?
-  /// The code commits that mention it, newest first.
-  public package(set) var commits: [HistoryEntry] = []
-
-  package init() {}
 }

@@ -25,6 +25,7 @@ package enum Mentions {
     var found: [Mention] = []
     for line in message.lowercased().lines {
       var isClosing = false
+      let canClose = !CommitText.isQuotingRevert(line)
       for phrase in words(in: line, madeOf: OldName.isOfName) {
         let whole = withoutFullStops(phrase)
         if whole.utf8.contains(.hyphen), isOld(whole) {
@@ -38,7 +39,7 @@ package enum Mentions {
           let parts = word.pieces(separatedBy: "-")
           let numbers = zip(parts, parts.dropFirst()).compactMap { prefixes.contains($0) ? Int($1) : nil }
           found += numbers.map { (.number($0), isClosing && parts.count == 2) }
-          isClosing = closingWords.contains(word) || (isClosing && (word == "and" || !numbers.isEmpty))
+          isClosing = (canClose && closingWords.contains(word)) || (isClosing && (word == "and" || !numbers.isEmpty))
         }
       }
     }

@@ -4,7 +4,7 @@ package struct WorkflowReader {
   package private(set) var problems: [ParseError] = []
 
   /// What a status can require, beside a field.
-  package static let conditions = ["checklist", "subtasks", "blockers"]
+  package static let conditions = ["checklist", "subtasks", "blockers", "verified", "todos"]
   private static let longestList = 100
   private static let longestName = 40
 

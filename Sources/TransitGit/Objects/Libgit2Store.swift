@@ -13,10 +13,10 @@ private func call(_ action: @autoclosure () -> String, _ body: () -> Int32) thro
 
 extension ObjectID {
   /// The SHA-1 name that `git hash-object` gives some bytes, whatever hash a repository uses.
-  package init(ofBlob content: [UInt8]) throws {
+  package init(of kind: ObjectKind, _ content: [UInt8]) throws {
     guard libraryIsReady else { throw GitError("start libgit2", "it failed to initialise") }
     var oid = git_oid()
-    try call("hash a blob") { git_odb_hash(&oid, content, content.count, GIT_OBJECT_BLOB) }
+    try call("hash an object") { git_odb_hash(&oid, content, content.count, git_object_string2type(kind.rawValue)) }
     self.init(oid)
   }
   fileprivate init(_ oid: git_oid) { self.init(bytes: withUnsafeBytes(of: oid.id) { Array($0.prefix(20)) }) }

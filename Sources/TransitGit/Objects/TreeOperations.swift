@@ -28,9 +28,12 @@ extension ObjectStore {
   /// Every file that differs between two trees, sorted by path. Equal folders are not opened.
   package func changes(from old: ObjectID?, to new: ObjectID?, prefix: String = "") throws -> [TreeChange] {
     guard old != new else { return [] }
+    return try changes(from: tree(old), to: tree(new), prefix: prefix)
+  }
+
+  package func changes(from old: Tree, to new: Tree, prefix: String = "") throws -> [TreeChange] {
     guard prefix.utf8.count < 4096 else { throw GitError("compare trees", "folders are nested too deeply") }
-    let before = try tree(old).items
-    let after = try tree(new).items
+    let (before, after) = (old.items, new.items)
     let names = before.filter { after[$0.key] != $0.value }.map(\.key) + after.keys.filter { before[$0] == nil }
     return try names.sorted { $0.lexicographicallyPrecedes($1) }.flatMap { name in
       let path = prefix + String(decoding: name, as: UTF8.self)

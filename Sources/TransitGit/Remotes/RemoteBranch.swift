@@ -83,7 +83,7 @@ package struct RemoteBranch {
   }
 
   private static func digest(of text: String) throws -> String {
-    String(try ObjectID(ofBlob: Array(text.utf8)).description.prefix(16))
+    String(try ObjectID(of: .blob, Array(text.utf8)).description.prefix(16))
   }
 }
 

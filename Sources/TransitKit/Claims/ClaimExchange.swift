@@ -122,7 +122,7 @@ package struct ClaimExchange {
     }
     if !refs.isEmpty, let reason = try authority.push(refs, from: stored) {
       let tips = (Array(stored.tips.values) + [publishedTip].compactMap { $0 }).map(\.description).sorted()
-      return .lost(onto: try ObjectID(ofBlob: tips.joined().bytes), reason: reason)
+      return .lost(onto: try ObjectID(of: .blob, tips.joined().bytes), reason: reason)
     }
     monitor.pointOfNoReturn("claims-pushed")
     // Whoever races for claims will race to publish them too.

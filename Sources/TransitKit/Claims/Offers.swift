@@ -37,6 +37,7 @@ struct Offers {
     changedThere = Set(overlay?.branches.keys.map { $0 } ?? [])
     merged = try overlay.map { try StoreView($0, over: view.files, time: view.time, branches: $0.branches) }
     merged?.code = view.code
+    merged?.openCode = { try view.codeView }
     merged?.actor = view.actor
     worktrees = view.files.location.otherWorktrees.map { WorkingFiles($0) }
   }

@@ -57,7 +57,11 @@ extension ChangeSet {
       throw TransitError(
         .preconditionFailed, "\(task.handle) waits for no answer, so nothing was changed. Leave a comment.")
     }
-    if claims.book[task.id]?.hasLapsed(at: now) == true { task = try self.task(release(task)) }
+    if let claim = claims.book[task.id], claim.hasLapsed(at: now), let expired = claim.expires {
+      task = try self.task(release(task))
+      try comment(
+        on: task, "\(Self.takeoverNote) \(claim.holder), whose lease ran out at \(expired).", author: nil, as: .failure)
+    }
     try comment(on: task, text, author: nil, as: .answer)
     for field in TaskField.ofSetbacks {
       task.values[field] = .empty

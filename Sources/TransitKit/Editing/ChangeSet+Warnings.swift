@@ -16,7 +16,14 @@ extension ChangeSet {
   func warnings() throws -> [Message] {
     var seen: Set<RecordID> = []
     let ended = endedTasks.filter { seen.insert($0).inserted }.compactMap { tasks[$0] }.filter(\.status.isTerminal)
-    return try remarks + ended.flatMap(looseEnds(of:)) + milestoneDrafts.changed.compactMap(looseEnds(of:))
+    let finder = ended.isEmpty ? nil : try? TodoFinder(in: context.code.git)
+    // A search that fails is no reason to refuse the write.
+    let todos = ended.compactMap { task in
+      (try? finder?.todos(of: task, quickly: true))?.tally.map {
+        Message("\(task.handle) is \(task.status.rawValue) with \($0).")
+      }
+    }
+    return try remarks + ended.flatMap(looseEnds(of:)) + todos + milestoneDrafts.changed.compactMap(looseEnds(of:))
   }
 
   private func looseEnds(of task: TaskRecord) throws -> [Message] {

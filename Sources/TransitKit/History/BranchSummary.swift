@@ -25,7 +25,7 @@ struct BranchSummary {
   }
 
   /// Without a range, the commits that the default branch lacks.
-  func diff(_ range: String?, in files: WorkingFiles) throws -> StoreDiff {
+  func diff(_ range: String?, in files: WorkingFiles, adding pending: [OutboxEntry]) throws -> StoreDiff {
     let repository = try code.git
     let range = range.map(RevisionRange.init)
     let tip = try repository.existingCommit(named: range?.right ?? "HEAD", monitor: monitor)
@@ -50,17 +50,19 @@ struct BranchSummary {
       if tasks.isEmpty { monitor.warn("A commit mentions \(name), which is not on the board.") }
       return tasks.map { StoreDiff.Mention($0.record, closes: closed.contains(name), commits: commits[name] ?? []) }
     }
-    var diff = try outboxChanges(in: tip, notIn: others, over: files)
+    var diff = try outboxChanges(in: tip, notIn: others, over: files, adding: pending)
     diff.mentions = mentions
     return diff
   }
 
   /// What the entries that a branch carries would change.
-  private func outboxChanges(in tip: ObjectID, notIn others: [ObjectID], over files: WorkingFiles) throws -> StoreDiff {
+  private func outboxChanges(
+    in tip: ObjectID, notIn others: [ObjectID], over files: WorkingFiles, adding pending: [OutboxEntry]
+  ) throws -> StoreDiff {
     let objects = try code.git.objects
     let known = Set(try others.flatMap { try objects.outboxFiles(in: $0).map(\.path) })
     let carried = try objects.outboxFiles(in: tip).filter { !known.contains($0.path) }
-    let entries = try objects.outboxEntries(in: carried, skip: monitor.report).map(\.entry)
+    let entries = try objects.outboxEntries(in: carried, skip: monitor.report).map(\.entry) + pending
     var diff = try StoreDiff(entries.recordChanges(after: [])) { id, kind in
       kind == .task ? try files.task(withID: id).map { .task($0.record) } : try files.directory().record(id)
     }

@@ -19,12 +19,12 @@ struct Comparison {
 
   /// What changed in a range, which means what it does for `git diff`. Without one, this branch against its merge base
   /// with the default branch.
-  func diff(_ range: String?) throws -> StoreDiff {
+  func diff(_ range: String?, adding pending: [OutboxEntry]) throws -> StoreDiff {
     let objects = try store.objects
     let ends = try range.map(ends(of:)) ?? endsOfBranch()
     let entries = try objects.outboxEntries(
       in: objects.outboxFiles(inStore: ends.new, notIn: ends.old), skip: monitor.report)
-    let changes = try entries.map(\.entry).recordChanges(
+    let changes = try (entries.map(\.entry) + pending).recordChanges(
       after: objects.recordChanges(in: objects.storeChanges(from: ends.old, to: ends.new), skip: monitor.report))
     var diff = try StoreDiff(changes) { id, kind in
       try objects.find(id, kind, in: ends.new) ?? objects.find(id, kind, in: ends.old)

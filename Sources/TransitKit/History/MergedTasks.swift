@@ -16,7 +16,9 @@ struct MergedTasks {
   /// Moves them to the workflow's status for merged work, in one commit. One that was reopened after its commit reached the default branch stays.
   func close(noting note: String?, dryRun: Bool) throws -> [TaskRecord] {
     monitor.warnIfShallow(code.layout)
-    let closers = try closers(oldNames: transactor.context.reader.files().oldNames())
+    let oldNames = try transactor.context.reader.files().oldNames()
+    let closers = try closers(oldNames: oldNames)
+    let index = CommitIndex(.defaultBranch, of: try code.git, monitor: monitor)
     func close(in changes: ChangeSet) throws -> [TaskRecord] {
       // The commit has decided, whoever runs this.
       changes.isForced = true
@@ -24,9 +26,16 @@ struct MergedTasks {
       let target = view.workflow.onMerge
       var due: [TaskSummary] = []
       for task in TaskOrder.number.sorted(try changes.files.summaries(.active)) {
-        let candidates = [task.number.flatMap { closers[.number($0)] }, closers[.id(task.id)]].compactMap { $0 }
+        let candidates = [task.number.flatMap { closers[.number($0)] }, closers[.id(task.id)]].flatMap { $0 ?? [] }
+          .sorted { $0.committerSeconds > $1.committerSeconds }
         let isThere = task.status.category == target.category && task.status.word.position >= target.word.position
-        guard !isThere, let closer = candidates.max(by: { $0.committerSeconds < $1.committerSeconds }) else { continue }
+        guard !isThere, let latest = candidates.first else { continue }
+        try index.prepare(forOldNames: oldNames.keys)
+        guard let closer = try candidates.first(where: { try index.standingRevert(ofFix: $0.id.description) == nil })
+        else {
+          monitor.inform("Left \(task.handle) \(task.status.rawValue): its fix \(latest.id.short) was reverted.")
+          continue
+        }
         if try wasReopened(task, after: closer, in: changes.files) {
           monitor.inform(
             "Left \(task.handle) \(task.status.rawValue): its status changed after \(closer.id.short) closed it.")
@@ -56,19 +65,19 @@ struct MergedTasks {
   /// Its tip as the remote has it, if it does. A commit that is not pushed may never be merged.
   private func defaultBranch() throws -> [ObjectID] { try code.git.defaultBranchTips().prefix(1).map(\.id) }
 
-  /// The newest commit that closes each task: by its number, or by its id if the commit used an old name.
-  private func closers(oldNames: [String: [RecordID]]) throws -> [TaskReference: FoundCommit] {
+  /// The commits that close each task, newest first: by its number, or by its id if the commit used an old name.
+  private func closers(oldNames: [String: [RecordID]]) throws -> [TaskReference: [FoundCommit]] {
     let tips = try defaultBranch()
     let pattern = Mentions.closingPattern(withOldNames: oldNames.keys)
-    var closers: [TaskReference: FoundCommit] = [:]
+    var closers: [TaskReference: [FoundCommit]] = [:]
     var shared: Set<String> = []
-    for commit in try code.git.commits(matching: pattern, in: tips).reversed() {
+    for commit in try code.git.commits(matching: pattern, in: tips) {
       for mention in Mentions.all(in: commit.message, isOldName: { oldNames[$0] != nil }) where mention.closes {
         guard case .oldName(let name) = mention.task.key, let ids = oldNames[name] else {
-          closers[mention.task] = commit
+          closers[mention.task, default: []].append(commit)
           continue
         }
-        if ids.count == 1 { closers[.id(ids[0])] = commit } else { shared.insert(name) }
+        if ids.count == 1 { closers[.id(ids[0]), default: []].append(commit) } else { shared.insert(name) }
       }
     }
     for name in shared.sorted() {

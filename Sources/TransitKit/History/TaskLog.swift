@@ -31,14 +31,12 @@ struct TaskLog {
 
   /// The task itself can be shown without git, so a failure is a warning.
   func background(of task: TaskRecord) -> TaskBackground {
-    var background = TaskBackground()
+    var background =
+      (try? CodeView(of: code, in: store.surroundings, monitor: monitor))?.background(of: task) ?? TaskBackground()
     do {
-      try translatingErrors {
-        background.abandonedFrom = try statusBeforeAbandoning(task)
-        background.commits = try mentions(of: task)
-      }
+      background.abandonedFrom = try translatingErrors { try statusBeforeAbandoning(task) }
     } catch {
-      monitor.warn("Its history is left out. \(TransitError(wrapping: error).message)")
+      monitor.warnOnce("Its history is left out. \(TransitError(wrapping: error).message)")
     }
     return background
   }
@@ -63,7 +61,7 @@ struct TaskLog {
   }
 
   private func mentions(of task: TaskRecord) throws -> [HistoryEntry] {
-    try MentionIndex.commits(mentioning: task, in: code)
+    code.layout == nil ? [] : try CodeTrail(of: code, monitor: monitor).mentions(of: task)
   }
 
   private func history(of task: Stored<TaskRecord>?, in view: StoreView, matching filter: LogFilter) throws

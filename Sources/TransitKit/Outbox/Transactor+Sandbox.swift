@@ -6,6 +6,7 @@ import TransitSystem
 final class OutboxOverlay {
   /// By path. Nil is a file that is removed.
   fileprivate(set) var files: [String: [UInt8]?] = [:]
+  fileprivate(set) var entries: [OutboxEntry] = []
 }
 
 /// Writes in a sandbox, where only the working tree can be changed.
@@ -27,6 +28,7 @@ extension Transactor {
       }
     }
     context.reader.overlay.files = [:]
+    context.reader.overlay.entries = entries
     let changes = emptyChangeSet()
     for entry in entries {
       // Whoever takes it in says that it has to wait.

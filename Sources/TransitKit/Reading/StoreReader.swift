@@ -49,6 +49,9 @@ package struct StoreReader {
     view.offers = offers
     view.awaiting = awaiting
     view.code = code
+    view.openCode = { [code, store, monitor] in
+      try code.flatMap { try CodeView(of: $0, in: store.surroundings, monitor: monitor) }
+    }
     if let actor { view.actor = actor }
     return view
   }

@@ -17,6 +17,14 @@ extension StoreView {
       case "blockers":
         let named = try source.summaries(withIDs: Set(task.blockedBy))
         return active("blocker", try named + standIns.of(task.summary, blockedBy: named))
+      case "verified":
+        return switch try verified(task) {
+        case .passed: nil
+        case .failed: "its verification failed"
+        case .stale: "its verification is stale, since the code has changed"
+        case nil: "not verified"
+        }
+      case "todos": return try codeView?.todos.todos(of: task, quickly: false).tally
       default:
         let own = workflow.field(named: requirement).map { field in
           task.metadata[field.name].flatMap(field.place(of:)) != nil
@@ -41,5 +49,14 @@ extension [TaskSummary] {
     let mostShown = 5
     let shown = TaskOrder.number.sorted(self).prefix(mostShown).map(\.handle).joined(separator: ", ")
     return count > mostShown ? shown + " and others" : shown
+  }
+}
+
+extension [Todo] {
+  /// How many are left, and where the first few are; nil for none.
+  var tally: String? {
+    isEmpty
+      ? nil
+      : "\(count.counted("TODO")) left in the code (\(prefix(3).map(\.place.printable).joined(separator: ", "))\(count > 3 ? " and others" : ""))"
   }
 }

@@ -22,6 +22,9 @@ package final class StoreView {
   package var actor: () throws -> String = { throw TransitError.invalid("There is no actor here. Give a name.") }
   /// The repository of the code that the reader is in; nil where there is none to go by.
   var code: CodeRepository?
+  var openCode: () throws -> CodeView? = { nil }
+  private var knownAwaiting: Set<RecordID>?
+  private var knownCode: CodeView?
   let standIns: StandIns
   private let warn: (Message) -> Void
 
@@ -37,6 +40,14 @@ package final class StoreView {
     self.warn = warn
     try workflow.verify()
     projects = try source.directory()
+  }
+
+  /// Nil where there is no code to go by.
+  var codeView: CodeView? {
+    get throws {
+      knownCode = try knownCode ?? openCode()
+      return knownCode
+    }
   }
 
   package var today: CalendarDay { time.localDay }
@@ -100,7 +111,10 @@ package final class StoreView {
     }
   }
 
-  package func awaitingByClaims() throws -> Set<RecordID> { try awaiting?(self) ?? [] }
+  package func awaitingByClaims() throws -> Set<RecordID> {
+    knownAwaiting = try knownAwaiting ?? awaiting?(self)
+    return knownAwaiting ?? []
+  }
 
   package func context(ofClaimOn task: TaskReference) throws -> ClaimContext {
     let own = try detail(of: task)
@@ -117,7 +131,10 @@ package final class StoreView {
     context.projects = projects
     context.today = today
     context.branches = branches
+    // That takes git, so a list has it only if its query did.
+    context.awaitingByClaims = knownAwaiting ?? []
     context.waiting = try waiting(among: tasks)
+    for task in tasks where !task.values[.verification].isEmpty { context.verified[task.id] = try verified(task) }
     if countingSubtasks { context.subtaskProgress = try source.subtaskProgress(of: tasks) }
     return context
   }
@@ -134,6 +151,7 @@ package final class StoreView {
       milestone: projects.milestone(task.milestoneID),
       named: try Set(task.values.namedTasks).compactMap { try source.task(withID: $0)?.record.summary },
       referrers: referrers, path: stored.path)
+    detail.verified = try verified(task)
     detail.standIns = try standIns.of(task.summary, blockedBy: detail.blockers)
     detail.waitingOnStandIn = try standIns.waiting(for: task, namedBy: referrers)
     detail.totalEstimate = try totalEstimate(of: task, namedBy: referrers)

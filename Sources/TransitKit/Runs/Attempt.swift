@@ -40,10 +40,7 @@ struct Attempt {
 
   mutating func run() -> AttemptResult {
     do {
-      guard let lock = try worktree.lock(patience: .seconds(30)) else {
-        throw TransitError(
-          .repositoryBusy, "An earlier command is still running in \(order.worktree.printable). Stop it.")
-      }
+      let lock = try waitForWorktree()
       return try lock.holding {
         try worktree.prepare(for: order.task)
         return finish(after: try attend(holding: lock))
@@ -52,6 +49,15 @@ struct Attempt {
       _ = try? conclude(after: .stopped, in: checkout)
       return AttemptResult(.broken, because: TransitError(wrapping: error).hint)
     }
+  }
+
+  /// Another run's command may have let go of the task a little before it ends.
+  private mutating func waitForWorktree() throws -> FileLock {
+    for _ in 0..<120 {
+      if let lock = try worktree.lock(patience: .seconds(1)) { return lock }
+      guard try endingForLease() == nil, !isStopping(within: .zero) else { break }
+    }
+    throw TransitError(.repositoryBusy, "An earlier command is still running in \(order.worktree.printable). Stop it.")
   }
 
   private mutating func attend(holding lock: FileLock) throws -> CommandEnding {
@@ -131,6 +137,7 @@ struct Attempt {
     noting { try persisting(in: checkout) { try RunWorktree(path: order.worktree, checkout: $0).takeOutbox() } }
     var result: AttemptResult
     do {
+      try worktree.restoreTaskChanges(of: order.task, by: order.actor)
       result = try conclude(after: ending, in: worktree.store)
     } catch {
       // The command can leave its worktree in any state, such as in the middle of a merge.
@@ -140,6 +147,7 @@ struct Attempt {
         result = AttemptResult(.broken, because: TransitError(wrapping: error).hint)
       }
     }
+    result.branch = RepositoryLayout(workTree: worktree.path)?.branchHint
     let isBack = noting { try worktree.bringTaskChangesBack() }
     noting {
       if checkout.isBesideCode, let obstacle = try checkout.exchangeUnasked(publishing: true) { throw obstacle }

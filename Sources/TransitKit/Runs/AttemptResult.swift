@@ -6,6 +6,8 @@ package struct AttemptResult: Sendable {
     case handedOver, failed
     /// The command has asked a person.
     case asked
+    /// The command has given the task a blocker.
+    case blocked
     /// The command gave the task back, or the run was stopped.
     case released
     /// Someone else has taken the task away.
@@ -19,6 +21,8 @@ package struct AttemptResult: Sendable {
   /// Whether the task now waits for a person.
   package var isWaiting = false
   package var status: String?
+  /// The one that the command ended on.
+  package var branch: String?
 
   init(_ outcome: Outcome, because reason: String? = nil) {
     self.outcome = outcome
@@ -32,9 +36,13 @@ package struct AttemptResult: Sendable {
     self.init(outcome, because: json["reason"].string)
     isWaiting = json["waiting"] == true
     status = json["status"].string
+    branch = json["branch"].string
   }
 
   package var json: JSON {
-    ["outcome": .string(outcome.rawValue), "reason": JSON(reason), "waiting": .bool(isWaiting), "status": JSON(status)]
+    [
+      "outcome": .string(outcome.rawValue), "reason": JSON(reason), "waiting": .bool(isWaiting), "status": JSON(status),
+      "branch": JSON(branch),
+    ]
   }
 }

@@ -19,15 +19,25 @@ extension ChangeSet {
   fileprivate func conclude(_ id: RecordID, after ending: CommandEnding) throws -> AttemptResult {
     let holder = try context.holder()
     let before = try task(id)
+    let letGo = try resultOfLettingGo(of: before, by: holder.name)
     if let reason = try loss(of: before, by: holder, movingTo: nil) {
-      return AttemptResult(.lost, because: "The claim was lost: \(reason).")
+      // Someone else can claim a task as soon as the command has let go of it.
+      return letGo ?? AttemptResult(.lost, because: "The claim was lost: \(reason).")
     }
     claims.subjects.insert(id)
     var result: AttemptResult
     if let claim = claims.book[id], claim.isWorking, claim.isHeld(by: holder) {
-      result = try end(workOn: before, after: ending)
+      // A move by hand has yet to reach the claim.
+      let isMoved = before.status.category != .working && before.lastStatusChangeDate > claim.statusDate
+      if isMoved { try move(id, to: before.status) }
+      result =
+        try isMoved ? resultOfMove(of: task(id), by: holder.name, after: ending) : end(workOn: before, after: ending)
+    } else if claims.book[id].map({ $0.holder == holder.name && !$0.isReleased })
+      ?? (before.assignee == holder.name || before.status.isTerminal)
+    {
+      result = try resultOfMove(of: before, by: holder.name, after: ending)
     } else {
-      result = try resultOfOwnMove(of: before)
+      result = letGo ?? AttemptResult(.released, because: "The command gave it back.")
     }
     let after = try task(id)
     result.status = after.status.rawValue
@@ -38,8 +48,11 @@ extension ChangeSet {
   private func end(workOn task: TaskRecord, after ending: CommandEnding) throws -> AttemptResult {
     switch ending {
     case .succeeded:
-      // A move by hand has yet to reach the claim.
-      try move(task.id, to: task.status.category == .working ? task.workflow.handover : task.status, ifStatus: nil)
+      if let blockers = try view.waiting(among: [task.summary])[task.id] {
+        _ = try release(task)
+        return AttemptResult(.blocked, because: "It waits for \(blockers.handles).")
+      }
+      try move(task.id, to: task.workflow.handover)
       return AttemptResult(.handedOver)
     case .failed(let reason):
       _ = try fail(task, because: reason)
@@ -50,19 +63,24 @@ extension ChangeSet {
     }
   }
 
-  private func resultOfOwnMove(of task: TaskRecord) throws -> AttemptResult {
-    let name = try context.holder().name
+  private func resultOfMove(of task: TaskRecord, by name: String, after ending: CommandEnding) throws -> AttemptResult {
+    guard task.status.category != .review, !task.status.isTerminal else { return AttemptResult(.handedOver) }
+    // Nobody will use the attempt's name again, and a task that has an assignee is not offered.
+    if task.assignee == name { try edit(task.id, TaskEdit { $0.assignee = "" }) }
+    guard case .succeeded = ending else {
+      return AttemptResult(.released, because: "The command moved it to \(task.status.rawValue).")
+    }
+    return AttemptResult(.handedOver)
+  }
+
+  /// Nil unless the command has asked a question, or counted a failure itself.
+  private func resultOfLettingGo(of task: TaskRecord, by name: String) throws -> AttemptResult? {
     let latest = try view.detail(of: .id(task.id)).comments.last { $0.kind != nil && $0.author == name }
-    // A release may be followed at once by someone else's claim.
-    let isOwn =
-      claims.book[task.id].map { $0.holder == name && !$0.isReleased }
-      ?? (task.assignee == name || task.status.isTerminal)
-    if isOwn { return AttemptResult(.handedOver) }
-    switch latest?.kind {
-    case .question: return AttemptResult(.asked, because: latest?.text)
+    return switch latest?.kind {
+    case .question: AttemptResult(.asked, because: latest?.text)
     case .failure where latest?.text.hasPrefix(Self.takeoverNote) == false:
-      return AttemptResult(.failed, because: latest?.text)
-    default: return AttemptResult(.released, because: "The command gave it back.")
+      AttemptResult(.failed, because: latest?.text)
+    default: nil
     }
   }
 }

@@ -146,6 +146,8 @@ package final class Run {
     let actor = "\(name)-\(results.count + running.count + 1)"
     var terms = claim
     terms.actor = actor
+    // A command can let go of its task some time before it ends.
+    terms.passesOver.formUnion(running.map(\.job.task.id))
     let start = Waiting.uptime
     return try store.write(as: .claim) {
       try $0.claimNextTask(matching: query, options: terms)

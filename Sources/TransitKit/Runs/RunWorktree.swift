@@ -59,6 +59,25 @@ struct RunWorktree {
   /// Beside the code, brings the branch's task changes to the checkout, where the next claims and a sync find them.
   func bringTaskChangesBack() throws { try checkout.takeTaskChanges(from: store) }
 
+  /// Beside the code, a command that resets or leaves its branch drops the claim's commit, and its own notes.
+  func restoreTaskChanges(of task: RecordID, by actor: String) throws {
+    guard checkout.isBesideCode else { return }
+    let store = try store
+    let claimed = try checkout.task(task).lastStatusChangeDate
+    if (try? store.task(task).lastStatusChangeDate).map({ $0 < claimed }) ?? true {
+      try store.takeTaskChanges(from: checkout)
+    }
+    try store.withParts { parts in
+      let (git, objects) = (try parts.store.git, try parts.store.objects)
+      guard let head = try git.head() else { return }
+      let dropped = try git.parents(ofCommitsIn: git.formerHeads(), notIn: [head])
+      let own = try dropped.keys.filter { try CommitMessage.actor(in: objects.commit($0).message) == actor }
+      for tip in Set(own).subtracting(own.flatMap { dropped[$0] ?? [] }) {
+        _ = try BranchMerge(writer: parts.writer, name: tip.description, transports: []).run()
+      }
+    }
+  }
+
   /// Removes it, unless that would lose something.
   func removeIfClean() throws {
     guard let layout = RepositoryLayout(workTree: path) else { return }
@@ -84,7 +103,7 @@ struct RunWorktree {
 
 extension TaskStore {
   /// The root of the code's working tree.
-  func codeRoot() throws -> String { try codeLayout().workTree }
+  package func codeRoot() throws -> String { try codeLayout().workTree }
 
   /// Where runs keep their logs and locks.
   func runsFolder() throws -> String { try codeLayout().sharedFolder + "/runs" }

@@ -204,7 +204,9 @@ final class SharedBoardRoute: SyncRoute {
     let cause: Message = "\(refusal.description.sentence) Your changes are safe here."
     guard !outgoing.isEmpty, let delivery = try BranchDelivery(of: writer) else {
       throw TransitError(
-        .syncFailed, advising: "\(cause) If the branch is protected, publish them for a pull request. \(step: .propose)"
+        .syncFailed,
+        advising:
+          "\(cause) If the branch is protected, sync on a branch of your own, which then carries them. Or publish them for a pull request. \(step: .propose)"
       )
     }
     let branch = delivery.branch.printable

@@ -35,8 +35,10 @@ struct SharedBoardStatus {
     status.unmerged =
       try remote.branch.tip().map { $0 == head ? 0 : try repository.commits(in: $0, notIn: [head]).count } ?? 0
     guard head != seen else { return status }
-    let outgoing = try repository.commits(in: head, notIn: seen.map { [$0] } ?? [])
-    status.proposed = try seen.map { try Publications(in: repository).commits(in: head, notIn: $0).count } ?? 0
+    // A push that is under way has moved the remote's tip before the clone notes that it has seen it.
+    let outgoing = try repository.commits(in: head, notIn: [seen, remote.branch.tip()].compactMap { $0 })
+    status.proposed =
+      try seen.map { try Publications(in: repository).commits(in: head, notIn: $0).intersection(outgoing).count } ?? 0
     let undelivered = try outgoing.prefix { try !BranchDelivery.isNote(repository.objects.commit($0)) }
     status.proposed = max(status.proposed, outgoing.count - undelivered.count)
     status.unpushed = outgoing.count - status.proposed

@@ -42,8 +42,18 @@ extension TaskStore {
   public func diff(_ range: String? = nil) throws -> StoreDiff {
     try reading { parts in
       let summary = BranchSummary(of: parts.code, store: parts.store, monitor: parts.monitor)
-      guard try !summary.covers(range) else { return try summary.diff(range, in: parts.reader.files()) }
-      return try Comparison(in: parts.store, monitor: parts.monitor).diff(range)
+      let pending = range.flatMap { RevisionRange($0).right } == nil ? parts.reader.overlay.entries : []
+      var diff =
+        try summary.covers(range)
+        ? summary.diff(range, in: parts.reader.files(), adding: pending)
+        : Comparison(in: parts.store, monitor: parts.monitor).diff(range, adding: pending)
+      if case let tasks = (diff.tasks.map(\.task) + diff.mentions.map(\.task)).filter({ $0.verification != nil }),
+        !tasks.isEmpty
+      {
+        let view = try parts.reader.view()
+        for task in tasks { diff.verified[task.id] = try view.verified(task) }
+      }
+      return diff
     }
   }
 

@@ -2,7 +2,8 @@ extension TaskStore {
   /// Validates the files. It writes nothing and uses no network.
   ///
   /// - Parameter base: The revision that a pull request is for, to also refuse what must not be merged into it.
-  public func check(against base: String? = nil) throws -> CheckReport {
+  /// - Parameter withTodos: Whether to also refuse a TODO in the code whose task has ended or does not exist.
+  public func check(against base: String? = nil, withTodos: Bool = false) throws -> CheckReport {
     try withParts(outbox: .leave) { parts in
       // A pull request for code holds none of a shared board's changes.
       let gate = base.flatMap { parts.store.kind.followsCode ? $0 : nil }.map {
@@ -10,6 +11,12 @@ extension TaskStore {
       }
       var report = try Check.run(at: parts.store.location, gate: gate)
       report.errors += try parts.code.layout.map { try Outbox(in: $0).damage() } ?? []
+      for todo in withTodos ? try parts.reader.view().todos() : [] where todo.task?.status.isTerminal != false {
+        let cause = todo.task.map { "\($0.handle) is \($0.status.rawValue)" } ?? "there is no task \(todo.reference)"
+        report.errors.append(
+          FileProblem(
+            path: todo.path, ParseError(line: todo.line, "\(cause); do what the mark says, or give it an active task")))
+      }
       return report
     }
   }

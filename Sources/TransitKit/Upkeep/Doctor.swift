@@ -20,8 +20,9 @@ final class Doctor {
     try writer.refuseIfNested()
     if let first = try unwritableFolders().first {
       try found(
-        "\(first.printable) cannot be written to, so tasks can be read here but not changed.",
-        "Give yourself leave to write there, or work in a clone of your own.")
+        "\(first.printable) cannot be written to, so no change can be committed here.",
+        "In a sandbox, changes wait in \(StorePath.outbox) for the next command outside. Otherwise give yourself leave to write there, or work in a clone of your own."
+      )
       isFixing = false
     }
     try examineLocks()

@@ -32,6 +32,7 @@ package struct PullRequestGate {
   {
     let files = WorkingFiles(store.location)
     let view = try StoreView(files, over: files, time: store.surroundings.now())
+    view.openCode = { try codeView(at: nil) }
     let before = Dictionary(atFork.map { ($0.id, $0) }) { first, _ in first }
     let forced = Dictionary(
       grouping: inventory.entries.compactMap(\.record.comment).filter { $0.unknown[TaskComment.forcedKey] != nil },
@@ -71,9 +72,14 @@ package struct PullRequestGate {
       }
       let view = try StoreView(
         CommitFiles(entry.commit, in: objects), over: WorkingFiles(store.location), time: store.surroundings.now())
+      view.openCode = { try codeView(at: entry.commit) }
       return try view.unmetRequirements(of: task.status, by: moved).isEmpty
     }
     return false
+  }
+
+  private func codeView(at commit: ObjectID?) throws -> CodeView? {
+    try CodeView(of: CodeRepository(of: store), at: commit, in: store.surroundings, monitor: monitor)
   }
 
   private func losses(in inventory: Inventory, since atFork: [Stored<TaskRecord>]) -> [FileProblem] {

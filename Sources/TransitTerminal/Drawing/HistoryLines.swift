@@ -6,12 +6,17 @@ extension StoreDiff {
     let others = otherChanges.map {
       (Line("\($0.latest.kind.title) \($0.latest.referenceName ?? "")", .bold), happenings(in: $0))
     }
-    let tasks = tasks.map { (Line($0.task.handle, .bold) + " " + Line($0.task.name), happenings(to: $0)) }
-    return mentions.flatMap(\.lines) + changedViews.map { Line("View " + $0, .bold) } + (workflowChange?.lines ?? [])
+    let tasks = tasks.map {
+      (Line($0.task.handle, .bold) + " " + Line($0.task.name) + mark(of: $0.id), happenings(to: $0))
+    }
+    return mentions.flatMap { $0.lines(marked: mark(of: $0.id)) } + changedViews.map { Line("View " + $0, .bold) }
+      + (workflowChange?.lines ?? [])
       + (others + tasks).flatMap { heading, happenings in
         [heading] + happenings.flatMap(\.lines).map { "  " + $0 }
       }
   }
+
+  private func mark(of task: RecordID) -> Line { verified[task].map { "  " + Theme.mark($0) } ?? "" }
 }
 
 extension StorePath.Kind {
@@ -27,17 +32,22 @@ extension StorePath.Kind {
 }
 
 extension StoreDiff.Mention {
-  fileprivate var lines: [Line] {
+  fileprivate func lines(marked mark: Line) -> [Line] {
     let heading = Line(closes ? "Closes " : "Mentions ") + Line(task.handle, .bold) + " " + Line(task.name)
     let items = task.checklist.map { Line("  [\($0.isDone ? "x" : " ")] \($0.text)") }
     let commits = commits.map {
       "  " + Line(String($0.commit.prefix(7)), Style(color: .amber)) + " " + Line($0.subject, .dim)
     }
-    return [heading + Line(" (\(task.status.rawValue))", .dim)] + items + commits
+    return [heading + Line(" (\(task.status.rawValue))", .dim) + mark] + items + commits
   }
 }
 
 extension HistoryEntry {
+  /// One row of a table of the code's commits.
+  package var codeCells: [Line] {
+    [Line(String(commit.prefix(7)), Style(color: .amber)), Line(date.local.dateText, .dim), Line(subject)]
+  }
+
   /// One row of a table.
   ///
   /// - Parameter prefix: What the subject of each of Transit's commits starts with.

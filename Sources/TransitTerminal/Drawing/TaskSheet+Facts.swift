@@ -29,7 +29,7 @@ extension TaskSheet {
       add(field.title, field.text(task.values[field], naming: \.short))
     }
     for field in task.workflow.fields { add(field.name, task.summary.ownFields[field.name]) }
-    facts += planningFacts + relations
+    facts += planningFacts + relations + codeFacts
     add("Created", task.creationDate.localText)
     add("Ended", task.completionDate?.localText)
     add("Formerly", task.formerNumbers.map(task.workflow.handle).joined(separator: ", ").nonEmpty)
@@ -64,6 +64,26 @@ extension TaskSheet {
     if let day = task.deferDate { facts.append(("Deferred to", Line(day.description))) }
     if let id = task.parentID { facts.append(("Parent", Self.line(detail.parent, id: id))) }
     if let issue = task.issueName { facts.append(("Issue", Line(issue))) }
+    return facts
+  }
+
+  private var codeFacts: [(String, Line)] {
+    var facts: [(String, Line)] = []
+    if let state = detail.verified, let verification = detail.task.verification {
+      let style = Theme.mark(state).spans.first?.style ?? .plain
+      facts.append(("Verified", Line(state.rawValue, style) + Line("  \(verification.date.localText)", .dim)))
+      facts.append(("Verified by", Line(verification.summary)))
+    }
+    facts += background.pullRequests.map { ("Pull request", Line($0)) }
+    if !background.releases.isEmpty { facts.append(("Released in", Line(background.releases.joined(separator: ", ")))) }
+    if let revert = background.revert {
+      facts.append(
+        (
+          "Reverted",
+          Line(
+            "its fix was reverted by \(revert.commit.prefix(7)), on \(revert.date.local.dateText)", Style(color: .red))
+        ))
+    }
     return facts
   }
 

@@ -48,7 +48,10 @@ package struct TaskSheet: Sendable {
     lines += section("Metadata", metadata(width: width))
     lines += section("Superseded (lost a merge; kept until the field is next edited)", superseded(width: width))
     lines += section("Comments", comments(width: width))
-    lines += section("Commits", commits)
+    lines += section("Commits", table(background.commits.map(\.codeCells), indent: 2))
+    lines += section("Files", abridged(background.files.map { Line("  " + $0) }))
+    lines += section(
+      "To do in the code", abridged(table(background.todos.map { [Line($0.place, .dim), Line($0.text)] }, indent: 2)))
     return (lines, itemRows)
   }
 
@@ -104,11 +107,9 @@ package struct TaskSheet: Sendable {
     }
   }
 
-  private var commits: [Line] {
-    let rows = background.commits.map {
-      [Line(String($0.commit.prefix(7)), Style(color: .amber)), Line($0.date.local.dateText, .dim), Line($0.subject)]
-    }
-    return table(rows, indent: 2)
+  private func abridged(_ lines: [Line]) -> [Line] {
+    let most = 20
+    return lines.count <= most + 1 ? lines : lines.prefix(most) + [Line("  and \(lines.count - most) more", .dim)]
   }
 
   /// The items with the numbers that tick them.

@@ -62,8 +62,17 @@ package enum Theme {
     }
     if context.awaitsPerson(task) { extras.append(Line("? waits for a person", Style(.bold, color: .amber))) }
     if task.failedAttempts > 0, !task.status.isTerminal { extras.append(Line("\(task.failedAttempts) failed", .dim)) }
+    if let state = context.verified[task.id] { extras.append(mark(state)) }
     if let branch = context.branches[task.id] { extras.append(Line("on " + branch, Style(color: .green))) }
     return extras
+  }
+
+  package static func mark(_ state: Verification.State) -> Line {
+    switch state {
+    case .passed: Line("✓ verified", Style(color: .green))
+    case .failed: Line("✗ verification failed", Style(color: .red))
+    case .stale: Line("~ verification stale", Style(color: .amber))
+    }
   }
 
   package static func due(_ day: CalendarDay, isOverdue: Bool) -> Line {

@@ -12,7 +12,8 @@ import { drawMarkdown } from "./markdown.js";
  * @typedef {{taskId: string, displayId: number?, name: string, status: string, type: string, projectId: string,
  *   projectName: string?, priority: string?, assignee: string?, labels: string[], creationDate: string,
  *   lastStatusChangeDate: string, waitingFor?: string[], branch?: string, description?: string?,
- *   waiting?: boolean, failedAttempts?: number?, openQuestion?: string?,
+ *   verified?: string?, verification?: {command: string, status: number, actor: string, date: string}?, waiting?: boolean,
+ *   failedAttempts?: number?, openQuestion?: string?,
  *   metadata?: Record<string, string>, superseded?: Record<string, (string | null)[]>, comments?: TaskComment[],
  *   milestoneName: string?, dueDate: string?, deferDate: string?, overdue?: boolean, deferred?: boolean,
  *   progress?: Progress, checklistProgress?: Progress, checklist?: {text: string, done: boolean}[],
@@ -114,6 +115,8 @@ export function drawTags(task) {
   badge.style.setProperty("--type", embedded.rules.types[task.type]);
   /** @type {Record<string, string>} */
   const marks = { high: "▲", medium: "■", low: "▼" };
+  /** @type {Record<string, string>} */
+  const proofs = { passed: "✓ verified", failed: "✗ verification failed", stale: "~ verification stale" };
   const assignee = task.assignee || (task.claim && task.claim.holder);
   return element("div", "tags", badge,
     task.priority && element("span", task.priority === "high" ? "alert" : "faint", `${marks[task.priority]} ${task.priority}`),
@@ -125,6 +128,7 @@ export function drawTags(task) {
     task.waitingFor && element("span", "alert", `waits for ${task.waitingFor.join(", ")}`),
     task.waiting && element("span", "alert waiting", "? waits for a person"),
     Boolean(task.failedAttempts) && !isEnded(task.status) && element("span", "faint", `${task.failedAttempts} failed`),
+    task.verified && element("span", `proof ${task.verified}`, proofs[task.verified]),
     task.branch && element("span", "faint", `on ${task.branch}`));
 }
 
@@ -172,6 +176,14 @@ function relatives(task) {
   ];
 }
 
+/** @param {Task} task */
+export function describeProof({ verified, verification }) {
+  if (!verification) return "";
+  const ending = verification.status === 0 ? "passed" : `failed with the status ${verification.status}`;
+  const age = verified === "stale" ? ". The code has changed since" : "";
+  return `${verification.command} ${ending} for ${verification.actor}, ${new Date(verification.date).toLocaleString()}${age}`;
+}
+
 /**
  * A card with every field.
  * @param {Task} task
@@ -184,6 +196,7 @@ export function drawTask(task, color) {
     ["Status", `${task.status}, since ${when(task.lastStatusChangeDate)}`], ["Created", when(task.creationDate)],
     ...(task.deferDate ? [["Deferred to", task.deferDate]] : []),
     ...(task.totalEstimate === task.estimate ? [] : [["Estimate", `${task.totalEstimate} with its subtasks`]]),
+    ...(task.verification ? [["Verified", describeProof(task)]] : []),
     ...otherFacts(task),
     ...relatives(task),
     ...Object.entries(task.metadata || {}),

@@ -1,6 +1,6 @@
 // A task's page, which lies over the view that it was opened from.
 import { ask, intent } from "./api.js";
-import { button, element, handle } from "./board.js";
+import { button, describeProof, element, handle } from "./board.js";
 import { items } from "./cards.js";
 import { openDialog, textBox } from "./dialogs.js";
 import { drafts } from "./editing.js";
@@ -70,12 +70,12 @@ function drawHistory(entries) {
  */
 function openTaskPage(id, problem) {
   const region = () => element("div", "region");
-  const [crumbs, comments, history] = [region(), region(), region()];
+  const [crumbs, proof, comments, history] = [region(), region(), region(), region()];
   const hosts = [...mainParts, ...sideParts].map((part) => ({ part, host: region() }));
   const regionsOf = (/** @type {Part[]} */ parts) => hosts.filter(({ part }) => parts.includes(part)).map(({ host }) => host);
   const close = labelled("Close", button("plus", "✕", () => dialog.close()));
   const body = id === "" ? element("p", "alert", problem) : element("div", "sheet",
-    element("div", "story", ...regionsOf(mainParts)), labelled("Fields", element("aside", "", ...regionsOf(sideParts))),
+    element("div", "story", ...regionsOf(mainParts), proof), labelled("Fields", element("aside", "", ...regionsOf(sideParts))),
     element("div", "talk", comments, canWrite && drawCommentBox(id), history));
   const dialog = openDialog("task", "Task", element("div", "bar", crumbs, close), body);
   dialog.tabIndex = -1;
@@ -98,6 +98,7 @@ function openTaskPage(id, problem) {
     redraw(crumbs, [task.projectName, task.displayId], () => [element("span", "project faint", task.projectName), " / ", element("strong", "", handle(task))]);
     for (const { part, host } of hosts) redraw(host, [part.data(task)], () => part.draw(task));
     dialog.classList.toggle("waiting", Boolean(task.waiting));
+    redraw(proof, [task.verified, task.verification], () => (task.verification ? [element("h3", "", "Verification"), element("p", `proof ${task.verified}`, describeProof(task))] : []));
     redraw(comments, task.comments, () => drawComments(task));
     // The control that had the focus may be gone.
     if (document.activeElement === document.body) dialog.focus({ preventScroll: true });

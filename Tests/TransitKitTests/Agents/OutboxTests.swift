@@ -32,6 +32,7 @@ import TransitSystem
         && inside["checklist"].array?.first?["done"] == true)
     let found = try JSON(parsing: agent.confinedOutput("transit search Found --json").bytes).array ?? []
     #expect(found.map { $0["displayId"] } == [.null])
+    #expect(try agent.confinedOutput("transit diff").contains("Looked"))
 
     try a.at(120).sh("transit list")
     #expect(try a.task(3).name == "Found" && a.task(2).status == .spec && a.task(1).checklist.map(\.isDone) == [true])

@@ -71,6 +71,32 @@ import TransitSystem
     #expect(try a.json("claims").array?.contains { $0["state"] == "working" } == false)
   }
 
+  @Test(arguments: ["git reset -q --hard origin/main", "git switch -qc other origin/main", "git reset -q --hard HEAD~"])
+  func aCommandThatDropsCommitsLosesNeitherItsClaimNorItsNotes(script: String) throws {
+    let a = try sandbox.readyWork(1, in: .branch)
+    let summary = try run("transit comment T-1 Kept; \(script); git commit -qm Work --allow-empty", in: a)
+    #expect(summary["handedOver"].array?.map { $0["attempts"] } == [1])
+    #expect(
+      try a.task(1).status == .readyForReview && a.notes(on: 1) == ["Kept"] && a.claim(on: 1)["state"] == "handed-over")
+    #expect(
+      try a.sh("git log --format=%s \(summary["handedOver"].array?.first?["branch"].string ?? "")").contains("Work"))
+  }
+
+  @Test(arguments: KindOfStore.allCases) func aTaskThatIsLetGoOrBlockedIsNoHandover(kind: KindOfStore) throws {
+    let a = try sandbox.readyWork(3, in: kind)
+    try a.sh("transit add Later && transit config attempts 2")
+    let script = """
+      case $TRANSIT_TASK in
+        T-1) transit release T-1 --failed -m No; sleep 2 ;; T-2) transit move T-2 planning; exit 1 ;; T-3) transit edit T-3 --blocked-by 4 ;;
+      esac
+      """
+    let summary = try run(script, in: a, options: "--jobs 4")
+    #expect(
+      summary["handedOver"] == [] && summary["failed"].array?.map { $0["attempts"] } == [2]
+        && summary["released"].numbers == [2, 3])
+    #expect(try a.task(2).assignee == nil && a.task(3).status == .readyForImplementation)
+  }
+
   @Test func aTimeoutIsAFailureAndStopsAllThatTheCommandStarted() throws {
     let a = try sandbox.readyWork(1, in: .shared)
     let summary = try JSON(parsing: hanging(in: a, jobs: 1, options: "--timeout 2s --limit 1").finish().output)

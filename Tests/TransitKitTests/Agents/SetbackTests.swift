@@ -34,6 +34,7 @@ import TransitSystem
     #expect(try a.atMinute(2).claimNext("--as bob") == 2)
     #expect(try a.atMinute(2).claimNext("--lease 1m --as cat") == 1 && a.task(1).failedAttempts == 1)
     #expect(try a.atMinute(4).claimNext("--as dan") == nil && a.atMinute(4).json("list is:waiting").numbers == [1])
+    #expect(try a.atMinute(4).sh("transit list is:waiting").contains("waits for a person"))
     try a.atMinute(5).sh("transit answer 1 Again")
     #expect(try a.atMinute(6).claimNext("--as dan") == 1)
   }

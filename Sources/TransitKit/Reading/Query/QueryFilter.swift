@@ -78,13 +78,13 @@ struct QueryFilter {
 extension QueryTerm {
   /// `-status:idea` only narrows the active tasks, while `-is:active` can mean nothing but the ended ones.
   fileprivate var asksForEnded: Bool {
-    if key == .date(.completed) { return !isNegated }
+    if key == .date(.completed) || key == .released { return !isNegated }
     return exactStatuses?.allSatisfy(\.isTerminal) ?? false
   }
 
   fileprivate var readsFile: Bool {
     if case .field(let field) = key { return !field.entry.isListed }
-    if key == .repository { return true }
+    if [.repository, .verified, .released].contains(key) { return true }
     guard key == .presence, let presence = QueryPresence(named: value, in: .current) else { return false }
     if case .field(let field) = presence { return !field.entry.isListed }
     return presence != .checklist

@@ -30,6 +30,18 @@ final class TermTests {
     case .repository:
       let name = term.value.trimmed.lowercased()
       return { [view] in try view.repository(of: $0) == name }
+    case .verified: return { [view] in try view.verified($0)?.rawValue == term.value.lowercased() }
+    case .file:
+      let path = term.value.split(separator: "/").filter { $0 != "." }.joined(separator: "/")
+      guard !path.pieces(separatedBy: "/").contains(".."), !term.value.hasPrefix("/") else {
+        throw TransitError.invalid("Give the path from the root of the working tree.")
+      }
+      return lazily { [self] in isAmong(try view.existingCode().trail.tasks(touching: path.nonEmpty ?? ".", in: view)) }
+    case .released:
+      return lazily { [view] in
+        let test = try view.existingCode().trail.test(forReleaseIn: term.value, in: view)
+        return { try view.source.task(withID: $0.id).map { try test($0.record) } ?? false }
+      }
     case .text where term.value == QueryTerm.currentTask && !term.isQuoted:
       return isAmong([try view.taskOfCurrentBranch().id])
     case .text: return isAmong(try searcher.scores(for: term.value, asPhrase: term.isQuoted).keys)
@@ -112,6 +124,16 @@ final class TermTests {
     case .metadata(let key):
       let value = valueReader(of: .metadata)
       return { try value($0).pairs[key] != nil }
+    }
+  }
+
+  /// For a test that needs git, which a query that is only being checked can do without.
+  private func lazily(_ make: @escaping () throws -> Test) -> Test {
+    var made: Test?
+    return { task in
+      let test = try made ?? make()
+      made = test
+      return try test(task)
     }
   }
 
