@@ -55,11 +55,39 @@ extension Repository {
   package func log(between first: ObjectID, and second: ObjectID, under folder: String) throws -> (
     [LogEntry], [LogEntry]
   ) {
+    if let ours = try shortLog(of: first, notIn: second, under: folder),
+      let theirs = try shortLog(of: second, notIn: first, under: folder)
+    {
+      return (ours.reversed(), theirs.reversed())
+    }
     let sides = [try range(from: [first], notIn: [second]), try range(from: [second], notIn: [first])]
     let listed = try log([
       "--topo-order", "--reverse", "--full-history", "--sparse", "\(first)...\(second)", "--", folder,
     ])
     return (listed.filter { sides[0].contains($0.commit) }, listed.filter { sides[1].contains($0.commit) })
+  }
+
+  /// The commits that a tip has and another lacks, newest first, read without git. Nil unless they are few and none is a merge.
+  package func shortLog(of tip: ObjectID, notIn other: ObjectID, under folder: String) throws -> [LogEntry]? {
+    guard let fork = ShortFork(tip, other, in: self) else { return nil }
+    let objects = try objects
+    let trees = try (fork.firstSide + [fork.base]).map {
+      try objects.item(at: folder, in: objects.root(of: $0)).flatMap { $0.isFolder ? $0.id : nil }
+    }
+    var entries: [LogEntry] = []
+    for (index, id) in fork.firstSide.enumerated() {
+      let commit = try objects.commit(id)
+      guard let author = commit.author else { return nil }
+      let files = try objects.changes(from: trees[index + 1], to: trees[index], prefix: folder + "/").map { change in
+        let blobs = [change.old, change.new].map { $0?.isFile == true ? $0?.id : nil }
+        return LogEntry.File(path: change.path, old: [blobs[0]], new: blobs[1])
+      }
+      entries.append(
+        LogEntry(
+          commit: id, parents: commit.parents, author: author, subject: String(commit.message.prefix { !$0.isNewline }),
+          files: files))
+    }
+    return entries
   }
 
   /// Runs `git log` with more arguments, which must end in `--` and any paths. A merge lists the files that differ

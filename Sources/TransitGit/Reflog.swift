@@ -71,6 +71,16 @@ extension Repository {
     }
   }
 
+  /// The last commit that this worktree made on each branch, even one that is gone.
+  package func lastCommitsOfBranches() throws -> [String: (commit: ObjectID, seconds: Int64)] {
+    let made = try headReflog(current: objects.currentBranch() ?? "HEAD").filter(\.entry.madeCommit)
+    return Dictionary(
+      made.compactMap { entry, branch in
+        branch.map { (String($0.dropFirst("refs/heads/".count)), (entry.commit, entry.seconds)) }
+      }
+    ) { first, _ in first }
+  }
+
   /// Where a ref was before the first entry of its log. A clone does not log its remote-tracking refs.
   func valueBeforeReflog(of ref: String) -> ObjectID? {
     guard let log = try? Descriptor(opening: "\(layout.commonDirectory)/logs/\(ref)", flags: O_RDONLY) else {

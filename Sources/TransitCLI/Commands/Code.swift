@@ -31,7 +31,9 @@ extension Command {
         call.console.say(task.headline + ": " + Theme.mark(state ?? .stale))
       }
       if state == .stale {
-        call.console.warn("That is not the code that the task's branch holds now. Verify it again there.")
+        call.console.warn(
+          "The command has changed tracked files, or the task has a branch with other code, here or on the remote. Verify that code."
+        )
       }
     }
     if let status = task.verification?.status, status != 0 { throw QuietFailure(status: Int32(status)) }

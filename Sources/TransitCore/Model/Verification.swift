@@ -30,8 +30,8 @@ public struct Verification: Sendable, Hashable {
   /// Where the work left the default branch, and a hash of the files that it has changed since.
   package var base: String?
   package var change: String?
-  /// The commit that was checked out, if the default branch lacked it.
-  package var commit: String?
+  /// The hashes of the task's other branches that did not count, since their work was merged or set aside.
+  package var passedOver: [String] = []
 
   private static let longestCommand = 2000
 
@@ -47,7 +47,8 @@ public struct Verification: Sendable, Hashable {
   package var line: String {
     let facts: [(String, String?)] = [
       ("status", String(status)), ("date", date.description), ("actor", actor), ("code", codes.joined(separator: ",")),
-      ("branch", branch), ("repo", repository), ("base", base), ("change", change), ("commit", commit),
+      ("branch", branch), ("repo", repository), ("base", base), ("change", change),
+      ("over", passedOver.joined(separator: ",").nonEmpty),
     ]
     let words = facts.compactMap { key, value in
       value.map { key + "=" + $0.replacing("%", with: "%25").replacing(" ", with: "%20") }
@@ -66,9 +67,8 @@ public struct Verification: Sendable, Hashable {
     self.init(
       command: String(line[gap.upperBound...]), status: status, actor: facts["actor"] ?? "", date: date, code: "")
     self.codes = codes
-    (branch, repository, base, change, commit) = (
-      facts["branch"], facts["repo"], facts["base"], facts["change"], facts["commit"]
-    )
+    (branch, repository, base, change) = (facts["branch"], facts["repo"], facts["base"], facts["change"])
+    passedOver = facts["over"]?.pieces(separatedBy: ",") ?? []
   }
 
   /// How it ended, as long as the code is the same.

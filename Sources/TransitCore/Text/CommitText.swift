@@ -61,7 +61,7 @@ package struct CommitText {
   /// Whether a line repeats the subject of a commit that is taken back, as git and the forges word it.
   static func isQuotingRevert(_ line: String) -> Bool {
     let start = line.drop { "* -".contains($0) }.prefix(30).lowercased()
-    return ["revert \"", "merge pull request 'revert \""].contains(where: start.hasPrefix)
+    return ["revert \"", "this reverts commit ", "merge pull request 'revert \""].contains(where: start.hasPrefix)
   }
 
   /// A subject without the numbers that squashes have added to it.
@@ -91,12 +91,13 @@ package struct PullRequest: Hashable, Sendable {
     self.forge = forge
   }
 
-  /// Its link, or just its number if a remote's URL gives none.
-  package func link(atRemote url: String?) -> String {
+  /// Its link, or just its number if a remote's URL gives none. Nil on GitLab, where `#12` is an issue.
+  package func link(atRemote url: String?) -> String? {
     guard let home = url.flatMap(RepositoryAddress.webPage(of:)) else {
       return (forge == .gitLab ? "!" : "#") + String(number)
     }
     let host = home.pieces(separatedBy: "/")[2]
+    if forge == nil, host.contains("gitlab") { return nil }
     let usual: Forge = ["gitea", "forgejo", "codeberg"].contains { host.contains($0) } ? .gitea : .gitHub
     return home + (forge ?? usual).rawValue + String(number)
   }

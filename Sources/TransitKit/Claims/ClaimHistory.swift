@@ -41,7 +41,9 @@ struct ClaimHistory {
     var query = LogQuery(from: [tip], paths: folders.count > 8 ? [StorePath.tasks] : folders)
     query.excluded = start.map { [$0] } ?? []
     if start == nil { query.committedSince = earliest.seconds - 86400 }
-    return try store.git.log(query).flatMap(\.files).flatMap { file -> [ClaimRecord] in
+    let log =
+      try start.flatMap { try store.git.shortLog(of: tip, notIn: $0, under: StorePath.tasks) } ?? store.git.log(query)
+    return try log.flatMap(\.files).flatMap { file -> [ClaimRecord] in
       guard let candidates = byEnding[String(file.path.suffix(14))] else { return [] }
       let versions = try (file.old + [file.new]).compactMap {
         try store.objects.record(at: file.path, in: $0)?.task?.summary

@@ -67,24 +67,33 @@ final class CodeStates {
     ref.name.removingPrefix("refs/heads/") ?? ref.name.shortRefName.cut(at: "/")?.after ?? ""
   }
 
-  /// The branch that is a task's own, of those that exist: the one that it was claimed on, or one that is named for it.
-  func ownBranch(of task: TaskSummary, claimedOn claimed: String?) throws -> String? {
-    let names = try branches.map(name(of:))
-    if let claimed, names.contains(claimed), try !code.git.longLivedBranches().contains(claimed) { return claimed }
-    return names.first { TaskBranch.task(namedBy: $0)?.matches(id: task.id, number: task.number) == true }
+  /// A task's own branches, of those that exist: the one that it was claimed on, and those that are named for it.
+  func ownBranches(of task: TaskRecord) throws -> [String] {
+    try branches.map(name(of:)).sortedSet.filter { name in
+      try TaskBranch.task(namedBy: name)?.matches(id: task.id, number: task.number) == true
+        || (name == task.metadata[ClaimMark.branch] && !code.git.longLivedBranches().contains(name))
+    }
   }
 
-  /// What a branch holds: with the edits of the worktree that has it, or as a remote has it if that is ahead. Nil if there is none.
+  /// What a branch holds: with the edits of the worktree that has it, or as a remote has it if that is later. Nil if there is none.
   func state(ofBranch branch: String) throws -> (hash: String, tip: ObjectID?)? {
     let tips = try branches.filter { name(of: $0) == branch }.map(\.id)
     let tree = try code.branch == branch ? code.layout : code.layout?.worktrees.first { $0.branchHint == branch }
     guard let own = tips.first else { return try tree.map { (try working(in: $0).hash, nil) } }
     if let ahead = try tips.dropFirst().first(where: {
-      try hash(of: $0) != hash(of: own) && code.git.isAncestor(own, of: $0)
+      try hash(of: $0) != hash(of: own) && isLater($0, than: own)
     }) {
       return (try hash(of: ahead), ahead)
     }
     return (try tree.map { try working(in: $0).hash } ?? hash(of: own), own)
+  }
+
+  /// After a forced push, neither has the other.
+  private func isLater(_ commit: ObjectID, than other: ObjectID) throws -> Bool {
+    let git = try code.git
+    if try git.isAncestor(other, of: commit) { return true }
+    let seconds = try [commit, other].map { try git.objects.commit($0).committer?.seconds ?? 0 }
+    return try seconds[0] > seconds[1] && !git.isAncestor(commit, of: other)
   }
 
   /// A hash of some changed files, as they are afterwards. It is the same wherever those changes are made.

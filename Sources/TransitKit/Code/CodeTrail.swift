@@ -37,7 +37,7 @@ final class CodeTrail {
       seen.insert($0.number).inserted
     }
     let url = requests.isEmpty ? nil : try remoteURL()
-    background.pullRequests = requests.sorted { $0.number < $1.number }.map { $0.link(atRemote: url) }
+    background.pullRequests = requests.sorted { $0.number < $1.number }.compactMap { $0.link(atRemote: url) }
   }
 
   /// The first tag that holds the task's latest fix, and the first that holds each copy of that. Oldest first.
@@ -48,9 +48,9 @@ final class CodeTrail {
     let here = try fixes(among: own, in: head)
     let fix = try here.first { try head.standingRevert(ofFix: $0.name) == nil } ?? here.first
     let names = Set(own.map(\.name))
-    // A fix that is on another line is a copy, whatever its message.
+    // A fix that is on another line is a copy, whatever else its message says.
     let elsewhere = try fixes(among: tagged.filter { !names.contains($0.name) }, in: tags).filter {
-      $0.closes || fix?.closes != true
+      $0.closes || fix == nil
     }
     let originals = try fix.map { try [$0.name] + head.commits(broughtBy: $0.name).filter(names.contains) } ?? []
     let copies = try zip(originals, details(of: originals)).flatMap { name, detail in
@@ -81,21 +81,30 @@ final class CodeTrail {
   /// Those that say they close the task, or without any, all that work on it. Newest first.
   private func fixes(among work: [CommitIndex.Work], in index: CommitIndex) throws -> [CommitIndex.Work] {
     guard !work.contains(where: \.closes) else { return work.filter(\.closes) }
-    let merges = try Set(work.flatMap { try index.merges(bringing: $0.name) })
-    return try work.filter { commit in
-      try commit.entry?.isMerge == true ? merges.contains(commit.name) : !index.isRevert(commit.name)
+    let names = Set(work.map(\.name))
+    let standing = try work.filter { commit in
+      let parts =
+        commit.entry?.isMerge == true ? try index.commits(broughtBy: commit.name).filter(names.contains) : [commit.name]
+      return try parts.contains { try !index.isRevert($0) }
     }
+    // A commit that is another task's too may name this one in passing.
+    let own = try standing.filter { try index.tasks(namedBy: $0.name).count <= 1 }
+    return own.isEmpty ? standing : own
   }
 
   private func work(on task: TaskRecord, in index: CommitIndex) throws -> [CommitIndex.Work] {
     try index.prepare(forOldNames: task.oldNames)
     let names = [task.number.map(task.workflow.handle)].compactMap { $0 } + task.oldNames
-    guard let branch = task.metadata[ClaimMark.branch],
-      try !index.commits(under: CommitFacts.key(ofBranch: branch)).isEmpty, try isOwnBranch(branch, of: task)
-    else {
-      return try index.work(on: names, branch: nil)
-    }
-    return try index.work(on: names, branch: branch)
+    return try index.work(on: names, merge: mergeOfBranch(of: task, in: index))
+  }
+
+  /// The first merge of the branch that a task was claimed on, since that claim. The name may serve other tasks before and after.
+  private func mergeOfBranch(of task: TaskRecord, in index: CommitIndex) throws -> CommitIndex.Entry? {
+    guard let branch = task.metadata[ClaimMark.branch] else { return nil }
+    let claimed = task.stamps.time(of: .metadata(ClaimMark.branch)) ?? task.creationDate
+    let merges = try index.commits(under: CommitFacts.key(ofBranch: branch)).compactMap { try index.entry($0.name) }
+    let first = merges.filter { $0.history.date.seconds >= claimed.seconds }.min { $0.position < $1.position }
+    return try first.flatMap { try isOwnBranch(branch, of: task) ? $0 : nil }
   }
 
   private func isOwnBranch(_ branch: String, of task: TaskRecord) throws -> Bool {
@@ -110,7 +119,7 @@ final class CodeTrail {
     var owners: [String: [TaskRecord]] = [:]
     var found: [RecordID: (task: TaskRecord, commits: [String])] = [:]
     func tasks(under key: String) throws -> [TaskRecord] {
-      guard let branch = key.removingPrefix(CommitFacts.key(ofBranch: "")) else {
+      guard let merge = key.removingPrefix(CommitFacts.key(ofMerge: "")) else {
         let references =
           Workflow.current.number(in: key).map { [TaskReference.number($0)] } ?? oldNames[key].flatMap {
             $0.count == 1 ? [.id($0[0])] : nil
@@ -118,9 +127,11 @@ final class CodeTrail {
         return try references.flatMap(view.source.tasks(fitting:)).map(\.record)
       }
       var filter = IndexFilter.all
-      filter.metadata = [ClaimMark.branch: [branch]]
+      let branches = try head.keys(of: merge).compactMap { $0.key.removingPrefix(CommitFacts.key(ofBranch: "")) }
+      guard !branches.isEmpty else { return [] }
+      filter.metadata = [ClaimMark.branch: branches]
       return try view.source.summaries(filter).compactMap { try view.source.task(withID: $0.id)?.record }.filter {
-        try isOwnBranch(branch, of: $0)
+        try mergeOfBranch(of: $0, in: head)?.name == merge
       }
     }
     for name in commits.map(\.description) {

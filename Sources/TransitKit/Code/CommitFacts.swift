@@ -16,6 +16,7 @@ struct CommitFacts {
   let branch: String?
 
   static func key(ofBranch name: String) -> String { "branch " + name }
+  static func key(ofMerge commit: String) -> String { "merge " + commit }
   static func key(reverting commit: String) -> String { "reverts " + commit.prefix(7) }
   static func key(revertingPullRequest number: Int) -> String { "reverts #\(number)" }
   static func key(revertingSubject subject: String) -> String { "reverts \"" + CommitText.plain(subject) }

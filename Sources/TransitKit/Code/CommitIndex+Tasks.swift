@@ -16,8 +16,8 @@ extension CommitIndex {
 
   /// Those that mention it, and those that a merge of its branch or about it brought in, newest first.
   ///
-  /// - Parameter branch: The branch that it was claimed on, if that is its own.
-  func work(on names: [String], branch: String?) throws -> [Work] {
+  /// - Parameter merge: That of the branch which it was claimed on.
+  func work(on names: [String], merge: Entry?) throws -> [Work] {
     var work: [String: Work] = [:]
     var merges: [Entry] = []
     for (name, detail) in try names.flatMap(commits(under:)) {
@@ -26,9 +26,7 @@ extension CommitIndex {
       work[name] = Work(name: name, entry: entry, position: entry.position, closes: closes, isMentioning: true)
       if entry.isMerge, detail != CommitFacts.Naming.receives.rawValue { merges.append(entry) }
     }
-    merges +=
-      try branch.map { try commits(under: CommitFacts.key(ofBranch: $0)).compactMap { try entry($0.name) } } ?? []
-    for merge in merges {
+    for merge in merges + [merge].compactMap({ $0 }) {
       work[merge.name] = work[merge.name] ?? Work(name: merge.name, entry: merge, position: merge.position)
       for name in try commits(broughtBy: merge.name) where try work[name] == nil && tasks(namedBy: name).isEmpty {
         let entry = try entry(name)
@@ -40,16 +38,14 @@ extension CommitIndex {
     }
   }
 
-  /// The same from the other side: the keys of the tasks and the branches that a commit is for.
+  /// The same from the other side: the keys of the tasks that a commit is for, and of the merges that may say.
   func owners(of commit: String) throws -> [String] {
     let own = try tasks(namedBy: commit)
     let merges = own.isEmpty ? try merges(bringing: commit) + [commit] : []
-    let branchKey = CommitFacts.key(ofBranch: "")
-    return try own
-      + merges.flatMap { try tasks(namedBy: $0) + keys(of: $0).map(\.key).filter { $0.hasPrefix(branchKey) } }
+    return try own + merges.flatMap { try tasks(namedBy: $0) + [CommitFacts.key(ofMerge: $0)] }
   }
 
-  private func tasks(namedBy commit: String) throws -> [String] {
+  func tasks(namedBy commit: String) throws -> [String] {
     try keys(of: commit).filter { CommitFacts.isOfTask($0.key) && $0.detail != CommitFacts.Naming.receives.rawValue }
       .map(\.key)
   }

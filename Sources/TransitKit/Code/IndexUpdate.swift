@@ -88,8 +88,11 @@ struct IndexUpdate {
       for (key, detail) in facts.keys {
         try database.run("REPLACE INTO keys VALUES (?, ?, ?)", [.text(key), .text(name), .text(detail)])
       }
-      // A pull request can come from a fork's default branch.
-      if isMerge { merges.append((commit, facts.pullRequest == nil ? facts.branch : nil)) }
+      // A pull request for one task can come from a fork's default branch.
+      let isFromFork =
+        facts.pullRequest != nil && facts.keys.keys.count(where: CommitFacts.isOfTask) <= 1
+        && facts.branch?.lastPathName != "develop"
+      if isMerge { merges.append((commit, isFromFork ? nil : facts.branch)) }
     }
     guard !merges.isEmpty else { return [] }
     let lines = try repository.longLivedBranches()

@@ -6,6 +6,7 @@ final class Verifier {
   private let states: CodeStates
   /// The default branch's own commits from each tip down, as far as they have been read.
   private var mainLines: [ObjectID: [Commit]] = [:]
+  private var lastCommits: [String: (commit: ObjectID, seconds: Int64)]?
 
   /// The most commits that a rebase is taken to have made of one branch.
   private static let longestRebase = 100
@@ -25,23 +26,25 @@ final class Verifier {
     verification.branch = try code.branch
     verification.repository = code.isForeign ? try code.name : nil
     // What the command has left behind is no other code.
-    let made = after.untracked.subtracting(before.edits.keys)
-    if after.hash != before.hash, after.head == before.head,
-      after.edits.filter({ !made.contains($0.key) }) == before.edits
-    {
+    func tracked(_ state: CodeStates.Working) -> [String: Tree.Item?] {
+      state.edits.filter { !after.untracked.contains($0.key) }
+    }
+    if after.hash != before.hash, after.head == before.head, tracked(after) == tracked(before) {
       verification.codes.append(after.hash)
     }
     guard let head = before.head, case let main = try states.defaultBranch else { return }
-    // To verify the merge of a task's branch is to verify that branch.
-    if let branch = try states.ownBranch(of: task.summary, claimedOn: task.metadata[ClaimMark.branch]),
-      branch != verification.branch,
-      let (hash, tip) = try states.state(ofBranch: branch), let tip, try hash == states.hash(of: tip),
-      !verification.codes.contains(hash),
-      try verification.branch == nil
-        ? repository.objects.commit(head).parents.dropFirst().contains(tip)
-        : verification.branch == main.name && repository.isAncestor(tip, of: head)
-    {
-      verification.codes.append(hash)
+    let own = try states.ownBranches(of: task)
+    for branch in own where branch != verification.branch {
+      guard let (hash, tip) = try states.state(ofBranch: branch), let tip, !verification.codes.contains(hash) else {
+        continue
+      }
+      let isClean = try hash == states.hash(of: tip)
+      if verification.branch == nil, isClean, try repository.objects.commit(head).parents.dropFirst().contains(tip) {
+        // CI checks out the merge of a pull request.
+        verification.codes.append(hash)
+      } else if try verification.branch.map(own.contains) == true || (isClean && isSpent(tip, in: head)) {
+        verification.passedOver.append(hash)
+      }
     }
     guard verification.branch != main.name, !main.tips.isEmpty,
       let base = try repository.mergeBases(head, main.tips).first
@@ -57,62 +60,84 @@ final class Verifier {
     }
     verification.base = base.description
     verification.change = CodeStates.hash(ofChange: changed)
-    verification.commit = base == head ? nil : head.description
   }
 
-  /// Whether a verification is of the task's code as it is now, or as it was merged.
+  /// Whether a commit has all the work of a branch, by a merge or a squash.
+  private func isSpent(_ tip: ObjectID, in head: ObjectID) throws -> Bool {
+    guard let base = try repository.mergeBases(tip, [head]).first else { return false }
+    let objects = try repository.objects
+    let change = CodeStates.hash(
+      ofChange: Dictionary(try objects.codeChanges(from: base, to: tip).map { ($0.path, $0.new) }) { $1 })
+    guard let change else { return true }
+    let line = try mainLine(from: head, after: objects.commit(base))
+    return line.indices.contains { makes(change, line[$0...]) }
+  }
+
+  /// Whether a verification is known to be of the task's code as it is now, or as it was merged.
   func holds(_ verification: Verification, of task: TaskRecord) throws -> Bool {
     // Another repository's code cannot be seen from here.
     guard try states.code.isMeant(by: verification.repository) else { return true }
-    let main = try states.defaultBranch
-    let claimed = task.metadata[ClaimMark.branch]
-    let name = try states.ownBranch(of: task.summary, claimedOn: claimed) ?? verification.branch
-    if let name, let (hash, tip) = try states.state(ofBranch: name) {
-      if verification.codes.contains(hash) { return true }
-      // A branch with nothing of its own has only moved on with the default one.
-      guard name != main.name, let tip, try hash == states.hash(of: tip),
-        try main.tips.contains(where: { try repository.isAncestor(tip, of: $0) })
-      else { return false }
-      return try wasMerged(verification, of: task) == true
+    var isOnOwnBranch = false
+    for branch in try states.ownBranches(of: task) where branch != verification.branch {
+      guard let (hash, tip) = try states.state(ofBranch: branch), !verification.passedOver.contains(hash) else {
+        continue
+      }
+      if verification.codes.contains(hash) {
+        isOnOwnBranch = true
+      } else if try tip.map({ tip in
+        try hash != states.hash(of: tip) || !states.defaultBranch.tips.contains { try isSpent(tip, in: $0) }
+      }) ?? true {
+        return false
+      }
     }
-    if verification.codes.contains(try states.working().hash) { return true }
-    // Nothing speaks against a branch that this clone has never seen.
-    return try wasMerged(verification, of: task)
-      ?? (name != nil && verification.commit.flatMap(repository.commit(withID:)) == nil)
+    if let (hash, _) = try verification.branch.flatMap(states.state(ofBranch:)) {
+      return verification.codes.contains(hash)
+    }
+    if try isOnOwnBranch || verification.codes.contains(states.working().hash) { return true }
+    return try wasMerged(verification, of: task) && !wentOn(after: verification)
   }
 
-  /// Whether the default branch has taken that code as the last of the task's work. Nil if it shows none of that work.
-  private func wasMerged(_ verification: Verification, of task: TaskRecord) throws -> Bool? {
+  /// Whether the default branch has taken that code as the last of the task's work.
+  private func wasMerged(_ verification: Verification, of task: TaskRecord) throws -> Bool {
     guard let base = verification.base.flatMap({ ObjectID($0) }), let start = try? repository.objects.commit(base)
-    else { return nil }
+    else { return false }
     let names = Set(
       [task.number.map(task.workflow.handle), verification.branch.map(CommitFacts.key(ofBranch:))].compactMap { $0 }
         + task.oldNames)
     let prefixes = Set(task.oldNames.compactMap { $0.cut(at: "-")?.before })
-    let verdicts = try states.defaultBranch.tips.map { tip -> Bool? in
+    return try states.defaultBranch.tips.contains { tip in
       let line = try mainLine(from: tip, after: start)
       for (index, commit) in line.enumerated() {
         guard let parent = commit.parents.first, try (try? states.hash(of: parent)) != states.hash(of: commit.id) else {
           continue
         }
-        if try brings(verification, line[index...]) { return true }
+        let hashes = ([commit.id] + commit.parents.dropFirst()).compactMap { try? states.hash(of: $0) }
+        if hashes.contains(where: verification.codes.contains)
+          || verification.change.map({ makes($0, line[index...]) }) == true
+        {
+          return true
+        }
         let facts = CommitFacts(commit.message, isMerge: commit.parents.count > 1, oldPrefixes: prefixes)
         if facts.keys.keys.contains(where: names.contains) { return false }
       }
-      return verification.branch == nil && verification.change == nil ? true : nil
+      return verification.branch == nil && verification.change == nil
     }
-    return verdicts.contains(true) ? true : verdicts.contains(false) ? false : nil
   }
 
-  /// Whether the first of some commits, newest first, ends the merge, the squash or the rebase of the verified code.
-  private func brings(_ verification: Verification, _ line: ArraySlice<Commit>) throws -> Bool {
+  /// Whether this clone remembers other code being committed on the branch afterwards. A fast-forward leaves no other trace.
+  private func wentOn(after verification: Verification) throws -> Bool {
+    lastCommits = try lastCommits ?? repository.lastCommitsOfBranches()
+    guard let (commit, seconds) = verification.branch.flatMap({ lastCommits?[$0] }),
+      seconds >= verification.date.seconds,
+      let hash = try? states.hash(of: commit)
+    else { return false }
+    return try !verification.codes.contains(hash)
+      && hash != verification.base.flatMap { ObjectID($0) }.map(states.hash(of:))
+  }
+
+  /// Whether the first of some commits, newest first, ends the squash or the rebase of a change.
+  private func makes(_ change: String, _ line: ArraySlice<Commit>) -> Bool {
     guard let last = line.first else { return false }
-    if ([last.id] + last.parents.dropFirst()).contains(where: {
-      (try? states.hash(of: $0)).map(verification.codes.contains) == true
-    }) {
-      return true
-    }
-    guard let change = verification.change else { return false }
     // A rebase commits all of a branch at once.
     let rebased = line.prefix(Self.longestRebase).prefix {
       abs(($0.committer?.seconds ?? 0) - (last.committer?.seconds ?? 0)) <= 60

@@ -86,6 +86,29 @@ import TransitSystem
     #expect(try a.json("show 1")["releases"] == ["v2"] && a.json("show 2")["releases"] == ["v2"])
   }
 
+  @Test func aRevertIsKnownInEachOfItsForms() throws {
+    let a = try sandbox.codeBase(.shared)
+    try a.sh(
+      "work a.c x 'Fixes T-1' && git revert --no-commit HEAD && git commit -qm Back -m \"This reverts commit $(git log -1 --format=reference).\""
+    )
+    try a.sh(
+      "git switch -qc t-2-x && work b.c x Plain && git switch -q main && git merge -q --no-ff - -m 'Merge pull request #5 from o/t-2-x'"
+    )
+    try a.sh("git switch -qc revert-5-t-2-x && git revert -m1 --no-edit main && git switch -q main")
+    try a.sh("git merge -q --no-ff - -m 'Merge pull request #6 from o/revert-5-t-2-x' && git tag v1 && git push -q")
+    for number in [1, 2] {
+      #expect(try a.json("show \(number) --fields reverted,releases") == ["reverted": true, "releases": []])
+    }
+    #expect(try a.json("done --merged") == [])
+  }
+
+  @Test func neitherAnExperimentNorAPassingMentionIsARelease() throws {
+    let a = try sandbox.codeBase(.shared)
+    try a.sh("work a.c x 'Build T-1' && git tag v1 && work b.c x 'T-2, after T-1' && git tag v2")
+    try a.sh("git switch -qc try && work c.c x 'T-1, another way' && git tag backup && git switch -q main")
+    #expect(try [1, 2].map { try a.json("show \($0)")["releases"] } == [["v1"], ["v2"]])
+  }
+
   @Test func aRevertOutlastsARebase() throws {
     let a = try sandbox.codeBase(.shared)
     try a.sh("git switch -qc b && work a.c x 'Fixes T-1' && git revert --no-edit HEAD && transit show 1")

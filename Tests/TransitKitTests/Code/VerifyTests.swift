@@ -74,7 +74,7 @@ import TransitSystem
 
   @Test(
     arguments: CodeLayout.allCases,
-    ["git merge -q --no-edit $b", "git merge -q --squash $b && git commit -q --no-edit", "git cherry-pick main..$b"])
+    ["git merge -q --no-edit $b", "git merge -q --squash $b && git commit -qm Squashed", "git cherry-pick main..$b"])
   func itOutlastsAMergeOfThatCodeAndNoOther(layout: CodeLayout, merge: String) throws {
     let a = try sandbox.codeBase(layout)
     for (number, afterwards) in [(1, "true"), (2, "work late.txt late 'More for T-2'")] {
@@ -90,6 +90,27 @@ import TransitSystem
     guard layout != .apart else { return }
     let b = try sandbox.clone("b").quiet
     #expect(try [b.verified(1), b.verified(2)] == ["passed", "stale"])
+  }
+
+  @Test(arguments: [
+    ("work a x A && V && work b x B && git switch -q main && git merge -q -", "stale"),
+    ("work a x A && V && work b x B && git switch -q main && git merge -q - && git branch -qd t-1-one", "stale"),
+    ("echo x > a && V && work a '' A && git branch -m other", "stale"),
+    ("echo x > a && V && rm a && git switch -q main && git branch -qD t-1-one", "stale"),
+    ("work a x A && git switch -q main && git merge -q --no-ff --no-edit - && work b x B && V", "passed"),
+    ("work a x A && git switch -q main && git merge -q --no-ff --no-edit - && work b x B && V && work c x C", "stale"),
+    ("work a x A && git switch -q main && work b x B && git merge -q --squash - && git commit -qm S && V", "passed"),
+    ("work a x A && git switch -q main && V", "stale"),
+    ("work a x A && V && git switch -q main && git merge -q - && git switch -qc t-1-two && work b x B", "stale"),
+    ("work a x A && git switch -qc t-1-two main && work b x B && V", "passed"),
+    (
+      "work a x A && V && git push -q origin HEAD && git switch -qc x main && GIT_COMMITTER_DATE=2099-01-01T00:00 work b x B && git push -qf origin x:t-1-one",
+      "stale"
+    ),
+  ]) func onlyTestedCodeHasPassed(script: String, state: String) throws {
+    let a = try sandbox.codeBase(.shared)
+    try a.sh("V() { transit verify 1 -- true; }; git switch -qc t-1-one && " + script)
+    #expect(try a.verified(1) == state)
   }
 
   @Test func aReviewerSeesWhatHasBeenPushedSince() throws {
@@ -110,6 +131,7 @@ import TransitSystem
   @Test func whatTheCommandLeavesIsNoOtherCodeButWhatItChangesIs() throws {
     let a = try sandbox.codeBase(.beside)
     #expect(try a.json("verify 1 -- touch report.xml")["verified"] == "passed")
+    #expect(try a.json("verify 3 -- sh -c 'echo again > report.xml'")["verified"] == "passed")
     try a.sh("rm report.xml")
     #expect(try a.verified(1) == "passed" && a.json("verify 2 -- sh -c 'echo x >> code.txt'")["verified"] == "stale")
   }

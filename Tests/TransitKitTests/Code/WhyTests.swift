@@ -53,6 +53,22 @@ import TransitSystem
     #expect(try a.json("list file:a.c").numbers == [1] && a.json("list file:./c.c,main.c").numbers == [2])
   }
 
+  @Test func aBranchThatServesOtherWorkTooBringsOnlyTheTasksOwn() throws {
+    let a = try sandbox.codeBase(.shared)
+    for number in [1, 2] {
+      let clone = a.at(number * 100).setting(["GIT_AUTHOR_DATE": "\(1_893_456_001 + number * 100) +0000"])
+      try clone.sh(
+        "git switch -qc feat && transit claim \(number) && work f\(number) x Plain && git switch -q main && git merge -q --no-ff --no-edit - && git branch -qd feat"
+      )
+    }
+    try a.sh(
+      "git switch -qc develop && work d x Plain && git switch -q main && git merge -q --no-ff - -m 'Merge pull request #9 from o/develop' -m 'T-1, T-2'"
+    )
+    #expect(
+      try ["f1", "f2", "d"].map { try a.json("why " + $0).numbers } == [[1], [2], []]
+        && a.json("show 2")["files"] == ["f2"])
+  }
+
   @Test func manyMergesGiveWhatEachAloneWould() throws {
     let a = try sandbox.codeBase(.shared)
     try a.sh(
