@@ -56,9 +56,11 @@ package struct CommitGraph {
 
 extension Repository {
   /// The commits that last changed some lines of a working file, or any of them, as `git blame` has it.
-  package func commits(behind path: String, lines: ClosedRange<Int>?) throws -> [ObjectID] {
+  package func commits(behind path: String, lines: ClosedRange<Int>?, meanwhile work: () throws -> Void) throws
+    -> [ObjectID]
+  {
     let range = (lines.map { ["-L", "\($0.lowerBound),\($0.upperBound)"] } ?? []) + ["--", path]
-    var result = try git.process(["blame", "--incremental"] + range).run()
+    var result = try git.process(["blame", "--incremental"] + range).run(meanwhile: work)
     // One setting serves all of a user's repositories, and git fails in those that lack the file.
     if result.errorText.contains("could not open object name list") {
       result = try git.process(["blame", "--incremental", "--no-ignore-revs-file"] + range).run()

@@ -140,17 +140,22 @@ private final class HashingStore: ObjectStore {
 
 extension RepositoryLayout {
   /// The paths in the index, read without git; nil if it is larger than a limit, or in any but the usual form.
-  package func trackedPaths(ifIndexIsUnder limit: Int) -> [String]? {
+  package func trackedPaths(ifIndexIsUnder limit: Int, outside folder: String) -> [String]? {
     guard let bytes = try? Files.read(indexFile, limit: limit), bytes.count > 32, bytes.starts(with: "DIRC".utf8),
       (2...3).contains(bytes[7])
     else { return nil }
+    let leftOut = Array(folder.utf8) + [.slash]
     var (offset, paths) = (12, [String]())
     for _ in 0..<bytes[8..<12].reduce(0, { $0 << 8 | Int($1) }) {
       guard offset + 64 < bytes.count else { return nil }
       let start = offset + (bytes[offset + 60] & 0x40 == 0 ? 62 : 64)
       let length = Int(bytes[offset + 60] & 0xF) << 8 | Int(bytes[offset + 61])
-      guard length > 0, bytes[start...].firstIndex(of: 0) == start + length else { return nil }
-      paths.append(String(decoding: bytes[start..<start + length], as: UTF8.self))
+      guard length > 0, start + length < bytes.count, bytes[start + length] == 0, bytes[start + length - 1] != 0 else {
+        return nil
+      }
+      if !bytes[start...].starts(with: leftOut) {
+        paths.append(String(decoding: bytes[start..<start + length], as: UTF8.self))
+      }
       offset += (start - offset + length + 8) & ~7
     }
     // The rest of a split index is in another file.

@@ -1,17 +1,17 @@
 import CTransitSystem
 
-extension RandomAccessCollection<UInt8> {
-  /// Where a text starts. The C library finds that many times faster than a generic search.
+extension ArraySlice<UInt8> {
+  /// How far from its start a text is, each time. The C library finds that many times faster than a generic search.
   package func offsets(of text: String) -> [Int] {
-    withContiguousStorageIfAvailable { buffer in
+    withUnsafeBytes { buffer in
       guard let start = buffer.baseAddress else { return [] }
       var offsets: [Int] = []
       while case let from = offsets.last.map({ $0 + 1 }) ?? 0,
         let found = transit_find(start + from, buffer.count - from, text)
       {
-        offsets.append(UnsafeRawPointer(start).distance(to: found))
+        offsets.append(start.distance(to: found))
       }
       return offsets
-    } ?? []
+    }
   }
 }

@@ -1,3 +1,5 @@
+import TransitSystem
+
 /// What only the code and git's history know about a task.
 public struct TaskBackground: Sendable, Hashable {
   /// The status that an abandoned task had before.
@@ -38,7 +40,9 @@ public struct Todo: Sendable, Hashable {
   package static func all(in bytes: ArraySlice<UInt8>, at path: String, line: Int, isOldName: (String) -> Bool)
     -> [Todo]
   {
-    let starts = marks.flatMap { bytes.ranges(of: $0.utf8) }.sorted { $0.lowerBound < $1.lowerBound }
+    let starts = marks.flatMap { mark in
+      bytes.offsets(of: mark).map { bytes.startIndex + $0..<bytes.startIndex + $0 + mark.utf8.count }
+    }.sorted { $0.lowerBound < $1.lowerBound }
     var seen: Set<TaskReference> = []
     return starts.flatMap { mark -> [Todo] in
       guard !(bytes[..<mark.lowerBound].last?.isASCIIAlphanumeric ?? false),

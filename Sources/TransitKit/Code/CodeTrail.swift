@@ -7,6 +7,7 @@ final class CodeTrail {
   private let code: CodeRepository
   private let repository: Repository
   private let monitor: Monitor
+  private var oldNames: [String: [RecordID]]?
   private lazy var head = CommitIndex(.head, of: repository, monitor: monitor)
   private lazy var tags = repository.layout.mayHaveTags ? CommitIndex(.tags, of: repository, monitor: monitor) : nil
 
@@ -112,10 +113,18 @@ final class CodeTrail {
       && code.isMeant(by: task.metadata[ClaimMark.repository])
   }
 
+  /// Has the index know every task of a view, and returns their old names.
+  @discardableResult
+  private func prepare(for view: StoreView) throws -> [String: [RecordID]] {
+    let names = try oldNames ?? view.files.oldNames()
+    oldNames = names
+    try head.prepare(forOldNames: names.keys)
+    return names
+  }
+
   /// The tasks that some commits are for, each with those commits. The latest come first.
   func tasks(behind commits: [ObjectID], in view: StoreView) throws -> [(task: TaskRecord, commits: [String])] {
-    let oldNames = try view.files.oldNames()
-    try head.prepare(forOldNames: oldNames.keys)
+    let oldNames = try prepare(for: view)
     var owners: [String: [TaskRecord]] = [:]
     var found: [RecordID: (task: TaskRecord, commits: [String])] = [:]
     func tasks(under key: String) throws -> [TaskRecord] {
@@ -148,7 +157,7 @@ final class CodeTrail {
   /// The tasks behind some lines of a file, the latest first.
   func reasons(for path: String, lines: ClosedRange<Int>?, in view: StoreView) throws -> [CodeReason] {
     let ends = repository.layout.shallowEnds
-    let blamed = try repository.commits(behind: path, lines: lines)
+    let blamed = try repository.commits(behind: path, lines: lines) { try prepare(for: view) }
     let known = try blamed.filter { commit in
       try !ends.contains(commit) || repository.readingObjects { try $0.commit(commit).parents.isEmpty }
     }

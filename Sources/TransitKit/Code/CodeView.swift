@@ -32,6 +32,7 @@ final class CodeView {
 
   func background(of task: TaskRecord) -> TaskBackground {
     var background = TaskBackground()
+    todos.lookAhead()
     do {
       try translatingErrors {
         try trail.describe(task, in: &background)

@@ -53,7 +53,8 @@ final class CommitIndex {
     let folder = scope == .head ? repository.layout.privateFolder : repository.layout.sharedFolder
     try? Files.createFolder(folder)
     file = CacheFile(
-      path: "\(folder)/commits-\(scope.rawValue)-\(String(words & 0xFFFF_FFFF, radix: 16)).sqlite", schema: Self.schema)
+      path: "\(folder)/commits-\(scope.rawValue)-\(String(words & 0xFFFF_FFFF, radix: 16)).sqlite", schema: Self.schema,
+      patience: 2000)
   }
 
   /// Brings it up to date, and has it know some old names. Every question must come after this.
@@ -121,7 +122,7 @@ final class CommitIndex {
       try database.run(sql, values) { rows.append(read($0)) }
       return rows
     }
-    if let rows = try inMemory.map(select) ?? file.read(select) { return rows }
+    if let rows = try inMemory.map(select) ?? file.read(keepingLock: true, select) { return rows }
     let known = prefixes ?? []
     prefixes = nil
     try prepare(forOldNames: known.map { $0 + "-" })
@@ -208,7 +209,8 @@ extension RepositoryLayout {
   /// Whether there can be any tag, as far as shows without starting git.
   var mayHaveTags: Bool {
     guard let marks = tagFileMarks, marks.count == 1 else { return true }
-    return (try? Files.read(commonDirectory + "/packed-refs", followingLinks: true))?.firstRange(of: " refs/tags/".utf8)
+    return (try? Files.read(commonDirectory + "/packed-refs", followingLinks: true))?[...].offsets(of: " refs/tags/")
+      .first
       != nil
   }
 

@@ -79,6 +79,12 @@ extension ChangeSet {
     }
   }
 
+  /// Whether it does nothing but claim.
+  var onlyClaims: Bool {
+    !claims.claimed.isEmpty && comments.changed.isEmpty
+      && tasks.changed.allSatisfy { claims.claimed.contains($0.current.id) }
+  }
+
   /// The holder that a claim made here would have.
   func claimant(named name: String?) throws -> Holder {
     try Place.establish(context.code.layout ?? context.store.git.layout, durably: context.store.git.config.waitsForDisk)

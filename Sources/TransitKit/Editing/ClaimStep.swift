@@ -69,7 +69,9 @@ struct ClaimStep<Value> {
       throw interruption
     }
     if let commit = decision.board, let board { return try finish(publishedAs: commit, on: board) }
+    let isFirstCommit = !store.hasFreshCommit
     let outcome = try save()
+    store.hasOnlyClaimed = isFirstCommit && outcome.changes.onlyClaims
     if try plan.publishesBoard && store.objects.resolve(SharedBoard.ref) != board?.tip {
       try Refresher(transactor)?.publishHandover()
     }

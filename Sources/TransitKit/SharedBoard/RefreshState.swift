@@ -17,6 +17,11 @@ struct RefreshState {
     nonmutating set { self["wanted"] = newValue ? "" : nil }
   }
 
+  /// Whether all such writes are claims, which other clones know of without the board.
+  var isWantedOnlyForClaims: Bool { self["wanted"] == "claims" }
+
+  func noteWrite(isClaim: Bool) { self["wanted"] = isClaim && (!isWanted || isWantedOnlyForClaims) ? "claims" : "" }
+
   /// How many exchanges have set out to publish a write since one last succeeded.
   var unfinishedTries: Int {
     get { self["tries"].flatMap { Int($0) } ?? 0 }
@@ -166,9 +171,9 @@ extension RefreshState {
   var isAwaited: Bool { Files.exists(waitingFile) }
 
   /// Waits for a random part of some time, or until a command is waiting.
-  func standBack(for longest: Duration) throws {
+  func standBack(for longest: Duration, while isPatient: () -> Bool = { true }) throws {
     let end = Waiting.uptime + longest * Double.random(in: 0.25...1)
-    while Waiting.uptime < end, !isAwaited { try Waiting.sleep(.milliseconds(50)) }
+    while Waiting.uptime < end, !isAwaited, isPatient() { try Waiting.sleep(.milliseconds(50)) }
   }
 
   /// Takes the lock under which one process at a time syncs the board; nil if another keeps it for too long.

@@ -33,7 +33,7 @@ struct Refresher {
 
   /// Notes that a call's commit waits to be published.
   func noteWrite() {
-    if store.hasFreshCommit { state.isWanted = true }
+    if store.hasFreshCommit { state.noteWrite(isClaim: store.hasOnlyClaimed) }
   }
 
   /// Publishes a call's write before the call returns. One that changed nothing may be the repeat of one that could
@@ -118,7 +118,7 @@ struct Refresher {
         repeat {
           // A moment's wait lets a burst of writes go in one push.
           if state.isWanted { try Waiting.sleep(.milliseconds(150)) }
-          if state.isWanted, state.isCrowded(at: store.surroundings.now()) { try state.standBack(for: .seconds(20)) }
+          try standBackIfCrowded()
           // A claim that cannot be settled now is settled at the next contact.
           try? transactor.withdrawLostClaims()
           // Its failure is noted for a later command to tell.
@@ -132,6 +132,13 @@ struct Refresher {
       guard Waiting.uptime < deadline else { return try start(program) }
       turn = try FileLock(state.lockFile, patience: .zero)
     }
+  }
+
+  /// Each push makes work for every other clone, and in a fleet the next handover takes a claim's commit along.
+  private func standBackIfCrowded() throws {
+    guard state.isWanted, state.isCrowded(at: store.surroundings.now()) else { return }
+    try state.standBack(for: .seconds(60)) { state.isWantedOnlyForClaims }
+    if !state.isWantedOnlyForClaims { try state.standBack(for: .seconds(20)) }
   }
 
   /// For the background process, before it opens anything.

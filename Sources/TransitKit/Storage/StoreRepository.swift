@@ -9,6 +9,8 @@ package final class StoreRepository {
   package let surroundings: Surroundings
   /// Whether this call has made a commit that nothing has been asked to publish yet.
   var hasFreshCommit = false
+  /// Whether that commit is the only one, and does nothing but show a claim.
+  var hasOnlyClaimed = false
   /// Whether the user asked for a sync, which may use the network whatever the settings say.
   package var isSyncing = false
   /// Whether this call is a write that commits, even if it has found nothing to change.

@@ -49,6 +49,7 @@ struct LockedFiles {
     try journal.complete()
     if let commit {
       store.hasFreshCommit = true
+      store.hasOnlyClaimed = false
       repository.keepHouse(after: commit, writing: changes.count)
     }
     return commit

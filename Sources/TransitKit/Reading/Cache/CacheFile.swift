@@ -16,15 +16,21 @@ final class CacheFile {
   }
 
   /// The result of `body`; nil if there is no database yet, or it failed.
-  func read<Value>(_ body: (SQLiteDatabase) throws -> Value) -> Value? {
+  ///
+  /// With `keepingLock`, the file stays locked until the next write or the end of its use, which makes many small reads quick.
+  func read<Value>(keepingLock: Bool = false, _ body: (SQLiteDatabase) throws -> Value) -> Value? {
     guard let path, database != nil || Files.status(path)?.size ?? 0 > 0 else { return nil }
-    return use(body)
+    return use { database in
+      if keepingLock, !database.isInTransaction { try database.execute("BEGIN") }
+      return try body(database)
+    }
   }
 
   /// Runs `body` as one write, creating the database if need be. Says whether it was saved.
   @discardableResult
   func write(waitingForDisk: Bool = true, _ body: (SQLiteDatabase) throws -> Void) -> Bool {
     let saved: Void? = use { database in
+      if database.isInTransaction { try database.execute("COMMIT") }
       try database.write(waitingForDisk: waitingForDisk) {
         try database.execute(schema)
         try body(database)

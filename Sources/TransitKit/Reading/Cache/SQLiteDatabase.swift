@@ -45,6 +45,8 @@ package final class SQLiteDatabase {
     sqlite3_close(connection)
   }
 
+  var isInTransaction: Bool { sqlite3_get_autocommit(connection) == 0 }
+
   package func execute(_ script: String) throws { try check(sqlite3_exec(connection, script, nil, nil, nil)) }
 
   package func run(_ sql: String, _ values: [Value] = [], each: (Row) throws -> Void = { _ in }) throws {
