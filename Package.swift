@@ -27,7 +27,7 @@ let cLibraries: [Target] = [
 let assets = [
   "board.css", "serve.css", "api.js", "app.js", "board.js", "cards.js", "changes.js", "commands.js", "dialogs.js",
   "dragging.js", "editing.js", "markdown.js", "page.js", "planning.js", "querybox.js", "shell.js", "sprints.js",
-  "state.js",
+  "attachments.js", "comments.js", "inbox.js", "state.js",
   "taskfields.js", "taskpage.js",
 ]
 

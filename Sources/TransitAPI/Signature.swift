@@ -23,6 +23,8 @@ package struct Signature: Sendable {
     var usualFields: [String] = []
     /// Whether a host with MCP Apps draws the result.
     var hasApp = false
+    /// Whether its output is a file, which a model is to see as a picture or as text.
+    var isFile = false
     /// An agent pays for the list of tools on every turn, so rare ones can only be called.
     var isListed = true
   }

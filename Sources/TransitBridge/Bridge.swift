@@ -86,7 +86,3 @@ extension Bridge {
 
   private static func key(_ key: String, of name: String) -> String { "\(section).\(name).\(key)" }
 }
-
-extension RepositoryLayout {
-  var bridgeFolder: String { sharedFolder + "/bridge" }
-}

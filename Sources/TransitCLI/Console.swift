@@ -98,6 +98,19 @@ struct Console: Sendable {
     }
   }
 
+  /// Asks whether to go ahead, and throws unless a person says so. `advice` ends the error for a no.
+  func confirm(_ reason: String, otherwise advice: String) throws {
+    guard Descriptor.input.isTerminal, Descriptor.errors.isTerminal, !isJSON else {
+      throw TransitError(.preconditionFailed, "\(reason) Nothing was changed. To go ahead, run it again with --yes.")
+    }
+    try Descriptor.errors.write("\(reason) Go ahead? [y/N] ".bytes)
+    var answer: [UInt8] = []
+    _ = try Descriptor.input.readSome(into: &answer)
+    guard ["y", "yes"].contains(String(bytes: answer).trimmed.lowercased()) else {
+      throw TransitError(.preconditionFailed, "Nothing was changed.\(advice)")
+    }
+  }
+
   func say(_ line: Line) {
     var printer = Printer(palette(of: .errors))
     printer.put(lines: [line])

@@ -19,6 +19,11 @@ extension Repository {
     try range(from: [tip], notIn: others).commits
   }
 
+  /// All that a commit has, each after its parents.
+  package func commitsOldestFirst(in tip: ObjectID) throws -> [ObjectID] {
+    try walk(["--topo-order", "--reverse"], from: [tip], notIn: []).compactMap { ObjectID($0) }
+  }
+
   /// The parents of each commit that one of `tips` has and none of `others` has.
   package func parents(ofCommitsIn tips: [ObjectID], notIn others: [ObjectID]) throws -> [ObjectID: [ObjectID]] {
     try range(from: tips, notIn: others).parents

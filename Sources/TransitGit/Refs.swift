@@ -7,6 +7,9 @@ package struct Ref: Sendable, Hashable {
   /// For a push: an ancestor at which the remote must have the ref. Otherwise any ancestor will do.
   package var expected: ObjectID?
 
+  /// Whether a push replaces `expected`, which then need not be an ancestor.
+  package var replacesExpected = false
+
   package init(name: String, id: ObjectID, expecting expected: ObjectID? = nil) {
     self.expected = expected
     self.name = name
@@ -82,6 +85,14 @@ extension Repository {
   private func prepareToMove(_ refs: [String]) throws {
     try flush()
     for ref in refs { unflushed.note(namesIn: layout.file(of: ref).parentPath) }
+  }
+
+  /// Empties the logs of some refs, which repeat commits' subjects and keep old commits alive.
+  package func forgetLogs(of refs: [String]) throws {
+    for ref in refs where try objects.resolve(ref) != nil {
+      // It fails for a ref that has no log.
+      _ = try writingGit.process(["reflog", "expire", "--expire=all", "--expire-unreachable=all", ref]).run()
+    }
   }
 
   package func deleteRefs(_ refs: [String]) throws {

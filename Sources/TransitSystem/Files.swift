@@ -134,6 +134,11 @@ package enum Files {
     if mkdir(path, 0o777) != 0 && errno != EEXIST { throw SystemError("create", path) }
   }
 
+  /// Closes a folder to every other user.
+  package static func makePrivate(_ folder: String) throws(SystemError) {
+    try systemCall("protect", folder) { chmod(folder, 0o700) }
+  }
+
   /// Creates a new private folder whose name starts with `prefix`.
   package static func createTemporaryFolder(prefix: String) throws(SystemError) -> String {
     var template = Array((prefix + "XXXXXX").utf8CString)

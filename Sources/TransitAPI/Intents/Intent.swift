@@ -6,7 +6,10 @@ package struct Intent: Sendable {
   static let all =
     ([
       Prime.self, CreateTask.self, MoveTasks.self, QueryTasks.self, GetTask.self, EditTasks.self, EditMetadata.self,
-      AddComment.self, RestoreTasks.self, TickItem.self, RestoreValue.self, PlaceTasks.self, CloseMergedTasks.self,
+      AddComment.self, EditComment.self, DeleteComment.self, AttachFiles.self, RemoveAttachments.self,
+      GetAttachment.self,
+      MergeTasks.self, RedactSecret.self, RestoreTasks.self, TickItem.self, RestoreValue.self, PlaceTasks.self,
+      CloseMergedTasks.self,
       NextTask.self, ClaimTask.self, RenewClaim.self, ReleaseTask.self, AskQuestion.self, AnswerQuestion.self,
       QueryClaims.self, Batch.self,
       CreateProject.self, EditProject.self, QueryProjects.self,
@@ -15,6 +18,7 @@ package struct Intent: Sendable {
       GetWorkflow.self, SetWorkflow.self,
       SaveView.self, RemoveView.self, QueryViews.self, RenameLabel.self, QueryLabels.self,
       ShowBoard.self, ShowGraph.self, QueryHistory.self, ShowDiff.self, ShowReport.self, ShowChangelog.self,
+      ShowInbox.self, ShowDigest.self, QueryChanges.self,
       ExplainCode.self, QueryTodos.self, UndoChange.self, ImportTasks.self, ExportTasks.self,
       SyncStore.self, GetStatus.self, CommitEdits.self, ResolveConflicts.self, ShareStore.self, UnshareStore.self,
       CheckStore.self, DiagnoseClone.self, UpgradeStore.self,
@@ -42,6 +46,9 @@ package struct Intent: Sendable {
     let kept = try input.fields ?? fields
     let actor = input.string(Parameter.actor.name)?.trimmed.nonEmpty
     return try operation.init(input).step(keeping: kept).acting(as: actor, forcing: input[Parameter.force.name] == true)
+    {
+      try signature.verify(input, isFrom: $0)
+    }
   }
 
   package static func input(parsing bytes: [UInt8]) throws(TransitError) -> JSON {

@@ -10,14 +10,16 @@ package struct Step {
   /// Does it as an item of a batch.
   let within: (Transaction) throws -> JSON
 
-  func acting(as actor: String?, forcing: Bool) -> Step {
+  func acting(as actor: String?, forcing: Bool, admitting admit: @escaping (Guest?) throws -> Void) -> Step {
     Step(writes: writes, fields: fields) { [alone] store in
+      try admit(store.options.guest)
       var store = store
       store.options.actor = actor ?? store.options.actor
       store.options.isForced = store.options.isForced || forcing
       return try alone(store)
     } within: { [within] transaction in
-      try transaction.acting(as: actor, forcing: forcing) { try within(transaction) }
+      try admit(transaction.guest)
+      return try transaction.acting(as: actor, forcing: forcing) { try within(transaction) }
     }
   }
 

@@ -14,15 +14,16 @@ struct Tool: Sendable {
 
   var json: JSON {
     let effect = signature.effect
+    var hints: JSONObject = ["readOnlyHint": .bool(effect == .reads), "openWorldHint": .bool(signature.usesNetwork)]
+    // The protocol gives these a meaning only for a tool that writes.
+    if effect != .reads {
+      hints["destructiveHint"] = .bool(effect != .adds)
+      hints["idempotentHint"] = .bool(effect == .overwrites)
+    }
     var tool: JSONObject = [
       "name": .string(name), "description": .string(signature.summary),
       "inputSchema": .object(Parameter.schema(of: signature.parameters)),
-      "outputSchema": ["type": "object"],
-      "annotations": [
-        "readOnlyHint": .bool(effect == .reads), "destructiveHint": .bool(effect == .overwrites || effect == .changes),
-        "idempotentHint": .bool(effect == .reads || effect == .overwrites),
-        "openWorldHint": .bool(signature.usesNetwork),
-      ],
+      "outputSchema": ["type": "object"], "annotations": .object(hints),
     ]
     if signature.tool.hasApp { tool["_meta"] = ["ui": ["resourceUri": .string(Self.appURI)]] }
     return .object(tool)
@@ -49,6 +50,19 @@ struct Tool: Sendable {
     }
   }
 
+  /// Makes a picture or a text of a file's content. Any other file stays in Base64.
+  private static func takeFile(from object: inout JSONObject) -> [JSON] {
+    guard let data = object["base64"], let content = data.string.flatMap({ [UInt8](base64: $0) }) else { return [] }
+    let picture = MediaType.ofRaster(content).map { ["type": "image", "data": data, "mimeType": .string($0)] as JSON }
+    if picture == nil, let text = MediaType.text(of: content) {
+      object["text"] = .string(text)
+    } else if picture == nil {
+      return []
+    }
+    object["base64"] = nil
+    return picture.map { [$0] } ?? []
+  }
+
   /// The result of a call. Its text and its structured content are the same JSON, since a model may see only one.
   func call(_ arguments: JSON, openStore: () throws -> TaskStore) -> JSONObject {
     let warnings = Mutex<[String]>([])
@@ -61,8 +75,9 @@ struct Tool: Sendable {
         object["branch"] = JSON(try store.currentBranch())
       }
       if case let all = warnings.withLock({ $0.prefix(20) }), !all.isEmpty { object["warnings"] = JSON(Array(all)) }
+      let file = signature.tool.isFile ? Self.takeFile(from: &object) : []
       var result: JSONObject = [
-        "content": [["type": "text", "text": .string(JSON.object(object).compactText)]],
+        "content": .array([["type": "text", "text": .string(JSON.object(object).compactText)]] + file),
         "structuredContent": .object(object),
       ]
       if signature.tool.hasApp { result["_meta"] = try Self.look(of: object, in: store) }

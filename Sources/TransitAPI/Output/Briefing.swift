@@ -28,7 +28,7 @@ package struct Briefing {
     let own = claims.filter { $0.isOwn && [.working, .lapsed].contains($0.state) }
     let found = try store.read { view in
       let work = try own.prefix(Self.mostClaims).map { claim in
-        Work(claim: claim, note: try claim.task.flatMap { try view.detail(of: .id($0.id)).comments.last })
+        Work(claim: claim, note: try claim.task.flatMap { try view.detail(of: .id($0.id)).ownComments.last })
       }
       return (work: work, ready: try view.tasks(matching: .ready()), statuses: try view.statusCounts())
     }

@@ -84,7 +84,11 @@ extension ProjectDirectory {
     object["totalEstimate"] = JSON(detail.totalEstimate ?? task.values[.estimate].amount)
     object["checklist"] = task.checklist.json
     object["verification"] = task.verification?.json ?? .null
-    object["comments"] = .array(detail.comments.map(\.json))
+    object["attachments"] = .array(task.attachments.map(\.json))
+    object["comments"] = .array(
+      detail.comments.map { comment in
+        detail.origin(of: comment).map { comment.json.adding(["from": $0.briefJSON]) } ?? comment.json
+      })
     object["superseded"] = task.losers.json
     object["issue"] = task.issueName.map(JSON.string)
     return .object(object)

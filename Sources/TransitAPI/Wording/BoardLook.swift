@@ -41,7 +41,7 @@ extension TaskField {
   /// The fields that a card or a task's page draws in a way of their own. Any other is shown under its title.
   private static let drawn: [TaskField] = [
     .name, .status, .type, .project, .priority, .assignee, .labels, .blockedBy, .description, .metadata, .parent,
-    .milestone, .dueDate, .deferDate, .links, .rank, .estimate, .sprint, .verification,
+    .milestone, .dueDate, .deferDate, .links, .rank, .estimate, .sprint, .verification, .attachments,
   ]
 
   package static var undrawn: [TaskField] { allCases.filter { !drawn.contains($0) } }

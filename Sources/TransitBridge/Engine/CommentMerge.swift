@@ -51,7 +51,7 @@ struct CommentMerge {
     comments.filter { comment in
       let mayGo = comment.unknown[BridgeKeys.comment] == nil || comment.addressee != nil
       let isThere = matched.contains(comment.id) || link.sentComments.contains(comment.id)
-      return mayGo && !isThere
+      return mayGo && !isThere && !comment.isDeleted
     }
   }
 
@@ -70,7 +70,7 @@ struct CommentMerge {
     var comment = known.record
     let here = comment.text.comparableText
     let agreed = comment.unknown[BridgeKeys.comment]?["mark"].string
-    guard here != text, !text.isEmpty, try agreed != [text].mark else { return }
+    guard !comment.isDeleted, here != text, !text.isEmpty, try agreed != [text].mark else { return }
     if try agreed != [here].mark {
       comment.losers.add(comment.text, to: "text")
     }

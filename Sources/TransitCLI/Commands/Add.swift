@@ -21,15 +21,6 @@ extension Command {
     try call.perform(CreateTask(call.operands[0], details: edit), report: "Added")
   }
 
-  static let comment = Command(
-    name: "comment", summary: "Add a note to a task", details: "A text of - reads standard input.",
-    operands: [Operand(name: "TASK", kind: .task), Operand(name: "TEXT")], options: [.noBridge], writes: true,
-    example: "comment T-1 \"Only Safari is affected\""
-  ) { call in
-    let task = try call.task
-    let text = try call.text(call.operands[1], as: "comment")
-    try call.perform(AddComment(Note(text, staysOffForge: call.has(.noBridge)), on: task), report: "Commented on")
-  }
 }
 
 extension Invocation {

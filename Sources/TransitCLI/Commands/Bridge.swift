@@ -115,15 +115,6 @@ extension Invocation {
 
   private func askForConsent(to plan: [BridgeReport.Change], because reason: String) throws {
     for change in plan { console.note(change.line(verb: "Would push").text) }
-    let canAsk = Descriptor.input.isTerminal && Descriptor.errors.isTerminal && !console.isJSON
-    guard canAsk else {
-      throw TransitError(.preconditionFailed, "\(reason) Nothing was changed. To go ahead, run it again with --yes.")
-    }
-    try Descriptor.errors.write("\(reason) Go ahead? [y/N] ".bytes)
-    var answer: [UInt8] = []
-    _ = try Descriptor.input.readSome(into: &answer)
-    guard ["y", "yes"].contains(String(bytes: answer).trimmed.lowercased()) else {
-      throw TransitError(.preconditionFailed, "Nothing was changed. To only bring issues in, sync with --pull-only.")
-    }
+    try console.confirm(reason, otherwise: " To only bring issues in, sync with --pull-only.")
   }
 }

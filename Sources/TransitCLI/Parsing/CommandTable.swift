@@ -8,17 +8,17 @@ enum CommandTable {
       "Start",
       [
         .initialize, .projectAdd, .projectList, .projectShow, .projectEdit, .projectArchive, .projectUnarchive,
-        .workflowShow, .workflowSet, .workflowEdit,
+        .workflowShow, .workflowSet, .workflowEdit, .serve, .invite,
       ]
     ),
     (
       "Tasks",
       [
-        .add, .list, .show, .edit, .start, .move, .done, .abandon, .restore, .comment, .tick, .untick, .next, .search,
-        .board, .serve,
+        .add, .list, .show, .edit, .start, .move, .done, .abandon, .restore, .comment, .tick, .untick, .attach, .merge,
+        .redact, .board,
       ]
     ),
-    ("Views and labels", [.viewSave, .viewList, .viewRemove, .labelList, .labelRename]),
+    ("Keeping track", [.search, .inbox, .digest, .watch, .viewSave, .viewList, .viewRemove, .labelList, .labelRename]),
     (
       "Planning",
       [
@@ -29,7 +29,7 @@ enum CommandTable {
     ("Sharing", [.sync, .status, .commit, .resolve, .share, .unshare, .path]),
     ("Other trackers", [.import, .export, .bridgeAdd, .bridgeSync, .bridgePublish, .bridgeList, .bridgeRemove]),
     ("History and code", [.log, .diff, .undo, .report, .changelog, .check, .why, .todos]),
-    ("Doing the work", [.claim, .renew, .claims, .release, .ask, .answer, .verify]),
+    ("Doing the work", [.next, .claim, .renew, .claims, .release, .ask, .answer, .verify]),
     ("Programs and agents", [.setup, .runTasks, .prime, .intent, .mcp, .agentGuide]),
     (
       "Set-up", [.config, .doctor, .upgrade, .completions, .help, .version]

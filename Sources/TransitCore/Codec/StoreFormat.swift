@@ -16,6 +16,8 @@ package enum StoreFormat {
     """
   }
 
+  package static let attachmentAttributes = "* binary !eol\n"
+
   /// The format that a `config.json` names. One that this release cannot honour is refused.
   @discardableResult
   package static func verify(config bytes: [UInt8], at place: String) throws(TransitError) -> Int {

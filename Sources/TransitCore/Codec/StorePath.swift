@@ -10,6 +10,10 @@ package enum StorePath {
   package static let tasks = ".transit/tasks"
   package static let recordFolders = [projects, milestones, sprints, tasks]
   package static let views = ".transit/views"
+  /// Holds the content of attachments, each under its hash.
+  package static let attachments = ".transit/attachments"
+  /// Keeps git from changing the line ends of those.
+  package static let attachmentAttributes = ".transit/attachments/.gitattributes"
   /// Holds values that a merge made too large for their record and that no comment can hold.
   package static let overflow = ".transit/overflow"
   /// On a shared board, notes which task changes of code branches have been taken in.
@@ -23,6 +27,7 @@ package enum StorePath {
   package static let commentsSuffix = ".comments"
   /// How many folders deep a record may lie below `tasks`, `projects` or `milestones`.
   package static let maximumDepth = 8
+  static let slugLength = 40
 
   package enum Kind: Sendable { case task, project, milestone, sprint, comment }
 
@@ -42,9 +47,17 @@ package enum StorePath {
 
   /// Whether a file is one that Transit writes.
   package static func isOwn(_ path: String) -> Bool {
-    kind(of: path) != nil || [config, attributes, unshared, workflow].contains(path)
+    kind(of: path) != nil || [config, attributes, attachmentAttributes, unshared, workflow].contains(path)
+      || isAttachment(path)
       || [overflow, taken].contains(path.parentFolder)
       || isView(path) || path.parentFolder.parentFolder == receipts
+  }
+
+  package static func ofAttachment(_ hash: String) -> String { attachments + "/" + hash }
+
+  package static func isAttachment(_ path: String) -> Bool {
+    guard let hash = path.removingPrefix(attachments + "/") else { return false }
+    return hash.utf8.count == 40 && hash.utf8.allSatisfy { $0.hexValue != nil }
   }
 
   package static func isView(_ path: String) -> Bool {
@@ -107,7 +120,7 @@ package enum StorePath {
       slug += needsHyphen ? "-" + letters : letters
       needsHyphen = false
     }
-    let cut = String(slug.prefix(40))
+    let cut = String(slug.prefix(slugLength))
     return (cut.removingSuffix("-") ?? cut).nonEmpty ?? fallback
   }
 

@@ -36,6 +36,12 @@ public struct TransitError: Error, Sendable, CustomStringConvertible {
     public static let gateFailed = Code(rawValue: "GATE_FAILED")
     /// No sprint has that name, or none is under way.
     public static let sprintNotFound = Code(rawValue: "SPRINT_NOT_FOUND")
+    /// The task has no comment with that id.
+    public static let commentNotFound = Code(rawValue: "COMMENT_NOT_FOUND")
+    /// The task has no attachment with that name.
+    public static let attachmentNotFound = Code(rawValue: "ATTACHMENT_NOT_FOUND")
+    /// Someone who uses a team's board asked for what only a clone's owner, or another person, may do.
+    public static let forbidden = Code(rawValue: "FORBIDDEN")
     /// There is no `.transit` folder to work on.
     public static let notAStore = Code(rawValue: "NOT_A_STORE")
     /// A stored file cannot be read.

@@ -5,7 +5,7 @@
 package enum TaskField: Int, CaseIterable, Sendable {
   case name, status, type, priority, assignee, labels, project, blockedBy, description, metadata
   case parent, milestone, dueDate, deferDate, links, rank
-  case estimate, sprint, attempts, question, verification
+  case estimate, sprint, attempts, question, verification, attachments
 
   private var definition: Entry {
     switch self {
@@ -102,6 +102,8 @@ package enum TaskField: Int, CaseIterable, Sendable {
       Entry("openQuestion", .line, title: "Open question", flag: nil)
     case .verification:
       Entry("verification", .line, title: "Verification", flag: nil)
+    case .attachments:
+      Entry("attachments", .lines, title: "Attachments", isListed: false, flag: nil)
     }
   }
 
@@ -141,6 +143,6 @@ package enum TaskField: Int, CaseIterable, Sendable {
 
   /// Every field that can be edited: some first, in an order that a front end has always had, and then the others.
   package static func all(leading: [TaskField]) -> [TaskField] {
-    leading + allCases.filter { !(leading + ofSetbacks + [.verification]).contains($0) }
+    leading + allCases.filter { !(leading + ofSetbacks + [.verification, .attachments]).contains($0) }
   }
 }

@@ -18,6 +18,9 @@ package struct RecordMerge {
     if base == nil, ours.isUntouchedFirstProject != theirs.isUntouchedFirstProject {
       return ours.isUntouchedFirstProject ? theirs : ours
     }
+    // A deletion wins over every edit, and keeps none of their text.
+    let deletions = base?.comment?.isDeleted == true ? [] : [ours, theirs].filter { $0.comment?.isDeleted == true }
+    if let first = deletions.min(by: { $0.record.file.lexicographicallyPrecedes($1.record.file) }) { return first }
     var merge = RecordMerge(base: base?.record, ours: ours.record, theirs: theirs.record)
     merge.run()
     let merged = try ours.replacingValues(with: merge.result.stored, alsoLaidOutAs: theirs.record.layout)

@@ -5,6 +5,9 @@ package enum Limits {
   package static let fileBytes = 8 << 20
   /// The most that a merge reads, so that it can mend a file which an earlier merge made too large.
   package static let mergedFileBytes = 64 << 20
+  package static let attachmentBytes = 10 << 20
+  /// The body of an HTTP request, which can hold an attachment in Base64.
+  package static let requestBytes = 16 << 20
   package static let importBytes = 512 << 20
   /// The results of one batch, as compact JSON.
   package static let batchResultBytes = 32 << 20

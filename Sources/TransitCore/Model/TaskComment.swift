@@ -23,12 +23,25 @@ public struct TaskComment: Sendable, Hashable, Identifiable {
     self.text = text
   }
 
+  /// When its text was last edited; nil if it never was.
+  public var editDate: Timestamp? { stamps.time(of: .key("text")) }
+
+  /// A comment that is deleted keeps its file, without the text, so that no merge takes it for one that is yet to come.
+  package var isDeleted: Bool { unknown["deleted"] == true }
+
+  package mutating func delete() {
+    unknown["deleted"] = true
+    text = ""
+    losers = [:]
+  }
+
   /// The comment as commands, intents and exports print it.
   package var json: JSON {
     var object: JSONObject = [
       "commentId": JSON(id), "author": .string(author), "creationDate": JSON(creationDate), "text": .string(text),
     ]
     object["kind"] = kind.map { .string($0.rawValue) }
+    object["editDate"] = editDate.map { JSON($0) }
     if !losers.isEmpty { object["superseded"] = losers.json }
     return .object(object)
   }

@@ -95,7 +95,7 @@ extension TaskField {
   var takesQueryValues: Bool {
     switch kind {
     case .pairs, .rank: false
-    case .line where self == .verification: false
+    case .line where self == .verification, .lines where self == .attachments: false
     case .line, .prose, .word, .number, .lines, .day, .project, .milestone, .sprint, .task, .tasks, .links: true
     }
   }

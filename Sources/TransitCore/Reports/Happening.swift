@@ -34,7 +34,7 @@ extension StoreDiff {
   package func happenings(to task: TaskChange) -> [Happening] {
     (task.change.map(happenings(in:)) ?? [])
       + task.comments.compactMap { change in
-        let verb = change.old == nil ? "comment" : change.new == nil ? "removed a comment" : "edited a comment"
+        let verb = change.old == nil ? "comment" : change.new == nil ? "deleted a comment" : "edited a comment"
         return change.latest.comment.map { .comment(verb: verb, author: $0.author, text: $0.text) }
       }
   }
@@ -72,6 +72,10 @@ extension StoreDiff {
   private func text(_ value: JSON, of field: StoredField) -> String? {
     if let taskField = field.taskField, value != .null, value != [] {
       if taskField == .verification, let verification = Verification(line: value.string) { return verification.summary }
+      if taskField == .attachments {
+        return value.array?.compactMap(\.string).map { Attachment(line: $0)?.name ?? $0 }.sortedSet.joined(
+          separator: ", ")
+      }
       // History keeps the words of its time.
       if case .word = taskField.kind { return field.text(of: value) }
       return taskField.text(stored: value) { names[$0] ?? $0.short } ?? field.text(of: value)

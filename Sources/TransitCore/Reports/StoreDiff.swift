@@ -122,8 +122,11 @@ public struct StoreDiff: Sendable, Hashable {
 
   private mutating func attachComments(among changes: [RecordChange], context: Context) throws {
     var positions = Dictionary(tasks.enumerated().map { ($1.task.id, $0) }) { first, _ in first }
-    for change in changes {
-      guard let id = change.latest.comment?.taskID else { continue }
+    for stored in changes {
+      let versions = [stored.old, stored.new].map { $0?.comment?.isDeleted == true ? nil : $0 }
+      guard let id = stored.latest.comment?.taskID, let change = RecordChange(old: versions[0], new: versions[1]) else {
+        continue
+      }
       if positions[id] == nil, let task = try context(id, .task)?.task {
         positions[id] = tasks.count
         tasks.append(TaskChange(task: task, change: nil))

@@ -12,7 +12,7 @@ public struct TaskDetail: Sendable, Hashable, Identifiable {
 
   /// The task.
   public let task: TaskRecord
-  /// Its comments, oldest first.
+  /// Its comments and those of the tasks that were abandoned as its duplicates, oldest first.
   public let comments: [TaskComment]
   /// Its milestone, if it has one that exists.
   public let milestone: Milestone?
@@ -27,6 +27,8 @@ public struct TaskDetail: Sendable, Hashable, Identifiable {
   /// What it waits for in place of abandoned blockers, and what waits for it in place of one.
   package var standIns: [TaskSummary] = []
   package var waitingOnStandIn: [TaskSummary] = []
+  /// The duplicates whose comments it shows.
+  package var duplicates: [RecordID: TaskSummary] = [:]
   /// The sum of its estimate and those of all the tasks below it; nil if none of those has one.
   package var totalEstimate: Amount?
 
@@ -35,7 +37,7 @@ public struct TaskDetail: Sendable, Hashable, Identifiable {
     path: String
   ) {
     self.task = task
-    self.comments = comments.sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) }
+    self.comments = comments.filter { !$0.isDeleted }.sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) }
     self.milestone = milestone
     self.named = Dictionary(named.map { ($0.id, $0) }) { first, _ in first }
     self.referrers = referrers.sorted {
@@ -46,6 +48,12 @@ public struct TaskDetail: Sendable, Hashable, Identifiable {
 
   /// The task's id.
   public var id: RecordID { task.id }
+  /// The comments that were left on this very task.
+  package var ownComments: [TaskComment] { comments.filter { $0.taskID == id } }
+
+  /// The duplicate that one of its comments was left on; nil for one of its own.
+  public func origin(of comment: TaskComment) -> TaskSummary? { duplicates[comment.taskID] }
+
   /// Its parent, if it has one that exists.
   public var parent: TaskSummary? { task.parentID.flatMap { named[$0] } }
   /// The tasks whose parent it is.

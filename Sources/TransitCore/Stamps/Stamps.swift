@@ -31,7 +31,15 @@ package struct Stamps: Sendable, Hashable {
     entries[field]?.stamp.flatMap(Stamp.init(spelled:)).flatMap { $0.time > 0 ? Timestamp(milliseconds: $0.time) : nil }
   }
 
+  /// When any field that holds one value was last written.
+  package var latestTime: Timestamp? { entries.keys.compactMap(time(of:)).max() }
+
   static func isKey(_ key: String) -> Bool { key.hasSuffix(stampSuffix) || key.hasSuffix(rivalsSuffix) }
+
+  /// The key of the field that a key is about: itself, unless it holds a stamp or rivals.
+  static func field(ofKey key: String) -> String {
+    key.removingSuffix(stampSuffix) ?? key.removingSuffix(rivalsSuffix) ?? key
+  }
 
   /// Takes a member of a record or of its metadata, if that holds a stamp or rivals.
   ///

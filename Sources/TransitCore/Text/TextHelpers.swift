@@ -102,3 +102,11 @@ extension Int {
   /// The number with a noun that takes a plain "s" in the plural.
   package func counted(_ noun: String) -> String { "\(self) \(noun)\(self == 1 ? "" : "s")" }
 }
+
+extension Int64 {
+  /// So many seconds, in the largest unit of which they make two.
+  package var span: String {
+    let (length, unit) = [(Int64(86400), "day"), (3600, "hour")].first { self >= 2 * $0.0 } ?? (60, "minute")
+    return Int(self / length).counted(unit)
+  }
+}

@@ -30,7 +30,7 @@ extension Transport {
     try push([Ref(name: "refs/heads/" + branch, id: commit, expecting: expected)])
   }
 
-  /// Moves some of the remote's refs, never by force, and does nothing else: no tags, no submodules, no hook.
+  /// Moves some of the remote's refs, by force only where one says what it replaces, and does nothing else: no tags, no submodules, no hook.
   ///
   /// All move or none does. A remote that cannot promise that gets them in their order, up to the first that loses.
   /// The transport must be one of `pushDestinations()`, so that the outcome is that of one place.
@@ -46,7 +46,7 @@ extension Transport {
     // A lease on an ancestor forces nothing. It keeps a push from refilling a branch that was rewound a moment ago.
     let leases = try refs.compactMap { ref in
       try ref.expected.flatMap {
-        try repository.isAncestor($0, of: ref.id) ? "--force-with-lease=\(ref.name):\($0)" : nil
+        try ref.replacesExpected || repository.isAncestor($0, of: ref.id) ? "--force-with-lease=\(ref.name):\($0)" : nil
       }
     }
     let result = try run(["push"] + options + leases + ["--", gitName] + refs.map { "\($0.id):\($0.name)" })
@@ -69,7 +69,7 @@ extension Transport {
       guard cells.count >= 3, let ref = cells[1].split(separator: ":").last.map(String.init) else { return nil }
       return names.contains(ref) ? (cells[0], ref, cells[2]) : nil
     }
-    let failed = lines.filter { !["=", " ", "*"].contains($0.flag) }
+    let failed = lines.filter { !["=", " ", "*", "+"].contains($0.flag) }
     guard let first = failed.first(where: { !$0.note.contains("atomic") }) ?? failed.first else {
       if lines.count >= refs.count { return lines.allSatisfy { $0.flag == "=" } ? .unchanged : .accepted }
       guard result.errorText.contains("atomic push failed") else { throw failure(result) }

@@ -76,7 +76,7 @@ extension StoreView {
 
   /// What the code knows of a task. The task itself can be shown without git, so a failure is a warning.
   package func codeBackground(of task: TaskRecord) throws -> TaskBackground {
-    (try? codeView)?.background(of: task) ?? TaskBackground()
+    (try? showsCode ? codeView : nil)?.background(of: task) ?? TaskBackground()
   }
 
   /// The marks in the tracked files that name a task, by file and line.
@@ -107,6 +107,7 @@ extension StoreView {
   }
 
   func existingCode() throws -> CodeView {
+    guard showsCode else { throw TransitError(.forbidden, "This board does not show the code. Ask in a clone.") }
     guard let view = try codeView else {
       throw TransitError(.gitFailed, "The tasks are not in a git repository, so there is no code to look at.")
     }

@@ -41,7 +41,7 @@ extension ChangeSet {
       try store(draft) { StorePath.of(draft.current, taskPath: taskPath, inFull: $0) }
     }
     changes += addedViewEntries.map { FileChange(path: $0.path, old: nil, new: $0.file) }
-    return changes + otherFiles
+    return try changes + otherFiles + attachmentChanges()
       + FileChange.removing(removedComments.flatMap(\.files) + removedSprints.flatMap(\.files))
   }
 
@@ -70,8 +70,10 @@ extension ChangeSet {
     for draft in changedTasks.prefix(Self.mostLines) {
       lines.append(CommitMessage.describe(from: draft.original?.record, to: draft.current))
     }
-    for task in addedComments.prefix(Self.mostLines).compactMap({ tasks[$0.current.taskID] }) {
-      lines.append(("comment", "comment on \(task.handle) (\(CommitMessage.inert(task.name)))"))
+    for draft in addedComments.prefix(Self.mostLines) {
+      guard let task = tasks[draft.current.taskID] else { continue }
+      let action = draft.original == nil ? "comment" : draft.current.isDeleted ? "delete a comment" : "edit a comment"
+      lines.append(("comment", "\(action) on \(task.handle) (\(CommitMessage.inert(task.name)))"))
     }
     for task in removedComments.prefix(Self.mostLines).compactMap({ tasks[$0.record.taskID] }) {
       lines.append(("comment", "remove a comment on \(task.handle)"))
@@ -84,7 +86,13 @@ extension ChangeSet {
     }
     let recordCount = changedProjects.count + changedMilestones.count + sprintDrafts.changed.count + changedTasks.count
     let total = recordCount + addedComments.count + removedComments.count + removedSprints.count + views.count
+    guard total > 0 || attachedFiles.isEmpty else { return CommitMessage("restore the content of an attachment") }
     guard total > 0 || otherFiles.isEmpty else { return CommitMessage("take in a change that alters no task") }
+    if mergedDuplicates.count == 1, total > 1 {
+      var merge = CommitMessage(changes: lines, total: total)
+      merge.subject = mergedDuplicates[0]
+      return merge
+    }
     guard let firstProject else { return CommitMessage(changes: lines, total: total) }
 
     // The subject is for what the user asked for.

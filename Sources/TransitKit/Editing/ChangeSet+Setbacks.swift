@@ -89,7 +89,7 @@ extension ChangeSet {
 
   /// A command whose answer was lost may have left it already.
   private func leaveUnlessLatest(_ text: String, as kind: TaskComment.Kind, on task: TaskRecord) throws {
-    let latest = try view.detail(of: .id(task.id)).comments.last
+    let latest = try view.detail(of: .id(task.id)).ownComments.last
     if latest?.kind != kind || latest?.text != text { try comment(on: task, text, author: nil, as: kind) }
   }
 }

@@ -72,23 +72,6 @@ extension ChangeSet {
     try move(task, to: .first(.backlog))
   }
 
-  @discardableResult
-  package func comment(on task: some TaskNaming, _ text: String, author: String?, as kind: TaskComment.Kind? = nil)
-    throws -> TaskComment
-  {
-    guard !text.trimmed.isEmpty else { throw TransitError.invalid("The comment is empty. Give it some text.") }
-    let task = try self.task(task)
-    actor = actor ?? author?.trimmed.nonEmpty
-    let author = try Limits.line(author ?? context.holder(named: callsActor).name, as: "author")
-    let text = try Limits.text(text, as: "comment")
-    let (id, date) = newIdentity()
-    var comment = TaskComment(id: id, taskID: task.id, author: author, creationDate: date, text: text)
-    comment.kind = kind
-    comment.address(toIssueOf: task)
-    comments.put(comment)
-    return comment
-  }
-
   private func noteStatus(of task: inout TaskRecord, after previous: TaskStatus) throws {
     try noteRepository(of: &task, after: previous)
     noteEnding(of: task, after: previous)

@@ -16,7 +16,7 @@ extension ChangeSet {
   func warnings() throws -> [Message] {
     var seen: Set<RecordID> = []
     let ended = endedTasks.filter { seen.insert($0).inserted }.compactMap { tasks[$0] }.filter(\.status.isTerminal)
-    let finder = ended.isEmpty ? nil : try? TodoFinder(in: context.code.git)
+    let finder = ended.isEmpty || context.guest != nil ? nil : try? TodoFinder(in: context.code.git)
     // A search that fails is no reason to refuse the write.
     let todos = ended.compactMap { task in
       (try? finder?.todos(of: task, quickly: true))?.tally.map {

@@ -14,6 +14,7 @@ package final class ChangeSet {
     let claimExchange: ClaimExchange
     let forces: Bool
     let serverClaims: ServerClaims?
+    var guest: Guest?
     /// Who made the changes, where that is not the caller.
     var origin: Origin?
 
@@ -62,10 +63,14 @@ package final class ChangeSet {
   var answered: Set<RecordID> = []
   /// The records that come from a merge, and so have their stamps already.
   var merged: Set<RecordID> = []
+  /// The contents of new attachments, by path.
+  var attachedFiles: [String: [UInt8]] = [:]
   /// Changes to files that hold no record.
   var otherFiles: [FileChange] = []
   /// The tasks that only a change of workflow has written to. Those writes lose to any that they have not seen.
   var relabelled: Set<RecordID> = []
+  /// What a commit message says of each duplicate that has been merged.
+  var mergedDuplicates: [String] = []
   /// A message in place of the one that describes the changes.
   package var message: CommitMessage?
   var claims = ClaimPlan()

@@ -112,7 +112,8 @@ struct ClaimStep<Value> {
       let head = try objects.resolve(SharedBoard.ref)
       var items: [String: Tree.Item?] = [:]
       for change in try changes.fileChanges() {
-        items[change.path] = .some(try change.new.map { .file(try objects.write(.blob, FileChange.withLineFeeds($0))) })
+        items[change.path] = .some(
+          try change.new.map { .file(try objects.write(.blob, FileChange.committed($0, at: change.path))) })
       }
       guard !items.isEmpty else { return head }
       return try store.git.writeCommit(

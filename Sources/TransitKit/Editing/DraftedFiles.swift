@@ -35,6 +35,8 @@ final class DraftedFiles: TaskSource {
     }
   }
 
+  func attachedFile(at path: String) -> [UInt8]? { changes.attachedFiles[path] }
+
   func explainAbsence(of reference: TaskReference) throws { try changes.files.explainAbsence(of: reference) }
 
   func comments(on task: Stored<TaskRecord>) throws -> [TaskComment] {

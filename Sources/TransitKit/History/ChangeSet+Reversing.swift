@@ -1,11 +1,10 @@
 import TransitCore
 
 extension RecordChange {
-  /// A comment that was edited by hand has no earlier state that Transit wrote. The first project is shared with other
-  /// clones' first tasks, so it outlives the one that it came with.
+  /// The first project is shared with other clones' first tasks, so it outlives the one that it came with.
   var isUndoable: Bool {
     if old == nil { return !latest.isUntouchedFirstProject }
-    return new == nil || (latest.comment == nil && !undoableFields.isEmpty)
+    return new == nil || !undoableFields.isEmpty
   }
 
   /// A number is never taken back.
@@ -39,7 +38,8 @@ extension ChangeSet {
       let project: Project = try reverted(current, by: change, as: .project(current))
       try editProject(.id(project.id), ProjectEdit { $0.name = project.name })
       put(project)
-    case .comment(let comment): try remove(comment)
+    case .comment(let comment) where change.old == nil: try remove(comment)
+    case .comment(let comment): try revert(comment, to: change.old?.comment ?? comment)
     }
   }
 
@@ -74,14 +74,33 @@ extension ChangeSet {
   }
 
   private func remove(_ comment: TaskComment) throws {
-    _ = try existingTask(comment.taskID)
-    let stored = try tasks.draft(comment.taskID)?.original.map(files.storedComments(on:))?.first {
-      $0.record.id == comment.id
+    let current = try unchanged(comment)
+    removedComments += comments.draft(current.id)?.original.map { [$0] } ?? []
+  }
+
+  /// No merge lets a deleted comment live, so what comes back is a copy with an id of its own.
+  private func revert(_ comment: TaskComment, to earlier: TaskComment) throws {
+    var current = try unchanged(comment)
+    if comment.isDeleted {
+      current = earlier
+      current.id = newIdentity().id
+      current.stamps = Stamps()
     }
-    guard let stored, stored.record == comment else {
+    current.text = earlier.text
+    comments.put(current)
+  }
+
+  /// A comment as it is now, or the copy that an undo has made of it.
+  private func unchanged(_ comment: TaskComment) throws -> TaskComment {
+    let same = try trackedComments(on: comment.taskID).filter {
+      ($0.author, $0.creationDate, $0.text, $0.isDeleted) == (
+        comment.author, comment.creationDate, comment.text, comment.isDeleted
+      )
+    }
+    guard let current = same.first(where: { $0.id == comment.id }) ?? same.first else {
       throw TransitError(.preconditionFailed, "Cannot undo: that comment has been changed or removed since.")
     }
-    removedComments.append(stored)
+    return current
   }
 
   /// Restores a record whose file was removed by hand, unless it is back already.

@@ -61,7 +61,7 @@ struct TaskLog {
   }
 
   private func mentions(of task: TaskRecord) throws -> [HistoryEntry] {
-    code.layout == nil ? [] : try CodeTrail(of: code, monitor: monitor).mentions(of: task)
+    code.layout == nil || !reader.showsCode ? [] : try CodeTrail(of: code, monitor: monitor).mentions(of: task)
   }
 
   private func history(of task: Stored<TaskRecord>?, in view: StoreView, matching filter: LogFilter) throws
@@ -80,7 +80,8 @@ struct TaskLog {
       let log = try store.git.log(query)
       for entry in log where entries.count < limit ?? .max {
         guard try passes(entry, filter) else { continue }
-        if let described = try describe(entry, about: task?.record.id, in: view) { entries.append(described) }
+        let described = try describe(entry, in: view) { task == nil || $0.comment?.taskID ?? $0.id == task?.record.id }
+        if let described { entries.append(described) }
       }
       guard let page = query.page, log.count == page.count else { break }
       query.page = page.upperBound..<page.upperBound + page.count * 8
@@ -103,10 +104,9 @@ struct TaskLog {
     return hasFirstName ? own : own + [folder]
   }
 
-  /// Nil if the commit changed no record, or none of one task.
-  private func describe(_ entry: LogEntry, about task: RecordID?, in view: StoreView) throws -> HistoryEntry? {
-    let all = try store.objects.recordChanges(in: entry)
-    let changes = all.filter { task == nil || $0.latest.id == task || $0.latest.comment?.taskID == task }
+  /// Nil if the commit changed none of the records that are wanted.
+  func describe(_ entry: LogEntry, in view: StoreView, keeping isWanted: (AnyRecord) -> Bool) throws -> HistoryEntry? {
+    let changes = try store.objects.recordChanges(in: entry).filter { isWanted($0.latest) }
     var diff = try StoreDiff(changes) { id, kind in
       guard kind == .task else { return view.projects.record(id) }
       return try view.source.task(withID: id).map { .task($0.record) }

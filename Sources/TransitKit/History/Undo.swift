@@ -13,8 +13,19 @@ package struct Undo {
 
   private var store: StoreRepository { transactor.context.store }
 
-  /// A name for the latest commit that it keeps when a sync replays it; nil if there is none.
-  func markOfLatestChange() throws -> String? { try store.objects.resolve("HEAD").map(mark(of:)) }
+  /// A name for the caller's latest commit since another, which it keeps when a sync replays it; nil if there is none.
+  func markOfChange(since earlier: String?) throws -> String? {
+    let objects = try store.objects
+    let email = try store.git.identity().author.email
+    var next = try objects.resolve("HEAD")
+    for _ in 0..<Self.pageSize {
+      guard let id = next, id.description != earlier else { break }
+      let commit = try objects.commit(id)
+      if commit.author?.email == email { return try mark(of: id) }
+      next = commit.parents.first
+    }
+    return nil
+  }
 
   /// Two changes in one second can have one subject, so the start of what it wrote counts too.
   private func mark(of id: ObjectID) throws -> String {
@@ -107,6 +118,12 @@ package struct Undo {
         // The first commit of a shallow clone seems to add everything.
         guard entry.parents.count == commit.parents.count else { continue }
         try refuseUpgrade(entry)
+        guard !CommitMessage.isOfRedaction(commit.message) else {
+          throw TransitError(
+            .preconditionFailed,
+            "The last change is \(entry.commit.short), which took out a secret. That cannot be undone, nor what came before it."
+          )
+        }
         let changes = try objects.recordChanges(in: entry).filter(\.isUndoable)
         let viewPaths = entry.files.filter { StorePath.isView($0.path) && $0.inFirstParent == nil }.map(\.path)
         let workflow = entry.files.first { $0.path == StorePath.workflow }
@@ -120,6 +137,9 @@ package struct Undo {
       }
     }
     try store.warnIfCutShort(transactor.writer.monitor)
+    guard transactor.context.guest == nil else {
+      throw TransitError(.preconditionFailed, "There is nothing to undo: you have made no more changes here.")
+    }
     throw TransitError(
       .preconditionFailed,
       "There is nothing to undo: this branch has no more task changes by \(email.printable)\(wanted.map { " as " + $0 } ?? "")."
@@ -176,7 +196,11 @@ package struct Undo {
         RecordChange(old: $0.original.map { .sprint($0.record) }, new: .sprint($0.current))
       }
       + changes.removedSprints.compactMap { RecordChange(old: .sprint($0.record), new: nil) }
-    let comments = changes.removedComments.compactMap { RecordChange(old: .comment($0.record), new: nil) }
+    let comments =
+      changes.removedComments.compactMap { RecordChange(old: .comment($0.record), new: nil) }
+      + changes.comments.changed.compactMap {
+        RecordChange(old: $0.original.map { .comment($0.record) }, new: .comment($0.current))
+      }
     var diff = try StoreDiff(tasks + projects + milestones + sprints + comments) { id, kind in
       kind == .task ? try changes.existingTask(id).map(AnyRecord.task) : try changes.projects.record(id)
     }

@@ -6,7 +6,7 @@ enum ArchiveFormat {
     ("projects", .project), ("milestones", .milestone), ("sprints", .sprint), ("tasks", .task), ("comments", .comment),
   ]
 
-  static func write(_ records: [ArchivedRecord]) -> [UInt8] {
+  static func write(_ records: [ArchivedRecord], attachments: [(path: String, content: [UInt8])]) -> [UInt8] {
     var writer = JSONWriter()
     writer.raw("{\n  \"transitExport\": \(StoreFormat.version)")
     if let file = Workflow.current.file, let json = try? JSON(parsing: TextEncoding.utf8(file)) {
@@ -26,6 +26,10 @@ enum ArchiveFormat {
       }
       writer.raw("\n  ]")
     }
+    if !attachments.isEmpty {
+      writer.raw(",\n  \"attachments\": ")
+      writer.write(.array(attachments.map { ["path": .string($0), "base64": .string($1.base64)] }), .block(depth: 1))
+    }
     writer.raw("\n}\n")
     return writer.bytes
   }
@@ -39,6 +43,15 @@ enum ArchiveFormat {
     }
     if json["workflow"] != .null, case let reader = WorkflowReader(json["workflow"]) {
       content.workflow = Workflow(file: reader.problems.isEmpty ? reader.definition.file : json["workflow"].line())
+    }
+    for entry in json["attachments"].array ?? [] {
+      guard let bytes = entry["base64"].string.flatMap({ [UInt8](base64: $0) }), bytes.count <= Limits.attachmentBytes,
+        try entry["path"].string == StorePath.ofAttachment(bytes.contentHash)
+      else {
+        content.invalid.append(("line \(entry.object?.members.first?.line ?? 1)", "the attachment is damaged"))
+        continue
+      }
+      content.attachedFiles.append(bytes)
     }
     for (key, kind) in lists {
       for entry in json[key].array ?? [] {

@@ -151,6 +151,9 @@ struct ArchiveImport {
       task.completionDate = ended
     }
 
+    // One that an earlier version had has been removed here.
+    let added = Set(theirs.values[.attachments].texts).subtracting(versions.flatMap { $0.values[.attachments].texts })
+    task.values[.attachments] = FieldValue(added.union(task.values[.attachments].texts))
     guard let base = original ?? versions.last else { return task }
     for (key, value) in theirs.unknown where key != Baseline.ownKey && ours.unknown[key] == base.unknown[key] {
       task.unknown[key] = value

@@ -9,7 +9,9 @@ struct Export {
   init(_ records: [ArchivedRecord]) {
     tasks = records.compactMap(\.record.task)
     comments = Dictionary(
-      grouping: records.compactMap(\.record.comment).sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) },
+      grouping: records.compactMap(\.record.comment).filter { !$0.isDeleted }.sorted {
+        ($0.creationDate, $0.id) < ($1.creationDate, $1.id)
+      },
       by: \.taskID)
     projects = ProjectDirectory(
       records.compactMap(\.record.project), milestones: records.compactMap(\.record.milestone),
@@ -34,7 +36,7 @@ struct Export {
     columns += later.map(Column.field)
     columns.append(.other("comments") { comments[$0.id].map { JSON.array($0.map(\.json)).compactText } })
     columns.append(.other("taskId") { $0.id.description })
-    let others = TaskField.allCases.filter { !(first + later).contains($0) }
+    let others = TaskField.allCases.filter { !(first + later + [.attachments]).contains($0) }
     columns += others.filter { field in !field.isLeftOutUnlessUsed || tasks.contains { !$0.values[field].isEmpty } }
       .map(Column.field)
     columns += Workflow.current.fields.map { field in .other(field.name) { $0.metadata[field.name] } }
@@ -85,6 +87,8 @@ struct Export {
     for field in TaskField.allCases where ![.name, .project, .rank].contains(field) {
       let value = task.values[field]
       switch field.kind {
+      case .lines where field == .attachments:
+        facts.append((field.title, task.attachments.map(\.name).joined(separator: ", ").nonEmpty))
       case .prose: prose += value.text.map { [$0] } ?? []
       case .pairs: pairs += value.pairs.sorted { $0.key < $1.key }.map { ("\(field.title) \($0.key)", $0.value) }
       default: facts.append((field.title, field.text(value, naming: name)))
@@ -117,7 +121,12 @@ extension StoreView {
     ordered.order = query.order ?? .number
     let records = try archive(tasks(matching: ordered), allProjects: query == .all)
     switch format.kind {
-    case .json: return String(bytes: ArchiveFormat.write(records))
+    case .json:
+      var seen: Set<String> = []
+      let contents = try records.compactMap(\.record.task).flatMap { task in
+        try task.attachments.filter { seen.insert($0.hash).inserted }.map { ($0.path, try content(of: $0, on: task)) }
+      }
+      return String(bytes: ArchiveFormat.write(records, attachments: contents))
     case .csv: return Export(records).csv
     case .markdown: return Export(records).markdown
     }

@@ -54,6 +54,7 @@ private struct Importer {
     let chosenProject = try options.project.map(projects.project(chosenAs:))
     guard source.format != .transit else {
       let archive = try ArchiveImport(source.content.archive, into: changes, projects: projects, chosen: chosenProject)
+      for content in source.content.attachedFiles { try changes.keep(attached: content) }
       return try archive.run(among: existing, countingIn: &converter.summary)
     }
     try convertItems(into: chosenProject)

@@ -89,7 +89,9 @@ struct SourceItem {
     .deferDate, .rank,
   ]
   /// Any other field takes a value that the source has under its key or title.
-  private static let plainFields = TaskField.allCases.filter { !translated.contains($0) && !$0.kind.isReference }
+  private static let plainFields = TaskField.allCases.filter {
+    !translated.contains($0) && !$0.kind.isReference && $0 != .attachments
+  }
 
   /// Takes a cell of Transit's own CSV if it is a planning field's, and says whether it was.
   mutating func takePlanning(_ text: String, under header: String) -> Bool {
@@ -122,6 +124,8 @@ struct SourceContent {
   var passedOver: [String: Int] = [:]
   var invalid: [(place: String, cause: String)] = []
   var archive: [ArchivedRecord] = []
+  /// The contents of its attachments.
+  var attachedFiles: [[UInt8]] = []
   /// That of an export of Transit's own.
   var workflow: Workflow?
   var columns: [ImportSummary.Column] = []

@@ -5,7 +5,10 @@ import TransitCore
 /// With it a later import can tell a change at the source from an edit made here, in any clone.
 enum SourceMarks {
   static let singles = TaskField.allCases.filter { !$0.kind.hasItems }.map { StoredField.key($0.key) }
-  static let sets = TaskField.allCases.filter { $0.entry.merge == .byItem }.map { StoredField.key($0.key) }
+  /// Only one format holds attachments, so their absence from a source says nothing.
+  static let sets = TaskField.allCases.filter { $0.entry.merge == .byItem && $0 != .attachments }.map {
+    StoredField.key($0.key)
+  }
 
   /// The fields that have a mark even when they are empty. Marking others so would make every earlier import seem changed.
   static let alwaysMarked: [TaskField?] = [.description, .priority, .assignee]

@@ -40,6 +40,7 @@ extension ChangeSet {
       }
       if !merged.isIdentical(to: ours) { place(merged) }
     }
+    for content in entry.attachedFiles { try keep(attached: content) }
     guard !entry.views.isEmpty else { return }
     let known = Set(try (files.viewEntries() + addedViewEntries).map(\.id))
     addedViewEntries += entry.views.filter { !known.contains($0.id) }

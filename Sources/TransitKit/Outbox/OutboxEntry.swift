@@ -26,6 +26,8 @@ struct OutboxEntry {
   /// Each comes after those that it can refer to.
   private(set) var changes: [Change] = []
   private(set) var views: [ViewEntry] = []
+  /// The contents of the attachments that it adds.
+  private(set) var attachedFiles: [[UInt8]] = []
   private(set) var workflow: (old: [UInt8]?, new: [UInt8])?
   /// The tasks whose claims it frees, though their files do not show those.
   var releases: [RecordID] = []
@@ -48,6 +50,7 @@ struct OutboxEntry {
     for file in files {
       guard let bytes = file.new else { continue }
       if StorePath.isView(file.path) { views.append(try ViewEntry(file: bytes, at: file.path)) }
+      if StorePath.isAttachment(file.path) { attachedFiles.append(bytes) }
       if file.path == StorePath.workflow { workflow = (file.old, bytes) }
     }
   }
@@ -67,10 +70,16 @@ struct OutboxEntry {
     }
     for item in json["views"].array ?? [] { views.append(try ViewEntry(file: item.line(), at: file.path)) }
     workflow = json["workflow"]["new"].string.map { (json["workflow"]["old"].string?.bytes, $0.bytes) }
+    for item in json["attachments"].array ?? [] {
+      guard let content = item.string.flatMap({ [UInt8](base64: $0) }), content.count <= Limits.attachmentBytes else {
+        throw FileProblem(path: file.path, "it holds a damaged attachment")
+      }
+      attachedFiles.append(content)
+    }
     releases = json["releases"].array?.compactMap { $0.string.flatMap { RecordID($0) } } ?? []
   }
 
-  var isEmpty: Bool { changes.isEmpty && views.isEmpty && workflow == nil && releases.isEmpty }
+  var isEmpty: Bool { changes.isEmpty && views.isEmpty && attachedFiles.isEmpty && workflow == nil && releases.isEmpty }
 
   func file() throws -> [UInt8] {
     func json(_ record: AnyRecord?) throws -> JSON { try record.map { try JSON(parsing: $0.record.file) } ?? .null }
@@ -88,6 +97,7 @@ struct OutboxEntry {
     object["workflow"] = workflow.map {
       ["old": JSON($0.old.map { String(bytes: $0) }), "new": .string(String(bytes: $0.new))]
     }
+    if !attachedFiles.isEmpty { object["attachments"] = JSON(attachedFiles.map(\.base64)) }
     if !releases.isEmpty { object["releases"] = .array(releases.map { JSON($0) }) }
     let bytes = JSON.object(object).line(.block(depth: 0))
     guard bytes.count <= Limits.mergedFileBytes else {

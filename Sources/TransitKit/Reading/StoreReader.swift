@@ -10,6 +10,8 @@ package struct StoreReader {
   /// Gives the name that `me` stands for.
   package var actor: (() throws -> String)?
   var code: CodeRepository?
+  /// Whether answers may tell of commits and files of the code.
+  var showsCode = true
   /// What a program that goes on running keeps between its calls.
   package var memory: ListingMemory?
   let overlay = OutboxOverlay()
@@ -49,6 +51,7 @@ package struct StoreReader {
     view.offers = offers
     view.awaiting = awaiting
     view.code = code
+    view.showsCode = showsCode
     view.openCode = { [code, store, monitor] in
       try code.flatMap { try CodeView(of: $0, in: store.surroundings, monitor: monitor) }
     }

@@ -24,7 +24,10 @@ extension StoreView {
         case .stale: "its verification is stale, since the code has changed"
         case nil: "not verified"
         }
-      case "todos": return try codeView?.todos.todos(of: task, quickly: false).tally
+      case "todos":
+        return try codeView?.todos.todos(of: task, quickly: false).tally.map {
+          showsCode ? $0 : "things left to do in the code"
+        }
       default:
         let own = workflow.field(named: requirement).map { field in
           task.metadata[field.name].flatMap(field.place(of:)) != nil
@@ -45,7 +48,7 @@ extension TaskStatus {
 
 extension [TaskSummary] {
   /// The first few, by number.
-  var handles: String {
+  package var handles: String {
     let mostShown = 5
     let shown = TaskOrder.number.sorted(self).prefix(mostShown).map(\.handle).joined(separator: ", ")
     return count > mostShown ? shown + " and others" : shown

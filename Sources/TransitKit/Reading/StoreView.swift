@@ -22,6 +22,7 @@ package final class StoreView {
   package var actor: () throws -> String = { throw TransitError.invalid("There is no actor here. Give a name.") }
   /// The repository of the code that the reader is in; nil where there is none to go by.
   var code: CodeRepository?
+  var showsCode = true
   var openCode: () throws -> CodeView? = { nil }
   private var knownAwaiting: Set<RecordID>?
   private var knownCode: CodeView?
@@ -119,10 +120,11 @@ package final class StoreView {
   package func context(ofClaimOn task: TaskReference) throws -> ClaimContext {
     let own = try detail(of: task)
     let blockers = try own.blockers.filter(\.status.isTerminal).map {
-      ClaimContext.Blocker($0, lastNote: try detail(of: .id($0.id)).comments.last)
+      ClaimContext.Blocker($0, lastNote: try detail(of: .id($0.id)).ownComments.last)
     }
     return ClaimContext(
-      parent: try own.task.parentID.flatMap(source.task(withID:))?.record, blockers: blockers, comments: own.comments)
+      parent: try own.task.parentID.flatMap(source.task(withID:))?.record, blockers: blockers, comments: own.ownComments
+    )
   }
 
   /// What the rows or cards of some tasks show beyond their own fields.
@@ -146,16 +148,34 @@ package final class StoreView {
     let task = stored.record
     warnOfUnknownWords(in: [task.summary])
     let referrers = try source.referrers(to: task.id)
+    let duplicates = withComments ? try duplicates(of: task.id, namedBy: referrers) : []
     var detail = TaskDetail(
-      task: task, comments: withComments ? try source.comments(on: stored) : [],
+      task: task, comments: withComments ? try ([stored] + duplicates).flatMap(source.comments(on:)) : [],
       milestone: projects.milestone(task.milestoneID),
       named: try Set(task.values.namedTasks).compactMap { try source.task(withID: $0)?.record.summary },
       referrers: referrers, path: stored.path)
+    for duplicate in duplicates { detail.duplicates[duplicate.record.id] = duplicate.record.summary }
     detail.verified = try verified(task)
     detail.standIns = try standIns.of(task.summary, blockedBy: detail.blockers)
     detail.waitingOnStandIn = try standIns.waiting(for: task, namedBy: referrers)
     detail.totalEstimate = try totalEstimate(of: task, namedBy: referrers)
     return detail
+  }
+
+  /// The tasks that were abandoned as duplicates of one, or of those in turn.
+  private func duplicates(of id: RecordID, namedBy referrers: [TaskRecord]) throws -> [Stored<TaskRecord>] {
+    var found: [Stored<TaskRecord>] = []
+    var seen: Set = [id]
+    var frontier = [(id: id, referrers: referrers)]
+    while let (original, referrers) = frontier.popLast() {
+      for task in referrers
+      where task.status.category == .abandoned && task.links.contains(TaskLink(.duplicates, to: original)) {
+        guard seen.insert(task.id).inserted, let stored = try source.task(withID: task.id) else { continue }
+        found.append(stored)
+        frontier.append((task.id, try source.referrers(to: task.id)))
+      }
+    }
+    return found
   }
 
   private func warnOfUnknownWords(in tasks: [TaskSummary]) {

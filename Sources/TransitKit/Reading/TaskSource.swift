@@ -26,6 +26,8 @@ package protocol TaskSource: AnyObject {
   func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>]
   /// A task's comments, in no order.
   func comments(on task: Stored<TaskRecord>) throws -> [TaskComment]
+  /// The content of an attachment; nil if this place does not have it.
+  func attachedFile(at path: String) throws -> [UInt8]?
   /// For a task that is not here: throws an error that says where it is, if that is known.
   func explainAbsence(of reference: TaskReference) throws
   /// The savings and removals of views that are in no file yet.
@@ -36,6 +38,8 @@ extension TaskSource {
   package var unsavedViewEntries: [ViewEntry] { [] }
 
   package func explainAbsence(of reference: TaskReference) {}
+
+  package func attachedFile(at path: String) -> [UInt8]? { nil }
 
   package func directory() throws -> ProjectDirectory {
     ProjectDirectory(

@@ -52,6 +52,8 @@ package final class WorkingFiles: TaskSource {
     return overlaid.map { StoreFile(path: path, bytes: $0) }
   }
 
+  package func attachedFile(at path: String) throws -> [UInt8]? { try file(at: path)?.bytes }
+
   func paths(below folder: String, depth: Int = StorePath.maximumDepth) throws -> [String] {
     let paths = try StoreFile.paths(below: folder, under: root, depth: depth)
     return overlay.files.isEmpty ? paths : (paths + overlay.files.keys.filter { $0.hasPrefix(folder + "/") }).sortedSet

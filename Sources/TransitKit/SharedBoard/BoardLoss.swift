@@ -11,6 +11,8 @@ struct BoardLoss {
   /// Whether the board had them on this very remote, and not only on one that the clone used before.
   var isCertain = true
   private let commits: [ObjectID]
+  /// The commits that have taken their place, newest first, if a redaction has made those.
+  private var copies: [Commit] = []
   private let repository: Repository
 
   private static let trailer = "Transit-Restores: "
@@ -25,6 +27,35 @@ struct BoardLoss {
     self.seen = seen
     self.tip = tip
     self.repository = repository
+    let new = try tip.map { try repository.commits(in: $0, notIn: [seen]).map(repository.objects.commit) } ?? []
+    if new.contains(where: { CommitMessage.isOfRedaction($0.message) }) { copies = new }
+  }
+
+  var isRedaction: Bool { !copies.isEmpty }
+
+  /// What a redaction took out. Nothing on the remote says so: it is what this clone's commits have where their copies have a mark.
+  func secrets() throws -> [Secret] {
+    let objects = try repository.objects
+    func files(of commit: Commit) throws -> [Substring: JSON] {
+      var files: [Substring: JSON] = [:]
+      for change in try objects.changes(from: objects.root(of: commit.parents.first), to: commit.tree)
+      where change.path.hasSuffix(".json") {
+        files[change.path.suffix(13)] = try change.new?.blob.map { try objects.read(.blob, $0) }.flatMap {
+          try? JSON(parsing: $0)
+        }
+      }
+      return files
+    }
+    var twins = Dictionary(grouping: copies, by: \.author)
+    var found: Set<Secret> = []
+    for original in try commits.reversed().map(objects.commit) {
+      guard let copy = twins[original.author]?.popLast() else { continue }
+      let marked = try files(of: copy).filter { $0.value.compactText.contains(Secret.mark) }
+      for (name, old) in marked.isEmpty ? [:] : try files(of: original) {
+        found.formUnion(marked[name].map { Secret.all(in: old, markedIn: $0) } ?? [])
+      }
+    }
+    return found.sorted { ($1.text.count, $0.text) < ($0.text.count, $1.text) }
   }
 
   /// Restored commits that had to be replayed have other names, so a note lists their old ones for every other clone.
@@ -46,6 +77,7 @@ struct BoardLoss {
   }
 
   func news(of branch: RemoteBranch) -> Message {
+    guard !isRedaction else { return "\(branch.title) was rewritten to take out a secret" }
     guard isCertain else {
       return
         "\(branch.title) lacks \(commits.count.counted("commit")) that the board had on the remote that this clone used before"
@@ -55,6 +87,13 @@ struct BoardLoss {
   }
 
   func error(of branch: RemoteBranch) throws -> TransitError {
+    guard !isRedaction else {
+      return TransitError(
+        .needsGit,
+        advising:
+          "\(news(of: branch)), which this clone still has. Nothing is published until it follows. Your own changes are kept. \(step: .acceptLoss)"
+      )
+    }
     let shown = try commits.prefix(Self.mostShown).map { id in
       let subject = try repository.objects.commit(id).message.lines[0]
       return "\(id.short) \((subject.removingSuffix(CommitMessage.skipCI) ?? subject).quoted)"

@@ -130,7 +130,8 @@ extension Intake.Version {
   /// Nil for a removal, which is never taken, and for the files that say what a store is.
   init?(_ change: TreeChange, in objects: any ObjectStore) throws {
     guard let blob = change.new?.blob,
-      StorePath.kind(of: change.path) != nil || change.path.hasPrefix(StorePath.overflow + "/")
+      StorePath.kind(of: change.path) != nil
+        || [StorePath.overflow, StorePath.attachments].contains(change.path.parentPath)
         || StorePath.isView(change.path) || change.path == StorePath.workflow
     else { return nil }
     self.init(path: change.path, base: try objects.record(at: change.path, in: change.old?.blob), blob: blob)

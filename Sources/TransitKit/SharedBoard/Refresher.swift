@@ -163,11 +163,3 @@ struct Refresher {
     try Detached.start(Subprocess(program, [Self.verb, "-C", lastingFolder], variables: variables), holding: lock)
   }
 }
-
-extension Int64 {
-  /// So many seconds, in the largest unit of which they make two.
-  fileprivate var span: String {
-    let (length, unit) = [(Int64(86400), "day"), (3600, "hour")].first { self >= 2 * $0.0 } ?? (60, "minute")
-    return Int(self / length).counted(unit)
-  }
-}

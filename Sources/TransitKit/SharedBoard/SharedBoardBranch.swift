@@ -8,6 +8,8 @@ struct SharedBoardBranch: StoreBranch {
   let onLoss: SyncOptions.LossPolicy
   /// The remote's tip that the clone held before the fetch. Another process may have got further since.
   let seen: ObjectID?
+  /// Whether the user has just rewritten the board, and need not be told so.
+  var knowsOfLoss = false
 
   var branch: String { SharedBoard.branch }
   var ref: String { SharedBoard.ref }
@@ -45,6 +47,7 @@ struct SharedBoardBranch: StoreBranch {
     else { return try tip.map(bringIn) ?? Arrival() }
     switch onLoss {
     case .stop: throw try loss.error(of: source)
+    case .restore where loss.isRedaction: throw try loss.error(of: source)
     case .restore: return try restore(loss)
     case .accept: return try accept(loss, from: head)
     }
@@ -75,8 +78,9 @@ struct SharedBoardBranch: StoreBranch {
     let target = try unpublished.commit()
     guard try move(from: head, to: target) != nil else { return try follow(loss.tip) }
     if let tip = loss.tip { try remote.noteHeld(tip) } else { try store.git.deleteRefs([SharedBoard.seenRef]) }
-    writer.monitor.inform(
-      "\(loss.news(of: source)). This clone now follows it. The board as it was here is the commit \(head.short).")
+    if loss.isRedaction { try Traces(in: store).remove(of: unpublished.redaction.scrubber) }
+    let way: Message = loss.isRedaction ? "" : " The board as it was here is the commit \(head.short)."
+    if !knowsOfLoss { writer.monitor.inform("\(loss.news(of: source)). This clone now follows it.\(way)") }
     if case let titles = unpublished.censored.sortedSet, !titles.isEmpty {
       writer.monitor.warn(
         "Your changes are kept without the text that was removed, in: \(titles.joined(separator: ", ")).")
@@ -106,7 +110,7 @@ struct SharedBoardBranch: StoreBranch {
     let working = try StoreFile(path, under: store.location.root)
     let committed = try change.old?.blob.map { try objects.read(.blob, $0) }
     let incoming = try change.new?.blob.map { try objects.read(.blob, $0) }
-    guard let working, ![committed, incoming].contains(FileChange.withLineFeeds(working.bytes)) else {
+    guard let working, ![committed, incoming].contains(FileChange.committed(working.bytes, at: path)) else {
       return [FileChange(path: path, old: working?.bytes, new: incoming)]
     }
     guard incoming != nil else { return [] }

@@ -99,6 +99,26 @@ struct SharedBoardRemote {
     return nil
   }
 
+  /// Puts another history in the place of the remote's, if that is still at a tip. Returns the reason if it has moved on.
+  func replace(_ tip: ObjectID, with commit: ObjectID) throws -> String? {
+    var ref = Ref(name: "refs/heads/" + SharedBoard.branch, id: commit, expecting: tip)
+    ref.replacesExpected = true
+    for (index, place) in try transport.pushDestinations().enumerated() {
+      do {
+        guard case .lostRace(let reason) = try place.push([ref]) else { continue }
+        if index == 0 { return reason }
+        throw TransportError(
+          kind: .refused, description: "\(place.remote.title) has other commits on \(SharedBoard.branch): \(reason)")
+      } catch let error as TransportError where error.kind == .refused {
+        throw TransitError(
+          .syncFailed,
+          "\(error.description.sentence) It still has the secret. Allow forced pushes to \(SharedBoard.branch) there for a moment, and try again."
+        )
+      }
+    }
+    return nil
+  }
+
   /// Notes that the remote has a commit which the clone's board holds.
   func noteHeld(_ commit: ObjectID) throws {
     if try repository.objects.resolve(SharedBoard.seenRef) != commit {

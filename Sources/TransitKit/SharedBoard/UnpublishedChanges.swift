@@ -12,6 +12,8 @@ struct UnpublishedChanges {
   private let moment: WriteMoment
   private let published: Records
   private let remote: Records
+  /// What is known of the secrets that the remote has had taken out.
+  private(set) var redaction: Redaction
   private var edits: [String: Tree.Item?] = [:]
   /// The paths of the records that have been written.
   private var paths: [RecordID: String] = [:]
@@ -24,6 +26,7 @@ struct UnpublishedChanges {
     self.store = store
     self.loss = loss
     self.head = head
+    redaction = Redaction(of: try loss.secrets())
     moment = try store.momentOfWrite()
     published = try Self.records(in: loss.seen, of: store.objects)
     remote = try Self.records(in: loss.tip, of: store.objects)
@@ -36,7 +39,12 @@ struct UnpublishedChanges {
     let changes = try objects.changes(from: objects.root(of: loss.seen), to: ours)
     // A comment goes beside its task's file, so that has to be placed first.
     let isComment = { (change: TreeChange) in StorePath.kind(of: change.path) == .comment }
-    for change in changes.filter({ !isComment($0) }) + changes.filter(isComment) { try carry(change, onto: theirs) }
+    for change in Redaction.inOrder(changes.filter { !isComment($0) }, by: \.path) + changes.filter(isComment) {
+      try carry(change, onto: theirs)
+    }
+    if edits.keys.contains(where: StorePath.isAttachment) {
+      edits[StorePath.attachmentAttributes] = try objects.item(at: StorePath.attachmentAttributes, in: ours)
+    }
     if let tip = loss.tip, edits.isEmpty { return tip }
     // The records may be in a later format than the remote was rewound to.
     if try loss.tip == nil
@@ -54,16 +62,19 @@ struct UnpublishedChanges {
     let objects = try store.objects
     let record = try objects.record(at: change.path, in: change.new?.blob)
     if let record, record.comment == nil { return try carry(record, at: change.path) }
-    if let comment = record?.comment, change.old == nil, let taskPath = try path(ofNeeded: comment.taskID) {
-      let path = StorePath.of(comment, taskPath: taskPath)
-      edits[path] = change.new
-      return
+    if let record, let comment = record.comment {
+      return try carry(record, on: comment.taskID, after: change, onto: theirs)
     }
     if let view = try viewEntry(in: change), try !lostViewEntries(from: theirs).isDisjoint(with: view.replaced ?? []) {
       return censored.append("the view \(view.name.quoted), which is left out")
     }
     let isAsPublished = try objects.item(at: change.path, in: theirs) == change.old
-    if isAsPublished, edits[change.path] == nil { edits[change.path] = .some(change.new) }
+    if isAsPublished, edits[change.path] == nil {
+      if change.new == nil { edits[change.path] = .some(nil) }
+      if let new = try change.new.flatMap({ try redaction.scrubbed($0, at: change.path, in: objects) }) {
+        edits[new.path] = new.item
+      }
+    }
     guard !isAsPublished, change.path == StorePath.workflow else { return }
     let versions = try [change.old, change.new, objects.item(at: change.path, in: theirs)].map {
       try $0?.blob.map { try objects.read(.blob, $0) }
@@ -74,6 +85,26 @@ struct UnpublishedChanges {
       edits[change.path] = .file(try objects.write(.blob, merged))
     } else {
       censored.append("the workflow, which is left as the remote has it")
+    }
+  }
+
+  /// An edit of a comment that the remote has lost goes with it.
+  private mutating func carry(_ comment: AnyRecord, on task: RecordID, after change: TreeChange, onto theirs: ObjectID?)
+    throws
+  {
+    let objects = try store.objects
+    guard let base = try objects.record(at: change.path, in: change.old?.blob) else {
+      guard let own = comment.comment, let taskPath = try path(ofNeeded: task) else { return }
+      return try put(comment, at: StorePath.of(own, taskPath: taskPath))
+    }
+    for path in [change.path, redaction.scrubber.scrubbed(path: change.path)] {
+      guard let kept = try objects.record(at: path, in: objects.item(at: path, in: theirs)?.blob) else { continue }
+      let isPlain = kept.isIdentical(to: base) || [comment, kept].contains { $0.comment?.isDeleted == true }
+      return try put(
+        isPlain
+          ? RecordMerge.merge(base: base, ours: comment, theirs: kept)
+          : CarriedEdits(from: base, to: comment, onto: kept, at: moment).record,
+        at: path)
     }
   }
 
@@ -109,9 +140,16 @@ struct UnpublishedChanges {
     try put(carried.record, at: remote[own.id]?.path ?? Self.newPath(of: theirs))
   }
 
-  private mutating func put(_ record: AnyRecord, at path: String) throws {
-    paths[record.id] = path
-    edits[path] = .file(try store.objects.write(.blob, record.record.checkedFile(for: path)))
+  private mutating func put(_ whole: AnyRecord, at usualPath: String) throws {
+    let objects = try store.objects
+    for attachment in whole.task?.attachments ?? [] where edits[redaction.path(of: attachment.path) ?? ""] == nil {
+      if try objects.item(at: attachment.path, in: objects.root(of: loss.tip)) == nil { redaction.leaveOut(attachment) }
+    }
+    let file = StoreFile(path: usualPath, bytes: try whole.record.checkedFile(for: usualPath))
+    guard let kept = try redaction.scrubbed(file), let record = try kept.record() else { return }
+    if kept.bytes != file.bytes { censored.append(record.title) }
+    paths[record.id] = kept.path
+    edits[kept.path] = .file(try objects.write(.blob, kept.bytes))
     let named = record.task.map { task in TaskField.allCases.flatMap { task.values[$0].ids } }
     for id in named ?? record.milestone.map({ [$0.projectID] }) ?? [] { _ = try self.path(ofNeeded: id) }
   }

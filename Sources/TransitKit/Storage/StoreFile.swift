@@ -25,7 +25,8 @@ package struct StoreFile: Sendable, Equatable {
 
 extension StoreFile {
   /// Reads a working file; nil if there is none.
-  package init?(_ path: String, under root: String, limit: Int = Limits.fileBytes) throws(FileProblem) {
+  package init?(_ path: String, under root: String, limit: Int? = nil) throws(FileProblem) {
+    let limit = limit ?? (StorePath.isAttachment(path) ? Limits.attachmentBytes : Limits.fileBytes)
     do {
       guard let bytes = try Files.read(root + "/" + path, limit: limit) else { return nil }
       self.init(path: path, bytes: bytes)

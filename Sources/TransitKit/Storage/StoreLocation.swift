@@ -64,4 +64,7 @@ extension RepositoryLayout {
   var privateFolder: String { gitDirectory + "/transit" }
   /// Transit's own files for the whole clone: the locks, and what is known of the remote.
   package var sharedFolder: String { commonDirectory + "/transit" }
+
+  /// What the clone knows of the forges that it is bridged to.
+  package var bridgeFolder: String { sharedFolder + "/bridge" }
 }

@@ -34,12 +34,13 @@ struct Parts {
     reader.awaiting = claimExchange.tasksAwaitingPerson
     reader.actor = { [store] in try store.actor(named: options.actor) }
     reader.code = code
+    reader.showsCode = options.guest == nil
     reader.memory = options.listingMemory
     self.reader = reader
     let context = ChangeSet.Context(
       store: store, code: code, reader: reader, actor: options.actor, claimExchange: claimExchange,
       forces: options.isForced,
-      serverClaims: options.serverClaims)
+      serverClaims: options.serverClaims, guest: options.guest)
     writer.upgrade = Upgrade(Transactor(context, writer: writer, allocator: allocator)).runBeforeWrite
     self.writer = writer
     transactor = Transactor(context, writer: writer, allocator: allocator)

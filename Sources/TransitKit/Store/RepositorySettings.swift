@@ -46,8 +46,25 @@ extension TaskStore {
   /// How long a board that stays open waits between fetches: `transit.refresh` if it is shared, and at least a second.
   ///
   /// Settings that cannot be read give the usual minute. The fetch itself reports what is wrong with them.
-  package var refreshInterval: Duration {
+  package var refreshInterval: Duration { refreshInterval(unlessSet: .seconds(60)) }
+
+  package func refreshInterval(unlessSet usual: Duration) -> Duration {
     let configured = mode == .shared ? try? settings.value(of: .refresh).flatMap { Int($0) } : nil
-    return .seconds(max(1, configured ?? 60))
+    return configured.map { .seconds(max(1, $0)) } ?? usual
+  }
+
+  /// Where this clone keeps who may use its server. It is no part of the store.
+  package func teamFolder() throws -> String {
+    try withParts { parts in
+      guard mode == .shared else {
+        throw TransitError(
+          .preconditionFailed,
+          advising: "A team needs a shared board, so that its changes reach no branch of the code. \(step: .share)")
+      }
+      guard !parts.store.isSandboxed else { throw TransitError.sandboxed("serve a team") }
+      // Every commit of a guest's has this clone's user as its committer.
+      _ = try parts.store.git.identity()
+      return try parts.store.git.layout.sharedFolder + "/team"
+    }
   }
 }

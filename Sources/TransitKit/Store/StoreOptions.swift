@@ -35,6 +35,7 @@ public struct StoreOptions: Sendable {
   package var takesOutboxes = true
   /// For an MCP server, which then shares no claim with another that is running.
   package var serverClaims: ServerClaims?
+  package private(set) var guest: Guest?
   let recentWarnings = RecentWarnings()
   var listingMemory: ListingMemory?
   /// Called between the steps of a write, so that tests can fail or kill it there.
@@ -50,6 +51,15 @@ public struct StoreOptions: Sendable {
 extension StoreOptions {
   /// For a program that goes on running: its reads of a large store watch the files in place of checking each.
   package mutating func watchFiles() { listingMemory = ListingMemory() }
+
+  /// Makes every change a guest's own: its actor, and the author of its commit.
+  package mutating func act(for guest: Guest) {
+    self.guest = guest
+    actor = guest.name
+    isForced = false
+    environment["GIT_AUTHOR_NAME"] = guest.name
+    environment["GIT_AUTHOR_EMAIL"] = guest.email
+  }
 
   /// The task that a run has started this process for.
   package var taskOfRun: String? { environment["TRANSIT_TASK"]?.nonEmpty?.printable.shortened(to: 40) }

@@ -73,12 +73,9 @@ extension TaskStore {
 
   package func latestCommit() throws -> String? { try withParts { try $0.store.objects.resolve("HEAD")?.description } }
 
-  /// The mark by which the latest commit can be undone; nil if that is still `commit`.
+  /// The mark by which the caller's latest change since a commit can be undone; nil if there is none.
   package func markOfChange(since commit: String?) throws -> String? {
-    try withParts { parts in
-      guard try parts.store.objects.resolve("HEAD")?.description != commit else { return nil }
-      return try Undo(parts.transactor).markOfLatestChange()
-    }
+    try withParts { try Undo($0.transactor).markOfChange(since: commit) }
   }
 
   /// What has ended since an instant, in some projects or milestones or in all, and how long it took.

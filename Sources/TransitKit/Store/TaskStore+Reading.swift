@@ -24,6 +24,14 @@ extension TaskStore {
   /// The comments on a task, oldest first.
   public func comments(on task: some TaskNaming) throws -> [TaskComment] { try detail(of: task).comments }
 
+  /// The content of one of a task's attachments.
+  public func content(ofAttachment name: String, on task: some TaskNaming) throws -> [UInt8] {
+    try read { view in
+      let record = try view.stored(task.taskReference).record
+      return try view.content(of: record.attachment(named: name), on: record)
+    }
+  }
+
   /// The board of some projects; by default of every project that is not archived.
   public func board(of projects: [ProjectReference] = [], at viewpoint: Viewpoint = .workingFiles) throws -> TaskBoard {
     try read(at: viewpoint) { try $0.board(of: projects) }

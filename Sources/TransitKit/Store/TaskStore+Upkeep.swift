@@ -1,4 +1,11 @@
 extension TaskStore {
+  /// - Parameters:
+  ///   - target: What to take out.
+  ///   - confirm: Is asked before a shared board's history is rewritten, and throws to refuse.
+  package func redact(_ target: RedactionTarget, confirm: (RedactionReport) throws -> Void) throws -> RedactionReport {
+    try withParts(outbox: .takeAll) { try Redactor.run(target, with: $0.transactor, confirm: confirm) }
+  }
+
   /// Validates the files. It writes nothing and uses no network.
   ///
   /// - Parameter base: The revision that a pull request is for, to also refuse what must not be merged into it.

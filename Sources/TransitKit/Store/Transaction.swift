@@ -61,6 +61,8 @@ extension Transaction {
   /// The project that this transaction has added because the store had none.
   package func firstProject() throws -> Project? { try use { $0.firstProject } }
 
+  package var guest: Guest? { get throws { try use { $0.context.guest } } }
+
   /// The store with this transaction's changes.
   package var view: StoreView { get throws { try use { try $0.view } } }
 }
@@ -114,6 +116,32 @@ extension Transaction {
   @discardableResult
   public func comment(on task: some TaskNaming, _ text: String, author: String? = nil) throws -> TaskComment {
     try use { try $0.comment(on: task, text, author: author) }
+  }
+
+  /// Gives a comment another text. `id` is its id, or 8 or more leading characters of that.
+  public func editComment(_ id: String, on task: some TaskNaming, to text: String) throws {
+    try use { try $0.editComment(id, on: task, to: text) }
+  }
+
+  /// Deletes a comment. No merge brings it back, though its text stays in the history.
+  public func deleteComment(_ id: String, on task: some TaskNaming) throws {
+    try use { try $0.deleteComment(id, on: task) }
+  }
+
+  /// Attaches a file of at most 10 MiB. If the task has another file of that name, this one gets a number.
+  @discardableResult
+  public func attach(_ content: [UInt8], named name: String, to task: some TaskNaming) throws -> Attachment {
+    try use { try $0.attach(content, named: name, to: task) }
+  }
+
+  /// Takes an attachment off a task.
+  public func removeAttachment(named name: String, from task: some TaskNaming) throws {
+    try use { try $0.removeAttachment(named: name, from: task) }
+  }
+
+  /// Abandons a duplicate, and gives its subtasks, dependants, labels and attachments to another task.
+  public func merge(_ duplicate: some TaskNaming, into original: some TaskNaming) throws {
+    try use { try $0.merge(duplicate: duplicate, into: original) }
   }
 }
 

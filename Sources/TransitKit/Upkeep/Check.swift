@@ -27,6 +27,7 @@ package struct Check {
     try check.checkPromotions()
     check.checkProjects()
     check.checkComments()
+    try check.checkAttachments(at: location)
     var report = check.report
     _ = try WorkingFiles(location).viewEntries { report.errors.append($0) }
     report.errors += try gate?.problems(merging: check.inventory) ?? []
@@ -182,12 +183,27 @@ package struct Check {
   }
 
   private mutating func checkComments() {
-    report.commentCount = inventory.entries.count { $0.record.comment != nil }
+    report.commentCount = inventory.entries.count { $0.record.comment?.isDeleted == false }
     for stray in inventory.strayComments {
       let cause: Message =
         stray.taskPath == nil
         ? "there is no task \(stray.comment.taskID)" : "not in its task's folder; \(step: .repair) to move it"
       report.warnings.append(stray.entry.problem(at: "taskId", cause))
+    }
+  }
+
+  private mutating func checkAttachments(at location: StoreLocation) throws {
+    var isWhole: [String: Bool] = [:]
+    for (entry, task) in inventory.tasks {
+      for attachment in task.attachments {
+        isWhole[attachment.hash] =
+          try isWhole[attachment.hash]
+          ?? ((try? StoreFile(attachment.path, under: location.root))?.bytes.contentHash == attachment.hash)
+        guard isWhole[attachment.hash] == false else { continue }
+        let cause: Message =
+          "the content of \(attachment.name.quoted) is missing or changed; attach it again, or remove it"
+        report.errors.append(entry.problem(at: TaskField.attachments.key, cause))
+      }
     }
   }
 

@@ -31,6 +31,11 @@ struct FileChange: Sendable {
     files.map { FileChange(path: $0.path, old: $0.bytes, new: nil) }
   }
 
+  /// What git stores for a file of the store.
+  static func committed(_ bytes: [UInt8], at path: String) -> [UInt8] {
+    StorePath.isAttachment(path) ? bytes : withLineFeeds(bytes)
+  }
+
   /// What git stores for a file under `text eol=lf`.
   static func withLineFeeds(_ bytes: [UInt8]) -> [UInt8] {
     guard bytes.contains(.carriageReturn) else { return bytes }

@@ -140,7 +140,7 @@ struct LockedFiles {
   private func items(for changes: [FileChange]) throws -> [String: Tree.Item?] {
     var items: [String: Tree.Item?] = Dictionary(changes.map { ($0.path, nil) }) { $1 }
     let kept = changes.filter { $0.new != nil }
-    let blobs = try store.git.writeBlobs(kept.map { FileChange.withLineFeeds($0.new ?? []) })
+    let blobs = try store.git.writeBlobs(kept.map { FileChange.committed($0.new ?? [], at: $0.path) })
     let tracksModes = try store.git.config.flag("core.fileMode") != false
     for (change, blob) in zip(kept, blobs) {
       var item = Tree.Item.file(blob)

@@ -35,11 +35,12 @@ extension BoardState {
   private func header(_ frame: inout Frame) -> Line {
     let isRoomy = width >= 90
     let filterLabel = filter.isEmpty ? Line("Filter") : Line("Filter (\(filter.count))", Style(.bold, color: .amber))
-    let items: [(Character, Line)] = [("f", filterLabel), ("a", "Add"), (",", "Settings")]
+    var items: [(Character, Line)] = [("f", filterLabel), ("a", "Add"), (",", "Settings")]
+    if !inbox.isEmpty { items.insert(("i", Line("Inbox (\(inbox.count))", Style(.bold, color: .amber))), at: 0) }
     let labels = items.map { key, label -> (Line, Action?) in
       ((isRoomy ? Line("\(key) ", .dim) : "") + label, .key(.character(key)))
     }
-    let shown = width >= 56 ? labels : filter.isEmpty ? [] : [labels[0]]
+    let shown = width >= 56 ? labels : Array(labels.dropLast(filter.isEmpty ? 3 : 2))
     let right = frame.buttons(shown, x: width - shown.reduce(-1) { $0 + $1.0.width + 2 }, y: 0) + " "
     let branch =
       (loaded.status.branch ?? "detached HEAD") + (showsBranches ? " + branches" : "")

@@ -44,6 +44,7 @@ extension BoardState {
     case .character("b"): showsBranches.toggle()
     case .character("u"): return [.change(.undo)]
     case .character("s"): return [.sync]
+    case .character("i"): panels.append(.menu(Menu(.inbox)))
     case .character("o"): panels.append(.menu(Menu(.archive)))
     case .character(","): panels.append(.menu(Menu(.settings)))
     case .character("?"): panels.append(.menu(Menu(.help)))

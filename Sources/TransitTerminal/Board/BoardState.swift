@@ -18,6 +18,7 @@ package struct BoardState: Sendable {
   var height: Int
   var loaded = Loaded(TaskBoard())
   var sync = SyncState.idle
+  var inbox: [InboxItem] = []
   var message: (text: String, isError: Bool)?
   var panels: [Panel] = []
   /// Keys that were typed while a form was opening or saving.
@@ -110,6 +111,7 @@ package struct BoardState: Sendable {
       awaited = nil
       if case .opening = panels.last { panels.removeLast() }
     case .syncChanged(let state): sync = state
+    case .inboxChanged(let items): inbox = items
     case .edited(let text): updateForm { $0.replaceText(text) }
     }
     while !isWaiting, !typedAhead.isEmpty { effects += receive(typedAhead.removeFirst()) }

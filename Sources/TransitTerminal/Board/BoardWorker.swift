@@ -4,12 +4,13 @@ import TransitAPI
 import TransitKit
 import TransitSystem
 
-/// Does the board's slow work on three queues, so that no key waits for it and a sync holds up no read or write.
+/// Does the board's slow work on queues of its own, so that no key waits for it and a sync holds up no read or write.
 final class BoardWorker: Sendable {
   private struct Shared {
     var events: [Event] = []
     var needs = Needs()
     var isLoadQueued = false
+    var isInboxQueued = false
     var status = StoreStatus()
     var isWatching = true
   }
@@ -19,6 +20,7 @@ final class BoardWorker: Sendable {
   private let shared = Mutex(Shared())
   private let reads = DispatchQueue(label: "transit.reads")
   private let writes = DispatchQueue(label: "transit.writes")
+  private let inboxReads = DispatchQueue(label: "transit.inbox")
   private let syncs = BackgroundSync()
 
   init(_ store: TaskStore) {
@@ -85,6 +87,7 @@ final class BoardWorker: Sendable {
         post(outcome)
         reload()
       }
+      if case .markAsRead = change { return }
       if case .finished = outcome { syncUnasked(publishing: true) }
     }
   }
@@ -120,12 +123,25 @@ final class BoardWorker: Sendable {
     do {
       var loaded = try loadNow(needs)
       post(.loaded(loaded))
+      loadInbox()
       guard let id = loaded.sheet?.detail.task.id, !shared.withLock({ $0.isLoadQueued }) else { return }
       // A task that is only on another branch has no history here.
       loaded.history = (try? QueryHistory(of: .id(id), since: nil, by: nil, limit: nil).run(on: store)) ?? []
       post(.loaded(loaded))
     } catch {
       post(.unreadable(error.commandLineHint))
+    }
+  }
+
+  /// The first look at a long history takes a while, which the cards must not wait for.
+  private func loadInbox() {
+    guard !shared.withLock({ exchange(&$0.isInboxQueued, with: true) }) else { return }
+    inboxReads.async { [self] in
+      shared.withLock { $0.isInboxQueued = false }
+      var silent = store
+      silent.options.onNotice = { _ in }
+      // Files outside a repository have no inbox.
+      if let items = try? ShowInbox(clearing: false).run(on: silent) { post(.inboxChanged(items)) }
     }
   }
 

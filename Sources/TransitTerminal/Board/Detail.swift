@@ -12,10 +12,11 @@ extension BoardState {
   var detailHints: [Hint] {
     let ending = openTask?.status.category == .abandoned ? Hint("r", "restore") : Hint("x", "abandon")
     let ticking = openChecklist.isEmpty ? [] : [Hint("Tab", "item", .tab), Hint("Space", "tick", .character(" "))]
-    return [Hint("e", "edit"), Hint("m", "status"), Hint("c", "comment")] + ticking + [
-      ending, Hint("↑↓", "scroll", nil),
-      Hint("Esc", "back", .escape),
-    ]
+    return [Hint("e", "edit"), Hint("m", "status"), Hint("c", "comment")] + ticking
+      + (openTask == nil || openComments.isEmpty ? [] : [Hint("C", "edit comments")]) + [
+        ending, Hint("↑↓", "scroll", nil),
+        Hint("Esc", "back", .escape),
+      ]
   }
 
   func detailContent(of id: RecordID, scroll: Int) -> PanelContent {
@@ -42,6 +43,8 @@ extension BoardState {
     case (.character("e"), _?):
       panels.append(openTask == nil ? .opening(id) : loaded.sheet.map { .form(Form(editing: $0)) } ?? .opening(id))
     case (.character("c"), let task?): panels.append(.form(Form(commentOn: task)))
+    case (.character("C"), _?) where openTask != nil:
+      panels.append(.menu(Menu(.comments, cursor: max(0, openComments.count - 1))))
     case (.character("m"), let task?): panels.append(.menu(Menu(.status([task]), cursor: task.status.word.position)))
     case (.character("x"), let task?):
       do { return move([task], to: try content.workflow.status(for: .first(.abandoned))) } catch {

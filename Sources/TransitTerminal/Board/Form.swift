@@ -7,6 +7,7 @@ struct Form: Sendable {
     case addTask
     case editTask(RecordID, TaskForm, [WorkflowField])
     case comment(RecordID)
+    case editComment(TaskComment)
     case project(Project?)
   }
 

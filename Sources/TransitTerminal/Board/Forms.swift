@@ -62,6 +62,11 @@ extension Form {
     self.init(.comment(task.id), title: "Comment on \(task.handle)", fields: [Field("Comment", multiline: true)])
   }
 
+  init(editing comment: TaskComment) {
+    self.init(
+      .editComment(comment), title: "Edit the comment", fields: [Field("Comment", comment.text, multiline: true)])
+  }
+
   init(project: Project?, among others: [Project]) {
     let color = project?.color ?? .unused(among: others.map(\.color))
     let colors = ProjectColor.palette.map { Option(label: $0.name, value: $0.color.description, color: $0.color.rgb) }
@@ -104,6 +109,7 @@ extension Form {
       }
       return .edit(id, try original.edit(to: form))
     case .comment(let id): return .comment(id, self["Comment"])
+    case .editComment(let comment): return .changeComment(comment, to: self["Comment"])
     case .project(let project):
       var edit = ProjectEdit()
       edit.name = changed("Name")

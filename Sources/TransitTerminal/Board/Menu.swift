@@ -3,7 +3,9 @@ import TransitKit
 /// A panel that is a list to choose from.
 struct Menu: Sendable {
   enum Kind: Equatable {
-    case help, filter, settings, archive, views
+    case help, filter, settings, archive, views, inbox
+    /// Those of the open task.
+    case comments
     case status([TaskSummary])
   }
 
@@ -23,6 +25,8 @@ struct Menu: Sendable {
     case .filter: [move, Hint("Space", "pick", .character(" ")), Hint("c", "clear"), Hint("Enter", "done", .enter)]
     case .settings: [move, Hint("Enter", "change", .enter), Hint("a", "add project"), back]
     case .archive: [move, Hint("Enter", "open", .enter), back]
+    case .inbox: [move, Hint("Enter", "open", .enter), Hint("x", "mark as read"), Hint("r", "mark all"), back]
+    case .comments: [move, Hint("Enter", "edit", .enter), Hint("d", "delete"), back]
     case .views: [move, Hint("Enter", "show", .enter), back]
     case .status: [move, Hint("Enter", "set", .enter), back]
     }
@@ -34,7 +38,8 @@ struct Menu: Sendable {
     ("m", "Set any status, a handoff too"), ("A L M", "Set its assignee, a label, its milestone"),
     ("Space, *", "Mark a card, or its column, so that these keys change several"), ("a", "Add a task"),
     ("e", "Edit the task"),
-    ("c", "Comment on it"), ("/", "Type a query; Tab completes"), ("v", "Show a saved view, or save the query as one"),
+    ("c", "Comment on it; C on the open task edits or deletes a comment"), ("i", "Your inbox"),
+    ("/", "Type a query; Tab completes"), ("v", "Show a saved view, or save the query as one"),
     ("f", "Filter by project"), ("Esc", "Clear the marks, then the query, then the filter"), ("z", "One-line cards"),
     ("w", "Lanes by milestone, assignee, parent or a field of your own"), ("b", "Overlay other branches"),
     ("o", "List older finished tasks"),
@@ -45,12 +50,16 @@ struct Menu: Sendable {
 extension BoardState {
   var archive: [TaskSummary] { loaded.archive.filter(passesFilters) }
 
+  var openComments: [TaskComment] { loaded.sheet?.detail.comments ?? [] }
+
   private func count(in menu: Menu) -> Int {
     switch menu.kind {
     case .help: max(1, Menu.keys.count - panelHeight + 1)
     case .filter: content.projects.current.count
     case .settings: content.projects.all.count + 2
     case .archive: archive.count
+    case .inbox: inbox.count
+    case .comments: openComments.count
     case .views: loaded.views.count + (search.text.isEmpty ? 0 : 1)
     case .status: content.workflow.statuses.count
     }
@@ -77,6 +86,18 @@ extension BoardState {
         .form(Form(project: key == .enter ? projects.all.dropFirst(cursor).first : nil, among: projects.current)))
     case (.archive, .enter):
       if let task = archive.dropFirst(cursor).first { open(task.id) }
+    case (.inbox, .enter), (.inbox, .character("x")), (.inbox, .character("r")):
+      let read = key == .character("r") ? inbox : Array(inbox.dropFirst(cursor).prefix(1))
+      guard let first = read.first else { break }
+      inbox.removeAll(where: Set(read).contains)
+      panels[panels.count - 1] = .menu(Menu(.inbox, cursor: max(0, min(cursor, inbox.count - 1))))
+      if key == .enter { open(first.task.id) }
+      return [.change(.markAsRead(read.map(\.id)))]
+    case (.comments, .enter), (.comments, .character("d")):
+      guard let comment = openComments.dropFirst(cursor).first else { break }
+      panels.removeLast()
+      guard key == .enter else { return [.change(.changeComment(comment, to: nil))] }
+      panels.append(.form(Form(editing: comment)))
     case (.views, .enter):
       panels.removeLast()
       if let view = loaded.views.dropFirst(cursor).first {

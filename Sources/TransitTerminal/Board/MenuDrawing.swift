@@ -46,6 +46,16 @@ extension BoardState {
     case .filter: listFilter(in: &rows)
     case .settings: listSettings(in: &rows)
     case .archive: listArchive(in: &rows)
+    case .inbox:
+      rows.panel.title = "Inbox"
+      for item in inbox { rows.add(item.row) }
+      rows.sayIfEmpty("Nothing new. What others do that concerns you shows here.")
+    case .comments:
+      rows.panel.title = "Comments"
+      for comment in openComments {
+        rows.add(Line(comment.author, Style(color: .cyan)) + ": " + Line(comment.text.shortened(to: 200)))
+      }
+      rows.sayIfEmpty("It has no comments.")
     case .views: listViews(in: &rows)
     case .status(let tasks): listStatuses(for: tasks, in: &rows)
     }

@@ -13,6 +13,7 @@ package enum Event: Sendable {
   /// The store could not be read, so nothing that waits for a reading should wait longer.
   case unreadable(String)
   case syncChanged(SyncState)
+  case inboxChanged([InboxItem])
   /// The external editor has returned with this text.
   case edited(String)
 }
@@ -67,6 +68,9 @@ package enum Change: Sendable, Equatable {
   case add(name: String, TaskEdit)
   case edit(RecordID, TaskEdit)
   case comment(RecordID, String)
+  /// Gives a comment another text, or with nil deletes it.
+  case changeComment(TaskComment, to: String?)
+  case markAsRead([String])
   /// Puts a card beside another of its column.
   case place(RecordID, in: TaskStatus, beside: RecordID, isAfter: Bool)
   /// A new project if there is no id.

@@ -60,6 +60,15 @@ extension TaskStore {
     case .comment(let id, let text):
       try perform(AddComment(Note(text), on: .id(id)))
       return ("Added the comment.", nil)
+    case .changeComment(let comment, let text?):
+      try perform(EditComment(comment.id.description, on: .id(comment.taskID), to: text, ifText: comment.text))
+      return ("Saved the comment.", nil)
+    case .changeComment(let comment, nil):
+      try perform(DeleteComment(comment.id.description, on: .id(comment.taskID)))
+      return ("Deleted the comment. On the board, u brings it back.", nil)
+    case .markAsRead(let ids):
+      _ = try ShowInbox(clearing: Set(ids)).run(on: self)
+      return ("Marked \(ids.count.counted("item")) as read.", nil)
     case .project(let id?, let edit): return ("Saved \(try perform(EditProject(.id(id), edit)).name).", nil)
     case .project(nil, let edit): return ("Added \(try perform(CreateProject(edit)).name).", nil)
     case .setSync(let isOn):

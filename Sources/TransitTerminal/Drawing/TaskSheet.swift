@@ -45,6 +45,7 @@ package struct TaskSheet: Sendable {
     }
 
     lines += section("Subtasks \(detail.progress)", subtasks(width: width))
+    lines += section("Attachments", table(task.attachments.map(\.cells), indent: 2))
     lines += section("Metadata", metadata(width: width))
     lines += section("Superseded (lost a merge; kept until the field is next edited)", superseded(width: width))
     lines += section("Comments", comments(width: width))
@@ -100,6 +101,8 @@ package struct TaskSheet: Sendable {
       let date =
         Line("  " + comment.creationDate.localText, .dim)
         + Line(comment.kind.map { "  " + $0.rawValue } ?? "", Style(color: .amber))
+        + Line(detail.origin(of: comment).map { "  on " + $0.handle } ?? "", .dim)
+        + Line((comment.editDate == nil ? "  " : "  edited  ") + comment.id.short, .dim)
       let losers = comment.losers.shown.flatMap { field, values in
         [Line("    Superseded " + field, .dim)] + values.flatMap { prose($0, indent: 6, width: width) }
       }
@@ -132,4 +135,8 @@ package struct TaskSheet: Sendable {
     }
     return table(rows, indent: 2).map { $0.clipped(to: width ?? .max) }
   }
+}
+
+extension Attachment {
+  package var cells: [Line] { [Line(name), Line(sizeText, .dim), Line(type, .dim)] }
 }

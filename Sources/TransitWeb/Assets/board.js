@@ -4,10 +4,11 @@ import { drawMarkdown } from "./markdown.js";
 /** @typedef {import("./markdown.js").MarkdownNode} MarkdownNode */
 
 /**
- * @typedef {{author: string, creationDate: string, text: string, tree?: MarkdownNode?,
- *   kind?: string, superseded?: Record<string, (string | null)[]>}} TaskComment
+ * @typedef {{commentId: string, author: string, creationDate: string, text: string, tree?: MarkdownNode?,
+ *   editDate?: string, from?: Relative, kind?: string, superseded?: Record<string, (string | null)[]>}} TaskComment
  * @typedef {{holder: string, state: string, expires: string?, confirmed: boolean, branch: string?}} Claim
  * @typedef {{done: number, total: number}} Progress
+ * @typedef {{name: string, size: number, type: string, path: string}} Attachment
  * @typedef {{taskId: string, displayId: number?, name: string?, status: string?, kind?: string}} Relative
  * @typedef {{taskId: string, displayId: number?, name: string, status: string, type: string, projectId: string,
  *   projectName: string?, priority: string?, assignee: string?, labels: string[], creationDate: string,
@@ -20,7 +21,7 @@ import { drawMarkdown } from "./markdown.js";
  *   unknownWords?: Record<string, string>, parent?: Relative?, subtasks?: Relative[], blockers?: Relative[],
  *   descriptionTree?: MarkdownNode?, claim?: Claim?, milestoneId: string?, parentId: string?,
  *   sprintName: string?, estimate: number?, totalEstimate?: number?, fields?: Record<string, string | number | null>,
- *   blocks?: Relative[], links?: Relative[], linkedFrom?: Relative[]}} Task
+ *   attachments?: Attachment[], blocks?: Relative[], links?: Relative[], linkedFrom?: Relative[]}} Task
  * @typedef {{projectId: string, name: string, color: string, olderCount: number}} Project
  * @typedef {{name: string, shortName: string, count: number, limit: number?, overLimit: boolean, estimate: number?,
  *   tasks: Task[]}} Column
@@ -34,7 +35,7 @@ import { drawMarkdown } from "./markdown.js";
  * @typedef {(card: HTMLElement, task: Task) => void} Decorate
  */
 
-/** @type {{rules: Rules, board: Board, readOnly?: boolean}} */
+/** @type {{rules: Rules, board: Board, readOnly?: boolean, guest?: string?, attachmentBytes: number}} */
 export const embedded = JSON.parse(String(/** @type {HTMLElement} */ (document.getElementById("data")).textContent));
 
 /**
@@ -102,7 +103,7 @@ export function drawClaim(claim) {
   const words = { working: until ? `claimed until ${until}` : "claimed", lapsed: "lease ran out", "handed-over": "handed over" };
   const text = `⚑ ${words[claim.state] || claim.state}${claim.confirmed ? "" : ", not confirmed"}`;
   const tag = element("span", claim.state === "lapsed" || !claim.confirmed ? "claim alert" : "claim", text);
-  tag.title = `${claim.holder}${claim.branch ? ` on ${claim.branch}` : ""}`;
+  tag.title = `${claim.holder}${claim.branch && !embedded.guest ? ` on ${claim.branch}` : ""}`;
   return tag;
 }
 
@@ -184,6 +185,10 @@ export function describeProof({ verified, verification }) {
   return `${verification.command} ${ending} for ${verification.actor}, ${new Date(verification.date).toLocaleString()}${age}`;
 }
 
+/** @param {TaskComment} comment */
+export const commentMarks = ({ kind, from, editDate }) =>
+  [kind, from && `on ${handle(from)}`, editDate && "edited"].filter(Boolean).map((mark) => ` · ${mark}`).join("");
+
 /**
  * A card with every field.
  * @param {Task} task
@@ -198,6 +203,7 @@ export function drawTask(task, color) {
     ...(task.totalEstimate === task.estimate ? [] : [["Estimate", `${task.totalEstimate} with its subtasks`]]),
     ...(task.verification ? [["Verified", describeProof(task)]] : []),
     ...otherFacts(task),
+    ...(task.attachments || []).map((file) => ["Attachment", file.name]),
     ...relatives(task),
     ...Object.entries(task.metadata || {}),
     ...Object.entries(task.superseded || {}).map(([field, values]) => [`Superseded ${field}`, values.map((value) => value === null ? "(cleared)" : value).join("\n")]),
@@ -207,7 +213,7 @@ export function drawTask(task, color) {
   card.append(list);
   if (task.description) card.append(element("h3", "", "Description"), drawMarkdown(task.description, task.descriptionTree));
   for (const comment of task.comments || []) {
-    card.append(element("h3", "", comment.author, element("span", "faint", ` · ${when(comment.creationDate)}${comment.kind ? ` · ${comment.kind}` : ""}`)),
+    card.append(element("h3", "", comment.author, element("span", "faint", ` · ${when(comment.creationDate)}${commentMarks(comment)}`)),
       drawMarkdown(comment.text, comment.tree),
       ...((comment.superseded || {}).text || []).map((text) => element("p", "faint", `Superseded: ${text === null ? "(cleared)" : text}`)));
   }

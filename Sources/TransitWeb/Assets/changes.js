@@ -1,8 +1,9 @@
 // The changes that can be made to one task or to several, each as one commit.
 import { ask, intent, lastChange } from "./api.js";
-import { embedded, handle, statusTitle } from "./board.js";
+import { attach, filePicker, refuseLargeFiles, takeFiles, upload } from "./attachments.js";
+import { button, element, embedded, handle, statusTitle } from "./board.js";
 import { choose, dropDown, fillIn, fitting, textBox } from "./dialogs.js";
-import { complain, go, known, place, toast, whileWriting } from "./state.js";
+import { complain, go, known, labelled, place, toast, whileWriting } from "./state.js";
 
 /** @typedef {import("./dialogs.js").Choice} Choice */
 /** @typedef {import("./dialogs.js").FormField} FormField */
@@ -180,7 +181,15 @@ function ownFormField({ name, type, choices }) {
 /** @param {{status?: string, parentId?: string, projectId?: string}} preset */
 export function addTask(preset = {}) {
   if (areAllProjectsArchived()) return addProject();
-  return fillIn(preset.parentId ? "New subtask" : "New task", [
+  /** @type {Set<File>} */
+  const files = new Set();
+  const chosen = element("ul", "attachments");
+  const take = (/** @type {File[]} */ more) => more.forEach((file) => {
+    const row = element("li", "", element("span", "", file.name), labelled(`Remove ${file.name}`, button("plus", "✕", () => files.delete(file) && row.remove())));
+    files.add(file);
+    chosen.append(row);
+  });
+  const dialog = fillIn(preset.parentId ? "New subtask" : "New task", [
     { key: "name", label: "Name", control: textBox("Name") },
     { key: "description", label: "Description", control: textBox("Description", "multiline") },
     ...projectFields(preset.projectId),
@@ -192,14 +201,20 @@ export function addTask(preset = {}) {
     ...(openSprints().length > 0 ? [presetField("sprint", askedFor("sprint")), presetField("estimate", "")] : []),
     ...embedded.rules.ownFields.map(ownFormField),
   ], async ({ label, ...given }) => {
+    refuseLargeFiles(Array.from(files));
     const pairs = Object.entries(given).map(([key, value]) => [...key.split("."), value]);
     const values = Object.fromEntries(pairs.filter((pair) => pair.length === 2));
     const metadata = Object.fromEntries(pairs.filter((pair) => pair.length === 3).map((pair) => pair.slice(1)));
     const task = await whileWriting(() => intent("create-task", Object.assign({ labels: label ? [label] : [], metadata }, preset, values)));
     lastProject = values.projectId || "";
-    const where = values.projectId ? "" : ", in a new project that is named for the repository";
-    setTimeout(() => toast(`Added ${handle(task)}${where}.`, { action: ["Open", () => go({ task: task.taskId })] }));
-  });
+    const where = values.projectId ? "" : `, in a new project${embedded.guest ? "" : " that is named for the repository"}`;
+    // The task is there by now, so the form must not stay open to add it again.
+    const failure = await whileWriting(() => upload(task.taskId, Array.from(files))).then(() => null, (error) => error.message);
+    setTimeout(() => (failure
+      ? toast(`Added ${handle(task)}, but not all its files. ${failure}`, { isWarning: true, action: ["Try again", () => attach(task.taskId, Array.from(files))] })
+      : toast(`Added ${handle(task)}${where}.`, { action: ["Open", () => go({ task: task.taskId })] })));
+  }, element("div", "wide", chosen, filePicker(take)));
+  return takeFiles(dialog, take);
 }
 
 export function addProject() {

@@ -5,6 +5,7 @@ import { items, moveFocus, select, targetsOf, toggleSelected } from "./cards.js"
 import { addMilestone, addProject, addSprint, addTask, pickers, searchTasks, undo } from "./changes.js";
 import { choose, fitting, openDialog } from "./dialogs.js";
 import { nudge } from "./dragging.js";
+import { openInbox } from "./inbox.js";
 import { chooseView, queryBox } from "./querybox.js";
 import { canWrite, complain, go, known, place, viewNames } from "./state.js";
 import { openedTask } from "./taskpage.js";
@@ -18,6 +19,10 @@ export const groupings = () =>
   ["milestone", "assignee", "parent", "project", "priority", "type", "sprint", ...embedded.rules.ownFields.map((field) => field.name)];
 
 export const syncNow = () => ask("sync").catch(complain);
+
+export function signOut() {
+  if (confirm("Sign out? To come back, you will need a new invitation.")) ask("sign-out").then(() => location.reload(), complain);
+}
 
 export function switchTheme() {
   const root = document.documentElement;
@@ -53,7 +58,8 @@ const commands = [
   { label: "New milestone", keys: [], writes: true, run: addMilestone },
   { label: "New sprint", keys: [], writes: true, run: addSprint },
   { label: "New project", keys: [], writes: true, run: addProject },
-  { label: "Sync now", keys: ["s"], writes: true, run: syncNow },
+  { label: "Open your inbox", keys: ["i"], run: openInbox },
+  embedded.guest ? { label: "Sign out", keys: [], run: signOut } : { label: "Sync now", keys: ["s"], writes: true, run: syncNow },
   { label: "Switch light and dark", keys: [], run: switchTheme },
   { label: "Show the keys", keys: ["?"], run: showKeys },
 ];

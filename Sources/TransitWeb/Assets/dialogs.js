@@ -120,14 +120,15 @@ export function choose(title, search) {
  * @param {string} title
  * @param {FormField[]} fields The first must be filled in.
  * @param {(values: Record<string, string>) => Promise<unknown>} save
+ * @param {Node} [extra] What goes below the first two fields.
  */
-export function fillIn(title, fields, save) {
+export function fillIn(title, fields, save, extra) {
   const problem = element("p", "alert");
   const submit = /** @type {HTMLButtonElement} */ (element("button", "primary", "Create"));
   const cancel = button("", "Cancel", () => dialog.close());
   const rows = fields.map(({ label, control, isShort }) =>
     element("label", isShort || control instanceof HTMLSelectElement || control.type === "date" ? "" : "wide", element("span", "faint", label), control));
-  const form = /** @type {HTMLFormElement} */ (element("form", "", element("h2", "", title), ...rows, problem, element("div", "buttons", cancel, submit)));
+  const form = /** @type {HTMLFormElement} */ (element("form", "", element("h2", "", title), ...rows.slice(0, 2), extra, ...rows.slice(2), problem, element("div", "buttons", cancel, submit)));
   problem.setAttribute("role", "alert");
   cancel.setAttribute("type", "button");
   fields[0].control.required = true;
@@ -147,6 +148,7 @@ export function fillIn(title, fields, save) {
       submit.disabled = false;
     });
   });
+  return dialog;
 }
 
 /**

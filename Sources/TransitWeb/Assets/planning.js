@@ -1,6 +1,6 @@
 // The milestones with their burn-ups, and the projects.
 import { ask, intent } from "./api.js";
-import { button, drawProgress, element, statusTitle } from "./board.js";
+import { button, drawProgress, element, embedded, statusTitle } from "./board.js";
 import { content, emptyState } from "./cards.js";
 import { addMilestone, addProject, commit } from "./changes.js";
 import { editableChoice, editableText } from "./editing.js";
@@ -110,7 +110,7 @@ function drawProject(project) {
     element("h3", "", editableText(field("name", "Name"), "text")),
     editableText(field("description", "Description"), "multiline", element("div", "prose", project.description)),
     property("Colour", editableText(field("color", "Colour"), "color", element("span", "project", project.color))),
-    property("Repository", editableText(field("gitRepo", "Repository"), "text")));
+    !embedded.guest && property("Repository", editableText(field("gitRepo", "Repository"), "text")));
   card.style.setProperty("--project", project.color);
   return card;
 }

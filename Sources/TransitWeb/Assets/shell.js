@@ -1,11 +1,12 @@
 // The frame around every view, and the start of the page.
-import { ask, listen } from "./api.js";
+import { ask, listen, troubles } from "./api.js";
 import { button, element, embedded, statusTitle } from "./board.js";
 import { content, emptyState, loadBoard, loadList, select, selectionBar } from "./cards.js";
 import { addTask } from "./changes.js";
-import { groupings, openPalette, press, switchTheme, syncNow } from "./commands.js";
+import { groupings, openPalette, press, signOut, switchTheme, syncNow } from "./commands.js";
 import { dropDown } from "./dialogs.js";
 import { drafts } from "./editing.js";
+import { inboxButton, refreshInbox } from "./inbox.js";
 import { drawMilestones, drawProjects } from "./planning.js";
 import { chooseView, queryBox } from "./querybox.js";
 import { drawSprints } from "./sprints.js";
@@ -97,26 +98,23 @@ import { loadTaskPage } from "./taskpage.js";
   });
   onRefresh(() => loadTaskPage(plan.catch(() => {})));
   onRefresh(async () => {
-    const status = await ask("status").catch(() => null);
+    refreshInbox();
+    const status = embedded.guest ? null : await ask("status").catch(() => null);
     return () => status && redraw(standing, status, () => drawStanding(status));
   });
 
   /** @param {string} name @param {any} data */
   function hear(name, data) {
     if (name === "notice") return toast(data.message, { isWarning: data.warning });
-    /** @type {Record<string, string>} */
-    const troubles = {
-      lost: "The connection to transit serve is lost, so this may be out of date. Trying again…",
-      refused: "transit serve has been started again. Open the address that it printed.",
-    };
-    banner.textContent = troubles[name] || "";
+    const trouble = name === "lost" || name === "refused" ? troubles[name] : "";
+    banner.textContent = trouble;
     // An open dialog covers all else.
     (document.querySelector("dialog.task[open]") || document.body).prepend(banner);
-    return troubles[name] ? undefined : refresh();
+    return trouble ? undefined : refresh();
   }
 
   const tools = element("div", "tools", queryBox.element, options);
-  const header = element("header", "", element("h1", "", "Transit"), navigation, standing,
+  const header = element("header", "", element("h1", "", "Transit"), navigation, standing, inboxButton,
     labelled("Command palette", button("", /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘K" : "Ctrl K", openPalette)), labelled("Switch light and dark", button("", "◐", switchTheme)),
     canWrite ? button("primary", "New task", () => addTask()) : element("span", "chip", "Read-only"));
   try {
@@ -124,6 +122,10 @@ import { loadTaskPage } from "./taskpage.js";
     if (theme) document.documentElement.dataset.theme = theme;
   } catch (error) {
     // The system's theme applies.
+  }
+  if (embedded.guest) {
+    known.actor = embedded.guest;
+    standing.append(Object.assign(button("link who", embedded.guest, signOut), { title: "Sign out" }));
   }
   document.body.append(banner, header, tools, content, selectionBar);
   document.addEventListener("keydown", press);

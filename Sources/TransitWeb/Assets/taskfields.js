@@ -1,11 +1,12 @@
 // The parts of a task's page. Each names the data that it shows, and is drawn again only when that changes.
 import { intent } from "./api.js";
+import { drawAttachments } from "./attachments.js";
 import { button, categoryOf, drawClaim, drawProgress, element, embedded, handle, statusTitle } from "./board.js";
 import { addTask, changeTasks, choiceOptions, commit, milestonesOf, pickers, searchTasks, wordOptions } from "./changes.js";
 import { choose, fillIn, fitting, textBox } from "./dialogs.js";
 import { editableChoice, editableText } from "./editing.js";
 import { drawMarkdown } from "./markdown.js";
-import { canWrite, forget, known, labelled, placeLink, when, whileWriting } from "./state.js";
+import { canWrite, forget, go, known, labelled, placeLink, when, whileWriting } from "./state.js";
 
 /** @typedef {import("./editing.js").Field} Field */
 /** @typedef {import("./markdown.js").MarkdownHooks} MarkdownHooks */
@@ -49,7 +50,7 @@ const partHeading = (title, ...more) => element("h3", "", title, ...more);
 function drawRelative(role, other, remove) {
   const status = element("span", "status", statusTitle(other.status || ""));
   status.dataset.category = categoryOf(other.status);
-  const link = other.name === null ? element("span", "faint", `${other.taskId.slice(0, 8)} (not on this branch)`)
+  const link = other.name === null ? element("span", "faint", `${other.taskId.slice(0, 8)} (not ${embedded.guest ? "here" : "on this branch"})`)
     : placeLink({ task: other.displayId === null ? other.taskId : handle(other) }, element("span", "faint", handle(other)), ` ${other.name}`);
   return element("li", "", role && element("span", "faint role", role), link, other.status !== null && status,
     remove && smallButton(`Remove ${handle(other)}`, "✕", remove));
@@ -64,6 +65,8 @@ function addRelation(task) {
     ["Subtask of", (other) => change(task, { parentId: other.taskId })], ["Parent of", (other) => change(other, { parentId: task.taskId })],
   ];
   for (const [kind, [title]] of Object.entries(embedded.rules.links)) kinds.push([title, (other) => change(task, { addLinks: [{ kind, task: other.taskId }] })]);
+  kinds.push(["The same as, so fold it into", (other) => commit(`Folded ${handle(task)} into ${handle(other)}.`,
+    () => intent("merge-tasks", { task: task.taskId, into: other.taskId, fields: ["taskId"] }).then(() => void go({ task: other.taskId })))]);
   const choices = kinds.map(([label, run]) => ({ label, run: () => choose(label, (typed) => searchTasks(typed, run)) }));
   choose("Kind of relation", (typed) => fitting(choices, typed));
 }
@@ -103,7 +106,7 @@ function drawSuperseded(task) {
   const rows = Object.entries(task.superseded || {}).flatMap(([field, values]) => values.map((value) => element("li", "",
     element("span", "faint role", field), element("span", "prose", value === null ? "(cleared)" : value),
     canWrite && button("", "Take back", () => commit(`Took back the ${field}.`, () => intent("restore-value", { task: task.taskId, field, value }))))));
-  return rows.length === 0 ? [] : [element("div", "superseded", partHeading("Lost in a merge"), element("ul", "relatives", ...rows))];
+  return rows.length === 0 ? [] : [element("div", "superseded", partHeading(embedded.guest ? "Replaced by an edit made at the same time" : "Lost in a merge"), element("ul", "relatives", ...rows))];
 }
 
 /** @param {Task} task */
@@ -119,7 +122,8 @@ function drawOwnFields(task) {
 function drawMetadata(task) {
   const add = () => fillIn("New metadata", [{ key: "key", label: "Key", control: textBox("Key") }, { key: "value", label: "Value", control: textBox("Value") }],
     ({ key, value }) => whileWriting(() => intent("update-task", { task: task.taskId, metadata: { [key]: value || "" }, expected: { [`metadata.${key}`]: null } })));
-  const rows = Object.entries(task.metadata || {}).filter(([key]) => !Object.keys(task.fields || {}).includes(key)).map(([key, value]) =>
+  const isShown = (/** @type {string} */ key) => !Object.keys(task.fields || {}).includes(key) && !(embedded.guest && key.startsWith("git."));
+  const rows = Object.entries(task.metadata || {}).filter(([key]) => isShown(key)).map(([key, value]) =>
     property(key, editableText(Object.assign(fieldOf(task, `metadata.${key}`, key), { value }), value.includes("\n") ? "multiline" : "text")));
   return [partHeading("Metadata", smallButton("Add metadata", "+", add)), ...rows];
 }
@@ -129,6 +133,7 @@ export const mainParts = [
   { data: (task) => task.name, draw: (task) => [element("h2", "title", editableText(fieldOf(task, "name", "Name"), "text"))] },
   { data: (task) => task.superseded, draw: drawSuperseded },
   { data: (task) => [task.description], draw: drawDescription },
+  { data: (task) => task.attachments, draw: drawAttachments },
   {
     data: (task) => [task.subtasks, task.projectId],
     draw: (task) => [

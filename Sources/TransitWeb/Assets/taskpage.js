@@ -1,12 +1,12 @@
 // A task's page, which lies over the view that it was opened from.
-import { ask, intent } from "./api.js";
-import { button, describeProof, element, handle } from "./board.js";
+import { ask } from "./api.js";
+import { attach, takeFiles } from "./attachments.js";
+import { button, describeProof, element, embedded, handle } from "./board.js";
 import { items } from "./cards.js";
-import { openDialog, textBox } from "./dialogs.js";
-import { drafts } from "./editing.js";
-import { drawMarkdown } from "./markdown.js";
-import { canWrite, complain, go, known, labelled, place, redraw, when, whileWriting } from "./state.js";
-import { mainParts, markdownHooks, sideParts } from "./taskfields.js";
+import { drawCommentBox, drawComments } from "./comments.js";
+import { openDialog } from "./dialogs.js";
+import { canWrite, go, known, labelled, place, redraw, when } from "./state.js";
+import { mainParts, sideParts } from "./taskfields.js";
 
 /** @typedef {import("./taskfields.js").Part} Part */
 /** @typedef {import("./board.js").Task} Task */
@@ -18,47 +18,11 @@ let taskPage;
 
 export const openedTask = () => taskPage && taskPage.task;
 
-/**
- * It is made once for each page, so that nothing typed in it is ever drawn over.
- * @param {string} id
- */
-function drawCommentBox(id) {
-  const box = textBox("Comment", "multiline");
-  const draftKey = `${id} comment`;
-  /** @param {string} style @param {string} label @param {string} name The intent. */
-  function sender(style, label, name) {
-    const control = /** @type {HTMLButtonElement} */ (button(style, label, async () => {
-      const text = box.value;
-      if (text.trim() === "") return;
-      control.disabled = true;
-      await whileWriting(() => intent(name, { task: id, text, fields: ["taskId"] })).then(() => {
-        box.value = box.value.startsWith(text) ? box.value.slice(text.length) : box.value;
-        drafts.delete(draftKey);
-      }, complain);
-      control.disabled = false;
-    }));
-    return control;
-  }
-  const send = sender("primary", "Comment", "add-comment");
-  box.placeholder = "Leave a comment. Markdown works.";
-  box.value = (drafts.get(draftKey) || { text: "" }).text;
-  box.addEventListener("input", () => (box.value ? drafts.set(draftKey, { text: box.value, seen: null }) : drafts.delete(draftKey)));
-  /** @type {HTMLElement} */ (box).addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && send.click());
-  return element("div", "composer", box, element("div", "buttons", sender("answer", "Answer, and offer it again", "answer"), send));
-}
-
-/** @param {Task} task */
-function drawComments(task) {
-  return [element("h3", "", "Comments"), ...(task.comments || []).map((comment) => element("article", "comment",
-    element("div", "", element("strong", "", comment.author), element("span", "faint", ` · ${when(comment.creationDate)}${comment.kind ? ` · ${comment.kind}` : ""}`)),
-    drawMarkdown(comment.text, comment.tree, markdownHooks)))];
-}
-
 /** @param {HistoryEntry[]} entries */
 function drawHistory(entries) {
   const list = (/** @type {string} */ title, /** @type {HistoryEntry[]} */ some) => (some.length === 0 ? [] : [
     element("h3", "", title),
-    element("ul", "history", ...some.map((entry) => element("li", "", element("code", "faint", entry.commit.slice(0, 7)),
+    element("ul", "history", ...some.map((entry) => element("li", "", !embedded.guest && element("code", "faint", entry.commit.slice(0, 7)),
       element("span", "", entry.changes ? entry.changes.join("; ") : entry.subject), element("span", "faint", `${entry.author} · ${when(entry.date)}`)))),
   ]);
   return [...list("Commits that mention it", entries.filter((entry) => !entry.changes)), ...list("History", entries.filter((entry) => entry.changes))];
@@ -78,6 +42,7 @@ function openTaskPage(id, problem) {
     element("div", "story", ...regionsOf(mainParts), proof), labelled("Fields", element("aside", "", ...regionsOf(sideParts))),
     element("div", "talk", comments, canWrite && drawCommentBox(id), history));
   const dialog = openDialog("task", "Task", element("div", "bar", crumbs, close), body);
+  if (canWrite && id !== "") takeFiles(dialog, (files) => attach(id, files));
   dialog.tabIndex = -1;
   dialog.focus();
   dialog.addEventListener("mousedown", (event) => event.target === dialog && event.clientX < dialog.getBoundingClientRect().left && dialog.close());

@@ -25,7 +25,15 @@ struct Exchange {
       method: evhttp_request_get_command(pointer) == EVHTTP_REQ_POST ? .post : .get,
       path: evhttp_uri_get_path(address).map { String(cString: $0) } ?? "",
       parameters: Dictionary(Self.pairs(in: parameters)) { first, _ in first },
-      headers: Dictionary(headers) { $0 + ", " + $1 }, body: body)
+      headers: Dictionary(headers) { $0 + ", " + $1 }, body: body, peer: peer)
+  }
+
+  private var peer: IPAddress? {
+    guard let connection else { return nil }
+    var address: UnsafeMutablePointer<CChar>?
+    var port: UInt16 = 0
+    evhttp_connection_get_peer(connection, &address, &port)
+    return address.flatMap { IPAddress(String(cString: $0)) }
   }
 
   /// Sets how long its connection may be silent.
@@ -35,7 +43,7 @@ struct Exchange {
 
   func send(_ response: HTTPResponse) {
     for (name, value) in response.headers { evhttp_add_header(evhttp_request_get_output_headers(pointer), name, value) }
-    guard response.isStream, !isOrphaned else {
+    guard response.listener != nil, !isOrphaned else {
       return withBuffer(of: response.body) { evhttp_send_reply(pointer, response.status, nil, $0) }
     }
     evhttp_send_reply_start(pointer, response.status, nil)

@@ -6,7 +6,7 @@ import TransitSystem
 final class Mailbox: Sendable {
   enum Letter {
     case response(HTTPResponse, ticket: Int)
-    case broadcast([UInt8])
+    case broadcast([UInt8], to: String?)
   }
 
   /// Readable while there are letters.
@@ -26,8 +26,8 @@ final class Mailbox: Sendable {
     close(bell)
   }
 
-  /// Adds bytes to every open stream.
-  func broadcast(_ bytes: [UInt8]) { post(.broadcast(bytes)) }
+  /// Adds bytes to the open streams of one listener, or to all.
+  func broadcast(_ bytes: [UInt8], to name: String? = nil) { post(.broadcast(bytes, to: name)) }
 
   /// The pipe holds one byte for as long as there are letters, so neither end ever waits.
   func post(_ letter: Letter) {

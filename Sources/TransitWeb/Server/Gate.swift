@@ -1,7 +1,7 @@
 import TransitKit
 
-/// Decides who may ask. Any web page can send requests to loopback, and any user of the machine can.
-struct Gate: Sendable {
+/// Admits the clone's own user. Any web page can send requests to loopback, and any user of the machine can.
+struct Gate: Gatekeeper {
   let port: UInt16
   let token = Gate.secret()
   /// Lets a browser load the page again once the token has left its address bar. It opens no data, because browsers
@@ -16,6 +16,20 @@ struct Gate: Sendable {
 
   var cookie: String { "\(cookieName)=\(pass); Path=/; HttpOnly; SameSite=Strict" }
 
+  func admit(_ request: HTTPRequest) -> Admission {
+    guard isFromHere(request) else {
+      return .answered(.refusal(403, "This server answers only its own page, at 127.0.0.1 or localhost."))
+    }
+    if hasToken(request) || (request.isForPage && hasPass(request)) { return .visitor(Visitor(cookie: cookie)) }
+    if request.isForPage {
+      return .answered(.advice(401, "Open the whole address that transit serve printed, with its token."))
+    }
+    return .answered(
+      .refusal(
+        401, "The token is missing or wrong. Send the one that transit serve printed, as Authorization: Bearer TOKEN.",
+        adding: ["WWW-Authenticate": "Bearer"]))
+  }
+
   /// Whether a request was addressed to this server by its own name, and comes from no other page.
   func isFromHere(_ request: HTTPRequest) -> Bool {
     let hosts = ["127.0.0.1", "localhost"].flatMap { ["\($0):\(port)"] + (port == 80 ? [$0] : []) }
@@ -24,15 +38,11 @@ struct Gate: Sendable {
   }
 
   func hasToken(_ request: HTTPRequest) -> Bool {
-    let bearer = request.headers["authorization"]?.cut(at: " ").flatMap {
-      $0.before.lowercased() == "bearer" ? $0.after : nil
-    }
-    return Self.isEqual(bearer ?? (request.method == .get ? request.parameters["token"] : nil), to: token)
+    Self.isEqual(request.bearerToken ?? (request.method == .get ? request.parameters["token"] : nil), to: token)
   }
 
   func hasPass(_ request: HTTPRequest) -> Bool {
-    let cookies = request.headers["cookie"]?.pieces(separatedBy: ";") ?? []
-    return cookies.contains { Self.isEqual($0.trimmed.removingPrefix(cookieName + "="), to: pass) }
+    request.cookies(named: cookieName).contains { Self.isEqual($0, to: pass) }
   }
 
   private var cookieName: String { "transit-\(port)" }

@@ -4,30 +4,41 @@ import TransitSystem
 
 /// Answers one request.
 struct Router: Sendable {
-  let gate: Gate
+  let gate: any Gatekeeper
   let live: LiveStore
+  private let shared = SharedAnswers()
+
+  init(gate: any Gatekeeper, live: LiveStore) { (self.gate, self.live) = (gate, live) }
 
   func answer(_ request: HTTPRequest) -> HTTPResponse {
-    var response = route(request)
+    var response: HTTPResponse
+    switch gate.admit(request) {
+    case .answered(let answer): response = answer
+    case .visitor(var visitor):
+      visitor.isViewer = visitor.isViewer || live.isReadOnly
+      do { response = try route(request, from: visitor) } catch {
+        response = failure(TransitError(wrapping: error), for: visitor)
+      }
+    }
     let always = [
       "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer",
       "Cross-Origin-Resource-Policy": "same-origin", "Cross-Origin-Opener-Policy": "same-origin",
-      "Content-Security-Policy": Self.policy,
+      "Content-Security-Policy": HTTPResponse.policy,
     ]
     response.headers.merge(always) { own, _ in own }
     return response
   }
 
-  private static let policy = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-
-  private func route(_ request: HTTPRequest) -> HTTPResponse {
-    guard gate.isFromHere(request) else {
-      return .refusal(403, "This server answers only its own page, at 127.0.0.1 or localhost.")
+  private func route(_ request: HTTPRequest, from visitor: Visitor) throws -> HTTPResponse {
+    if request.isForPage { return .page(for: visitor) }
+    if request.method == .get, request.path == "/api/events" { return live.stream(to: visitor) }
+    if request.method == .get, request.path == "/api/attachment" {
+      let wanted = GetAttachment(
+        named: request.parameters["name"] ?? "", on: try TaskReference(parsing: request.parameters["task"] ?? ""))
+      return try live.store(for: visitor.guest, isHeard: false).answer(wanted) { output, _ in
+        .file(output.content, named: output.attachment.name)
+      }
     }
-    let isPage = request.method == .get && request.path == "/"
-    guard gate.hasToken(request) || (isPage && gate.hasPass(request)) else { return unauthorized(isPage: isPage) }
-    if isPage { return page }
-    if request.method == .get, request.path == "/api/events" { return live.stream }
     let intent = request.path.removingPrefix("/api/intent/")
     guard let name = intent ?? request.path.removingPrefix("/api/page/") else {
       return .refusal(404, "There is nothing at \(request.path.quoted). Expected /api/intent/NAME or /api/events.")
@@ -35,67 +46,54 @@ struct Router: Sendable {
     guard request.method == .post else {
       return .refusal(405, "An intent takes a POST, with its input as JSON.", adding: ["Allow": "POST"])
     }
-    do {
-      let work =
-        try intent == nil
-        ? PageCall.work(named: name, input: input(of: request), live: live)
-        : work(ofIntent: name, input: input(of: request))
-      guard !(work.writes && live.isReadOnly) else {
-        return .refusal(403, "This board is read-only. To change it, serve it without --read-only.")
+    let input = request.body.isEmpty ? [:] : try Intent.input(parsing: request.body)
+    let work =
+      try intent == nil
+      ? PageCall.work(named: name, input: input, live: live, for: visitor.guest) : Work(ofIntent: name, input: input)
+    if work.writes, let refusal = refusal(ofWriteBy: visitor) { return refusal }
+    if work.isSameForAll {
+      let body = try shared.answer(to: name.bytes + request.body) {
+        try live.perform(work, for: visitor.guest).result.line()
       }
-      let (result, change) = try live.perform(work)
-      var response = HTTPResponse.json(200, result)
-      response.headers["Transit-Change"] = change
-      return response
-    } catch {
-      let failure = TransitError(wrapping: error)
-      return .json(Self.status(of: failure.code), failure.json)
+      return HTTPResponse(200, type: "application/json", body: body)
     }
-  }
-
-  private func work(ofIntent name: String, input: JSON) throws -> Work {
-    let step = try Intent.named(name).step(for: input)
-    return Work(writes: step.writes, run: step.run(on:))
-  }
-
-  private func input(of request: HTTPRequest) throws -> JSON {
-    request.body.isEmpty ? [:] : try Intent.input(parsing: request.body)
-  }
-
-  private func unauthorized(isPage: Bool) -> HTTPResponse {
-    let advice = "Open the whole address that transit serve printed, with its token."
-    guard !isPage else { return HTTPResponse(401, type: "text/plain; charset=utf-8", body: (advice + "\n").bytes) }
-    return .refusal(
-      401, "The token is missing or wrong. Send the one that transit serve printed, as Authorization: Bearer TOKEN.",
-      adding: ["WWW-Authenticate": "Bearer"])
-  }
-
-  /// It holds no task data.
-  private var page: HTTPResponse {
-    let scripts = [
-      PackageResources.api_js, PackageResources.state_js, PackageResources.dialogs_js, PackageResources.editing_js,
-      PackageResources.changes_js, PackageResources.querybox_js, PackageResources.dragging_js,
-      PackageResources.cards_js,
-      PackageResources.planning_js, PackageResources.sprints_js, PackageResources.taskfields_js,
-      PackageResources.taskpage_js,
-      PackageResources.commands_js,
-      PackageResources.shell_js,
-    ]
-    let nonce = Gate.secret()
-    var document = PageDocument(kind: "served", data: ["readOnly": .bool(live.isReadOnly)], scripts: scripts)
-    document.styles = [PackageResources.serve_css]
-    document.nonce = nonce
-    var response = HTTPResponse(200, type: "text/html; charset=utf-8", body: document.html.bytes)
-    let permits = "script-src 'nonce-\(nonce)'; style-src 'nonce-\(nonce)'; connect-src 'self'; img-src data:"
-    response.headers["Content-Security-Policy"] = "\(Self.policy); \(permits)"
-    response.headers["Set-Cookie"] = gate.cookie
+    let (result, change) = try live.perform(work, for: visitor.guest)
+    var response = HTTPResponse.json(200, result)
+    response.headers["Transit-Change"] = change
     return response
+  }
+
+  private func refusal(ofWriteBy visitor: Visitor) -> HTTPResponse? {
+    guard !visitor.isViewer else {
+      let advice = visitor.guest == nil ? "serve it without --read-only" : "ask whoever runs it"
+      return .refusal(403, "This board is read-only\(visitor.guest == nil ? "" : " for you"). To change it, \(advice).")
+    }
+    guard !visitor.mayWrite() else { return nil }
+    return .refusal(
+      429, "That is too many changes in a short time, so this one was not made. Wait a moment, and try again.",
+      adding: ["Retry-After": "1"])
+  }
+
+  /// A guest can do nothing about git or the server's files, and is told nothing of either.
+  private func failure(_ error: TransitError, for visitor: Visitor) -> HTTPResponse {
+    let status = Self.status(of: error.code)
+    guard visitor.guest != nil else { return .json(status, error.json) }
+    var hint = error.hint
+    if status >= 500 || error.code == .needsGit {
+      live.log(error.commandLineHint)
+      hint = "The board could not do that just now. Try again, and if it goes on, tell whoever runs the board."
+    } else if error.code == .taskNotFound {
+      hint = "There is no such task on this board. A new one can take a moment to arrive."
+    }
+    return .json(status, TransitError(error.code, hint).json)
   }
 
   private static func status(of code: TransitError.Code) -> Int32 {
     switch code {
-    case .taskNotFound, .projectNotFound, .milestoneNotFound, .sprintNotFound: 404
+    case .taskNotFound, .projectNotFound, .milestoneNotFound, .sprintNotFound, .commentNotFound, .attachmentNotFound:
+      404
     case .invalidInput, .invalidStatus, .invalidType, .ambiguousTask, .ambiguousProject, .ambiguousMilestone: 400
+    case .forbidden: 403
     case .preconditionFailed, .gateFailed, .taskClaimed, .claimLost, .needsGit: 409
     case .repositoryBusy, .syncFailed: 503
     default: 500
@@ -106,19 +104,14 @@ struct Router: Sendable {
 /// What a request asks of the store.
 struct Work {
   let writes: Bool
+  /// Whether its answer does not depend on who asks.
+  var isSameForAll = false
   let run: (TaskStore) throws -> JSON
 }
 
-extension HTTPResponse {
-  fileprivate static func json(_ status: Int32, _ json: JSON) -> HTTPResponse {
-    HTTPResponse(status, type: "application/json", body: json.line())
-  }
-
-  fileprivate static func refusal(_ status: Int32, _ hint: String, adding headers: [String: String] = [:])
-    -> HTTPResponse
-  {
-    var response = json(status, TransitError(.invalidInput, hint).json)
-    response.headers.merge(headers) { $1 }
-    return response
+extension Work {
+  fileprivate init(ofIntent name: String, input: JSON) throws {
+    let step = try Intent.named(name).step(for: input)
+    self.init(writes: step.writes, run: step.run(on:))
   }
 }

@@ -11,8 +11,8 @@ extension TaskStore {
     return JSON(
       claims.reduce(into: [:]) { all, claim in
         var object = claim.json(at: now).object
-        // It would make every answer differ from the last.
-        object?["ageSeconds"] = nil
+        // These would make every answer differ from the last, and from another person's.
+        for key in ["ageSeconds", "own"] { object?[key] = nil }
         all[claim.id.description] = object.map(JSON.object)
       })
   }
@@ -31,7 +31,11 @@ extension TaskStore {
   func history(of task: TaskReference) throws -> JSON {
     .array(
       try log(of: task, limit: 200).map { entry in
-        let changes = entry.diff.map { diff in diff.tasks.flatMap(diff.happenings(to:)).map(\.phrase) }
+        let changes = entry.diff.map { diff in
+          diff.tasks.flatMap(diff.happenings(to:)).map(\.phrase).filter {
+            options.guest == nil || !$0.hasPrefix("metadata.git.")
+          }
+        }
         return [
           "commit": .string(entry.commit), "author": .string(entry.actor ?? entry.author), "date": JSON(entry.date),
           "subject": .string(entry.subject), "changes": changes.map { JSON($0) } ?? .null,
@@ -64,6 +68,21 @@ extension TaskStore {
         "views": .array(try view.savedViews().map { ["name": .string($0.name), "query": .string($0.query)] }),
       ]
     }
+  }
+
+  /// What is left once some items have been marked as read.
+  func inbox(clearing ids: Set<String>) throws -> JSON {
+    let items = try (ids.isEmpty ? ShowInbox(clearing: false) : ShowInbox(clearing: ids)).run(on: self).filter {
+      !ids.contains($0.id)
+    }
+    let shown = items.prefix(200).map { item -> JSON in
+      [
+        "id": .string(item.id), "kind": .string(item.kind.rawValue), "task": item.task.briefJSON,
+        "actor": .string(item.actor),
+        "date": JSON(item.date), "text": .string(item.text.shortened(to: 400)),
+      ]
+    }
+    return ["items": .array(shown), "ids": JSON(items.map(\.id))]
   }
 
   /// The labels and assignees in use, and the completions of a query.

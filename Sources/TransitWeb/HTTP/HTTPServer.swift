@@ -3,8 +3,8 @@ import Dispatch
 import TransitCore
 import TransitSystem
 
-/// An HTTP server on 127.0.0.1, run by libevent. One thread does all the waiting, and each request is answered on another.
-final class LoopbackServer {
+/// An HTTP server, run by libevent. One thread does all the waiting, and each request is answered on another.
+final class HTTPServer {
   typealias Handler = @Sendable (HTTPRequest) -> HTTPResponse
 
   private static let mostHeaderBytes = 32 << 10
@@ -26,11 +26,11 @@ final class LoopbackServer {
   private var handler: Handler?
   private var unanswered: [Int: Exchange] = [:]
   private var lastTicket = 0
-  private var streams: [Exchange] = []
+  private var streams: [(exchange: Exchange, listener: HTTPResponse.Listener)] = []
   private var isStopping = false
 
   /// Starts to listen. Port 0 takes any that is free.
-  init(port wanted: UInt16, mostBodyBytes: Int) throws(SystemError) {
+  init(on address: IPAddress, port wanted: UInt16, mostBodyBytes: Int) throws(SystemError) {
     event_set_log_callback { _, _ in }
     mailbox = try Mailbox()
     guard let base = event_base_new(), let http = evhttp_new(base) else {
@@ -43,7 +43,7 @@ final class LoopbackServer {
     evhttp_set_max_headers_size(http, Self.mostHeaderBytes)
     evhttp_set_timeout(http, Self.patienceSeconds)
     evhttp_set_allowed_methods(http, UInt16(EVHTTP_REQ_GET.rawValue | EVHTTP_REQ_POST.rawValue))
-    try listen(on: wanted)
+    try listen(on: address, port: wanted)
   }
 
   deinit {
@@ -59,21 +59,22 @@ final class LoopbackServer {
     self.handler = handler
     let context = Unmanaged.passUnretained(self).toOpaque()
     evhttp_set_gencb(
-      http, { request, context in if let request { LoopbackServer.at(context)?.accept(Exchange(pointer: request)) } },
+      http, { request, context in if let request { HTTPServer.at(context)?.accept(Exchange(pointer: request)) } },
       context)
-    watch(mailbox.descriptor, for: EV_READ) { _, _, context in LoopbackServer.at(context)?.deliver() }
+    watch(mailbox.descriptor, for: EV_READ) { _, _, context in HTTPServer.at(context)?.deliver() }
     for number in [SIGINT, SIGTERM, SIGHUP] where !Self.isIgnored(number) {
-      watch(number, for: EV_SIGNAL) { number, _, context in LoopbackServer.at(context)?.stop(on: number) }
+      watch(number, for: EV_SIGNAL) { number, _, context in HTTPServer.at(context)?.stop(on: number) }
     }
     watch(-1, for: EV_TIMEOUT, every: timeval(tv_sec: 1, tv_usec: 0)) { _, _, context in
-      LoopbackServer.at(context)?.deadlines.cutOffOverdue()
+      HTTPServer.at(context)?.deadlines.cutOffOverdue()
+      HTTPServer.at(context)?.endStreams()
     }
     try announce()
     event_base_dispatch(base)
   }
 
-  private static func at(_ context: UnsafeMutableRawPointer?) -> LoopbackServer? {
-    context.map { Unmanaged<LoopbackServer>.fromOpaque($0).takeUnretainedValue() }
+  private static func at(_ context: UnsafeMutableRawPointer?) -> HTTPServer? {
+    context.map { Unmanaged<HTTPServer>.fromOpaque($0).takeUnretainedValue() }
   }
 
   /// A hang-up that nohup ignores stays ignored.
@@ -82,21 +83,20 @@ final class LoopbackServer {
     return unsafeBitCast(signal(number, SIG_IGN), to: Int.self) == 1
   }
 
-  private func listen(on wanted: UInt16) throws(SystemError) {
-    var address = sockaddr_in()
-    address.sin_family = sa_family_t(AF_INET)
-    address.sin_port = wanted.bigEndian
-    address.sin_addr.s_addr = INADDR_LOOPBACK.bigEndian
-    var length = socklen_t(MemoryLayout<sockaddr_in>.size)
+  private func listen(on host: IPAddress, port wanted: UInt16) throws(SystemError) {
+    var (address, length) = host.socketAddress
     let flags = LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE
+    // Both families have the port at the same place.
+    let portOffset = MemoryLayout<sockaddr_in>.offset(of: \.sin_port) ?? 2
     let listener = withUnsafeMutableBytes(of: &address) { bytes in
       let generic = bytes.baseAddress?.assumingMemoryBound(to: sockaddr.self)
+      bytes.storeBytes(of: wanted.bigEndian, toByteOffset: portOffset, as: UInt16.self)
       let listener = evconnlistener_new_bind(base, nil, nil, flags, -1, generic, Int32(length))
       if let listener { getsockname(evconnlistener_get_fd(listener), generic, &length) }
+      port = UInt16(bigEndian: bytes.load(fromByteOffset: portOffset, as: UInt16.self))
       return listener
     }
     guard let listener else { throw SystemError("listen on", "port \(wanted)") }
-    port = UInt16(bigEndian: address.sin_port)
     socket = evhttp_bind_listener(http, listener)
   }
 
@@ -126,20 +126,29 @@ final class LoopbackServer {
       switch letter {
       case .response(let response, let ticket):
         guard let exchange = unanswered.removeValue(forKey: ticket) else { continue }
-        if response.isStream, !exchange.isOrphaned { streams.append(exchange) }
-        if !response.isStream {
+        if let listener = response.listener, !exchange.isOrphaned { streams.append((exchange, listener)) }
+        if response.listener == nil {
           exchange.allowSilence(seconds: Self.patienceSeconds)
           deadlines.start(for: exchange.connection)
         }
         exchange.send(response)
-      case .broadcast(let bytes):
-        let gone = streams.filter(\.isOrphaned)
-        streams.removeAll(where: \.isOrphaned)
-        for stream in gone { stream.finish() }
-        for stream in streams { stream.append(bytes) }
+      case .broadcast(let bytes, let name):
+        endStreams()
+        for stream in streams where name == nil || stream.listener.name == name { stream.exchange.append(bytes) }
       }
     }
     endIfStopped()
+  }
+
+  /// Ends those whose clients have gone, or may listen no more.
+  private func endStreams() {
+    streams.removeAll { exchange, listener in
+      guard exchange.isOrphaned || !listener.isAdmitted() else { return false }
+      exchange.allowSilence(seconds: Self.patienceSeconds)
+      deadlines.start(for: exchange.connection)
+      exchange.finish()
+      return true
+    }
   }
 
   private func stop(on signal: Int32) {
