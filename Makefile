@@ -24,7 +24,7 @@ build: packages
 
 packages:
 	@Scripts/need git gcc g++ pkg-config libgit2-dev libsqlite3-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libevent-dev
-	@Scripts/need libcurl4-openssl-dev
+	@Scripts/need libcurl4-openssl-dev libminizip-dev libexpat1-dev
 
 demo: build
 	PATH="$(CURDIR)/$(RELEASE)/release:$$PATH" Examples/demo.sh
@@ -42,7 +42,7 @@ test: test-build $(if $(OPTIMIZED),harness)
 	$(if $(OPTIMIZED),$(QUICKLY)) swift test --skip-build --disable-xctest
 
 test-integration: dist $(VENV)/ready $(OLD_MCP_VENV)/ready
-	@Scripts/need chromium fonts-dejavu-core jq zsh fish man-db
+	@Scripts/need chromium fonts-dejavu-core jq zsh fish man-db curl systemd
 	@Scripts/fetch-servers .build/tools
 	$(VENV)/bin/pytest -q -p no:cacheprovider -n 3 --dist loadfile Tests/Integration
 
@@ -64,6 +64,7 @@ lint: $(VENV)/ready
 	grep -hv '^import ' $(ASSETS)/*.js | $(ESLINT) --stdin
 	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --skipLibCheck $(ASSETS)/*.js
 	cc -Wall -Wextra -Werror -fsyntax-only Sources/CTransitLibgit2/*.c Sources/CTransitSystem/shim.h Sources/CTransitCurl/shim.h
+	cc -Wall -Werror -fsyntax-only Sources/CTransitWorkbook/shim.h
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
@@ -79,6 +80,7 @@ bench: build $(VENV)/ready
 	$(BUILD_RELEASE) --product transit-bench
 	$(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
 	$(if $(filter browser,$(or $(SCENARIOS),browser)),$(VENV)/bin/python Tests/Bench/browser.py $(TRANSIT))
+	$(if $(filter team,$(or $(SCENARIOS),team)),$(VENV)/bin/python Tests/Bench/team.py $(TRANSIT))
 
 soak: test-build harness
 	$(BUILD_RELEASE) --product transit-merge-soak

@@ -21,6 +21,9 @@ let cLibraries: [Target] = [
     providers: [.apt(["libcmark-gfm-dev", "libcmark-gfm-extensions-dev"]), .brew(["cmark-gfm"])]),
   .systemLibrary(
     name: "CTransitEvent", pkgConfig: "libevent", providers: [.apt(["libevent-dev"]), .brew(["libevent"])]),
+  .systemLibrary(
+    name: "CTransitWorkbook", pkgConfig: "minizip",
+    providers: [.apt(["libminizip-dev", "libexpat1-dev"]), .brew(["minizip"])]),
   .systemLibrary(name: "CTransitCurl"),
 ]
 
@@ -38,7 +41,7 @@ let modules: [Target] = [
   module("System", uses: [], c: ["System"]),
   module("Core", uses: ["System"], c: ["Markdown"]),
   module("Git", uses: ["System"], c: ["Libgit2"]),
-  module("Kit", uses: ["System", "Core", "Git"], c: ["SQLite"]),
+  module("Kit", uses: ["System", "Core", "Git"], c: ["SQLite", "Workbook"]),
   module("Bridge", uses: library, c: ["Curl"]),
   module("API", uses: library),
   module(
@@ -63,7 +66,7 @@ let tests: [Target] = [
   .executableTarget(name: "transit-harness", dependencies: targets(everything), path: "Tests/Harness"),
   .executableTarget(
     name: "transit-bench", dependencies: targets(library + ["API", "Terminal"]), path: "Tests/Bench",
-    exclude: ["browser.py"]),
+    exclude: ["browser.py", "team.py"]),
   .target(
     name: "TransitMergeModel", dependencies: targets(["System", "Core"]), path: "Tests/MergeModel",
     exclude: ["mutants.txt"]),

@@ -5,6 +5,9 @@ on: pull_request
 permissions:
   contents: read
   pull-requests: write
+defaults:
+  run:
+    shell: bash # Only then does a failure within a pipe fail the step.
 jobs:
   tasks:
     runs-on: ubuntu-24.04

@@ -9,6 +9,9 @@ permissions:
   contents: write
   issues: write
 concurrency: transit-bridge
+defaults:
+  run:
+    shell: bash # Only then does a failure within a pipe fail the step.
 jobs:
   bridge:
     runs-on: ubuntu-24.04
@@ -29,12 +32,27 @@ jobs:
           git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
           transit bridge add github "$GITHUB_REPOSITORY" --url "$GITHUB_API_URL"
           git config "transit-bridge.$GITHUB_REPOSITORY.confirmed" true
+      - name: Restore the copy of the issues
+        # With it, a job asks only for what has changed, and goes on where the last one stopped.
+        uses: actions/cache/restore@v4
+        with:
+          path: .git/transit/bridge/*.json
+          key: transit-bridge-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: transit-bridge-
       - name: Exchange changes
+        timeout-minutes: 25
         env:
           GH_TOKEN: ${{ github.token }}
+          GH_ENTERPRISE_TOKEN: ${{ github.token }}
         run: |
           transit sync
           transit bridge sync
       - name: Publish the tasks
         if: ${{ !cancelled() }}
         run: transit sync
+      - name: Save the copy of the issues
+        if: ${{ always() }}
+        uses: actions/cache/save@v4
+        with:
+          path: .git/transit/bridge/*.json
+          key: transit-bridge-${{ github.run_id }}-${{ github.run_attempt }}

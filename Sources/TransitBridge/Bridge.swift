@@ -5,7 +5,7 @@ import TransitSystem
 /// A repository on a forge that this clone exchanges issues with. It is kept in git config, never in the store.
 package struct Bridge {
   private static let section = "transit-bridge"
-  private static let keys = ["forge", "url", "project", "confirmed"]
+  private static let keys = ["forge", "url", "project", "confirmed", "id"]
 
   package let kind: ForgeKind
   /// `owner/name`.
@@ -15,9 +15,11 @@ package struct Bridge {
   package let projectID: RecordID
   /// Whether someone has agreed to a sync that writes to the forge.
   package internal(set) var isConfirmed = false
+  /// The forge's id for the repository, once it has been reached. Another can take its name.
+  var repositoryID: Int?
 
   init(_ kind: ForgeKind, repository: String, url: String?, projectID: RecordID) throws(TransitError) {
-    guard Self.isRepositoryName(repository) else {
+    guard Self.isRepositoryName(repository, on: kind) else {
       let shown = repository.contains("@") ? "That" : repository.quoted
       throw .invalid("\(shown) does not name a repository. Expected OWNER/REPO, with the host in --url.")
     }
@@ -34,13 +36,20 @@ package struct Bridge {
 
   var apiURL: String {
     if kind == .github, endpoint.url == "https://github.com", let usual = kind.usualURL { return usual }
-    return kind == .gitea && !endpoint.path.hasSuffix("/api/v1") ? endpoint.url + "/api/v1" : endpoint.url
+    return endpoint.path.hasSuffix(kind.apiPath) ? endpoint.url : endpoint.url + kind.apiPath
   }
 
-  static func isRepositoryName(_ text: String) -> Bool {
+  /// The host that people know it by.
+  var site: String {
+    kind == .github ? endpoint.authority.removingPrefix("api.") ?? endpoint.authority : endpoint.authority
+  }
+  var tokenVariables: [String] { kind.tokenVariables(for: site.pieces(separatedBy: ":")[0]) }
+
+  static func isRepositoryName(_ text: String, on kind: ForgeKind) -> Bool {
     let parts = text.pieces(separatedBy: "/")
     let isPlain = text.utf8.allSatisfy { $0.isASCIIAlphanumeric || "/-._".utf8.contains($0) }
-    return isPlain && parts.count == 2 && !parts.contains { ["", ".", ".."].contains($0) }
+    return isPlain && (parts.count == 2 || (kind == .gitlab && parts.count > 2))
+      && !parts.contains { ["", ".", ".."].contains($0) }
   }
 
   func mirrorFile(in layout: RepositoryLayout) -> String {
@@ -68,14 +77,20 @@ extension Bridge {
           + "transit bridge remove \(name.printable.shellWord)")
     }
     isConfirmed = config.flag(Self.key("confirmed", of: name)) == true
+    repositoryID = Int(value("id"))
   }
 
   /// The key `forge` goes last, since that is what makes a bridge exist.
   func save(in git: Repository) throws {
     try git.configure(Self.key("confirmed", of: repository), isConfirmed ? "true" : nil)
+    try saveID(in: git)
     try git.configure(Self.key("url", of: repository), url)
     try git.configure(Self.key("project", of: repository), projectID.description)
     try git.configure(Self.key("forge", of: repository), kind.rawValue)
+  }
+
+  func saveID(in git: Repository) throws {
+    try git.configure(Self.key("id", of: repository), repositoryID.map(String.init))
   }
 
   static func remove(named name: String, from git: Repository) throws {

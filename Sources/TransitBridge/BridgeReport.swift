@@ -44,6 +44,8 @@ package struct BridgeReport {
   package internal(set) var pushed: [Change] = []
   /// The named tasks of a publication that had an issue with nothing to send.
   package internal(set) var unchanged: [Change] = []
+  /// A sentence for each label and milestone that has followed the forge's to a new name.
+  package internal(set) var renames: [String] = []
   /// A sentence for each value that lost, and is superseded.
   package internal(set) var conflicts: [String] = []
   /// A sentence for each thing that could not be exchanged.
@@ -53,6 +55,7 @@ package struct BridgeReport {
     Self.join(other.pulled, into: &pulled)
     Self.join(other.pushed, into: &pushed)
     unchanged += other.unchanged
+    renames += other.renames
     conflicts += other.conflicts
     let known = Set(problems)
     problems += other.problems.filter { !known.contains($0) }

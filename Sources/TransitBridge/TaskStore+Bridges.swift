@@ -77,6 +77,19 @@ extension TaskStore {
     }
   }
 
+  /// Joins a task to an issue that exists.
+  package func link(_ task: TaskReference, toIssue number: Int, in repository: String?, options: BridgeOptions) throws
+    -> BridgeReport
+  {
+    try bridging { transactor in
+      let git = try transactor.context.store.git
+      let record = try transactor.rehearse { try $0.task(task) }
+      let bridge = try Self.bridge(
+        for: record, among: git.bridgeNames(fitting: repository).map { try Bridge(named: $0, in: git) })
+      return try BridgeRun(bridge, transactor: transactor, options: options).link(record.id, to: number)
+    }
+  }
+
   private static func bridge(for task: TaskRecord, among bridges: [Bridge]) throws -> Bridge {
     let linked = IssueLink(of: task).flatMap { link in bridges.first { $0.repository.isSameName(as: link.repository) } }
     if let linked { return linked }

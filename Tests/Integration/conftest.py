@@ -128,8 +128,8 @@ def serve():
 
     started = []
 
-    def start(clone, *options):
-        started.append(Served(clone, *options))
+    def start(clone, *options, port=0):
+        started.append(Served(clone, *options, port=port))
         return started[-1]
 
     yield start

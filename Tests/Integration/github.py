@@ -24,6 +24,10 @@ class GitHub(Server):
         self.issues = {}
         self.comments = []
         self.milestones = []
+        self.labels = []
+        self.serials = itertools.count(500)
+        self.spacing = 1
+        self.most_comments = 30_000
         self.gone = {}
         self.statuses = []
         self.versions = ["2022-11-28", "2026-03-10"]
@@ -45,7 +49,7 @@ class GitHub(Server):
         self.issues[number] |= values | {"updated_at": stamp()}
 
     def comment(self, number, body, author="visitor", age=0):
-        serial = 500 + len(self.comments)
+        serial = next(self.serials)
         comment = {"id": serial, "node_id": f"IC_{serial}", "body": body, "user": {"login": author}}
         comment |= {"created_at": stamp(age), "updated_at": stamp(age)}
         self.comments.append(comment | {"issue_url": f"{self.url}{REPOSITORY}/issues/{number}"})
@@ -55,6 +59,36 @@ class GitHub(Server):
     def remove(self, number, status):
         del self.issues[number]
         self.gone[number] = status
+
+    def label_id(self, name):
+        if name not in self.labels:
+            self.labels.append(name)
+        return self.labels.index(name) + 1
+
+    def milestone(self, title):
+        if title not in [each["title"] for each in self.milestones]:
+            number = len(self.milestones) + 1
+            self.milestones.append({"id": 300 + number, "number": number, "title": title})
+        return next(each for each in self.milestones if each["title"] == title)
+
+    def rename_label(self, old, new):
+        self.labels[self.label_id(old) - 1] = new
+        for issue in self.issues.values():
+            issue["labels"] = [new if name == old else name for name in issue["labels"]]
+
+    def rename_milestone(self, old, new):
+        self.milestone(old)["title"] = new
+        for issue in self.issues.values():
+            issue["milestone"] = new if issue["milestone"] == old else issue["milestone"]
+
+    def change_comment(self, serial, body):
+        """None deletes it."""
+        (comment,) = [each for each in self.comments if each["id"] == serial]
+        comment |= {"body": body, "updated_at": stamp()}
+        if body is None:
+            self.comments.remove(comment)
+        self.edit(int(comment["issue_url"].split("/")[-1]))
+        return comment
 
     # The API.
 
@@ -74,12 +108,24 @@ class GitHub(Server):
         if user is None and ("Authorization" in request.headers or request.method != "GET"):
             return 401, {}, {"message": "Bad credentials"}
         if request.method != "GET":
-            assert time.monotonic() - self.last_write >= 1, "writes must be a second apart"
+            assert time.monotonic() - self.last_write >= self.spacing, "writes must be a second apart"
             self.last_write = time.monotonic()
         path = request.path.replace("/repositories/77", REPOSITORY).removeprefix(REPOSITORY)
         if match := re.fullmatch(r"/issues/(\d+)(.*)", path):
             return self.route_issue(request, int(match[1]), match[2], user)
+        match request.method, *path.split("/")[1:]:
+            case "PATCH" | "DELETE", "issues", "comments", serial:
+                comment = self.change_comment(int(serial), (request.json or {}).get("body"))
+                return (200, {}, comment) if request.method == "PATCH" else (204, {}, b"")
+            case "PATCH", "labels", name:
+                self.rename_label(unquote(name), request.json["new_name"])
+                return 200, {}, {}
+            case "PATCH", "milestones", number:
+                self.rename_milestone(self.milestones[int(number) - 1]["title"], request.json["title"])
+                return 200, {}, {}
         match request.method, path:
+            case "GET", "/labels":
+                return self.page(request, path, [{"id": self.label_id(name), "name": name} for name in self.labels])
             case "GET", "/user":
                 is_app = user.endswith("[bot]")
                 return (403, {}, {"message": "Not accessible by integration"}) if is_app else (200, {}, {"login": user})
@@ -94,15 +140,15 @@ class GitHub(Server):
                 issue = self.open(request.json["title"], author=user, age=0, body=request.json.get("body"))
                 return 201, {}, self.show(issue)
             case "GET", "/issues/comments":
-                return self.page(request, path, self.comments)
+                order = "updated_at" if request.query.get("sort") == "updated" else "id"
+                changed = [each for each in self.comments if each["updated_at"] >= request.query.get("since", "")]
+                return self.page(request, path, sorted(changed, key=lambda each: each[order])[: self.most_comments])
             case "GET", "/assignees":
                 return self.page(request, path, [{"login": login} for login in ASSIGNABLE])
             case "GET", "/milestones":
                 return self.page(request, path, self.milestones)
             case "POST", "/milestones":
-                number = len(self.milestones) + 1
-                self.milestones.append({"id": 300 + number, "number": number, "title": request.json["title"]})
-                return 201, {}, self.milestones[-1]
+                return 201, {}, self.milestone(request.json["title"])
         return super().answer(request)
 
     def route_issue(self, request, number, rest, user):
@@ -117,6 +163,16 @@ class GitHub(Server):
                 return 200, {}, self.comments_on(number)
             case "GET", "dependencies", "blocked_by":
                 return 200, {}, [self.show(self.issues[blocker]) for blocker in issue["blockers"]]
+            case "POST", "comments" if len(request.json["body"]) > 65536:
+                return 422, {}, {"message": "Body is too long"}
+            case "POST", "labels" if max(map(len, request.json["labels"])) > 50:
+                return 422, {}, {"message": "Name is too long"}
+            case ("PATCH",) if "Copilot" in request.json.get("assignees", []):
+                return 422, {}, {"message": "Validation Failed"}
+            case "POST" | "DELETE", "assignees":
+                named = [login for login in request.json["assignees"] if login in ASSIGNABLE and user != "reader"]
+                others = [login for login in issue["assignees"] if login not in named]
+                issue["assignees"] = named + others if request.method == "POST" else others
             case "POST", "comments":
                 return 201, {}, self.comment(number, request.json["body"], author=user)
             case ("PATCH",) if user != "reader" or issue["author"] == user:
@@ -160,12 +216,12 @@ class GitHub(Server):
         return {key: value for key, value in issue.items() if key not in ["author", "parent", "blockers"]} | {
             "html_url": f"{self.url}/acme/site/issues/{issue['number']}",
             "user": {"login": issue["author"]},
-            "labels": [{"name": name} for name in issue["labels"]],
+            "labels": [{"id": self.label_id(name), "name": name} for name in issue["labels"]],
             "assignees": [{"login": login} for login in issue["assignees"]],
-            "milestone": issue["milestone"] and {"title": issue["milestone"]},
+            "milestone": issue["milestone"] and self.milestone(issue["milestone"]),
             "comments": len(self.comments_on(issue["number"])),
             "parent_issue_url": issue["parent"] and f"{issues}/{issue['parent']}",
-            "issue_dependencies_summary": {"total_blocked_by": len(issue["blockers"])},
+            "issue_dependencies_summary": {"total_blocked_by": issue.get("lagging_count", len(issue["blockers"]))},
         }
 
     def page(self, request, path, items):

@@ -61,7 +61,7 @@ class Server:
                 self.end_headers()
                 self.wfile.write(content)
 
-            do_GET = do_POST = do_PATCH = do_DELETE = serve
+            do_GET = do_POST = do_PATCH = do_PUT = do_DELETE = serve
 
             def log_message(self, *arguments):
                 pass

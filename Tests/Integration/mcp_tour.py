@@ -17,7 +17,7 @@ def as_sent(model):
 async def tour(client, folder, env):
     """The store in `folder` has the project Web and a remote. `env` finds `transit`."""
     tools = {tool["name"]: tool for tool in as_sent(await client.list_tools())["tools"]}
-    assert len(tools) == 24
+    assert len(tools) == 25
     called = set()
 
     async def call(tool, /, **arguments):

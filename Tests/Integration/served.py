@@ -8,12 +8,13 @@ from urllib.parse import parse_qs, urlsplit
 
 
 class Served:
-    def __init__(self, clone, *options):
-        command = ["transit", "serve", "--port", "0", "--json", *options]
+    def __init__(self, clone, *options, port=0):
+        command = ["transit", "serve", "--port", str(port), "--json", *options]
         self.process = subprocess.Popen(command, cwd=clone.path, env=clone.env, stdout=subprocess.PIPE, text=True)
         self.url = json.loads(self.process.stdout.readline())["url"]
-        self.port = urlsplit(self.url).port
-        (self.token,) = parse_qs(urlsplit(self.url).query)["token"]
+        self.port = port or urlsplit(self.url).port
+        # A team's server has no token of its own.
+        (self.token,) = parse_qs(urlsplit(self.url).query).get("token", [""])
 
     def request(self, method, path, body=None, **headers):
         """Sends the token, unless the header Authorization is given as None."""

@@ -358,3 +358,57 @@ def test_a_password_from_the_credential_helper_signs_in(repo, ana, site, gitea):
     )
     repo.sh("git config credential.helper store; transit add One; transit bridge publish 1")
     assert site.issue(1)["user"]["login"] == "maintainer"
+
+
+def test_a_renamed_repository_is_the_same_one(pair, site, gitea):
+    ana, ben = pair
+    ana.sh("transit add One -d Text; transit bridge publish 1; transit comment 1 Note; transit bridge sync --yes")
+    sync(ben)
+    meet(ana, ben)
+    old = site.name.split("/")[1]
+    gitea.call("maintainer", "PATCH", f"repos/{site.name}", {"name": f"{old}-renamed"})
+    gitea.call("maintainer", "POST", "user/repos", {"name": old})
+    site.open("A stranger")
+    assert sync(ben)["pushed"] == 0
+    assert ben.json("list --fields description,issue") == [{"description": "Text", "issue": f"{site.name}-renamed#1"}]
+    assert texts(ben, 1) == ["Note"]
+
+
+def test_a_cycle_that_gitea_refuses_holds_up_nothing(ana, site):
+    for title in ["One", "Two", "Three"]:
+        site.open(title)
+    sync(ana)
+    ana.sh("transit edit 1 --blocked-by 2; transit edit 3 --name Third")
+    owner, name = site.name.split("/")
+
+    def close_the_cycle(request, proceed):
+        if request.method == "POST":
+            site.call("POST", "issues/2/dependencies", {"owner": owner, "repo": name, "index": 1})
+        return proceed()
+
+    site.relay.intercept = close_the_cycle
+    assert "may make a cycle" in " ".join(sync(ana)["warnings"])
+    assert site.issue(3)["title"] == "Third"
+    site.relay.requests.clear()
+    sync(ana)
+    assert site.relay.writes == []
+
+
+def test_an_attachment_is_linked(ana, site, gitea):
+    site.open("Crash")
+    note = site.call("POST", "issues/1/comments", {"body": "See this"})["id"]
+    for place in ["1", f"comments/{note}"]:
+        url = f"http://127.0.0.1:{gitea.port}/api/v1/repos/{site.name}/issues/{place}/assets"
+        ana.sh(f'echo log > ~/a.txt; curl -fsS -H "Authorization: token $GITEA_TOKEN" -F attachment=@$HOME/a.txt {url}')
+    sync(ana)
+    assert len([text for text in texts(ana, 1) if text.startswith("Attached [a") and "/attachments/" in text]) == 2
+    assert counts(sync(ana)) == [0, 0, 0]
+
+
+def test_closing_ten_issues_takes_three_pushes(ana, site, home):
+    for number in range(10):
+        site.open(f"Issue {number}")
+    sync(ana)
+    ana.sh("transit done $(seq 10); git config remote.origin.receivepack 'echo >> ~/pushes; git-receive-pack'")
+    assert counts(sync(ana)) == [0, 10, 0]
+    assert home.sh("wc -l < pushes") == "3"

@@ -7,7 +7,7 @@ import time
 import pytest
 import yaml
 from conftest import ROOT, TOOLS, Clone
-from github import GitHub
+from github import GitHub, stamp
 from loopback import Server
 
 WORKFLOW = ROOT / "Examples/github-bridge.yml"
@@ -22,7 +22,7 @@ def github():
 @pytest.fixture
 def ana(repo, github):
     repo.sh(f"transit bridge add github acme/site --url {github.url}")
-    return Clone(repo.path, repo.env | {"GH_TOKEN": "ana-token"})
+    return Clone(repo.path, repo.env | {"GH_ENTERPRISE_TOKEN": "ana-token"})
 
 
 def sync(clone, options="--yes"):
@@ -90,7 +90,7 @@ def test_a_dropped_assignee_is_kept_here_and_can_be_retried(ana, github):
     github.open("Crash", author="reader")
     sync(ana)
     ana.sh("transit edit 1 --assignee ben")
-    reader = Clone(ana.path, ana.env | {"GH_TOKEN": "reader-token"})
+    reader = Clone(ana.path, ana.env | {"GH_ENTERPRISE_TOKEN": "reader-token"})
     assert "ignored or altered the assignee" in sync(reader)["warnings"][0]
     github.last_write = 0
     assert sync(ana, "--full")["pushed"] == 1
@@ -226,7 +226,10 @@ def test_the_token_follows_no_link_or_redirect_to_another_host(ana, github):
 
 
 def test_each_failure_has_its_own_message(ana, github):
-    assert "rejected the token from GH_TOKEN" in ana.attempt("transit bridge sync", GH_TOKEN="wrong").stderr
+    assert (
+        "rejected the token from GH_ENTERPRISE_TOKEN"
+        in ana.attempt("transit bridge sync", GH_ENTERPRISE_TOKEN="wrong").stderr
+    )
     ana.sh(f"transit bridge add github acme/private --url {github.url}")
     assert "has no access to acme/private" in ana.json("bridge sync acme/private")["hint"]
     github.versions = []
@@ -247,13 +250,13 @@ def test_the_token_is_looked_for_in_order(repo, ana, github):
         repo.attempt("PATH=~/bin:$PATH transit bridge sync", **env)
         return github.requests[-1].headers["Authorization"]
 
-    assert token_used(GITEA_TOKEN="other-forge") is None
+    assert token_used(GITEA_TOKEN="other-forge", GH_TOKEN="for-github.com", GITHUB_TOKEN="that-too") is None
     repo.sh("git config credential.helper '!printf \"username=x\\npassword=helper\\n\" #'")
     assert token_used() == "Bearer helper"
     repo.sh("mkdir ~/bin; printf '#!/bin/sh\\necho from-gh' > ~/bin/gh; chmod +x ~/bin/gh")
     assert token_used() == "Bearer from-gh"
-    assert token_used(GITHUB_TOKEN="second") == "Bearer second"
-    assert token_used(GITHUB_TOKEN="second", GH_TOKEN="first") == "Bearer first"
+    assert token_used(GITHUB_ENTERPRISE_TOKEN="second") == "Bearer second"
+    assert token_used(GITHUB_ENTERPRISE_TOKEN="second", GH_ENTERPRISE_TOKEN="first") == "Bearer first"
 
 
 def test_libcurl_is_not_linked(home):
@@ -266,13 +269,23 @@ def test_the_scheduled_example_is_a_valid_workflow(home):
 
 def test_the_scheduled_example_keeps_fresh_clones_bridged(repo, home, github):
     steps = yaml.safe_load(WORKFLOW.read_text())["jobs"]["bridge"]["steps"]
-    script = "\n".join(step["run"] for step in steps[2:])
+    script = "\n".join(step["run"] for step in steps[2:] if "run" in step)
+    (kept,) = {step["with"]["path"] for step in steps if step.get("uses", "").startswith("actions/cache")}
 
     def run_workflow():
-        env = {"GH_TOKEN": "app-token", "GITHUB_REPOSITORY": "acme/site", "GITHUB_API_URL": github.url, "CI": "true"}
-        home.sh(f"rm -rf job; git clone -q remote.git job; cd job\n{script}", **env)
+        env = {
+            "GH_ENTERPRISE_TOKEN": "app-token",
+            "GITHUB_REPOSITORY": "acme/site",
+            "GITHUB_API_URL": github.url,
+            "CI": "true",
+        }
+        github.requests.clear()
+        home.sh("rm -rf job; git clone -q remote.git job; if [ -e cache.tar ]; then tar -C job -xf cache.tar; fi")
+        home.sh(f"cd job\n{script}\ntar -cf ../cache.tar {kept}", **env)
 
-    github.open("Crash")
+    github.page_size = 2
+    for number in range(20):
+        github.open(f"Old {number}", age=90_000 - number)
     run_workflow()
     repo.sh("transit sync; transit comment 1 Fixed; transit done 1; transit sync")
     run_workflow()
@@ -280,4 +293,65 @@ def test_the_scheduled_example_keeps_fresh_clones_bridged(repo, home, github):
     run_workflow()
     assert github.issues[1]["state"] == "closed"
     assert len(github.comments) == 1
+    assert len(github.requests) <= 5
     assert home.sh("git -C remote.git for-each-ref") == tips
+
+
+def test_blockers_are_read_though_their_count_lags(ana, github):
+    github.open("First")
+    github.open("Later", blockers=[1], lagging_count=0)
+    sync(ana)
+    github.issues[2]["updated_at"] = github.issues[2]["created_at"]
+    ana.sh("rm .git/transit/bridge/*.json")
+    assert sync(ana)["pulled"] == 0
+    assert ana.json("show 2")["blocked"]
+
+
+def test_a_bot_among_the_assignees_stays(ana, github):
+    github.open("Crash", assignees=["ben", "Copilot"])
+    sync(ana)
+    ana.sh("transit edit 1 --assignee cho")
+    assert sync(ana)["warnings"] == []
+    assert github.issues[1]["assignees"] == ["cho", "Copilot"]
+
+
+def test_comments_past_the_end_of_the_list_come_in(ana, github):
+    github.page_size, github.most_comments = 3, 6
+    github.open("Crash")
+    for number in range(12):
+        github.comment(1, f"Note {number}", age=3000 - number)
+    sync(ana)
+    assert len(ana.json("show 1")["comments"]) == 12
+    assert not any(request.path.endswith("/issues/1/comments") for request in github.requests)
+
+
+def test_a_comment_that_is_too_long_is_reported_once(ana, github):
+    github.open("Crash")
+    sync(ana)
+    ana.sh("printf %070000d 0 | transit comment 1 -; transit comment 1 Short")
+    assert "too long" in sync(ana)["warnings"][0]
+    assert sync(ana)["warnings"] == []
+    assert [len(github.writes), len(github.comments)] == [2, 1]
+
+
+def test_it_stops_at_500_creations_an_hour(ana, github):
+    ana.sh("transit add One; transit add Two; transit bridge sync")
+    (file,) = ana.path.glob(".git/transit/bridge/*.json")
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"creations": [stamp(60)] * 499}))
+    assert "used up for" in ana.json("bridge publish 1 2")["hint"]
+    assert [list(github.issues), ana.json("show 1")["issue"]] == [[1], "acme/site#1"]
+
+
+def test_a_count_of_the_open_issues_goes_on_where_it_stopped(ana, github):
+    github.page_size = 1
+    for title in "ABCD":
+        github.open(title)
+    sync(ana)
+    github.remove(4, 410)
+    limit = 403, {"x-ratelimit-remaining": 0, "x-ratelimit-reset": int(time.time()) + 3000}, {}
+    github.intercept = lambda request, proceed: limit if request.query.get("after") == "2" else proceed()
+    assert "rate limit" in ana.json("bridge sync")["hint"]
+    github.intercept = lambda request, proceed: proceed()
+    github.requests.clear()
+    assert "was deleted" in sync(ana)["warnings"][0]
+    assert "1" not in [request.query.get("after") for request in github.requests]

@@ -17,7 +17,7 @@ def github():
 
 def bridged(clone, github, user):
     clone.sh(f"transit bridge add github acme/site --url {github.url} -p Web")
-    return Clone(clone.path, clone.env | {"GH_TOKEN": f"{user}-token"})
+    return Clone(clone.path, clone.env | {"GH_ENTERPRISE_TOKEN": f"{user}-token"})
 
 
 @pytest.fixture

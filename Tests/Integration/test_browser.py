@@ -70,6 +70,7 @@ def test_the_page_filters_opens_and_fits_a_phone(page, repo):
     [
         ("show_board", {}, 1),
         ("get_task", {"task": {"displayId": 1}}, 1),
+        ("get_task", {"task": 1, "fields": ["displayId", "name"]}, 1),
         ("create_task", {"project": "Web", "name": HOSTILE, "type": "bug"}, 3),
     ],
 )

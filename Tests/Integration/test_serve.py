@@ -79,7 +79,7 @@ def test_it_listens_on_loopback_only(server):
 def test_bad_clients_are_refused_and_hold_up_no_one(server):
     start = f"POST /api/intent/query-tasks HTTP/1.1\r\nHost: 127.0.0.1:{server.port}\r\n"
     stalled = [server.connect(start + ending) for ending in ["", "Content-Length: 9\r\n\r\n{"] * 20]
-    assert server.connect(start + f"Content-Length: {(8 << 20) + 1}\r\n\r\n").recv(12) == b"HTTP/1.1 413"
+    assert server.connect(start + f"Content-Length: {(16 << 20) + 1}\r\n\r\n").recv(12) == b"HTTP/1.1 413"
     assert server.connect("\0 nonsense\r\n\r\n").recv(12) == b"HTTP/1.1 400"
     assert server.request("POST", "/api/intent/query-tasks", b"\xff{").status == 400
     assert server.intent("query-tasks", {})[0] == 200

@@ -143,7 +143,7 @@ import TransitSystem
     let list = replies[cases.count + 1]["result"]
     #expect(wrongType["isError"] == true)
     #expect(wrongType["content"].compactText.contains("INVALID_INPUT"))
-    #expect(list["tools"].array?.count == 24)
+    #expect(list["tools"].array?.count == 25)
     #expect(list["resultType"] == "complete")
     #expect(replies.last?["id"] == .number("12345678901234567890123"))
   }

@@ -54,7 +54,7 @@ import TransitKit
       ("edit 1", "--milestone=", ["--milestone=v1"]), ("milestone show", "", ["v1"]),
       ("list", "milestone:", ["milestone:v1"]), ("view remove", "", ["triage"]),
       ("done --where", "view:", ["view:triage"]), ("export", "view:", ["view:triage"]),
-      ("list --assignee", "", ["@me", "ana"]), ("bridge add", "", ["github", "gitea"]),
+      ("list --assignee", "", ["@me", "ana"]), ("bridge add", "", ["github", "gitea", "gitlab"]),
       ("bridge sync", "", ["acme/site"]), ("config project", "", ["Web"]),
       ("config autoCommit", "", ["true", "false"]),
       ("list --fields", "name,displ", ["name,displayId"]), ("help project add", "", []),
@@ -64,9 +64,13 @@ import TransitKit
     }
   }
 
-  /// `--from` and `--to` name a branch, a format or a bridge, whichever the command moves tasks between.
+  /// `--from` and `--to` name a branch, a format or a bridge, whichever the command moves tasks between. A watch goes on
+  /// `--since` a commit, and `attach` has to say what to `--remove`.
   @Test func anOptionIsSpelledAlikeInEveryCommand() {
-    let options = CommandTable.listed.flatMap(\.allOptions)
+    let exceptions = ["watch": "since", "attach": "remove"]
+    let options = CommandTable.listed.flatMap { command in
+      command.allOptions.filter { $0.name != exceptions[command.name] }
+    }
     for (name, uses) in Dictionary(grouping: options, by: \.name) where !["from", "to"].contains(name) {
       #expect(Set(uses.map(\.synopsis)).count == 1, "--\(name)")
     }

@@ -39,6 +39,20 @@ import TransitKit
     #expect(state.columns.joined().map(\.number) == [1])
   }
 
+  @Test func theInboxHasACountAndOpensItsTask() throws {
+    try a.sh("transit comment 3 'for @tester' --as bob")
+    var state = try board()
+    _ = state.handle(.inboxChanged(try a.store.inbox()))
+    #expect(state.screen.contains("Inbox (1)"))
+    try use(&state, "i\r")
+    #expect(state.screen.contains("for @tester") && !state.screen.contains("Inbox (1)"))
+    #expect(try a.store.inbox() == [])
+    try use(&state, "C\r!\u{13}")
+    #expect(try a.notes(on: 3) == ["for @tester!"])
+    try use(&state, "Cd")
+    #expect(try a.notes(on: 3) == [])
+  }
+
   @Test func aBrokenQueryKeepsTheLastAnswerAndSaysWhy() throws {
     var state = try board()
     try use(&state, "/label:ui")

@@ -30,10 +30,12 @@ extension HistoryEntry {
 extension TaskBackground {
   /// The keys that it adds to its task.
   package var fields: JSONObject {
-    [
+    var fields: JSONObject = [
       "commits": .array(commits.map(\.codeJSON)), "files": JSON(files), "releases": JSON(releases),
       "pullRequests": JSON(pullRequests),
       "reverted": .bool(revert != nil), "todos": .array(todos.map(\.json)),
     ]
+    fields["issueUrl"] = issueURL.map(JSON.string)
+    return fields
   }
 }

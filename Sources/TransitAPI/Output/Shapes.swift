@@ -115,7 +115,7 @@ enum TaskKeys {
       "fields", "branch", "depth", "unknownWords", "secondsInStatus", "confirmed", "claim", "context", "issue",
     ] + ofCode
   /// Those that only showing a task gives, since they take a look at the code.
-  static let ofCode = ["commits", "files", "releases", "pullRequests", "reverted", "todos"]
+  static let ofCode = ["commits", "files", "releases", "pullRequests", "reverted", "todos", "issueUrl"]
 }
 
 extension TaskField {

@@ -72,7 +72,8 @@ extension BridgeRun {
     func refusal(_ cause: String) -> TransitError {
       TransitError(.preconditionFailed, "Nothing was published, because \(task.handle) \(cause)")
     }
-    let formerNumbers = [pairing.broken[task.id]?.number, forgeTurn.book.receipts[task.id]?.number].compactMap { $0 }
+    let receipt = task.unknown[BridgeKeys.formerIssues] == nil ? forgeTurn.book.receipts[task.id] : nil
+    let formerNumbers = [pairing.broken[task.id]?.number, receipt?.number].compactMap { $0 }
     for number in formerNumbers {
       guard let absence = reader.mirror.absences[number], absence != .deleted else { continue }
       throw refusal("has the issue \(repository)#\(number), which \(absence.phrase). For another, add a new task.")
@@ -80,9 +81,9 @@ extension BridgeRun {
     if task.unknown[BridgeKeys.issue] != nil, pairing.broken[task.id] == nil {
       let link = IssueLink(of: task).map { "\($0.repository.printable)#\($0.number)" } ?? "one that cannot be read"
       throw refusal(
-        "already has an issue, \(link). To publish it anyway, remove \(BridgeKeys.issue.quoted) from its file.")
+        "already has an issue, \(link). To publish it anyway, first run: transit bridge unlink \(task.handle)")
     }
-    if let address = task.metadata[ImportKeys.url],
+    if task.unknown[BridgeKeys.formerIssues] == nil, let address = task.metadata[ImportKeys.url],
       let issue = reader.mirror.issues.values.first(where: { $0.url.isSameName(as: address) })
     {
       throw refusal("was imported from \(repository)#\(issue.number), which another task has. Use that task.")

@@ -29,10 +29,14 @@ final class BridgeRun {
     self.options = options
     options.onProgress("Contacting \(bridge.endpoint.authority)")
     let api = try RepositoryAPI(ForgeClient(for: bridge, in: store, monitor: transactor.writer.monitor))
-    let mirror = try Mirror(at: bridge.mirrorFile(in: store.git.layout), identity: api.identity)
+    let mirror = try Mirror(at: bridge.mirrorFile(in: store.git.layout), identity: api.identity + " " + api.name)
+    api.client.creations = mirror.creations
     account = try api.account()
     reader = MirrorReader(api: api, mirror: mirror, progress: options.onProgress)
-    forgeTurn = try ForgeTurn(for: api.name, on: bridge.kind, transactor: transactor)
+    forgeTurn = try ForgeTurn(for: reader, transactor: transactor)
+    guard bridge.repositoryID != api.id, !options.isDryRun else { return }
+    self.bridge.repositoryID = api.id
+    try self.bridge.saveID(in: store.git)
   }
 
   var repository: String { reader.api.name }
@@ -77,9 +81,11 @@ final class BridgeRun {
   func rehearse() throws -> Reconciliation {
     let first = try transactor.rehearse { try Reconciliation(bridgeContext, recording: [], in: $0) }
     let pairing = first.pairing
-    let doubtful = pairing.unseenNumbers + pairing.pairs.filter(pairing.isOutdated).map(\.issue.number)
+    let outdated = pairing.pairs.filter { pairing.isOutdated($0) || pairing.mayHaveLostBlockers($0) }.map(
+      \.issue.number)
+    let (short, doubtful) = (Set(first.shortOfComments), Set(pairing.unseenNumbers + outdated + first.shortOfComments))
     guard !doubtful.isEmpty else { return first }
-    for number in doubtful { try reader.reread(number) }
+    for number in doubtful.sorted() { try reader.reread(number, withComments: short.contains(number)) }
     return try transactor.rehearse { try Reconciliation(bridgeContext, recording: [], in: $0) }
   }
 
@@ -111,6 +117,7 @@ final class BridgeRun {
   /// Saves what `body` has read even if it fails, so that the next run goes on from there.
   func keepingMirror(_ body: () throws -> Void) throws -> BridgeReport {
     let outcome = Result { try body() }
+    reader.mirror.creations = reader.api.client.creations
     try reader.mirror.save()
     if case .failure = outcome {
       for sentence in report.conflicts + report.problems { monitor.warn(Message(sentence)) }

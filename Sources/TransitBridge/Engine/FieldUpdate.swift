@@ -34,14 +34,16 @@ struct FieldUpdate {
     }
     // Forges drop some changes without a word, so only a fresh reading shows what was taken.
     guard let after = try reader.reread(issue.number) else { return nil }
-    if outcome(in: after) != wanted { problems.append(try decline(refusal: refusal, noting: &delivery)) }
+    if case let taken = outcome(in: after), taken != wanted {
+      problems.append(try decline(taken: taken, refusal: refusal, noting: &delivery))
+    }
     try settle(as: after, revision: revision, noting: &delivery)
     return after
   }
 
   private var writer: FieldWriter {
     FieldWriter(
-      forge: api.forge, mirror: reader.mirror, accounts: forgeTurn.book.accounts, issueUpdate: issueUpdate, issue: issue
+      reader: reader, accounts: forgeTurn.book.accounts, issueUpdate: issueUpdate, issue: issue
     )
   }
 
@@ -67,8 +69,6 @@ struct FieldUpdate {
     var receipt = receipt
     receipt.attempts[field] = Receipt.Attempt(revision: revision, mark: try wanted.mark, issueUpdated: issue.updated)
     try keep(receipt)
-    // A killed clone may never run again, as in CI. For a closing or a reopening that is worth a push.
-    if field == .state { try forgeTurn.handIn() }
   }
 
   private func withdrawAttempt() throws {
@@ -97,11 +97,16 @@ struct FieldUpdate {
   }
 
   /// Notes a value that the forge did not take, and returns the warning.
-  private func decline(refusal: String?, noting delivery: inout Delivery) throws -> String {
+  private func decline(taken: [String], refusal: String?, noting delivery: inout Delivery) throws -> String {
     // A refusal to close or reopen passes, as when a blocker is closed, so it is tried again.
     let isFinal = field != .state || refusal == nil
-    if isFinal { delivery.declined[field] = try wanted.mark }
-    let subject = "the \(field.noun) of \(issueUpdate.task.handle)"
+    let items = field.isSet ? Set(wanted).symmetricDifference(taken).sorted() : []
+    if isFinal {
+      delivery.declined[field] = try (field.isSet ? items.map { [$0] } : [wanted]).map { try $0.mark }.joined(
+        separator: " ")
+    }
+    let which = items.map { field == .labels ? $0.quoted : "#" + $0 }.joined(separator: ", ")
+    let subject = "the \(field.noun) \(items.isEmpty ? "" : which + " ")of \(issueUpdate.task.handle)"
     let cause = refusal.map { "refused \(subject) (\($0))" } ?? "ignored or altered \(subject)"
     let advice = isFinal ? " To try again, run: transit bridge sync --full" : ""
     return "\(api.name)#\(issue.number) \(cause). The task keeps its own.\(advice)"

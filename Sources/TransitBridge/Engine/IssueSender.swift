@@ -6,13 +6,14 @@ import TransitSystem
 final class IssueSender {
   /// How long to wait before each look for a write whose answer was lost.
   static let pauses = [Duration.milliseconds(200), .seconds(1), .seconds(2)]
+  private static let statesAtOnce = 20
 
   /// What has been sent and not yet recorded in the store.
   private(set) var deliveries: [Delivery] = []
   private(set) var problems: [String] = []
   /// Whether an issue had changed again when its turn came, so that part of an update has to be merged afresh.
   private(set) var wasOvertaken = false
-  /// A refusal for want of access. The other updates still go.
+  /// A refusal for want of access, or the forge's own failure at one issue. The other updates still go.
   private(set) var denial: ForgeError?
 
   private let reader: MirrorReader
@@ -45,32 +46,73 @@ final class IssueSender {
   }
 
   func deliver(_ issueUpdates: [IssueUpdate]) throws {
-    for (position, issueUpdate) in Self.blockersFirst(issueUpdates).enumerated() {
-      reader.progress("Writing to issue \(position + 1) of \(issueUpdates.count)")
-      var delivery = Delivery(of: issueUpdate)
-      defer { deliveries.append(delivery) }
-      do {
-        try deliver(issueUpdate, noting: &delivery)
-      } catch let error as ForgeError where error.kind == .denied || error.kind == .missing {
-        denial = denial ?? error
-      }
+    deliveries = Self.blockersFirst(issueUpdates).map(Delivery.init)
+    for index in deliveries.indices {
+      reader.progress("Writing to issue \(index + 1) of \(deliveries.count)")
+      let update = deliveries[index].issueUpdate
+      try deliver(update.fields.filter { $0 != .state }, and: update.comments, at: index)
+    }
+    var rest = deliveries.indices.filter { deliveries[$0].issueUpdate.wanted[.state] != nil }[...]
+    while case let some = rest.prefix(Self.statesAtOnce), !some.isEmpty {
+      try deliverStates(at: some)
+      rest = rest.dropFirst(some.count)
     }
   }
 
-  private func deliver(_ issueUpdate: IssueUpdate, noting delivery: inout Delivery) throws {
-    guard var current = try reader.reread(issueUpdate.issue.number) else { return }
-    for comment in issueUpdate.comments where !current.isLocked {
-      guard try post(comment, of: issueUpdate) else { continue }
-      delivery.comments.append(comment.id)
-      var receipt = forgeTurn.receipt(of: issueUpdate.task.id, for: current)
-      receipt.comments.insert(comment.id)
-      forgeTurn.note(receipt, of: issueUpdate.task.id)
+  /// A killed clone may never run again, as in CI. So the others are told first of each closing and reopening, in one push.
+  private func deliverStates(at indices: ArraySlice<Int>) throws {
+    var announced: [Int: Receipt.Attempt] = [:]
+    func changeAttempt(at index: Int, _ change: (inout Receipt) throws -> Void) rethrows {
+      var receipt = forgeTurn.receipt(of: deliveries[index].issueUpdate.task.id, for: deliveries[index].issue)
+      try change(&receipt)
+      forgeTurn.note(receipt, of: deliveries[index].issueUpdate.task.id)
     }
-    if !delivery.comments.isEmpty, !issueUpdate.fields.isEmpty {
+    for index in indices {
+      guard let issue = mirror.issues[deliveries[index].issue.number],
+        let wanted = deliveries[index].issueUpdate.wanted[.state]
+      else { continue }
+      try changeAttempt(at: index) { receipt in
+        announced[index] = Receipt.Attempt(
+          revision: receipt.revision(after: deliveries[index].revision), mark: try wanted.mark,
+          issueUpdated: issue.updated)
+        receipt.attempts[.state] = announced[index]
+      }
+    }
+    // One that was begun has replaced its announcement.
+    defer {
+      for (index, attempt) in announced {
+        changeAttempt(at: index) { if $0.attempts[.state] == attempt { $0.attempts[.state] = nil } }
+      }
+    }
+    try forgeTurn.handIn()
+    for index in indices {
+      reader.progress("Closing or reopening issue \(deliveries[index].issue.number)")
+      try deliver([.state], and: [], at: index)
+    }
+  }
+
+  private func deliver(_ fields: [IssueField], and comments: [CommentUpdate], at index: Int) throws {
+    guard !fields.isEmpty || !comments.isEmpty else { return }
+    var delivery = deliveries[index]
+    defer { deliveries[index] = delivery }
+    do {
+      try deliver(fields, and: comments, noting: &delivery)
+    } catch let error as ForgeError where error.kind == .denied || error.kind == .missing || error.status == 500 {
+      denial = denial ?? error
+    }
+  }
+
+  private func deliver(_ fields: [IssueField], and comments: [CommentUpdate], noting delivery: inout Delivery) throws {
+    let issueUpdate = delivery.issueUpdate
+    guard
+      var current = try reader.reread(issueUpdate.issue.number, withComments: comments.contains { $0.remote != nil })
+    else { return }
+    for update in comments where !current.isLocked { try send(update, to: current, noting: &delivery) }
+    if !comments.isEmpty, !issueUpdate.fields.isEmpty {
       guard let commented = try reader.reread(current.number) else { return }
       current = commented
     }
-    for field in issueUpdate.fields {
+    for field in fields {
       guard current.isSame(as: issueUpdate.issue, in: field) else {
         wasOvertaken = true
         continue
@@ -83,26 +125,46 @@ final class IssueSender {
     }
   }
 
-  /// Returns whether the issue has the comment.
-  private func post(_ comment: TaskComment, of issueUpdate: IssueUpdate) throws -> Bool {
-    let number = issueUpdate.issue.number
+  private func send(_ update: CommentUpdate, to issue: ForgeIssue, noting delivery: inout Delivery) throws {
+    let (comment, task) = (update.comment, delivery.issueUpdate.task)
     do {
-      let posted = try once {
-        try api.comment(CommentMarker.body(of: comment), on: issueUpdate.issue)
-      } orFind: {
-        mirror.comments(on: number).first {
-          accounts.include($0.author) && CommentMarker.find(in: $0.body)?.id == comment.id
-        }
+      guard let remote = update.remote else {
+        try post(comment, on: issue)
+        var receipt = forgeTurn.receipt(of: task.id, for: issue)
+        receipt.comments.insert(comment.id)
+        forgeTurn.note(receipt, of: task.id)
+        return delivery.comments.append(comment.id)
       }
-      try monitor.checkpoint("comment-created")
-      mirror.put(posted)
-      return true
-    } catch let error as ForgeError where error.kind == .rejected {
+      guard mirror.comments(on: issue.number).contains(where: { $0.id == remote.id && $0.body == remote.body }) else {
+        wasOvertaken = true
+        return
+      }
+      let isSigned = CommentMarker.find(in: remote.body) != nil
+      let text = isSigned ? try CommentMarker.body(of: comment, replacing: remote.body) : comment.text.comparableText
+      if let edited = try api.change(remote, on: issue, to: comment.isDeleted ? nil : text) {
+        mirror.put(edited)
+      } else {
+        mirror.remove(remote)
+      }
+      delivery.comments.append(comment.id)
+    } catch let error as ForgeError where error.isAboutContent {
+      delivery.declinedComments[update.key] = try update.mark
       problems.append(
-        "\(api.name)#\(number) refused the comment \(comment.text.quoted) (\(error.reason)). "
-          + "It is tried again until its file is mended or removed.")
-      return false
+        "\(api.name)#\(issue.number) refused the comment \(comment.id.short) of \(task.handle) (\(error.reason)). "
+          + "It is sent again once it is edited, or by: transit bridge sync --full")
     }
+  }
+
+  private func post(_ comment: TaskComment, on issue: ForgeIssue) throws {
+    let posted = try once {
+      try api.comment(CommentMarker.body(of: comment), on: issue)
+    } orFind: {
+      mirror.comments(on: issue.number).first {
+        accounts.include($0.author) && CommentMarker.find(in: $0.body)?.id == comment.id
+      }
+    }
+    try monitor.checkpoint("comment-created")
+    mirror.put(posted)
   }
 
   /// Creates something. If the answer is lost, it looks for the thing, and never asks a second time.

@@ -9,7 +9,10 @@ struct IssueUpdate {
   /// The issue's values at that time.
   let before: IssueValues
   var wanted: IssueValues = [:]
-  var comments: [TaskComment] = []
+  var comments: [CommentUpdate] = []
+  /// The labels of which the new ones are only new names, and whether that is so of the milestone.
+  var renamedLabels: [String: String] = [:]
+  var renamesMilestone = false
 
   var fields: [IssueField] { IssueField.allCases.filter { wanted[$0] != nil } }
   var isEmpty: Bool { wanted.isEmpty && comments.isEmpty }
@@ -27,6 +30,16 @@ struct IssueUpdate {
   }
 }
 
+/// A comment that is to be posted, edited or deleted on the forge.
+struct CommentUpdate {
+  let comment: TaskComment
+  /// Nil for a new one.
+  var remote: ForgeComment?
+
+  var key: String { comment.id.description }
+  var mark: String { get throws { try [comment.text.comparableText].mark } }
+}
+
 /// What became of an update.
 struct Delivery {
   let issueUpdate: IssueUpdate
@@ -38,6 +51,7 @@ struct Delivery {
   /// The marks of the values that it did not wholly take.
   var declined: [IssueField: String] = [:]
   var comments: [RecordID] = []
+  var declinedComments: [String: String] = [:]
 
   init(of issueUpdate: IssueUpdate) {
     self.issueUpdate = issueUpdate
@@ -50,7 +64,8 @@ struct Delivery {
 
   func apply(to link: inout IssueLink) {
     link.agreed.merge(agreed) { $1 }
-    link.declined.merge(declined) { $1 }
+    link.declined.merge(declined) { $0 + " " + $1 }
+    link.declinedComments.merge(declinedComments) { $1 }
     link.sentComments.formUnion(comments)
     link.revision = max(link.revision, revision)
   }

@@ -28,9 +28,10 @@ struct PairMerge {
     self.translator = translator
     ours = try translator.values(of: task)
     link = IssueLink(to: pair.issue, in: bridgeContext.repository, on: bridgeContext.kind)
-    comments = try CommentMerge(of: task.id, in: translator.changes)
+    comments = try CommentMerge(of: task.id, with: pair.issue, in: translator.changes, trusting: bridgeContext.accounts)
   }
 
+  var isShortOfComments: Bool { comments.isShort }
   private var issue: ForgeIssue { pair.issue }
   private var issueName: String { bridgeContext.name(ofIssue: issue.number) }
 
@@ -45,8 +46,9 @@ struct PairMerge {
     let theirs = theirs
     var issueUpdate = IssueUpdate(task: task, issue: issue, revision: link.revision, before: theirs)
     let merged = try pullFields(from: theirs)
-    issueUpdate.wanted = try withoutDeclined(merged.filter { $0.value != theirs[$0.key] })
-    issueUpdate.comments = try pullComments()
+    issueUpdate.wanted = try withoutDeclined(merged.filter { $0.value != theirs[$0.key] }, from: theirs)
+    try noteRenames(in: &issueUpdate)
+    try pullComments(into: &issueUpdate)
     try holdBackWhatCannotGo(in: &issueUpdate)
     link.write(to: &task, asOf: issue)
     self.issueUpdate = issueUpdate.isEmpty ? nil : issueUpdate
@@ -57,7 +59,8 @@ struct PairMerge {
   private mutating func startLink() throws {
     switch pair.origin {
     case .linked(let stored):
-      link = stored
+      // Following a rename may have added to it.
+      link = IssueLink(of: task) ?? stored
       link.repository = bridgeContext.repository
     case .new:
       link.agreed = ours
@@ -152,21 +155,54 @@ struct PairMerge {
     conflicts.append("\(cause) the issue's stands.\(fate)")
   }
 
-  private mutating func withoutDeclined(_ wanted: IssueValues) throws -> IssueValues {
-    link.declined = try link.declined.filter { try wanted[$0.key]?.mark == $0.value }
-    return bridgeContext.options.isFull ? wanted : wanted.filter { link.declined[$0.key] == nil }
+  private mutating func withoutDeclined(_ wanted: IssueValues, from theirs: IssueValues) throws -> IssueValues {
+    var kept = wanted
+    for (field, marks) in link.declined {
+      let refused = Set(marks.pieces(separatedBy: " "))
+      let (value, other) = (wanted[field] ?? theirs[field] ?? [], theirs[field] ?? [])
+      let changes = field.isSet ? Set(value).symmetricDifference(other).map { [$0] } : wanted[field].map { [$0] } ?? []
+      let still = try changes.filter { try refused.contains($0.mark) }
+      link.declined[field] = try still.map { try $0.mark }.sorted().joined(separator: " ").nonEmpty
+      guard !still.isEmpty else { continue }
+      kept[field] = still.count == changes.count ? nil : Set(value).symmetricDifference(still.joined()).sortedSet
+    }
+    return bridgeContext.options.isFull ? wanted : kept
   }
 
-  /// Returns those of the task's comments that are to go out.
-  private mutating func pullComments() throws -> [TaskComment] {
-    for comment in bridgeContext.mirror.comments(on: issue.number) {
-      try comments.pull(comment, trusting: bridgeContext.accounts)
+  /// Finds what the forge is to rename, and keeps the ids by which a later run can tell.
+  private mutating func noteRenames(in issueUpdate: inout IssueUpdate) throws {
+    let (before, wanted) = (
+      issueUpdate.before[.labels] ?? [], issueUpdate.wanted[.labels] ?? issueUpdate.before[.labels] ?? []
+    )
+    link.renamedLabels = link.renamedLabels.filter {
+      before.contains($0) && !wanted.contains($0) && wanted.contains($1)
     }
+    issueUpdate.renamedLabels = link.renamedLabels
+    issueUpdate.renamesMilestone =
+      issueUpdate.wanted[.milestone] != nil
+      && link.milestoneIDs.map { $0.theirs == issue.milestoneID && $0.ours == task.milestoneID } == true
+    link.labelIDs = Dictionary(issue.labels.compactMap { label in label.id.map { (label.name, $0) } }) { first, _ in
+      first
+    }
+    guard try link.agreed[.milestone] == translator.values(of: task)[.milestone] else { return }
+    link.milestoneIDs = issue.milestoneID.flatMap { theirs in task.milestoneID.map { (theirs, $0) } }
+  }
+
+  /// Brings the issue's comments in, and finds those of the task's that are to go out.
+  private mutating func pullComments(into issueUpdate: inout IssueUpdate) throws {
+    let mirror = bridgeContext.mirror
+    try comments.pull(mirror.comments(on: issue.number), areAll: mirror.recounted.contains(issue.number))
     link.sentComments.formUnion(comments.delivered)
     if comments.hasPulled { pulledParts.append("comments") }
     let unsent = comments.unsent(under: link)
     if bridgeContext.options.withComments { link.releasedComments.formUnion(unsent.map(\.id)) }
-    return unsent.filter { $0.addressee == link.issueID || link.releasedComments.contains($0.id) }
+    let due =
+      unsent.filter { $0.addressee == link.issueID || link.releasedComments.contains($0.id) }.map {
+        CommentUpdate(comment: $0)
+      } + comments.revisions
+    let refused = try due.filter { try link.declinedComments[$0.key] == $0.mark }
+    link.declinedComments = link.declinedComments.filter { key, _ in refused.contains { $0.key == key } }
+    issueUpdate.comments = due.filter { bridgeContext.options.isFull || link.declinedComments[$0.key] == nil }
   }
 
   private mutating func holdBackWhatCannotGo(in issueUpdate: inout IssueUpdate) throws {

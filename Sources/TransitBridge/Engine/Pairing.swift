@@ -29,17 +29,21 @@ struct Pairing {
   private(set) var problems: [String] = []
 
   private let bridgeContext: BridgeContext
-  private let records: [RecordID: TaskRecord]
-  /// The unlinked tasks that an import of GitHub's format brought, by the number of their issue.
+  let records: [RecordID: TaskRecord]
+  /// The unlinked tasks that an import from this kind of forge brought, by the number of their issue.
   private let imports: [String?: [TaskRecord]]
+  private let unlinkedIssues: Set<String>
   private let receiptHolders: [Int: [RecordID]]
 
   init(_ bridgeContext: BridgeContext, in changes: ChangeSet) throws {
     let all = try Self.everyTask(in: changes).sorted { ($0.creationDate, $0.id) < ($1.creationDate, $1.id) }
-    let imported = all.filter { $0.metadata[ImportKeys.source] == "github" && $0.unknown[BridgeKeys.issue] == nil }
+    let imported = all.filter {
+      $0.metadata[ImportKeys.source] == bridgeContext.kind.importSource && $0.unknown[BridgeKeys.issue] == nil
+    }
     self.bridgeContext = bridgeContext
     records = Dictionary(uniqueKeysWithValues: all.map { ($0.id, $0) })
     imports = Dictionary(grouping: imported) { $0.metadata[ImportKeys.id] ?? $0.metadata[ImportKeys.url]?.lastPathName }
+    unlinkedIssues = Set(all.flatMap { $0.unknown[BridgeKeys.formerIssues]?.strings ?? [] })
     receiptHolders = Dictionary(grouping: bridgeContext.receipts.keys.sorted()) {
       bridgeContext.receipts[$0]?.number ?? 0
     }
@@ -60,6 +64,12 @@ struct Pairing {
     guard case .linked(let link) = pair.origin else { return false }
     let dates = [link.issueUpdated, bridgeContext.receipt(of: pair.task, for: pair.issue)?.issueUpdated]
     return dates.compactMap { $0 }.contains { $0 > pair.issue.updated }
+  }
+
+  /// Whether a task had blockers that its issue is only assumed to have lost.
+  func mayHaveLostBlockers(_ pair: Pair) -> Bool {
+    guard case .linked(let link) = pair.origin else { return false }
+    return pair.issue.areBlockersAssumed && link.agreed[.blockedBy]?.isEmpty == false
   }
 
   /// A damaged file stops the bridge, which might otherwise give its issue a second task.
@@ -92,9 +102,11 @@ struct Pairing {
   }
 
   private mutating func place(_ issue: ForgeIssue) throws {
+    guard !unlinkedIssues.contains(IssueLink(to: issue, in: bridgeContext.repository, on: bridgeContext.kind).issueKey)
+    else { return }
     let marker = issue.marker(trusting: bridgeContext.accounts)?.marker
     let receipted = receiptHolders[issue.number]?.first { bridgeContext.receipt(of: $0, for: issue) != nil }
-    let derivedID = try RecordID(derivedFrom: ["github", issue.url.lowercased()])
+    let derivedID = try RecordID(derivedFrom: bridgeContext.kind.identifyingWords(ofIssueAt: issue.url))
     let imports = ImportedCandidates(for: issue, among: unpairedImports(numbered: issue.number))
     if let task = imports.match, marker == nil {
       pair(task.id, with: issue, .imported)
@@ -138,7 +150,8 @@ struct Pairing {
       )
     }
     // The repository was made anew, and this is another issue at the same address.
-    let id = try RecordID(derivedFrom: ["github", issue.url.lowercased(), issue.created.description])
+    let id = try RecordID(
+      derivedFrom: bridgeContext.kind.identifyingWords(ofIssueAt: issue.url) + [issue.created.description])
     if records[id] == nil, bridgeContext.published == nil { pair(id, with: issue, .new) }
   }
 

@@ -7,6 +7,8 @@ struct Reconciliation {
   private(set) var report = BridgeReport()
   private(set) var issueUpdates: [IssueUpdate] = []
   private(set) var changesStore = false
+  /// The issues that seem to have lost a comment, which only a new list of their comments can prove.
+  private(set) var shortOfComments: [Int] = []
 
   private let bridgeContext: BridgeContext
   private let changes: ChangeSet
@@ -21,13 +23,16 @@ struct Reconciliation {
     for delivery in deliveries { try Self.record(delivery, in: changes) }
     pairing = try Pairing(bridgeContext, in: changes)
     report.problems = pairing.problems
+    if bridgeContext.published == nil {
+      report.renames = try Renames(pairing: pairing, catalog: bridgeContext.mirror.catalog, changes: changes).follow()
+    }
     // Every task has to be there before any can name another.
     for pair in pairing.pairs { try addTaskIfNew(pair) }
     for pair in pairing.pairs where isInScope(pair.task) { try merge(pair) }
     try reportBrokenLinks()
 
     let touched = Set(changes.tasks.changed.map(\.current.id) + changes.comments.changed.map(\.current.taskID))
-    changesStore = !touched.isEmpty
+    changesStore = !touched.isEmpty || !report.renames.isEmpty
     changes.message = CommitMessage(
       bridging: touched.count, with: bridgeContext.repository, on: bridgeContext.kind.rawValue)
   }
@@ -72,6 +77,7 @@ struct Reconciliation {
       pair, task: task, bridgeContext: bridgeContext, translator: TaskTranslator(changes: changes, pairing: pairing))
     try merge.run()
     try changes.put(merge.task)
+    if merge.isShortOfComments { shortOfComments.append(pair.issue.number) }
     report.conflicts += merge.conflicts
     report.problems += merge.problems
     if !merge.pulledParts.isEmpty {

@@ -1,10 +1,10 @@
 import TransitCore
 
-/// An issue as a forge has it. Both kinds use the same keys, and so does the mirror's file.
+/// An issue as a forge has it. It has the keys of GitHub and Gitea, and so does the mirror's file.
 struct ForgeIssue: Equatable {
   struct Label: Equatable {
-    let id: Int?
-    let name: String
+    var id: Int?
+    var name: String
   }
 
   let id: Int
@@ -16,9 +16,11 @@ struct ForgeIssue: Equatable {
   let isOpen: Bool
   let closeReason: String?
   let isLocked: Bool
-  let labels: [Label]
+  var labels: [Label]
   let assignees: [String]
-  let milestone: String?
+  var milestone: String?
+  let milestoneID: Int?
+  let files: [ForgeFile]
   let commentCount: Int
   let created: Timestamp
   let updated: Timestamp
@@ -29,6 +31,8 @@ struct ForgeIssue: Equatable {
   let blockerCount: Int?
   /// The issues of this repository that block it; nil if they have not been read, or the forge has no such thing.
   var blockers: [Int]?
+  /// Whether those were taken to be none from its count alone, which can lag.
+  var areBlockersAssumed: Bool
   /// Whether its blockers were read late enough that another change would show in `updated`.
   var hasDetails: Bool
 
@@ -41,7 +45,7 @@ struct ForgeIssue: Equatable {
     self.number = number
     self.url = url
     self.created = created
-    author = json["user"]["login"].string ?? ""
+    author = json["user"].login ?? ""
     title = json["title"].string ?? ""
     body = json["body"].string ?? ""
     isOpen = json["state"] != "closed"
@@ -50,8 +54,11 @@ struct ForgeIssue: Equatable {
     labels = json["labels"].elements.compactMap { label in
       label["name"].string.map { Label(id: label["id"].integer, name: $0) }
     }
-    assignees = json["assignees"].elements.compactMap { $0["login"].string }
+    assignees = json["assignees"].elements.compactMap(\.login)
     milestone = json["milestone"]["title"].string
+    milestoneID = json["milestone"]["id"].integer
+    files = json["assets"].elements.compactMap(ForgeFile.init)
+    areBlockersAssumed = json["transit_assumed"] == true
     commentCount = json["comments"].integer ?? 0
     updated = json["updated_at"].timestamp ?? created
     closed = json["closed_at"].timestamp
@@ -69,7 +76,9 @@ struct ForgeIssue: Equatable {
       "id": JSON(id), "number": JSON(number), "html_url": JSON(url), "user": ["login": JSON(author)],
       "title": JSON(title), "body": JSON(body), "state": isOpen ? "open" : "closed", "state_reason": JSON(closeReason),
       "locked": .bool(isLocked), "labels": .array(labels.map { ["id": JSON($0.id), "name": JSON($0.name)] }),
-      "assignees": .array(assignees.map { ["login": JSON($0)] }), "milestone": ["title": JSON(milestone)],
+      "assignees": .array(assignees.map { ["login": JSON($0)] }),
+      "milestone": ["id": JSON(milestoneID), "title": JSON(milestone)],
+      "assets": .array(files.map(\.json)), "transit_assumed": .bool(areBlockersAssumed),
       "comments": JSON(commentCount), "created_at": JSON(created), "updated_at": JSON(updated),
       "closed_at": JSON(closed), "parent_issue_url": JSON(parentURL),
       "issue_dependencies_summary": ["total_blocked_by": JSON(blockerCount)],
@@ -101,6 +110,7 @@ struct ForgeComment: Equatable {
   let author: String
   let body: String
   let created: Timestamp
+  let files: [ForgeFile]
 
   /// Nil for a comment on a pull request, and for anything else that is no comment.
   init?(_ json: JSON) {
@@ -112,19 +122,41 @@ struct ForgeComment: Equatable {
     self.issue = issue
     self.created = created
     nodeID = json["node_id"].string
-    author = json["user"]["login"].string ?? ""
+    files = json["assets"].elements.compactMap(ForgeFile.init)
+    author = json["user"].login ?? ""
     body = json["body"].string ?? ""
   }
 
   var json: JSON {
     [
       "id": JSON(id), "node_id": JSON(nodeID), "issue_url": JSON(String(issue)), "user": ["login": JSON(author)],
-      "body": JSON(body), "created_at": JSON(created),
+      "body": JSON(body), "created_at": JSON(created), "assets": .array(files.map(\.json)),
     ]
   }
 }
 
+/// A file that is attached to an issue or a comment, as Gitea has them.
+struct ForgeFile: Equatable {
+  let id: Int
+  let name: String
+  let url: String
+  let created: Timestamp
+
+  init?(_ json: JSON) {
+    guard let id = json["id"].integer, let name = json["name"].string, let url = json["browser_download_url"].string,
+      let created = json["created_at"].timestamp
+    else { return nil }
+    (self.id, self.name, self.url, self.created) = (id, name, url, created)
+  }
+
+  var json: JSON {
+    ["id": JSON(id), "name": JSON(name), "browser_download_url": JSON(url), "created_at": JSON(created)]
+  }
+}
+
 extension JSON {
+  /// That of a user.
+  var login: String? { self["login"].string ?? self["username"].string }
   var timestamp: Timestamp? { string.flatMap { Timestamp($0) } }
   /// The items of an array; none for anything else, since Gitea gives null for an empty list.
   var elements: [JSON] { array ?? [] }

@@ -4,7 +4,24 @@ struct GitHub: Forge {
   let api: RepositoryAPI
 
   func blockers(of issue: ForgeIssue) throws -> [Int]? {
-    issue.blockerCount == 0 ? [] : try api.blockers(of: issue, listedAt: "dependencies/blocked_by")
+    try api.blockers(of: issue, listedAt: "dependencies/blocked_by")
+  }
+
+  /// GitHub changes a reason only along with the state, and an issue is never reopened for the sake of one.
+  func request(for state: IssueState) -> JSON {
+    state == .open
+      ? ["state": "open"] : ["state": "closed", "state_reason": state == .completed ? "completed" : "not_planned"]
+  }
+
+  func rename(_ label: ForgeIssue.Label, to name: String) throws {
+    try api.client.json(.patch, api.url("labels/\(label.name.percentEncoded)"), body: ["new_name": JSON(name)])
+  }
+
+  /// A `PATCH` names every assignee, and fails if one of those is a bot.
+  func assign(_ added: [String], inPlaceOf removed: [String], to issue: ForgeIssue) throws {
+    for (method, logins) in [(HTTPRequest.Method.post, added), (.delete, removed)] where !logins.isEmpty {
+      try api.client.json(method, api.url("issues/\(issue.number)/assignees"), body: ["assignees": JSON(logins)])
+    }
   }
 
   /// A `PATCH` would replace every label, including one that somebody added a moment ago.

@@ -21,37 +21,57 @@ final class RepositoryAPI {
   let name: String
   /// What tells it from an earlier repository of the same name.
   let identity: String
+  let id: Int
   /// On GitHub this counts open pull requests too.
   let openCount: Int?
-  private var knownAssignees: [String]??
+  private var knownPeople: [JSON]??
 
   /// Asks for the repository, which shows whether the network, the token and the name are right.
   init(_ client: ForgeClient) throws {
     self.client = client
-    var response = try client.send(.get, "\(client.bridge.apiURL)/repos/\(client.bridge.repository)")
-    if response.isRedirect, let place = response.headers["location"] {
-      response = try client.send(.get, place.hasPrefix("/") ? client.bridge.endpoint.origin + place : place)
-    }
-    let json = try client.json(of: response)
-    guard let name = json["full_name"].string, Bridge.isRepositoryName(name) else { throw client.notAForge }
-    guard json["has_issues"] != false else {
+    let json = try Self.repository(through: client)
+    guard let name = json["full_name"].string ?? json["path_with_namespace"].string, let id = json["id"].integer,
+      Bridge.isRepositoryName(name, on: client.bridge.kind)
+    else { throw client.notAForge }
+    guard json["has_issues"] != false, json["issues_enabled"] != false else {
       throw TransitError(.syncFailed, "\(name) has its issues turned off. Turn them on in its settings.")
     }
-    self.name = name
-    identity = json["id"].compactText + json["created_at"].compactText
+    (self.name, self.id) = (name, id)
+    identity = "\(id) \(json["created_at"].timestamp?.seconds ?? 0)"
     openCount = json["open_issues_count"].integer
+  }
+
+  /// The one that has the bridge's name, unless the one that had it is still there under another.
+  private static func repository(through client: ForgeClient) throws -> JSON {
+    let bridge = client.bridge
+    var response = try client.send(.get, bridge.apiURL + bridge.kind.path(ofRepository: bridge.repository))
+    if response.isRedirect, let place = response.headers["location"] {
+      response = try client.send(.get, place.hasPrefix("/") ? bridge.endpoint.origin + place : place)
+    }
+    let isAnother =
+      response.isSuccess ? try client.json(of: response)["id"].integer != bridge.repositoryID : response.status == 404
+    if isAnother, let id = bridge.repositoryID,
+      case let known = try client.send(.get, bridge.apiURL + bridge.kind.path(ofRepositoryWithID: id)),
+      known.status != 404
+    {
+      response = known
+    }
+    return try client.json(of: response)
   }
 
   var kind: ForgeKind { client.bridge.kind }
   var owner: String { name.pieces(separatedBy: "/")[0] }
 
-  func url(_ path: String) -> String { "\(client.bridge.apiURL)/repos/\(name)/\(path)" }
+  func url(_ path: String) -> String {
+    client.bridge.apiURL + (kind == .gitlab ? kind.path(ofRepositoryWithID: id) : kind.path(ofRepository: name)) + "/"
+      + path
+  }
 
   /// The login that the token writes as; nil without a token, or if it may not ask.
   func account() throws -> String? {
     guard client.credential != nil else { return nil }
     do {
-      return try client.json(.get, client.bridge.apiURL + "/user")["login"].string?.lowercased()
+      return try client.json(.get, client.bridge.apiURL + "/user").login?.lowercased()
     } catch let error as ForgeError where error.kind == .denied {
       return kind == .github ? Self.anyApp : nil
     }
@@ -112,25 +132,39 @@ final class RepositoryAPI {
     if response.isRedirect { return .absent(.transferred) }
     if response.status == 410 { return .absent(.deleted) }
     if response.status == 404 { return .absent(kind.absenceOfUnknownIssue) }
-    return try ForgeIssue(client.json(of: response)).map(Lookup.found) ?? .absent(.deleted)
+    let json = try forge.usual(issue: client.json(of: response))
+    return ForgeIssue(json).map(Lookup.found) ?? .absent(json["absence"].string.flatMap(Absence.init) ?? .deleted)
   }
 
   func createIssue(title: String, body: String) throws -> ForgeIssue {
-    let json = try client.json(.post, url("issues"), body: ["title": JSON(title), "body": JSON(body)])
-    guard let issue = ForgeIssue(json) else { throw client.notAForge }
+    let json = try client.json(.post, url("issues"), body: forge.request(forText: body).adding(["title": JSON(title)]))
+    guard let issue = ForgeIssue(forge.usual(issue: json)) else { throw client.notAForge }
     return issue
   }
 
   func edit(_ issue: ForgeIssue, _ values: JSON) throws {
-    try client.json(.patch, url("issues/\(issue.number)"), body: values)
+    try client.json(kind.editMethod, url("issues/\(issue.number)"), body: values)
   }
 
   func comment(_ text: String, on issue: ForgeIssue) throws -> ForgeComment? {
-    ForgeComment(try client.json(.post, url("issues/\(issue.number)/comments"), body: ["body": JSON(text)]))
+    let json = try client.json(.post, forge.url(ofComment: nil, on: issue), body: forge.request(forComment: text))
+    return ForgeComment(forge.usual(comment: json, on: issue))
   }
 
-  func comments(on issue: ForgeIssue) throws -> [ForgeComment] {
-    (try allIfOffered(url("issues/\(issue.number)/comments")) ?? []).compactMap(ForgeComment.init)
+  /// Gives a comment another text, and returns it. Nil deletes it.
+  func change(_ comment: ForgeComment, on issue: ForgeIssue, to text: String?) throws -> ForgeComment? {
+    let url = forge.url(ofComment: comment.id, on: issue)
+    let response = try client.send(
+      text == nil ? .delete : kind.editMethod, url, body: text.map(forge.request(forComment:)))
+    return text == nil && response.status == 404
+      ? nil : ForgeComment(forge.usual(comment: try client.json(of: response), on: issue))
+  }
+
+  /// Nil if the token may not list them.
+  func comments(on issue: ForgeIssue) throws -> [ForgeComment]? {
+    try allIfOffered(forge.url(ofComment: nil, on: issue))?.compactMap {
+      ForgeComment(forge.usual(comment: $0, on: issue))
+    }
   }
 
   /// The issues of this repository in a list of some issue's blockers.
@@ -139,17 +173,43 @@ final class RepositoryAPI {
     return items?.compactMap { $0["html_url"].string.flatMap(issue.numberOfSibling(at:)) }.sorted()
   }
 
-  /// The milestone with a name, created if need be.
-  func milestone(named name: String) throws -> JSON {
-    let existing = try all(url("milestones?state=all")).first { $0["title"].string?.isSameName(as: name) == true }
-    return try existing ?? client.json(.post, url("milestones"), body: ["title": JSON(name)])
+  /// The names of its labels and milestones, by id. A list that the token may not read is empty.
+  func catalog() throws -> Catalog {
+    func names(_ list: [JSON]?, at key: String) -> [Int: String] {
+      Dictionary(
+        (list ?? []).compactMap { item in item["id"].integer.flatMap { id in item[key].string.map { (id, $0) } } }
+      ) { first, _ in first }
+    }
+    return Catalog(
+      labels: names(try forge.labels(), at: "name"),
+      milestones: names(try allIfOffered(url(kind.milestoneList)), at: "title"))
   }
 
-  /// Whether issues can be assigned to someone, as far as the forge will say.
+  func existingMilestone(named name: String) throws -> JSON? {
+    try all(url(kind.milestoneList)).first { $0["title"].string?.isSameName(as: name) == true }
+  }
+
+  /// The milestone with a name, created if need be.
+  func milestone(named name: String) throws -> JSON {
+    try existingMilestone(named: name) ?? client.json(.post, url("milestones"), body: ["title": JSON(name)])
+  }
+
+  func rename(milestone old: String, to new: String) throws {
+    guard let milestone = try existingMilestone(named: old),
+      let key = milestone[kind == .github ? "number" : "id"].integer
+    else { return }
+    try client.json(kind.editMethod, url("milestones/\(key)"), body: ["title": JSON(new)])
+  }
+
+  /// Those to whom issues can be assigned; nil if the forge will not say.
+  func people() throws -> [JSON]? {
+    let people = try knownPeople ?? allIfOffered(url(kind == .gitlab ? "members/all" : "assignees"))
+    knownPeople = .some(people)
+    return people
+  }
+
   func canAssign(_ login: String) throws -> Bool {
-    let logins = try knownAssignees ?? allIfOffered(url("assignees"))?.compactMap { $0["login"].string }
-    knownAssignees = .some(logins)
-    return logins?.contains { $0.isSameName(as: login) } ?? true
+    try people()?.contains { $0.login?.isSameName(as: login) == true } ?? true
   }
 }
 

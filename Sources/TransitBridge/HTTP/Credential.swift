@@ -20,13 +20,23 @@ struct Credential {
   }
 
   /// The first that is there: a variable of this kind of forge, `gh`'s token, or that of git's credential helper.
-  static func find(for bridge: Bridge, variables: [String: String], in repository: Repository) throws -> Credential? {
-    for name in bridge.kind.tokenVariables {
+  static func find(for bridge: Bridge, among bridges: [Bridge], variables: [String: String], in repository: Repository)
+    throws -> Credential?
+  {
+    let site = bridge.site
+    let named = variables[bridge.kind.hostVariable]?.trimmed.lowercased().nonEmpty.map {
+      $0.split(separator: "/").first { !$0.hasSuffix(":") }
+    }
+    // In gh, the host that is named is only the usual one, and the tokens of the service still go to the service.
+    let isForIt =
+      bridge.tokenVariables[0] == "GH_TOKEN"
+      || (named.map { $0.map(String.init) == site } ?? !needsHost(for: bridge, among: bridges))
+    for name in bridge.tokenVariables where isForIt {
       if let token = variables[name]?.trimmed.nonEmpty { return try Credential(token, from: name) }
     }
-    let authority = bridge.endpoint.authority
-    let site = bridge.kind == .github ? authority.removingPrefix("api.") ?? authority : authority
-    if bridge.kind == .github, let token = try tokenOfGH(for: site, variables: variables) {
+    if bridge.kind == .github,
+      let token = try tokenOfGH(for: site, variables: variables.filter { !bridge.tokenVariables.contains($0.key) })
+    {
       return try Credential(token, from: "gh auth token")
     }
     let path = bridge.repository + ".git"
@@ -35,6 +45,12 @@ struct Credential {
     }
     return try Credential(
       saved.password, user: bridge.kind == .gitea ? saved.user : nil, from: "git's credential helper")
+  }
+
+  /// Whether the clone has a bridge to another host that would take its token from the same variable.
+  static func needsHost(for bridge: Bridge, among bridges: [Bridge]) -> Bool {
+    bridge.tokenVariables[0] != "GH_TOKEN"
+      && bridges.contains { $0.tokenVariables == bridge.tokenVariables && $0.site != bridge.site }
   }
 
   func sign(_ request: inout HTTPRequest) {

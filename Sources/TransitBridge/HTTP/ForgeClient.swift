@@ -18,6 +18,10 @@ final class ForgeClient {
   /// How many writes may have changed something: all but those that were refused, or never left.
   private(set) var possibleWrites = 0
 
+  /// When things were created in the past hour, by this run and earlier ones.
+  var creations: [Timestamp] = []
+
+  private let bridges: [Bridge]
   private let curl: Curl
   private let certificateFile: String?
   private let monitor: Monitor
@@ -29,13 +33,19 @@ final class ForgeClient {
     self.bridge = bridge
     self.monitor = monitor
     now = store.surroundings.now
-    credential = try Credential.find(for: bridge, variables: variables, in: store.git)
+    bridges = try Bridge.names(in: store.git).compactMap { try? Bridge(named: $0, in: store.git) }
+    credential = try Credential.find(for: bridge, among: bridges, variables: variables, in: store.git)
     certificateFile = try variables["GIT_SSL_CAINFO"]?.nonEmpty ?? store.git.config["http.sslCAInfo"]
     curl = try Curl()
   }
 
   private var host: String { bridge.endpoint.authority }
-  var tokenAdvice: String { "Set \(bridge.kind.tokenVariables[0]) to a token that may read and write its issues." }
+  var tokenAdvice: String {
+    let host =
+      credential == nil && Credential.needsHost(for: bridge, among: bridges)
+      ? ", and \(bridge.kind.hostVariable) to \(bridge.site)" : ""
+    return "Set \(bridge.tokenVariables[0]) to a token that may read and write its issues\(host)."
+  }
 
   /// The answer to a request, whatever its status. A bad token and a rate limit are dealt with here.
   func send(_ method: HTTPRequest.Method, _ url: String, body: JSON? = nil, etag: String? = nil) throws -> HTTPResponse
@@ -103,6 +113,7 @@ final class ForgeClient {
   }
 
   private func write(_ request: HTTPRequest) throws -> HTTPResponse {
+    if request.method == .post { try countCreation() }
     if let lastWrite { try Waiting.sleep(lastWrite + bridge.kind.writeSpacing - Waiting.uptime) }
     try beforeWrite()
     defer { lastWrite = Waiting.uptime }
@@ -115,6 +126,16 @@ final class ForgeClient {
       possibleWrites += 1
       throw unanswered(failure.reason)
     }
+  }
+
+  /// GitHub gives no warning of this limit, and can bar an account that keeps passing it.
+  private func countCreation() throws {
+    guard bridge.kind.mostCreationsAnHour < .max else { return }
+    creations.removeAll { $0.adding(seconds: 3600) < now() }
+    if creations.count >= bridge.kind.mostCreationsAnHour, let first = creations.first {
+      try waitOutLimit(Int(first.seconds - now().seconds) + 3601)
+    }
+    creations.append(now())
   }
 
   private func waitOutLimit(_ seconds: Int) throws {
@@ -162,7 +183,9 @@ final class ForgeClient {
       let hint = "\(host) no longer serves that: \(reason.sentence) If it has retired an API version, upgrade Transit."
       return ForgeError(kind: .missing, reason: reason, hint: hint)
     case 500...:
-      return unanswered(reason)
+      var failure = unanswered(reason)
+      failure.status = response.status
+      return failure
     default:
       let hint = "\(host) refused a request: \(reason.sentence) Mend that, and run this again."
       return ForgeError(kind: .rejected, reason: reason, hint: hint)

@@ -19,5 +19,14 @@ struct ForgeError: Error {
   /// The cause and the way out.
   let hint: String
 
+  /// Nil if no answer came.
+  var status: Int?
+
+  /// Whether the forge would not have the thing that was sent, and would take others with the same token.
+  var isAboutContent: Bool {
+    let ofTokens = ["token", "scope", "not accessible", "permission", "access", "forbidden", "http 403"]
+    return kind == .rejected || (kind == .denied && !ofTokens.contains(where: reason.lowercased().contains))
+  }
+
   var error: TransitError { TransitError(.syncFailed, hint) }
 }

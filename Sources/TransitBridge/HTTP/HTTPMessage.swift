@@ -5,6 +5,7 @@ struct HTTPRequest {
     case get = "GET"
     case post = "POST"
     case patch = "PATCH"
+    case put = "PUT"
     case delete = "DELETE"
   }
 
@@ -46,7 +47,9 @@ struct HTTPResponse {
   var explanation: String? {
     guard let json = try? JSON(parsing: body) else { return nil }
     let details = (json["errors"].array ?? []).compactMap { $0["message"].string ?? $0["field"].string }
-    return ([json["message"].string].compactMap { $0?.nonEmpty } + details).joined(separator: "; ").nonEmpty
+    // GitLab's message can be an object, with what is wrong with each value.
+    let message = [json["message"], json["error"]].first { $0 != .null }.map { $0.string ?? $0.compactText }
+    return ([message].compactMap { $0?.nonEmpty } + details).joined(separator: "; ").nonEmpty
   }
 
   /// The server's clock, from a header such as `Sun, 08 Feb 2026 10:30:00 GMT`.

@@ -19,7 +19,7 @@ final class Mirror {
     var latest: Timestamp?
   }
 
-  private static let version = 1
+  private static let version = 2
 
   private(set) var issues: [Int: ForgeIssue] = [:]
   private(set) var absences: [Int: Absence] = [:]
@@ -29,6 +29,14 @@ final class Mirror {
   var countError = 0
   var issueCursor = Cursor()
   var commentCursor = Cursor()
+  /// While the open issues are being counted again: how far that has come, and those that it has not met.
+  var auditCursor = Cursor()
+  var unaudited: Set<Int>?
+  private(set) var catalog = Catalog()
+  /// When the bridge last created things, for a forge that limits that.
+  var creations: [Timestamp] = []
+  /// The issues whose comments this run has listed whole, so that one which is not here has been deleted.
+  private(set) var recounted: Set<Int> = []
   /// The issues that this run found to be newly absent or locked.
   private(set) var discoveries: Set<Int> = []
 
@@ -51,6 +59,10 @@ final class Mirror {
     countError = json["countError"].integer ?? 0
     issueCursor = Cursor(json["issueCursor"])
     commentCursor = Cursor(json["commentCursor"])
+    auditCursor = Cursor(json["auditCursor"])
+    unaudited = json["unaudited"].array.map { Set($0.compactMap(\.integer)) }
+    catalog = Catalog(json["catalog"])
+    creations = json["creations"].elements.compactMap(\.timestamp)
   }
 
   /// The issues, oldest first.
@@ -60,6 +72,20 @@ final class Mirror {
   func comments(on number: Int) -> [ForgeComment] { (comments[number] ?? [:]).values.sorted { $0.id < $1.id } }
 
   func put(_ comment: ForgeComment) { comments[comment.issue, default: [:]][comment.id] = comment }
+
+  func remove(_ comment: ForgeComment) { comments[comment.issue]?[comment.id] = nil }
+
+  func replaceComments(on number: Int, with all: [ForgeComment]) {
+    comments[number] = [:]
+    all.forEach(put)
+    recounted.insert(number)
+  }
+
+  /// Gives every issue today's names.
+  func take(_ new: Catalog) {
+    catalog = new
+    issues = issues.mapValues(new.renaming)
+  }
 
   func put(_ issue: ForgeIssue) {
     if issue.isLocked, issues[issue.number]?.isLocked == false { discoveries.insert(issue.number) }
@@ -73,7 +99,10 @@ final class Mirror {
     if let known = issues[issue.number] {
       guard known.updated <= issue.updated else { return }
       issue.blockers = known.blockers
-      issue.hasDetails = known.hasDetails && known.updated == issue.updated && known.blockerCount == issue.blockerCount
+      issue.areBlockersAssumed = known.areBlockersAssumed
+      issue.hasDetails =
+        known.hasDetails && known.updated == issue.updated && known.blockerCount == issue.blockerCount
+        && known.commentCount == issue.commentCount
     }
     put(issue)
   }
@@ -102,6 +131,9 @@ final class Mirror {
     let json: JSON = [
       "version": JSON(Self.version), "identity": JSON(identity), "issueCursor": issueCursor.json,
       "commentCursor": commentCursor.json, "countError": JSON(countError),
+      "auditCursor": auditCursor.json, "unaudited": unaudited.map { .array($0.map { JSON($0) }) } ?? .null,
+      "catalog": catalog.json,
+      "creations": .array(creations.map { JSON($0) }),
       "openPullRequests": .array(openPullRequests.sorted().map { JSON($0) }),
       "absences": .object(JSONObject(absences.map { JSONObject.Member(String($0.key), JSON($0.value.rawValue)) })),
       "issues": .array(sortedIssues.map(\.json)), "comments": .array(comments.values.flatMap(\.values).map(\.json)),

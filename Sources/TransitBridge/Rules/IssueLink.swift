@@ -12,8 +12,15 @@ struct IssueLink {
   var agreed: IssueValues = [:]
   /// When the issue had last changed, as of the link's own last change. An older reading of it must not be merged.
   private(set) var issueUpdated: Timestamp?
-  /// The marks of values that the forge would not take, which are not sent again.
+  /// The marks of values that the forge would not take, which are not sent again. A set has one for each such item.
   var declined: [IssueField: String] = [:]
+  /// The same for comments, by id.
+  var declinedComments: [String: String] = [:]
+  /// The forge's ids for the agreed labels, by name.
+  var labelIDs: [String: Int] = [:]
+  /// The agreed milestone, on the forge and here.
+  var milestoneIDs: (theirs: Int, ours: RecordID)?
+  var renamedLabels: [String: String] = [:]
   var sentComments: Set<RecordID> = []
   /// The comments that were not written for the issue, and that someone has since asked to send.
   var releasedComments: Set<RecordID> = []
@@ -46,8 +53,19 @@ struct IssueLink {
       agreed[field] = field.value(json[field.rawValue])
       declined[field] = json["declined"][field.rawValue].string
     }
+    declinedComments = json["declinedComments"].object?.dictionary.compactMapValues(\.string) ?? [:]
+    labelIDs = json["labelIds"].object?.dictionary.compactMapValues(\.integer) ?? [:]
+    renamedLabels = json[BridgeKeys.renamedLabels].object?.dictionary.compactMapValues(\.string) ?? [:]
+    if let (theirs, ours) = json["milestoneIds"].string?.cut(at: " "), let theirs = Int(theirs),
+      let ours = RecordID(ours)
+    {
+      milestoneIDs = (theirs, ours)
+    }
     stored = json.object?.dictionary ?? [:]
   }
+
+  /// What tells its issue from every other.
+  var issueKey: String { "\(forge) \(issueID) \(issueCreated)" }
 
   /// Whether it names an issue, under any name of the repository. A number alone could be another host's.
   func names(_ issue: ForgeIssue, on kind: ForgeKind) -> Bool {
@@ -69,6 +87,10 @@ struct IssueLink {
     keys["releasedComments"] = Self.json(releasedComments.subtracting(sentComments))
     let marks = Dictionary(uniqueKeysWithValues: declined.map { ($0.key.rawValue, JSON($0.value)) })
     keys["declined"] = marks.isEmpty ? nil : JSON(marks)
+    keys["declinedComments"] = declinedComments.isEmpty ? nil : JSON(declinedComments.mapValues { JSON($0) })
+    keys["labelIds"] = labelIDs.isEmpty ? nil : JSON(labelIDs.mapValues { JSON($0) })
+    keys[BridgeKeys.renamedLabels] = renamedLabels.isEmpty ? nil : JSON(renamedLabels.mapValues { JSON($0) })
+    keys["milestoneIds"] = milestoneIDs.map { .string("\($0.theirs) \($0.ours)") }
     for field in IssueField.allCases {
       let value = agreed[field] ?? []
       keys[field.rawValue] = value.isEmpty ? nil : field.json(value)

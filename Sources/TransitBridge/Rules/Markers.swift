@@ -36,17 +36,19 @@ enum CommentMarker {
   private static let word = "transit-comment"
   private static let bylineStart = "<sub>Written in Transit by "
 
-  static func body(of comment: TaskComment) -> String {
+  /// Its marker has the mark of the text that it was first sent with, which is agreed until its file records another.
+  static func body(of comment: TaskComment, replacing old: String? = nil) throws -> String {
+    let mark = try old.flatMap(find)?.mark ?? [comment.text.comparableText].mark
     let author = CommitMessage.inert(comment.author).filter { $0 != "<" && $0 != ">" }
     let signed = comment.text.comparableText + "\n\n" + bylineStart + author + "</sub>"
-    return MarkerLine.append([word, comment.id.description], to: signed)
+    return MarkerLine.append([word, comment.id.description, mark], to: signed)
   }
 
-  static func find(in body: String) -> (id: RecordID, text: String)? {
+  static func find(in body: String) -> (id: RecordID, text: String, mark: String?)? {
     guard let line = MarkerLine(word, in: body) else { return nil }
     var lines = line.text.lines
     if let byline = lines.lastIndex(where: { $0.hasPrefix(bylineStart) }) { lines.remove(at: byline) }
-    return (line.id, lines.joined(separator: "\n").comparableText)
+    return (line.id, lines.joined(separator: "\n").comparableText, line.details.first)
   }
 }
 

@@ -15,20 +15,27 @@ final class ForgeTurn {
 
   private let transactor: Transactor
   private let repository: String
+  private let mirror: Mirror
   private let folder: String
+  private let namesInFormat2: [String]
   private let journal: ReceiptJournal
   private var newReceipts: [RecordID: Receipt] = [:]
   /// Those that a killed run left in the journal.
   private var recoveredReceipts: [RecordID: Receipt]
 
-  init(for repository: String, on kind: ForgeKind, transactor: Transactor) throws {
+  init(for reader: MirrorReader, transactor: Transactor) throws {
+    let api = reader.api
     self.transactor = transactor
-    self.repository = repository
-    let id = try RecordID(derivedFrom: [kind.rawValue, repository.lowercased()])
+    (repository, mirror) = (api.name, reader.mirror)
+    let id = try RecordID(derivedFrom: [api.kind.rawValue, "id", api.identity])
     folder = "\(Counter.bridgeFolder)/\(id)"
+    namesInFormat2 = try [api.name, api.client.bridge.repository].map {
+      try RecordID(derivedFrom: [api.kind.rawValue, $0.lowercased()]).description
+    }
     let git = try transactor.context.store.git
     journal = ReceiptJournal(
       path: "\(git.layout.bridgeFolder)/\(id).receipts", waitsForDisk: try git.config.waitsForDisk)
+    for name in namesInFormat2 { try journal.adopt("\(git.layout.bridgeFolder)/\(name).receipts") }
     recoveredReceipts = try journal.read()
   }
 
@@ -104,7 +111,7 @@ final class ForgeTurn {
       let objects = try store.objects
       let item = try objects.item(at: folder, in: objects.root(of: tip))
       let stored = try BridgeBook(in: item.flatMap { $0.isFolder ? $0.id : nil }, objects: objects)
-      outcome = stored
+      outcome = item == nil ? try bookOfFormat2(under: tip) : stored
       for (task, receipt) in recoveredReceipts { outcome.receipts[task, default: receipt].add(recovered: receipt) }
       outcome.receipts.merge(newReceipts) { $1 }
       change(&outcome)
@@ -124,6 +131,21 @@ final class ForgeTurn {
     newReceipts = [:]
     recoveredReceipts = [:]
     try journal.remove()
+  }
+
+  /// Format 2 has a folder for each name that the repository has had. Its receipts show whose a folder is.
+  private func bookOfFormat2(under tip: ObjectID?) throws -> BridgeBook {
+    let objects = try store.objects
+    var joined = BridgeBook()
+    for (name, item) in try objects.tree(objects.tree(objects.root(of: tip)).folder(Counter.bridgeFolder)).items
+    where item.isFolder {
+      let book = try BridgeBook(in: item.id, objects: objects)
+      let isOwn = book.receipts.values.contains { receipt in mirror.issues[receipt.number].map(receipt.isFor) ?? false }
+      guard isOwn || namesInFormat2.contains(String(bytes: name)) else { continue }
+      joined.accounts.logins.formUnion(book.accounts.logins)
+      for (task, receipt) in book.receipts { joined.receipts[task, default: receipt].add(recovered: receipt) }
+    }
+    return joined
   }
 
   private func edits(writing files: [String: JSON]) throws -> [String: Tree.Item?] {

@@ -20,5 +20,12 @@ struct ReceiptJournal {
     try Files.replace(path, with: JSON.object(JSONObject(members)).line(), via: path + ".new", durably: waitsForDisk)
   }
 
+  /// Takes over one that has another name, if there is one.
+  func adopt(_ other: String) throws {
+    guard let bytes = try Files.read(other) else { return }
+    if !Files.exists(path) { try Files.replace(path, with: bytes, via: path + ".new", durably: waitsForDisk) }
+    try Files.remove(other)
+  }
+
   func remove() throws { try Files.remove(path) }
 }

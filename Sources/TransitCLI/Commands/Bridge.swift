@@ -6,7 +6,8 @@ import TransitTerminal
 extension Option {
   static let noBridge = Option("no-bridge", "Never send it to the task's issue; the repository's readers still see it")
 
-  fileprivate static let forgeURL = Option("url", value: "URL", "Gitea's address, or the API's of GitHub Enterprise")
+  fileprivate static let forgeURL = Option(
+    "url", value: "URL", "The address of Gitea or GitLab, or the API's of GitHub Enterprise")
   fileprivate static let bridgeProject = Option(
     "project", short: "p", value: "PROJECT", kind: .project, "The project that new issues go to")
   fileprivate static let pullOnly = Option("pull-only", "Bring changes in, and send nothing")
@@ -22,8 +23,9 @@ extension Command {
 
   static let bridgeAdd = Command(
     name: "bridge add", summary: "Bridge this clone to the issues of a repository",
-    details: "FORGE is github or gitea. The bridge is kept in git config, and adding it again changes it. The token "
-      + "comes from GH_TOKEN, GITHUB_TOKEN or GITEA_TOKEN, or gh, or git's credential helper.",
+    details:
+      "FORGE is github, gitea or gitlab. The bridge is kept in git config, and adding it again changes it. The token "
+      + "comes from GH_TOKEN, GH_ENTERPRISE_TOKEN, GITEA_TOKEN or GITLAB_TOKEN, or gh, or git's credential helper.",
     operands: [Operand(name: "FORGE", kind: .words(ForgeKind.words)), Operand(name: "OWNER/REPO")],
     options: [.forgeURL, .bridgeProject],
     staysLocal: true, example: "bridge add github acme/website -p Website"
@@ -60,6 +62,33 @@ extension Command {
   ) { call in
     let tasks = try call.operands.map { try TaskReference(parsing: $0) }
     try call.bridge { try $0.publish(tasks, to: call[.destination], options: $1) }
+  }
+
+  static let bridgeLink = Command(
+    name: "bridge link", summary: "Join a task to an issue that exists",
+    details:
+      "Where the two differ the issue wins, and the task's value is superseded. What only the task has goes with the next "
+      + "bridge sync, except its comments so far.",
+    operands: [Operand(name: "TASK", kind: .task), Operand(name: "NUMBER")], options: [.destination, .dryRun],
+    writes: true,
+    example: "bridge link T-1 42"
+  ) { call in
+    let given = call.operands[1].trimmed
+    guard let number = Int(given.removingPrefix("#") ?? given), number > 0 else {
+      throw call.arguments.failure("\(given.quoted) is not the number of an issue. Expected one such as 42.")
+    }
+    try call.bridge { try $0.link(call.task, toIssue: number, in: call[.destination], options: $1) }
+  }
+
+  static let bridgeUnlink = Command(
+    name: "bridge unlink", summary: "Part a task from its issue",
+    details: "Neither changes. The issue gets no new task, until one is linked to it.",
+    operands: [Operand(name: "TASK", kind: .task)], writes: true, example: "bridge unlink T-1"
+  ) { call in
+    let (task, issue) = try call.store.unlinkIssue(of: call.task)
+    try call.console.print(
+      json: ["taskId": JSON(task.id), "displayId": JSON(task.number), "unlinked": JSON(issue)],
+      text: [Line("Parted \(task.handle) from \(issue).")])
   }
 
   static let bridgeList = Command(

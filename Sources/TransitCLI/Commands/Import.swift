@@ -16,6 +16,7 @@ private let keepStatuses = Option("keep-statuses", "Make the source's own status
 private let dateOrder = Option(
   "date-order", value: "ORDER", choices: DateOrder.words, "dmy or mdy, for dates like 03/04/2026")
 private let sourceName = Option("source", value: "NAME", "Keep this source apart from another with the same ids")
+private let sheet = Option("sheet", value: "NAME", "Read this sheet of a workbook")
 private let skipInvalid = Option("skip-invalid", "Leave out bad records, and list them")
 private let exportFormat = Option(
   "format", value: "FORMAT", choices: ["json", "csv", "markdown"], "json (the default), csv or markdown")
@@ -27,7 +28,8 @@ extension Command {
       + "Importing again updates what changed at the source, and keeps edits made here.",
     operands: [Operand(name: "PATH", kind: .file)],
     options: [
-      from, project, .dryRun, mapStatus, mapColumn, keepNumbers, keepStatuses, dateOrder, sourceName, skipInvalid,
+      from, project, .dryRun, mapStatus, mapColumn, keepNumbers, keepStatuses, dateOrder, sheet, sourceName,
+      skipInvalid,
     ],
     writes: true,
     example: "import .beads/issues.jsonl -p Website --dry-run"
@@ -37,6 +39,7 @@ extension Command {
     let progress = ProgressLine()
     if Descriptor.errors.isTerminal { store.options.onProgress = { progress.show($0) } }
     let path = call.operands[0]
+    if Descriptor.errors.isTerminal { progress.begin(reading: Files.status(path, followingLinks: true)?.size ?? 0) }
     let operation = ImportTasks(
       from: path == "-" ? .bytes(try call.console.readInput(as: "export", limit: Limits.importBytes)) : .path(path),
       options: options)
@@ -68,8 +71,11 @@ extension Command {
 extension Invocation {
   fileprivate func importOptions() throws -> ImportOptions {
     var options = ImportOptions()
-    options.format = try self[from].map { try ImportFormat(parsing: $0.lowercased().removingSuffix(".md") ?? $0) }
+    options.format = try self[from].map {
+      try ImportFormat(parsing: $0.lowercased().removingSuffix(".md") ?? $0.filter { $0 != "." })
+    }
     options.project = self[project]
+    options.sheet = self[sheet]
     options.sourceName = self[sourceName]
     options.isDayFirst = try word(dateOrder).map { (order: DateOrder) in order == .dmy }
     options.skipsInvalid = has(skipInvalid)

@@ -13,7 +13,7 @@ extension Command {
       + "On a shared board it asks, rewrites the board's history and pushes that. Other clones then stop, until they sync with --accept. "
       + "Beside the code it makes a commit, and names the commits that still hold the secret.",
     operands: [Operand(name: "TEXT", count: 0...1)], options: [attachment, yes], writes: true,
-    example: "redact - < secret.txt"
+    example: "redact hunter2secret"
   ) { call in
     let operation = RedactSecret(try call.redactionTarget()) {
       [console = call.console, isSure = call.has(yes)] question in

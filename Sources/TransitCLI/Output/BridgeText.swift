@@ -20,7 +20,7 @@ extension BridgeReport {
     return [
       "pulled": JSON(pulled.count), "pushed": JSON(pushed.count), "conflicts": JSON(conflicts.count),
       "dryRun": .bool(isDryRun), "changes": .array(tasks + unchanged.map { $0.json(direction: nil) }),
-      "warnings": JSON((conflicts + problems).map { $0.abridged() }),
+      "renames": JSON(renames), "warnings": JSON((conflicts + problems).map { $0.abridged() }),
     ]
   }
 
@@ -30,6 +30,7 @@ extension BridgeReport {
       lines.append(Line("… and \(pulled.count - Self.mostPulledLines) more", .dim))
     }
     lines += pushed.map { $0.line(verb: isDryRun ? "Would push" : "Pushed") }
+    lines += renames.map { Line($0) }
     lines += unchanged.map { Line("\($0.task.handle) is already \($0.issueName).") }
     guard !pulled.isEmpty || !pushed.isEmpty else { return lines.isEmpty ? [Line("Nothing to exchange.")] : lines }
     let counts = "\(pulled.count) pulled, \(pushed.count) pushed, \(conflicts.count.counted("conflict"))"

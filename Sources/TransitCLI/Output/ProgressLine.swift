@@ -9,10 +9,19 @@ final class ProgressLine: Sendable {
 
   private let isShown = Atomic(false)
 
+  func begin(reading byteCount: Int) {
+    guard byteCount > 1 << 20 else { return }
+    isShown.store(true, ordering: .relaxed)
+    put("Reading the file…")
+  }
+
   func show(_ progress: StoreProgress) {
     if progress.stage == .preparing, progress.total ?? 0 >= Self.fewestTasks { isShown.store(true, ordering: .relaxed) }
     switch progress.stage {
-    case .preparing: put("Preparing \((progress.total ?? 0).counted("task"))…")
+    case .preparing:
+      put(
+        "Preparing \((progress.total ?? 0).counted("task"))…" + (progress.completed > 0 ? " \(progress.completed)" : "")
+      )
     case .numbering: put("Asking for numbers…")
     case .writing where progress.completed % 500 == 0: put("Writing files: \(progress.completed)")
     case .committing: put("Committing…")

@@ -27,7 +27,13 @@ enum CommandTable {
       ]
     ),
     ("Sharing", [.sync, .status, .commit, .resolve, .share, .unshare, .path]),
-    ("Other trackers", [.import, .export, .bridgeAdd, .bridgeSync, .bridgePublish, .bridgeList, .bridgeRemove]),
+    (
+      "Other trackers",
+      [
+        .import, .export, .bridgeAdd, .bridgeSync, .bridgePublish, .bridgeLink, .bridgeUnlink, .bridgeList,
+        .bridgeRemove,
+      ]
+    ),
     ("History and code", [.log, .diff, .undo, .report, .changelog, .check, .why, .todos]),
     ("Doing the work", [.next, .claim, .renew, .claims, .release, .ask, .answer, .verify]),
     ("Programs and agents", [.setup, .runTasks, .prime, .intent, .mcp, .agentGuide]),

@@ -2,6 +2,10 @@
 package enum BridgeKeys {
   /// In a task: its issue, and the last state that both sides agreed on.
   package static let issue = "forgeIssue"
+  /// In that: the labels that have been renamed here since, from the forge's name to the new one.
+  package static let renamedLabels = "renamedLabels"
+  /// In a task: the issues that it has been unlinked from, which get no other task unasked.
+  package static let formerIssues = "formerIssues"
   /// In a comment: the forge's comment that it came from, the issue that it is for, or false if it is never to go.
   package static let comment = "forgeComment"
   /// In that: the id of the issue that the comment's task had when it was written.
@@ -10,6 +14,15 @@ package enum BridgeKeys {
 
 extension TaskRecord {
   package var isLinkedToIssue: Bool { unknown[BridgeKeys.issue] != nil }
+
+  /// Tells the bridge that a label has another name. It cannot tell that from one label taking another's place.
+  package mutating func noteRenaming(ofLabel old: String, to new: String) {
+    guard var link = unknown[BridgeKeys.issue]?.object else { return }
+    var names = link[BridgeKeys.renamedLabels]?.object?.dictionary ?? [:]
+    names[names.first { $0.value.string == old }?.key ?? old] = .string(new)
+    link[BridgeKeys.renamedLabels] = JSON(names)
+    unknown[BridgeKeys.issue] = JSON(link.dictionary)
+  }
 
   /// `owner/name#12`, if the task has an issue on a forge.
   package var issueName: String? {

@@ -43,7 +43,7 @@ package struct RecordReader {
   /// Where the unknown keys were. Transit's own extra keys are always where format 1 puts any, so they need no note.
   func layout(of unknown: [String: JSON]) -> KeyLayout {
     let needsNone = unknown.keys.allSatisfy(
-      [ImportMarks.key, "csvMarks", BridgeKeys.issue, BridgeKeys.comment].contains)
+      [ImportMarks.key, "csvMarks", BridgeKeys.issue, BridgeKeys.formerIssues, BridgeKeys.comment].contains)
     return needsNone ? KeyLayout() : KeyLayout(of: all, unknown: unknown, file: text)
   }
 

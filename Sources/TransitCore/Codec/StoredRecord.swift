@@ -25,7 +25,7 @@ extension StoredRecord {
     }
     var object = layout.arranged(plain.stored, unknown: unknown)
     object.members.removeAll {
-      task != nil && $0.value == .null && TaskField(key: $0.key)?.isLeftOutUnlessUsed == true
+      task != nil && ($0.value == .null || $0.value == []) && TaskField(key: $0.key)?.isLeftOutUnlessUsed == true
         && plain.stamps.entries[.key($0.key)] == nil
     }
     return plain.stamps.inserted(into: object, of: id, isTask: task != nil)

@@ -17,11 +17,11 @@ public struct ImportFormat: Sendable, Hashable, RawRepresentable, CaseIterable {
   public static let jira = ImportFormat("jira", "Jira")
   /// Linear's CSV.
   public static let linear = ImportFormat("linear", "Linear")
-  /// Any other CSV with a header row.
+  /// Any other CSV or workbook with a header row.
   public static let csv = ImportFormat("csv", "a spreadsheet")
   /// Transit's own JSON.
   public static let transit = ImportFormat("transit", "a Transit export")
-  /// A Trello board's JSON.
+  /// The JSON of a Trello board or card.
   public static let trello = ImportFormat("trello", "Trello")
   /// Task Master's `tasks.json`.
   public static let taskmaster = ImportFormat("taskmaster", "Task Master")
@@ -33,17 +33,21 @@ public struct ImportFormat: Sendable, Hashable, RawRepresentable, CaseIterable {
   public static let gitlab = ImportFormat("gitlab", "GitLab")
   /// The CSV of Azure DevOps.
   public static let azure = ImportFormat("azure", "Azure DevOps")
-  /// Asana's CSV.
+  /// Asana's CSV or JSON.
   public static let asana = ImportFormat("asana", "Asana")
   /// The CSV of a Notion database.
   public static let notion = ImportFormat("notion", "Notion")
   /// Todoist's CSV.
   public static let todoist = ImportFormat("todoist", "Todoist")
+  /// A checklist in Markdown.
+  public static let markdown = ImportFormat("markdown", "a checklist")
+  /// The lines of a `todo.txt`.
+  public static let todotxt = ImportFormat("todotxt", "todo.txt")
 
   /// Every format of this release.
   public static let allCases = [
     beads, backlog, taskwarrior, github, jira, linear, csv, transit, trello, taskmaster, beans, ticket, gitlab, azure,
-    asana, notion, todoist,
+    asana, notion, todoist, markdown, todotxt,
   ]
 
   /// The format with a name; nil if there is none.

@@ -12,6 +12,8 @@ public struct ImportOptions: Sendable, Hashable {
   public var isDayFirst: Bool?
   /// The field that each of some columns of a sheet is for, by header: `["Tytuł": "title"]`.
   public var columns: [String: String] = [:]
+  /// The sheet of a workbook to read; nil for the one that most looks like tasks.
+  public var sheet: String?
   /// Whether a new task takes the number in its old name, as T-222 for BACK-222, if that was never issued.
   public var keepsNumbers = false
   /// Whether the source's own statuses and types become the workflow's. In ``statuses``, a category's name then says what a word is.

@@ -1,9 +1,9 @@
 import CTransitMarkdown
 
 /// Where the blocks of a Markdown text are, as cmark-gfm reads it. Lines count from 0.
-struct MarkdownOutline {
+package struct MarkdownOutline {
   /// The lines inside code fences.
-  private(set) var codeLines: Set<Int> = []
+  package private(set) var codeLines: Set<Int> = []
   /// The lines that start a paragraph outside any list or quote.
   private(set) var paragraphStarts: Set<Int> = []
   /// The marks of a fence that is open at the end, outside any list or quote. Only a closing fence ends such a one.
@@ -14,7 +14,7 @@ struct MarkdownOutline {
   /// The start of a line decides its block, and the parser's time can grow faster than a line does.
   private static let mostBytesOfLine = 120
 
-  init(of lines: [String]) {
+  package init(of lines: [String]) {
     // The last paragraph is code if a fence is still open.
     let text = (lines + ["", "end"]).flatMap { Self.start(of: $0) + [CChar(UInt8.lineFeed)] }
     guard let root = cmark_parse_document(text, text.count, CMARK_OPT_DEFAULT) else { return }

@@ -44,7 +44,9 @@ package struct RecordChange: Sendable, Hashable {
       let from = before[field] ?? .null
       let to = after[field] ?? .null
       let areBothEmpty = [from, to].allSatisfy { $0 == .null || $0 == [] }
-      let isBookkeeping = derived.contains(field) || field == .key(BridgeKeys.issue)
+      let isBookkeeping =
+        derived.contains(field)
+        || [.key(BridgeKeys.issue), .key(BridgeKeys.formerIssues), .key(BridgeKeys.comment)].contains(field)
       return from == to || areBothEmpty || isBookkeeping ? nil : Field(field: field, from: from, to: to)
     }
   }

@@ -12,6 +12,8 @@ public struct TaskBackground: Sendable, Hashable {
   public package(set) var releases: [String] = []
   /// The pull requests that merged its commits: links, or as `#12` where the remote has no web address.
   public package(set) var pullRequests: [String] = []
+  /// The page of its issue on a forge, if it has one and the clone knows the host.
+  public package(set) var issueURL: String?
   /// The commit that reverted its fix, unless it has been fixed again.
   public package(set) var revert: HistoryEntry?
   /// The marks in the code that name it.

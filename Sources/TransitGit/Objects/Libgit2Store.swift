@@ -45,6 +45,7 @@ package final class Libgit2Store: ObjectStore {
       try call("open \(gitDirectory)") {
         git_repository_open_ext(&repository, gitDirectory, GIT_REPOSITORY_OPEN_NO_SEARCH.rawValue, nil)
       }
+      try Self.refuseOtherFormats(of: repository)
       try call("open the objects of \(gitDirectory)") { git_repository_odb(&database, repository) }
     } catch {
       git_repository_free(repository)
@@ -53,6 +54,22 @@ package final class Libgit2Store: ObjectStore {
     guard let repository, let database else { throw GitError("open \(gitDirectory)", "libgit2 returned nothing") }
     self.repository = repository
     self.database = database
+  }
+
+  /// Transit asks libgit2 only for SHA-1 names, and knows only its locks on files. A later one opens other repositories too.
+  private static func refuseOtherFormats(of repository: OpaquePointer?) throws {
+    var config: OpaquePointer?
+    try call("read the configuration") { git_repository_config_snapshot(&config, repository) }
+    defer { git_config_free(config) }
+    for (key, usual) in [
+      "extensions.objectformat": "sha1", "extensions.compatobjectformat": "", "extensions.refstorage": "files",
+    ] {
+      var value: UnsafePointer<CChar>?
+      guard git_config_get_string(&value, config, key) == 0, let format = value.map({ String(cString: $0) }),
+        format != usual
+      else { continue }
+      throw GitError("open the repository", "\(key) is \(format)")
+    }
   }
 
   deinit {

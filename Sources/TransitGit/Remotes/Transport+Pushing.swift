@@ -82,9 +82,9 @@ extension Transport {
     throw TransportError(kind: .refused, description: "\(remote.title) refused the push to \(name): \(reason)")
   }
 
-  /// How git and the forges say that a ref has moved.
+  /// How git and the forges say that a ref has moved, and GitHub that it has failed in passing.
   private static let races = [
     "[rejected]", "failed to update ref", "incorrect old value", "cannot lock ref", "reference already exists",
-    "failed to lock", "atomic transaction failed", "TF401028",
+    "failed to lock", "atomic transaction failed", "TF401028", "[remote rejected] (failure)",
   ]
 }

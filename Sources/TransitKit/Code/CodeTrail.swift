@@ -32,6 +32,7 @@ final class CodeTrail {
     let reverts = try fixes.map { try head.standingRevert(ofFix: $0.name) }
     if !reverts.contains(nil), let revert = reverts.first ?? nil { background.revert = try head.entry(revert)?.history }
     background.releases = try releases(of: task)
+    background.issueURL = try repository.pageOfIssue(of: task)
     let carriers = try shown.reversed().flatMap { try [$0.0.name] + head.merges(bringing: $0.0.name) }
     var seen: Set<Int> = []
     let requests = try carriers.compactMap { try head.entry($0)?.pullRequest }.filter {

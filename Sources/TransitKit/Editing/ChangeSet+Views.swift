@@ -47,7 +47,12 @@ extension ChangeSet {
     var renaming = TaskEdit()
     renaming[.labels].removed = [.text(old)]
     renaming[.labels].added = [.text(label)]
-    for task in tasks { try edit(task, renaming) }
+    for summary in tasks {
+      try edit(summary, renaming)
+      guard case var task = try task(summary), task.isLinkedToIssue else { continue }
+      task.noteRenaming(ofLabel: old.trimmed, to: label)
+      try put(task)
+    }
     try renameInViews(label: old.trimmed, to: label)
     return tasks.map(\.id)
   }

@@ -115,8 +115,9 @@ struct Converter {
       for (field, word) in words.untouched {
         imported.record.values[field] = field.value(fitting: .string(word)) ?? .empty
       }
+      var repeats: [[String]: Int] = [:]
       imported.comments = try item.comments.filter { !$0.text.trimmed.isEmpty }.map {
-        try convert($0, on: task, isOwn: item.ownID != nil)
+        try convert($0, on: task, isOwn: item.ownID != nil, countingIn: &repeats)
       }
     } catch let error as TransitError {
       throw BadRecord(cause: Message(error.hint.removingSuffix(".") ?? error.hint))
@@ -130,7 +131,7 @@ struct Converter {
     for field in Workflow.current.fields {
       guard
         let (key, text) = metadata.first(where: {
-          $0.key.removingPrefix(ImportKeys.prefix)?.looseKey == field.name.looseKey
+          $0.key.removingPrefix(ImportKeys.prefix)?.withoutCustomMark.looseKey == field.name.looseKey
         }),
         let value = try? field.value(parsing: text, today: now.localDay)
       else { continue }
@@ -177,10 +178,17 @@ struct Converter {
     }
   }
 
-  private func convert(_ comment: SourceItem.Comment, on task: TaskRecord, isOwn: Bool) throws -> TaskComment {
+  private func convert(
+    _ comment: SourceItem.Comment, on task: TaskRecord, isOwn: Bool, countingIn repeats: inout [[String]: Int]
+  ) throws -> TaskComment {
     let text = try Limits.text(isOwn ? comment.text : comment.text.withLineFeeds, as: "comment")
     let written = try date(comment.date)
-    let words = comment.id.map { [$0] } ?? [written?.civil.dateText ?? "", comment.author ?? "", text]
+    let exported = comment.asExported ?? (comment.author, comment.date, text)
+    var words =
+      try comment.id.map { [$0] } ?? [date(exported.date)?.civil.dateText ?? "", exported.author ?? "", exported.text]
+    // Someone can say the same twice in a day.
+    repeats[words, default: 0] += 1
+    if comment.id == nil, let count = repeats[words], count > 1 { words.append(String(count)) }
     var converted = TaskComment(
       id: try comment.id.flatMap { isOwn ? RecordID($0) : nil }
         ?? RecordID(derivedFrom: ["comment", task.id.description] + words), taskID: task.id,

@@ -13,8 +13,18 @@ extension ChangeSet {
       storedByID[edge.task]?.values[edge.field].ids.contains(edge.target) != true
     }
     let arriving = Set(tasks.map(\.id))
-    let all = tasks + stored.filter { !arriving.contains($0.id) }
-    return Dictionary(grouping: Dependencies.cycles(among: all, cutting: isNew).map(\.cut).filter(isNew), by: \.task)
+    var all = tasks + stored.filter { !arriving.contains($0.id) }
+    // A blocker goes before a parent, since a subtask that also waits for its parent is common.
+    func isNewBlocker(_ edge: Dependencies.Edge) -> Bool { edge.field == .blockedBy && isNew(edge) }
+    let found = Dependencies.cycles(among: all, cutting: isNewBlocker).map(\.cut)
+    let blockers = Dictionary(grouping: found.filter(isNewBlocker), by: \.task)
+    guard !found.allSatisfy(isNewBlocker) else { return blockers }
+    for index in all.indices {
+      for edge in blockers[all[index].id] ?? [] { all[index].remove(edge) }
+    }
+    return blockers.merging(
+      Dictionary(grouping: Dependencies.cycles(among: all, cutting: isNew).map(\.cut).filter(isNew), by: \.task),
+      uniquingKeysWith: +)
   }
 }
 

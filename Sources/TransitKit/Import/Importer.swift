@@ -60,7 +60,7 @@ private struct Importer {
     try convertItems(into: chosenProject)
     try refuseIfAnotherList()
     try refuseNamesOfOtherTasks()
-    try placeInSprints()
+    converter.summary.notes += try ImportSprints(in: changes, dates: converter.dates).place(&tasks, from: items)
     try projects.refuseArchived(among: tasks.filter { !existing.contains($0.record.id) }.map(\.record.projectID))
     let earlier = try earlierTasks()
     converter.summary.looseLinks = Links.resolve(items, in: &tasks, earlier: earlier, existing: existing)
@@ -116,22 +116,6 @@ private struct Importer {
     )
   }
 
-  /// A column that names one of the store's sprints puts the task in it.
-  private mutating func placeInSprints() throws {
-    let directory = try changes.projects
-    guard !directory.sprints.isEmpty else { return }
-    for index in tasks.indices {
-      guard
-        let (key, name) = tasks[index].record.metadata.first(where: {
-          $0.key.lowercased() == ImportKeys.prefix + TaskField.sprint.queryName
-        }),
-        let sprint = directory.sprints(fitting: name).first
-      else { continue }
-      tasks[index].record.metadata[key] = nil
-      tasks[index].record.values[.sprint] = .id(sprint.id)
-    }
-  }
-
   private func linkedIDs() throws -> Set<RecordID> {
     let stored = tasks.map(\.record.id).filter(existing.contains)
     return Set(try stored.filter { try changes.existingTask($0)?.isLinkedToIssue == true })
@@ -150,15 +134,18 @@ private struct Importer {
       converter.earlierReadings = try EarlierReadings(
         in: changes, existing: existing, projects: projects, options: options)
     }
-    let linkedTasks = try LinkedTasks(among: source.format == .github ? existing : [], in: changes)
+    let linkedTasks = try LinkedTasks(among: [.github, .gitlab].contains(source.format) ? existing : [], in: changes)
     let links = all.map(linkedTasks.task(for:))
     let homes = try projectIDs(chosen: chosenProject, links: links)
-    if !existing.isEmpty, !source.content.columns.isEmpty {
+    if !existing.isEmpty, !source.content.columns.isEmpty || source.format == .markdown {
       try converter.matchRepeatedTitles(of: all, in: homes, to: RepeatedTitles(changes: changes, existing: existing))
     }
     var metLinks: Set<RecordID> = []
     for (index, item) in all.enumerated() {
       try Interruption.check()
+      if index % 1000 == 999 {
+        changes.context.claimExchange.monitor.progress(.preparing, completed: index + 1, of: all.count)
+      }
       let linkedID = links[index]?.id
       if let linkedID, !metLinks.insert(linkedID).inserted { continue }
       let stored = try item.ownID.flatMap { existing.contains($0) ? try changes.existingTask($0) : nil }
@@ -234,6 +221,7 @@ private struct Importer {
 
   private func rules(beside earlier: [TaskRecord]) -> PlanReader.Rules {
     var rules = PlanReader.Rules()
+    rules.isImport = true
     rules.outside = earlier
     rules.earlier = { [existing, changes] in existing.contains($0) ? try? changes.existingTask($0) : nil }
     rules.dates = [converter.dates]

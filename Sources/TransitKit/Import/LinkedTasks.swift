@@ -32,7 +32,12 @@ struct LinkedTasks {
 
   /// The `owner/name#12` of `https://host/owner/name/issues/12`.
   private static func name(ofIssueAt url: String) -> String? {
-    let path = Array(url.lowercased().pieces(separatedBy: "/").suffix(4))
+    let whole = url.lowercased().pieces(separatedBy: "/")
+    // GitLab's groups nest, and it has a hyphen after the project.
+    if whole.count > 7, whole[whole.count - 3] == "-" {
+      return whole.dropFirst(3).dropLast(3).joined(separator: "/") + "#" + whole[whole.count - 1]
+    }
+    let path = Array(whole.suffix(4))
     return path.count == 4 ? "\(path[0])/\(path[1])#\(path[3])" : nil
   }
 }

@@ -45,8 +45,8 @@ enum Links {
 
   /// The first item with each name, in lower case. An id goes before another item's title.
   static func positions(of items: [SourceItem]) -> [String: Int] {
-    // Backlog.md's older files say task-12 for BACK-12, and a spreadsheet names a task by its title.
-    let namings: [(SourceItem) -> String?] = [\.title, { $0.id?.cut(at: "-").map { "task-" + $0.after } }, \.id]
+    // A spreadsheet names a task by its title.
+    let namings: [(SourceItem) -> String?] = [\.title, \.id]
     var positions: [String: Int] = [:]
     for naming in namings {
       for (position, item) in items.enumerated().reversed() {

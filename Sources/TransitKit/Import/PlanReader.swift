@@ -1,4 +1,5 @@
 import TransitCore
+import TransitSystem
 
 /// Gives tasks the parents, milestones, dates, links and positions that their source's plans name.
 ///
@@ -28,6 +29,8 @@ struct PlanReader {
     var milestoneDates: [String: String] = [:]
     /// They know the source's order of day and month.
     var dates: [DateReader] = []
+    /// Whether it is an import, which may go by the user's time zone and cut blockers. An upgrade may do neither.
+    var isImport = false
     /// The stored version of a task that is imported again.
     var earlier: (RecordID) -> TaskRecord? = { _ in nil }
   }
@@ -101,6 +104,8 @@ struct PlanReader {
     // A task that is refused keeps any parent that it has, which can close another cycle.
     while !found.isEmpty {
       var trial = tasks
+      // A parent counts for more than a blocker, which is cut later if the two cannot both hold.
+      for index in trial.indices where rules.isImport { trial[index].values[.blockedBy] = .empty }
       for (index, _, parent) in found.values { trial[index].values[.parent] = .id(parent) }
       func isNew(_ edge: Dependencies.Edge) -> Bool { edge.field == .parent && found[edge.task] != nil }
       let cuts = Dependencies.cycles(among: trial + rules.outside, cutting: isNew).map(\.cut).filter(isNew)
@@ -119,13 +124,23 @@ struct PlanReader {
     for (index, values) in offers {
       let text = values[0].text
       let known = rules.dates + [readers[Self.origin(of: tasks[index])]].compactMap { $0 }
-      let reading = known.lazy.compactMap { $0.clockTime(of: text) }.first
+      let reading = localReading(of: text, at: index) ?? known.lazy.compactMap { $0.clockTime(of: text) }.first
       guard let clock = reading ?? earlierReading(of: text, for: field, at: index) else { continue }
       let hasTimeOfDay = clock.milliseconds % 86_400_000 != 0
       give(.day(CalendarDay(inUTC: clock)), to: field, at: index, from: values[0], keeping: hasTimeOfDay)
       given += 1
     }
     return (given, offers.count - given)
+  }
+
+  /// A time in UTC is an instant, and the person saw its local day. But a program that has only a day writes it as midnight.
+  private func localReading(of text: String, at index: Int) -> Timestamp? {
+    guard rules.isImport, let time = ISO8601(text), time.offset == 0 else { return nil }
+    let source = tasks[index].metadata[ImportKeys.source].flatMap(ImportFormat.init(rawValue:))
+    guard time.clockTime.milliseconds % 86_400_000 != 0 || [.taskwarrior, .beads, .trello].contains(source) else {
+      return nil
+    }
+    return time.clockTime.adding(seconds: Host.zoneOffset(atSeconds: time.clockTime.seconds))
   }
 
   /// What an earlier import took an ambiguous date for. A partial export may lack the dates that proved its order.

@@ -10,7 +10,7 @@ package struct Source {
   static let largeFileBytes = 1 << 20
 
   /// Reads a file or a folder.
-  package init(path: String, format: ImportFormat?, columns: [String: String] = [:]) throws {
+  package init(path: String, format: ImportFormat?, columns: [String: String] = [:], sheet: String? = nil) throws {
     guard let status = Files.status(path, followingLinks: true) else {
       throw TransitError.invalid("There is no file \(path.quoted). Check the path.")
     }
@@ -20,7 +20,8 @@ package struct Source {
     } else if path.lastPathName == BacklogReader.rootSettings {
       try self.init(path: (Files.realPath(path) ?? path).parentPath, format: .backlog, columns: columns)
     } else {
-      try self.init(Self.read(path), format: format, columns: columns)
+      let isTodoText = ["todo.txt", "done.txt"].contains(path.lastPathName.lowercased())
+      try self.init(Self.read(path), format: format, columns: columns, sheet: sheet, isNamedTodoText: isTodoText)
       let folder = Files.realPath(path).flatMap {
         $0.lastPathName == "issues.jsonl" ? BeadsFolder(at: $0.parentPath) : nil
       }
@@ -30,18 +31,29 @@ package struct Source {
     }
   }
 
-  package init(_ raw: [UInt8], format: ImportFormat?, columns: [String: String] = [:]) throws {
-    guard !raw.starts(with: "PK\u{3}\u{4}".utf8) else {
-      throw TransitError.invalid("This is a zip archive or a workbook. Unpack it, or save the sheet as CSV.")
-    }
+  package init(
+    _ raw: [UInt8], format: ImportFormat?, columns: [String: String] = [:], sheet: String? = nil,
+    isNamedTodoText: Bool = false
+  ) throws {
     if let format, SourceFolder.formats.contains(format) {
       throw TransitError.invalid("\(format.title) keeps its tasks in a folder. Give the path of that folder.")
     }
     let choices = try ColumnChoices(columns)
-    if raw.count > Self.largeFileBytes {
-      let start = Self.unwrapped(TextEncoding.utf8(Array(raw.prefix(Self.largeFileBytes))))
-      if Self.isSheet(start, format: format) { _ = try SheetHeader(in: start, choices: choices) }
+    if raw.starts(with: "PK\u{3}\u{4}".utf8) {
+      let (detected, content) = try SheetReader.read(workbook: raw, sheet: sheet, format: format, choices: choices)
+      self.init(format: detected, content: content)
+      return
     }
+    guard !raw.starts(with: [0xD0, 0xCF, 0x11, 0xE0]) else {
+      throw TransitError.invalid(
+        "This is an .xls workbook, or one with a password. Save it as a plain .xlsx, or as CSV.")
+    }
+    guard sheet == nil else {
+      throw TransitError.invalid("Only a workbook has sheets, and this is none. Leave the sheet's name out.")
+    }
+    let start = Self.unwrapped(TextEncoding.utf8(Array(raw.prefix(Self.largeFileBytes))))
+    let shape = Shape(of: start, format: format, choices: choices, isNamedTodoText: isNamedTodoText)
+    if raw.count > Self.largeFileBytes, shape == .sheet { _ = try SheetHeader(in: start, choices: choices) }
     let bytes = Self.unwrapped(TextEncoding.utf8(raw))
     if let line = TextEncoding.firstInvalidLine(in: bytes) {
       throw TransitError.invalid("Line \(line) is not UTF-8, though others are. Save the whole file as UTF-8.")
@@ -49,9 +61,13 @@ package struct Source {
     guard bytes.contains(where: { $0 > .space }) else {
       throw TransitError.invalid("The file is empty, so there is nothing to import.")
     }
-    let (detected, content) =
-      Self.isSheet(bytes, format: format)
-      ? try SheetReader.read(bytes, format: format, choices: choices) : try JSONReader.read(bytes, format: format)
+    let (detected, content): (ImportFormat, SourceContent) =
+      switch shape {
+      case .sheet: try SheetReader.read(bytes, format: format, choices: choices)
+      case .json: try JSONReader.read(bytes, format: format)
+      case .checklist: (.markdown, try ChecklistReader.read(String(bytes: bytes)))
+      case .todoText: (.todotxt, try TodoTextReader.read(String(bytes: bytes)))
+      }
     self.init(format: detected, content: content)
     try refuseChoices(choices)
   }
@@ -59,20 +75,14 @@ package struct Source {
   init(format: ImportFormat, content: SourceContent) {
     self.format = format
     self.content = content
+    if format == .asana, content.columns.isEmpty { AsanaReader.removeRepeats(from: &self.content.items) }
+    self.content.tidy(from: format)
     self.content.turnLinksRound()
   }
 
   private func refuseChoices(_ choices: ColumnChoices) throws {
-    guard !choices.isEmpty, !SheetLayout.formats.contains(format) else { return }
+    guard !choices.isEmpty, content.columns.isEmpty else { return }
     throw TransitError.invalid("This export is from \(format.title), and has no columns to map. Leave the mapping out.")
-  }
-
-  private static func isSheet(_ bytes: [UInt8], format: ImportFormat?) -> Bool {
-    if let format { return SheetLayout.formats.contains(format) }
-    let text = bytes.drop { $0 <= .space }
-    guard text.first == .openBracket else { return text.first != .openBrace }
-    let next = text.dropFirst().first { $0 > .space }
-    return ![.openBrace, .openBracket, .closeBracket, nil].contains(next)
   }
 
   /// The text without a Markdown fence around it or a `//` comment above it, as when it was copied from a chat.

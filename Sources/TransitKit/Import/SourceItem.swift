@@ -8,6 +8,14 @@ struct SourceItem {
     var date: String?
     var text: String
     var kind: TaskComment.Kind?
+    /// What its id derives from, where its reader has changed those.
+    var asExported: (author: String?, date: String?, text: String)?
+  }
+
+  struct Sprint {
+    let name: String
+    var start: String?
+    var end: String?
   }
 
   /// Where the record is, for a message: "line 3".
@@ -49,6 +57,7 @@ struct SourceItem {
   var parentPlace: String?
   /// When its milestone is due.
   var milestoneDue: String?
+  var sprint: Sprint?
   var comments: [Comment] = []
   var created: String?
   var updated: String?
@@ -102,6 +111,15 @@ struct SourceItem {
     return true
   }
 
+  /// Says whether the text was a number that an estimate can be.
+  mutating func take(estimate text: String) -> Bool {
+    // A comma before three digits may separate thousands.
+    let number = text.cut(at: ",").flatMap { $0.after.utf8.count < 3 ? $0.before + "." + $0.after : nil } ?? text
+    guard let change = TaskField.estimate.change(importing: number) else { return false }
+    plainValues[.estimate] = change
+    return true
+  }
+
   /// Keeps a value that its reader does not know: in the field of that name if it fits there, and else as metadata.
   mutating func keep(_ key: String, _ value: String?) {
     guard let value, !value.trimmed.isEmpty else { return }
@@ -110,6 +128,9 @@ struct SourceItem {
       plainValues[field] = change
       return
     }
+    let meaning =
+      ownID == nil && Workflow.current.field(named: key) == nil ? SheetField.byHeader[key.headerKey]?.field : nil
+    if meaning == .estimate, !plainValues.fields.contains(.estimate), take(estimate: value) { return }
     let own = key.printable.trimmed.shortened(to: 100)
     if let field = SourcePlan.field(named: own) { return plan.add(value, to: field, as: own) }
     let name = ImportKeys.prefix + own
@@ -130,6 +151,26 @@ struct SourceContent {
   var workflow: Workflow?
   var columns: [ImportSummary.Column] = []
   var notes: [String] = []
+
+  /// Takes out the words that stand for no value, and takes in the sprints that are named among the rest.
+  mutating func tidy(from format: ImportFormat) {
+    // On a forge or in Trello, a name is someone's choice.
+    guard columns.isEmpty, ![.github, .trello].contains(format) else { return }
+    for index in items.indices {
+      if items[index].assignee.map(Meanings.isBlank) == true { items[index].assignee = nil }
+      for value in items[index].plan.all where Meanings.isBlank(value.text) {
+        if let field = SourcePlan.field(named: value.name) { items[index].plan.take(field, named: value.name) }
+      }
+      if let key = items[index].metadata.keys.sorted().first(where: {
+        ["import.sprint", "import.iteration"].contains($0.lowercased())
+      }),
+        let name = items[index].metadata[key], !Meanings.isBlank(name), !name.hasPrefix("{")
+      {
+        items[index].metadata[key] = nil
+        items[index].sprint = SourceItem.Sprint(name: Int(name) == nil ? name : "Sprint " + name)
+      }
+    }
+  }
 
   /// Moves each link that the source has on its other end to the item that holds it here.
   mutating func turnLinksRound() {
@@ -156,6 +197,16 @@ struct SourceContent {
 }
 
 extension String {
+  /// The name in one of Jira's headers such as "Custom field (Severity)".
+  var withoutCustomMark: String {
+    guard let (start, rest) = cut(at: "("), let name = rest.removingSuffix(")") else { return self }
+    let marks = [
+      "customfield", "champpersonnalise", "campopersonalizado", "benutzerdefiniertefelder", "campopersonalizzato",
+      "aangepastveld",
+    ]
+    return marks.contains(start.folded) ? name : self
+  }
+
   /// The text with line feeds for line ends.
   var withLineFeeds: String {
     utf8.contains(.carriageReturn)

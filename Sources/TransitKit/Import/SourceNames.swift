@@ -15,7 +15,8 @@ struct SourceNames {
       guard let source = task.metadata[ImportKeys.source] else { continue }
       let id = task.metadata[OldName.reusedKey] == nil ? task.metadata[ImportKeys.id] : nil
       // Backlog.md's older files say task-12 for BACK-12, and Jira names a parent by a number of its own.
-      let older = source == ImportFormat.backlog.rawValue ? id?.cut(at: "-").map { "task-" + $0.after } : nil
+      let older =
+        source == ImportFormat.backlog.rawValue ? id.flatMap(BacklogReader.number(in:)).map { "task-" + $0 } : nil
       let numbers = task.metadata.filter { $0.key.removingPrefix(ImportKeys.prefix)?.folded == "issueid" }.values.map(
         \.trimmed)
       for text in Set(([id, older].compactMap { $0 } + numbers).map { $0.lowercased() }) {

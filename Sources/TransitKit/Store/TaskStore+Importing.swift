@@ -4,7 +4,9 @@ extension TaskStore {
   /// Importing again updates what changed at the source, and keeps edits made here.
   @discardableResult
   public func importTasks(fromPath path: String, options: ImportOptions = ImportOptions()) throws -> ImportSummary {
-    try importTasks(options) { try Source(path: path, format: options.format, columns: options.columns) }
+    try importTasks(options) {
+      try Source(path: path, format: options.format, columns: options.columns, sheet: options.sheet)
+    }
   }
 
   /// Imports an export that is in memory, as ``importTasks(fromPath:options:)`` does.
@@ -12,7 +14,9 @@ extension TaskStore {
   public func importTasks(fromBytes bytes: some Collection<UInt8>, options: ImportOptions = ImportOptions()) throws
     -> ImportSummary
   {
-    try importTasks(options) { try Source(Array(bytes), format: options.format, columns: options.columns) }
+    try importTasks(options) {
+      try Source(Array(bytes), format: options.format, columns: options.columns, sheet: options.sheet)
+    }
   }
 
   /// The tasks that match a query, by number unless it gives an order, with their comments and projects.

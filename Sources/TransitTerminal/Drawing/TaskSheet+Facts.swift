@@ -63,7 +63,9 @@ extension TaskSheet {
     }
     if let day = task.deferDate { facts.append(("Deferred to", Line(day.description))) }
     if let id = task.parentID { facts.append(("Parent", Self.line(detail.parent, id: id))) }
-    if let issue = task.issueName { facts.append(("Issue", Line(issue))) }
+    if let issue = task.issueName {
+      facts.append(("Issue", Line(issue) + Line(background.issueURL.map { "  " + $0 } ?? "", .dim)))
+    }
     return facts
   }
 

@@ -11,6 +11,7 @@ import { button, drawBoard, drawTask, element, embedded } from "./board.js";
   const waiting = new Map();
   const usualRules = embedded.rules;
   let nextId = 1;
+  /** @type {{task?: unknown, fields?: string[]}} */
   let toolInput = {};
   /** Makes the call that gives the current view again. */
   let refresh = () => callTool("show_board", toolInput);
@@ -45,7 +46,7 @@ import { button, drawBoard, drawTask, element, embedded } from "./board.js";
         complaint.textContent = "";
         // The precondition keeps a card that was drawn long ago from undoing what an agent has done since.
         callTool("update_task_status", { task: { taskId: task.taskId }, status, ifStatus: task.status })
-          .catch(complain).then(refresh).then(draw).catch(complain);
+          .catch(complain).then(refresh).then((result) => draw(result, true)).catch(complain);
       });
       move.dataset.status = status;
       actions.append(move);
@@ -53,17 +54,20 @@ import { button, drawBoard, drawTask, element, embedded } from "./board.js";
     card.append(actions);
   }
 
-  /** @param {any} result @returns {Promise<void>} */
-  async function draw(result) {
+  /** @param {any} result @param {boolean} [isWhole] Whether it is the app's own call. @returns {Promise<void>} */
+  async function draw(result, isWhole = false) {
     const data = verified(result).structuredContent;
     embedded.rules = (result._meta || {})["transit/rules"] || usualRules;
     if (data.columns) {
-      refresh = () => callTool("show_board", toolInput);
+      refresh = () => callTool("show_board", Object.assign({}, toolInput, { fields: undefined }));
+      if (!isWhole && toolInput.fields) return draw(await refresh(), true);
       return frame.replaceChildren(drawBoard(data, new Set(), addButtons));
     }
-    refresh = () => callTool("get_task", { task: { taskId: data.taskId } });
-    // The result of create_task names the task and no more.
-    if (data.name === undefined) return draw(await refresh());
+    const task = data.taskId ? { taskId: data.taskId } : data.displayId || toolInput.task;
+    if (!task) return frame.replaceChildren(element("span", "faint", "Added the task."));
+    refresh = () => callTool("get_task", { task });
+    // The result of create_task names the task and no more, and a call can have asked for only some fields.
+    if (!isWhole && (toolInput.fields || data.labels === undefined || data.taskId === undefined)) return draw(await refresh(), true);
     const card = drawTask(data, (result._meta || {})["transit/projectColor"]);
     addButtons(card, data);
     return frame.replaceChildren(card);

@@ -21,7 +21,7 @@ import { drawMarkdown } from "./markdown.js";
  *   unknownWords?: Record<string, string>, parent?: Relative?, subtasks?: Relative[], blockers?: Relative[],
  *   descriptionTree?: MarkdownNode?, claim?: Claim?, milestoneId: string?, parentId: string?,
  *   sprintName: string?, estimate: number?, totalEstimate?: number?, fields?: Record<string, string | number | null>,
- *   attachments?: Attachment[], blocks?: Relative[], links?: Relative[], linkedFrom?: Relative[]}} Task
+ *   issue?: string, issueUrl?: string?, attachments?: Attachment[], blocks?: Relative[], links?: Relative[], linkedFrom?: Relative[]}} Task
  * @typedef {{projectId: string, name: string, color: string, olderCount: number}} Project
  * @typedef {{name: string, shortName: string, count: number, limit: number?, overLimit: boolean, estimate: number?,
  *   tasks: Task[]}} Column

@@ -173,6 +173,11 @@ export const sideParts = [
     data: (task) => [task.estimate, task.totalEstimate],
     draw: (task) => [task.totalEstimate !== task.estimate && property("With subtasks", element("div", "fixed", String(task.totalEstimate)))],
   },
+  {
+    data: (task) => [task.issue, task.issueUrl],
+    draw: ({ issue, issueUrl }) => [issue && property("Issue", issueUrl && /^https?:/.test(issueUrl)
+      ? Object.assign(element("a", "", issue), { href: issueUrl, target: "_blank", rel: "noreferrer" }) : issue)],
+  },
   textPart("dueDate", "Due", "date"),
   textPart("deferDate", "Deferred to", "date"),
   ...embedded.rules.fields.map(({ key, title }) => textPart(key, title, "text")),

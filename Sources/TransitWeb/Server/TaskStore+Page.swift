@@ -21,6 +21,7 @@ extension TaskStore {
     try read { view in
       let record = try view.stored(task).record
       var object = try view.pageJSON(of: record)
+      object["issueUrl"] = JSON(try? pageOfIssue(of: record))
       object["claim"] = claimsByTask[record.id.description]
       var context = try view.context(of: [record.summary], countingSubtasks: false)
       context.awaitingByClaims = (try? view.awaitingByClaims()) ?? []

@@ -24,6 +24,8 @@ extension FuzzedParser {
     let sheets = ["asana", "azure", "gitlab", "jira-french", "notion", "todoist"].map { "sources/\($0).csv" }
     let documents = [
       "beads.jsonl", "taskwarrior.json", "github.json", "sources/trello.json", "sources/taskmaster.json",
+      "sources/asana.json", "sources/trello-card.json", "sources/tasks.md", "sources/todo.txt", "sources/plan.xlsx",
+      "sources/markup.csv",
     ]
     return try (sheets + ["jira.csv", "linear.csv", "sheet.csv"] + documents).map(fixture)
   } check: { bytes in

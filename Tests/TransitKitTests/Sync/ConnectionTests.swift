@@ -25,6 +25,19 @@ import TransitSystem
       try connections(ofSyncAfter: "transit add two --offline") == ["upload-pack", "receive-pack", "receive-pack"])
   }
 
+  @Test func aPushThatFailsInPassingIsTriedAgain() throws {
+    let a = try Sandbox().started(tasks: "one")
+    try a.sandbox.remote.script(
+      "hooks/proc-receive",
+      """
+      git config --unset receive.procReceiveRefs
+      head -c 1 > /dev/null && printf '000dversion=10000001eng refs/heads/main failure0000' && cat > /dev/null
+      """)
+    try a.sh(
+      "git -C ../remote.git config receive.procReceiveRefs refs/heads/main && transit comment 1 x && transit sync")
+    #expect(try a.sandbox.remote.sh("git config receive.procReceiveRefs; git rev-parse main") == a.head)
+  }
+
   @Test func aCounterThatCameAlongIsNeverStale() throws {
     let sandbox = try Sandbox()
     let a = try sandbox.published()

@@ -51,6 +51,7 @@ struct BacklogReader {
     var content = SourceContent()
     let milestones = try milestoneTitles()
     var seen: Set<String> = []
+    var ids: [String: String] = [:]
     for (folder, status) in Self.folders {
       for document in try backlog.documents(in: folder, notingIn: &content) {
         var item = SourceItem(document)
@@ -73,10 +74,36 @@ struct BacklogReader {
             header, text in text.map { (header, $0) }
           }
         }
+        if !folder.hasSuffix("drafts"), let id = item.id, let number = Self.number(in: id) {
+          ids[number] = ids[number] ?? id
+        }
         content.items.append(item)
       }
     }
+    let taskIDs = Set(ids.values)
+    func meant(by name: String) -> String {
+      taskIDs.contains(name.trimmed.uppercased()) ? name : Self.number(in: name).flatMap { ids[$0] } ?? name
+    }
+    for index in content.items.indices {
+      content.items[index].blockers = content.items[index].blockers.map(meant)
+      for parent in content.items[index].plan[.parent] {
+        content.items[index].plan.add(
+          content.items[index].plan.take(.parent, named: parent.name).map(meant), to: .parent, as: parent.name)
+      }
+    }
     return content
+  }
+
+  /// What stays of a task's id when the prefix or the padding changes: the 4.1 of `BACK-004.01`, `task-4.1` or `4.1`.
+  ///
+  /// Drafts, milestones and documents count on their own, so theirs is no task's number.
+  static func number(in id: String) -> String? {
+    let parts = id.trimmed.lowercased().pieces(separatedBy: "-")
+    guard parts.count == 1 || !["draft", "m", "doc", "decision"].contains(parts[0]), let last = parts.last else {
+      return nil
+    }
+    let numbers = last.pieces(separatedBy: ".").map { UInt32($0) }
+    return numbers.contains(nil) ? nil : numbers.compactMap { $0.map(String.init) }.joined(separator: ".")
   }
 
   /// Newer tasks name a milestone by the id of its file.

@@ -5,10 +5,13 @@ struct JSONOutline {
   private var keys: Set<String> = []
   /// Whether one of its values is an object with tasks.
   private var hasTags = false
+  /// Whether it, or a record in one of its values, has Asana's key for an id.
+  private var hasGID = false
 
   init(_ object: JSONObject) {
     keys = Set(object.members.map { LooseFields.key($0.key) })
     hasTags = object.members.contains { $0.value["tasks"].array != nil }
+    hasGID = object["data"].map { $0 == [] || ($0.array?.first ?? $0)["gid"] != .null } ?? false
   }
 
   /// Builds no values, so that a large file which is no export costs little to refuse.
@@ -33,6 +36,7 @@ struct JSONOutline {
         keys.insert(LooseFields.key(String(bytes: bytes[lastText].prefix(100))))
         keyCount += 1
       case .colon where depth == 2: hasTags = hasTags || bytes[lastText].elementsEqual("tasks".utf8)
+      case .colon where depth == 3: hasGID = hasGID || bytes[lastText].elementsEqual("gid".utf8)
       default: break
       }
       index += 1
@@ -41,7 +45,8 @@ struct JSONOutline {
 
   var format: ImportFormat? {
     if keys.contains("transitexport") { return .transit }
-    if keys.isSuperset(of: ["cards", "lists"]) { return .trello }
+    if keys.isSuperset(of: ["cards", "lists"]) || keys.isSuperset(of: ["idlist", "name"]) { return .trello }
+    if keys.contains("gid") || (keys.contains("data") && hasGID) { return .asana }
     if !keys.contains("title"), keys.contains("tasks") || hasTags { return .taskmaster }
     if keys.contains("uuid") || keys.isSuperset(of: ["description", "entry"]) { return .taskwarrior }
     if !keys.isDisjoint(with: ["number", "state", "htmlurl", "body"]) { return .github }

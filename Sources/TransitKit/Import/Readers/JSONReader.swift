@@ -90,7 +90,9 @@ struct JSONReader {
     let reason: String?
     switch known {
     case .transit: return try ArchiveFormat.read(value, into: &content)
-    case .trello: return TrelloReader(value).read(into: &content)
+    case .trello:
+      return TrelloReader(value["cards"] == .null ? TrelloReader.board(around: value) : value).read(into: &content)
+    case .asana: return AsanaReader.read(object["data"].map { $0.array ?? [$0] } ?? [value], into: &content)
     case .taskmaster: return TaskMasterReader.read(object, into: &content)
     case .taskwarrior: reason = TrackerRecords.taskwarrior(&fields, into: &item)
     case .github: reason = TrackerRecords.github(&fields, into: &item)

@@ -5,6 +5,7 @@ struct TrelloReader {
   private let board: JSON
   private let lists: [String: JSON]
   private let members: [String: JSON]
+  private let customFields: [String: JSON]
   private let checklists: [String: JSON]
   private let checklistsByCard: [String?: [JSON]]
   private let comments: [String: [JSON]]
@@ -16,10 +17,23 @@ struct TrelloReader {
     self.board = board
     lists = byID("lists")
     members = byID("members")
+    customFields = byID("customFields")
     checklists = byID("checklists")
     checklistsByCard = Dictionary(grouping: board["checklists"].items) { $0["idCard"].plainText }
     let said = board["actions"].items.filter { $0["type"] == "commentCard" }
-    comments = Dictionary(grouping: said) { $0["data"]["card"]["id"].plainText ?? "" }
+    let onlyCard = board["cards"].items.count == 1 ? board["cards"].items[0]["id"].plainText : nil
+    comments = Dictionary(grouping: said) { $0["data"]["card"]["id"].plainText ?? onlyCard ?? "" }
+  }
+
+  /// A board with one card that was exported alone. Only its actions name its board and its list.
+  static func board(around card: JSON) -> JSON {
+    let mentions = card["actions"].items.map { $0["data"] } + [card]
+    let lists = mentions.flatMap { [$0["listAfter"], $0["list"]] }.filter { $0["name"] != .null }
+    let board = mentions.map { $0["board"] }.first { $0["id"] == card["idBoard"] } ?? .null
+    return [
+      "name": board["name"], "cards": [card], "lists": .array(lists), "members": card["members"],
+      "actions": card["actions"],
+    ]
   }
 
   func read(into content: inout SourceContent) {
@@ -29,7 +43,7 @@ struct TrelloReader {
         continue
       }
       var fields = LooseFields(object)
-      var item = SourceItem(at: "card \(index + 1)")
+      var item = SourceItem(at: "card \(content.items.count + 1)")
       read(&fields, into: &item)
       readStatus(&fields, into: &item)
       fields.dropKeys { $0.hasPrefix("id") || Self.derivedKeys.contains($0) }
@@ -46,7 +60,8 @@ struct TrelloReader {
 
   /// They count or repeat what the card has, or say how Trello draws it.
   private static let derivedKeys: Set<String> = [
-    "badges", "limits", "cover", "descdata", "shortlink", "shorturl", "nodeid", "checkitemstates", "email",
+    "badges", "limits", "cover", "descdata", "shortlink", "shorturl", "nodeid", "checkitemstates", "email", "actions",
+    "members", "list", "board",
   ]
 
   private func read(_ fields: inout LooseFields, into item: inout SourceItem) {
@@ -76,6 +91,11 @@ struct TrelloReader {
     }
     item.plan.add(fields.take("start").plainText, to: .deferDate)
     item.plan.add(fields.take("pos").plainText, to: .rank)
+    for value in fields.take("customfielditems").items {
+      let field = customFields[value["idCustomField"].plainText ?? ""] ?? .null
+      let chosen = field["options"].items.first { $0["id"] == value["idValue"] }?["value"] ?? value["value"]
+      item.keep(field["name"].plainText ?? "custom field", chosen.object?.members.first?.value.plainText)
+    }
     for attachment in fields.take("attachments").items { item.keep("attachments", attachment["url"].plainText) }
   }
 

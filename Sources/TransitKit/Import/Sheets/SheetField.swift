@@ -5,6 +5,9 @@ enum SheetField: String, CaseIterable, Sendable {
   case title, description, status, type, priority, assignee, labels, project, id, url, comments
   case parent, milestone, due, start, order, blocks, related, duplicates
   case blockedBy = "blocked-by"
+  case estimate, sprint
+  case sprintStart = "sprint-start"
+  case sprintEnd = "sprint-end"
   case created, updated, ended, canceled, archived, resolution
   case category = "status-category"
   /// The number that Jira has for an issue beside its key, and names a parent by.
@@ -39,9 +42,23 @@ enum SheetField: String, CaseIterable, Sendable {
     return known
   }()
 
+  /// What a header can mean, best first. One like "User Story / Description" or "Title (required)" means what its parts do.
+  static func meanings(ofHeader header: String) -> [(field: SheetField, rank: Int)] {
+    if let known = byHeader[header.headerKey] { return [known] }
+    guard header.utf8.count <= 60, case let start = header.cut(at: "(")?.before ?? header else { return [] }
+    let parts = start.pieces(separatedBy: "/").compactMap { byHeader[$0.headerKey] }
+    // A part says too little for a value that must be a date or name a task.
+    return parts.filter { takenFromParts.contains($0.field) }.map { ($0.field, $0.rank + 5000) }
+  }
+
+  private static let takenFromParts: Set<SheetField> = [
+    .title, .description, .status, .type, .priority, .assignee, .labels, .due, .estimate, .sprint,
+  ]
+
   /// Headers that often mean their field, and often something else.
   static let hints: Set<String> = [
-    "issue", "item", "todo", "action", "content", "objet", "thema", "date", "fecha", "datum", "data",
+    "issue", "item", "todo", "action", "content", "feature", "requirement", "objet", "thema", "date", "fecha", "datum",
+    "data",
   ]
 
   /// Whether it takes every column that fits, and not only those with the best header.

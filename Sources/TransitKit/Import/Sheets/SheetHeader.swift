@@ -13,11 +13,17 @@ struct SheetHeader {
   /// Takes the separator, and the row among the first few, with which most headers are known.
   init(in bytes: [UInt8], choices: ColumnChoices) throws {
     let start = Array(bytes.prefix(Self.searchedBytes))
+    // A quote that is open further down is reported when the whole file is read.
+    let readings = ",;\t|".utf8.map { separator in
+      (separator, [30, 5, 2, 1].lazy.compactMap { try? CSV.rows(start, separator: separator, limit: $0) }.first ?? [])
+    }
+    try self.init(among: readings, choices: choices)
+  }
+
+  init(among readings: [(separator: UInt8, rows: [CSV.Row])], choices: ColumnChoices) throws {
     var best: (score: Int, header: SheetHeader)?
     var widest: [String] = []
-    for separator in ",;\t|".utf8 {
-      // A quote that is open further down is reported when the whole file is read.
-      let rows = [30, 5, 2, 1].lazy.compactMap { try? CSV.rows(start, separator: separator, limit: $0) }.first ?? []
+    for (separator, rows) in readings {
       var widthAbove = 0
       var isBelowHeader = false
       for (position, row) in rows.enumerated() {
@@ -45,9 +51,16 @@ struct SheetHeader {
     self.cells = cells
   }
 
+  var knownCount: Int { Set(cells).count { !SheetField.meanings(ofHeader: $0).isEmpty } }
+
+  func widened(to width: Int) -> SheetHeader {
+    SheetHeader(
+      separator: separator, position: position, cells: cells + Array(repeating: "", count: max(0, width - cells.count)))
+  }
+
   /// How many headers are known; nil if none could give a title.
   private static func score(of cells: Set<String>, choices: ColumnChoices) -> Int? {
-    let fields = cells.compactMap { choices.field(of: $0) ?? SheetField.byHeader[$0.headerKey]?.field }
+    let fields = cells.compactMap { choices.field(of: $0) ?? SheetField.meanings(ofHeader: $0).first?.field }
     // These two have titles under other headers too.
     let isKnown = [.notion, .azure].contains(SheetLayout.format(withHeaders: Set(cells.map(\.headerKey))))
     return fields.contains(.title) || fields.contains(.description) || isKnown ? fields.count : nil

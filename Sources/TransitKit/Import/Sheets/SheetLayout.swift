@@ -38,6 +38,9 @@ struct SheetLayout {
     }
     places.merge(chosen) { $1 }
     if chosen[.title] == nil { try settleTitle(among: candidates[.title]?.map(\.index) ?? [], avoiding: chosen) }
+    if places[.description] == nil {
+      places[.description] = spareDescription(among: candidates[.title]?.map(\.index) ?? []).map { [$0] }
+    }
     if chosen[.created] == nil { noteVagueCreationDate() }
     metadataNames = nameMetadata()
   }
@@ -77,7 +80,8 @@ struct SheetLayout {
     return headers.indices.map { index in
       let own = isOwn ? TaskField(key: headers[index])?.key ?? Self.ownColumns[keys[index]] : nil
       let todoists = format == .todoist ? Self.todoistColumns[keys[index]] : nil
-      let field = todoists ?? names[index] ?? own ?? SheetField.metadata.rawValue
+      let checklist = hasChecklistColumns && ["task", "taskstatus"].contains(keys[index]) ? "checklist" : nil
+      let field = checklist ?? todoists ?? names[index] ?? own ?? SheetField.metadata.rawValue
       return ImportSummary.Column(headers[index], field: field, isGuess: guesses.contains(index))
     }
   }
@@ -101,9 +105,12 @@ struct SheetLayout {
     default: break
     }
     if isOwn, TaskField(key: headers[index])?.isInFormat1 == false { return nil }
-    guard let (field, rank) = SheetField.byHeader[keys[index]] else { return nil }
+    if keys[index] == "task" || keys[index] == "taskstatus", hasChecklistColumns { return nil }
+    guard let (field, rank) = SheetField.meanings(ofHeader: headers[index]).first else { return nil }
     // A workflow's own field takes its column. Another tracker's may still hold the title, if no other does.
-    if Workflow.current.field(named: headers[index]) != nil { return field == .title && !isOwn ? (field, .max) : nil }
+    if Workflow.current.field(named: headers[index].withoutCustomMark) != nil {
+      return field == .title && !isOwn ? (field, .max) : nil
+    }
     // Outside Jira, an issue's id is the one that it is known by.
     if field == .internalID, format != .jira { return (.id, .max) }
     return (field, rank)
@@ -140,6 +147,18 @@ struct SheetLayout {
       doubt(title, "\(source), which may hold something else.")
     }
   }
+
+  /// A story that has a title beside it is the description.
+  private func spareDescription(among titles: [Int]) -> Int? {
+    titles.first { index in
+      places[.title]?.contains(index) != true
+        && (keys[index] == "userstory"
+          || SheetField.meanings(ofHeader: headers[index]).contains { $0.field == .description })
+    }
+  }
+
+  /// Pivotal Tracker has a story's checklist in pairs of columns.
+  var hasChecklistColumns: Bool { keys.contains("taskstatus") && keys.contains("currentstate") }
 
   private mutating func noteVagueCreationDate() {
     guard let index = places[.created]?.first, SheetField.hints.contains(keys[index]) else { return }

@@ -10,6 +10,9 @@ struct SheetRow {
     self.layout = layout
     item = SourceItem(at: "line \(row.line)")
     cells = row.cells.prefix(layout.headers.count).map { Self.text(of: $0, in: layout) }
+    for (field, indices) in layout.places where !layout.isOwn && ![.title, .metadata].contains(field) {
+      for index in indices where index < cells.count && Meanings.isBlank(cells[index]) { cells[index] = "" }
+    }
   }
 
   private static func text(of cell: String, in layout: SheetLayout) -> String {
@@ -29,14 +32,17 @@ struct SheetRow {
     item.description = all(.description).joined(separator: "\n\n").nonEmpty
     item.type = one(.type)
     item.priority = one(.priority).map(Self.plainNumber)
-    item.assignee = one(.assignee)
+    item.assign(all(.assignee).flatMap { layout.isOwn ? [$0] : Self.scriptList($0) ?? [$0] })
     item.project = one(.project).map(Self.withoutPageLink)
     item.url = one(.url)
     item.created = one(.created).map { Self.range($0).start }
     item.updated = one(.updated)
     item.labels = list(.labels)
-    item.blockers = list(.blockedBy)
-    item.blocked = list(.blocks)
+    item.blockers = list(.blockedBy).map(reference)
+    item.blocked = list(.blocks).map(reference)
+    if let index = filled(.estimate).first, item.take(estimate: cells[index]) { cells[index] = "" }
+    readSprint()
+    if layout.hasChecklistColumns { readChecklist() }
     readStatus()
     readComments()
     if layout.isOwn { readOwnColumns() } else { readPlan() }
@@ -44,11 +50,61 @@ struct SheetRow {
     return item
   }
 
+  /// Jira repeats the column for each sprint that a task has been in, and Azure gives a path whose root is no sprint.
+  private mutating func readSprint() {
+    guard let index = filled(.sprint).last, case var name = cells[index] else { return }
+    if layout.keys[index] == "iterationpath" {
+      guard case let path = name.pieces(separatedBy: "\\"), path.count > 1, let last = path.last else { return }
+      name = last
+    }
+    if !layout.isOwn, Int(Self.plainNumber(name)) != nil { name = "Sprint " + Self.plainNumber(name) }
+    cells[index] = ""
+    item.sprint = SourceItem.Sprint(name: name, start: one(.sprintStart), end: one(.sprintEnd))
+  }
+
+  private mutating func readChecklist() {
+    var lines: [String] = []
+    for index in cells.indices where layout.keys[index] == "task" && !cells[index].isEmpty {
+      let box = cells.indices.first { $0 == index + 1 && layout.keys[$0] == "taskstatus" }
+      lines.append("- [\(box.flatMap { Meanings.status(cells[$0]) } == .done ? "x" : " ")] \(cells[index].printable)")
+      for taken in [index, box ?? index] { cells[taken] = "" }
+    }
+    item.description =
+      [item.description, lines.joined(separator: "\n").nonEmpty].compactMap(\.self).joined(separator: "\n\n").nonEmpty
+  }
+
+  /// Where ids are numbers, Redmine names a task as "Bug #12: Its title", and a project plan as "12FS+2 days".
+  private func reference(_ text: String) -> String {
+    guard item.id?.utf8.allSatisfy(\.isDigit) == true, text.utf8.count < 600 else { return text }
+    let start = text.cut(at: "#").flatMap { $0.before.trimmed.contains(" ") ? nil : $0.after } ?? text
+    let (number, rest) = (start.prefix(while: \.isNumber), start.drop(while: \.isNumber))
+    let isWhole = ["", ".0", "FS"].contains(rest) || [": ", "FS+", "FS-"].contains(where: rest.hasPrefix)
+    return !number.isEmpty && isWhole ? String(number) : text
+  }
+
+  /// Redmine has every kind of link in one cell: "Blocked by #3, Related to #5".
+  private mutating func readRelations(at index: Int) {
+    var related: [String] = []
+    for link in cells[index].commaItems {
+      guard let (words, number) = link.cut(at: "#"), Int(number) != nil else { return }
+      switch words.folded {
+      case "blockedby", "follows": item.blockers.append(number)
+      case "blocks", "precedes": item.blocked.append(number)
+      case "isduplicateof", "duplicates": item.plan.add(number, to: .links, as: "duplicates")
+      default: related.append(number)
+      }
+    }
+    cells[index] = related.joined(separator: ", ")
+  }
+
   private mutating func readStatus() {
+    let isPivotal = filled(.status).first.map { layout.keys[$0] == "currentstate" } ?? false
     let isTickColumn = filled(.status).first.map { ["done", "complete"].contains(layout.keys[$0]) } ?? false
     item.status = one(.status)
     let tickDate = isTickColumn && item.status.map(DateReader.isDate) == true ? item.status.take() : nil
-    let ticked = isTickColumn ? item.status.flatMap(Self.status(ofProgress:)) : nil
+    // In Pivotal Tracker a story has ended only once it is accepted.
+    let pivotals: [String?: TaskStatus] = isPivotal ? ["finished": .readyForReview, "rejected": .inProgress] : [:]
+    let ticked = isTickColumn ? item.status.flatMap(Self.status(ofProgress:)) : pivotals[item.status?.folded]
     let resolution = one(.resolution)
     item.keep("resolution", resolution)
     let category = one(.category)
@@ -106,6 +162,8 @@ struct SheetRow {
         }
       } else if layout.format == .jira, parts.count == 3, parts[0].utf8.first?.isDigit == true {
         item.comments.append(SourceItem.Comment(author: parts[1], date: parts[0], text: parts[2]))
+      } else if layout.keys.contains("currentstate"), let comment = Self.signedComment(cell) {
+        item.comments.append(comment)
       } else {
         item.comments.append(SourceItem.Comment(text: cell))
       }
@@ -117,6 +175,8 @@ struct SheetRow {
     for index in filled(.parent) + filled(.milestone) + filled(.related) + filled(.duplicates) {
       cells[index] = Self.withoutPageLink(cells[index])
     }
+    for index in filled(.parent) { cells[index] = reference(cells[index]) }
+    for index in filled(.related) where layout.keys[index] == "relatedissues" { readRelations(at: index) }
     let indents = cells.indices.filter { layout.format == .todoist && layout.keys[$0] == "indent" }
     let jiraNumbers = layout.format == .jira ? filled(.parent) + filled(.internalID) : []
     for index in indents + jiraNumbers { cells[index] = Self.plainNumber(cells[index]) }
@@ -174,9 +234,27 @@ struct SheetRow {
     return all(field).flatMap { cell -> [String] in
       if let array = (try? JSON(parsing: cell.bytes))?.array { return array.compactMap(\.string) }
       if isOwn { return cell.commaItems }
-      if let pages = Self.linkedPages(in: cell) { return pages }
+      if let items = Self.linkedPages(in: cell) ?? Self.scriptList(cell) { return items }
       return cell.commaItems.flatMap { $0.pieces(separatedBy: ";") }.compactMap(\.trimmed.nonEmpty)
     }
+  }
+
+  /// Pivotal Tracker ends a comment in "(Ann Lee - Jan 5, 2026)".
+  private static func signedComment(_ cell: String) -> SourceItem.Comment? {
+    guard let bracket = cell.lastIndex(of: "("), let byline = String(cell[bracket...].dropFirst()).removingSuffix(")"),
+      let dash = byline.ranges(of: " - ").last, case let date = String(byline[dash.upperBound...]),
+      DateReader.isDate(date)
+    else { return nil }
+    var comment = SourceItem.Comment(
+      author: String(byline[..<dash.lowerBound]), date: date, text: String(cell[..<bracket]).trimmed)
+    comment.asExported = (nil, nil, cell)
+    return comment
+  }
+
+  /// A list as a script prints it: `['ann', 'bob']`. Nil for any other text.
+  private static func scriptList(_ text: String) -> [String]? {
+    guard text.hasPrefix("['") || text.hasPrefix("[\""), text.hasSuffix("]") else { return nil }
+    return FrontMatter(lines: ["list: " + text]).fields.first?.values
   }
 
   /// A whole number that a spreadsheet has spelled as 4.0, 1.0003E+04 or in full-width digits. Other text stays.

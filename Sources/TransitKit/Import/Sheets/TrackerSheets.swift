@@ -49,6 +49,51 @@ enum TrackerSheets {
     task.comments.append(SourceItem.Comment(author: author, date: date, text: note.title ?? ""))
   }
 
+  /// A comment names its author by an account, and other columns pair accounts with names: "Reporter" and "Reporter Id".
+  static func jira(_ items: inout [SourceItem], rows: ArraySlice<CSV.Row>, keys: [String]) {
+    let columns = Dictionary(grouping: keys.indices) { keys[$0] }
+    var names: [String: String] = [:]
+    for (key, accounts) in columns.sorted(by: { $0.key < $1.key }) {
+      let stems =
+        [key.removingSuffix("id")]
+        + ["id", "idde", "iddu", "iddel", "iddela", "iddes", "iddo", "idda"].map(key.removingPrefix)
+      guard let people = stems.lazy.compactMap({ $0?.nonEmpty.flatMap { columns[$0] } }).first else { continue }
+      for row in rows {
+        for (account, person) in zip(accounts, people) where max(account, person) < row.cells.count {
+          if let name = row.cells[person].trimmed.nonEmpty { names[row.cells[account].trimmed] = name }
+        }
+      }
+    }
+    let markup = WikiMarkup(people: names)
+    for index in items.indices {
+      items[index].description = items[index].description.map(markup.markdown)
+      items[index].comments = items[index].comments.map { old in
+        var new = old
+        new.asExported = (old.author, old.date, old.text)
+        new.author = old.author.flatMap { $0.isEmpty ? nil : names[$0] ?? $0 }
+        new.text = markup.markdown(old.text)
+        return new
+      }
+    }
+  }
+
+  /// What a sheet of any origin can mean.
+  static func any(_ items: inout [SourceItem], from format: ImportFormat) {
+    // Where work is closed, as in Trac, to accept a task is to take it on.
+    let isAcceptingAStart = items.contains { $0.status?.folded == "closed" }
+    func converted(_ text: String) -> String {
+      format == .azure || text.hasPrefix("<") ? HTMLText.markdown(text) : text
+    }
+    for index in items.indices {
+      if isAcceptingAStart, format != .jira, items[index].status?.folded == "accepted", items[index].ended == nil {
+        items[index].statusMeaning = .inProgress
+      }
+      guard format == .azure || format == .csv else { continue }
+      items[index].description = items[index].description.map(converted)
+      if format == .azure { items[index].metadata = items[index].metadata.mapValues(converted) }
+    }
+  }
+
   static func azure(_ items: inout [SourceItem], depths: [Int]) {
     for index in items.indices {
       guard let (name, address) = items[index].assignee?.cut(at: "<"), !name.trimmed.isEmpty else { continue }

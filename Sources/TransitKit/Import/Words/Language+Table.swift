@@ -4,25 +4,32 @@ import TransitCore
 extension Language {
   static let english = Language(
     headers: [
-      .id: "task id, issue key, id, key, ticket, ref, number, no, nr, work item id, iid",
+      .id:
+        "task id, issue key, id, key, ticket, ref, number, no, nr, work item id, iid, story id, user story id, ticket id",
       .internalID: "issue id",
       .title: """
-      title, summary, task name, task title, name, task, subject, card name, issue, item, to do, action,
-      content
+      title, summary, task name, task title, name, task, subject, card name, story title, story name,
+      user story title, story, user story, work item, backlog item, issue, item, to do, action, content, feature,
+      requirement
       """,
-      .description: "description, details, body, notes, note, desc, card description, repro steps",
-      .status: "status, state, stage, column, section/column, list name, done, complete",
+      .description:
+        "description, details, body, notes, note, desc, card description, task description, story description, repro steps",
+      .status:
+        "status, state, current state, current status, last state, last status, task status, story status, stage, column, section/column, list name, done, complete",
       .category: "status category",
       .resolution: "resolution",
-      .type: "issue type, work item type, type, task type, kind",
-      .priority: "priority, prio, importance",
-      .assignee: "assignee, assigned to, assigned, assignees, assign, owner, who, responsible",
+      .type: "issue type, work item type, type, task type, story type, tracker, kind",
+      .priority: "priority, prio, importance, moscow",
+      .assignee: "assignee, assigned to, assigned, assignees, assign, owner, owned by, who, responsible",
       .labels: "labels, label, tags, tag",
       .blockedBy: """
-      blocked by, inward issue link (blocks), blocked by (dependencies), depends on, dependencies, blockers
+      blocked by, inward issue link (blocks), blocked by (dependencies), depends on, dependencies, blockers,
+      dependency, predecessors, predecessor, predecessor id, predecessor ids, prerequisites
       """,
-      .blocks: "blocks, blocking, outward issue link (blocks), blocking (dependencies)",
-      .related: "related, related to, relates to, outward issue link (relates), inward issue link (relates)",
+      .blocks:
+        "blocks, blocking, outward issue link (blocks), blocking (dependencies), successors, successor, successor id",
+      .related:
+        "related, related to, related issues, relates to, outward issue link (relates), inward issue link (relates)",
       .duplicates: "duplicates, duplicate of, outward issue link (duplicate)",
       .comments: "comment, comments",
       .project: "project name, project, projects, team project, team",
@@ -31,7 +38,14 @@ extension Language {
       parent task id, parent key, parent issue, parent iid, parent id, parent, parent task, parent item,
       custom field (epic link), epic link
       """,
-      .milestone: "milestone, project milestone, fix versions, fix version",
+      .milestone: "milestone, project milestone, fix versions, fix version, target version, target release",
+      .estimate: """
+      estimate, story points, custom field (story points), custom field (story point estimate), story point estimate,
+      story point, points, effort, weight, estimated time, estimated hours
+      """,
+      .sprint: "sprint, custom field (sprint), sprint name, iteration, iteration path, cycle name, cycle, cycle number",
+      .sprintStart: "sprint start, sprint start date, iteration start, cycle start",
+      .sprintEnd: "sprint end, sprint end date, iteration end, cycle end",
       .due: "due, due date, due at, due on, deadline, target date, finish date",
       .start: "start date, start, starts, custom field (start date), defer, defer until",
       .order: "custom field (rank), rank, stack rank, backlog priority, sort order, order",
@@ -45,7 +59,7 @@ extension Language {
       """,
       .ended: """
       resolved, completed, completion date, completed at, completed on, completed date, date completed,
-      closed, closed at, closed date, closed on, resolved date, finished
+      closed, closed at, closed date, closed on, resolved date, accepted at, finished
       """,
       .canceled: "canceled, cancelled, canceled at",
       .archived: "archived, archived at",
@@ -53,15 +67,15 @@ extension Language {
     statuses: [
       .idea: """
       open, opened, new, backlog, triage, to do, pending, draft, deferred, waiting, recurring, pinned,
-      blocked, on hold, icebox, not started, reopened, proposed, ideas, no, false
+      blocked, on hold, icebox, not started, reopened, proposed, ideas, no, false, unscheduled, unstarted
       """,
       .planning: "planned, plan, selected for development, up next, next",
       .spec: "specification, design",
       .readyForImplementation: "ready, ready for development, ready for dev, approved",
       .inProgress: "started, doing, active, wip, hooked, in development, ongoing, working, committed",
-      .readyForReview: "review, in review, code review, needs review",
+      .readyForReview: "review, in review, code review, needs review, delivered",
       .done: """
-      closed, completed, complete, resolved, finished, fixed, shipped, released, yes, true, x, ✓, ✔
+      closed, completed, complete, resolved, finished, fixed, shipped, released, accepted, yes, true, x, ✓, ✔
       """,
       .abandoned: """
       canceled, cancelled, deleted, won't do, won't fix, not planned, duplicate, rejected, declined, dropped,
@@ -79,9 +93,10 @@ extension Language {
       .documentation: "docs, doc",
     ],
     priorities: [
-      .high: "p0, p1, 1, h, highest, urgent, critical, blocker",
-      .medium: "p2, 2, m, med, normal, major",
-      .low: "p3, p4, 3, 4, 5, l, lowest, minor, trivial, deferred",
+      .high: "p0, p1, 1, h, highest, urgent, critical, blocker, very high, immediate, must, must have, top",
+      .medium: "p2, 2, m, med, normal, major, mid, moderate, should, should have",
+      .low:
+        "p3, p4, 3, 4, 5, l, lowest, minor, trivial, deferred, very low, could, could have, nice to have, won't, won't have",
     ],
     months: """
       january, february, march, april, may, june, july, august, september, october, november, december

@@ -46,10 +46,26 @@ enum Meanings {
     return found.map { TaskType(word: words.all[$0.position]) }
   }
 
-  /// A priority can follow its number, as in "2 - High".
-  static func priority(_ word: String) -> Priority? {
-    priorities[word.folded] ?? priorities[String(word.folded.drop(while: \.isNumber))]
+  /// In "P2-High" or "2 - High priority" the word decides, since teams number from 0 or 1 and in either direction.
+  static func priority(_ text: String) -> Priority? {
+    if let whole = priorities[text.folded] { return whole }
+    let words = text.prefix(100).split { !$0.isLetter && !$0.isNumber }.map { String($0).folded }.filter {
+      SheetField.byHeader[$0]?.field != .priority
+    }
+    let numbers = words.filter { Int($0.removingPrefix("p") ?? $0) != nil }
+    let rest = words.filter { !numbers.contains($0) }.joined()
+    return priorities[String(rest.drop(while: \.isNumber))]
+      ?? (numbers.count == 1 && (rest.isEmpty || numbers[0].hasPrefix("p")) ? priorities[numbers[0]] : nil)
   }
+
+  /// What scripts and people write for no value. Letter case counts, since Nan is a name.
+  private static let blanks: Set = [
+    "None", "none", "NONE", "(none)", "(None)", "null", "Null", "NULL", "nil", "nan", "NaN", "NaT", "undefined", "[]",
+    "{}", "-", "–", "—",
+    "n/a", "N/A", "#N/A", "Unassigned", "unassigned", "No milestone", "No Milestone",
+  ]
+
+  static func isBlank(_ text: String) -> Bool { text.utf8.count <= 12 && blanks.contains(text) }
 
   /// Every spelling of a month from its first three letters on, except those that two months share.
   static let months: [String: Int] = {

@@ -1,0 +1,74 @@
+import Testing
+import TransitKit
+import TransitSystem
+
+@testable import TransitTestSupport
+
+@Suite struct RedactTests {
+  private static let leak = """
+    transit add 'Rotate hunter2secret' -d 'It is hunter2secret.' --label hunter2secret --meta hunter2secret=hunter2secret
+    transit comment 1 'The password is hunter2secret' && transit view save leak hunter2secret
+    echo 'pw=hunter2secret' | transit attach 1 - --name hunter2secret.txt && transit search hunter2secret
+    """
+
+  /// How often the secret is in what a repository's refs reach, names and messages included.
+  private func mentions(in clone: Clone) throws -> String {
+    try clone.sh("git log --all --text -p --format=%B | grep -c hunter2 || true")
+  }
+
+  @Test func itLeavesASharedBoardsWholeHistory() throws {
+    let team = try Colleagues()
+    try team.ann.sh(Self.leak)
+    try team.exchange()
+    try team.bob.sh("transit comment 2 'I used hunter2secret' && transit edit 4 --priority high")
+    #expect(try team.ann.json("redact hunter2secret")["error"] == "PRECONDITION_FAILED")
+    #expect(try mentions(in: team.sandbox.remote) != "0")
+    #expect(try team.ann.sh("transit redact - --yes", input: "hunter2secret\n").contains("Change the secret anyway"))
+    #expect(try team.bob.json("sync")["error"] == "NEEDS_GIT")
+    #expect(try !team.bob.attempt("transit sync --restore").succeeded)
+    try team.bob.sh("transit sync --accept")
+    try team.exchange()
+    for clone in [team.sandbox.remote, team.ann, team.bob] { #expect(try mentions(in: clone) == "0") }
+    for clone in [team.ann, team.bob] {
+      #expect(try clone.sh("grep -rl hunter2 .git; find .git -name '*hunter2*'") == "")
+      #expect(try clone.notes(on: 2) == ["I used [redacted]"])
+      #expect(try clone.task(4).name == "Rotate [redacted]" && clone.task(4).priority == .high)
+      #expect(try clone.sh("transit check >&2 && transit attach 1 --get '[redacted].txt'") == "pw=[redacted]")
+    }
+  }
+
+  @Test func besideTheCodeItNamesTheCommits() throws {
+    let team = try Colleagues(.branch)
+    try team.ann.sh(Self.leak + " && transit edit 2 --name 'early hunter2secret'")
+    try team.bob.at(9).sh("transit edit 2 --name late")
+    try team.exchange()
+    let before = try team.ann.head
+    let report = try team.ann.json("redact hunter2secret")
+    #expect(try team.ann.sh("git rev-parse HEAD^") == before)
+    #expect(report["rewrittenCommits"] == 0 && report["commits"].array?.isEmpty == false)
+    try team.exchange()
+    for clone in [team.ann, team.bob] {
+      #expect(try clone.sh("grep -rl hunter2 .transit; find .transit -name '*hunter2*'; transit check >&2") == "")
+      #expect(try clone.json("search hunter2secret --all") == [])
+    }
+    #expect(try !team.ann.attempt("transit undo").succeeded)
+  }
+
+  @Test func anAttachmentGoesWithItsContent() throws {
+    let team = try Colleagues()
+    try team.ann.sh("printf 'hunter2\\0' | transit attach 1 - --name key.bin")
+    try team.exchange()
+    try team.ann.sh("transit attach 1 --remove key.bin && transit redact --attachment key.bin --yes")
+    try team.bob.sh("transit sync --accept")
+    for clone in [team.sandbox.remote, team.ann, team.bob] { #expect(try mentions(in: clone) == "0") }
+    #expect(try team.bob.task(1).attachments == [])
+  }
+
+  @Test func whatIsNowhereChangesNothing() throws {
+    let a = try Colleagues().ann
+    let before = try a.remoteBoard
+    #expect(try a.json("redact absent --yes")["files"] == [])
+    #expect(try a.json("redact one --yes")["error"] == "INVALID_INPUT")
+    #expect(try a.remoteBoard == before)
+  }
+}
