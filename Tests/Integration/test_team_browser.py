@@ -99,7 +99,7 @@ def test_two_guests_and_a_developer_share_one_board(board, join):
 
     bob.get_by_role("button", name="Edit", exact=True).click()
     bob.get_by_label("Edit the comment").fill("from Robert")
-    bob.get_by_role("button", name="Save").click()
+    bob.get_by_role("button", name="Save", exact=True).click()
     expect(ann.locator(".comment", has_text="from Robert")).to_contain_text("edited")
     ann.get_by_role("button", name="Delete").click()
     expect(bob.locator(".comment")).to_have_count(2)

@@ -9,6 +9,7 @@ package struct Secret: Sendable, Hashable {
   package let text: String
   private let spellings: [String]
   private let slug: String
+  private var matchesCutLines = false
 
   package init(_ given: String) throws(TransitError) {
     text = given.trimmed.lines.map { $0.removingSuffix("\r") ?? $0 }.joined(separator: "\n")
@@ -25,9 +26,22 @@ package struct Secret: Sendable, Hashable {
     slug = StorePath.slug(text, fallback: "")
   }
 
-  func isIn(_ content: [UInt8]) -> Bool { spellings.contains { !content[...].offsets(of: $0).isEmpty } }
+  /// The same, and also its start where a line that was cut short ends in that, as a commit's subject can.
+  package var includingCutLines: Secret {
+    var secret = self
+    secret.matchesCutLines = true
+    return secret
+  }
 
-  /// The text with a mark in the secret's place. A line that was cut short can end in the start of it.
+  func isIn(_ content: [UInt8]) -> Bool {
+    if spellings.contains(where: { !content[...].offsets(of: $0).isEmpty }) { return true }
+    // Windows writes logs in UTF-16.
+    let wide = text.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }
+    let swapped = text.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] }
+    return [wide, swapped].contains { content.firstRange(of: $0) != nil }
+  }
+
+  /// The text with a mark in the secret's place.
   func removed(from whole: String) -> String {
     spellings.reduce(whole) { whole, spelling in
       var bytes = whole.bytes
@@ -38,7 +52,7 @@ package struct Secret: Sendable, Hashable {
         position = start + spelling.utf8.count
       }
       bytes = kept + bytes[position...]
-      for end in bytes[...].offsets(of: "…").reversed() where end <= bytes.count {
+      for end in bytes[...].offsets(of: "…").reversed() where matchesCutLines && end <= bytes.count {
         guard let count = Self.overlap(of: bytes[..<end], with: spelling) else { continue }
         bytes.replaceSubrange(end - count..<end, with: Self.mark.utf8)
       }

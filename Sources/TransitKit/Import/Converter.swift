@@ -53,7 +53,7 @@ struct Converter {
 
   /// Settles which stored task each row without an id is, given the project of each row.
   mutating func matchRepeatedTitles(of items: [SourceItem], in projects: [RecordID], to stored: RepeatedTitles) throws {
-    guard items.contains(where: { $0.isKnownByTitle && $0.parentName != nil }) else { return }
+    guard items.contains(where: { $0.isKnownByTitle && $0.listedUnder != nil }) else { return }
     var groups: [[String]: [SourceItem]] = [:]
     for (item, project) in zip(items, projects) where item.isKnownByTitle {
       guard let title = item.title?.trimmed.nonEmpty else { continue }
@@ -62,7 +62,7 @@ struct Converter {
       groups[identifyingWords(id: nil, title: title, created: created, project: project), default: []].append(item)
     }
     for (words, rows) in groups {
-      let found = try stored.ordinals(for: words, under: rows.map(\.parentName))
+      let found = try stored.ordinals(for: words, under: rows.map(\.listedUnder))
       for (row, ordinal) in zip(rows, found) { ordinals[row.place] = ordinal }
       earlierReadings?.readRightly.formUnion(try stored.storedTasks(for: words).map(\.id))
     }
@@ -144,7 +144,7 @@ struct Converter {
     metadata[ImportKeys.source] = format.rawValue
     metadata[ImportKeys.id] = item.id
     metadata[ImportKeys.url] = item.url
-    if item.isKnownByTitle { metadata[RepeatedTitles.parentKey] = item.parentName }
+    if item.isKnownByTitle { metadata[RepeatedTitles.parentKey] = item.listedUnder }
     if options.project != nil { metadata["import.project"] = item.project }
   }
 

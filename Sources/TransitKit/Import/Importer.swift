@@ -29,6 +29,7 @@ private struct Importer {
   private let source: Source
   private let changes: ChangeSet
   private let options: ImportOptions
+  private let isSourceNamed: Bool
   private let projects: ImportProjects
   private let existing: Set<RecordID>
   private(set) var converter: Converter
@@ -40,6 +41,9 @@ private struct Importer {
   init(_ source: Source, into changes: ChangeSet, options: ImportOptions, numbers: KeptNumbers?) throws {
     self.source = source
     self.changes = changes
+    var options = options
+    isSourceNamed = options.sourceName != nil
+    options.sourceName = options.sourceName ?? source.content.listName.map { "\($0) in \(options.project ?? "")" }
     self.options = options
     self.numbers = numbers
     projects = try ImportProjects(in: changes, from: source.format)
@@ -83,7 +87,7 @@ private struct Importer {
 
   /// Two lists that each count their rows from 1 give the same ids, and the second would overwrite the first's tasks.
   private func refuseIfAnotherList() throws {
-    guard options.sourceName == nil else { return }
+    guard !isSourceNamed else { return }
     let matched = try zip(items, tasks).compactMap { item, task -> (stored: TaskRecord, name: String)? in
       guard item.id != nil, item.ownID == nil, item.globalID == nil, ![.jira, .linear].contains(source.format),
         existing.contains(task.record.id)

@@ -22,6 +22,11 @@ package struct Source {
     } else {
       let isTodoText = ["todo.txt", "done.txt"].contains(path.lastPathName.lowercased())
       try self.init(Self.read(path), format: format, columns: columns, sheet: sheet, isNamedTodoText: isTodoText)
+      if self.format == .markdown, let real = Files.realPath(path) {
+        // Spec Kit and Kiro give each feature a folder, with a document of this one name.
+        let name = real.lastPathName
+        content.listName = name.lowercased() == "tasks.md" ? real.parentPath.lastPathName + "/" + name : name
+      }
       let folder = Files.realPath(path).flatMap {
         $0.lastPathName == "issues.jsonl" ? BeadsFolder(at: $0.parentPath) : nil
       }

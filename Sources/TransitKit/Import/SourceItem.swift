@@ -55,6 +55,8 @@ struct SourceItem {
   var plan = SourcePlan()
   /// The place of its parent, where the order of the rows says which that is.
   var parentPlace: String?
+  /// The heading above it in a document.
+  var heading: String?
   /// When its milestone is due.
   var milestoneDue: String?
   var sprint: Sprint?
@@ -85,6 +87,9 @@ struct SourceItem {
 
   /// What the source calls its parent.
   var parentName: String? { plan[.parent].first?.text }
+
+  /// What tells it from others with its title.
+  var listedUnder: String? { parentName ?? heading }
 
   /// Gives it to the first of some people, and keeps the names of all.
   mutating func assign(_ people: [String]) {
@@ -151,6 +156,8 @@ struct SourceContent {
   var workflow: Workflow?
   var columns: [ImportSummary.Column] = []
   var notes: [String] = []
+  /// What tells it from other lists that may use the same ids and titles: a workbook's later sheet, or a document's name.
+  var listName: String?
 
   /// Takes out the words that stand for no value, and takes in the sprints that are named among the rest.
   mutating func tidy(from format: ImportFormat) {

@@ -51,11 +51,15 @@ struct InboxScan {
       let old = change.old?.task
       if old == nil, doer.isPerson { state.made.insert(task.id) }
       if let old { noteBlockers(of: task, since: old, by: doer, at: position) } else { blockings[task.id] = position }
+      // The talk about a duplicate goes on at the task that it was merged into.
+      if follows(task) { state.discussed.formUnion(task.links.filter { $0.kind == .duplicates }.map(\.taskID)) }
       let isAsked = comments.contains { $0.latest.comment?.kind == .question && $0.latest.comment?.taskID == task.id }
       if !doer.isPerson { scan(task, since: old, by: doer, hasQuestionComment: isAsked) }
     }
     for change in comments where entry.parents.count < 2 { try scan(comment: change, in: entry) }
   }
+
+  private func mentions(in text: String?) -> Int { text?.lines.count { person.mention(in: $0) != nil } ?? 0 }
 
   private func follows(_ task: TaskRecord) -> Bool {
     state.made.contains(task.id) || state.discussed.contains(task.id) || person.isMeant(by: task.assignee)
@@ -82,7 +86,7 @@ struct InboxScan {
         .move, task.lastStatusChangeDate.description, "Moved it from \(old.status.rawValue) to \(task.status.rawValue)."
       )
     }
-    if person.mention(in: task.ownText) != nil, person.mention(in: old?.ownText) == nil {
+    if mentions(in: task.ownText) > mentions(in: old?.ownText) {
       add(.mention, task.write(of: .description) + task.write(of: .name))
     }
     if task.openQuestion != nil, old?.openQuestion == nil, !hasQuestionComment {
@@ -96,7 +100,7 @@ struct InboxScan {
       state.discussed.insert(comment.taskID)
       return
     }
-    let isMention = person.mention(in: comment.text) != nil && person.mention(in: change.old?.comment?.text) == nil
+    let isMention = mentions(in: comment.text) > mentions(in: change.old?.comment?.text)
     guard change.old == nil || isMention else { return }
     let kind: InboxItem.Kind = comment.kind == .question ? .question : isMention ? .mention : .comment
     if kind == .comment, !state.made.contains(comment.taskID), !state.discussed.contains(comment.taskID) {

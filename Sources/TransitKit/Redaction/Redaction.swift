@@ -13,10 +13,18 @@ struct Redaction {
     scrubber = Scrubber(secrets)
     for hash in hashes { scrubber.attachments[hash] = .some(nil) }
     let inert = secrets.map { CommitMessage.inert($0.text) }.compactMap { try? Secret($0.removingSuffix("…") ?? $0) }
-    inSubjects = Scrubber(secrets + inert)
+    inSubjects = Scrubber((secrets + inert).map(\.includingCutLines))
   }
 
   mutating func leaveOut(_ attachment: Attachment) { scrubber.attachments[attachment.hash] = .some(nil) }
+
+  /// The record with each attachment as it has become, and its text as it is.
+  func withNewAttachments(_ record: AnyRecord) throws -> AnyRecord {
+    guard record.task?.attachments.isEmpty == false else { return record }
+    var ofAttachments = Scrubber([])
+    ofAttachments.attachments = scrubber.attachments
+    return try ofAttachments.scrubbed(record)
+  }
 
   func scrubbed(message: String) -> String { inSubjects.scrubbed(message) }
 

@@ -40,6 +40,9 @@ struct Redactor {
     if redaction.scrubber.isInContent(Workflow.current.file ?? []) {
       writer.monitor.warn("The workflow holds that text too, and is left as it is. \(step: .editWorkflow)")
     }
+    if case .text = target, report.files.contains(where: StorePath.isAttachment) {
+      writer.monitor.inform("An attachment that held it is kept without it if it is UTF-8 text, and is otherwise removed.")
+    }
     report.remainingCommits = try commits(holding: redaction)
     return report
   }
@@ -49,7 +52,8 @@ struct Redactor {
       throw TransitError.invalid(
         "Transit must make and publish commits to take a secret off the board. To go ahead, \(step: .allowCommit)")
     }
-    _ = try SharedBoardRoute.sync(SyncOptions(), with: transactor)
+    // What is not published yet may hold the secret too.
+    _ = try SharedBoardRoute.sync(SyncOptions { $0.publishes = false }, with: transactor)
     guard let head = try store.objects.resolve(SharedBoard.ref), try store.git.isCutShort(head) else { return }
     throw TransitError(
       .needsGit, advising: "This shallow clone lacks some of the board's history. First \(git: "fetch", "--unshallow")")
@@ -63,7 +67,7 @@ struct Redactor {
       if round > 0 { try bringUpToDate() }
       let remote = try SharedBoardRemote.asking(for: store, onFailure: { _ in })
       let published = try remote?.seenTip()
-      guard let head = try published ?? store.objects.resolve(SharedBoard.ref) else { return .done(()) }
+      guard let head = try store.objects.resolve(SharedBoard.ref) else { return .done(()) }
       let rewrite = try HistoryRewrite(of: head, without: redaction, in: store, monitor: writer.monitor)
       guard let tip = rewrite.tip else { return .done(()) }
       let isConfirmed = report.rewrittenCommits > 0
@@ -71,10 +75,10 @@ struct Redactor {
       report.rewrittenCommits = rewrite.count
       report.remote = published == nil ? nil : remote?.transport.remote.title
       if !isConfirmed { try confirm(report) }
-      guard let remote, published != nil else {
+      guard let remote, let published else {
         return try SharedBoardBranch.advance(from: head, to: tip, by: writer) == nil ? .stale : .done(())
       }
-      if let reason = try remote.replace(head, with: tip) { return .lost(onto: head, reason: reason) }
+      if let reason = try remote.replace(published, with: tip) { return .lost(onto: published, reason: reason) }
       writer.monitor.pointOfNoReturn("rewrite-pushed")
       // This clone follows as any other will, and so keeps what has been written here meanwhile.
       var branch = SharedBoardBranch(writer: writer, remote: remote, onLoss: .accept, seen: head)

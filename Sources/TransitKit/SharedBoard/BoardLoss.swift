@@ -46,10 +46,23 @@ struct BoardLoss {
       }
       return files
     }
+    func attachedTexts(of commit: Commit) throws -> Set<String> {
+      let changes = try objects.changes(from: objects.root(of: commit.parents.first), to: commit.tree)
+      let blobs = changes.filter { StorePath.isAttachment($0.path) }.compactMap { $0.new?.blob }
+      return Set(try blobs.compactMap { MediaType.text(of: try objects.read(.blob, $0)) })
+    }
     var twins = Dictionary(grouping: copies, by: \.author)
     var found: Set<Secret> = []
     for original in try commits.reversed().map(objects.commit) {
       guard let copy = twins[original.author]?.popLast() else { continue }
+      let (before, after) = (try attachedTexts(of: original), try attachedTexts(of: copy))
+      for old in before.subtracting(after) {
+        for new in after.subtracting(before) {
+          if case let secrets = Secret.all(in: old, markedIn: new), Scrubber(secrets).scrubbed(old) == new {
+            found.formUnion(secrets)
+          }
+        }
+      }
       let marked = try files(of: copy).filter { $0.value.compactText.contains(Secret.mark) }
       for (name, old) in marked.isEmpty ? [:] : try files(of: original) {
         found.formUnion(marked[name].map { Secret.all(in: old, markedIn: $0) } ?? [])

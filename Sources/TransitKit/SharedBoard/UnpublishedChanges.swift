@@ -30,10 +30,38 @@ struct UnpublishedChanges {
     moment = try store.momentOfWrite()
     published = try Self.records(in: loss.seen, of: store.objects)
     remote = try Self.records(in: loss.tip, of: store.objects)
+    let objects = try store.objects
+    for lost in try objects.changes(from: objects.root(of: loss.tip), to: objects.root(of: loss.seen))
+    where loss.isRedaction && StorePath.isAttachment(lost.path) {
+      // This notes what has become of it.
+      _ = try lost.new.map { try redaction.scrubbed($0, at: lost.path, in: objects) }
+    }
   }
 
-  /// Writes them as one commit on the remote's tip, and returns that. With none it returns the tip.
+  /// Writes them on the remote's tip, as one commit for each run of commits by one person, and returns the last.
   mutating func commit() throws -> ObjectID {
+    let objects = try store.objects
+    var query = LogQuery(from: [head], paths: [StorePath.root])
+    query.excluded = [loss.seen]
+    query.isStrictlyOrdered = true
+    let own = try store.git.log(query).reversed().map { try objects.commit($0.commit) }
+    func doer(_ commit: Commit) -> [String?] { [commit.author?.email, CommitMessage.actor(in: commit.message)] }
+    let ends = try zip(own, own.dropFirst()).filter { doer($0) != doer($1) }.map(\.0) + [objects.commit(head)]
+    let start = self
+    var tip = loss.tip
+    for end in ends {
+      self = start
+      let tree = try tree(upTo: end.id)
+      guard try tree != objects.root(of: tip) else { continue }
+      var message = CommitMessage("keep the changes that were not yet published")
+      if let actor = CommitMessage.actor(in: end.message) { message.name(actor: actor) }
+      tip = try store.git.writeCommit(byAuthorOf: end, tree: tree, parent: tip, message: store.text(of: message))
+    }
+    return tip ?? head
+  }
+
+  /// The remote's tree, with the changes up to one of the clone's commits.
+  private mutating func tree(upTo head: ObjectID) throws -> ObjectID {
     let objects = try store.objects
     let (ours, theirs) = (try objects.root(of: head), try objects.root(of: loss.tip))
     let changes = try objects.changes(from: objects.root(of: loss.seen), to: ours)
@@ -45,7 +73,7 @@ struct UnpublishedChanges {
     if edits.keys.contains(where: StorePath.isAttachment) {
       edits[StorePath.attachmentAttributes] = try objects.item(at: StorePath.attachmentAttributes, in: ours)
     }
-    if let tip = loss.tip, edits.isEmpty { return tip }
+    if let theirs, edits.isEmpty { return theirs }
     // The records may be in a later format than the remote was rewound to.
     if try loss.tip == nil
       || objects.verifyFormat(of: Snapshot(of: loss.tip, in: objects).store, named: SharedBoard.branch)
@@ -53,9 +81,7 @@ struct UnpublishedChanges {
     {
       for path in [StorePath.config, StorePath.attributes] { edits[path] = try objects.item(at: path, in: ours) }
     }
-    return try store.git.writeCommit(
-      tree: objects.writeTree(from: theirs, changing: edits), parents: loss.tip.map { [$0] } ?? [],
-      message: store.text(of: CommitMessage("keep the changes that were not yet published")))
+    return try objects.writeTree(from: theirs, changing: edits)
   }
 
   private mutating func carry(_ change: TreeChange, onto theirs: ObjectID?) throws {
@@ -127,8 +153,9 @@ struct UnpublishedChanges {
     return lost
   }
 
-  private mutating func carry(_ own: AnyRecord, at path: String) throws {
-    let base = published[own.id]?.record
+  private mutating func carry(_ record: AnyRecord, at path: String) throws {
+    let own = try redaction.withNewAttachments(record)
+    let base = try (published[own.id]?.record).map(redaction.withNewAttachments)
     guard let base, remote[own.id]?.record.isIdentical(to: base) != true else {
       let joined = try remote[own.id].map { try RecordMerge.merge(base: base, ours: own, theirs: $0.record) }
       return try put(joined ?? own, at: remote[own.id]?.path ?? path)

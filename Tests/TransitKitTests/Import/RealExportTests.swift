@@ -110,8 +110,8 @@ import TransitSystem
       "Title,Assignee,Milestone,Labels,Created\nNone,None,[],nan,NaT\nb,\"['Nan', 'Bob']\",null,\"['x', 'y']\",")
     #expect(
       try a.json("list --sort name --fields name,assignee,milestoneName,labels") == [
-        ["name": "b", "assignee": "Nan", "milestoneName": nil, "labels": ["x", "y"]],
-        ["name": "None", "assignee": nil, "milestoneName": nil, "labels": []],
+        ["name": "b", "assignee": "Nan", "milestoneName": .null, "labels": ["x", "y"]],
+        ["name": "None", "assignee": .null, "milestoneName": .null, "labels": []],
       ])
   }
 

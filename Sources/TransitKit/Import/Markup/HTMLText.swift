@@ -52,7 +52,9 @@ struct HTMLText {
       open[open.count - 1].text += Self.decoded(raw)
       return
     }
-    let words = Self.decoded(raw).split(omittingEmptySubsequences: false, whereSeparator: \.isWhitespace)
+    // Markdown would take it for a tag again.
+    let plain = open.contains { $0.name == "code" } ? raw : raw.replacing("&lt;", with: "\\<")
+    let words = Self.decoded(plain).split(omittingEmptySubsequences: false, whereSeparator: \.isWhitespace)
     append(
       words.enumerated().filter { !$1.isEmpty || $0 == 0 || $0 == words.count - 1 }.map(\.1).joined(separator: " "))
   }

@@ -67,7 +67,7 @@ struct WikiMarkup {
     }
     if mark == "bq." { return ["> " + inline(rest), ""] }
     if line == "----" { return ["", "---"] }
-    if !rest.isEmpty, (1...8).contains(mark.utf8.count), mark.allSatisfy("*#".contains),
+    if !rest.isEmpty, (1...8).contains(mark.utf8.count), mark == "-" || mark.allSatisfy("*#".contains),
       mark.count == 1 || former == .item
     {
       previous = .item
@@ -122,7 +122,9 @@ struct WikiMarkup {
       return (String(bytes: rest[..<end.lowerBound]), end.upperBound)
     }
     guard bytes.first.map("{[!`h".utf8.contains) == true else { return nil }
-    if let (code, end) = enclosed("{{", "}}") ?? enclosed("`", "`"), !code.isEmpty { return (Markdown.code(code), end) }
+    if let (code, end) = enclosed("{{{}", "{}}}") ?? enclosed("{{", "}}") ?? enclosed("`", "`"), !code.isEmpty { return (Markdown.code(code), end) }
+    // Jira's editor puts braces round a mark that stands within a word.
+    if let (sign, end) = enclosed("{", "}"), let mark = ["*": "**", "_": "_", "-": "~~", "+": "_"][sign] { return (mark, end) }
     if let (option, end) = enclosed("{color", "}"), option.isEmpty || option.hasPrefix(":") { return ("", end) }
     if bytes.starts(with: "http".utf8),
       case let address = bytes.prefix(while: { $0 > .space && !"*|".utf8.contains($0) })
@@ -142,6 +144,7 @@ struct WikiMarkup {
     }
     if let file = inner.removingPrefix("^") { return (file, end) }
     let parts = inner.pieces(separatedBy: "|").map(\.trimmed)
+    if parts.count == 2, parts[1].hasPrefix("#") { return (parts[0], end) }
     guard
       let address = parts.prefix(2).last(where: { ["http://", "https://", "mailto:"].contains(where: $0.hasPrefix) }),
       !address.contains(" ")

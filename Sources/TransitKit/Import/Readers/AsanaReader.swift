@@ -25,6 +25,11 @@ enum AsanaReader {
       fields.dropKeys(where: derivedKeys.contains)
       fields.dropValues(equalTo: "default_task")
       fields.keepRest(in: &item)
+      // Asana leaves one where the return key was pressed once too often.
+      guard item.title?.trimmed.nonEmpty != nil || item.description?.nonEmpty != nil || !subtasks.isEmpty || !item.comments.isEmpty else {
+        content.passedOver["empty task", default: 0] += 1
+        continue
+      }
       content.items.append(item)
       read(subtasks, under: item, into: &content)
     }

@@ -17,7 +17,7 @@ enum ChecklistReader {
       guard let bullet = rest.popFirst(), (isNumbered ? ".)" : "-*+").contains(bullet), rest.first?.isWhitespace == true
       else { return nil }
       rest = rest.drop(while: \.isWhitespace)
-      guard rest.popFirst() == "[", let mark = rest.first == "]" ? " " : rest.popFirst(), " xX-/~>".contains(mark),
+      guard rest.popFirst() == "[", let mark = rest.first == "]" ? " " : rest.popFirst(), " xX-/~>!?*".contains(mark),
         rest.popFirst() == "]",
         rest.first != "("
       else { return nil }
@@ -35,7 +35,7 @@ enum ChecklistReader {
     let code = MarkdownOutline(of: lines).codeLines
     var ancestors: [(indent: Int, index: Int)] = []
     var details: [Int: [String]] = [:]
-    var section: String?
+    var headings: [(level: Int, text: String)] = []
     var isInRemark = false
     for (number, line) in lines.enumerated() {
       try Interruption.check()
@@ -46,7 +46,10 @@ enum ChecklistReader {
       }
       let indent = line.prefix { $0 == " " || $0 == "\t" }
       guard !code.contains(number), let entry = Entry(line), !entry.text.isEmpty else {
-        if line.hasPrefix("#"), !code.contains(number) { section = String(line.drop { $0 == "#" }).trimmed }
+        if line.hasPrefix("#"), !code.contains(number) {
+          let level = line.prefix { $0 == "#" }.count
+          headings = headings.filter { $0.level < level } + [(level, String(line.dropFirst(level)).trimmed)]
+        }
         if indent.isEmpty, !line.isEmpty { ancestors = [] }
         let depth = indent.reduce(0) { $0 + ($1 == " " ? 1 : 4) }
         if let owner = line.trimmed.isEmpty ? ancestors.last : ancestors.last(where: { $0.indent < depth }) {
@@ -55,7 +58,7 @@ enum ChecklistReader {
         continue
       }
       while let last = ancestors.last, last.indent >= entry.indent { ancestors.removeLast() }
-      var item = item(of: entry, at: "line \(number + 1)", under: section)
+      var item = item(of: entry, at: "line \(number + 1)", under: headings)
       item.plan.add(String(content.items.count + 1), to: .rank)
       if let parent = ancestors.last.map({ content.items[$0.index] }) {
         item.parentPlace = parent.place
@@ -75,7 +78,7 @@ enum ChecklistReader {
   }
 
   /// Spec Kit starts an item with its id and tags: "T012 [P] [US1] Add the model (depends on T010, T011)".
-  private static func item(of entry: Entry, at place: String, under section: String?) -> SourceItem {
+  private static func item(of entry: Entry, at place: String, under headings: [(level: Int, text: String)]) -> SourceItem {
     var item = SourceItem(at: place)
     var words = entry.text.pieces(separatedBy: " ")[...]
     if words.count > 1, let first = words.first.map({ $0.filter { !"*:".contains($0) } }), isID(first) {
@@ -86,13 +89,23 @@ enum ChecklistReader {
         words.removeFirst()
       }
     }
+    // Kiro numbers its items, and numbers them again when one is put between.
+    if words.count > 1, let number = words.first, number.contains("."), number.first?.isNumber == true,
+      number.pieces(separatedBy: ".").allSatisfy({ $0.count < 3 && $0.allSatisfy(\.isNumber) }),
+      number.hasSuffix(".") || entry.indent > 0
+    {
+      item.keep("number", words.removeFirst())
+    }
     item.title = words.joined(separator: " ")
     if let start = entry.text.firstRange(of: "(depends on ") {
       item.blockers = entry.text[start.upperBound...].prefix { $0 != ")" }.split { ", ".contains($0) }.map(String.init)
-        .filter(isID)
+        .flatMap(ids(in:))
     }
     // A board that is written as a document has a heading for each column.
-    if section.flatMap(Meanings.status) != nil { item.status = section } else { item.keep("section", section) }
+    item.status = headings.last { Meanings.status($0.text) != nil && ($0.level > 1 || $0.text == headings.last?.text) }?.text
+    let sections = headings.filter { Meanings.status($0.text) == nil && ($0.level > 1 || headings.count == 1) }
+    item.heading = sections.map(\.text).joined(separator: " / ").nonEmpty
+    item.keep("section", item.heading)
     switch entry.mark {
     case "x", "X": item.forcedStatus = .first(.done)
     case "/", "~": item.forcedStatus = .first(.working)
@@ -102,8 +115,16 @@ enum ChecklistReader {
     return item
   }
 
+  /// One id, or those of a span such as `T001-T003`.
+  private static func ids(in word: String) -> [String] {
+    guard let (first, last) = word.cut(at: "-") ?? word.cut(at: "–"), isID(first), isID(last),
+      let from = Int(first.dropFirst()), let to = Int(last.dropFirst()), (from..<from + 1000).contains(to)
+    else { return isID(word) ? [word] : [] }
+    return (from...to).map { "T" + String(repeating: "0", count: max(0, first.count - 1 - String($0).count)) + String($0) }
+  }
+
   private static func isID(_ word: String) -> Bool {
     guard let rest = word.removingPrefix("T"), case let digits = rest.prefix(while: \.isNumber) else { return false }
-    return digits.count >= 2 && rest.dropFirst(digits.count).count <= 2
+    return (2...9).contains(digits.count) && rest.dropFirst(digits.count).count <= 2
   }
 }

@@ -22,13 +22,18 @@ enum TodoTextReader {
       var item = SourceItem(at: "line \(index + 1)")
       var words = line.split(whereSeparator: \.isWhitespace).map(String.init)[...]
       readStart(of: &words, into: &item)
-      var title = words.filter { !take(pair: $0, into: &item) }
-      for (sign, name) in title.compactMap(tag) {
-        if sign == "+", item.project == nil { item.project = name } else { item.labels.append(name) }
+      // A tag or a pair within the sentence is a part of it.
+      var title = words
+      while title.count > 1, let last = title.last, tag(last) != nil || pair(last) != nil { title.removeLast() }
+      for index in words.indices {
+        if let (sign, name) = tag(words[index]) {
+          if sign == "+", item.project == nil { item.project = name } else { item.labels.append(name) }
+        } else if let (key, value) = pair(words[index]), index >= title.endIndex || ["due", "t"].contains(key) {
+          take(value, under: key, into: &item)
+        }
       }
-      // A tag within the sentence is a part of it.
-      while title.count > 1, title.last.flatMap(tag) != nil { title.removeLast() }
-      item.title = title.joined(separator: " ").nonEmpty ?? line
+      item.title = (title.count > 1 ? Array(title) : words.filter { pair($0) == nil }).joined(separator: " ").nonEmpty ?? line
+      if title.count < words.count { item.keep("line", words.joined(separator: " ")) }
       content.items.append(item)
     }
     return content
@@ -58,18 +63,21 @@ enum TodoTextReader {
     item.keep("priority", letter)
   }
 
-  /// Takes a word such as `due:2026-03-04`, and says whether it was one.
-  private static func take(pair word: String, into item: inout SourceItem) -> Bool {
+  /// The parts of a word such as `due:2026-03-04`.
+  private static func pair(_ word: String) -> (key: String, value: String)? {
     guard let (key, value) = word.cut(at: ":"), !value.isEmpty, !value.contains(":"), !"/\\".contains(value.prefix(1)),
       key.first?.isLowercase == true,
       key.allSatisfy({ $0.isLetter || $0 == "_" || $0 == "-" })
-    else { return false }
+    else { return nil }
+    return (key, value)
+  }
+
+  private static func take(_ value: String, under key: String, into item: inout SourceItem) {
     switch key {
     case "t": item.plan.add(value, to: .deferDate)
     case "pri": give(priority: value.uppercased(), to: &item)
     default: item.keep(key, value)
     }
-    return true
   }
 
   private static func priority(_ word: String) -> String? {

@@ -21,21 +21,23 @@ enum SheetReader {
   {
     try ZippedXML.reading(bytes) { files in
       let workbook = try Workbook(files)
-      let sheets = workbook.sheets.filter { named == nil || $0.name.caseless == named?.caseless }
-      guard !sheets.isEmpty else {
+      func isWanted(_ name: String) -> Bool { named == nil || name.caseless == named?.caseless }
+      guard workbook.sheets.contains(where: { isWanted($0.name) }) else {
         let names = SheetHeader.listing(workbook.sheets.map(\.name))
         throw TransitError.invalid("The workbook has no sheet \((named ?? "").quoted). Name one of: \(names).")
       }
       var found: [(name: String, rows: [CSV.Row], header: SheetHeader)] = []
       var refusal: (any Error)?
-      for (name, file) in sheets {
+      for (name, file) in workbook.sheets {
         let rows = try workbook.rows(in: file)
         do {
           found.append((name, rows, try SheetHeader(among: [(.comma, Array(rows.prefix(30)))], choices: choices)))
         } catch {
-          if refusal == nil || rows.count > 1 { refusal = error }
+          if isWanted(name), refusal == nil || rows.count > 1 { refusal = error }
         }
       }
+      let first = found.first { $0.rows.count > $0.header.position + 1 }?.name
+      found.removeAll { !isWanted($0.name) }
       let filled = found.filter { $0.rows.count > $0.header.position + 1 }
       guard let best = filled.max(by: { $0.header.knownCount < $1.header.knownCount }) ?? found.first else {
         throw refusal ?? ZippedXML.damage
@@ -44,6 +46,7 @@ enum SheetReader {
       let width = best.rows.dropFirst(best.header.position).map(\.cells.count).max() ?? 0
       var (format, content) = try read(
         best.rows, under: best.header.widened(to: width), format: format, choices: choices)
+      if best.name != first { content.listName = best.name }
       if case let others = filled.map(\.name).filter({ $0 != best.name }), !others.isEmpty {
         content.notes.append(
           "Only the sheet \(best.name.quoted) was read. Tasks may be in \(SheetHeader.listing(others)) too: import each with --sheet NAME."

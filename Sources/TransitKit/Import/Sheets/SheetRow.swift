@@ -251,9 +251,10 @@ struct SheetRow {
     return comment
   }
 
-  /// A list as a script prints it: `['ann', 'bob']`. Nil for any other text.
+  /// A list as a script prints it, `['ann', 'bob']`, or as ClickUp does, `[ann,bob]`. Nil for any other text.
   private static func scriptList(_ text: String) -> [String]? {
-    guard text.hasPrefix("['") || text.hasPrefix("[\""), text.hasSuffix("]") else { return nil }
+    guard let inner = text.removingPrefix("[")?.removingSuffix("]") else { return nil }
+    guard inner.hasPrefix("'") || inner.hasPrefix("\"") else { return inner.contains("]") ? nil : inner.commaItems }
     return FrontMatter(lines: ["list: " + text]).fields.first?.values
   }
 

@@ -3,7 +3,7 @@ import TransitSystem
 
 /// The sheets of an `.xlsx` file, with each cell as a person sees it.
 final class Workbook {
-  private enum Style { case plain, date, percentage }
+  private enum Style { case plain, date, time, percentage }
 
   private static let mostColumns = 16384
 
@@ -66,10 +66,33 @@ final class Workbook {
       case .end("row") where !cells.isEmpty:
         rows.append(CSV.Row(line: line, cells: cells))
         cells = []
+      case .start("mergeCell", let attributes): try fillDown(attributes["ref"] ?? "", in: &rows)
       default: break
       }
     }
     return rows
+  }
+
+  /// A cell that spans rows, as `C2:C4` does, is in each of them.
+  private func fillDown(_ span: String, in rows: inout [CSV.Row]) throws {
+    guard let (first, last) = span.cut(at: ":"), let column = Self.column(named: first),
+      column == Self.column(named: last), let top = Int(first.drop(while: \.isLetter)),
+      let bottom = Int(last.drop(while: \.isLetter))
+    else { return }
+    var (start, end) = (0, rows.count)
+    while start < end {
+      let middle = (start + end) / 2
+      if rows[middle].line < top { start = middle + 1 } else { end = middle }
+    }
+    guard start < rows.count, rows[start].line == top, rows[start].cells.indices.contains(column - 1) else { return }
+    let text = rows[start].cells[column - 1]
+    for index in rows.indices[(start + 1)...].prefix(while: { rows[$0].line <= bottom }) {
+      var cells = rows[index].cells
+      try files.spend(max(column, cells.count) * MemoryLayout<String>.size + text.utf8.count)
+      cells += Array(repeating: "", count: max(0, column - cells.count))
+      cells[column - 1] = text
+      rows[index] = CSV.Row(line: rows[index].line, cells: cells)
+    }
   }
 
   private func shown(_ value: String, as about: [String: String]) -> String {
@@ -82,6 +105,9 @@ final class Workbook {
       if style == .date, (1..<2_900_000).contains(number) {
         let instant = Timestamp(seconds: Int64(((number - epoch) * 86400).rounded()))
         return String(instant.description.prefix(number == number.rounded() ? 10 : 19))
+      }
+      if style == .time, number >= 0, case let minutes = Int((number * 1440).rounded()) {
+        return "\(minutes / 60):\(minutes % 60 < 10 ? "0" : "")\(minutes % 60)"
       }
       let amount = ((style == .percentage ? number * 100 : number) * 1e9).rounded() / 1e9
       return (Int(exactly: amount).map(String.init) ?? String(amount)) + (style == .percentage ? "%" : "")
@@ -110,6 +136,7 @@ final class Workbook {
     switch id {
     case 9, 10: .percentage
     case 14...17, 22, 27...31, 34...36, 50...58: .date
+    case 18...21, 46: .time
     default: .plain
     }
   }
@@ -125,7 +152,7 @@ final class Workbook {
       default: signs.insert(sign)
       }
     }
-    return !signs.isDisjoint(with: "dy") ? .date : signs.contains("%") ? .percentage : .plain
+    return !signs.isDisjoint(with: "dy") ? .date : signs.contains("%") ? .percentage : signs.isSuperset(of: ":m") ? .time : .plain
   }
 
   /// The column of a cell such as `AB12`, from 1.

@@ -5,7 +5,7 @@ extension Language {
   static let english = Language(
     headers: [
       .id:
-        "task id, issue key, id, key, ticket, ref, number, no, nr, work item id, iid, story id, user story id, ticket id",
+        "task id, issue key, id, key, ticket, ref, number, no, nr, work item id, iid, story id, user story id, ticket id, issue number",
       .internalID: "issue id",
       .title: """
       title, summary, task name, task title, name, task, subject, card name, story title, story name,
@@ -13,14 +13,14 @@ extension Language {
       requirement
       """,
       .description:
-        "description, details, body, notes, note, desc, card description, task description, story description, repro steps",
+        "description, details, body, notes, note, desc, card description, task description, story description, repro steps, task content",
       .status:
         "status, state, current state, current status, last state, last status, task status, story status, stage, column, section/column, list name, done, complete",
       .category: "status category",
       .resolution: "resolution",
       .type: "issue type, work item type, type, task type, story type, tracker, kind",
       .priority: "priority, prio, importance, moscow",
-      .assignee: "assignee, assigned to, assigned, assignees, assign, owner, owned by, who, responsible",
+      .assignee: "assignee, assigned to, assigned, assignees, assign, owner, owned by, who, responsible, person",
       .labels: "labels, label, tags, tag",
       .blockedBy: """
       blocked by, inward issue link (blocks), blocked by (dependencies), depends on, dependencies, blockers,
@@ -55,7 +55,7 @@ extension Language {
       """,
       .updated: """
       updated, last status change date, updated at, modified, last updated, last modified, last edited time,
-      changed date
+      changed date, date modified, date updated, modified at, updated on
       """,
       .ended: """
       resolved, completed, completion date, completed at, completed on, completed date, date completed,
@@ -67,13 +67,13 @@ extension Language {
     statuses: [
       .idea: """
       open, opened, new, backlog, triage, to do, pending, draft, deferred, waiting, recurring, pinned,
-      blocked, on hold, icebox, not started, reopened, proposed, ideas, no, false, unscheduled, unstarted
+      blocked, on hold, icebox, not started, reopened, proposed, ideas, no, false, unscheduled, unstarted, stuck
       """,
       .planning: "planned, plan, selected for development, up next, next",
       .spec: "specification, design",
       .readyForImplementation: "ready, ready for development, ready for dev, approved",
-      .inProgress: "started, doing, active, wip, hooked, in development, ongoing, working, committed",
-      .readyForReview: "review, in review, code review, needs review, delivered",
+      .inProgress: "started, doing, active, wip, hooked, in development, ongoing, working, working on it, committed",
+      .readyForReview: "review, in review, code review, needs review, delivered, feedback",
       .done: """
       closed, completed, complete, resolved, finished, fixed, shipped, released, accepted, yes, true, x, ✓, ✔
       """,
