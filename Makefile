@@ -76,7 +76,7 @@ api-docs: test-build
 	Scripts/api-docs .build/api-docs
 
 bench: build $(VENV)/ready
-	@Scripts/need taskwarrior time chromium curl
+	@Scripts/need taskwarrior time chromium curl jq
 	$(BUILD_RELEASE) --product transit-bench
 	$(RELEASE)/release/transit-bench $(TRANSIT) $(SCENARIOS)
 	$(if $(filter browser,$(or $(SCENARIOS),browser)),$(VENV)/bin/python Tests/Bench/browser.py $(TRANSIT))

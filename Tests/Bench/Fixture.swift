@@ -12,6 +12,8 @@ struct Fixture {
   let variables: [String: String]
   private(set) var tasks: [TaskRecord] = []
 
+  static let withoutFlushing = ["GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.fsync", "GIT_CONFIG_VALUE_0": "none"]
+
   var path: String { folder + "/store" }
 
   init(in parent: String, name: String, count: Int, hasSubtasks: Bool, executable: String) throws {
@@ -24,7 +26,7 @@ struct Fixture {
     try Files.createFolder(path)
     // Housekeeping is off for both sides, so that none runs during another's measurement.
     try Files.write(
-      "[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n".bytes,
+      "[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[transit]\npushInterval = 0\n".bytes,
       to: folder + "/.gitconfig")
     try Files.write(
       "data.location=\(folder)/tw\nconfirmation=no\nverbose=nothing\nhooks=off\n".bytes, to: folder + "/.taskrc")
@@ -116,14 +118,17 @@ struct Fixture {
   }
 
   /// The milliseconds that one whole process takes, with its output read through a pipe.
-  func time(_ command: String) throws -> Double {
+  func time(_ command: String, setting more: [String: String] = [:]) throws -> Double {
     let words = command.pieces(separatedBy: " ")
     chdir(path)
     return try milliseconds {
-      let result = try Subprocess(words[0], Array(words.dropFirst()), variables: variables).run()
+      let result = try Subprocess(words[0], Array(words.dropFirst()), variables: variables.merging(more) { $1 }).run()
       guard result.succeeded else { throw Failure(description: "\(command): \(result.errorText)") }
     }
   }
+
+  /// Waits until a clone has stopped publishing.
+  func settle(_ clone: String) throws { try sh("lock=\(clone)/.git/transit/refresh/lock; test ! -e $lock || flock $lock true") }
 
   /// The same, after a script that is not timed.
   func time(_ command: String, after script: String) throws -> Double {

@@ -20,6 +20,10 @@ struct Growth {
       Growth(
         name: "Milestones", making: each { item("create-milestone", ["name": .string("Milestone \($0)")]) },
         reading: "milestone list"),
+      Growth(
+        name: "Ranks", needsTasks: true, making: each { item("update-task", ["task": JSON($0 + 1), "before": JSON($0)]) },
+        reading: "list"),
+      Growth(name: "Labels of one task", making: labels, reading: "list --group label"),
       Growth(name: "Checklist items", making: checklist, reading: "show 1"),
       Growth(
         name: "Claims", needsTasks: true, making: each { item("claim-task", ["task": JSON($0 + 1)]) }, reading: "claims"
@@ -44,6 +48,10 @@ struct Growth {
   private static func links(_ count: Int) -> [JSON] {
     let links: [JSON] = (1...count).map { ["kind": "relates-to", "task": JSON($0 + 1)] }
     return [item("update-task", ["task": 1, "addLinks": .array(links)])]
+  }
+
+  private static func labels(_ count: Int) -> [JSON] {
+    [item("update-task", ["task": 1, "labels": JSON((1...count).map { "label\($0)" })])]
   }
 
   private static func checklist(_ count: Int) -> [JSON] {
@@ -79,6 +87,29 @@ extension Fixture {
   func growViews(to count: Int) throws -> Costs {
     try store.write { for index in 1...count { try $0.saveView("view\(index)", query: "type:bug") } }
     return (try cost(of: "view save extra type:chore"), try typicalCost(of: "view list"))
+  }
+
+  /// Each comment is a commit, and the remote has moved on.
+  func growBacklog(to count: Int) throws -> Costs {
+    try sh("transit add First && git config core.fsync none")
+    try publish()
+    try sh("git clone -q ../remote.git ../other && cd ../other && transit comment 1 Theirs && transit sync")
+    let store = try store
+    for index in 1...count { try store.write { try $0.comment(on: .task(1), "Note \(index)") } }
+    return (try cost(of: "sync"), try typicalCost(of: "log -n 1"))
+  }
+
+  /// Has every task of a chain of blockers wait for one more.
+  func growChain(to count: Int) throws -> Costs {
+    try sh("transit add First -t bug")
+    _ = try batch((1...count).map { Growth.item("create-task", Growth.newTask($0)) })
+    _ = try batch((2...count).map { Growth.item("update-task", ["task": JSON($0 + 1), "addBlockers": [JSON($0)]]) })
+    return (try cost(of: "edit --where type:chore --blocked-by 1 --yes"), try typicalCost(of: "list is:blocked"))
+  }
+
+  func batchOfComments() throws {
+    let cost = try batch((1...count).map { Growth.item("add-comment", ["task": JSON($0), "text": .string("Note \($0)")]) })
+    report("Its peak memory", cost.megabytes, atMost: 1, times: "limit", 60, unit: "MB")
   }
 
   private func batch(_ items: [JSON]) throws -> Cost {

@@ -15,7 +15,7 @@ extension Fixture {
     let times = try race("git status", "transit " + commands[0], "transit " + commands[1], "transit " + commands[2])
     let theirs = try race(rounds: 3, "task list", "task /needle/ all", "task 2 info")
     for (index, command) in commands.enumerated() {
-      report("`\(command)`", times[index + 1], atMost: 1.2, times: "`git status`", times[0])
+      report("`\(command)`", times[index + 1], atMost: index == 0 ? 0.8 : 1.2, times: "`git status`", times[0])
       report("`\(command)`", times[index + 1], atMost: 1 / 3, times: "Taskwarrior", theirs[index / 2])
     }
     let shows = try race(rounds: 41, [{ _ in try time("transit show 6") }, { _ in try small.time("transit show 6") }])
@@ -75,17 +75,17 @@ extension Fixture {
     try sh(
       "git gc -q && git clone -q --bare . ../remote.git && git remote add origin ../remote.git && git fetch -q && git push -qu origin main"
     )
-    try sh("transit sync && git clone -q ../remote.git ../other")
+    try sh("git config --global core.fsync none && transit sync && git clone -q ../remote.git ../other")
     func diverge(_ mark: String) -> String {
       "cd ../other && transit sync && for n in $(seq 10); do transit edit $n --meta k=\(mark); transit -C ../store edit 5$n --meta k=\(mark); done && transit sync"
     }
     let times = try race(
       rounds: 3,
       [
-        { try time("git pull -q --no-rebase", after: diverge("g\($0)")) + time("git push -q") },
+        { try time("git pull -q --rebase", after: diverge("g\($0)")) + time("git push -q") },
         { try time("transit sync", after: diverge("t\($0)")) },
       ])
-    report("`sync`, 10 changes each way", times[1], atMost: 2, times: "`git pull` + `git push`", times[0])
+    report("`sync`, 10 changes each way", times[1], atMost: 1.1, times: "`git pull --rebase` + `git push`", times[0])
   }
 
   /// Adds 20,000 commits, of which one in ten is code that mentions a task.
@@ -148,11 +148,12 @@ extension Fixture {
       return issue.line()
     }
     try Files.write(lines, to: folder + "/issues.jsonl")
+    try sh("git config core.fsync none")
     var memory = 0.0
     let ours = try milliseconds { memory = try peakMemory("transit import ../issues.jsonl") }
     try sh("git init -q ../plain && cp -r .transit ../plain && sync")
     let theirs = try time("git -C ../plain add .") + time("git -C ../plain commit -qm tasks")
-    report("`import`, \(count) tasks", ours, atMost: 2, times: "`git add` + `git commit`", theirs)
+    report("`import`, \(count) tasks", ours, atMost: 1.5, times: "`git add` + `git commit`", theirs)
     report("Its peak memory", memory, atMost: 1, times: "limit", 1000, unit: "MB")
     return ours
   }

@@ -24,14 +24,49 @@ extension Fixture {
     try publish()
     if isShared { try sh("transit share && git push -q && transit sync") }
     try meter(".", delay: 0)
-    let cases = [
-      ("nothing to send", "true"), ("changes", "transit move 6 spec --offline"),
-      ("numbering too", "transit add New --offline"),
-    ]
-    for (index, (title, script)) in cases.enumerated() {
-      try sh("\(script) && : > ../connections && transit sync")
-      report("`sync` with \(title), \(kind)", count: try sh("cat ../connections").lines.count, atMost: index + 1)
+    func connections(of script: String) throws -> Int {
+      try sh(": > ../connections && \(script)")
+      try settle(".")
+      return try sh("wc -l < ../connections").nonEmpty.flatMap { Int($0) } ?? 0
     }
+    report("`sync` with nothing to send, \(kind)", count: try connections(of: "transit sync"), atMost: 1)
+    report("`sync` with changes, \(kind)", count: try connections(of: "transit move 6 spec --offline && transit sync"), atMost: 1)
+    guard isShared else {
+      try sh("transit claim 6 --lease 1h")
+      return report("A holder's `comment`, \(kind)", count: try connections(of: "transit comment 6 Note"), atMost: 0)
+    }
+    report("`add`, number and task together", count: try connections(of: "transit add New"), atMost: 1)
+    try sh("git config --global --unset transit.pushInterval && sleep 12 && : > ../connections")
+    try sh("for n in $(seq 30); do sleep 0.98; transit edit 6 --meta k=$n; done")
+    let wait = try milliseconds { try settle(".") }
+    report("Pushes for 30 edits in 30 seconds", count: try sh("cat ../connections").lines.count { $0 == "receive-pack" }, atMost: 4)
+    report("Until the last is published", wait / 1000, atMost: 1, times: "limit", 15, unit: "s")
+  }
+
+  /// Has agents claim tasks on a shared board, leave three notes on each, hand it over and end it. Each works a second between.
+  func tasksOfAgents() throws {
+    try store.write { for task in tasks { try $0.move(task.id, to: .readyForImplementation) } }
+    try publish()
+    try sh("transit share && git push -q && git config --global --unset transit.pushInterval")
+    let script = """
+      id=$(transit next --claim --json | jq .displayId); for note in a b c; do sleep 1; transit comment $id $note; done
+      sleep 1; transit move $id ready-for-review; sleep 1; transit done $id
+      """
+    for (agents, most) in [(1, 5.0), (8, 8.0)] {
+      let places = (1...agents).map { "../agent\(agents)-\($0)" }
+      for place in places {
+        try sh("git clone -q ../remote.git \(place) && transit -C \(place) sync")
+        try meter(place, delay: 0.2)
+      }
+      let loops = places.map { "(set -e; cd \($0); for n in 1 2 3; do \(script); done) &" }
+      try sh(": > ../connections; { \(loops.joined(separator: " ")) wait; }")
+      for place in places { try settle(place) }
+      let (lines, count) = (try sh("cat ../connections").lines, Double(agents * 3))
+      let who = agents == 1 ? "an agent's task" : "each task of 8 agents"
+      report("Connections for \(who)", Double(lines.count) / count, atMost: 1, times: "limit", most, unit: "")
+      if agents == 1 { report("Pushes for \(who)", count: lines.count { $0 == "receive-pack" } / 3, atMost: 3) }
+    }
+    try sh("transit sync && test $(transit list status:done --json | jq length) = 27")
   }
 
   /// Drains the ready tasks with one claimer, then with 16 in 16 clones. Each connection takes half a second more.

@@ -40,15 +40,14 @@ for (count, size) in [(100, "100"), (1000, "1,000"), (100_000, "100,000")] {
       try store.runningPrograms()
       try store.planning()
     }
-    let small = try everydayFixture("beside-\(count)", 100)
-    try small.share()
     try store.share()
-    try store.everydayOnSharedBoard(beside: small)
+    try store.everydayOnSharedBoard()
   }
 }
 try scenario("connections", "Connections to the remote") {
   try fixture("connections", 100, hasSubtasks: true).connections(onSharedBoard: false)
   try fixture("shared-connections", 100, hasSubtasks: true).connections(onSharedBoard: true)
+  try fixture("fleet", 100).tasksOfAgents()
 }
 let small = try fixture("small", 100)
 try scenario("100", "100 tasks") { try small.startUp() }
@@ -60,7 +59,10 @@ for (count, title) in [(10_000, "10,000 tasks"), (100_000, "100,000 tasks")] {
     try large.writes()
     try large.batches()
     try large.syncs()
-    if count == 10_000 { try large.keyPresses() }
+    guard count == 10_000 else { return }
+    try large.keyPresses()
+    try large.sh("transit share && transit list && sync && sleep 1 && git -C .git/transit/shared/files status")
+    try large.listOnSharedBoard()
   }
 }
 try scenario("clone", "100 tasks and 20,000 commits") {
@@ -84,6 +86,7 @@ try scenario("import", "Import") {
   report("`import`, 5000 projects", projects[1], atMost: 12, times: "500 projects", projects[0])
   try fixture("refusals", 0, populated: false).refusals()
 }
+try scenario("comments", "A batch of 1,200 comments") { try fixture("comments", 1200).batchOfComments() }
 try scenario("upkeep", "5,000 changes to 100 tasks") { try small.housekeeping() }
 try scenario("shared", "A shared board of 1,000 tasks, with a remote that takes 1 s") {
   try fixture("shared", 1000, hasSubtasks: true).sharedBoardWithSlowRemote()
@@ -97,6 +100,8 @@ if chosen.isEmpty || chosen.contains("growth") {
   for growth in Growth.all {
     try compare(growth.name, making: "one batch", reading: growth.reading) { try $0.grow(growth, to: $1) }
   }
+  try compare("Unpublished comments", making: "`sync` after another's", reading: "log -n 1") { try $0.growBacklog(to: $1) }
+  try compare("A chain under `edit --where`", making: "one edit", reading: "list is:blocked") { try $0.growChain(to: $1) }
   try compare("Views", making: "one more", reading: "view list") { try $0.growViews(to: $1) }
 }
 

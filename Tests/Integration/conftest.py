@@ -63,7 +63,7 @@ def prefix(tmp_path_factory):
 @pytest.fixture
 def home(tmp_path, prefix):
     (tmp_path / ".gitconfig").write_text(
-        "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
+        "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n[transit]\npushInterval = 0\n"
     )
     env = {
         "HOME": str(tmp_path),

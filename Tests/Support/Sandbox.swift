@@ -32,6 +32,7 @@ final class Sandbox: Sendable {
     ].merging(more) { $1 }
     let config =
       "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n"
+      + "[transit]\npushInterval = 0\n"
     try Files.write(config.bytes, to: root + "/.gitconfig")
     try Files.createFolder(root + "/bin")
     try systemCall("link", "transit") { symlink(Self.harness, root + "/bin/transit") }

@@ -27,6 +27,8 @@ final class Mirror {
   var openPullRequests: Set<Int> = []
   /// By how much the forge's count of open issues was off when they were last all read.
   var countError = 0
+  /// How many more comments the forge last counted than are here, as it does for those on pull requests.
+  var commentSurplus = 0
   var issueCursor = Cursor()
   var commentCursor = Cursor()
   /// While the open issues are being counted again: how far that has come, and those that it has not met.
@@ -57,6 +59,7 @@ final class Mirror {
     }
     openPullRequests = Set(json["openPullRequests"].elements.compactMap(\.integer))
     countError = json["countError"].integer ?? 0
+    commentSurplus = json["commentSurplus"].integer ?? 0
     issueCursor = Cursor(json["issueCursor"])
     commentCursor = Cursor(json["commentCursor"])
     auditCursor = Cursor(json["auditCursor"])
@@ -67,6 +70,7 @@ final class Mirror {
 
   /// The issues, oldest first.
   var sortedIssues: [ForgeIssue] { issues.values.sorted { $0.number < $1.number } }
+  var commentCount: Int { comments.values.reduce(0) { $0 + $1.count } }
   var openCount: Int { issues.values.count(where: \.isOpen) + openPullRequests.count }
 
   func comments(on number: Int) -> [ForgeComment] { (comments[number] ?? [:]).values.sorted { $0.id < $1.id } }
@@ -130,7 +134,7 @@ final class Mirror {
   func save() throws {
     let json: JSON = [
       "version": JSON(Self.version), "identity": JSON(identity), "issueCursor": issueCursor.json,
-      "commentCursor": commentCursor.json, "countError": JSON(countError),
+      "commentCursor": commentCursor.json, "countError": JSON(countError), "commentSurplus": JSON(commentSurplus),
       "auditCursor": auditCursor.json, "unaudited": unaudited.map { .array($0.map { JSON($0) }) } ?? .null,
       "catalog": catalog.json,
       "creations": .array(creations.map { JSON($0) }),

@@ -33,6 +33,9 @@ public struct Setting: Sendable, Hashable, RawRepresentable, CaseIterable {
   /// Seconds after which a read refreshes a shared board in the background.
   public static let refresh = Setting("refresh", .interval, "60", "Seconds after which a read refreshes a shared board")
 
+  /// Seconds that publishing in the background waits after the clone's last push.
+  public static let pushInterval = Setting(
+    "pushInterval", .interval, "12", "Seconds that publishing in the background waits after the last push")
   /// How long a claim lasts without renewal.
   public static let lease = Setting("lease", .lease, nil, "How long a claim lasts without renewal, such as 30m")
 
@@ -41,7 +44,7 @@ public struct Setting: Sendable, Hashable, RawRepresentable, CaseIterable {
     "attempts", .count, "3", "Failed attempts after which a task waits for a person; 0 for no limit")
   /// Every setting of this release.
   public static let allCases = [
-    sync, remote, project, dir, repo, autoCommit, commitPrefix, timeout, refresh, lease, attempts,
+    sync, remote, project, dir, repo, autoCommit, commitPrefix, timeout, refresh, pushInterval, lease, attempts,
   ]
 
   /// The setting with a name; nil if there is none.

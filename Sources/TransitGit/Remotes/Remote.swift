@@ -99,7 +99,7 @@ extension GitConfig {
 }
 
 /// A rule such as `+refs/heads/*:refs/remotes/origin/*`.
-private struct Refspec {
+struct Refspec {
   let source: String
   let destination: String?
 

@@ -34,7 +34,25 @@ extension Transport {
   ///
   /// All move or none does. A remote that cannot promise that gets them in their order, up to the first that loses.
   /// The transport must be one of `pushDestinations()`, so that the outcome is that of one place.
-  package func push(_ refs: [Ref]) throws -> PushOutcome {
+  ///
+  /// - Parameter beforeFetch: Whether a fetch follows at once. That then connects only if the remote has something new.
+  package func push(_ refs: [Ref], beforeFetch: Bool = false) throws -> PushOutcome {
+    listing = nil
+    try? Files.createFolder(repository.pushMark.parentPath)
+    try? Files.remove(repository.pushMark)
+    try? Files.write([], to: repository.pushMark)
+    let trace = beforeFetch ? "\(repository.pushMark)-\(UInt64.random(in: .min ... .max))" : nil
+    defer { try? trace.map { try Files.remove($0) } }
+    let outcome = try push(refs, tracingTo: trace)
+    listing = try trace.flatMap { try Files.read($0) }.flatMap(RefListing.init)
+    guard case .lostRace = outcome else {
+      listing?.note(pushOf: refs)
+      return outcome
+    }
+    return outcome
+  }
+
+  private func push(_ refs: [Ref], tracingTo trace: String?) throws -> PushOutcome {
     guard !isDisabled else {
       throw TransportError(kind: .refused, description: "pushing to \(remote.name) is turned off by its pushurl")
     }
@@ -49,13 +67,21 @@ extension Transport {
         try ref.replacesExpected || repository.isAncestor($0, of: ref.id) ? "--force-with-lease=\(ref.name):\($0)" : nil
       }
     }
-    let result = try run(["push"] + options + leases + ["--", gitName] + refs.map { "\($0.id):\($0.name)" })
+    let result = try run(["push"] + options + leases + ["--", gitName] + refs.map { "\($0.id):\($0.name)" }, tracingTo: trace)
+    func failure() -> any Error {
+      let cause = self.failure(result)
+      guard var error = cause as? TransportError else { return cause }
+      error.mayHaveArrived = result.timedOut || !result.output.isEmpty || ["objects", "Total "].contains { result.errorText.contains($0) }
+      return error
+    }
     if refs.count > 1, result.errorText.contains("does not support --atomic") {
+      try trace.map { try Files.remove($0) }
       for ref in refs {
         do {
           if case .lostRace(let reason) = try push([ref]) { return .lostRace(reason) }
         } catch var error as TransportError {
           error.isPartial = ref != refs.first
+          if error.isPartial { error.mayHaveArrived = true }
           throw error
         }
       }
@@ -72,10 +98,10 @@ extension Transport {
     let failed = lines.filter { !["=", " ", "*", "+"].contains($0.flag) }
     guard let first = failed.first(where: { !$0.note.contains("atomic") }) ?? failed.first else {
       if lines.count >= refs.count { return lines.allSatisfy { $0.flag == "=" } ? .unchanged : .accepted }
-      guard result.errorText.contains("atomic push failed") else { throw failure(result) }
+      guard result.errorText.contains("atomic push failed") else { throw failure() }
       return .lostRace(GitError.tidy(result.errorText))
     }
-    guard !first.note.contains("[remote failure]") else { throw failure(result) }
+    guard !first.note.contains("[remote failure]") else { throw failure() }
     let reason = GitError.tidy("\(first.note)\n\(result.errorText)")
     if Self.races.contains(where: first.note.contains) { return .lostRace(reason) }
     let name = first.ref.replacing("refs/heads/", with: "", maxReplacements: 1)
@@ -87,4 +113,13 @@ extension Transport {
     "[rejected]", "failed to update ref", "incorrect old value", "cannot lock ref", "reference already exists",
     "failed to lock", "atomic transaction failed", "TF401028", "[remote rejected] (failure)",
   ]
+}
+
+extension Repository {
+  fileprivate var pushMark: String { layout.commonDirectory + "/transit/pushed" }
+
+  /// How long ago Transit last pushed from this clone; nil if it never has.
+  package var timeSincePush: Duration? {
+    Files.status(pushMark).map { .milliseconds(Host.millisecondsSince1970 - $0.modified / 1_000_000) }
+  }
 }

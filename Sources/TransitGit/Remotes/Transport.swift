@@ -6,6 +6,8 @@ package final class Transport {
   let repository: Repository
   private let timeout: Duration
   private var needsTerminal = false
+  /// What the last push saw of the remote, which can spare the next fetch its connection.
+  var listing: RefListing?
   /// A branch that the remote may not have, and that each `refresh` brings along at no cost in connections.
   package var companion: String?
   /// Branches that the remote had when last asked. The next `refresh` brings them along, for `broughtTip(of:)`.
@@ -102,6 +104,11 @@ package final class Transport {
 
   /// Returns a ref that the remote lacks, in which case nothing was fetched.
   private func fetch(_ refspecs: [String], pruning: Bool = false) throws -> String? {
+    if let moves = try listing.take()?.outcome(ofFetching: refspecs, through: self), !pruning,
+      (try? moves.forEach { try repository.setRef($0.name, to: $0.id, reason: "transit: fetch") }) != nil
+    {
+      return nil
+    }
     var attempts = 0
     while true {
       let result = try run(Self.fetchOptions + (pruning ? Self.pruneOptions : []) + ["--", gitName] + refspecs)
@@ -210,8 +217,9 @@ package final class Transport {
   }
 
   /// Runs a network command without a terminal. If it then needs one to log in, and there is one, runs it again.
-  func run(_ arguments: [String], input: [UInt8] = []) throws -> Subprocess.Result {
+  func run(_ arguments: [String], input: [UInt8] = [], tracingTo trace: String? = nil) throws -> Subprocess.Result {
     var process = try configuredGit().plainProcess(arguments)
+    if let trace { process.variables["GIT_TRACE_PACKET"] = trace }
     process.isInterruptible = true
     if needsTerminal {
       process.attachment = .prompting
@@ -228,7 +236,7 @@ package final class Transport {
       prompts.contains(where: { result.errorText.contains($0) })
     else { return result }
     needsTerminal = true
-    return try run(arguments, input: input)
+    return try run(arguments, input: input, tracingTo: trace)
   }
 
   func failure(_ result: Subprocess.Result) -> any Error {

@@ -6,6 +6,8 @@ package struct TransportError: Error, CustomStringConvertible {
   package let description: String
   /// Whether some of a push's refs had moved by then.
   package internal(set) var isPartial = false
+  /// Whether a push had begun to send, and so may have arrived.
+  package internal(set) var mayHaveArrived = false
 
   package init(kind: Kind, description: String) {
     self.kind = kind

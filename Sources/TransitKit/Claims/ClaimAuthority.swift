@@ -91,6 +91,7 @@ struct ClaimAuthority {
       return try store.git.updateRefs(refs.map { ($0, book.tips[$0.name]) }) ? nil : "a ref is locked or has moved"
     }
     var silence: TransportError?
+    var isInDoubt = false
     // The same commits go again, so a first push that is only late cannot add a second claim.
     for _ in 0..<2 {
       do {
@@ -99,24 +100,25 @@ struct ClaimAuthority {
           return nil
         }
         guard silence != nil else { return reason }
-        return try lookUp(refs, after: reason) ? nil : reason
+        return try lookUp(refs, after: reason, isInDoubt: isInDoubt) ? nil : reason
       } catch let error as TransportError where error.kind == .unreachable {
         silence = error
-        if try lookUp(refs, after: error.description) { return nil }
+        isInDoubt = isInDoubt || error.mayHaveArrived
+        if try lookUp(refs, after: error.description, isInDoubt: isInDoubt) { return nil }
       } catch let error as TransportError {
         let isOfClaims = error.description.contains(ClaimBook.prefix)
         let advice = isOfClaims ? " Claims need leave to push to \(ClaimBook.prefix)*." : ""
         throw ClaimObstacle(
-          reason: error.description.sentence + advice, isInDoubt: silence != nil, isPartial: error.isPartial)
+          reason: error.description.sentence + advice, isInDoubt: isInDoubt, isPartial: error.isPartial)
       }
     }
-    throw ClaimObstacle(reason: silence?.description.sentence ?? "", isInDoubt: true)
+    throw ClaimObstacle(reason: silence?.description.sentence ?? "", isInDoubt: isInDoubt)
   }
 
   /// Whether a push whose answer was lost has arrived.
-  private func lookUp(_ refs: [Ref], after failure: String) throws -> Bool {
+  private func lookUp(_ refs: [Ref], after failure: String, isInDoubt: Bool) throws -> Bool {
     do { return try holds(refs) } catch is TransportError {
-      throw ClaimObstacle(reason: failure.sentence, isInDoubt: true)
+      throw ClaimObstacle(reason: failure.sentence, isInDoubt: isInDoubt)
     }
   }
 

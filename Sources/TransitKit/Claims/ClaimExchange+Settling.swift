@@ -94,10 +94,10 @@ extension ClaimExchange {
     try tellOfLosses(among: relevant, to: due.isEmpty ? holder : actor())
   }
 
-  /// A shared board shows by itself that a claim is gone, so a write there need not ask.
+  /// While its lease runs, a claim is taken to hold until the clone learns otherwise. A handover always asks.
   private func isEvidentlyHeld(_ own: ClaimRecord, of task: TaskRecord, in book: ClaimBook) -> Bool {
     let isShown = task.lastStatusChangeDate <= own.statusDate && task.assignee == own.holder
-    return !store.kind.followsCode && isShown && book[task.id] == own && !book.unconfirmed.contains(task.id)
+    return (store.kind.followsCode || isShown) && book[task.id] == own && !book.unconfirmed.contains(task.id)
   }
 
   /// For a read of a task: says so if the reader has lost its claim. Only a lease that has run out is cause to ask.

@@ -65,9 +65,11 @@ package struct ClaimExchange {
   /// - Parameters:
   ///   - insisting: Whether the caller can do nothing without an answer.
   ///   - tidying: Whether to also clear away other clones' needless claims. That would make claimers race each other.
+  ///   - pushingFirst: Whether the decision rests only on the shared board and on the claims that it changes. The push then
+  ///     checks all of that, so the first try can go by what the clone knows.
   ///   - decide: Is asked again after each lost race.
   @discardableResult
-  func contact(insisting: Bool, tidying: Bool = false, deciding decide: (Round) throws -> Decision) throws -> Decision {
+  func contact(insisting: Bool, tidying: Bool = false, pushingFirst: Bool = false, deciding decide: (Round) throws -> Decision) throws -> Decision {
     do {
       let authority = try ClaimAuthority(memory, mainLine: mainLine, insisting: insisting)
       let name = authority.remoteName ?? "this clone"
@@ -78,7 +80,8 @@ package struct ClaimExchange {
         )
       }
       return try OptimisticPush.run(for: .seconds(insisting ? 300 : 30), orThrow: refusal) { round in
-        try attempt(at: authority, isAfterRace: round > 0, tidying: tidying, deciding: decide)
+        let known = try pushingFirst && round == 0 ? bookToPushOn(at: authority) : nil
+        return try attempt(at: authority, on: known, isAfterRace: round > 0, tidying: tidying, deciding: decide)
       }
     } catch let error as TransportError {
       throw ClaimObstacle(reason: error.description.sentence)
@@ -87,17 +90,27 @@ package struct ClaimExchange {
     }
   }
 
+  /// The claims as of the last contact, if they and the board are all settled in this clone.
+  private func bookToPushOn(at authority: ClaimAuthority) throws -> ClaimBook? {
+    guard let remote = try FetchedBoard(of: writer)?.remote, remote.transport.remote.name == authority.remoteName,
+      try Pacing(of: store).favoursPushingFirst(through: remote.transport), try remote.wasLastSeen,
+      try remote.seenTip() == mainLine.publishedTip(), case let ledger = ClaimLedger(of: try store.git.layout),
+      !ledger.hasUnsettled, case let book = try ClaimAuthority.knownBook(in: memory)
+    else { return nil }
+    return ledger.entries.values.allSatisfy { $0.loss == nil && book[$0.record.task] == $0.record } ? book : nil
+  }
+
   private func attempt(
-    at authority: ClaimAuthority, isAfterRace: Bool, tidying: Bool, deciding decide: (Round) throws -> Decision
+    at authority: ClaimAuthority, on known: ClaimBook?, isAfterRace: Bool, tidying: Bool, deciding decide: (Round) throws -> Decision
   ) throws -> OptimisticPush.Attempt<Decision> {
     let layout = try store.git.layout
     let ledger = ClaimLedger(of: layout)
     let board = try FetchedBoard(of: writer).flatMap {
       $0.remote.transport.remote.name == authority.remoteName ? $0 : nil
     }
-    let stored = try authority.fetch()
+    let stored = try known ?? authority.fetch()
     try monitor.checkpoint("claims-fetched")
-    let boardFailure = try board?.take()
+    let boardFailure = try known == nil ? board?.take() : nil
     let (settlement, publishedTip) = try settlement(of: stored, by: ledger)
     // A loss is certain even if the push then fails.
     let entries = try ClaimLedger.update(in: store.git) { current in
@@ -107,11 +120,15 @@ package struct ClaimExchange {
     let isRecent = ledger.lastRace.map { ($0...$0.adding(seconds: Self.secondsOfSpreading)).contains(now) } ?? false
     let state = ClaimState(
       book: settlement.book, entries: entries, publishedTip: publishedTip, isContended: isAfterRace || isRecent)
-    let decision = try decide(Round(state: state, board: board, boardFailure: boardFailure))
+    let decision: Decision
+    do { decision = try decide(Round(state: state, board: board, boardFailure: boardFailure)) } catch is TransitError where known != nil {
+      return .stale
+    }
 
     let plan = decision.plan
     let changed = plan.book.changedTasks
     let due = tidying ? changed : changed.intersection(plan.changedTasks.union(settlement.ownTasks))
+    if known != nil, decision.board == nil || !plan.changedTasks.isSubset(of: due) { return .stale }
     var refs = try plan.book.commit(due, racingAll: plan.restsOnLimit, with: memory)
     if let commit = decision.board {
       refs.append(Ref(name: "refs/heads/" + SharedBoard.branch, id: commit, expecting: try board?.remote.seenTip()))
@@ -121,6 +138,8 @@ package struct ClaimExchange {
       try ClaimLedger.update(in: store.git) { $0.noteOwnChanges(in: plan.news, on: branch) }
     }
     if !refs.isEmpty, let reason = try authority.push(refs, from: stored) {
+      if board != nil { try Pacing(of: store).note(rival: true) }
+      if known != nil { return .stale }
       let tips = (Array(stored.tips.values) + [publishedTip].compactMap { $0 }).map(\.description).sorted()
       return .lost(onto: try ObjectID(of: .blob, tips.joined().bytes), reason: reason)
     }

@@ -57,7 +57,8 @@ struct ClaimStep<Value> {
     var board: FetchedBoard?
     let decision: ClaimExchange.Decision
     do {
-      decision = try exchange.contact(insisting: latest == nil || plan.need == .leave) { round in
+      let isHandover = plan.publishesBoard && !plan.restsOnAll && !plan.restsOnLimit && plan.choices.isEmpty
+      decision = try exchange.contact(insisting: latest == nil || plan.need == .leave, pushingFirst: isHandover) { round in
         board = round.board
         return try decide(in: round)
       }
@@ -108,30 +109,14 @@ struct ClaimStep<Value> {
       let changes = try outcome().changes
       try changes.assign(toNewTasks: numbers)
       boardWarnings = try changes.warnings() + (obstacle.map { [$0.warning] } ?? [])
-      let objects = try store.objects
-      let head = try objects.resolve(SharedBoard.ref)
-      var items: [String: Tree.Item?] = [:]
-      for change in try changes.fileChanges() {
-        items[change.path] = .some(
-          try change.new.map { .file(try objects.write(.blob, FileChange.committed($0, at: change.path))) })
-      }
-      guard !items.isEmpty else { return head }
-      return try store.git.writeCommit(
-        tree: objects.writeTree(from: objects.root(of: head), changing: items), parents: head.map { [$0] } ?? [],
-        message: store.text(of: changes.commitMessage), author: changes.commitMessage.author)
+      return try transactor.commit(changes, on: store.objects.resolve(SharedBoard.ref))
     }
   }
 
   private mutating func finish(publishedAs commit: ObjectID, on board: FetchedBoard) throws -> Transactor.Outcome<Value>
   {
     let outcome = try outcome()
-    do {
-      try Cancellation.ignoring { try translatingErrors { try board.bringIn(commit) } }
-    } catch {
-      transactor.monitor.warn(
-        "The change is published, but this clone does not show it yet. \(TransitError(wrapping: error).message)")
-    }
-    transactor.report(outcome.changes, warnings: boardWarnings)
+    transactor.bringIn(published: commit, of: outcome.changes, on: board, warnings: boardWarnings)
     return transactor.followed(outcome)
   }
 

@@ -13,6 +13,8 @@ package struct Transactor {
   package let context: ChangeSet.Context
   package let writer: Writer
   package let allocator: Allocator
+  /// Whether a write to a shared board is published without a sync.
+  var publishesUnasked = false
 
   package init(_ context: ChangeSet.Context, writer: Writer, allocator: Allocator) {
     self.context = context
@@ -71,7 +73,12 @@ package struct Transactor {
     }
     guard !newTasks.isEmpty else { return first }
 
-    let (numbers, obstacle) = try numbers(for: first.changes)
+    let along = first.changes.claims.need == .nothing ? try NewTasksPush(of: first.changes, committing: committing, with: self) : nil
+    let (numbers, obstacle) = try numbers(for: first.changes, along: along)
+    if try along?.finish() == true {
+      afterwards { try context.claimExchange.settleIfNeeded(tidying: false) }
+      return first
+    }
     let last = try writer.withFiles(committing: committing) { files in
       let isCurrent = try store.objects.resolve("HEAD") == head && first.changes.isCurrent
       let outcome = isCurrent ? first : try draft()
@@ -88,9 +95,9 @@ package struct Transactor {
   }
 
   /// The numbers for a change set's new tasks, or why there are none.
-  func numbers(for changes: ChangeSet) throws -> (numbers: [RecordID: Int], obstacle: NumberingObstacle?) {
+  func numbers(for changes: ChangeSet, along push: NewTasksPush? = nil) throws -> (numbers: [RecordID: Int], obstacle: NumberingObstacle?) {
     var result: (numbers: [RecordID: Int], obstacle: NumberingObstacle?) = ([:], nil)
-    do { result.numbers = try allocator.numbers(for: changes.newTasks, joining: changes.files) } catch let obstacle
+    do { result.numbers = try allocator.numbers(for: changes.newTasks, joining: changes.files, along: push) } catch let obstacle
       as NumberingObstacle
     {
       result.obstacle = obstacle

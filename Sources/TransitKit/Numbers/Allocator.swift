@@ -20,9 +20,9 @@ package struct Allocator {
   }
 
   /// Numbers new tasks, using the network only if the settings allow.
-  package func numbers(for tasks: [TaskRecord], joining files: WorkingFiles) throws -> [RecordID: Int] {
+  func numbers(for tasks: [TaskRecord], joining files: WorkingFiles, along push: NewTasksPush? = nil) throws -> [RecordID: Int] {
     let preferred = tasks.compactMap { task in task.number.map { Grant(id: task.id, number: $0) } }
-    return try grant(NumberRequest(wanted: tasks.map(\.id), preferred: preferred, settlesFiles: false, files: files))
+    return try grant(NumberRequest(wanted: tasks.map(\.id), preferred: preferred, settlesFiles: false, files: files, tasksPush: push))
   }
 
   /// The numbers that task files must take: for those that wait for one, and those that collide.
@@ -119,7 +119,10 @@ package struct Allocator {
       guard counter.isChanged else { return mustFetch ? .done(try confirm(numbers, heldBy: tip, at: remote)) : .stale }
       let commit = try memory.write(counter)
       try monitor.checkpoint("grant-written")
-      if case .lostRace(let reason) = try transport.push(commit) {
+      let ref = Ref(name: CounterMemory.localRef, id: commit)
+      if round == 0, let hasArrived = try request.tasksPush?.push(with: ref, granting: numbers, through: transport.transport) {
+        guard hasArrived else { return .stale }
+      } else if case .lostRace(let reason) = try transport.push(commit) {
         return mustFetch ? .lost(onto: tip, reason: reason) : .stale
       }
       try monitor.checkpoint("grant-pushed")

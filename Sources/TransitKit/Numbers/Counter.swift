@@ -101,6 +101,9 @@ package struct Counter {
     let paths = names.map { "claims/\($0).json" } + ["counter.json"]
     var edits = otherEdits
     for (path, blob) in zip(paths, blobs) { edits[path] = .file(blob) }
+    if try objects.item(at: BuildSwitch.path, in: tree) == nil {
+      edits[BuildSwitch.path] = .file(try objects.write(.blob, BuildSwitch.content))
+    }
     let tree = try objects.writeTree(from: tree, changing: edits)
     let isBridging = otherEdits.keys.contains { $0.hasPrefix(Self.bridgeFolder + "/") }
     let noted = isBridging ? "note a turn at the forge" : "clear \(otherEdits.count.counted("claim"))"

@@ -11,6 +11,8 @@ struct NumberRequest {
   let settlesFiles: Bool
   let files: WorkingFiles
   var counterEdit: CounterEdit?
+  /// The new tasks, if they can go in the same push.
+  var tasksPush: NewTasksPush?
 
   /// A number in a task file this far past the counter is a mistake or an attack, and must not use up the counter.
   static let longestJump = 1_000_000

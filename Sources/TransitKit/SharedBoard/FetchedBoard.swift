@@ -22,7 +22,9 @@ package struct FetchedBoard {
   package func take() throws -> TransitError? {
     guard let tip = try tip else { return nil }
     do {
-      if try tip != remote.seenTip() {
+      let isNew = try tip != remote.seenTip()
+      try Pacing(of: writer.store).note(rival: isNew)
+      if isNew {
         guard try remote.content(of: tip) != .foreign else { return remote.foreignError }
         try bringIn(tip)
       }

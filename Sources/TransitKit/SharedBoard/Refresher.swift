@@ -116,13 +116,13 @@ struct Refresher {
     while let held = turn {
       try held.holding {
         repeat {
-          // A moment's wait lets a burst of writes go in one push.
-          if state.isWanted { try Waiting.sleep(.milliseconds(150)) }
-          try standBackIfCrowded()
+          try waitForMore()
           // A claim that cannot be settled now is settled at the next contact.
           try? transactor.withdrawLostClaims()
           // Its failure is noted for a later command to tell.
-          _ = try? SharedBoardRoute.sync(SyncOptions { $0.isAutomatic = true }, with: transactor, hasTurn: true)
+          if try !forgetIfPublished() {
+            _ = try? SharedBoardRoute.sync(SyncOptions { $0.isAutomatic = true }, with: transactor, hasTurn: true)
+          }
           if state.failure == nil { try? transactor.context.claimExchange.settleIfNeeded(tidying: false) }
         } while state.isWanted && Waiting.uptime < deadline && !isHostGone
       }
@@ -134,11 +134,33 @@ struct Refresher {
     }
   }
 
-  /// Each push makes work for every other clone, and in a fleet the next handover takes a claim's commit along.
-  private func standBackIfCrowded() throws {
-    guard state.isWanted, state.isCrowded(at: store.surroundings.now()) else { return }
-    try state.standBack(for: .seconds(60)) { state.isWantedOnlyForClaims }
-    if !state.isWantedOnlyForClaims { try state.standBack(for: .seconds(20)) }
+  private var isAllPublished: Bool {
+    (try? store.objects.resolve(SharedBoard.ref) == store.objects.resolve(SharedBoard.seenRef)) ?? false
+  }
+
+  /// Lets a burst of writes go in one push, or with a handover. A command that wants to sync ends the wait.
+  private func waitForMore() throws {
+    guard state.isWanted else { return }
+    try Waiting.sleep(.milliseconds(150))
+    // Each push makes work for every other clone, and in a fleet the next handover takes a claim's commit along.
+    if state.isCrowded(at: store.surroundings.now()) {
+      try state.standBack(for: .seconds(60)) { state.isWantedOnlyForClaims && !isAllPublished }
+    }
+    let end = Waiting.uptime + (try Pacing(of: store).pause())
+    while Waiting.uptime < end, !state.isAwaited, !isAllPublished { try Waiting.sleep(.milliseconds(50)) }
+  }
+
+  /// Says whether the writes that it was started for have gone with another push.
+  private func forgetIfPublished() throws -> Bool {
+    guard state.isWanted, state.failure == nil, isAllPublished else { return false }
+    state.isWanted = false
+    // A write may have come between the two.
+    guard isAllPublished else {
+      state.isWanted = true
+      return false
+    }
+    state.unfinishedTries = 0
+    return true
   }
 
   /// For the background process, before it opens anything.

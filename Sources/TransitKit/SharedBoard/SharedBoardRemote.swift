@@ -55,7 +55,8 @@ struct SharedBoardRemote {
   /// A branch of that name is a board only if it holds a store and nothing else.
   func content(of tip: ObjectID) throws -> Content {
     let objects = try repository.objects
-    let snapshot = try Snapshot(of: tip, in: objects)
+    var snapshot = try Snapshot(of: tip, in: objects)
+    snapshot.code?[BuildSwitch.path] = nil
     guard snapshot.code?.items.isEmpty == true, let store = snapshot.store else { return .foreign }
     try transport.fetchMissingFiles(of: store)
     switch try objects.role(of: store) {

@@ -76,6 +76,23 @@ final class SharedBoardRoute: SyncRoute {
     return remote.transport
   }
 
+  func pushOnKnownTip() throws -> Ref? {
+    let repository = try store.git
+    guard let remote, try remote.wasLastSeen, let seen = try remote.seenTip(), try remote.branch.tip() == seen,
+      let head = try repository.objects.resolve(SharedBoard.ref), head != seen, try repository.isAncestor(seen, of: head),
+      try store.location.role() == .store, try !isHeldBack(head), try repository.objects.startsNoBuild(head)
+    else { return nil }
+    return Ref(name: "refs/heads/" + SharedBoard.branch, id: head, expecting: seen)
+  }
+
+  func notePublished(_ commit: ObjectID) throws { try remote?.noteHeld(commit) }
+
+  /// What waits for a pull request is published only when the user asks.
+  private func isHeldBack(_ head: ObjectID) throws -> Bool {
+    try options.isAutomatic
+      && (Publications(in: store.git).isProposal(head) || BranchDelivery.isNote(store.objects.commit(head)))
+  }
+
   func bringIn(round: Int) throws -> ObjectID? {
     let tip = try remote.flatMap(bringIn(from:))
     if round == 0 { try takeFromCodeBranches(through: remote?.transport) }
@@ -158,12 +175,7 @@ final class SharedBoardRoute: SyncRoute {
 
   /// Unasked, the counter is contacted only for cause, and never where that would commit a change that was held back.
   private func isNumberingWorthwhile() throws -> Bool {
-    var numbers: Set<Int> = []
-    let waiting = try transactor.context.reader.files().summaries { _, number in
-      number.map { !numbers.insert($0).inserted } ?? true
-    }
-    guard try !waiting.isEmpty || transactor.allocator.memory.hasUnpublishedGrants() else { return false }
-    return try store.pendingPaths().isEmpty
+    try sync.needsNumbering() && store.pendingPaths().isEmpty
   }
 
   func publish(onto tip: ObjectID?) throws -> String? {
@@ -175,10 +187,13 @@ final class SharedBoardRoute: SyncRoute {
       return nil
     }
     guard !outgoing.isEmpty else { return nil }
-    if options.isAutomatic,
-      try Publications(in: repository).isProposal(head) || BranchDelivery.isNote(repository.objects.commit(head))
-    {
-      return nil
+    if try isHeldBack(head) { return nil }
+    if store.location.format() == StoreFormat.version, try !repository.objects.startsNoBuild(head) {
+      let note = try repository.writeCommit(
+        tree: repository.objects.startingNoBuild(repository.objects.root(of: head)), parents: [head],
+        message: store.text(of: CommitMessage("keep the board from being deployed")))
+      _ = try SharedBoardBranch.advance(from: head, to: note, by: writer)
+      return try publish(onto: tip)
     }
     // A forge makes the first branch that it receives the default one.
     guard try tip != nil || remote.transport.hasBranches() else {
@@ -194,7 +209,7 @@ final class SharedBoardRoute: SyncRoute {
       try deliverOnBranch(tip == nil ? [] : outgoing, after: error)
       return nil
     }
-    sync.report.pushedCommits = outgoing.count
+    sync.report.pushedCommits += outgoing.count
     state.noteRefresh(at: store.surroundings.now())
     try monitor.checkpoint("pushed")
     return nil

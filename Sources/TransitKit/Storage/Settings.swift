@@ -20,6 +20,7 @@ package struct Settings {
   var longTimeout: Duration { config[Setting.timeout.key] == nil ? .seconds(30) : timeout }
 
   var attempts: Int { self[.attempts].flatMap { Int($0) } ?? 0 }
+  var pushInterval: Duration { .seconds(min(self[.pushInterval].flatMap { Int($0) } ?? 0, 120)) }
   var refreshSeconds: Int { self[.refresh].flatMap { Int($0) } ?? 0 }
 
   /// The remote to use: the configured one, else `preferred` if it exists, else `origin`, else the only one.

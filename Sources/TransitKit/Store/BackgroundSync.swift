@@ -15,6 +15,9 @@ package final class BackgroundSync: Sendable {
   private let queue = DispatchQueue(label: "transit.syncs")
   private let queued = Mutex<SyncOptions?>(nil)
 
+  /// Starts the publishing that is waiting for more changes.
+  private let heldBack = Mutex<(@Sendable () -> Void)?>(nil)
+
   package init() {}
 
   /// Syncs if the settings allow, without committing anyone's pending edits or bringing in code.
@@ -28,8 +31,15 @@ package final class BackgroundSync: Sendable {
       $0.isAutomatic = true
       $0.publishes = publishing
     }
-    run(options, on: store, telling: listener)
+    guard publishing, let pause = try? store.withParts({ try Pacing(of: $0.store).pause() }), pause > .zero else {
+      return run(options, on: store, telling: listener)
+    }
+    let start: @Sendable () -> Void = { [self] in run(options, on: store, telling: listener) }
+    guard heldBack.withLock({ exchange(&$0, with: start) }) == nil else { return }
+    DispatchQueue.global().asyncAfter(deadline: .now() + pause / .seconds(1)) { [self] in startHeldBack() }
   }
+
+  private func startHeldBack() { heldBack.withLock { $0.take() }?() }
 
   package func run(_ wanted: SyncOptions, on store: TaskStore, telling listener: @escaping Listener) {
     let isQueued = queued.withLock { queued in
@@ -51,7 +61,8 @@ package final class BackgroundSync: Sendable {
   }
 
   /// Waits a short while for the syncs that were started.
-  package func finish(patience: Duration = .seconds(2)) {
+  package func finish(patience: Duration = .seconds(5)) {
+    startHeldBack()
     let done = DispatchSemaphore(value: 0)
     queue.async { done.signal() }
     _ = done.wait(timeout: .now() + patience / .seconds(1))

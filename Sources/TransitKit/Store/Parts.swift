@@ -43,7 +43,9 @@ struct Parts {
       serverClaims: options.serverClaims, guest: options.guest)
     writer.upgrade = Upgrade(Transactor(context, writer: writer, allocator: allocator)).runBeforeWrite
     self.writer = writer
-    transactor = Transactor(context, writer: writer, allocator: allocator)
+    var transactor = Transactor(context, writer: writer, allocator: allocator)
+    transactor.publishesUnasked = options.backgroundProgram != nil || options.waitsToPublish
+    self.transactor = transactor
   }
 
   var claimExchange: ClaimExchange { transactor.context.claimExchange }

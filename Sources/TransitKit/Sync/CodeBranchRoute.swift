@@ -52,6 +52,19 @@ final class CodeBranchRoute: SyncRoute {
     return link?.transport
   }
 
+  func pushOnKnownTip() throws -> Ref? {
+    let repository = try store.git
+    guard let branch = checkedOut, let (route, transport) = link, route.upstream == nil, route.foreignTarget == nil,
+      let tip = try route.target.tip(), let head = try repository.objects.resolve("refs/heads/" + branch), head != tip,
+      try repository.isAncestor(tip, of: head), try repository.holdsNoCode(head, beyond: tip),
+      try transport.branch(SharedBoard.branch).tip() == nil, try repository.objects.commit(head).parents.count < 2,
+      try !RewriteDetector("refs/heads/" + branch, at: head, against: route.target, at: tip, in: repository).wasRewrittenThere()
+    else { return nil }
+    return Ref(name: "refs/heads/" + route.target.name, id: head, expecting: tip)
+  }
+
+  func notePublished(_ commit: ObjectID) throws { try link?.route.target.follow(commit) }
+
   func bringIn(round: Int) throws -> ObjectID? {
     guard let branch = checkedOut, let (route, transport) = link else {
       throw TransitError(
@@ -75,11 +88,12 @@ final class CodeBranchRoute: SyncRoute {
     let publisher = CodeFreePush(
       repository: try store.git, branch: branch, route: route, transport: transport, destination: options.destination)
     monitor.progress(.pushing)
+    let pushedFirst = sync.report.pushedCommits
     do {
       switch try publisher.publish(head, onto: tip) {
       case .lostRace(let reason): return reason
       case .onlyCodeIsLeft: sync.report.hasUnpushedCode = true
-      case .pushed(let count): sync.report.pushedCommits = count
+      case .pushed(let count): sync.report.pushedCommits += count
       }
     } catch let error as TransportError where error.kind == .refused {
       wasRefused = true
@@ -90,7 +104,7 @@ final class CodeBranchRoute: SyncRoute {
       sync.report.proposal =
         head == tip || sync.report.hasUnpushedCode ? .empty(base: publisher.route.target.title) : .open
     }
-    if sync.report.pushedCommits > 0 { try monitor.checkpoint("pushed") }
+    if sync.report.pushedCommits > pushedFirst { try monitor.checkpoint("pushed") }
     return nil
   }
 

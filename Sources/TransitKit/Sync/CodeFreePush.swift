@@ -28,7 +28,7 @@ struct CodeFreePush {
   func publish(_ head: ObjectID, onto tip: ObjectID) throws -> Outcome {
     guard head != tip else { return .pushed(0) }
     let objects = try repository.objects
-    guard try holdsNoCode(head, beyond: tip) else {
+    guard try repository.holdsNoCode(head, beyond: tip) else {
       if try Snapshot(of: head, in: objects).store == Snapshot(of: tip, in: objects).store { return .onlyCodeIsLeft }
       throw leftToGit("Your unpushed commits hold code as well as tasks, and Transit never publishes code.")
     }
@@ -43,7 +43,7 @@ struct CodeFreePush {
       let isFetched = config.fetchURL(of: place.remote) == config.fetchURL(of: target.remote)
       // A push URL can lead to another repository, which may lack code that this one has.
       guard let theirs = isFetched || place.isDisabled ? tip : try place.fetch(target.name),
-        try theirs == tip || holdsNoCode(head, beyond: theirs)
+        try theirs == tip || repository.holdsNoCode(head, beyond: theirs)
       else {
         codeRefusal = leftToGit("\(remote) pushes to \(place.remote.title), which lacks some of this branch's code.")
         continue
@@ -78,7 +78,7 @@ struct CodeFreePush {
 
   /// The destination can be any branch, such as a release. Only one that this clone opened may follow its base's code.
   private func refuseToCarryCode(in head: ObjectID, onto destination: RemoteBranch, at tip: ObjectID) throws {
-    guard try repository.isAncestor(tip, of: head), try !holdsNoCode(head, beyond: tip),
+    guard try repository.isAncestor(tip, of: head), try !repository.holdsNoCode(head, beyond: tip),
       try !destination.wasOpenedHere(under: tip)
     else { return }
     throw TransitError(
@@ -87,15 +87,16 @@ struct CodeFreePush {
         + "Name a new branch for the task commits.")
   }
 
-  /// Simpler tests miss code inside a merge, or code that was added and then reverted.
-  private func holdsNoCode(_ head: ObjectID, beyond tip: ObjectID) throws -> Bool {
-    let objects = try repository.objects
-    guard try Snapshot(of: head, in: objects).code == Snapshot(of: tip, in: objects).code else { return false }
-    return try objects.holdOnlyTasks(repository.commits(in: head, notIn: [tip]))
-  }
-
   private func leftToGit(_ cause: String) -> TransitError {
     let refspec = isProposal ? "HEAD:\(branchName)" : branch
     return TransitError(.needsGit, advising: "\(cause) When it is ready, \(git: "push", remote, refspec)")
+  }
+}
+
+extension Repository {
+  /// Simpler tests miss code inside a merge, or code that was added and then reverted.
+  func holdsNoCode(_ head: ObjectID, beyond tip: ObjectID) throws -> Bool {
+    guard try Snapshot(of: head, in: objects).code == Snapshot(of: tip, in: objects).code else { return false }
+    return try objects.holdOnlyTasks(commits(in: head, notIn: [tip]))
   }
 }

@@ -5,6 +5,9 @@ import TransitGit
 protocol SyncRoute {
   /// Does what comes before the exchange. Nil if there is no remote to exchange with.
   func open() throws -> Transport?
+  /// What could be published if the remote is as the clone last saw it, with that tip as the lease. Nil if only a fetch can tell.
+  func pushOnKnownTip() throws -> Ref?
+  func notePublished(_ commit: ObjectID) throws
   /// Fetches the remote branch and merges it in. Returns its tip, or nil if the remote lacks it.
   func bringIn(round: Int) throws -> ObjectID?
   func numbersTasks(round: Int) throws -> Bool
@@ -20,6 +23,8 @@ protocol SyncRoute {
 }
 
 extension SyncRoute {
+  func pushOnKnownTip() -> Ref? { nil }
+  func notePublished(_ commit: ObjectID) {}
   var patience: Duration { .seconds(60) }
   func pause(after losses: Int, lastRound: Duration) throws { try OptimisticPush.pause(after: losses) }
 }
@@ -66,6 +71,7 @@ final class Sync {
         .syncFailed,
         advising: "\(transport.remote.title) kept turning down the push: \(reason.sentence) \(step: .sync) again.")
     }
+    try pushFirst(through: transport, along: route)
     try OptimisticPush.run(for: route.patience, orThrow: refusal, pausing: route.pause) { round in
       if options.publishes { try transactor.allocator.memory.bringCounter(with: transport) }
       let tip = try route.bringIn(round: round)
@@ -73,6 +79,36 @@ final class Sync {
       if try route.numbersTasks(round: round) { try number() }
       return try route.publish(onto: tip).map { .lost(onto: tip, reason: $0) } ?? .done(())
     }
+  }
+
+  /// Where nobody else has written, this is the sync's only connection. The round that follows it deals with all else.
+  private func pushFirst(through transport: Transport, along route: some SyncRoute) throws {
+    let pacing = try Pacing(of: store)
+    guard options.publishes, options.destination == nil, options.source == nil, options.onLoss == .stop,
+      try pacing.favoursPushingFirst(through: transport), let ref = try route.pushOnKnownTip(), let tip = ref.expected,
+      try !needsNumbering()
+    else { return }
+    monitor.progress(.pushing)
+    do {
+      let outcome = try transactor.allocator.memory.contacting(transport.remote.name) {
+        try transport.push([ref], beforeFetch: true)
+      }
+      if case .lostRace = outcome { return pacing.note(rival: true) }
+      try route.notePublished(ref.id)
+      if outcome == .accepted { report.pushedCommits = try store.git.commits(in: ref.id, notIn: [tip]).count }
+    } catch let error as TransportError where error.kind == .refused {
+      return pacing.note(rival: true)
+    }
+    try monitor.checkpoint("pushed")
+  }
+
+  /// Whether a task has no number or shares one, or the clone has given out numbers that no remote knows of.
+  func needsNumbering() throws -> Bool {
+    var numbers: Set<Int> = []
+    let waiting = try transactor.context.reader.files().summaries { _, number in
+      number.map { !numbers.insert($0).inserted } ?? true
+    }
+    return try !waiting.isEmpty || transactor.allocator.memory.hasUnpublishedGrants()
   }
 
   /// Fetches a branch. Nil if the remote lacks it.
@@ -84,7 +120,9 @@ final class Sync {
   func merging(_ merge: () throws -> Arrival) throws {
     try monitor.checkpoint("fetched")
     monitor.progress(.merging)
-    note(try merge())
+    let arrival = try merge()
+    note(arrival)
+    try Pacing(of: store).note(arrival)
     try monitor.checkpoint("merged")
   }
 

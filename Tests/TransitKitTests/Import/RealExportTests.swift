@@ -183,6 +183,25 @@ import TransitSystem
     #expect(try a.json("show markdown-T003")["blockedBy"] == [JSON(sow.id)])
   }
 
+  @Test func documentsAndSectionsTellEqualItemsApart() throws {
+    try a.sh("echo '- [x] Test' > ../a.md && echo '- [ ] Test' > ../b.md && transit import ../a.md && transit import ../b.md")
+    #expect(try a.tasks.map(\.status) == [.done, .idea])
+    let (linux, windows) = ("## Linux\n- [x] 1. Build\n", "## Windows\n- [!] 1. Build\n")
+    try a.importing(linux)
+    try a.importing(windows + linux.replacing("1.", with: "2."))
+    #expect(try [3, 4].map { try a.task($0).metadata["import.section"] } == ["Linux", "Windows"])
+  }
+
+  @Test func wordsWithinALineOfTodoTextStay() throws {
+    try a.sh("printf 'Fix std:vector now due:2026-03-04\\nAdd +admin +sort\\n' > ../todo.txt && transit import ../todo.txt")
+    #expect(try a.tasks.map(\.name) == ["Fix std:vector now", "Add +admin +sort"])
+  }
+
+  @Test func listsInBracketsAreLists() throws {
+    try a.importing("Task Name,Tags,Assignees\none,\"[ui,auth]\",\"[Ann Lee,Bo]\"")
+    #expect(try a.task(1).labels == ["auth", "ui"] && a.task(1).assignee == "Ann Lee")
+  }
+
   @Test func aSheetWithAChecklistInACellIsASheet() throws {
     try a.importing("Title;Description\none;\"Steps\n- [ ] a\n- [ ] b\"")
     #expect(try a.tasks.map(\.name) == ["one"])

@@ -37,6 +37,29 @@ import TransitSystem
     }
   }
 
+  @Test func aSecretInAnAttachmentIsNotPublishedAgain() throws {
+    let team = try Colleagues()
+    try team.ann.sh("echo pw=hunter2secret | transit attach 2 - --name env.txt")
+    try team.exchange()
+    try team.bob.sh("transit comment 1 'It is hunter2secret' && transit merge 2 --into 1")
+    try team.bob.sh("GIT_AUTHOR_NAME=Guest GIT_AUTHOR_EMAIL=guest@example.com transit comment 1 Hello")
+    try team.ann.sh("transit redact hunter2secret --yes")
+    try team.bob.sh("transit sync --accept")
+    #expect(try mentions(in: team.sandbox.remote) == "0")
+    #expect(try team.bob.sh("transit attach 1 --get env.txt") == "pw=[redacted]" && team.bob.task(2).attachments == [])
+    let authors = try team.sandbox.remote.sh("git log -2 --format=%an transit-tasks").lines
+    #expect(authors[0] == "Guest" && authors[1] != "Guest")
+  }
+
+  @Test func aSecretThatWasNeverPublishedStaysSo() throws {
+    let team = try Colleagues()
+    try team.ann.sh("transit comment 1 hunter2secret && transit comment 1 'The hunt…'")
+    try team.ann.sh("printf hunter2secret | iconv -t utf-16 | transit attach 1 - --name wide.log")
+    try team.ann.sh("transit redact hunter2secret --yes && transit sync")
+    #expect(try team.sandbox.remote.sh("git cat-file --batch-all-objects --batch | grep -ac hunter2 || true") == "0")
+    #expect(try team.ann.notes(on: 1).sorted() == ["The hunt…", "[redacted]"] && team.ann.task(1).attachments == [])
+  }
+
   @Test func besideTheCodeItNamesTheCommits() throws {
     let team = try Colleagues(.branch)
     try team.ann.sh(Self.leak + " && transit edit 2 --name 'early hunter2secret'")
