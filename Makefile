@@ -2,10 +2,10 @@
 PREFIX ?= /usr/local
 RELEASE := .build/optimized
 TRANSIT := $(RELEASE)/release/transit
-BUILD_RELEASE = swift build -c release --scratch-path $(RELEASE) $$(Scripts/release-flags "$(CURDIR)/.build/link")
+BUILD_RELEASE = swift build -c release --scratch-path $(RELEASE) $$(Scripts/release-flags "$(CURDIR)/.build/link" $(SYSROOT))
 STRICT := -Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error
 SWIFT_FILES := Package.swift Sources Tests $(wildcard Examples/*/Package.swift Examples/*/Sources)
-SHELL_FILES := .ci/run $(wildcard Scripts/*) $(wildcard Examples/*.sh)
+SHELL_FILES := .ci/run $(wildcard Scripts/*) $(wildcard Examples/*.sh) packaging/git-transit packaging/action/install packaging/action/check
 ASSETS := Sources/TransitWeb/Assets
 ESLINT := NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -f unix -c .ci/eslint.json
 # The tests start tens of thousands of processes. The optimised harness, and sandboxes in memory, make that quicker.
@@ -42,7 +42,7 @@ test: test-build $(if $(OPTIMIZED),harness)
 	$(if $(OPTIMIZED),$(QUICKLY)) swift test --skip-build --disable-xctest
 
 test-integration: dist $(VENV)/ready $(OLD_MCP_VENV)/ready
-	@Scripts/need chromium fonts-dejavu-core jq zsh fish man-db curl systemd
+	@Scripts/need chromium fonts-dejavu-core jq zsh fish man-db curl systemd patchelf pipx ruby
 	@Scripts/fetch-servers .build/tools
 	$(VENV)/bin/pytest -q -p no:cacheprovider -n 3 --dist loadfile Tests/Integration
 
@@ -63,7 +63,7 @@ lint: $(VENV)/ready
 	$(ESLINT) $(ASSETS)
 	grep -hv '^import ' $(ASSETS)/*.js | $(ESLINT) --stdin
 	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --target es2020 --skipLibCheck $(ASSETS)/*.js
-	cc -Wall -Wextra -Werror -fsyntax-only Sources/CTransitLibgit2/*.c Sources/CTransitSystem/shim.h Sources/CTransitCurl/shim.h
+	cc -Wall -Wextra -Werror -fsyntax-only packaging/*.c Sources/CTransitLibgit2/*.c Sources/CTransitSystem/shim.h Sources/CTransitCurl/shim.h
 	cc -Wall -Werror -fsyntax-only Sources/CTransitWorkbook/shim.h
 
 format:
@@ -104,8 +104,11 @@ install: build
 uninstall:
 	for file in $(INSTALLED); do rm -f "$(DESTDIR)$(PREFIX)/$$file"; done
 
-dist: build
-	@Scripts/need dpkg-dev
+# SwiftPM does not see that the C library has changed, so the executable is removed to have it linked again.
+dist: packages
+	@Scripts/need python3-wheel perl
+	rm -f $(TRANSIT)
+	root=$$(Scripts/fetch-sysroot .build/tools/sysroot) && $(MAKE) build SYSROOT="$$root"
 	Scripts/package $(TRANSIT) .build/dist
 
 clean:

@@ -1,4 +1,4 @@
-"""What is shipped: the packages, the examples, the README's quick start and the library as a dependency."""
+"""What is shipped: the installation, the examples and the library as a dependency."""
 
 import itertools
 import os
@@ -7,16 +7,6 @@ import subprocess
 
 import pytest
 from conftest import ROOT, Clone
-
-
-def test_the_package_runs_the_main_job_without_the_toolchain(home):
-    home.sh(f"dpkg-deb -x {ROOT}/.build/dist/*.deb root")
-    assert not re.search("swift|Foundation|not found", home.sh("ldd root/usr/bin/transit"))
-    demo = home.sh(f"{ROOT}/Examples/demo.sh", PATH=f"{home.path}/root/usr/bin:/usr/bin:/bin")
-    assert re.search(r"T-1 +planning .* Fix login redirect .* #auth", demo)
-    assert "Ready for review" in demo
-    assert "@ben" in demo
-    assert "warning" not in demo
 
 
 def test_install_and_uninstall(home):
@@ -45,14 +35,6 @@ def test_completions_offer_real_values(repo, terminal, prefix):
     zsh.send("transit move \tready-for-r\t")
     zsh.find("transit move T-1 ready-for-review")
     assert not (repo.path / "ran").exists()
-
-
-def test_the_readme_quick_start(home):
-    (script,) = re.findall(r"<!-- quick start -->\n```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    output = home.sh(
-        "git init -q --bare r.git; git clone -q r.git a; cd a; git commit -qm x --allow-empty; git push -q\n" + script
-    )
-    assert "Fix login redirect" in output and "Synced with origin/main" in output
 
 
 def test_four_agents_in_one_run(home):

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+import pytest
 from conftest import ROOT
 
 OMISSION = "…"
@@ -24,6 +25,10 @@ class Step(NamedTuple):
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```$", (ROOT / "docs" / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+# The reference's examples each need a store of their own, and are only parsed.
+PAGES_WITH_EXAMPLES = sorted({page.name for page in ROOT.glob("docs/*.md") if blocks(page, "sh")} - {"commands.md"})
 
 
 def steps(page):
@@ -68,3 +73,22 @@ def test_the_sample_task_is_what_its_commands_write(home):
     home.sh("transit -C website init; cd website\n" + commands)
     (file,) = home.path.glob("website/.transit/tasks/*/*.json")
     assert steady(file.read_text()) == steady(sample)
+
+
+@pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES)
+def test_a_pages_examples_run_in_order(repo, page):
+    result = repo.attempt("\n".join(blocks(page, "sh")))
+    assert result.returncode == 0 and "warning" not in result.stderr.replace("warning: Saved without", ""), result.stderr
+
+
+def test_every_link_leads_somewhere():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("specs/**/*.md")]
+    broken = []
+    for page in pages:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor and target.exists() else []
+            anchors = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+            if not target.exists() or (anchor and anchor not in anchors):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert len(pages) > 20 and broken == []
