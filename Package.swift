@@ -1,13 +1,16 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
-/// A module of Transit, which may import only what it uses. docs/architecture.md says what each is for.
+/// A module of Transit, which may import only what it uses. specs/architecture.md says what each is for.
 ///
 /// SwiftPM rebuilds a module only when one that it names has changed, so each names all that are below it.
 func module(_ name: String, uses modules: [String], c libraries: [String] = [], resources: [Resource]? = nil) -> Target
 {
   let dependencies = modules.map { "Transit" + $0 } + libraries.map { "CTransit" + $0 }
-  return .target(name: "Transit" + name, dependencies: dependencies.map { .target(name: $0) }, resources: resources)
+  // On Linux, iconv is a part of the C library.
+  return .target(
+    name: "Transit" + name, dependencies: dependencies.map { .target(name: $0) }, resources: resources,
+    linkerSettings: name == "System" ? [.linkedLibrary("iconv", .when(platforms: [.macOS]))] : nil)
 }
 
 let cLibraries: [Target] = [

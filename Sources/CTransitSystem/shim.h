@@ -104,7 +104,11 @@ static inline int transit_window_size(int descriptor, struct winsize *size) {
   return ioctl(descriptor, TIOCGWINSZ, size);
 }
 
-static inline locale_t transit_utf8_locale(void) { return newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0); }
+// macOS, and Linux with glibc before 2.35, may lack the first.
+static inline locale_t transit_utf8_locale(void) {
+  locale_t locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+  return locale ? locale : newlocale(LC_CTYPE_MASK, "en_US.UTF-8", (locale_t)0);
+}
 
 static inline int transit_width(unsigned character, locale_t locale) {
   locale_t previous = uselocale(locale);

@@ -48,15 +48,16 @@ package struct GitFolder {
     try git.process(["merge-file"] + Self.sideLabels + [ours, base, theirs]).run().succeeded
   }
 
-  /// A merge driver's command that runs a program, or git's text merge if the program has gone.
+  /// A merge driver's command that runs the first of some programs that is still there, or else git's text merge.
   ///
   /// - Parameters:
-  ///   - program: Its path, quoted for a shell.
-  ///   - verb: Its first argument. The ancestor, ours, theirs and the path follow.
-  package static func driverCommand(running program: String, verb: String) -> String {
-    let program = program.replacing("%", with: "%%")
-    let textMerge = "git merge-file \(sideLabels.joined(separator: " ")) --marker-size=%L %A %O %B"
-    return "if [ -x \(program) ]; then \(program) \(verb) -- %O %A %B %P; else \(textMerge); fi"
+  ///   - programs: A shell's test for each, and its name, quoted for a shell.
+  ///   - verb: Their first argument. The ancestor, ours, theirs and the path follow.
+  package static func driverCommand(running programs: [(test: String, name: String)], verb: String) -> String {
+    let tries = programs.map {
+      "if \($0.test); then \($0.name)".replacing("%", with: "%%") + " \(verb) -- %O %A %B %P; el"
+    }
+    return tries.joined() + "se git merge-file \(sideLabels.joined(separator: " ")) --marker-size=%L %A %O %B; fi"
   }
 
   private static let sideLabels = ["-L", "ours", "-L", "base", "-L", "theirs"]

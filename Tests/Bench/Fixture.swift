@@ -12,7 +12,9 @@ struct Fixture {
   let variables: [String: String]
   private(set) var tasks: [TaskRecord] = []
 
-  static let withoutFlushing = ["GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.fsync", "GIT_CONFIG_VALUE_0": "none"]
+  static let withoutFlushing = [
+    "GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.fsync", "GIT_CONFIG_VALUE_0": "none",
+  ]
 
   var path: String { folder + "/store" }
 
@@ -26,7 +28,8 @@ struct Fixture {
     try Files.createFolder(path)
     // Housekeeping is off for both sides, so that none runs during another's measurement.
     try Files.write(
-      "[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[transit]\npushInterval = 0\n".bytes,
+      "[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[transit]\npushInterval = 0\n"
+        .bytes,
       to: folder + "/.gitconfig")
     try Files.write(
       "data.location=\(folder)/tw\nconfirmation=no\nverbose=nothing\nhooks=off\n".bytes, to: folder + "/.taskrc")
@@ -128,7 +131,9 @@ struct Fixture {
   }
 
   /// Waits until a clone has stopped publishing.
-  func settle(_ clone: String) throws { try sh("lock=\(clone)/.git/transit/refresh/lock; test ! -e $lock || flock $lock true") }
+  func settle(_ clone: String) throws {
+    try sh("lock=\(clone)/.git/transit/refresh/lock; test ! -e $lock || flock $lock true")
+  }
 
   /// The same, after a script that is not timed.
   func time(_ command: String, after script: String) throws -> Double {

@@ -21,7 +21,8 @@ struct Growth {
         name: "Milestones", making: each { item("create-milestone", ["name": .string("Milestone \($0)")]) },
         reading: "milestone list"),
       Growth(
-        name: "Ranks", needsTasks: true, making: each { item("update-task", ["task": JSON($0 + 1), "before": JSON($0)]) },
+        name: "Ranks", needsTasks: true,
+        making: each { item("update-task", ["task": JSON($0 + 1), "rankBefore": JSON($0)]) },
         reading: "list"),
       Growth(name: "Labels of one task", making: labels, reading: "list --group label"),
       Growth(name: "Checklist items", making: checklist, reading: "show 1"),
@@ -108,7 +109,8 @@ extension Fixture {
   }
 
   func batchOfComments() throws {
-    let cost = try batch((1...count).map { Growth.item("add-comment", ["task": JSON($0), "text": .string("Note \($0)")]) })
+    let cost = try batch(
+      (1...count).map { Growth.item("add-comment", ["task": JSON($0), "text": .string("Note \($0)")]) })
     report("Its peak memory", cost.megabytes, atMost: 1, times: "limit", 60, unit: "MB")
   }
 

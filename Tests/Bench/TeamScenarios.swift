@@ -30,7 +30,9 @@ extension Fixture {
       return try sh("wc -l < ../connections").nonEmpty.flatMap { Int($0) } ?? 0
     }
     report("`sync` with nothing to send, \(kind)", count: try connections(of: "transit sync"), atMost: 1)
-    report("`sync` with changes, \(kind)", count: try connections(of: "transit move 6 spec --offline && transit sync"), atMost: 1)
+    report(
+      "`sync` with changes, \(kind)", count: try connections(of: "transit move 6 spec --offline && transit sync"),
+      atMost: 1)
     guard isShared else {
       try sh("transit claim 6 --lease 1h")
       return report("A holder's `comment`, \(kind)", count: try connections(of: "transit comment 6 Note"), atMost: 0)
@@ -39,7 +41,9 @@ extension Fixture {
     try sh("git config --global --unset transit.pushInterval && sleep 12 && : > ../connections")
     try sh("for n in $(seq 30); do sleep 0.98; transit edit 6 --meta k=$n; done")
     let wait = try milliseconds { try settle(".") }
-    report("Pushes for 30 edits in 30 seconds", count: try sh("cat ../connections").lines.count { $0 == "receive-pack" }, atMost: 4)
+    report(
+      "Pushes for 30 edits in 30 seconds", count: try sh("cat ../connections").lines.count { $0 == "receive-pack" },
+      atMost: 4)
     report("Until the last is published", wait / 1000, atMost: 1, times: "limit", 15, unit: "s")
   }
 

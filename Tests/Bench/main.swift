@@ -100,8 +100,12 @@ if chosen.isEmpty || chosen.contains("growth") {
   for growth in Growth.all {
     try compare(growth.name, making: "one batch", reading: growth.reading) { try $0.grow(growth, to: $1) }
   }
-  try compare("Unpublished comments", making: "`sync` after another's", reading: "log -n 1") { try $0.growBacklog(to: $1) }
-  try compare("A chain under `edit --where`", making: "one edit", reading: "list is:blocked") { try $0.growChain(to: $1) }
+  try compare("Unpublished comments", making: "`sync` after another's", reading: "log -n 1") {
+    try $0.growBacklog(to: $1)
+  }
+  try compare("A chain under `edit --where`", making: "one edit", reading: "list is:blocked") {
+    try $0.growChain(to: $1)
+  }
   try compare("Views", making: "one more", reading: "view list") { try $0.growViews(to: $1) }
 }
 

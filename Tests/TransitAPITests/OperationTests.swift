@@ -27,7 +27,7 @@ import TransitKit
   @Test func everyOperationIsAnIntent() throws {
     let declared = try a.sh("cat \(packageRoot)/Sources/TransitAPI/*/*.swift | grep -c 'static let signature'")
     #expect(Set(Intent.names).count == Int(declared))
-    let manual = try a.sh("cat \(packageRoot)/docs/json.md")
+    let manual = try a.sh("cat \(packageRoot)/docs/commands.md")
     #expect(Intent.names.filter { !manual.contains("`\($0)`") } == [])
   }
 

@@ -18,7 +18,7 @@ import TransitKit
   }
 
   @Test(arguments: [
-    ("bridge add gitlab acme/site", "is not a forge"), ("bridge add gitea acme/site", "--url"),
+    ("bridge add jira acme/site", "is not a forge"), ("bridge add gitea acme/site", "--url"),
     ("bridge add gitea acme --url http://127.0.0.1:9", "OWNER/REPO"), ("bridge sync", "has no bridge"),
     ("bridge add gitea acme/.. --url http://127.0.0.1:9", "OWNER/REPO"), ("bridge sync --offline", "network"),
   ])

@@ -29,7 +29,7 @@ package struct Parameter: Sendable {
   package let help: String?
   package let isRequired: Bool
   /// Whether null clears the field. Otherwise null is the same as leaving the key out.
-  let isClearable: Bool
+  package let isClearable: Bool
   /// Whether an MCP tool's schema names it. An agent pays for the schemas on every turn, so rare keys are only accepted.
   private(set) var isAdvertised = true
 

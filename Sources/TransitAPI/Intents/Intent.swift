@@ -28,7 +28,8 @@ package struct Intent: Sendable {
 
   package var signature: Signature { operation.signature }
 
-  package static var names: [String] { all.map(\.signature.name) }
+  package static var signatures: [Signature] { all.map(\.signature) }
+  package static var names: [String] { signatures.map(\.name) }
 
   /// The intent with a name, or the one behind the MCP tool with that name.
   package static func named(_ name: String) throws(TransitError) -> Intent {

@@ -25,7 +25,9 @@ struct MirrorReader {
   /// Gitea leaves an issue's date alone when a comment is deleted, so only the count of all comments shows that.
   private func auditComments() throws {
     guard api.kind == .gitea, mirror.commentCount > 0,
-      let total = try api.client.send(.get, api.url("issues/comments?limit=1")).headers["x-total-count"].flatMap({ Int($0) })
+      let total = try api.client.send(.get, api.url("issues/comments?limit=1")).headers["x-total-count"].flatMap({
+        Int($0)
+      })
     else { return }
     if total < mirror.commentCount + mirror.commentSurplus {
       mirror.issueCursor = Mirror.Cursor()

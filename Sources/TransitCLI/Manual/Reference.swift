@@ -1,3 +1,4 @@
+import TransitAPI
 import TransitKit
 
 /// The command reference, in Markdown.
@@ -11,8 +12,19 @@ enum Reference {
     blocks += ["## Every day"] + table(of: "Command", daily)
     for (title, options) in ManualFacts.sharedOptions { blocks += ["## " + title] + table(of: options) }
     for (title, commands) in CommandTable.groups { blocks += ["## " + title] + commands.flatMap(entry(for:)) }
+    blocks += [
+      "## Intents",
+      "Required keys are in bold, and null clears those with a star. [For programs](json.md#intents) has the rules.",
+    ]
+    blocks += table(of: "Intent", Intent.signatures.map { ($0.name, "\($0.summary) \(keys(of: $0))".trimmed) })
     blocks += ["## Environment"] + table(of: "Variable", ManualFacts.variables)
     return blocks.joined(separator: "\n\n") + "\n"
+  }
+
+  private static func keys(of signature: Signature) -> String {
+    signature.parameters.filter { !["actor", "force"].contains($0.name) }.map {
+      $0.isRequired ? "**`\($0.name)`**" : "`\($0.name)`" + ($0.isClearable ? "\\*" : "")
+    }.joined(separator: ", ")
   }
 
   private static func entry(for command: Command) -> [String] {

@@ -28,7 +28,9 @@ struct RefListing {
       let found = refs.compactMap { name, id in refspec.destination(of: name).map { (name, Ref(name: $0, id: id)) } }
       guard !found.isEmpty || refspec.source.contains("*") else { return nil }
       for (name, ref) in found where try transport.repository.objects.resolve(ref.name) != ref.id {
-        let tracked = try name.hasPrefix("refs/heads/") ? transport.branch(String(name.trimmingPrefix("refs/heads/"))).trackedTip() : nil
+        let tracked =
+          try name.hasPrefix("refs/heads/")
+          ? transport.branch(String(name.trimmingPrefix("refs/heads/"))).trackedTip() : nil
         guard pushed.contains(ref.id) || tracked == ref.id else { return nil }
         moves.append(ref)
       }

@@ -35,15 +35,20 @@ extension Transport {
   /// All move or none does. A remote that cannot promise that gets them in their order, up to the first that loses.
   /// The transport must be one of `pushDestinations()`, so that the outcome is that of one place.
   ///
-  /// - Parameter beforeFetch: Whether a fetch follows at once. That then connects only if the remote has something new.
-  package func push(_ refs: [Ref], beforeFetch: Bool = false) throws -> PushOutcome {
+  /// - Parameters:
+  ///   - refs: What to move.
+  ///   - beforeFetch: Whether a fetch follows at once. That then connects only if the remote has something new.
+  ///   - condition: The push loses if this does not hold.
+  package func push(_ refs: [Ref], beforeFetch: Bool = false, provided condition: PushCondition? = nil) throws
+    -> PushOutcome
+  {
     listing = nil
     try? Files.createFolder(repository.pushMark.parentPath)
     try? Files.remove(repository.pushMark)
     try? Files.write([], to: repository.pushMark)
-    let trace = beforeFetch ? "\(repository.pushMark)-\(UInt64.random(in: .min ... .max))" : nil
+    let trace = beforeFetch || condition != nil ? "\(repository.pushMark)-\(UInt64.random(in: .min ... .max))" : nil
     defer { try? trace.map { try Files.remove($0) } }
-    let outcome = try push(refs, tracingTo: trace)
+    let outcome = try push(refs, tracingTo: trace, provided: condition)
     listing = try trace.flatMap { try Files.read($0) }.flatMap(RefListing.init)
     guard case .lostRace = outcome else {
       listing?.note(pushOf: refs)
@@ -52,14 +57,15 @@ extension Transport {
     return outcome
   }
 
-  private func push(_ refs: [Ref], tracingTo trace: String?) throws -> PushOutcome {
+  private func push(_ refs: [Ref], tracingTo trace: String?, provided condition: PushCondition?) throws -> PushOutcome {
     guard !isDisabled else {
       throw TransportError(kind: .refused, description: "pushing to \(remote.name) is turned off by its pushurl")
     }
     // Git moves a remote-tracking ref to what it has pushed.
     try repository.flush()
     let options =
-      ["--porcelain", "--progress", "--no-follow-tags", "--recurse-submodules=no", "--no-signed", "--no-verify"]
+      ["--porcelain", "--progress", "--no-follow-tags", "--recurse-submodules=no", "--no-signed"]
+      + (condition == nil ? ["--no-verify"] : [])
       + (refs.count > 1 ? ["--atomic"] : [])
     // A lease on an ancestor forces nothing. It keeps a push from refilling a branch that was rewound a moment ago.
     let leases = try refs.compactMap { ref in
@@ -67,11 +73,15 @@ extension Transport {
         try ref.replacesExpected || repository.isAncestor($0, of: ref.id) ? "--force-with-lease=\(ref.name):\($0)" : nil
       }
     }
-    let result = try run(["push"] + options + leases + ["--", gitName] + refs.map { "\($0.id):\($0.name)" }, tracingTo: trace)
+    let result = try run(
+      ["push"] + options + leases + ["--", gitName] + refs.map { "\($0.id):\($0.name)" }, tracingTo: trace,
+      provided: condition)
+    if condition != nil, result.errorText.contains(PushCondition.refusal) { return .lostRace(PushCondition.refusal) }
     func failure() -> any Error {
       let cause = self.failure(result)
       guard var error = cause as? TransportError else { return cause }
-      error.mayHaveArrived = result.timedOut || !result.output.isEmpty || ["objects", "Total "].contains { result.errorText.contains($0) }
+      error.mayHaveArrived =
+        result.timedOut || !result.output.isEmpty || ["objects", "Total "].contains { result.errorText.contains($0) }
       return error
     }
     if refs.count > 1, result.errorText.contains("does not support --atomic") {

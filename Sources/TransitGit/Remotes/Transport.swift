@@ -105,7 +105,7 @@ package final class Transport {
   /// Returns a ref that the remote lacks, in which case nothing was fetched.
   private func fetch(_ refspecs: [String], pruning: Bool = false) throws -> String? {
     if let moves = try listing.take()?.outcome(ofFetching: refspecs, through: self), !pruning,
-      (try? moves.forEach { try repository.setRef($0.name, to: $0.id, reason: "transit: fetch") }) != nil
+      moves.allSatisfy({ (try? repository.setRef($0.name, to: $0.id, reason: "transit: fetch")) != nil })
     {
       return nil
     }
@@ -217,8 +217,11 @@ package final class Transport {
   }
 
   /// Runs a network command without a terminal. If it then needs one to log in, and there is one, runs it again.
-  func run(_ arguments: [String], input: [UInt8] = [], tracingTo trace: String? = nil) throws -> Subprocess.Result {
-    var process = try configuredGit().plainProcess(arguments)
+  func run(
+    _ arguments: [String], input: [UInt8] = [], tracingTo trace: String? = nil, provided condition: PushCondition? = nil
+  ) throws -> Subprocess.Result {
+    let git = try configuredGit()
+    var process = try (condition?.apply(to: git, in: repository) ?? git).plainProcess(arguments)
     if let trace { process.variables["GIT_TRACE_PACKET"] = trace }
     process.isInterruptible = true
     if needsTerminal {
@@ -236,7 +239,7 @@ package final class Transport {
       prompts.contains(where: { result.errorText.contains($0) })
     else { return result }
     needsTerminal = true
-    return try run(arguments, input: input, tracingTo: trace)
+    return try run(arguments, input: input, tracingTo: trace, provided: condition)
   }
 
   func failure(_ result: Subprocess.Result) -> any Error {

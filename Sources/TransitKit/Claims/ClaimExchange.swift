@@ -69,7 +69,9 @@ package struct ClaimExchange {
   ///     checks all of that, so the first try can go by what the clone knows.
   ///   - decide: Is asked again after each lost race.
   @discardableResult
-  func contact(insisting: Bool, tidying: Bool = false, pushingFirst: Bool = false, deciding decide: (Round) throws -> Decision) throws -> Decision {
+  func contact(
+    insisting: Bool, tidying: Bool = false, pushingFirst: Bool = false, deciding decide: (Round) throws -> Decision
+  ) throws -> Decision {
     do {
       let authority = try ClaimAuthority(memory, mainLine: mainLine, insisting: insisting)
       let name = authority.remoteName ?? "this clone"
@@ -101,7 +103,8 @@ package struct ClaimExchange {
   }
 
   private func attempt(
-    at authority: ClaimAuthority, on known: ClaimBook?, isAfterRace: Bool, tidying: Bool, deciding decide: (Round) throws -> Decision
+    at authority: ClaimAuthority, on known: ClaimBook?, isAfterRace: Bool, tidying: Bool,
+    deciding decide: (Round) throws -> Decision
   ) throws -> OptimisticPush.Attempt<Decision> {
     let layout = try store.git.layout
     let ledger = ClaimLedger(of: layout)
@@ -121,7 +124,9 @@ package struct ClaimExchange {
     let state = ClaimState(
       book: settlement.book, entries: entries, publishedTip: publishedTip, isContended: isAfterRace || isRecent)
     let decision: Decision
-    do { decision = try decide(Round(state: state, board: board, boardFailure: boardFailure)) } catch is TransitError where known != nil {
+    do { decision = try decide(Round(state: state, board: board, boardFailure: boardFailure)) } catch is TransitError
+      where known != nil
+    {
       return .stale
     }
 

@@ -58,7 +58,8 @@ struct ClaimStep<Value> {
     let decision: ClaimExchange.Decision
     do {
       let isHandover = plan.publishesBoard && !plan.restsOnAll && !plan.restsOnLimit && plan.choices.isEmpty
-      decision = try exchange.contact(insisting: latest == nil || plan.need == .leave, pushingFirst: isHandover) { round in
+      decision = try exchange.contact(insisting: latest == nil || plan.need == .leave, pushingFirst: isHandover) {
+        round in
         board = round.board
         return try decide(in: round)
       }

@@ -17,8 +17,10 @@ final class NewTasksPush {
   init?(of changes: ChangeSet, committing: Bool?, with transactor: Transactor) throws {
     let store = transactor.context.store
     guard transactor.publishesUnasked, changes.newTasks.count <= Self.mostTasks,
-      let board = try? FetchedBoard(of: transactor.writer), try committing ?? transactor.writer.commits ?? store.settings.commits,
-      try board.remote.wasLastSeen, let tip = try board.remote.seenTip(), try store.objects.resolve(SharedBoard.ref) == tip,
+      let board = try? FetchedBoard(of: transactor.writer),
+      try committing ?? transactor.writer.commits ?? store.settings.commits,
+      try board.remote.wasLastSeen, let tip = try board.remote.seenTip(),
+      try store.objects.resolve(SharedBoard.ref) == tip,
       try Pacing(of: store).favoursPushingFirst(through: board.remote.transport), changes.isCurrent
     else { return nil }
     (self.transactor, self.changes, self.board, self.tip) = (transactor, changes, board, tip)
@@ -38,7 +40,11 @@ final class NewTasksPush {
     } catch let error as TransportError where error.kind == .refused {
       // The counter may still be open to a user who may not push to the board.
     }
-    if published == nil { try Pacing(of: transactor.context.store).note(rival: true) } else { transactor.monitor.pointOfNoReturn("tasks-pushed") }
+    if published == nil {
+      try Pacing(of: transactor.context.store).note(rival: true)
+    } else {
+      transactor.monitor.pointOfNoReturn("tasks-pushed")
+    }
     return published != nil
   }
 
@@ -70,7 +76,8 @@ extension Transactor {
     do {
       try Cancellation.ignoring { try translatingErrors { try board.bringIn(commit) } }
     } catch {
-      monitor.warn("The change is published, but this clone does not show it yet. \(TransitError(wrapping: error).message)")
+      monitor.warn(
+        "The change is published, but this clone does not show it yet. \(TransitError(wrapping: error).message)")
     }
     report(changes, warnings: warnings)
   }

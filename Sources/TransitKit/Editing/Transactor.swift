@@ -73,7 +73,9 @@ package struct Transactor {
     }
     guard !newTasks.isEmpty else { return first }
 
-    let along = first.changes.claims.need == .nothing ? try NewTasksPush(of: first.changes, committing: committing, with: self) : nil
+    let along =
+      first.changes.claims.need == .nothing
+      ? try NewTasksPush(of: first.changes, committing: committing, with: self) : nil
     let (numbers, obstacle) = try numbers(for: first.changes, along: along)
     if try along?.finish() == true {
       afterwards { try context.claimExchange.settleIfNeeded(tidying: false) }
@@ -95,9 +97,12 @@ package struct Transactor {
   }
 
   /// The numbers for a change set's new tasks, or why there are none.
-  func numbers(for changes: ChangeSet, along push: NewTasksPush? = nil) throws -> (numbers: [RecordID: Int], obstacle: NumberingObstacle?) {
+  func numbers(for changes: ChangeSet, along push: NewTasksPush? = nil) throws -> (
+    numbers: [RecordID: Int], obstacle: NumberingObstacle?
+  ) {
     var result: (numbers: [RecordID: Int], obstacle: NumberingObstacle?) = ([:], nil)
-    do { result.numbers = try allocator.numbers(for: changes.newTasks, joining: changes.files, along: push) } catch let obstacle
+    do { result.numbers = try allocator.numbers(for: changes.newTasks, joining: changes.files, along: push) } catch let
+      obstacle
       as NumberingObstacle
     {
       result.obstacle = obstacle

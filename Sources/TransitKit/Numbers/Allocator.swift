@@ -20,9 +20,12 @@ package struct Allocator {
   }
 
   /// Numbers new tasks, using the network only if the settings allow.
-  func numbers(for tasks: [TaskRecord], joining files: WorkingFiles, along push: NewTasksPush? = nil) throws -> [RecordID: Int] {
+  func numbers(for tasks: [TaskRecord], joining files: WorkingFiles, along push: NewTasksPush? = nil) throws
+    -> [RecordID: Int]
+  {
     let preferred = tasks.compactMap { task in task.number.map { Grant(id: task.id, number: $0) } }
-    return try grant(NumberRequest(wanted: tasks.map(\.id), preferred: preferred, settlesFiles: false, files: files, tasksPush: push))
+    return try grant(
+      NumberRequest(wanted: tasks.map(\.id), preferred: preferred, settlesFiles: false, files: files, tasksPush: push))
   }
 
   /// The numbers that task files must take: for those that wait for one, and those that collide.
@@ -120,7 +123,9 @@ package struct Allocator {
       let commit = try memory.write(counter)
       try monitor.checkpoint("grant-written")
       let ref = Ref(name: CounterMemory.localRef, id: commit)
-      if round == 0, let hasArrived = try request.tasksPush?.push(with: ref, granting: numbers, through: transport.transport) {
+      if round == 0,
+        let hasArrived = try request.tasksPush?.push(with: ref, granting: numbers, through: transport.transport)
+      {
         guard hasArrived else { return .stale }
       } else if case .lostRace(let reason) = try transport.push(commit) {
         return mustFetch ? .lost(onto: tip, reason: reason) : .stale

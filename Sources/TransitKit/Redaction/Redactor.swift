@@ -41,7 +41,8 @@ struct Redactor {
       writer.monitor.warn("The workflow holds that text too, and is left as it is. \(step: .editWorkflow)")
     }
     if case .text = target, report.files.contains(where: StorePath.isAttachment) {
-      writer.monitor.inform("An attachment that held it is kept without it if it is UTF-8 text, and is otherwise removed.")
+      writer.monitor.inform(
+        "An attachment that held it is kept without it if it is UTF-8 text, and is otherwise removed.")
     }
     report.remainingCommits = try commits(holding: redaction)
     return report

@@ -52,6 +52,15 @@ struct CodeBranches {
     return sources
   }
 
+  /// That the remote's default branch is as the clone knows it. Nil unless the tasks have not moved back to that.
+  func conditionOfStayingShared() throws -> PushCondition? {
+    let repository = try code.store.git
+    guard let main = try repository.defaultBranchName(), let tip = try transport?.branch(main).tip(),
+      try !Closings(in: tip, of: repository.objects).close(Closings(at: board.location))
+    else { return nil }
+    return PushCondition(branch: main, isAt: tip)
+  }
+
   /// Fetches the default branch in a clone that follows only some other one.
   func fetchDefaultBranchIfUnknown() throws {
     guard let transport, try code.store.git.defaultBranchName() == nil else { return }

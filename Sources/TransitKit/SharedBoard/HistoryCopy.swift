@@ -15,6 +15,7 @@ struct HistoryCopy {
     repository = try store.git
     prefix = try store.settings[.commitPrefix]
     self.monitor = monitor
+    root = try repository.objects.startingNoBuild(nil)
     var query = LogQuery(from: [head], paths: [StorePath.root])
     query.isStrictlyOrdered = true
     let entries = try repository.log(query).reversed().filter { !$0.files.isEmpty }

@@ -85,7 +85,11 @@ struct SharedBoardFolder {
 
   private func writeFiles(of ref: String) throws {
     try tree.link(to: ref, variables: surroundings.variables)
-    try StoreRepository(location, in: surroundings).git.restoreMissingFiles(of: StorePath.root)
+    let repository = try StoreRepository(location, in: surroundings).git
+    try repository.restoreMissingFiles(of: StorePath.root)
+    if try repository.objects.resolve(ref).map(repository.objects.startsNoBuild) == true {
+      try Files.write(BuildSwitch.content, to: location.absolute(BuildSwitch.path))
+    }
   }
 
   private func exclusively(_ body: () throws -> Void) throws { try WriteLock.holding(in: host) { _ in try body() } }

@@ -76,13 +76,18 @@ final class SharedBoardRoute: SyncRoute {
     return remote.transport
   }
 
-  func pushOnKnownTip() throws -> Ref? {
+  func pushOnKnownTip() throws -> (ref: Ref, condition: PushCondition?)? {
     let repository = try store.git
     guard let remote, try remote.wasLastSeen, let seen = try remote.seenTip(), try remote.branch.tip() == seen,
-      let head = try repository.objects.resolve(SharedBoard.ref), head != seen, try repository.isAncestor(seen, of: head),
+      let head = try repository.objects.resolve(SharedBoard.ref), head != seen,
+      try repository.isAncestor(seen, of: head),
       try store.location.role() == .store, try !isHeldBack(head), try repository.objects.startsNoBuild(head)
     else { return nil }
-    return Ref(name: "refs/heads/" + SharedBoard.branch, id: head, expecting: seen)
+    let ref = Ref(name: "refs/heads/" + SharedBoard.branch, id: head, expecting: seen)
+    guard !options.isAutomatic, let code = CodeBranches(of: writer, through: remote.transport) else {
+      return (ref, nil)
+    }
+    return try code.conditionOfStayingShared().map { (ref, $0) }
   }
 
   func notePublished(_ commit: ObjectID) throws { try remote?.noteHeld(commit) }

@@ -172,6 +172,7 @@ struct Sharer {
 
   private func commit(_ tree: ObjectID, on parent: ObjectID?, saying subject: String) throws -> ObjectID {
     let message = CommitMessage(subject + CommitMessage.skipCI).text(prefix: try store.settings[.commitPrefix])
-    return try store.git.writeCommit(tree: store.objects.startingNoBuild(tree), parents: parent.map { [$0] } ?? [], message: message)
+    return try store.git.writeCommit(
+      tree: store.objects.startingNoBuild(tree), parents: parent.map { [$0] } ?? [], message: message)
   }
 }

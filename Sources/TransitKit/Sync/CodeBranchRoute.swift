@@ -52,15 +52,20 @@ final class CodeBranchRoute: SyncRoute {
     return link?.transport
   }
 
-  func pushOnKnownTip() throws -> Ref? {
+  func pushOnKnownTip() throws -> (ref: Ref, condition: PushCondition?)? {
     let repository = try store.git
     guard let branch = checkedOut, let (route, transport) = link, route.upstream == nil, route.foreignTarget == nil,
       let tip = try route.target.tip(), let head = try repository.objects.resolve("refs/heads/" + branch), head != tip,
       try repository.isAncestor(tip, of: head), try repository.holdsNoCode(head, beyond: tip),
       try transport.branch(SharedBoard.branch).tip() == nil, try repository.objects.commit(head).parents.count < 2,
-      try !RewriteDetector("refs/heads/" + branch, at: head, against: route.target, at: tip, in: repository).wasRewrittenThere()
+      try !RewriteDetector("refs/heads/" + branch, at: head, against: route.target, at: tip, in: repository)
+        .wasRewrittenThere()
     else { return nil }
-    return Ref(name: "refs/heads/" + route.target.name, id: head, expecting: tip)
+    // If the tasks have moved to a shared board, the changes belong there.
+    return (
+      Ref(name: "refs/heads/" + route.target.name, id: head, expecting: tip),
+      PushCondition(branch: SharedBoard.branch, isAt: nil)
+    )
   }
 
   func notePublished(_ commit: ObjectID) throws { try link?.route.target.follow(commit) }

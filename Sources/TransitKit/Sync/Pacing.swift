@@ -23,7 +23,8 @@ struct Pacing {
   /// Whether to push on the last known tip without fetching. That saves a connection, or costs one if someone else has written.
   func favoursPushingFirst(through transport: Transport) throws -> Bool {
     let rivalry = state["rival"].flatMap { Timestamp($0) }.map { $0...$0.adding(seconds: Self.secondsOfCaution) }
-    return try rivalry?.contains(store.surroundings.now()) != true && store.git.config.pushesWhereItFetches(transport.remote)
+    return try rivalry?.contains(store.surroundings.now()) != true
+      && store.git.config.pushesWhereItFetches(transport.remote)
   }
 
   /// Notes whether the latest contact found that someone else had written.
@@ -32,5 +33,7 @@ struct Pacing {
   }
 
   /// A sync that brings nothing in ends the caution. One that does bring something only prolongs it.
-  func note(_ arrival: Arrival) { if arrival.commits == 0 || state["rival"] != nil { note(rival: arrival.commits > 0) } }
+  func note(_ arrival: Arrival) {
+    if arrival.commits == 0 || state["rival"] != nil { note(rival: arrival.commits > 0) }
+  }
 }

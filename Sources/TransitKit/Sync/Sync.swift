@@ -6,7 +6,7 @@ protocol SyncRoute {
   /// Does what comes before the exchange. Nil if there is no remote to exchange with.
   func open() throws -> Transport?
   /// What could be published if the remote is as the clone last saw it, with that tip as the lease. Nil if only a fetch can tell.
-  func pushOnKnownTip() throws -> Ref?
+  func pushOnKnownTip() throws -> (ref: Ref, condition: PushCondition?)?
   func notePublished(_ commit: ObjectID) throws
   /// Fetches the remote branch and merges it in. Returns its tip, or nil if the remote lacks it.
   func bringIn(round: Int) throws -> ObjectID?
@@ -23,7 +23,7 @@ protocol SyncRoute {
 }
 
 extension SyncRoute {
-  func pushOnKnownTip() -> Ref? { nil }
+  func pushOnKnownTip() -> (ref: Ref, condition: PushCondition?)? { nil }
   func notePublished(_ commit: ObjectID) {}
   var patience: Duration { .seconds(60) }
   func pause(after losses: Int, lastRound: Duration) throws { try OptimisticPush.pause(after: losses) }
@@ -85,13 +85,14 @@ final class Sync {
   private func pushFirst(through transport: Transport, along route: some SyncRoute) throws {
     let pacing = try Pacing(of: store)
     guard options.publishes, options.destination == nil, options.source == nil, options.onLoss == .stop,
-      try pacing.favoursPushingFirst(through: transport), let ref = try route.pushOnKnownTip(), let tip = ref.expected,
+      try pacing.favoursPushingFirst(through: transport), let (ref, condition) = try route.pushOnKnownTip(),
+      try condition == nil || PushCondition.canBeChecked(in: store.git), let tip = ref.expected,
       try !needsNumbering()
     else { return }
     monitor.progress(.pushing)
     do {
       let outcome = try transactor.allocator.memory.contacting(transport.remote.name) {
-        try transport.push([ref], beforeFetch: true)
+        try transport.push([ref], beforeFetch: true, provided: condition)
       }
       if case .lostRace = outcome { return pacing.note(rival: true) }
       try route.notePublished(ref.id)

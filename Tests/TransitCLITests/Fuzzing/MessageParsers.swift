@@ -15,6 +15,7 @@ extension FuzzedParser {
       "tree \(String(repeating: "a", count: 40))\nauthor A <a@b> 1 +0100\n\nhttps://u:p@h/x",
       "HTTP/1.1 429 No\r\nDate: Sun, 08 Feb 2026 10:30:00 GMT\r\nX-RateLimit-Reset: 9\r\nLink: <a>; rel=\"next\"\r\n",
       "https://forge.example:8443/api/v3",
+      "packet: push< \(String(repeating: "a", count: 40)) refs/heads/main\\0atomic\npacket: push< 0000\n",
     ].map(\.bytes)
   } check: { bytes in
     let text = String(bytes: bytes)
@@ -28,6 +29,7 @@ extension FuzzedParser {
   }
 
   private static func checkAsGitOutput(_ bytes: [UInt8]) throws {
+    try promise("a listing has an end", RefListing(trace: bytes) == nil || bytes.firstRange(of: "0000".utf8) != nil)
     if let tree = try? Tree(content: bytes, idLength: 20) {
       let written = try Tree(content: tree.content, idLength: 20)
       try promise("a tree keeps its entries", written.items.count == tree.items.count)

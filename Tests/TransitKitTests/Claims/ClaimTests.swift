@@ -87,8 +87,8 @@ import TransitKit
     try b.sh("transit release 1")
     #expect(try b.claim(on: 1) == .null)
     #expect(try b.claimNext("--as bob") == 1)
-    // A write to a shared board waits for no network, so the news comes with the next refresh.
-    if kind == .shared { try a.sh("transit sync") }
+    // A comment waits for no network, so the news comes with the next sync.
+    try a.sh("transit sync")
     #expect(try a.warnings("comment 1 progress").contains("lost your claim on T-1"))
   }
 

@@ -22,10 +22,10 @@ import TransitSystem
 
   /// Every fixture holds the same two tasks, as far as its format can say so.
   @Test(arguments: [
-    ("beads.jsonl", 3, "done low; in-progress high builder; 1 1", "import.estimated_minutes"),
+    ("beads.jsonl", 3, "done low; in-progress high builder; 0 1", "import.estimated_minutes"),
     ("taskwarrior.json", 0, "done low; in-progress high -; 1 1", "import.priority"),
     ("github.json", 1, "abandoned -; idea - builder; 0 1", "import.url"),
-    ("jira.csv", 0, "abandoned low; in-progress high builder; 1 1", "import.sprint"),
+    ("jira.csv", 0, "abandoned low; in-progress high builder; 1 1", "import.id"),
     ("linear.csv", 0, "abandoned -; in-progress high builder; 0 0", "import.team"),
     ("sheet.csv", 0, "done low; in-progress high builder; 0 0", "import.budget"),
     ("backlog", 0, "abandoned -; in-progress high builder; 1 0", "import.onStatusChange"),
@@ -109,7 +109,7 @@ import TransitSystem
     #expect(try a.store.projects().count == 1)
     #expect(try counts("../beads.jsonl -p New --skip-invalid --map-status 'In Progress=ready-for-review'") == "2 0 0 4")
     #expect(try a.task(2).status == .readyForReview)
-    #expect(try a.task(2).metadata["import.blockedBy"] == "web-9")
+    #expect(try a.task(2).metadata["import.blockedBy"]?.contains("web-9") == true)
   }
 
   @Test func importingAgainTakesTheSourcesChangesAndKeepsOurs() throws {

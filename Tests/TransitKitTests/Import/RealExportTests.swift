@@ -109,10 +109,11 @@ import TransitSystem
     try a.importing(
       "Title,Assignee,Milestone,Labels,Created\nNone,None,[],nan,NaT\nb,\"['Nan', 'Bob']\",null,\"['x', 'y']\",")
     #expect(
-      try a.json("list --sort name --fields name,assignee,milestoneName,labels") == [
-        ["name": "b", "assignee": "Nan", "milestoneName": .null, "labels": ["x", "y"]],
-        ["name": "None", "assignee": .null, "milestoneName": .null, "labels": []],
-      ])
+      try a.json("list --fields name,assignee,milestoneName,labels").array?.sorted { $0.compactText < $1.compactText }
+        == [
+          ["name": "None", "assignee": .null, "milestoneName": .null, "labels": []],
+          ["name": "b", "assignee": "Nan", "milestoneName": .null, "labels": ["x", "y"]],
+        ])
   }
 
   @Test(arguments: [
@@ -184,7 +185,8 @@ import TransitSystem
   }
 
   @Test func documentsAndSectionsTellEqualItemsApart() throws {
-    try a.sh("echo '- [x] Test' > ../a.md && echo '- [ ] Test' > ../b.md && transit import ../a.md && transit import ../b.md")
+    try a.sh(
+      "echo '- [x] Test' > ../a.md && echo '- [ ] Test' > ../b.md && transit import ../a.md && transit import ../b.md")
     #expect(try a.tasks.map(\.status) == [.done, .idea])
     let (linux, windows) = ("## Linux\n- [x] 1. Build\n", "## Windows\n- [!] 1. Build\n")
     try a.importing(linux)
@@ -193,7 +195,8 @@ import TransitSystem
   }
 
   @Test func wordsWithinALineOfTodoTextStay() throws {
-    try a.sh("printf 'Fix std:vector now due:2026-03-04\\nAdd +admin +sort\\n' > ../todo.txt && transit import ../todo.txt")
+    try a.sh(
+      "printf 'Fix std:vector now due:2026-03-04\\nAdd +admin +sort\\n' > ../todo.txt && transit import ../todo.txt")
     #expect(try a.tasks.map(\.name) == ["Fix std:vector now", "Add +admin +sort"])
   }
 

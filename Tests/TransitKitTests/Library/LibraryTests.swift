@@ -134,7 +134,7 @@ import TransitKit
     let settings = try a.store.settings
     #expect(failure { try settings.set(.timeout, to: "soon") }?.code == .invalidInput)
     try settings.set(.timeout, to: "9")
-    #expect(try settings.values() == [.timeout: "9"])
+    #expect(try settings.values() == [.timeout: "9", .pushInterval: "0"])
     try settings.set(.timeout, to: nil)
     #expect(try settings.value(of: .timeout) == nil)
   }

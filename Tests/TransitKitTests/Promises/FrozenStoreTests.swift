@@ -80,6 +80,19 @@ import TransitSystem
     }
   }
 
+  /// It has a workflow, a sprint, an attachment, edited and deleted comments, a verification, a rival and a claim.
+  @Test(arguments: [StoreMode.branch, .shared]) func aStoreOfFormatThreeOpensWhole(mode: StoreMode) throws {
+    let remote = try remote(named: "format-3")
+    if mode == .branch { try remote.sh("git branch -qM beside main && git branch -qD transit-tasks") }
+    let a = try remote.sandbox.clone("a").at(3600).quiet
+    #expect(try a.store.mode == mode && a.json("check")["ok"] == true)
+    let answers = try #require(JSON(parsing: Files.read(fixtures + "/format-3.json") ?? []).object).members
+    #expect(answers.count > 8)
+    for answer in answers { #expect(try a.json(answer.key).losses(since: answer.value) == [], "\(answer.key)") }
+    #expect(try a.sh("transit attach 1 --get log.txt") == "It broke.")
+    #expect(try a.json("claim 2 --as other")["error"] == "TASK_CLAIMED" && a.json("add New")["displayId"] == 5)
+  }
+
   @Test(arguments: [StoreMode.branch, .shared]) func aWriteToAFullStoreKeepsAllThatItDoesNotChange(mode: StoreMode)
     throws
   {

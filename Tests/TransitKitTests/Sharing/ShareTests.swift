@@ -37,7 +37,8 @@ import TransitKit
     #expect(try a.at(300).json("report") == before.report)
     #expect(try !sandbox.remote.sh("git log --name-only transit-tasks").contains("Secret"))
     #expect(
-      try sandbox.remote.sh("git ls-tree --name-only transit-tasks; git rev-list --merges transit-tasks") == ".transit")
+      try sandbox.remote.sh("git ls-tree --name-only transit-tasks; git rev-list --merges transit-tasks")
+        == ".transit\nvercel.json")
     #expect(
       try a.sh("git ls-files .transit; git rev-list --count origin/main..; git status --porcelain")
         == ".transit/config.json\n1")

@@ -4,7 +4,7 @@ import TransitSystem
 
 @testable import TransitTestSupport
 
-@Suite struct PowerCutTests {
+@Suite(.enabled(if: Files.exists("/proc/self"), "strace needs Linux")) struct PowerCutTests {
   @Test(
     arguments: KindOfStore.allCases,
     ["add two", "edit 1 --name two", "comment 1 two", "edit 1 --name two --no-commit", "claim 1 --as two", "sync"])

@@ -75,7 +75,7 @@ import TransitSystem
   @Test(arguments: [false, true]) func resolveSettlesWhatATextMergeLeft(markersAreStaged: Bool) throws {
     try a.at(10).sh("transit edit 1 --name early --meta a=1")
     try b.at(20).sh("transit edit 1 --name late && transit sync")
-    let driver = GitFolder.driverCommand(running: "/gone/transit", verb: "merge-driver")
+    let driver = GitFolder.driverCommand(running: [("false", "/gone/transit")], verb: "merge-driver")
     try a.sh("git config merge.transit-3.driver \(driver.shellWord)")
     #expect(try !a.attempt("git pull -q --no-rebase").succeeded)
     #expect(try a.json("show 1")["hint"].string?.contains("transit resolve") == true)

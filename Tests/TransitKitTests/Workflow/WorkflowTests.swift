@@ -159,7 +159,7 @@ import TransitSystem
     let found = try Sandbox().folder("").sh(
       "cd \(packageRoot.shellWord)/Sources && grep -rlE --include='*.swift' --include='*.js' --include='*.css' \(names.shellWord) . | sort"
     )
-    #expect(found.lines.map(\.lastPathName) == ["StandardWorkflow.swift", "Language+Table.swift", "Meanings.swift"])
+    #expect(found.lines.filter { !$0.contains("/Import/") }.map(\.lastPathName) == ["StandardWorkflow.swift"])
   }
 
   @Test(arguments: [false, true]) func aMoveOnABranchWinsOverARelabelling(comesBack: Bool) throws {

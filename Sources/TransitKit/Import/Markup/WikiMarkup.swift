@@ -122,9 +122,13 @@ struct WikiMarkup {
       return (String(bytes: rest[..<end.lowerBound]), end.upperBound)
     }
     guard bytes.first.map("{[!`h".utf8.contains) == true else { return nil }
-    if let (code, end) = enclosed("{{{}", "{}}}") ?? enclosed("{{", "}}") ?? enclosed("`", "`"), !code.isEmpty { return (Markdown.code(code), end) }
+    if let (code, end) = enclosed("{{{}", "{}}}") ?? enclosed("{{", "}}") ?? enclosed("`", "`"), !code.isEmpty {
+      return (Markdown.code(code), end)
+    }
     // Jira's editor puts braces round a mark that stands within a word.
-    if let (sign, end) = enclosed("{", "}"), let mark = ["*": "**", "_": "_", "-": "~~", "+": "_"][sign] { return (mark, end) }
+    if let (sign, end) = enclosed("{", "}"), let mark = ["*": "**", "_": "_", "-": "~~", "+": "_"][sign] {
+      return (mark, end)
+    }
     if let (option, end) = enclosed("{color", "}"), option.isEmpty || option.hasPrefix(":") { return ("", end) }
     if bytes.starts(with: "http".utf8),
       case let address = bytes.prefix(while: { $0 > .space && !"*|".utf8.contains($0) })

@@ -26,7 +26,10 @@ enum AsanaReader {
       fields.dropValues(equalTo: "default_task")
       fields.keepRest(in: &item)
       // Asana leaves one where the return key was pressed once too often.
-      guard item.title?.trimmed.nonEmpty != nil || item.description?.nonEmpty != nil || !subtasks.isEmpty || !item.comments.isEmpty else {
+      guard
+        item.title?.trimmed.nonEmpty != nil || item.description?.nonEmpty != nil || !subtasks.isEmpty
+          || !item.comments.isEmpty
+      else {
         content.passedOver["empty task", default: 0] += 1
         continue
       }

@@ -78,7 +78,9 @@ enum ChecklistReader {
   }
 
   /// Spec Kit starts an item with its id and tags: "T012 [P] [US1] Add the model (depends on T010, T011)".
-  private static func item(of entry: Entry, at place: String, under headings: [(level: Int, text: String)]) -> SourceItem {
+  private static func item(of entry: Entry, at place: String, under headings: [(level: Int, text: String)])
+    -> SourceItem
+  {
     var item = SourceItem(at: place)
     var words = entry.text.pieces(separatedBy: " ")[...]
     if words.count > 1, let first = words.first.map({ $0.filter { !"*:".contains($0) } }), isID(first) {
@@ -102,7 +104,8 @@ enum ChecklistReader {
         .flatMap(ids(in:))
     }
     // A board that is written as a document has a heading for each column.
-    item.status = headings.last { Meanings.status($0.text) != nil && ($0.level > 1 || $0.text == headings.last?.text) }?.text
+    item.status =
+      headings.last { Meanings.status($0.text) != nil && ($0.level > 1 || $0.text == headings.last?.text) }?.text
     let sections = headings.filter { Meanings.status($0.text) == nil && ($0.level > 1 || headings.count == 1) }
     item.heading = sections.map(\.text).joined(separator: " / ").nonEmpty
     item.keep("section", item.heading)
@@ -120,7 +123,9 @@ enum ChecklistReader {
     guard let (first, last) = word.cut(at: "-") ?? word.cut(at: "–"), isID(first), isID(last),
       let from = Int(first.dropFirst()), let to = Int(last.dropFirst()), (from..<from + 1000).contains(to)
     else { return isID(word) ? [word] : [] }
-    return (from...to).map { "T" + String(repeating: "0", count: max(0, first.count - 1 - String($0).count)) + String($0) }
+    return (from...to).map {
+      "T" + String(repeating: "0", count: max(0, first.count - 1 - String($0).count)) + String($0)
+    }
   }
 
   private static func isID(_ word: String) -> Bool {

@@ -32,7 +32,8 @@ enum TodoTextReader {
           take(value, under: key, into: &item)
         }
       }
-      item.title = (title.count > 1 ? Array(title) : words.filter { pair($0) == nil }).joined(separator: " ").nonEmpty ?? line
+      item.title =
+        (title.count > 1 ? Array(title) : words.filter { pair($0) == nil }).joined(separator: " ").nonEmpty ?? line
       if title.count < words.count { item.keep("line", words.joined(separator: " ")) }
       content.items.append(item)
     }

@@ -45,7 +45,9 @@ enum SheetField: String, CaseIterable, Sendable {
   /// What a header can mean, best first. One like "User Story / Description" or "Title (required)" means what its parts do.
   static func meanings(ofHeader header: String) -> [(field: SheetField, rank: Int)] {
     if let known = byHeader[header.headerKey] { return [known] }
-    if let custom = byHeader[header.withoutCustomMark.headerKey], [.estimate, .start, .order, .sprint].contains(custom.field) {
+    if let custom = byHeader[header.withoutCustomMark.headerKey],
+      [.estimate, .start, .order, .sprint].contains(custom.field)
+    {
       return [custom]
     }
     guard header.utf8.count <= 60, case let start = header.cut(at: "(")?.before ?? header else { return [] }

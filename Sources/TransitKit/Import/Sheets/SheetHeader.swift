@@ -73,7 +73,8 @@ struct SheetHeader {
     if let missing = choices.refusal(ofHeadersMissingFrom: headers) { return missing }
     return .invalid(
       "Transit finds no column for the title, such as Name, Title, Task or Summary. The headers seem to be \(listing(headers)). "
-        + "If that is a task, put a row of headers above it. Otherwise, \(step: .mapColumn, example.trimmed.shortened(to: 60), "title")")
+        + "If that is a task, put a row of headers above it. Otherwise, \(step: .mapColumn, example.trimmed.shortened(to: 60), "title")"
+    )
   }
 
   static func listing(_ headers: [String]) -> String {

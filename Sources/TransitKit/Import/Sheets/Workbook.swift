@@ -152,7 +152,8 @@ final class Workbook {
       default: signs.insert(sign)
       }
     }
-    return !signs.isDisjoint(with: "dy") ? .date : signs.contains("%") ? .percentage : signs.isSuperset(of: ":m") ? .time : .plain
+    return !signs.isDisjoint(with: "dy")
+      ? .date : signs.contains("%") ? .percentage : signs.isSuperset(of: ":m") ? .time : .plain
   }
 
   /// The column of a cell such as `AB12`, from 1.
