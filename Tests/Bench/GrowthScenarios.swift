@@ -105,12 +105,14 @@ extension Fixture {
     try sh("transit add First -t bug")
     _ = try batch((1...count).map { Growth.item("create-task", Growth.newTask($0)) })
     _ = try batch((2...count).map { Growth.item("update-task", ["task": JSON($0 + 1), "addBlockers": [JSON($0)]]) })
-    return (try cost(of: "edit --where type:chore --blocked-by 1 --yes"), try typicalCost(of: "list is:blocked"))
+    return (try cost(of: "edit --where type:chore --blocked-by 1"), try typicalCost(of: "list is:blocked"))
   }
 
   func batchOfComments() throws {
-    let cost = try batch(
-      (1...count).map { Growth.item("add-comment", ["task": JSON($0), "text": .string("Note \($0)")]) })
+    try sh("transit add First")
+    // Each result has the whole thread, so this reaches the limit on results, and is refused.
+    let items = (1...count).map { Growth.item("add-comment", ["task": 1, "text": .string("Note \($0)")]) }
+    let cost = try cost(of: "intent batch | grep -q 'larger than the limit'", input: JSON.array(items).line())
     report("Its peak memory", cost.megabytes, atMost: 1, times: "limit", 60, unit: "MB")
   }
 
@@ -124,7 +126,7 @@ extension Fixture {
   }
 
   private func cost(of arguments: String, input: [UInt8] = []) throws -> Cost {
-    let elapsed = try milliseconds { try sh("/usr/bin/time -o ../memory -f %M transit \(arguments)", input: input) }
+    let elapsed = try milliseconds { try sh("/usr/bin/time -q -o ../memory -f %M transit \(arguments)", input: input) }
     return Cost(milliseconds: elapsed, megabytes: (Double(try sh("cat ../memory")) ?? .infinity) / 1000)
   }
 }

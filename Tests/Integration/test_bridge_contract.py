@@ -32,6 +32,13 @@ class StandIn:
     def comments(self, number):
         return {each["body"].split("\n")[0]: each["id"] for each in self.server.comments_on(number)}
 
+    def bodies(self, number):
+        return {each["id"]: each["body"] for each in self.server.comments_on(number)}
+
+    def set_milestone(self, number, title):
+        self.server.milestone(title)
+        self.server.edit(number, milestone=title)
+
     def issue(self, number):
         return self.server.issues[number]
 
@@ -74,6 +81,12 @@ class RealGitea:
 
     def comments(self, number):
         return {each["body"].split("\n")[0]: each["id"] for each in self.call("GET", f"issues/{number}/comments")}
+
+    def bodies(self, number):
+        return {each["id"]: each["body"] for each in self.call("GET", f"issues/{number}/comments")}
+
+    def set_milestone(self, number, title):
+        self.call("PATCH", f"issues/{number}", {"milestone": self.id_of("milestones", "title", title)})
 
     def issue(self, number):
         issue = self.call("GET", f"issues/{number}")
@@ -212,3 +225,52 @@ def test_a_task_is_joined_to_an_issue_and_parted_from_it(bridged):
     assert [len(ana.json("list --all")), forge.issue(1)["state"]] == [2, "open"]
     ana.sh("transit bridge link 2 1")
     assert ana.json("show 2")["issue"].endswith("#1")
+
+
+@pytest.mark.parametrize("body", ["Log in with hunter2secret.", "Log in with hunter2 secret."])
+def test_what_was_redacted_never_comes_back(bridged, body):
+    forge, ana, _ = bridged
+    secret = body.removeprefix("Log in with ").removesuffix(".")
+    ana.sh('transit add One -d "$BODY"; transit bridge publish 1; transit redact "$SECRET" --yes', BODY=body, SECRET=secret)
+    report = sync(ana)
+    assert ana.sh("grep -rl hunter2 .transit || true") == ""
+    if " " in secret:
+        assert "Put [redacted] in its place" in report["warnings"][0]
+        assert forge.issue(1)["body"].startswith(body)
+    else:
+        assert forge.issue(1)["body"].startswith("Log in with [redacted].")
+        expect_settled(ana)
+
+
+def test_a_deletion_yields_to_an_edit_and_an_undo_crosses(bridged):
+    forge, ana, _ = bridged
+    forge.open("One")
+    sync(ana)
+    ana.sh("transit comment 1 Mine")
+    sync(ana)
+    first = ana.json("show 1")["comments"][0]["commentId"]
+    assert ana.json(f"comment 1 --edit {first} Private --no-bridge")["error"] == "INVALID_INPUT"
+    ana.sh(f"transit comment 1 --delete {first}")
+    [(serial, body)] = forge.bodies(1).items()
+    forge.change_comment(serial, body.replace("Mine", "Better"))
+    sync(ana)
+    assert [texts(ana), list(forge.comments(1))] == [["Better"], ["Better"]]
+    expect_settled(ana)
+    ana.sh("transit comment 1 Mistake")
+    mistake = ana.sh("git rev-parse HEAD")
+    sync(ana)
+    ana.sh(f"transit undo {mistake}")
+    sync(ana)
+    assert [texts(ana), list(forge.comments(1))] == [["Better"], ["Better"]]
+
+
+def test_a_new_milestone_can_take_the_name_of_one_that_was_renamed(bridged):
+    forge, ana, _ = bridged
+    for title in ["One", "Two"]:
+        forge.open(title, milestone="Next")
+    time.sleep(3)
+    sync(ana)
+    forge.rename_milestone("Next", "v1")
+    forge.set_milestone(2, "Next")
+    assert sync(ana)["pushed"] == 0
+    assert [task["milestoneName"] for task in ana.json("list --sort number")] == ["v1", "Next"]

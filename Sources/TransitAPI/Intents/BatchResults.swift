@@ -4,6 +4,8 @@ import TransitKit
 struct BatchResults {
   private var results: [(output: JSON, fields: FieldSelection?)] = []
   private var byteCount = 0
+  /// The comments and tasks that the outputs list. Each is kept once, however many repeat it.
+  private var listed: Set<JSON> = []
 
   mutating func add(_ whole: JSON, keeping fields: FieldSelection?) throws(TransitError) {
     let output = fields?.provisional.trim(whole) ?? whole
@@ -13,7 +15,18 @@ struct BatchResults {
         "The results would be larger than the limit of \(Limits.batchResultBytes >> 20) MiB. Ask for fewer keys, as in {\"fields\": [\"displayId\"], \"items\": […]}, or split the batch."
       )
     }
-    results.append((output, fields))
+    results.append((sharingItems(of: output), fields))
+  }
+
+  private mutating func sharingItems(of output: JSON) -> JSON {
+    guard let members = output.object?.members else { return output }
+    return .object(
+      JSONObject(
+        members.map { member in
+          JSONObject.Member(
+            member.key,
+            member.value.array.map { .array($0.map { listed.insert($0).memberAfterInsert }) } ?? member.value)
+        }))
   }
 
   /// The array of the outputs, once the transaction has numbered its new tasks.

@@ -31,7 +31,7 @@ extension ProjectDirectory {
 
 extension StoreView {
   package func json(_ milestones: [Milestone]) throws -> [JSON] {
-    let members = try milestoneTasks()
+    let members = try members(of: milestones)
     return milestones.map { milestone in
       let tasks = members[milestone.id] ?? []
       return .object(

@@ -61,7 +61,9 @@ struct CommentMerge {
     if accounts.include(remote.author), let marker = CommentMarker.find(in: remote.body) {
       matched.formUnion(ids + [marker.id] + [linked?.id].compactMap { $0 })
       // If this branch lacks it, it arrives with the commit of the clone that sent it.
-      guard delivered.insert(marker.id).inserted, let sent = stored[marker.id]?.record else { return }
+      guard delivered.insert(marker.id).inserted, let original = stored[marker.id]?.record else { return }
+      let sent = try stored[Self.idOfCopy(of: original)]?.record ?? original
+      matched.insert(sent.id)
       return try merge(sent, with: remote, saying: marker.text, sentAs: marker.mark)
     }
     let text = remote.body.comparableText.fittingAComment
@@ -98,7 +100,7 @@ struct CommentMerge {
     }
   }
 
-  /// The forge's text wins a conflict. What someone else wrote there is never changed there.
+  /// The forge's text wins a conflict. What the bridge did not write there is never changed there.
   private mutating func merge(
     _ known: TaskComment, with remote: ForgeComment, saying text: String, sentAs sent: String?
   ) throws {
@@ -106,8 +108,13 @@ struct CommentMerge {
     let here = comment.text.comparableText
     let agreed = comment.agreement?["mark"].string ?? sent
     let isEditedThere = try agreed != [text].mark && !text.isEmpty
-    if comment.isDeleted || (here != text && !isEditedThere) {
-      if accounts.include(remote.author), !text.isEmpty || comment.isDeleted {
+    if comment.isDeleted, isEditedThere, let sent, try sent != [text].mark, delivered.contains(known.id) {
+      comment = TaskComment(
+        id: try Self.idOfCopy(of: known), taskID: task, author: known.author, creationDate: known.creationDate,
+        text: text)
+      comment.agreement = try agreement(with: remote, on: text)
+    } else if comment.isDeleted || (here != text && !isEditedThere) {
+      if sent != nil, !text.isEmpty || comment.isDeleted {
         revisions.append(CommentUpdate(comment: comment, remote: remote))
       }
       guard !comment.isDeleted, let agreed else { return }
@@ -118,6 +125,11 @@ struct CommentMerge {
       comment.agreement = try agreement(with: remote, on: text)
     }
     if comment != known { put(comment, isNews: comment.text != known.text) }
+  }
+
+  /// No merge lets a deleted comment live, so one that was edited there meanwhile comes back as a copy.
+  private static func idOfCopy(of comment: TaskComment) throws -> RecordID {
+    try RecordID(derivedFrom: ["comment", comment.id.description, "edited"])
   }
 
   private mutating func put(_ comment: TaskComment, isNews: Bool = true) {

@@ -64,6 +64,7 @@ struct Delivery {
 
   func apply(to link: inout IssueLink) {
     link.agreed.merge(agreed) { $1 }
+    link.redacted.subtract(agreed.keys.filter { declined[$0] == nil })
     link.declined.merge(declined) { $0 + " " + $1 }
     link.declinedComments.merge(declinedComments) { $1 }
     link.sentComments.formUnion(comments)

@@ -45,7 +45,8 @@ struct PairMerge {
     try catchUpWithReceipt()
     let theirs = theirs
     var issueUpdate = IssueUpdate(task: task, issue: issue, revision: link.revision, before: theirs)
-    let merged = try pullFields(from: theirs)
+    let replacements = settleRedactions(with: theirs)
+    let merged = try pullFields(from: theirs.filter { !link.redacted.contains($0.key) }).merging(replacements) { $1 }
     issueUpdate.wanted = try withoutDeclined(merged.filter { $0.value != theirs[$0.key] }, from: theirs)
     try noteRenames(in: &issueUpdate)
     try pullComments(into: &issueUpdate)
@@ -62,6 +63,13 @@ struct PairMerge {
       // Following a rename may have added to it.
       link = IssueLink(of: task) ?? stored
       link.repository = bridgeContext.repository
+      // If the issue has left a milestone that was renamed, its new one may have the old name.
+      if let ids = link.milestoneIDs, ids.theirs != issue.milestoneID,
+        let name = bridgeContext.mirror.catalog.milestones[ids.theirs],
+        let milestone = try translator.changes.projects.milestone(ids.ours), milestone.isNamed(name)
+      {
+        link.agreed[.milestone] = [milestone.name]
+      }
     case .new:
       link.agreed = ours
     case .published(let marker):
@@ -104,6 +112,25 @@ struct PairMerge {
     }
   }
 
+  /// A field that may still have a secret there never comes in. Returns those that can be replaced with no loss.
+  private mutating func settleRedactions(with theirs: IssueValues) -> IssueValues {
+    var replacements: IssueValues = [:]
+    for field in IssueField.allCases where link.redacted.contains(field) {
+      guard let there = theirs[field] else { continue }
+      let agreed = RedactedValue(link.agreed[field] ?? [])
+      if there == ours[field] || agreed.isFollowed(by: there) {
+        link.redacted.remove(field)
+      } else if agreed.isAllThatDiffers(from: there) {
+        replacements[field] = ours[field]
+      } else {
+        problems.append(
+          "The \(field.noun) of \(issueName) may still hold what was redacted from \(task.handle), so it is left alone. Put \(Secret.mark) in its place there."
+        )
+      }
+    }
+    return replacements
+  }
+
   /// Returns the values that the task has afterwards, for the fields that could be merged.
   private mutating func pullFields(from theirs: IssueValues) throws -> IssueValues {
     let hadLostClosing = hasLostClosing(of: theirs)
@@ -124,7 +151,7 @@ struct PairMerge {
     }
     pulledParts += IssueUpdate.parts(
       changing: merged.filter { $0.value != ours[$0.key] }, from: ours, withComments: false)
-    if theirs[.body] == nil {
+    if theirs[.body] == nil, !link.redacted.contains(.body) {
       problems.append("The body of \(issueName) is over the limit of 1 MiB, and is left alone.")
     }
     return merged

@@ -21,6 +21,8 @@ struct IssueLink {
   /// The agreed milestone, on the forge and here.
   var milestoneIDs: (theirs: Int, ours: RecordID)?
   var renamedLabels: [String: String] = [:]
+  /// The fields from which a secret has been taken out here, and not yet there.
+  var redacted: Set<IssueField> = []
   var sentComments: Set<RecordID> = []
   /// The comments that were not written for the issue, and that someone has since asked to send.
   var releasedComments: Set<RecordID> = []
@@ -53,6 +55,7 @@ struct IssueLink {
       agreed[field] = field.value(json[field.rawValue])
       declined[field] = json["declined"][field.rawValue].string
     }
+    redacted = Set(json[BridgeKeys.redacted].strings.compactMap(IssueField.init))
     declinedComments = json["declinedComments"].object?.dictionary.compactMapValues(\.string) ?? [:]
     labelIDs = json["labelIds"].object?.dictionary.compactMapValues(\.integer) ?? [:]
     renamedLabels = json[BridgeKeys.renamedLabels].object?.dictionary.compactMapValues(\.string) ?? [:]
@@ -90,6 +93,7 @@ struct IssueLink {
     keys["declinedComments"] = declinedComments.isEmpty ? nil : JSON(declinedComments.mapValues { JSON($0) })
     keys["labelIds"] = labelIDs.isEmpty ? nil : JSON(labelIDs.mapValues { JSON($0) })
     keys[BridgeKeys.renamedLabels] = renamedLabels.isEmpty ? nil : JSON(renamedLabels.mapValues { JSON($0) })
+    keys[BridgeKeys.redacted] = redacted.isEmpty ? nil : JSON(redacted.map(\.rawValue).sorted())
     keys["milestoneIds"] = milestoneIDs.map { .string("\($0.theirs) \($0.ours)") }
     for field in IssueField.allCases {
       let value = agreed[field] ?? []

@@ -7,7 +7,7 @@ extension Option {
     "lease", value: "TIME", "Let the claim lapse after 90s, 30m, 2h or 1d, or 0 for never; else transit.lease")
   static let waitFor = Option(
     "wait-for", value: "TIME", "Wait up to 90s, 10m or 2h for a task, if one can become ready without a person")
-  static let strict = Option("strict", "Fail even with --offline or transit.sync=false")
+  static let strict = Option("strict", "Claim nothing unconfirmed, even with --offline or transit.sync=false")
   static let force = Option("force", "Go ahead past a gate, or if you have lost your claim on the task")
 }
 

@@ -12,6 +12,10 @@ extension Command {
     options: [editing, deleting, .noBridge], writes: true, example: "comment T-1 \"Only Safari is affected\""
   ) { call in
     let given = call.operands.dropFirst().first
+    guard !call.has(.noBridge) || !(call.has(editing) || call.has(deleting)) else {
+      throw call.arguments.failure(
+        "--no-bridge is for a new comment. An edit or a deletion goes wherever its comment has gone.")
+    }
     if let id = call[deleting] {
       guard given == nil, !call.has(editing) else {
         throw call.arguments.failure("--delete takes only the comment's id, and no text.")

@@ -49,7 +49,8 @@ extension Command {
       return tasks.isEmpty
         ? [
           Workflow.current.requirements(of: Workflow.current.onMerge).isEmpty
-            ? "No commit on the default branch closes an active task." : "No task was moved."
+            ? "No commit on the default branch closes an active task. If it has a remote, only what is pushed counts."
+            : "No task was moved."
         ]
         : tasks.map { Line(call.has(.dryRun) ? "Would close " : "Closed ") + $0.headline }
     }

@@ -12,7 +12,7 @@ extension Command {
   static let rank = Command(
     name: "rank", summary: "Give a task a place in the manual order",
     details:
-      "In a column, handoffs stay first, ranked cards follow, and then the rest. next goes by priority, then rank, then age.",
+      "In a column, tasks that are ready for the next step stay first, ranked cards follow, and then the rest. next goes by priority, then rank, then age.",
     operands: [Operand(name: "TASK", kind: .task)], options: places, writes: true, example: "rank T-2 --before T-1"
   ) { call in
     guard places.count(where: call.has) == 1 else {

@@ -16,7 +16,7 @@ extension ListContext {
 extension StoreView {
   func lines(of milestones: [Milestone]) throws -> [Line] {
     let context = try context(of: [], countingSubtasks: false)
-    let members = try milestoneTasks()
+    let members = try members(of: milestones)
     return table(
       milestones.map {
         let tasks = members[$0.id] ?? []

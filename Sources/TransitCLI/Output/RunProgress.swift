@@ -23,6 +23,9 @@ final class RunProgress: Sendable {
       console.say(
         Line(job.task.handle, .bold) + " " + result.words + Line(" after " + job.age, .dim)
           + Line(result.reason.map { ": " + $0.shortened(to: 300) } ?? ""))
+      if result.outcome == .failed, let last = job.latestOutput.nonEmpty {
+        console.say(Line("  " + last.shortened(to: 200), .dim))
+      }
     case .running(let jobs): if isLive, shown.withLock({ Waiting.uptime > $0.at + .milliseconds(250) }) { draw(jobs) }
     }
   }

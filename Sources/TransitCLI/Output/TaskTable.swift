@@ -30,7 +30,9 @@ extension Console {
       for index in start..<min(start + rowsInPart, tasks.count) {
         if let heading = headings[index] { printer.put(lines: heading) }
         columns.put(tasks[index], in: &printer)
-        Self.putName(of: tasks[index], depth: depths?[index] ?? 0, room: room, context: context, in: &printer)
+        Self.putName(
+          of: tasks[index], depth: depths?[index] ?? 0, room: room, context: context, isGrouped: !headings.isEmpty,
+          in: &printer)
         printer.endLine()
       }
       return printer.bytes
@@ -39,10 +41,11 @@ extension Console {
   }
 
   private static func putName(
-    of task: TaskSummary, depth: Int, room: Int?, context: ListContext, in printer: inout Printer
+    of task: TaskSummary, depth: Int, room: Int?, context: ListContext, isGrouped: Bool, in printer: inout Printer
   ) {
     let style = Theme.nameStyle(of: task)
-    let extras = Theme.extras(of: task, in: context)
+    // A task has a row in the group of each of its labels.
+    let extras = Theme.extras(of: task, in: context, mostLabels: isGrouped ? 20 : .max)
     let indent = indent(depth: depth)
     let room = room.map { max(8, $0 - indent.count) }
     if !indent.isEmpty { printer.put(indent, .dim) }
@@ -55,7 +58,7 @@ extension Console {
 
   /// A name with the marks after it. Where both do not fit, the marks get up to half the room.
   private static func line(name: String, style: Style, extras: [Line], room: Int?) -> Line {
-    let marks = extras.reduce(Line()) { $0 + "  " + $1 }
+    let marks = extras.reduce(into: Line()) { $0 += "  " + $1 }
     let tail = marks.clipped(to: room.map { max($0 / 2, $0 - name.cells) } ?? .max)
     return Line(name, style).clipped(to: room.map { $0 - tail.width } ?? .max) + tail
   }

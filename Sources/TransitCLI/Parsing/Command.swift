@@ -110,7 +110,7 @@ extension Option {
 
   static let noCommit = Option("no-commit", "Write and stage only, so the change can ride in your next commit")
   static let offline = Option("offline", "Stay off the network; a new task gets its number at the next sync")
-  static let actor = Option("as", value: "NAME", "Who comments or claims; else TRANSIT_ACTOR, else git's user")
+  static let actor = Option("as", value: "NAME", "Who you are here; else TRANSIT_ACTOR, else git's user")
   static let wait = Option("wait", "On a shared board, publish the change before returning, as under CI")
   static let ofWrites = [noCommit, offline, wait, actor]
 }

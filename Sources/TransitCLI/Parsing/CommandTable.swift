@@ -57,7 +57,7 @@ enum CommandTable {
   static let subjects = [
     "project": "Manage projects", "milestone": "Manage milestones", "view": "Manage saved queries",
     "sprint": "Manage sprints", "workflow": "Show or change the workflow",
-    "label": "Manage labels", "bridge": "Exchange issues with GitHub or Gitea",
+    "label": "Manage labels", "bridge": "Exchange issues with GitHub, GitLab or Gitea",
   ]
 
   /// Other names of commands, some with an option.
@@ -88,7 +88,8 @@ enum CommandTable {
       guard words.count > 1 else { return (try find([first, usualVerb(about: first)]).command, 1) }
       let suggestion = Suggestion.sentence(for: words[1], among: subcommands)
       throw UsageError(
-        "\(words[1].quoted) is not a \(first) command.\(suggestion) Expected one of: \(subcommands.joined(separator: ", "))."
+        "\(words[1].quoted) is not a \(first) command.\(suggestion) Expected one of: \(subcommands.joined(separator: ", ")).",
+        command: first
       )
     }
     if Intent.names.contains(first), let intent = try? Intent.named(first) { return (Command(intent), 1) }

@@ -4,6 +4,8 @@ package enum BridgeKeys {
   package static let issue = "forgeIssue"
   /// In that: the labels that have been renamed here since, from the forge's name to the new one.
   package static let renamedLabels = "renamedLabels"
+  /// In that: the keys from which a secret has been taken out here, and perhaps not there.
+  package static let redacted = "redacted"
   /// In a task: the issues that it has been unlinked from, which get no other task unasked.
   package static let formerIssues = "formerIssues"
   /// In a comment: the forge's comment that it came from, the issue that it is for, or false if it is never to go.

@@ -18,7 +18,7 @@ package enum TaskField: Int, CaseIterable, Sendable {
         "status", .word, title: "Status", presence: .defaulted,
         merge: .status,
         flag: Flag(
-          "status", short: "s", value: "STATUS", help: "A new status",
+          "status", short: "s", value: "STATUS", help: "Its status",
           filter: "Only this status, even if it ends a task"))
     case .type:
       Entry(

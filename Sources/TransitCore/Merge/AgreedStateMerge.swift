@@ -3,7 +3,7 @@
 /// Each key follows the task's field that it is about. If it merged as one value, a change that one clone had brought
 /// from the forge could look like an edit made here, and be sent back over a later one.
 struct AgreedStateMerge {
-  private static let sets = ["labels", "blockedBy", "sentComments", "releasedComments"]
+  private static let sets = ["labels", "blockedBy", "sentComments", "releasedComments", BridgeKeys.redacted]
   private static let taskKeys = [
     "title": "name", "body": "description", "state": "status", "assignee": "assignee", "milestone": "milestoneId",
     "parent": "parentId",

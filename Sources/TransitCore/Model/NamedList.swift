@@ -56,12 +56,7 @@ struct NamedList<Record: NamedRecord>: Sendable, Hashable {
   /// How many records come before one.
   private func place(of record: Record) -> Int {
     let wanted = Self.order(record)
-    var range = all.indices
-    while !range.isEmpty {
-      let middle = range.lowerBound + range.count / 2
-      range = Self.order(all[middle]) < wanted ? middle + 1..<range.upperBound : range.lowerBound..<middle
-    }
-    return range.lowerBound
+    return all.prefixLength(where: { Self.order($0) < wanted })
   }
 
   private static func order(_ record: Record) -> (Int32, String, RecordID) {
@@ -69,4 +64,16 @@ struct NamedList<Record: NamedRecord>: Sendable, Hashable {
   }
 
   private static func key(_ name: String) -> String { name.trimmed.lowercased() }
+}
+
+extension Array {
+  /// How many items at the start pass a test that none after them passes. It halves, and so tests only a few.
+  package func prefixLength(where passes: (Element) -> Bool) -> Int {
+    var range = indices
+    while !range.isEmpty {
+      let middle = range.lowerBound + range.count / 2
+      range = passes(self[middle]) ? middle + 1..<range.upperBound : range.lowerBound..<middle
+    }
+    return range.lowerBound
+  }
 }

@@ -35,10 +35,11 @@ package struct Dependencies {
   }
 
   /// The tasks along a shortest way by which one event waits for another; nil if it does not.
-  package func chain(from first: Event, to last: Event) throws -> [RecordID]? {
+  package func chain(from first: Event, to last: Event, meeting: (RecordID) -> Void = { _ in }) throws -> [RecordID]? {
     var reachedFrom: [Event: Event] = [:]
     var queue = [first][...]
     while let event = queue.popFirst() {
+      meeting(event.task)
       if event == last {
         return Self.tasks(along: sequence(first: event) { $0 == first ? nil : reachedFrom[$0] }.reversed())
       }

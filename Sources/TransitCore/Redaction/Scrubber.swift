@@ -96,6 +96,12 @@ package struct Scrubber {
   private mutating func scrubbed(_ value: JSON, of key: String) -> JSON {
     var new = scrubbed(value)
     if key == ClaimMark.branch, let branch = new.string { new = .string(scrubbed(slug: branch)) }
+    if key == BridgeKeys.issue, new != value, var link = new.object?.dictionary {
+      let keys =
+        link.keys.filter { new[$0] != value[$0] } + (value[BridgeKeys.redacted].array?.compactMap(\.string) ?? [])
+      link[BridgeKeys.redacted] = JSON(keys.sortedSet)
+      new = JSON(link)
+    }
     var items = zip(value.array ?? [], new.array ?? []).map { ($0, Optional($1)) }
     if key == TaskField.attachments.key, let lines = value.array {
       items = lines.map { ($0, scrubbed(attachment: $0)) }

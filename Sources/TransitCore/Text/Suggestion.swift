@@ -13,7 +13,9 @@ package enum Suggestion {
       let isPart = typed.count >= 3 && known.contains(typed)
       return (candidate: candidate, distance: min(distance(typed, known), isPart ? 1 : .max))
     }
-    return scored.filter { $0.distance <= max(1, typed.count / 3) }.min { $0.distance < $1.distance }?.candidate
+    return scored.filter { $0.distance <= min(max(1, typed.count / 3), typed.count - 1) }.min {
+      $0.distance < $1.distance
+    }?.candidate
   }
 
   /// Edits between two words, counting a swap of neighbours as one.

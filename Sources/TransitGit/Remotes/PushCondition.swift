@@ -16,27 +16,34 @@ package struct PushCondition {
   }
 
   /// What has git run that hook, and no other.
-  func apply(to git: GitCommand, in repository: Repository) throws -> GitCommand {
-    let hook = repository.layout.commonDirectory + "/transit/hooks/pre-push"
-    let script = """
-      #!/bin/sh
-      grep -qwF -e "$TRANSIT_REF" "$GIT_TRACE_PACKET"
-      [ $? = "$TRANSIT_STATUS" ] || { echo '\(Self.refusal)' >&2; exit 1; }
-
-      """
-    if try Files.read(hook) != Array(script.utf8) || access(hook, X_OK) != 0 {
-      try Files.createFolder(hook.parentPath)
-      try Files.replace(hook, with: Array(script.utf8), via: "\(hook).\(UInt64.random(in: .min ... .max))")
-      chmod(hook, 0o755)
-    }
-    return git.configuring([("core.hooksPath", hook.parentPath)]).setting([
-      "TRANSIT_REF": "\(tip?.description ?? "") refs/heads/\(branch)".drop { $0 == " " }.description,
-      "TRANSIT_STATUS": tip == nil ? "1" : "0",
+  func apply(to git: GitCommand, in repository: Repository) -> GitCommand {
+    git.configuring([("core.hooksPath", Self.hook(in: repository).parentPath)]).setting([
+      "TRANSIT_REF": "\(tip?.description ?? "") refs/heads/\(branch) ", "TRANSIT_STATUS": tip == nil ? "1" : "0",
     ])
   }
 
-  /// Whether git would run a hook from there, and none that the user has configured.
-  package static func canBeChecked(in repository: Repository) throws -> Bool {
-    try repository.config.subsections(of: "hook", setting: "command").isEmpty
+  /// Puts the hook in place. Says whether git will run it, and none that the user has configured.
+  package static func prepare(in repository: Repository) throws -> Bool {
+    guard try repository.config.subsections(of: "hook", setting: "command").isEmpty else { return false }
+    let hook = hook(in: repository)
+    let script = #"""
+      #!/bin/sh
+      [ -s "$GIT_TRACE_PACKET" ] && {
+        LC_ALL=C sed 's/\\0.*//; s/$/ /' "$GIT_TRACE_PACKET" | grep -qF -e "$TRANSIT_REF"
+        [ $? = "$TRANSIT_STATUS" ]
+      } || { echo '\#(refusal)' >&2; exit 1; }
+
+      """#
+    let bytes = Array(script.utf8)
+    if (try? Files.read(hook)) != bytes {
+      try? Files.createFolder(hook.parentPath)
+      try? Files.replace(hook, with: bytes, via: "\(hook).\(UInt64.random(in: .min ... .max))")
+      chmod(hook, 0o755)
+    }
+    return (try? Files.read(hook)) == bytes && access(hook, X_OK) == 0
+  }
+
+  private static func hook(in repository: Repository) -> String {
+    repository.layout.commonDirectory + "/transit/hooks/pre-push"
   }
 }

@@ -39,7 +39,10 @@ extension Transport {
   ///   - refs: What to move.
   ///   - beforeFetch: Whether a fetch follows at once. That then connects only if the remote has something new.
   ///   - condition: The push loses if this does not hold.
-  package func push(_ refs: [Ref], beforeFetch: Bool = false, provided condition: PushCondition? = nil) throws
+  ///   - onlyAtomically: Whether it loses where the refs could move only one by one.
+  package func push(
+    _ refs: [Ref], beforeFetch: Bool = false, provided condition: PushCondition? = nil, onlyAtomically: Bool = false
+  ) throws
     -> PushOutcome
   {
     listing = nil
@@ -48,7 +51,7 @@ extension Transport {
     try? Files.write([], to: repository.pushMark)
     let trace = beforeFetch || condition != nil ? "\(repository.pushMark)-\(UInt64.random(in: .min ... .max))" : nil
     defer { try? trace.map { try Files.remove($0) } }
-    let outcome = try push(refs, tracingTo: trace, provided: condition)
+    let outcome = try push(refs, tracingTo: trace, provided: condition, onlyAtomically: onlyAtomically)
     listing = try trace.flatMap { try Files.read($0) }.flatMap(RefListing.init)
     guard case .lostRace = outcome else {
       listing?.note(pushOf: refs)
@@ -57,7 +60,9 @@ extension Transport {
     return outcome
   }
 
-  private func push(_ refs: [Ref], tracingTo trace: String?, provided condition: PushCondition?) throws -> PushOutcome {
+  private func push(_ refs: [Ref], tracingTo trace: String?, provided condition: PushCondition?, onlyAtomically: Bool)
+    throws -> PushOutcome
+  {
     guard !isDisabled else {
       throw TransportError(kind: .refused, description: "pushing to \(remote.name) is turned off by its pushurl")
     }
@@ -86,6 +91,7 @@ extension Transport {
     }
     if refs.count > 1, result.errorText.contains("does not support --atomic") {
       try trace.map { try Files.remove($0) }
+      guard !onlyAtomically else { return .lostRace("it takes no atomic push") }
       for ref in refs {
         do {
           if case .lostRace(let reason) = try push([ref]) { return .lostRace(reason) }

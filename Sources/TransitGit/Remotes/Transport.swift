@@ -221,7 +221,7 @@ package final class Transport {
     _ arguments: [String], input: [UInt8] = [], tracingTo trace: String? = nil, provided condition: PushCondition? = nil
   ) throws -> Subprocess.Result {
     let git = try configuredGit()
-    var process = try (condition?.apply(to: git, in: repository) ?? git).plainProcess(arguments)
+    var process = (condition?.apply(to: git, in: repository) ?? git).plainProcess(arguments)
     if let trace { process.variables["GIT_TRACE_PACKET"] = trace }
     process.isInterruptible = true
     if needsTerminal {

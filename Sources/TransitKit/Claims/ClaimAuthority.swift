@@ -86,7 +86,7 @@ struct ClaimAuthority {
   }
 
   /// Moves refs from where a book has them. Returns the reason if someone else was first.
-  func push(_ refs: [Ref], from book: ClaimBook) throws -> String? {
+  func push(_ refs: [Ref], from book: ClaimBook, onlyAtomically: Bool) throws -> String? {
     guard let remote else {
       return try store.git.updateRefs(refs.map { ($0, book.tips[$0.name]) }) ? nil : "a ref is locked or has moved"
     }
@@ -95,7 +95,10 @@ struct ClaimAuthority {
     // The same commits go again, so a first push that is only late cannot add a second claim.
     for _ in 0..<2 {
       do {
-        guard case .lostRace(let reason) = try remote.push(refs, areThere: { try holds(refs) }) else {
+        guard
+          case .lostRace(let reason) = try remote.push(
+            refs, onlyAtomically: onlyAtomically, areThere: { try holds(refs) })
+        else {
           try noteArrival(of: refs, over: book)
           return nil
         }

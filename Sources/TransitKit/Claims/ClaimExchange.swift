@@ -142,9 +142,18 @@ package struct ClaimExchange {
     if plan.news.contains(where: { $0.claimant != nil }) {
       try ClaimLedger.update(in: store.git) { $0.noteOwnChanges(in: plan.news, on: branch) }
     }
-    if !refs.isEmpty, let reason = try authority.push(refs, from: stored) {
+    // Without a fetch, only the lease on the board shows that the claims may move.
+    if !refs.isEmpty, let reason = try authority.push(refs, from: stored, onlyAtomically: known != nil) {
       if board != nil { try Pacing(of: store).note(rival: true) }
-      if known != nil { return .stale }
+      if known != nil {
+        // The holder has changed nothing, so nothing that the fetch shows can be its own doing.
+        try ClaimLedger.update(in: store.git) { current in
+          for (key, entry) in ledger.entries where changed.contains(entry.record.task) {
+            current.entries[key]?.ownChange = entry.ownChange
+          }
+        }
+        return .stale
+      }
       let tips = (Array(stored.tips.values) + [publishedTip].compactMap { $0 }).map(\.description).sorted()
       return .lost(onto: try ObjectID(of: .blob, tips.joined().bytes), reason: reason)
     }

@@ -56,7 +56,8 @@ struct Offers {
   {
     let isOpenThere = try openness(to: query)
     func isOffered(_ task: TaskSummary) throws -> Bool {
-      try verdict(on: task) == .offered && isOpenThere(task) && isWanted(task) && refusalAtGate(of: task) == nil
+      try !task.status.isTerminal && verdict(on: task) == .offered && isOpenThere(task) && isWanted(task)
+        && refusalAtGate(of: task) == nil
     }
     let order = query.order ?? .priority
     let all = try order.untriedFirst((candidates(query, in: view) + sentBack(query)).map(withAttempts))

@@ -16,10 +16,24 @@ extension ChangeSet {
       let cycle = try upward ?? dependencies.chain(from: .finish(task.id), to: .finish(parent)).map { $0 + [task.id] }
       if let cycle { throw try refusal(of: task, being: "be a subtask of", parent, in: cycle) }
     }
-    for blocker in newBlockers {
-      guard let chain = try dependencies.chain(from: .finish(blocker), to: .start(task.id)) else { continue }
-      throw try refusal(of: task, being: "wait for", blocker, in: [task.id] + chain)
+    for blocker in newBlockers where !isKnownToPass(task, blocker: blocker) {
+      var met: Set<RecordID> = []
+      if let chain = try dependencies.chain(from: .finish(blocker), to: .start(task.id), meeting: { met.insert($0) }) {
+        throw try refusal(of: task, being: "wait for", blocker, in: [task.id] + chain)
+      }
+      if awaited.count >= 16 { awaited = [:] }
+      awaited[blocker] = met.contains(task.id) ? nil : (met, tasks.touchCount)
     }
+  }
+
+  /// Whether the last search from a blocker still holds, and did not come by a task. Many tasks can then share one search.
+  private func isKnownToPass(_ task: TaskRecord, blocker: RecordID) -> Bool {
+    guard let (met, touches) = awaited[blocker] else { return false }
+    let isApart = (tasks.touched(since: touches) + [task]).allSatisfy {
+      !met.contains($0.id) && $0.parentID.map(met.contains) != true
+    }
+    if isApart { awaited[blocker]?.touches = tasks.touchCount }
+    return isApart
   }
 
   /// Whether a task of a large transaction is known to have nothing that waits for it, and so to be in no cycle.

@@ -10,18 +10,18 @@ extension ChangeSet {
   }
 
   private func bounds(of position: RankPosition, for task: TaskRecord) throws -> (lower: String?, upper: String?) {
-    let ranks = try ranks(without: task.id)
+    func last(before bound: String? = nil) throws -> String? { try index.rank(before: bound, without: task.id) }
     switch position.kind {
-    case .top: return (nil, ranks.first)
-    case .bottom: return (ranks.last, nil)
+    case .top: return (nil, try index.rank(after: nil, without: task.id))
+    case .bottom: return (try last(), nil)
     case .before(let reference):
-      guard let upper = try anchor(reference, for: task).rank else { return (ranks.last, nil) }
-      return (ranks.last { $0.precedes(upper) }, upper)
+      let upper = try anchor(reference, for: task).rank
+      return (try last(before: upper), upper)
     case .after(let reference):
       var anchor = try anchor(reference, for: task)
-      if let lower = anchor.rank { return (lower, ranks.first(where: lower.precedes)) }
+      if let lower = anchor.rank { return (lower, try index.rank(after: lower, without: task.id)) }
       // Ranked tasks come before all others, so a task can follow only one that is ranked.
-      anchor.values[.rank] = .text(Rank.between(ranks.last, and: nil, for: anchor.id))
+      anchor.values[.rank] = .text(Rank.between(try last(), and: nil, for: anchor.id))
       try put(anchor)
       return (anchor.rank, nil)
     }
@@ -59,14 +59,5 @@ extension ChangeSet {
       position = .after(id)
     }
     return unranked
-  }
-
-  /// The ranks of all tasks but one, in order.
-  private func ranks(without id: RecordID) throws -> [String] {
-    var ranks = try storedRanks ?? files.summaries(.all).reduce(into: [:]) { $0[$1.id] = $1.rank }
-    storedRanks = ranks
-    for draft in tasks.all { ranks[draft.current.id] = draft.current.rank }
-    ranks[id] = nil
-    return ranks.values.sortedSet
   }
 }

@@ -96,7 +96,9 @@ package final class ChangeSet {
   package internal(set) var firstProject: Project?
   /// What the files say of subtasks and ranks, as far as it has been asked.
   var storedSubtasks: [RecordID: [RecordID]] = [:]
-  var storedRanks: [RecordID: String]?
+  var knownIndex: DraftIndex?
+  /// For a few blockers: the tasks that each waits for, and how many touches there had been when that was so.
+  var awaited: [RecordID: (tasks: Set<RecordID>, touches: Int)] = [:]
   /// Whether a change rests on nothing waiting for a stored task, which a change to any file could make untrue.
   var reliesOnEveryFile = false
   private let ids: IDSupply

@@ -29,6 +29,12 @@ final class DraftedFiles: TaskSource {
       + changes.tasks.all.map(\.current).filter(indexFilter.passes).map(\.summary)
   }
 
+  func activeCounts() throws -> [RecordID: Int] { try changes.index.activeCounts }
+
+  func members(of milestones: [Milestone]) throws -> [RecordID?: [TaskSummary]] {
+    try milestones.reduce(into: [:]) { $0[$1.id] = try changes.index.tasks(inMilestone: $1.id) }
+  }
+
   func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>] {
     try changes.tasks(fitting: reference).map {
       Stored(record: $0, files: changes.tasks.draft($0.id)?.original?.files ?? [])

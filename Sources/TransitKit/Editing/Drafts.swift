@@ -24,9 +24,11 @@ package struct Draft<Record: StoredRecord> {
 package struct Drafts<Record: StoredRecord> {
   private(set) var all: [Draft<Record>] = []
   private var positions: [RecordID: Int] = [:]
-  /// The positions of the records that name a task, or once did; but for those in `unindexed`.
+  /// The position of each record that has been read or put, once for each time.
+  private var touches: [Int] = []
+  /// The positions of the records that name a task, or once did, as of the first `namersSeen` touches.
   private var namers: [RecordID: Set<Int>] = [:]
-  private var unindexed: [Int] = []
+  private var namersSeen = 0
 
   subscript(id: RecordID) -> Record? { positions[id].map { all[$0].current } }
 
@@ -41,13 +43,13 @@ package struct Drafts<Record: StoredRecord> {
   package mutating func track(_ stored: Stored<Record>) -> Record {
     if let known = self[stored.record.id] { return known }
     positions[stored.record.id] = all.count
-    unindexed.append(all.count)
+    touches.append(all.count)
     all.append(Draft(stored))
     return stored.record
   }
 
   package mutating func put(_ record: Record, isWritten: Bool = false) {
-    unindexed.append(positions[record.id] ?? all.count)
+    touches.append(positions[record.id] ?? all.count)
     guard let position = positions[record.id] else {
       positions[record.id] = all.count
       return all.append(Draft(new: record))
@@ -56,6 +58,12 @@ package struct Drafts<Record: StoredRecord> {
     if isWritten { all[position].isWritten = true }
   }
 
+  /// How many times a record has been read or put.
+  var touchCount: Int { touches.count }
+
+  /// The records that have been read or put since there were so many touches.
+  func touched(since count: Int) -> [Record] { touches[count...].map { all[$0].current } }
+
   /// Whether every file that was read is still as it was.
   func areCurrent(under root: String) -> Bool {
     all.allSatisfy { $0.original?.files.allSatisfy { (try? StoreFile($0.path, under: root)) == $0 } ?? true }
@@ -63,10 +71,10 @@ package struct Drafts<Record: StoredRecord> {
 
   /// The records that name a task, in a time that does not grow with the others.
   private mutating func records(naming id: RecordID, through namedTasks: (Record) -> [RecordID]) -> [Record] {
-    for position in unindexed {
+    for position in touches[namersSeen...] {
       for task in namedTasks(all[position].current) { namers[task, default: []].insert(position) }
     }
-    unindexed = []
+    namersSeen = touches.count
     return (namers[id] ?? []).sorted().map { all[$0].current }.filter { namedTasks($0).contains(id) }
   }
 }

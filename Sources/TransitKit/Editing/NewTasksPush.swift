@@ -39,6 +39,12 @@ final class NewTasksPush {
       if case .lostRace = try transport.push(refs, beforeFetch: true) {} else { published = (commit, numbers) }
     } catch let error as TransportError where error.kind == .refused {
       // The counter may still be open to a user who may not push to the board.
+    } catch let error as TransportError where error.mayHaveArrived {
+      // A second copy would count as never published, and so would bring back whatever is purged from the first.
+      guard let now = try? board.remote.fetch(), try transactor.context.store.git.isAncestor(commit, of: now) else {
+        throw error
+      }
+      published = (commit, numbers)
     }
     if published == nil {
       try Pacing(of: transactor.context.store).note(rival: true)

@@ -74,7 +74,12 @@ extension ChangeSet {
   }
 
   private func remove(_ comment: TaskComment) throws {
-    let current = try unchanged(comment)
+    var current = try unchanged(comment)
+    // The bridge may have sent it, and takes back only a comment that is marked as deleted.
+    if try existingTask(current.taskID)?.isLinkedToIssue == true {
+      current.delete()
+      return comments.put(current)
+    }
     removedComments += comments.draft(current.id)?.original.map { [$0] } ?? []
   }
 

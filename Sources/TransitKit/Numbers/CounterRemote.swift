@@ -59,24 +59,27 @@ struct CounterRemote {
   }
 
   /// Pushes some refs. They are accepted only if the fetch URL then has them, which `areThere` must find out.
-  func push(_ refs: [Ref], areThere: () throws -> Bool) throws -> Transport.PushOutcome {
+  func push(_ refs: [Ref], onlyAtomically: Bool = false, areThere: () throws -> Bool) throws -> Transport.PushOutcome {
+    func push(through transport: Transport) throws -> Transport.PushOutcome {
+      try transport.push(refs, onlyAtomically: onlyAtomically)
+    }
     let config = try repository.config
-    guard !config.pushesWhereItFetches(transport.remote) else { return try transport.push(refs) }
+    guard !config.pushesWhereItFetches(transport.remote) else { return try push(through: transport) }
     let fetchURL = config.fetchURL(of: transport.remote)
     let urls = config.pushURLs(of: transport.remote)
-    if urls.contains(fetchURL) { return try transport.through(fetchURL).push(refs) }
+    if urls.contains(fetchURL) { return try push(through: transport.through(fetchURL)) }
 
     // The usual reason for a push URL is to reach the same repository by SSH.
     let sameRepository = urls.first { RepositoryAddress($0) == RepositoryAddress(fetchURL) }
     let pushURL = sameRepository ?? urls[0]
     if sameRepository == nil, !transport.through(pushURL).isDisabled {
       do {
-        return try transport.through(fetchURL).push(refs)
+        return try push(through: transport.through(fetchURL))
       } catch is TransportError {
         // The fetch URL is read-only, and the push URL may be another name for it.
       }
     }
-    let outcome = try transport.through(pushURL).push(refs)
+    let outcome = try push(through: transport.through(pushURL))
     if case .lostRace = outcome { return outcome }
     if try areThere() { return outcome }
     let remote = transport.remote.name

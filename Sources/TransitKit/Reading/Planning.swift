@@ -70,10 +70,9 @@ extension StoreView {
     return below.values.estimate.map { $0 + (task.values[.estimate].amount ?? .zero) }
   }
 
-  /// The tasks of each milestone.
-  package func milestoneTasks() throws -> [RecordID?: [TaskSummary]] {
-    projects.milestones.isEmpty
-      ? [:] : Dictionary(grouping: try source.summaries(.all).filter { $0.milestoneID != nil }, by: \.milestoneID)
+  /// The tasks of each of some milestones.
+  package func members(of milestones: [Milestone]) throws -> [RecordID?: [TaskSummary]] {
+    try source.members(of: milestones)
   }
 
   /// How far the tasks of each milestone have got.
@@ -87,7 +86,7 @@ extension StoreView {
   /// Some milestones with their tasks. The burn-up of one that has ended stops at its last change.
   package func details(of milestones: [Milestone]) throws -> [MilestoneDetail] {
     guard !milestones.isEmpty else { return [] }
-    let members = try milestoneTasks()
+    let members = try members(of: milestones)
     return try milestones.map { milestone in
       let tasks = TaskOrder.board.sorted(members[milestone.id] ?? [])
       let lastChange = milestone.hasEnded ? tasks.map(\.lastStatusChangeDate).max() : nil

@@ -198,7 +198,7 @@ package final class StoreView {
   }
 
   /// The number of active tasks in each project.
-  package func activeCounts() throws -> [RecordID: Int] { try source.counts(.active) }
+  package func activeCounts() throws -> [RecordID: Int] { try source.activeCounts() }
 
   /// The number of tasks in each status, outside archived projects.
   package func statusCounts() throws -> [TaskStatus: Int] {

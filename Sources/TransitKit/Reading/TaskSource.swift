@@ -22,6 +22,10 @@ package protocol TaskSource: AnyObject {
   func summaries(_ indexFilter: IndexFilter) throws -> [TaskSummary]
   /// How many tasks of each project pass a filter.
   func counts(_ indexFilter: IndexFilter) throws -> [RecordID: Int]
+  /// How many active tasks each project has.
+  func activeCounts() throws -> [RecordID: Int]
+  /// The tasks of some milestones, and perhaps of others.
+  func members(of milestones: [Milestone]) throws -> [RecordID?: [TaskSummary]]
   /// Every task that a reference fits.
   func tasks(fitting reference: TaskReference) throws -> [Stored<TaskRecord>]
   /// A task's comments, in no order.
@@ -48,6 +52,13 @@ extension TaskSource {
 
   package func counts(_ indexFilter: IndexFilter) throws -> [RecordID: Int] {
     try summaries(indexFilter).reduce(into: [:]) { $0[$1.projectID, default: 0] += 1 }
+  }
+
+  package func activeCounts() throws -> [RecordID: Int] { try counts(.active) }
+
+  package func members(of milestones: [Milestone]) throws -> [RecordID?: [TaskSummary]] {
+    milestones.isEmpty
+      ? [:] : Dictionary(grouping: try summaries(.all).filter { $0.milestoneID != nil }, by: \.milestoneID)
   }
 
   package func subtaskProgress() throws -> [RecordID: TaskProgress] {

@@ -63,7 +63,13 @@ struct Attempt {
   private mutating func attend(holding lock: FileLock) throws -> CommandEnding {
     if let ending = try endingForLease() { return ending }
     guard !isStopping(within: .zero) else { return .stopped }
-    let process = try start(holding: lock)
+    let process: RunningProcess
+    do { process = try start(holding: lock) } catch {
+      noting { try worktree.removeIfClean() }
+      guard (error as? SystemError)?.code == ENOEXEC else { throw error }
+      throw TransitError.invalid(
+        "\(order.command[0].quoted) cannot be started. A script needs a first line such as #!/bin/sh.")
+    }
     defer {
       process.stop(allowing: Self.grace)
       process.stopLeftovers(allowing: .seconds(1))

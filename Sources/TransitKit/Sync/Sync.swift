@@ -86,7 +86,7 @@ final class Sync {
     let pacing = try Pacing(of: store)
     guard options.publishes, options.destination == nil, options.source == nil, options.onLoss == .stop,
       try pacing.favoursPushingFirst(through: transport), let (ref, condition) = try route.pushOnKnownTip(),
-      try condition == nil || PushCondition.canBeChecked(in: store.git), let tip = ref.expected,
+      try condition == nil || PushCondition.prepare(in: store.git), let tip = ref.expected,
       try !needsNumbering()
     else { return }
     monitor.progress(.pushing)

@@ -65,7 +65,7 @@ extension HistoryEntry {
   package func lines(namingTasks: Bool) -> [Line] {
     let heading =
       Line(String(commit.prefix(7)), Style(color: .amber)) + Line("  \(date.localText)  ", .dim)
-      + Line(author + (actor.map { " as " + $0 } ?? ""), Style(color: .cyan))
+      + Line(author + (actor.map { $0 == author ? "" : " as " + $0 } ?? ""), Style(color: .cyan))
     guard let diff else { return [heading, "  " + Line("code: ", .dim) + Line(subject)] }
     return [heading]
       + (namingTasks ? diff.lines : diff.tasks.flatMap(diff.happenings(to:)).flatMap(\.lines)).map { "  " + $0 }

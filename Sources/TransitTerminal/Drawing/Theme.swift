@@ -43,14 +43,15 @@ package enum Theme {
   }
 
   /// The optional fields that a task uses, each with a mark.
-  package static func extras(of task: TaskSummary, in context: ListContext) -> [Line] {
+  package static func extras(of task: TaskSummary, in context: ListContext, mostLabels: Int = .max) -> [Line] {
     var extras: [Line] = []
     if let priority = task.priority {
       let mark = priority == .high ? "▲" : priority == .low ? "▼" : "■"
       extras.append(Line("\(mark) \(priority.rawValue)", priority == .high ? Style(color: .red) : .dim))
     }
     if let assignee = task.assignee { extras.append(Line("@" + assignee, Style(color: .cyan))) }
-    extras += task.labels.map { Line("#" + $0, .dim) }
+    extras += task.labels.prefix(mostLabels).map { Line("#" + $0, .dim) }
+    if task.labels.count > mostLabels { extras.append(Line("and \(task.labels.count - mostLabels) more", .dim)) }
     for field in task.workflow.fields {
       if let value = task.ownFields[field.name] {
         extras.append(Line("\(field.name):\(value.shortened(to: 40))", .dim))

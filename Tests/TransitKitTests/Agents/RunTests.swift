@@ -54,6 +54,15 @@ import TransitSystem
     try a.expectSound()
   }
 
+  @Test func aScriptThatCannotStartLeavesNoWorktree() throws {
+    let a = try sandbox.readyWork(1, in: .shared)
+    try a.sh("echo true > ../agent && chmod +x ../agent")
+    let failed = try a.json("run -- ../agent")["failed"].array?.first
+    #expect(failed?["reason"].string?.contains("#!/bin/sh") == true && failed?["worktree"] == .null)
+    try a.sh("transit done 1")
+    #expect(try a.json("next --claim -s done") == .null)
+  }
+
   @Test(arguments: KindOfStore.allCases) func failuresQuestionsAndOwnMovesAreToldApart(kind: KindOfStore) throws {
     let a = try sandbox.readyWork(6, in: kind)
     try a.sh("transit config attempts 2 && transit edit 6 --blocked-by 4")

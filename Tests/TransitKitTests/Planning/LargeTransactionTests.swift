@@ -33,6 +33,47 @@ import TransitKit
     #expect(refusal?.hint.contains("makes a cycle") == true)
   }
 
+  @Test(arguments: [1, 2]) func whatATransactionRemembersIsNeverOutOfDate(seed: Int) throws {
+    let a = try Sandbox().repository()
+    try a.addTasks(12)
+    try a.sh("transit milestone add v1")
+    try a.store.write { transaction in
+      var random = Seeded(seed)
+      var order: [Int] = []
+      func all() throws -> [TaskRecord] { try (1...12).map { try transaction.task(.task($0)) } }
+      for _ in 0..<150 {
+        let (number, other) = (random.pick(Array(3...12)), random.pick([1, 2]))
+        try transaction.edit(
+          .task(number),
+          TaskEdit {
+            $0.milestone = random.pick([.named("v1"), nil])
+            $0.status = random.pick([.idea, .done])
+          })
+        order.removeAll { $0 == number }
+        let place = random.pick(Array(0...order.count))
+        let beside = order.dropFirst(place).first.map { RankPosition.before(.task($0)) } ?? .bottom
+        let position = place == 0 ? .top : random.pick([beside, .after(.task(order[place - 1]))])
+        try transaction.edit(.task(number), TaskEdit { $0.rank = position })
+        order.insert(number, at: place)
+        let (waiter, blocker) = random.pick([(number, other), (number, other), (other, number)])
+        let link = random.pick([
+          TaskEdit { $0.addedBlockers = [.task(blocker)] }, TaskEdit { $0.removedBlockers = [.task(blocker)] },
+          TaskEdit { $0.removedBlockers = [.task(blocker)] }, TaskEdit { $0.parent = .task(blocker) },
+          TaskEdit { $0.parent = .some(nil) },
+        ])
+        _ = try? transaction.edit(.task(waiter), link)
+        let tasks = try all()
+        #expect(Dependencies.cycles(among: tasks).isEmpty)
+        #expect(tasks.filter { $0.rank != nil }.sorted { $0.rank ?? "" < $1.rank ?? "" }.map(\.number) == order)
+        let view = try transaction.view
+        #expect(try view.activeCounts().values.reduce(0, +) == tasks.count { !$0.status.isTerminal })
+        #expect(
+          try Set(view.members(of: view.projects.milestones).values.joined().map(\.id))
+            == Set(tasks.filter { $0.milestoneID != nil }.map(\.id)))
+      }
+    }
+  }
+
   @Test func aDirectoryThatIsKeptUpEqualsOneThatIsMadeAfresh() {
     var random = Seeded(2)
     let ids = (0..<12).map { _ in random.id() }

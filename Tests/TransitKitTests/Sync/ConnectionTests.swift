@@ -80,6 +80,30 @@ import TransitSystem
     #expect(try b.task(5).name == "five" && b.task(5).formerNumbers == [] && b.tasks.count == 5)
   }
 
+  @Test func aNewTaskWhosePushIsNotAnsweredIsNotPublishedTwice() throws {
+    let a = try publishing(metered(.shared))
+    try sandbox.remote.script("hooks/post-receive", "rm hooks/post-receive; kill -9 $PPID")
+    #expect(try a.json("add three")["displayId"] == 3)
+    #expect(try a.sh("git rev-parse refs/transit/tasks") == a.remoteBoard)
+  }
+
+  @Test func withoutAtomicPushesNoClaimEndsOnARewoundBoard() throws {
+    let a = try metered(.shared)
+    try sandbox.remote.sh("git config receive.advertiseAtomic false")
+    try a.sh("transit claim 1 && transit comment 2 secret && transit sync")
+    let claims = try sandbox.remote.sh("git update-ref refs/heads/transit-tasks transit-tasks~1 && git for-each-ref")
+    #expect(try a.json("done 1")["error"] == "NEEDS_GIT")
+    #expect(try sandbox.remote.sh("git for-each-ref") == claims)
+  }
+
+  @Test func aPushThatCannotBeCheckedComesAfterAFetch() throws {
+    let a = try metered(.branch)
+    try a.sh("git push -q origin main:transit-tasks-old")
+    #expect(try connections(of: "transit comment 1 a && transit sync", in: a) == "push")
+    try a.sh("rm -r .git/transit/hooks && touch .git/transit/hooks")
+    #expect(try connections(of: "transit comment 1 b && transit sync", in: a) == "fetch push")
+  }
+
   @Test func aHoldersCommentBesideTheCodeWaitsForNobody() throws {
     let a = try metered(.branch)
     try a.sh("transit claim 1 --lease 1h")
