@@ -41,6 +41,11 @@ package enum Host {
     return (Int(size.ws_col), Int(size.ws_row))
   }
 
+  /// Whether a program is in the cache of a tool such as `npx` or `uvx`, which may be emptied and is on nobody's `PATH`.
+  package static func isInPassingCache(_ program: String) -> Bool {
+    program.split(separator: "/").contains { ["_npx", ".cache", "Caches"].contains($0) || $0.hasPrefix("archive-v") }
+  }
+
   /// Finds a program as a shell would. Relative entries of `PATH` are skipped: the current folder may be untrusted.
   package static func findProgram(_ name: String, variables: [String: String]) -> String? {
     if name.contains("/") { return name }

@@ -257,9 +257,8 @@ def test_a_deletion_yields_to_an_edit_and_an_undo_crosses(bridged):
     assert [texts(ana), list(forge.comments(1))] == [["Better"], ["Better"]]
     expect_settled(ana)
     ana.sh("transit comment 1 Mistake")
-    mistake = ana.sh("git rev-parse HEAD")
     sync(ana)
-    ana.sh(f"transit undo {mistake}")
+    ana.sh("transit undo")
     sync(ana)
     assert [texts(ana), list(forge.comments(1))] == [["Better"], ["Better"]]
 

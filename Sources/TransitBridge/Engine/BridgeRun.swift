@@ -95,6 +95,11 @@ final class BridgeRun {
     for _ in 0..<Self.mostRounds where !issueUpdates.isEmpty {
       let issueSender = IssueSender(reader: reader, forgeTurn: forgeTurn, monitor: monitor)
       let outcome = Result { try issueSender.deliver(issueUpdates) }
+      // GitLab answers a write with only the names of labels. If this fails, the next run learns their ids.
+      let isUnsure = issueUpdates.contains {
+        reader.mirror.issues[$0.issue.number]?.labels.contains { $0.id == nil } == true
+      }
+      if isUnsure, case .success = outcome { try? reader.readCatalog() }
       let left = try record(issueSender)
       try outcome.get()
       if let denial = issueSender.denial { throw denial }

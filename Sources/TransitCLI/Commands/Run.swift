@@ -9,6 +9,7 @@ private let lease = Option(
   "lease", value: "TIME", "How soon a claim lapses if this machine goes down; else transit.lease, else 5m")
 private let worktrees = Option(
   "worktrees", value: "DIR", kind: .folder, "Make the worktrees here; else in CHECKOUT.runs, beside the checkout")
+private let attempts = Option("limit", short: "n", value: "COUNT", "Make at most this many attempts")
 private let mostJobs = 256
 
 extension Command {
@@ -18,8 +19,10 @@ extension Command {
       "It claims a task, makes a worktree and a branch for it, and starts the command there. That gets the claim's JSON on standard input, and TRANSIT_TASK and TRANSIT_ACTOR. "
       + "The exit status 0 hands the task over, unless the command has moved it. Any other is a failed attempt.\n\n"
       + "It ends when nothing is left that a run could make ready. Ctrl-C stops the commands and frees their claims. "
-      + "It pushes no code, and keeps a worktree that has uncommitted work. It takes the query and the filters of list; --limit is the most attempts.",
-    operands: [.query], options: [jobs, timeout, lease, .waitFor, worktrees] + Filters.options, runsProgram: true,
+      + "It pushes no code, and keeps a worktree that has uncommitted work. It takes the query and the filters of list.",
+    operands: [.query],
+    options: [jobs, timeout, lease, .waitFor, worktrees, attempts]
+      + Filters.options.filter { $0.name != attempts.name }, runsProgram: true,
     writes: true,
     example: "run --jobs 4 --timeout 30m -- ./agent.sh"
   ) { call in

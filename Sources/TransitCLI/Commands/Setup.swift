@@ -50,6 +50,10 @@ extension Command {
           indent: 2))
     guard !changed.isEmpty, !call.has(removal), !call.has(.dryRun), !call.console.isJSON else { return }
     call.console.note("Commit these files to set it up for everyone. A host may ask you once to trust them.")
+    let onPath = Host.findProgram("transit", variables: call.console.variables)
+    if onPath.map(Host.isInPassingCache) ?? true {
+      call.console.warn("The hosts start transit by its name, so install it on your PATH.")
+    }
     if store == nil { call.console.note("This project has no tasks yet. To begin, run: transit init") }
   }
 }

@@ -85,7 +85,11 @@ extension TaskField {
 
   package init?(queryName name: String) {
     let lowered = name.lowercased()
-    guard let field = Self.allCases.first(where: { $0.queryName == lowered || $0.key.lowercased() == lowered }) else {
+    guard
+      let field = Self.allCases.first(where: {
+        $0.queryName == lowered || $0.key.lowercased() == lowered.replacing("-", with: "")
+      })
+    else {
       return nil
     }
     self = field

@@ -18,6 +18,7 @@ package struct Tree: Sendable, Equatable {
   package init() {}
 
   init(content: [UInt8], idLength: Int) throws {
+    items.reserveCapacity(content.count / (idLength + 16))
     var offset = 0
     while offset < content.count {
       guard let space = content[offset...].firstIndex(of: .space), let end = content[space...].firstIndex(of: 0),

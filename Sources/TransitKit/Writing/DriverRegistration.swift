@@ -10,20 +10,13 @@ package struct DriverRegistration {
 
   init(program: String) { self.program = program }
 
-  /// Whether it runs from the cache of a tool such as `npx` or `uvx`, which may be emptied and is on nobody's `PATH`.
-  private var isPassing: Bool {
-    program.pieces(separatedBy: "/").contains {
-      ["_npx", ".cache", "Caches"].contains($0) || $0.hasPrefix("archive-v")
-    }
-  }
-
   private static let copy = "transit/driver"
 
   /// If the program has moved, one on the `PATH` takes over, provided that it is Transit.
   private var command: String {
     func at(_ path: String) -> (String, String) { ("[ -x \(path) ]", path) }
     let onPath = ("transit version --json 2>/dev/null | grep -q formatVersion", "transit")
-    let kept = isPassing ? [at("\"$(git rev-parse --git-common-dir)/\(Self.copy)\"")] : []
+    let kept = Host.isInPassingCache(program) ? [at("\"$(git rev-parse --git-common-dir)/\(Self.copy)\"")] : []
     return GitFolder.driverCommand(running: [at(program.shellWord), onPath] + kept, verb: "merge-driver")
   }
 
@@ -31,7 +24,7 @@ package struct DriverRegistration {
 
   func register(in repository: Repository) throws {
     let missing = try missingKeys(in: repository)
-    if isPassing, !missing.isEmpty, let bytes = try Files.read(program, limit: 1 << 30) {
+    if Host.isInPassingCache(program), !missing.isEmpty, let bytes = try Files.read(program, limit: 1 << 30) {
       let path = repository.layout.commonDirectory + "/" + Self.copy
       try Files.createFolder(path.parentPath)
       try Files.replace(path, with: bytes, via: "\(path).\(getpid())")
