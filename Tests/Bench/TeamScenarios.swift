@@ -39,7 +39,11 @@ extension Fixture {
     }
     report("`add`, number and task together", count: try connections(of: "transit add New"), atMost: 1)
     try sh("git config --global --unset transit.pushInterval && sleep 12 && : > ../connections")
-    try sh("for n in $(seq 30); do sleep 0.98; transit edit 6 --meta k=$n; done")
+    let start = Waiting.uptime
+    for second in 1...30 {
+      try Waiting.sleep(max(.zero, start + .seconds(second) - Waiting.uptime))
+      try sh("transit edit 6 --meta k=\(second)")
+    }
     let wait = try milliseconds { try settle(".") }
     report(
       "Pushes for 30 edits in 30 seconds", count: try sh("cat ../connections").lines.count { $0 == "receive-pack" },

@@ -231,7 +231,9 @@ def test_a_task_is_joined_to_an_issue_and_parted_from_it(bridged):
 def test_what_was_redacted_never_comes_back(bridged, body):
     forge, ana, _ = bridged
     secret = body.removeprefix("Log in with ").removesuffix(".")
-    ana.sh('transit add One -d "$BODY"; transit bridge publish 1; transit redact "$SECRET" --yes', BODY=body, SECRET=secret)
+    ana.sh(
+        'transit add One -d "$BODY"; transit bridge publish 1; transit redact "$SECRET" --yes', BODY=body, SECRET=secret
+    )
     report = sync(ana)
     assert ana.sh("grep -rl hunter2 .transit || true") == ""
     if " " in secret:

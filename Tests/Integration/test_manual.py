@@ -78,7 +78,9 @@ def test_the_sample_task_is_what_its_commands_write(home):
 @pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES)
 def test_a_pages_examples_run_in_order(repo, page):
     result = repo.attempt("\n".join(blocks(page, "sh")))
-    assert result.returncode == 0 and "warning" not in result.stderr.replace("warning: Saved without", ""), result.stderr
+    assert result.returncode == 0 and "warning" not in result.stderr.replace("warning: Saved without", ""), (
+        result.stderr
+    )
 
 
 def test_every_link_leads_somewhere():

@@ -47,7 +47,8 @@ export class ServerError extends Error {
 
 /** @param {string} path @param {object} input @returns {Promise<any>} */
 async function post(path, input) {
-  const headers = Object.assign({ "Content-Type": "application/json" }, embedded.guest ? {} : { Authorization: `Bearer ${token}` });
+  const headers = new Headers({ "Content-Type": "application/json" });
+  if (!embedded.guest) headers.set("Authorization", `Bearer ${token}`);
   const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(input) }).catch(() => {
     throw new ServerError("UNREACHABLE", troubles.unreachable);
   });

@@ -175,7 +175,7 @@ export const sideParts = [
   },
   {
     data: (task) => [task.issue, task.issueUrl],
-    draw: ({ issue, issueUrl }) => [issue && property("Issue", issueUrl && /^https?:/.test(issueUrl)
+    draw: ({ issue, issueUrl }) => [!!issue && property("Issue", issueUrl && /^https?:/.test(issueUrl)
       ? Object.assign(element("a", "", issue), { href: issueUrl, target: "_blank", rel: "noreferrer" }) : issue)],
   },
   textPart("dueDate", "Due", "date"),

@@ -12,8 +12,10 @@ enum LookupKey {
   }
 
   static func all(of task: PackedTask) -> [Int64] {
-    let numbers = task.number.map { [Int64($0)] } ?? []
-    return [of(leadingBits: task.id.leadingBits)] + numbers + task.oldNames.map(of(oldName:))
+    let own = of(leadingBits: task.id.leadingBits)
+    var keys = task.number.map { [own, Int64($0)] } ?? [own]
+    for name in task.oldNames { keys.append(of(oldName: name)) }
+    return keys
   }
 
   /// The keys that a damaged file seems to have, so that asking for its task names the damage.

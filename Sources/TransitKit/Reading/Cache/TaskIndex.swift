@@ -18,6 +18,8 @@ final class TaskIndex {
   /// The files of the listings in `keyedFolders`, by lookup key.
   private var keyedFiles: [Int64: [(folder: String, name: String)]] = [:]
   private var keyedFolders: Set<Int64> = []
+  private var folderKeys: [Int64: [Int64]] = [:]
+  private var lookups = 0
 
   /// The paths of the files that name a task, by its key.
   private var referringFiles: [Int64: [String]]?
@@ -56,8 +58,12 @@ final class TaskIndex {
   func paths(holding key: Int64) throws -> [String] {
     try walkFolders()
     if !isComplete, !loadFolders(holding: key) { try listings() }
+    lookups += 1
     if keyedFolders.count < checked.count {
-      for (id, listing) in checked where keyedFolders.insert(id).inserted {
+      for (id, listing) in checked where !keyedFolders.contains(id) {
+        // Most commands look up only a few tasks, and need the names in no other folder.
+        guard lookups > 16 || keys(in: listing, id: id).contains(key) else { continue }
+        keyedFolders.insert(id)
         listing.visit { entry in
           let file = (listing.path, entry.name)
           for key in entry.keys { keyedFiles[key, default: []].append(file) }
@@ -65,6 +71,14 @@ final class TaskIndex {
       }
     }
     return keyedFiles[key]?.map { $0.folder + "/" + $0.name } ?? []
+  }
+
+  private func keys(in listing: FolderListing, id: Int64) -> [Int64] {
+    if let known = folderKeys[id] { return known }
+    var keys: [Int64] = []
+    listing.visit { keys += $0.keys }
+    folderKeys[id] = keys
+    return keys
   }
 
   /// The files whose fields name the task with a key. An edit to any file can make it one, so all are checked.
@@ -108,6 +122,7 @@ final class TaskIndex {
     unchanged = [:]
     keyedFiles = [:]
     keyedFolders = []
+    folderKeys = [:]
     referringFiles = nil
   }
 
