@@ -36,7 +36,7 @@ async def tour(client, folder, env):
         return json.loads(result["content"][0]["text"])["error"]
 
     project = await call("create_project", name="App", description="x")
-    created = await call("create_task", projectId=project["projectId"], name="First", type="bug")
+    created = await call("create_task", project=project["name"], name="First", type="bug")
     assert (created["displayId"], created["branch"]) == (1, "main")
     assert await refusal("get_task", task={"displayId": 9}) == "TASK_NOT_FOUND"
 
@@ -55,10 +55,10 @@ async def tour(client, folder, env):
     assert (await call("release_task", task=1))["status"] == "ready-for-implementation"
     assert await call("claim_task", task=1, actor="other", fields=["assignee"]) == {"assignee": "other"}
 
-    await call("update_task", task={"displayId": 1}, priority="high", assignee="", labels=["x"])
+    await call("update_task", task=1, priority="high", assignee="", labels=["x"])
     await call("update_metadata", task=1, metadata={"ci.run": "7"})
     await call("add_comment", task=1, text="findable")
-    task = await call("get_task", task={"taskId": created["taskId"]})
+    task = await call("get_task", task=created["taskId"])
     assert (task["priority"], task["assignee"], task["metadata"]["ci.run"]) == ("high", None, "7")
 
     await asyncio.to_thread(subprocess.run, ["transit", "add", "outside", "-p", "Web"], cwd=folder, env=env, check=True)
@@ -70,7 +70,9 @@ async def tour(client, folder, env):
     assert [column["count"] for column in (await call("show_board"))["columns"]] == [1, 0, 0, 1, 0]
 
     await call("create_milestone", project="App", name="v1", dueDate="2030-01-01")
-    await call("update_task", task=1, milestone="v1", addItems=["a"], tick=[1], rank="top")
+    await call("update_task", task=1, milestone="v1", addItems=["a"], tick=[1])
+    # To keep the schemas short, they leave out some forms that are still taken.
+    assert not as_sent(await client.call_tool("update_task", {"task": {"displayId": 1}, "rank": "top"}))["isError"]
     assert (await call("update_milestone", milestone="v1", name="v2"))["progress"] == {"done": 0, "total": 1}
     assert [milestone["name"] for milestone in (await call("query_milestones"))["milestones"]] == ["v2"]
 
@@ -81,7 +83,17 @@ async def tour(client, folder, env):
     design, build = (await call("batch", items=plan))["results"]
     assert (await call("get_task", task=build["displayId"], fields=["blockedBy"])) == {"blockedBy": [design["taskId"]]}
 
-    assert (await call("sync"))["pushedCommits"] == 14
+    assert (await call("sync"))["pushedCommits"] == 15
+
+    await call("ask", task=2, question="Which?")
+    await call("answer", task=2, text="This one")
+    assert [each["text"] for each in (await call("get_task", task=2))["comments"]] == ["Which?", "This one"]
+    script = "echo broken > log.txt && transit attach 1 log.txt && git add log.txt && git commit -qm 'Log T-1'"
+    await asyncio.to_thread(subprocess.run, ["sh", "-c", script], cwd=folder, env=env, check=True, capture_output=True)
+    assert [task["displayId"] for task in (await call("why", path="log.txt"))["tasks"]] == [1]
+    attachment = as_sent(await client.call_tool("get_attachment", {"task": 1, "name": "log.txt"}))
+    assert not attachment["isError"] and "broken" in json.dumps(attachment["content"])
+    called.add("get_attachment")
     assert called == set(tools)
 
     page = as_sent(await client.read_resource(tools["show_board"]["_meta"]["ui"]["resourceUri"]))

@@ -95,7 +95,9 @@ def test_120_issues_come_in_once_and_many_closings_need_consent(ana, site):
     assert counts(sync(ana, "")) == [0, 0, 0]
     assert ana.sh("git for-each-ref") == refs
     assert site.relay.writes == []
-    assert all("since" in each.query for each in site.relay.requests if each.path.endswith(("/issues", "/comments")))
+    lists = [each.query for each in site.relay.requests if each.path.endswith(("/issues", "/comments"))]
+    # One asks only for the count of comments.
+    assert [query for query in lists if "since" not in query] == [{"limit": "1"}]
 
     ana.sh("transit done 1; transit bridge sync --yes; transit done $(seq 2 12)")
     assert "close or rewrite 11 issues" in ana.json("bridge sync")["hint"]

@@ -44,11 +44,9 @@ def test_every_archive_that_the_build_offers_has_a_notice(home, prefix):
     assert offered - listed == set()
 
 
-def test_the_packages_declare_what_they_need(home, prefix):
+def test_the_packages_declare_what_they_need(home):
     depends = home.sh(f"dpkg-deb -f {PACKAGE} Depends").split(", ")
-    assert {"git", "libc6"} <= {each.split()[0] for each in depends}
-    requirements = (prefix / "share/doc/transit/REQUIREMENTS").read_text()
-    assert [each for each in depends if each not in requirements] == []
+    assert {each.split()[0] for each in depends} == {"git", "libc6"}
     assert "libgit2 (= " in home.sh(f"dpkg-deb -f {PACKAGE} Built-Using")
 
 

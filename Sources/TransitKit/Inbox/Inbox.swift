@@ -24,7 +24,7 @@ struct Inbox {
       let view = try parts.reader.view()
       return try items(of: updated(InboxState(file: file), in: view), in: view)
     }
-    guard let lock = try FileLock(file + ".lock", patience: .seconds(120)) else {
+    guard let lock = try FileLock(file + "-lock", patience: .seconds(120)) else {
       throw TransitError(
         .repositoryBusy,
         "Another Transit command has been reading this inbox for two minutes. Let it end, and try again.")

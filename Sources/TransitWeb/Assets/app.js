@@ -45,7 +45,7 @@ import { button, drawBoard, drawTask, element, embedded } from "./board.js";
       const move = button("", target < index ? `← ${status}` : `${status} →`, () => {
         complaint.textContent = "";
         // The precondition keeps a card that was drawn long ago from undoing what an agent has done since.
-        callTool("update_task_status", { task: { taskId: task.taskId }, status, ifStatus: task.status })
+        callTool("update_task_status", { task: task.taskId, status, ifStatus: task.status })
           .catch(complain).then(refresh).then((result) => draw(result, true)).catch(complain);
       });
       move.dataset.status = status;
@@ -59,11 +59,11 @@ import { button, drawBoard, drawTask, element, embedded } from "./board.js";
     const data = verified(result).structuredContent;
     embedded.rules = (result._meta || {})["transit/rules"] || usualRules;
     if (data.columns) {
-      refresh = () => callTool("show_board", Object.assign({}, toolInput, { fields: undefined }));
+      refresh = () => callTool("show_board", Object.fromEntries(Object.entries(toolInput).filter(([key]) => key !== "fields")));
       if (!isWhole && toolInput.fields) return draw(await refresh(), true);
       return frame.replaceChildren(drawBoard(data, new Set(), addButtons));
     }
-    const task = data.taskId ? { taskId: data.taskId } : data.displayId || toolInput.task;
+    const task = data.taskId || data.displayId || toolInput.task;
     if (!task) return frame.replaceChildren(element("span", "faint", "Added the task."));
     refresh = () => callTool("get_task", { task });
     // The result of create_task names the task and no more, and a call can have asked for only some fields.
