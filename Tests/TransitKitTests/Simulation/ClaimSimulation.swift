@@ -153,9 +153,11 @@ struct ClaimSimulation {
     let summary = "by-\(name)-at-\(time)"
     let verb = random.pick(["renew", "renew", "release", "release", "move"])
     let wasValid = leases[task].map { $0.holder == name && $0.until ?? 0 > time } ?? false
+    // A new clone has no files of a shared board yet, so it cannot be asked for its words.
+    let usual = "ready-for-review"
+    let review = try change == .atStart ? ForeignWords.words[usual] ?? usual : agents[index].clone.word(for: usual)
     let (answer, wasHealthy) = try run(
-      "\(verb) \(task)"
-        + (verb == "move" ? " \(try agents[index].clone.word(for: "ready-for-review")) -m \(summary)" : ""), by: index)
+      "\(verb) \(task)" + (verb == "move" ? " \(review) -m \(summary)" : ""), by: index)
     // The command itself can bring the new workflow.
     guard answer?["error"] != "INVALID_STATUS" || change != .midway else { return count("words that had gone") }
     let isHolder = leases[task]?.holder == name
