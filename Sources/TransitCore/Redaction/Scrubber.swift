@@ -9,6 +9,8 @@ package struct Scrubber {
   /// What becomes of the attachments with some hashes: other content, or with nil none.
   package var attachments: [String: (hash: String, size: Int)?] = [:]
   private var digests: [String: String] = [:]
+  /// The same for the marks of lines.
+  private var marks: [String: String] = [:]
 
   /// Their values are ids, dates and fixed words, in which a secret can be only by chance.
   private static let fixedKeys = Set(
@@ -54,8 +56,9 @@ package struct Scrubber {
 
   package mutating func scrubbed(_ record: AnyRecord) throws -> AnyRecord {
     let stored = record.record.storedInFile
-    let new = withNewDigests(.object(scrubbed(fields: stored, of: record.kind)))
-    guard let object = new.object, object != stored else { return record }
+    // This finds the digests, so it must have ended before they are read.
+    let fields = scrubbed(fields: stored, of: record.kind)
+    guard let object = withNewDigests(.object(fields)).object, object != stored else { return record }
     do { return try record.replacingValues(with: object) } catch {
       throw TransitError.invalid(
         "Without that text \(record.title) could not be read: \(error.cause). Give more of the text.")
@@ -110,6 +113,13 @@ package struct Scrubber {
     for case (let old, let new?) in [(value, new)] + (StoredField.key(key).isSet ? items : []) where old != new {
       digests[Tag(of: old).description] = Tag(of: new).description
     }
+    if StoredField.key(key).isProse, new != value {
+      let (before, after) = ((value.array ?? []).compactMap(\.string), (new.array ?? []).compactMap(\.string))
+      let come = AddedLines.subtracting(before, from: after)
+      for (index, line) in AddedLines.subtracting(after, from: before).enumerated() {
+        marks[AddedLines.mark(of: line)] = AddedLines.mark(of: come.dropFirst(index).first ?? Secret.mark)
+      }
+    }
     return new
   }
 
@@ -156,10 +166,39 @@ package struct Scrubber {
     }
     if let items = json.array { return .array(items.map { withNewDigests($0, isInStamp: isInStamp) }) }
     guard isInStamp, let stamp = json.string else { return json }
-    let words = stamp.utf8.split { !$0.isASCIIAlphanumeric }.map { String(bytes: $0) }
-    return .string(
-      words.reduce(stamp) { stamp, word in digests[word].map { stamp.replacing(word, with: $0) } ?? stamp })
+    let tags = stamp.utf8.split { !$0.isASCIIAlphanumeric }.map { String(bytes: $0) }
+    let words = tags.reduce(stamp) { stamp, tag in digests[tag].map { stamp.replacing(tag, with: $0) } ?? stamp }
+      .pieces(separatedBy: " ")
+    return .string(words.map(withNewMarks).joined(separator: " "))
   }
+
+  private func withNewMarks(_ word: String) -> String {
+    guard let (id, rest) = word.cut(at: "+"), !id.isEmpty, let lines = AddedLines(spelled: "+" + rest[...]) else {
+      return word
+    }
+    return id + "+" + lines.marks.map { marks[$0] ?? $0 }.sorted().joined()
+  }
+}
+
+extension AnyRecord {
+  /// A merge of some sides, without the text that one of them has had taken out since their ancestor.
+  func keepingRedactions(of sides: [AnyRecord], since base: AnyRecord?) throws -> AnyRecord {
+    guard let base else { return self }
+    let secrets = try sides.flatMap { side in
+      try Set(Secret.all(in: .object(base.record.stored), markedIn: .object(side.record.stored))).filter { secret in
+        var scrubber = Scrubber([secret])
+        return try scrubber.scrubbed(side).isIdentical(to: side)
+      }
+    }
+    guard !secrets.isEmpty else { return self }
+    var scrubber = Scrubber(secrets.longestFirst)
+    return try scrubber.scrubbed(self)
+  }
+}
+
+extension Collection<Secret> {
+  /// One may be a part of another.
+  package var longestFirst: [Secret] { sorted { ($1.text.count, $0.text) < ($0.text.count, $1.text) } }
 }
 
 extension Secret {

@@ -67,6 +67,14 @@ struct RecordFields {
   /// Whether a field's stamp is that of the value above it.
   func isStamped(_ field: StoredField) -> Bool { stamp(of: field)?.digest == Tag(of: values[field]) }
 
+  /// The ids of the stamped writes and additions that gave the fields their values.
+  var writeIDs: Set<Tag> {
+    Set(
+      stamps.entries.keys.flatMap { field in
+        isSet(field) ? self[set: field].stampedAdditions : stamp(of: field).map { $0.isImplied ? [] : [$0.id] } ?? []
+      })
+  }
+
   mutating func copy(_ field: StoredField, from other: RecordFields) {
     values[field] = other.values[field]
     losers[field.name] = other.losers[field.name]

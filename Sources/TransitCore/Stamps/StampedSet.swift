@@ -16,6 +16,8 @@ struct StampedSet: Equatable {
 
   var items: Set<JSON> { Set(additions.map(\.item)) }
 
+  var stampedAdditions: [Tag] { additions.filter { $0.id != impliedID(of: $0.item) }.map(\.id) }
+
   /// Reads a field. What its stamp does not account for was there from the start, or is a hand edit.
   init(items: [JSON], stamp: String?) {
     var stamped: [Tag: [Tag]] = [:]

@@ -40,7 +40,7 @@ final class NewTasksPush {
     } catch let error as TransportError where error.kind == .refused {
       // The counter may still be open to a user who may not push to the board.
     } catch let error as TransportError where error.mayHaveArrived {
-      // A second copy would count as never published, and so would bring back whatever is purged from the first.
+      // Otherwise the write would be committed and published a second time.
       guard let now = try? board.remote.fetch(), try transactor.context.store.git.isAncestor(commit, of: now) else {
         throw error
       }

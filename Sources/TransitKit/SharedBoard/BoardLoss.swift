@@ -13,17 +13,20 @@ struct BoardLoss {
   private let commits: [ObjectID]
   /// The commits that have taken their place, newest first, if a redaction has made those.
   private var copies: [Commit] = []
+  private let unanswered: RedactedCopies
   private let repository: Repository
 
   private static let trailer = "Transit-Restores: "
   private static let mostShown = 5
 
   /// Nil if nothing is lost, or the clone's board at `head` has let go of it too.
-  init?(since seen: ObjectID?, at tip: ObjectID?, under head: ObjectID, in repository: Repository) throws {
-    guard let seen, seen != tip else { return nil }
+  init?(since known: ObjectID?, at tip: ObjectID?, under head: ObjectID, in repository: Repository) throws {
+    guard known != tip else { return nil }
+    unanswered = try RedactedCopies(of: head, beyond: known, under: tip, in: repository)
+    guard let seen = unanswered.lastPublished ?? known else { return nil }
     commits = try repository.commits(in: seen, notIn: tip.map { [$0] } ?? [])
-    guard !commits.isEmpty, try repository.isAncestor(seen, of: head) else { return nil }
-    if let tip, try Self.wasRestored(seen, under: tip, in: repository) { return nil }
+    guard !commits.isEmpty || !unanswered.copies.isEmpty, try repository.isAncestor(seen, of: head) else { return nil }
+    if let tip, unanswered.copies.isEmpty, try Self.wasRestored(seen, under: tip, in: repository) { return nil }
     self.seen = seen
     self.tip = tip
     self.repository = repository
@@ -53,8 +56,9 @@ struct BoardLoss {
     }
     var twins = Dictionary(grouping: copies, by: \.author)
     var found: Set<Secret> = []
-    for original in try commits.reversed().map(objects.commit) {
-      guard let copy = twins[original.author]?.popLast() else { continue }
+    let originals = commits.reversed() + Set(unanswered.copies.keys).subtracting(commits)
+    for original in try originals.map(objects.commit) {
+      guard let copy = unanswered.copies[original.id] ?? twins[original.author]?.popLast() else { continue }
       let (before, after) = (try attachedTexts(of: original), try attachedTexts(of: copy))
       for old in before.subtracting(after) {
         for new in after.subtracting(before) {
@@ -68,7 +72,7 @@ struct BoardLoss {
         found.formUnion(marked[name].map { Secret.all(in: old, markedIn: $0) } ?? [])
       }
     }
-    return found.sorted { ($1.text.count, $0.text) < ($0.text.count, $1.text) }
+    return found.longestFirst
   }
 
   /// Restored commits that had to be replayed have other names, so a note lists their old ones for every other clone.

@@ -82,7 +82,8 @@ import TransitSystem
 
   @Test func aNewTaskWhosePushIsNotAnsweredIsNotPublishedTwice() throws {
     let a = try publishing(metered(.shared))
-    try sandbox.remote.script("hooks/post-receive", "rm hooks/post-receive; kill -9 $PPID")
+    try sandbox.remote.script(
+      "hooks/reference-transaction", "if [ $1 = committed ] && grep -q transit-tasks; then rm $0; kill -9 $PPID; fi")
     #expect(try a.json("add three")["displayId"] == 3)
     #expect(try a.sh("git rev-parse refs/transit/tasks") == a.remoteBoard)
   }

@@ -51,6 +51,19 @@ import TransitSystem
     #expect(authors[0] == "Guest" && authors[1] != "Guest")
   }
 
+  @Test func noStampCanConfirmAGuess() throws {
+    func stamps(of secret: String) throws -> String {
+      let ann = try Colleagues().ann
+      try ann.sh(
+        "transit edit 1 --name 'a \(secret)' -d 'b\nc \(secret)' --label \(secret) && transit redact \(secret) --yes")
+      // A write's id and time are left out, and so is its record's id.
+      let hashes = #"s/(": ")[0-9a-z]{7}([^ ]*) [^ ]*/\1\2/; s/:[0-9a-z]{7}//; s/#.*//"#
+      return try ann.sh("git grep -h @stamp refs/transit/tasks | sed -E \(hashes.shellWord)")
+    }
+    let first = try stamps(of: "hunter2secret")
+    #expect(try first.lines.count == 3 && first == stamps(of: "another3secret"))
+  }
+
   @Test func aSecretThatWasNeverPublishedStaysSo() throws {
     let team = try Colleagues()
     try team.ann.sh("transit comment 1 hunter2secret && transit comment 1 'The hunt…'")
@@ -75,6 +88,59 @@ import TransitSystem
       #expect(try clone.json("search hunter2secret --all") == [])
     }
     #expect(try !team.ann.attempt("transit undo").succeeded)
+  }
+
+  @Test(arguments: [
+    "comment 1 'It is hunter2secret'", "edit 1 --name 'It is hunter2secret'", "add 'It is hunter2secret'",
+    "edit 1 --label hunter2secret", "attach 1 - --name env.txt",
+  ])
+  func aPushThatGotNoAnswerDoesNotBringItBack(change: String) throws {
+    let team = try Colleagues()
+    try team.sandbox.remote.script(
+      "hooks/reference-transaction",
+      "if [ $1 = committed ] && grep -q transit-tasks; then rm $0; mv HEAD HEAD.off; kill -9 $PPID; fi")
+    let lost = try team.bob.setting(["HARNESS_BACKGROUND": "on"]).attempt(
+      "transit \(change) --wait", input: "pw=hunter2secret")
+    try team.bob.settle()
+    try team.bob.sh("mv ../remote.git/HEAD.off ../remote.git/HEAD && transit comment 2 later --offline")
+    #expect(try !lost.succeeded && mentions(in: team.sandbox.remote) != "0")
+    try team.ann.sh("transit redact hunter2secret --yes")
+    #expect(try team.bob.json("sync")["error"] == "NEEDS_GIT")
+    try team.bob.sh("transit sync --accept")
+    try team.exchange()
+    for clone in [team.sandbox.remote, team.ann, team.bob] { #expect(try mentions(in: clone) == "0") }
+    #expect(try team.ann.notes(on: 2) == ["later"] && team.bob.sh("transit check >&2") == "")
+  }
+
+  @Test func anEditThatLostItsRaceToARedactionIsPublished() throws {
+    let team = try Colleagues()
+    try team.bob.sh("transit edit 1 --name 'Bob has it'")
+    try team.ann.sh("transit edit 1 -d 'It is hunter2secret' && transit sync && transit redact hunter2secret --yes")
+    try team.exchange()
+    #expect(try team.ann.task(1).name == "Bob has it" && team.bob.task(1).description == "It is [redacted]")
+  }
+
+  @Test(arguments: [-60, 60]) func besideTheCodeAMergeDoesNotBringItBack(lead: Int) throws {
+    let a = try Colleagues(.branch).ann
+    try a.at(0).sh(
+      "transit edit 1 --name 'Use hunter2secret' -d 'Log in.\nIt is hunter2secret, for now.' && git branch other")
+    try a.at(100).sh("transit redact hunter2secret && transit edit 1 --item Rotate && git switch -q other")
+    try a.at(100 + lead).sh(
+      "transit edit 1 --name 'Drop hunter2secret' -d 'Log in.\nIt was hunter2secret.' --label hunter2secret")
+    try a.sh("git switch -q main && git merge -q --no-edit other || transit resolve")
+    #expect(try a.sh("grep -rh hunter2 .transit; transit check >&2") == "")
+    #expect(
+      try a.task(1).name == (lead > 0 ? "Drop [redacted]" : "Use [redacted]") && a.task(1).labels == ["[redacted]"])
+  }
+
+  @Test func aMarkThatIsTypedTakesOutNothingElse() throws {
+    let team = try Colleagues(.branch)
+    try team.ann.sh("transit edit 1 --name 'Call Joanna' -d 'Ask Joanna first'")
+    try team.exchange()
+    try team.ann.sh("transit edit 1 -d 'Ask [redacted] first'")
+    try team.bob.sh("transit edit 1 --assignee Joanna")
+    try team.exchange()
+    #expect(try team.ann.task(1).name == "Call Joanna" && team.ann.task(1).assignee == "Joanna")
   }
 
   @Test func anAttachmentGoesWithItsContent() throws {
