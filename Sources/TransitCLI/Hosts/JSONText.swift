@@ -154,6 +154,6 @@ struct JSONText {
 extension [UInt8] {
   /// How the file's lines end.
   var lineEnd: String {
-    firstIndex(of: .lineFeed).map { $0 > 0 && self[$0 - 1] == .carriageReturn } == true ? "\r\n" : "\n"
+    prefix { $0 != .lineFeed }.last == .carriageReturn ? "\r\n" : "\n"
   }
 }

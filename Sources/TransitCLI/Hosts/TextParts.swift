@@ -71,6 +71,9 @@ struct ServerTable: FilePart {
       "[\(Self.name)]", #"command = "transit""#, #"args = ["mcp"]"#,
       #"env_vars = ["SSH_AUTH_SOCK", "TRANSIT_ACTOR", "TRANSIT_TASK"]"#,
     ])
+    guard isIn(lines.bytes) else {
+      throw ParseError(line: (keys(in: lines).last?.line ?? 0) + 1, "a text in three quotes is never closed")
+    }
     return lines.bytes
   }
 

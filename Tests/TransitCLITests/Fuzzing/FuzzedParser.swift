@@ -10,7 +10,9 @@ struct FuzzedParser: Sendable, CustomStringConvertible {
 
   var description: String { name }
 
-  static let all = [records, words, queries, exports, documents, terminalInput, messages]
+  static let all = [
+    records, merges, workflows, exchanges, words, queries, exports, documents, hostFiles, terminalInput, messages,
+  ]
 
   /// The bytes of a file, by its path from the root of the package.
   static func file(_ path: String) throws -> [UInt8] {

@@ -1,3 +1,5 @@
+import TransitWeb
+
 @testable import TransitCore
 @testable import TransitKit
 
@@ -43,13 +45,20 @@ extension FuzzedParser {
 
   static let documents = FuzzedParser(name: "documents") {
     let plan = "Fixes T-4 and BACK-2.\n\n- [ ] one\n  1. [x] two\n> - [ ] quoted\n```\n- [ ] code\n```\n"
-    return [try fixture("backlog/tasks/back-1.md"), plan.bytes]
+    let markup =
+      "h1. A\n*b* {code:c}d{code} [e|f] [~g]\n||h||\n<ul><li><a href=\"i\">j &amp; &#x41;</a></ul><pre>k</pre>"
+    return [try fixture("backlog/tasks/back-1.md"), plan.bytes, markup.bytes]
   } check: { bytes in
     let text = String(bytes: TextEncoding.utf8(bytes))
     let fields = FrontMatter(document: text)?.fields ?? []
     try promise("every key of front matter has a name", fields.allSatisfy { !$0.key.isEmpty })
     for mention in Mentions.all(in: text) {
       try promise("a mention names a task", (try? TaskReference(parsing: mention.task.description)) == mention.task)
+    }
+
+    for markdown in [text, WikiMarkup(people: ["g": "G"]).markdown(text), HTMLText.markdown(text)] {
+      let page = MarkdownNode.json(of: markdown)
+      try promise("a page's text is JSON", (try? JSON(parsing: page.line())) != nil)
     }
 
     var checklist = Checklist(in: text)

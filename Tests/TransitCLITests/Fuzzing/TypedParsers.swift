@@ -2,6 +2,7 @@ import TransitTerminal
 
 @testable import TransitCore
 @testable import TransitKit
+@testable import TransitWeb
 
 /// The parsers of what a person types.
 extension FuzzedParser {
@@ -10,7 +11,10 @@ extension FuzzedParser {
       "2026-02-08T10:30:00.120+01:00", "2026-W06-7", "2026039T1030", "22/Sep/25 9:26 AM",
       "Mon Feb 06 2023 05:00:00 GMT+0000 (GMT)", "45000.5", "7d", "+2w", "friday",
     ]
-    return (dates + ["T-42", "BACK-2.1", "91c2d7aa", "#3b82f6", "30m"]).map(\.bytes)
+    return
+      (dates + [
+        "T-42", "BACK-2.1", "91c2d7aa", "#3b82f6", "30m", "1.5", "[::ffff:10.0.0.1]", "https://tasks.example:443/",
+      ]).map(\.bytes)
   } check: { bytes in
     let text = String(bytes: bytes)
     let imported = try? DateReader(order: nil, samples: [text]).read(text)
@@ -25,6 +29,11 @@ extension FuzzedParser {
     }
     if let lease = try? ClaimOptions.lease(parsing: text) { try promise("a lease is not negative", lease >= .zero) }
     if let color = ProjectColor(text) { try promise("a colour has six digits", color.description.utf8.count == 7) }
+    if let amount = Amount(text) {
+      try promise("an amount survives being written", Amount(amount.description) == amount)
+    }
+    if let address = IPAddress(text) { try promise("an address has one spelling", IPAddress(address.host) == address) }
+    if let url = try? PublicAddress(parsing: text) { try promise("an origin has no path", !url.host.contains("/")) }
     let slug = StorePath.slug(text, fallback: "x").utf8
     try promise("a file name is plain", slug.allSatisfy { $0.isASCIIAlphanumeric || $0 == UInt8(ascii: "-") })
   }
