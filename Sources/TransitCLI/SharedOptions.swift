@@ -27,13 +27,17 @@ enum Filters {
   static let options =
     [.all] + TaskField.filters.map(\.filterOption) + [mine, since, ready, blocked, overdue, sort, .limit]
 
+  /// For a command that leaves nothing out unasked.
+  static let ofEveryTask =
+    [Option("all", short: "a", "The default: ended tasks and archived projects count")] + options.dropFirst()
+  /// For a command that takes only ready tasks.
+  static let ofReadyTasks =
+    [Option("all", short: "a", "Include archived projects")] + options.dropFirst().filter { $0.name != blocked.name }
+
   static func query(_ call: Invocation, includingAll: Bool = false, onlyReady: Bool = false) throws -> TaskQuery {
     let isReady = onlyReady || call.has(ready)
     guard !(isReady && call.has(blocked)) else {
-      throw call.arguments.failure(
-        onlyReady
-          ? "A blocked task is never offered. Leave out --blocked." : "No task is both --ready and --blocked. Give one."
-      )
+      throw call.arguments.failure("No task is both --ready and --blocked. Give one.")
     }
     var query = isReady ? TaskQuery.ready() : TaskQuery()
     query.includesAll = includingAll || call.has(.all)

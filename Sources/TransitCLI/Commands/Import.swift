@@ -59,7 +59,7 @@ extension Command {
     name: "export", summary: "Print every task as JSON, CSV or Markdown",
     details:
       "It takes the query and the filters of list. Importing the JSON into an empty store gives back the same files.",
-    operands: [.query], options: [exportFormat] + Filters.options, example: "export --format csv > tasks.csv"
+    operands: [.query], options: [exportFormat] + Filters.ofEveryTask, example: "export --format csv > tasks.csv"
   ) { call in
     let query = try Filters.query(call, includingAll: true)
     let kind = try call.choice(exportFormat).flatMap(ExportFormat.Kind.init(rawValue:)) ?? .json

@@ -31,7 +31,8 @@ extension Command {
     details:
       "It looks in the numbers, names, descriptions, labels, metadata and comments of all tasks, ended ones too. "
       + "Every word must start a word there; case and accents do not count.",
-    operands: [Operand(name: "WORDS", count: 1...Int.max)], options: Filters.options + [quiet, .branches], pages: true,
+    operands: [Operand(name: "WORDS", count: 1...Int.max)], options: Filters.ofEveryTask + [quiet, .branches],
+    pages: true,
     example: "search login redirect"
   ) { call in
     let words = call.operands.joined(separator: " ")

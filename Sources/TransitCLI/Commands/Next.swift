@@ -13,7 +13,7 @@ extension Command {
       + "one with active subtasks, one whose ancestor is blocked, deferred or has ended, and one that the default branch has blocked, taken or ended. "
       + "With --claim it takes nothing that a gate would refuse, or that would put a column over its limit. With none, it says why and still succeeds.\n\n"
       + "It takes the query and the filters of list. With --claim it asks the remote, where the first claim wins; without, only a fresh clone does, once.",
-    operands: [.query], options: [claiming, resume, .lease, .waitFor, .strict] + Filters.options, writes: true,
+    operands: [.query], options: [claiming, resume, .lease, .waitFor, .strict] + Filters.ofReadyTasks, writes: true,
     example: "next --claim --lease 30m --as builder"
   ) { call in
     let query = try Filters.query(call, onlyReady: true)

@@ -22,7 +22,7 @@ extension Command {
       + "It pushes no code, and keeps a worktree that has uncommitted work. It takes the query and the filters of list.",
     operands: [.query],
     options: [jobs, timeout, lease, .waitFor, worktrees, attempts]
-      + Filters.options.filter { $0.name != attempts.name }, runsProgram: true,
+      + Filters.ofReadyTasks.filter { $0.name != attempts.name }, runsProgram: true,
     writes: true,
     example: "run --jobs 4 --timeout 30m -- ./agent.sh"
   ) { call in

@@ -14,14 +14,16 @@ package struct Settings {
 
   package var syncs: Bool { self[.sync].flatMap(GitConfig.flag(from:)) == true }
   package var commits: Bool { self[.autoCommit].flatMap(GitConfig.flag(from:)) == true }
-  package var timeout: Duration { .seconds(self[.timeout].flatMap { Double($0) } ?? 0) }
+  package var timeout: Duration { .seconds(seconds(.timeout)) }
 
   /// For a command that is of no use without the remote's answer.
   var longTimeout: Duration { config[Setting.timeout.key] == nil ? .seconds(30) : timeout }
 
   var attempts: Int { self[.attempts].flatMap { Int($0) } ?? 0 }
-  var pushInterval: Duration { .seconds(min(self[.pushInterval].flatMap { Int($0) } ?? 0, 120)) }
-  var refreshSeconds: Int { self[.refresh].flatMap { Int($0) } ?? 0 }
+  var pushInterval: Duration { .seconds(min(seconds(.pushInterval), 120)) }
+  var refreshSeconds: Int { Int(min(seconds(.refresh), 1e12)) }
+
+  private func seconds(_ setting: Setting) -> Double { self[setting].flatMap(Setting.seconds) ?? 0 }
 
   /// The remote to use: the configured one, else `preferred` if it exists, else `origin`, else the only one.
   package func remote(preferring preferred: String?) throws(TransitError) -> String? {
@@ -64,13 +66,19 @@ package struct Settings {
 }
 
 extension Setting {
+  /// A number of seconds, or a time with a unit.
+  fileprivate static func seconds(in value: String) -> Double? {
+    Double(value) ?? value.trimmed.nonEmpty.flatMap { try? ClaimOptions.lease(parsing: $0) / .seconds(1) }
+  }
+
   /// Refuses a value that the setting cannot take.
   package func verify(_ value: String) throws(TransitError) {
     let expected: String? =
       switch kind {
       case .flag: GitConfig.flag(from: value) == nil ? "true or false" : nil
-      case .seconds: Double(value).map { $0 > 0 && $0 <= 3600 } == true ? nil : "a number of seconds, up to 3600"
-      case .interval: Int(value).map { $0 >= 0 } == true ? nil : "a whole number of seconds"
+      case .seconds:
+        Self.seconds(in: value).map { $0 > 0 && $0 <= 3600 } == true ? nil : "a time such as 5, 30s or 2m, up to 1h"
+      case .interval: Self.seconds(in: value).map { $0 >= 0 } == true ? nil : "a time such as 60, 90s or 5m"
       case .count: Int(value).map { $0 >= 0 } == true ? nil : "a whole number"
       case .lease: (try? ClaimOptions.lease(parsing: value)) == nil ? "a time such as 90s, 30m, 2h or 1d" : nil
       case .line: value.contains(where: \.isNewline) ? "one line" : nil
