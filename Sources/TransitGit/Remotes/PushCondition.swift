@@ -36,11 +36,13 @@ package struct PushCondition {
       """#
     let bytes = Array(script.utf8)
     if (try? Files.read(hook)) != bytes {
-      try? Files.createFolder(hook.parentPath)
-      try? Files.replace(hook, with: bytes, via: "\(hook).\(UInt64.random(in: .min ... .max))")
+      do {
+        try Files.createFolder(hook.parentPath)
+        try Files.replace(hook, with: bytes, via: "\(hook).\(UInt64.random(in: .min ... .max))")
+      } catch { return false }
       chmod(hook, 0o755)
     }
-    return (try? Files.read(hook)) == bytes && access(hook, X_OK) == 0
+    return access(hook, X_OK) == 0
   }
 
   private static func hook(in repository: Repository) -> String {

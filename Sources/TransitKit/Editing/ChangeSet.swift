@@ -94,7 +94,7 @@ package final class ChangeSet {
   var remarks: [Message] = []
   /// The project that was added because there was none.
   package internal(set) var firstProject: Project?
-  /// What the files say of subtasks and ranks, as far as it has been asked.
+  /// What the files say of subtasks, as far as it has been asked.
   var storedSubtasks: [RecordID: [RecordID]] = [:]
   var knownIndex: DraftIndex?
   /// For a few blockers: the tasks that each waits for, and how many touches there had been when that was so.

@@ -159,6 +159,12 @@ struct SourceContent {
   /// What tells it from other lists that may use the same ids and titles: a workbook's later sheet, or a document's name.
   var listName: String?
 
+  /// The fields of a record of JSON. Nil if it is no object, which is noted.
+  mutating func fields(of record: JSON, at place: String) -> LooseFields? {
+    if record.object == nil { invalid.append((place, "expected an object, found \(record.kindName)")) }
+    return record.object.map(LooseFields.init)
+  }
+
   /// Takes out the words that stand for no value, and takes in the sprints that are named among the rest.
   mutating func tidy(from format: ImportFormat) {
     // On a forge or in Trello, a name is someone's choice.

@@ -77,8 +77,7 @@ extension StoreView {
 
   /// How far the tasks of each milestone have got.
   package func milestoneProgress() throws -> [RecordID: TaskProgress] {
-    guard !projects.milestones.isEmpty else { return [:] }
-    return try source.summaries(.all).reduce(into: [:]) { progress, task in
+    try members(of: projects.milestones).values.joined().reduce(into: [:]) { progress, task in
       if let milestone = task.milestoneID { progress[milestone, default: TaskProgress()].count(task.status) }
     }
   }

@@ -12,11 +12,7 @@ enum AsanaReader {
   static func read(_ tasks: [JSON], under parent: SourceItem? = nil, into content: inout SourceContent) {
     for task in tasks {
       let place = "task \(content.items.count + content.invalid.count + 1)"
-      guard let object = task.object else {
-        content.invalid.append((place, "expected an object, found \(task.kindName)"))
-        continue
-      }
-      var fields = LooseFields(object)
+      guard var fields = content.fields(of: task, at: place) else { continue }
       var item = SourceItem(at: place)
       read(&fields, into: &item)
       item.infer(project: parent?.project)

@@ -80,12 +80,9 @@ struct JSONReader {
     guard content.invalid.count < Self.mostBadRecords || !content.items.isEmpty else {
       throw Self.unknownFormat(line: line)
     }
-    guard let object = value.object else {
-      return content.invalid.append(("line \(line)", "expected an object, found \(value.kindName)"))
-    }
+    guard var fields = content.fields(of: value, at: "line \(line)"), let object = value.object else { return }
     guard let known = format ?? JSONOutline(object).format else { throw Self.unknownFormat(line: line) }
     format = known
-    var fields = LooseFields(object)
     var item = SourceItem(at: "line \(line)")
     let reason: String?
     switch known {

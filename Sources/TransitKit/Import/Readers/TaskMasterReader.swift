@@ -24,11 +24,7 @@ struct TaskMasterReader {
     for (index, task) in tasks.enumerated() {
       let position = parent.map { "subtask \(index + 1) of task \($0)" } ?? "task \(index + 1)"
       let place = "\(position) under \(tag.quoted)"
-      guard let object = task.object else {
-        content.invalid.append((place, "expected an object, found \(task.kindName)"))
-        continue
-      }
-      var fields = LooseFields(object)
+      guard var fields = content.fields(of: task, at: place) else { continue }
       var item = SourceItem(at: place)
       let id = fields.take("id").plainText.map(fullID)
       item.id = id.map(name)

@@ -38,11 +38,7 @@ struct TrelloReader {
 
   func read(into content: inout SourceContent) {
     for (index, card) in board["cards"].items.enumerated() {
-      guard let object = card.object else {
-        content.invalid.append(("card \(index + 1)", "expected an object, found \(card.kindName)"))
-        continue
-      }
-      var fields = LooseFields(object)
+      guard var fields = content.fields(of: card, at: "card \(index + 1)") else { continue }
       var item = SourceItem(at: "card \(content.items.count + 1)")
       read(&fields, into: &item)
       readStatus(&fields, into: &item)

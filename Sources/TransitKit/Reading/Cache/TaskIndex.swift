@@ -18,7 +18,7 @@ final class TaskIndex {
   /// The files of the listings in `keyedFolders`, by lookup key.
   private var keyedFiles: [Int64: [(folder: String, name: String)]] = [:]
   private var keyedFolders: Set<Int64> = []
-  private var folderKeys: [Int64: [Int64]] = [:]
+  private var folderKeys: [Int64: Set<Int64>] = [:]
   private var lookups = 0
 
   /// The paths of the files that name a task, by its key.
@@ -73,10 +73,8 @@ final class TaskIndex {
     return keyedFiles[key]?.map { $0.folder + "/" + $0.name } ?? []
   }
 
-  private func keys(in listing: FolderListing, id: Int64) -> [Int64] {
-    if let known = folderKeys[id] { return known }
-    var keys: [Int64] = []
-    listing.visit { keys += $0.keys }
+  private func keys(in listing: FolderListing, id: Int64) -> Set<Int64> {
+    let keys = folderKeys[id] ?? listing.keys
     folderKeys[id] = keys
     return keys
   }
