@@ -12,11 +12,12 @@ ESLINT := NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslin
 QUICKLY = HARNESS="$(CURDIR)/$(RELEASE)/release/transit-harness" SANDBOXES="$$(Scripts/memory-folder)"
 VENV := .build/venv
 OLD_MCP_VENV := .build/venv-old-mcp
+EXAMPLES := .build/examples
 INSTALLED := bin/transit bin/git-transit share/man/man1/transit.1 share/man/man1/git-transit.1 \
 	share/bash-completion/completions/transit share/bash-completion/completions/git-transit \
 	share/zsh/site-functions/_transit share/fish/vendor_completions.d/transit.fish
 
-.PHONY: build packages test-packages test-build harness demo test test-integration lint format docs api-docs \
+.PHONY: build packages test-packages test-build harness demo test integration-tools test-integration lint format docs api-docs \
 	bench soak mutants fuzz asan install uninstall dist clean
 
 build: packages
@@ -33,7 +34,7 @@ test-packages: packages
 	@Scripts/need bubblewrap openssh-client procps strace taskwarrior jq
 
 test-build: test-packages
-	swift build --build-tests $(STRICT)
+	swift build --build-tests $(STRICT) $(if $(CI),--disable-index-store)
 
 harness: build
 	$(BUILD_RELEASE) --product transit-harness
@@ -41,10 +42,17 @@ harness: build
 test: test-build $(if $(OPTIMIZED),harness)
 	$(if $(OPTIMIZED),$(QUICKLY)) swift test --skip-build --disable-xctest
 
-test-integration: dist $(VENV)/ready $(OLD_MCP_VENV)/ready
-	@Scripts/need chromium fonts-dejavu-core jq zsh fish man-db curl systemd patchelf pipx ruby
+# All that the integration tests need besides the release build.
+integration-tools: packages $(VENV)/ready $(OLD_MCP_VENV)/ready $(EXAMPLES)/ready
+	@Scripts/need chromium fonts-dejavu-core jq zsh fish man-db curl systemd patchelf pipx ruby python3-wheel perl
 	@Scripts/fetch-servers .build/tools
-	$(VENV)/bin/pytest -q -p no:cacheprovider -n 3 --dist loadfile Tests/Integration
+	@Scripts/fetch-sysroot .build/tools/sysroot > /dev/null
+
+test-integration: integration-tools dist
+	$(VENV)/bin/pytest -q -p no:cacheprovider -n 4 --dist loadfile --durations=15 Tests/Integration
+
+$(EXAMPLES)/ready: Package.swift $(shell find Sources $(wildcard Examples/*/Sources Examples/*/Package.swift) -type f) | packages
+	Scripts/build-examples $(@D)
 
 $(VENV)/ready: Tests/Integration/requirements.txt
 $(OLD_MCP_VENV)/ready: Tests/Integration/requirements-old-mcp.txt

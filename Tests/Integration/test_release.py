@@ -1,12 +1,12 @@
 """What is shipped: the installation, the examples and the library as a dependency."""
 
 import itertools
-import os
 import re
 import subprocess
 
-import pytest
-from conftest import ROOT, Clone
+from conftest import ROOT
+
+EXAMPLES = ROOT / ".build" / "examples"
 
 
 def test_install_and_uninstall(home):
@@ -54,32 +54,13 @@ def test_a_team_on_a_protected_main(home):
     assert output.endswith("main\nKeep the query string after login (#1)\n\nlogin.txt\nStart the site")
 
 
-@pytest.fixture(scope="module")
-def build_example(tmp_path_factory):
-    """Builds an example package against a repository that holds the working tree, and returns its executable."""
-    folder = tmp_path_factory.mktemp("examples")
-    shell = Clone(folder, {"HOME": str(folder), "PATH": "/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM": "1"})
-    shell.sh(f"mkdir transit client; cp -r {ROOT}/{{Package.swift,Sources,Tests}} transit")
-    shell.sh("cd transit; git init -q -b main; git add .; git -c user.name=T -c user.email=t@example.com commit -qm x")
-    env = os.environ | {"TRANSIT_URL": f"file://{folder}/transit"}
-
-    def build(name):
-        # The examples take turns in one folder, so that the library is compiled once.
-        shell.sh(f"rm -rf client/Sources; cp -r {ROOT}/Examples/{name}/{{Package.swift,Sources}} client")
-        subprocess.run(["swift", "build", "--disable-dependency-cache"], cwd=folder / "client", env=env, check=True)
-        return folder / "client/.build/debug" / name
-
-    return build
-
-
-def test_another_package_embeds_the_library(repo, build_example):
-    embed = build_example("embed")
+def test_another_package_embeds_the_library(repo):
     repo.sh("transit project edit Web --name Website; transit sync")
-    assert repo.sh(f"{embed} .") == "T-1 in-progress Fix login redirect\npushed 2 commits"
+    assert repo.sh(f"{EXAMPLES}/embed .") == "T-1 in-progress Fix login redirect\npushed 2 commits"
 
 
-def test_the_live_board_follows_another_process(repo, build_example):
-    command = ["timeout", "120", build_example("live-board"), repo.path]
+def test_the_live_board_follows_another_process(repo):
+    command = ["timeout", "120", EXAMPLES / "live-board", repo.path]
     with subprocess.Popen(command, env=repo.env, stdout=subprocess.PIPE, text=True) as board:
 
         def screen_up_to(last_line):
