@@ -24,7 +24,7 @@ package struct RecordMerge {
     var merge = RecordMerge(base: base?.record, ours: ours.record, theirs: theirs.record)
     merge.run()
     let merged = try ours.replacingValues(with: merge.result.stored, alsoLaidOutAs: theirs.record.layout)
-      .replacingStamps(with: merge.result.stamps).keepingRedactions(of: [ours, theirs], since: base)
+      .replacingStamps(with: merge.result.stamps)
     guard let task = merged.task, let ourTask = ours.task, let theirTask = theirs.task,
       let settlement = ImportBesideLink(base: base?.task, ours: ourTask, theirs: theirTask)
     else { return merged }

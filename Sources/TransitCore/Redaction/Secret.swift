@@ -88,8 +88,6 @@ extension Secret {
     if let only = try? Secret(String(bytes: before[first...].prefix(max(0, length)))), only.removed(from: old) == new {
       return [only]
     }
-    guard before.reversed().starts(with: after[(starts.last ?? first) + mark.utf8.count..<after.count].reversed())
-    else { return [] }
     var found: [Secret] = []
     var rest = before[first...]
     for (start, end) in zip(starts, starts.dropFirst() + [after.count]) {
@@ -110,7 +108,6 @@ extension Secret {
       if let members = json.object?.members { return members.flatMap { [$0.key] + leaves($0.value) } }
       return json.array?.flatMap(leaves) ?? json.string.map { [$0] } ?? []
     }
-    guard old != new, hasMark(new) else { return [] }
     if let (before, after) = old.object.flatMap({ before in new.object.map { (before, $0) } }) {
       let renamed = [(before, after), (after, before)].map { own, other in
         own.members.map(\.key).filter { other[$0] == nil }
@@ -122,20 +119,8 @@ extension Secret {
       return all(in: old.string ?? "", markedIn: new.string ?? "")
     }
     // Lines keep their order, and the items of a set do not.
-    let (had, has) = (Set(before), Set(after))
-    let (gone, come) = (before.filter { !has.contains($0) }, after.filter { !had.contains($0) })
+    let (gone, come) = (before.filter { !after.contains($0) }, after.filter { !before.contains($0) })
     guard gone.count != come.count else { return zip(gone, come).flatMap(all(in:markedIn:)) }
-    let whole = all(in: leaves(old).joined(separator: "\n"), markedIn: leaves(new).joined(separator: "\n"))
-    guard whole.isEmpty else { return whole }
-    // Other lines have been edited too. A line is known by what stands round its mark.
-    return come.lazy.filter { hasMark($0) && $0 != .string(mark) }.prefix(8).flatMap { line in
-      gone.lazy.map { all(in: $0, markedIn: line) }.first { !$0.isEmpty } ?? []
-    }
-  }
-
-  private static func hasMark(_ json: JSON) -> Bool {
-    if let text = json.string { return text.utf8.contains(UInt8(ascii: "[")) && text.contains(mark) }
-    return json.array?.contains(where: hasMark)
-      ?? json.object?.members.contains { hasMark(.string($0.key)) || hasMark($0.value) } ?? false
+    return all(in: leaves(old).joined(separator: "\n"), markedIn: leaves(new).joined(separator: "\n"))
   }
 }

@@ -178,9 +178,10 @@ final class SharedBoardRoute: SyncRoute {
     }
   }
 
-  /// Unasked, the counter is contacted only for cause, and never where that would commit a change that was held back.
+  /// Unasked, the counter is contacted only for cause, and never where that would commit a change that was held back
+  /// or upgrade the board.
   private func isNumberingWorthwhile() throws -> Bool {
-    try sync.needsNumbering() && store.pendingPaths().isEmpty
+    try store.location.format() == StoreFormat.version && sync.needsNumbering() && store.pendingPaths().isEmpty
   }
 
   func publish(onto tip: ObjectID?) throws -> String? {

@@ -69,7 +69,7 @@ extension StoreBranch {
     let (before, after) = (try Snapshot(of: head, in: objects), try Snapshot(of: plan.target, in: objects))
     return Arrival(
       files: try objects.storeChanges(from: before.store, to: after.store).count, commits: incoming.count,
-      hasCode: after.code != before.code, overrides: plan.overrides + overrides)
+      hasCode: store.kind.followsCode && after.code != before.code, overrides: plan.overrides + overrides)
   }
 
   private func plan(_ tip: ObjectID, from head: ObjectID, bases: [ObjectID]) throws -> BranchPlan {

@@ -80,6 +80,31 @@ import TransitSystem
     }
   }
 
+  /// Both branches have edited T-1, and `feature` has added T-4.
+  @Test(arguments: ["git merge -q --no-edit origin/feature", "git switch -q feature && git rebase -q main"])
+  func aBranchOfFormatTwoMergesAfterTheUpgrade(merge: String) throws {
+    let a = try remote(named: "format-2-branch").sandbox.clone("a").at(0)
+    try a.sh("transit edit 2 --label new && \(merge) && transit check")
+    let task = try a.task(1)
+    #expect(task.description == "One, on the branch\nTwo\nThree\nFour\nFive, on main" && task.labels == ["api"])
+    #expect(task.priority == .medium && task.superseded == ["priority": ["low"]])
+    #expect(try a.notes(on: 1) == ["From the branch"] && a.task(2).superseded == ["priority": ["low"]])
+    #expect(try a.task(4).name == "Found on the branch" && a.json("add Next")["displayId"] == 5)
+    #expect(try a.json("claim 3 --as other")["error"] == "TASK_CLAIMED")
+  }
+
+  @Test func aRefreshUpgradesNoBoard() throws {
+    let a = try cloneOfFullStore(mode: .shared)
+    let file = try a.file(of: .task(1))
+    try a.sh(
+      "cd .git/transit/shared/files && sed -i.old '/\"displayId\"/d' \(file) && rm \(file).old && git commit -qam Unnumbered"
+    )
+    #expect(
+      try a.store.exchangeUnasked(publishing: true) == nil && a.remoteBoard == a.sh("git rev-parse refs/transit/tasks"))
+    #expect(try a.store.formatVersion() == 2)
+    #expect(try a.warnings("sync").contains("Upgraded the store from format 2"))
+  }
+
   /// It has a workflow, a sprint, an attachment, edited and deleted comments, a verification, a rival and a claim.
   @Test(arguments: [StoreMode.branch, .shared]) func aStoreOfFormatThreeOpensWhole(mode: StoreMode) throws {
     let remote = try remote(named: "format-3")
