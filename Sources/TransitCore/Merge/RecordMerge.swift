@@ -43,6 +43,10 @@ package struct RecordMerge {
     let issue = StoredField.key(BridgeKeys.issue)
     for field in ours.fields.union(theirs.fields) {
       if ours.isSet(field) { mergeSet(field) } else { result[value: field] = mergedValue(of: field) }
+      // A key that is null has the digest of one that is missing, so no stamp tells which side has changed it.
+      if case .key(let key) = field, Set([ours, theirs].map { $0[fixed: key] }) == [nil, .null] {
+        result[fixed: key] = base?[fixed: key] == .null ? nil : .null
+      }
     }
     if ours.isTask {
       mergeAgreedStates(in: issue)

@@ -180,27 +180,6 @@ package struct Scrubber {
   }
 }
 
-extension AnyRecord {
-  /// A merge of some sides, without the text that one of them has had taken out since their ancestor.
-  func keepingRedactions(of sides: [AnyRecord], since base: AnyRecord?) throws -> AnyRecord {
-    guard let base else { return self }
-    let secrets = try sides.flatMap { side in
-      try Set(Secret.all(in: .object(base.record.stored), markedIn: .object(side.record.stored))).filter { secret in
-        var scrubber = Scrubber([secret])
-        return try scrubber.scrubbed(side).isIdentical(to: side)
-      }
-    }
-    guard !secrets.isEmpty else { return self }
-    var scrubber = Scrubber(secrets.longestFirst)
-    return try scrubber.scrubbed(self)
-  }
-}
-
-extension Collection<Secret> {
-  /// One may be a part of another.
-  package var longestFirst: [Secret] { sorted { ($1.text.count, $0.text) < ($0.text.count, $1.text) } }
-}
-
 extension Secret {
   fileprivate var hasSeveralLines: Bool { text.utf8.contains(.lineFeed) }
 }

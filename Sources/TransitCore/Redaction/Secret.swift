@@ -119,7 +119,8 @@ extension Secret {
       return all(in: old.string ?? "", markedIn: new.string ?? "")
     }
     // Lines keep their order, and the items of a set do not.
-    let (gone, come) = (before.filter { !after.contains($0) }, after.filter { !before.contains($0) })
+    let (had, has) = (Set(before), Set(after))
+    let (gone, come) = (before.filter { !has.contains($0) }, after.filter { !had.contains($0) })
     guard gone.count != come.count else { return zip(gone, come).flatMap(all(in:markedIn:)) }
     return all(in: leaves(old).joined(separator: "\n"), markedIn: leaves(new).joined(separator: "\n"))
   }

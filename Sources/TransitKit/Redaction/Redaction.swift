@@ -18,13 +18,7 @@ struct Redaction {
 
   mutating func leaveOut(_ attachment: Attachment) { scrubber.attachments[attachment.hash] = .some(nil) }
 
-  /// The record with each attachment as it has become, and its text as it is.
-  func withNewAttachments(_ record: AnyRecord) throws -> AnyRecord {
-    guard record.task?.attachments.isEmpty == false else { return record }
-    var ofAttachments = Scrubber([])
-    ofAttachments.attachments = scrubber.attachments
-    return try ofAttachments.scrubbed(record)
-  }
+  mutating func scrubbed(_ record: AnyRecord) throws -> AnyRecord { try scrubber.scrubbed(record) }
 
   func scrubbed(message: String) -> String { inSubjects.scrubbed(message) }
 

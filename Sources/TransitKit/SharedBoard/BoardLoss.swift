@@ -72,7 +72,7 @@ struct BoardLoss {
         found.formUnion(marked[name].map { Secret.all(in: old, markedIn: $0) } ?? [])
       }
     }
-    return found.longestFirst
+    return found.sorted { ($1.text.count, $0.text) < ($0.text.count, $1.text) }
   }
 
   /// Restored commits that had to be replayed have other names, so a note lists their old ones for every other clone.

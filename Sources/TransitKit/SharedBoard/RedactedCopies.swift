@@ -22,36 +22,56 @@ struct RedactedCopies {
     guard incoming.contains(where: { CommitMessage.isOfRedaction($0.message) }) else { return }
     let own = try repository.commits(in: head, notIn: [tip] + (seen.map { [$0] } ?? [])).reversed().map(objects.commit)
     let authors = Set(own.map { $0.author?.email })
-    var makers: [String: Commit] = [:]
-    for commit in incoming where authors.contains(commit.author?.email) {
-      for write in try objects.writes(of: commit) { makers[write] = commit }
-    }
+    var candidates = Dictionary(
+      grouping: try incoming.filter { authors.contains($0.author?.email) }.map { try Doing(of: $0, in: objects) },
+      by: \.subjects)
     var hasGap = false
-    for commit in own {
-      let writes = try objects.writes(of: commit)
-      guard let first = writes.first else { continue }
-      guard writes.allSatisfy({ makers[$0] != nil }) else {
+    for original in try own.map({ try Doing(of: $0, in: objects) }) {
+      guard let index = candidates[original.subjects]?.lastIndex(where: { $0.isCopy(of: original) }) else {
         hasGap = true
         continue
       }
-      copies[commit.id] = makers[first]
-      if !hasGap { lastPublished = commit.id }
+      copies[original.commit.id] = candidates[original.subjects]?.remove(at: index).commit
+      if !hasGap { lastPublished = original.commit.id }
     }
   }
 }
 
-extension ObjectStore {
-  /// Names for what a commit writes, which a redaction leaves as they are.
-  fileprivate func writes(of commit: Commit) throws -> [String] {
-    let changes = try changes(from: root(of: commit.parents.first), to: commit.tree)
-    // A file is renamed with its task.
-    let before = try changes.compactMap { try record(at: $0.path, in: $0.old?.blob) }
-    let earlier = Dictionary(before.map { ($0.id, $0) }) { first, _ in first }
-    return try changes.flatMap { change -> [String] in
-      guard let blob = change.new?.blob, !StorePath.isAttachment(change.path) else { return [] }
-      if let record = try record(at: change.path, in: blob) { return record.writes(since: earlier[record.id]) }
-      let view = StorePath.isView(change.path) ? try? ViewEntry(file: read(.blob, blob), at: change.path) : nil
-      return [view?.id.description ?? "\(change.path) \(blob)"]
+/// What a commit does, in terms that hold none of its text.
+private struct Doing {
+  let commit: Commit
+  /// The ids of the records and views that it changes, and the other files with their new content.
+  private(set) var subjects: Set<String> = []
+  /// Its creations, stamped writes and additions to sets.
+  private var writes: Set<String> = []
+
+  init(of commit: Commit, in objects: any ObjectStore) throws {
+    self.commit = commit
+    var versions: [RecordID: (old: AnyRecord?, new: AnyRecord?)] = [:]
+    for change in try objects.changes(from: objects.root(of: commit.parents.first), to: commit.tree)
+    where !StorePath.isAttachment(change.path) {
+      if StorePath.kind(of: change.path) == nil {
+        subjects.insert(
+          StorePath.isView(change.path)
+            ? String(change.path.suffix(41)) : "\(change.path) \(change.new?.id.description ?? "")")
+      }
+      // A file is renamed with its task.
+      if let old = try objects.record(at: change.path, in: change.old?.blob) {
+        versions[old.id, default: (nil, nil)].old = old
+      }
+      if let new = try objects.record(at: change.path, in: change.new?.blob) {
+        versions[new.id, default: (nil, nil)].new = new
+      }
     }
+    for (id, (old, new)) in versions where old.flatMap({ new?.isIdentical(to: $0) }) != true {
+      subjects.insert(id.description)
+      writes.formUnion(new?.writes(since: old) ?? [])
+    }
+  }
+
+  /// A redaction can take an addition away with its attachment. New tasks are committed again if their push fails.
+  func isCopy(of original: Doing) -> Bool {
+    guard commit.author != original.commit.author else { return writes.isSubset(of: original.writes) }
+    return !writes.isEmpty && writes == original.writes && commit.author?.email == original.commit.author?.email
   }
 }

@@ -154,8 +154,9 @@ struct UnpublishedChanges {
   }
 
   private mutating func carry(_ record: AnyRecord, at path: String) throws {
-    let own = try redaction.withNewAttachments(record)
-    let base = try (published[own.id]?.record).map(redaction.withNewAttachments)
+    let base = try (published[record.id]?.record).map { try redaction.scrubbed($0) }
+    let own = try redaction.scrubbed(record)
+    if base == nil, own != record { censored.append(own.title) }
     guard let base, remote[own.id]?.record.isIdentical(to: base) != true else {
       let joined = try remote[own.id].map { try RecordMerge.merge(base: base, ours: own, theirs: $0.record) }
       return try put(joined ?? own, at: remote[own.id]?.path ?? path)

@@ -68,7 +68,8 @@ package struct Settings {
 extension Setting {
   /// A number of seconds, or a time with a unit.
   fileprivate static func seconds(in value: String) -> Double? {
-    Double(value) ?? value.trimmed.nonEmpty.flatMap { try? ClaimOptions.lease(parsing: $0) / .seconds(1) }
+    value.utf8.allSatisfy { $0.isDigit || $0 == .period }
+      ? Double(value) : value.trimmed.nonEmpty.flatMap { try? ClaimOptions.lease(parsing: $0) / .seconds(1) }
   }
 
   /// Refuses a value that the setting cannot take.

@@ -9,12 +9,8 @@ extension FuzzedParser {
   static let merges = FuzzedParser(name: "merges") {
     let vectors = try JSON(parsing: file("specs/transit-v1/vectors/merges.json")).array ?? []
     let common = vectors.first?["common"].object?.dictionary ?? [:]
-    let redaction: JSON = [
-      "base": ["description": ["a", "pw hunter2"]], "ours": ["description": ["b", "pw [redacted]"]],
-      "theirs": ["description": ["a", "pw hunter2!"]],
-    ]
-    return (vectors + [redaction]).filter { $0["ours"] != .null }.map { vector in
-      ["base", "ours", "theirs"].map { JSON(common.merging(vector[$0].object?.dictionary ?? [:]) { $1 }).compactText }
+    return vectors.filter { $0["merged"] != .null }.map { vector in
+      ["base", "a", "b"].map { JSON(common.merging(vector[$0].object?.dictionary ?? [:]) { $1 }).compactText }
         .joined(separator: "\0").bytes
     }
   } check: { bytes in

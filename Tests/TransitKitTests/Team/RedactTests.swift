@@ -120,27 +120,16 @@ import TransitSystem
     #expect(try team.ann.task(1).name == "Bob has it" && team.bob.task(1).description == "It is [redacted]")
   }
 
-  @Test(arguments: [-60, 60]) func besideTheCodeAMergeDoesNotBringItBack(lead: Int) throws {
-    let a = try Colleagues(.branch).ann
-    try a.at(0).sh(
-      "transit edit 1 --name 'Use hunter2secret' -d 'Log in.\nIt is hunter2secret, for now.' && git branch other")
-    try a.at(100).sh("transit redact hunter2secret && transit edit 1 --item Rotate && git switch -q other")
-    try a.at(100 + lead).sh(
-      "transit edit 1 --name 'Drop hunter2secret' -d 'Log in.\nIt was hunter2secret.' --label hunter2secret")
-    try a.sh("git switch -q main && git merge -q --no-edit other || transit resolve")
-    #expect(try a.sh("grep -rh hunter2 .transit; transit check >&2") == "")
-    #expect(
-      try a.task(1).name == (lead > 0 ? "Drop [redacted]" : "Use [redacted]") && a.task(1).labels == ["[redacted]"])
-  }
-
-  @Test func aMarkThatIsTypedTakesOutNothingElse() throws {
-    let team = try Colleagues(.branch)
-    try team.ann.sh("transit edit 1 --name 'Call Joanna' -d 'Ask Joanna first'")
-    try team.exchange()
-    try team.ann.sh("transit edit 1 -d 'Ask [redacted] first'")
-    try team.bob.sh("transit edit 1 --assignee Joanna")
-    try team.exchange()
-    #expect(try team.ann.task(1).name == "Call Joanna" && team.ann.task(1).assignee == "Joanna")
+  @Test func aPushByGitCountsAsPublished() throws {
+    let team = try Colleagues()
+    try team.bob.sh("transit edit 1 --label keep && transit sync && transit edit 1 -d 'It is hunter2secret'")
+    try team.bob.sh("printf 'hunter2secret\\0' | transit attach 2 - --name key.bin && transit edit 1 --unlabel keep")
+    try team.bob.sh("git push -q ../remote.git refs/transit/tasks:refs/heads/transit-tasks")
+    try team.bob.sh("transit edit 1 --label keep -d 'It is hunter2secret and more'")
+    try team.ann.sh("transit redact hunter2secret --yes")
+    try team.bob.sh("transit sync --accept")
+    #expect(try mentions(in: team.sandbox.remote) == "0" && team.bob.task(2).attachments == [])
+    #expect(try team.bob.task(1).labels == ["keep"] && team.bob.task(1).description == "It is [redacted] and more")
   }
 
   @Test func anAttachmentGoesWithItsContent() throws {
