@@ -34,7 +34,7 @@ test-packages: packages
 	@Scripts/need bubblewrap openssh-client procps strace taskwarrior jq
 
 test-build: test-packages
-	swift build --build-tests $(STRICT) $(if $(CI),--disable-index-store)
+	swift build --build-tests $(STRICT)
 
 harness: build
 	$(BUILD_RELEASE) --product transit-harness
