@@ -113,7 +113,8 @@ extension ChangeSet {
       guard !changes.isEmpty || assignments[after.id] != nil else { continue }
       let (given, isForced) = assignments[after.id] ?? (nil, isForced)
       let name = given ?? (claims.claimed.contains(after.id) ? claims.held[after.id]?.holder : nil)
-      // A name holds its claims in every clone, even one that has not heard of them.
+      // A name holds its claims in every clone, even one that has not heard of them. So only the remote can tell
+      // whether this is a handover.
       let mayHoldUnseen =
         fencing && (name ?? context.origin.map { $0.isNamed ? $0.actor : nil } ?? context.actor) != nil
         && after.isUnderWay && after.status.category != .working
@@ -122,7 +123,7 @@ extension ChangeSet {
 
       try claimState()
       claims.subjects.insert(after.id)
-      if mayHoldUnseen { claims.need = max(claims.need, .telling) }
+      if mayHoldUnseen { claims.need = .leave }
       let holder = try context.holder(named: name)
       if fencing { try fence(before, from: holder, isForced: isForced, movingTo: after.status) }
       let record = claims.book[after.id].flatMap { $0.isReleased ? nil : $0 }

@@ -60,6 +60,18 @@ import TransitKit
     for name in ["ann", "bob"] { #expect(try new.json("release 1 --as \(name)")["error"] == "CLAIM_LOST") }
   }
 
+  @Test(arguments: KindOfStore.allCases) func aNameHandsOverInAnotherCloneOnlyWithTheRemote(kind: KindOfStore) throws {
+    let a = try sandbox.readyWork(1, in: kind)
+    let b = try sandbox.clone("b").quiet
+    try b.sh("transit claims")
+    try a.sh("transit claim 1 --as ann --lease 1m")
+    let handover = "move 1 ready-for-review --as ann"
+    #expect(try b.withoutRemote { try b.json(handover) }["error"] == "SYNC_FAILED")
+    #expect(try b.task(1).status == .readyForImplementation)
+    try b.sh("transit " + handover)
+    #expect(try sandbox.clone("c").quiet.atMinute(5).claimNext("--as cy") == nil)
+  }
+
   @Test(arguments: KindOfStore.allCases) func claimingAgainLiftsTheFence(kind: KindOfStore) throws {
     let (a, b) = try takenOver(in: kind)
     try b.sh("transit release 1 --as bob")
