@@ -28,6 +28,8 @@ package enum StorePath {
   /// How many folders deep a record may lie below `tasks`, `projects` or `milestones`.
   package static let maximumDepth = 8
   static let slugLength = 40
+  /// A view's file ends in a hyphen, its whole id and `.json`.
+  package static let viewEndingLength = 42
 
   package enum Kind: Sendable { case task, project, milestone, sprint, comment }
 

@@ -33,7 +33,8 @@ package struct Scrubber {
     let name = names[index].bytes
     // A name ends in an id, or in the start of one.
     let stem = name[..<(name.lastIndex(of: .period) ?? name.count)]
-    let end = StorePath.isView(path) ? stem.count - 37 : stem.lastIndex(of: .hyphen) ?? stem.count
+    let end =
+      StorePath.isView(path) ? name.count - StorePath.viewEndingLength : stem.lastIndex(of: .hyphen) ?? stem.count
     guard end > 0 else { return path }
     names[index] = scrubbed(slug: scrubbed(String(bytes: name[..<end]))) + String(bytes: name[end...])
     return names.joined(separator: "/")

@@ -16,7 +16,7 @@ struct Redaction {
     inSubjects = Scrubber((secrets + inert).map(\.includingCutLines))
   }
 
-  mutating func leaveOut(_ attachment: Attachment) { scrubber.attachments[attachment.hash] = .some(nil) }
+  mutating func leaveOut(hash: String) { scrubber.attachments[hash] = .some(nil) }
 
   mutating func scrubbed(_ record: AnyRecord) throws -> AnyRecord { try scrubber.scrubbed(record) }
 

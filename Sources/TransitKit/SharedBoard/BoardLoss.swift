@@ -36,6 +36,22 @@ struct BoardLoss {
 
   var isRedaction: Bool { !copies.isEmpty }
 
+  /// The attachments that reached the remote, and are not there after a redaction.
+  func redactedAttachments() throws -> [(path: String, item: Tree.Item)] {
+    guard isRedaction else { return [] }
+    let objects = try repository.objects
+    let theirs = try objects.root(of: tip)
+    let added = try unanswered.copies.keys.map(objects.commit).flatMap {
+      try objects.changes(from: objects.root(of: $0.parents.first), to: $0.tree)
+    }
+    return try (objects.changes(from: theirs, to: objects.root(of: seen)) + added).compactMap { change in
+      guard StorePath.isAttachment(change.path), let item = change.new,
+        try objects.item(at: change.path, in: theirs) == nil
+      else { return nil }
+      return (change.path, item)
+    }
+  }
+
   /// What a redaction took out. Nothing on the remote says so: it is what this clone's commits have where their copies have a mark.
   func secrets() throws -> [Secret] {
     let objects = try repository.objects

@@ -53,7 +53,8 @@ private struct Doing {
       if StorePath.kind(of: change.path) == nil {
         subjects.insert(
           StorePath.isView(change.path)
-            ? String(change.path.suffix(41)) : "\(change.path) \(change.new?.id.description ?? "")")
+            ? String(change.path.suffix(StorePath.viewEndingLength))
+            : "\(change.path) \(change.new?.id.description ?? "")")
       }
       // A file is renamed with its task.
       if let old = try objects.record(at: change.path, in: change.old?.blob) {

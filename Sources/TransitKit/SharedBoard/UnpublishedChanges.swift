@@ -31,10 +31,11 @@ struct UnpublishedChanges {
     published = try Self.records(in: loss.seen, of: store.objects)
     remote = try Self.records(in: loss.tip, of: store.objects)
     let objects = try store.objects
-    for lost in try objects.changes(from: objects.root(of: loss.tip), to: objects.root(of: loss.seen))
-    where loss.isRedaction && StorePath.isAttachment(lost.path) {
-      // This notes what has become of it.
-      _ = try lost.new.map { try redaction.scrubbed($0, at: lost.path, in: objects) }
+    for (path, item) in try loss.redactedAttachments() {
+      // Scrubbing notes what has become of one that held a secret. Any other was taken out whole.
+      if try redaction.scrubbed(item, at: path, in: objects)?.path == path {
+        redaction.leaveOut(hash: path.lastPathName)
+      }
     }
   }
 
@@ -156,7 +157,10 @@ struct UnpublishedChanges {
   private mutating func carry(_ record: AnyRecord, at path: String) throws {
     let base = try (published[record.id]?.record).map { try redaction.scrubbed($0) }
     let own = try redaction.scrubbed(record)
-    if base == nil, own != record { censored.append(own.title) }
+    let (old, scrubbed) = (published[record.id]?.record.record.stored, own.record.stored)
+    if record.record.stored.members.contains(where: { ![old?[$0.key], scrubbed[$0.key]].contains($0.value) }) {
+      censored.append(own.title)
+    }
     guard let base, remote[own.id]?.record.isIdentical(to: base) != true else {
       let joined = try remote[own.id].map { try RecordMerge.merge(base: base, ours: own, theirs: $0.record) }
       return try put(joined ?? own, at: remote[own.id]?.path ?? path)
@@ -171,7 +175,9 @@ struct UnpublishedChanges {
   private mutating func put(_ whole: AnyRecord, at usualPath: String) throws {
     let objects = try store.objects
     for attachment in whole.task?.attachments ?? [] where edits[redaction.path(of: attachment.path) ?? ""] == nil {
-      if try objects.item(at: attachment.path, in: objects.root(of: loss.tip)) == nil { redaction.leaveOut(attachment) }
+      if try objects.item(at: attachment.path, in: objects.root(of: loss.tip)) == nil {
+        redaction.leaveOut(hash: attachment.hash)
+      }
     }
     let file = StoreFile(path: usualPath, bytes: try whole.record.checkedFile(for: usualPath))
     guard let kept = try redaction.scrubbed(file), let record = try kept.record() else { return }

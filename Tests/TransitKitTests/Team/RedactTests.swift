@@ -127,7 +127,7 @@ import TransitSystem
     try team.bob.sh("git push -q ../remote.git refs/transit/tasks:refs/heads/transit-tasks")
     try team.bob.sh("transit edit 1 --label keep -d 'It is hunter2secret and more'")
     try team.ann.sh("transit redact hunter2secret --yes")
-    try team.bob.sh("transit sync --accept")
+    #expect(try team.bob.sh("transit sync --accept 2>&1").contains("was removed, in: T-1."))
     #expect(try mentions(in: team.sandbox.remote) == "0" && team.bob.task(2).attachments == [])
     #expect(try team.bob.task(1).labels == ["keep"] && team.bob.task(1).description == "It is [redacted] and more")
   }
@@ -140,6 +140,20 @@ import TransitSystem
     try team.bob.sh("transit sync --accept")
     for clone in [team.sandbox.remote, team.ann, team.bob] { #expect(try mentions(in: clone) == "0") }
     #expect(try team.bob.task(1).attachments == [])
+  }
+
+  @Test func anAttachmentStaysOutThoughAnEarlierChangeNeverArrived() throws {
+    let team = try Colleagues()
+    try team.bob.sh("transit comment 2 early && printf 'hunter2\\0' | transit attach 1 - --name key.bin")
+    try team.bob.sh(
+      """
+      git worktree add -q --detach ../picked refs/transit/tasks~2 && cd ../picked
+      git cherry-pick refs/transit/tasks && git push -q ../remote.git HEAD:refs/heads/transit-tasks
+      """)
+    try team.ann.sh("transit sync && transit redact --attachment key.bin --yes")
+    try team.bob.sh("git worktree remove ../picked && transit sync --accept")
+    for clone in [team.sandbox.remote, team.bob] { #expect(try mentions(in: clone) == "0") }
+    #expect(try team.bob.task(1).attachments == [] && team.bob.notes(on: 2) == ["early"])
   }
 
   @Test func whatIsNowhereChangesNothing() throws {
