@@ -18,7 +18,7 @@ INSTALLED := bin/transit bin/git-transit share/man/man1/transit.1 share/man/man1
 	share/zsh/site-functions/_transit share/fish/vendor_completions.d/transit.fish
 
 .PHONY: build packages test-packages test-build harness demo test integration-tools test-integration lint format docs api-docs \
-	bench soak mutants fuzz asan install uninstall dist clean
+	bench soak mutants fuzz asan install uninstall dist-tools dist clean
 
 build: packages
 	$(BUILD_RELEASE) --product transit
@@ -43,10 +43,9 @@ test: test-build $(if $(OPTIMIZED),harness)
 	$(if $(OPTIMIZED),$(QUICKLY)) swift test --skip-build --disable-xctest
 
 # All that the integration tests need besides the release build.
-integration-tools: packages $(VENV)/ready $(OLD_MCP_VENV)/ready $(EXAMPLES)/ready
-	@Scripts/need chromium fonts-dejavu-core jq zsh fish man-db curl systemd patchelf pipx ruby python3-wheel perl
+integration-tools: dist-tools $(VENV)/ready $(OLD_MCP_VENV)/ready $(EXAMPLES)/ready
+	@Scripts/need chromium fonts-dejavu-core jq zsh fish man-db curl systemd patchelf pipx ruby
 	@Scripts/fetch-servers .build/tools
-	@Scripts/fetch-sysroot .build/tools/sysroot > /dev/null
 
 test-integration: integration-tools dist
 	$(VENV)/bin/pytest -q -p no:cacheprovider -n 4 --dist loadfile --durations=15 Tests/Integration
@@ -112,9 +111,12 @@ install: build
 uninstall:
 	for file in $(INSTALLED); do rm -f "$(DESTDIR)$(PREFIX)/$$file"; done
 
-# SwiftPM does not see that the C library has changed, so the executable is removed to have it linked again.
-dist: packages
+dist-tools: packages
 	@Scripts/need python3-wheel perl
+	@Scripts/fetch-sysroot .build/tools/sysroot > /dev/null
+
+# SwiftPM does not see that the C library has changed, so the executable is removed to have it linked again.
+dist: dist-tools
 	rm -f $(TRANSIT)
 	root=$$(Scripts/fetch-sysroot .build/tools/sysroot) && $(MAKE) build SYSROOT="$$root"
 	Scripts/package $(TRANSIT) .build/dist

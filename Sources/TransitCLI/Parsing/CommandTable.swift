@@ -65,9 +65,6 @@ enum CommandTable {
     "ls": ("list", nil), "new": ("add", nil), "close": ("done", nil), "ready": ("list", Filters.ready),
   ]
 
-  /// What a verb means after a subject that has no such command.
-  private static let otherVerbs = ["ls": "list", "new": "add", "close": "done", "done": "close"]
-
   static var listed: [Command] { groups.flatMap(\.commands) }
 
   /// The commands that start with a subject, such as `project`.
@@ -89,7 +86,10 @@ enum CommandTable {
     let subcommands = all.compactMap { $0.name.removingPrefix(first + " ") }
     guard subcommands.isEmpty else {
       guard words.count > 1 else { return (try find([first, usualVerb(about: first)]).command, 1) }
-      if let verb = otherVerbs[words[1]], subcommands.contains(verb) { return try find([first, verb]) }
+      let sameVerbs = aliases.filter { $0.value.option == nil }.map { [$0.key, $0.value.name] }.filter {
+        $0.contains(words[1])
+      }
+      if let verb = sameVerbs.joined().first(where: subcommands.contains) { return try find([first, verb]) }
       let suggestion = Suggestion.sentence(for: words[1], among: subcommands)
       throw UsageError(
         "\(words[1].quoted) is not a \(first) command.\(suggestion) Expected one of: \(subcommands.joined(separator: ", ")).",

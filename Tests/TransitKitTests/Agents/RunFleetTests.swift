@@ -5,7 +5,7 @@ import TransitSystem
 @testable import TransitTestSupport
 
 /// Two runs in two clones drain one board. `RUN_TASKS` is its size.
-@Suite(.enabled(if: Confinement.available != nil), .serialized) struct RunFleetTests {
+@Suite(.enabled(if: Confinement.available != nil)) struct RunFleetTests {
   /// By its task's number it fails once, hangs once or asks. Each start leaves a note, and a line outside the store.
   private static let agent = """
     number=${TRANSIT_TASK#T-}
