@@ -11,7 +11,7 @@ struct RunSummary {
 
   init(_ results: [(job: Run.Job, result: AttemptResult)]) {
     let attempts = Dictionary(grouping: results, by: \.job.task.id)
-    entries = TaskOrder.number.sorted(attempts.values.compactMap(\.last?.job.task)).compactMap { task in
+    entries = TaskOrder.number.sorted(attempts.values.compactMap { $0.last?.job.task }).compactMap { task in
       attempts[task.id].flatMap { all in all.last.map { ($0.job, $0.result, all.count) } }
     }
   }

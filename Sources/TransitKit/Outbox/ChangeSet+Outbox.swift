@@ -16,7 +16,7 @@ extension ChangeSet {
   ///   - entry: What to take.
   ///   - isFenced: Whether to leave out what its writer did to a task whose claim it has lost.
   func merge(_ entry: OutboxEntry, isFenced: Bool) throws {
-    let added = Set(entry.changes.filter { $0.old == nil }.compactMap(\.new?.id))
+    let added = Set(entry.changes.filter { $0.old == nil }.compactMap { $0.new?.id })
     for case (let old, let new?) in entry.changes.map({ ($0.old, $0.new) }) {
       if let task = new.comment?.taskID, !added.contains(task), try existingTask(task) == nil {
         throw MissingRecord(title: "the task \(task.short)")
