@@ -93,6 +93,23 @@ import TransitSystem
     #expect(try a.json("claim 3 --as other")["error"] == "TASK_CLAIMED")
   }
 
+  @Test(arguments: [
+    "transit sync", "git pull -q --no-rebase --no-edit",
+    "! git -c merge.transit-2.driver=false pull --no-rebase && transit resolve",
+  ])
+  func aMergeBeforeTheUpgradeIsOneThatEarlierReleasesCanRead(merge: String) throws {
+    let a = try remote(named: "format-2").sandbox.clone("a").at(0)
+    let file = try a.file(of: .task(1))
+    let rename = { (name: String) in
+      #"sed -i 's/^  "name": .*/  "name": "\#(name)",/' \#(file) && git commit -qam \#(name)"#
+    }
+    try a.sh("git config merge.transit-2.driver 'transit merge-driver %O %A %B %P'")
+    try a.sandbox.clone("b").sh("\(rename("Yours")) && git push -q")
+    try a.sh("\(rename("Mine")) && \(merge)")
+    #expect(try a.task(1).name == "Yours" && a.task(1).superseded["name"] == ["Mine"])
+    #expect(try a.store.formatVersion() == 2 && a.sh("grep -cE '@(stamp|rivals|format)' \(file) || true") == "0")
+  }
+
   @Test func aRefreshUpgradesNoBoard() throws {
     let a = try cloneOfFullStore(mode: .shared)
     let file = try a.file(of: .task(1))

@@ -52,7 +52,11 @@ final class Divergence {
     return try outcome(of: merge)
   }
 
-  func startMerge() throws -> StoreMerge { try StoreMerge(into: reader.store(of: theirs), since: base, reader: reader) }
+  func startMerge() throws -> StoreMerge {
+    let stores = try [ours, theirs].map(reader.store)
+    let formats = stores.map { (try? reader.objects.verifyFormat(of: $0, named: "")) ?? StoreFormat.version }
+    return try StoreMerge(into: stores[1], since: base, format: max(formats[0], formats[1]), reader: reader)
+  }
 
   func outcome(of merge: StoreMerge) throws -> Merge {
     Merge(

@@ -27,6 +27,7 @@ struct StoreMerge {
   /// Whether it has merged two versions of a record that both sides added.
   private(set) var hasJoinedAdditions = false
   private let theirs: ObjectID?
+  private let format: Int
   private let reader: StoreObjects
   /// The files that they have added or renamed, and that could hold a record which we have under another name.
   private var newFiles: [TreeChange]
@@ -37,8 +38,10 @@ struct StoreMerge {
   /// - Parameters:
   ///   - theirs: Their `.transit` tree.
   ///   - base: That of the common ancestor.
+  ///   - format: The later of the two stores' formats.
   ///   - reader: The objects.
-  init(into theirs: ObjectID?, since base: ObjectID?, reader: StoreObjects) throws {
+  init(into theirs: ObjectID?, since base: ObjectID?, format: Int = StoreFormat.version, reader: StoreObjects) throws {
+    self.format = format
     self.theirs = theirs
     self.reader = reader
     store = theirs
@@ -136,7 +139,7 @@ struct StoreMerge {
       return .file(try objects.write(.blob, bytes))
     }
     if base == nil { hasJoinedAdditions = true }
-    let merged = try RecordMerge.merge(base: base?.record, ours: ourRecord, theirs: theirRecord)
+    let merged = try RecordMerge.merge(base: base?.record, ours: ourRecord, theirs: theirRecord, inFormat: format)
     if merged.isIdentical(to: theirRecord) { return theirs.item }
     contested.insert(path)
     let fitted = try FittedRecord(merged, at: path)
