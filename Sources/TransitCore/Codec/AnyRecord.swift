@@ -99,7 +99,7 @@ package enum AnyRecord: Sendable, Hashable {
   /// A name for each write that an earlier version lacks. With no earlier version, that is the record's creation.
   package func writes(since old: AnyRecord?) -> [String] {
     guard let old else { return [id.description] }
-    return RecordFields(record).writeIDs.subtracting(RecordFields(old.record).writeIDs).map { "\(id) \($0)" }
+    return RecordFields(record).writes(since: RecordFields(old.record)).map { "\(id) \($0)" }
   }
 
   /// Whether it has the same values as another, and the same stamps.

@@ -67,12 +67,13 @@ struct RecordFields {
   /// Whether a field's stamp is that of the value above it.
   func isStamped(_ field: StoredField) -> Bool { stamp(of: field)?.digest == Tag(of: values[field]) }
 
-  /// The ids of the stamped writes and additions that gave the fields their values.
-  var writeIDs: Set<Tag> {
-    Set(
-      stamps.entries.keys.flatMap { field in
-        isSet(field) ? self[set: field].stampedAdditions : stamp(of: field).map { $0.isImplied ? [] : [$0.id] } ?? []
-      })
+  /// A name for each stamped write that an earlier version lacks.
+  func writes(since earlier: RecordFields) -> [String] {
+    stamps.entries.keys.flatMap { field -> [String] in
+      guard !isSet(field) else { return self[set: field].writes(since: earlier[set: field]) }
+      guard let stamp = stamp(of: field), !stamp.isImplied, stamp.id != earlier.stamp(of: field)?.id else { return [] }
+      return [stamp.id.description]
+    }
   }
 
   mutating func copy(_ field: StoredField, from other: RecordFields) {

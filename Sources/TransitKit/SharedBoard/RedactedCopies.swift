@@ -37,13 +37,15 @@ struct RedactedCopies {
   }
 }
 
-/// What a commit does, in terms that hold none of its text.
+/// What a commit does, in terms that outlast a redaction.
 private struct Doing {
   let commit: Commit
   /// The ids of the records and views that it changes, and the other files with their new content.
   private(set) var subjects: Set<String> = []
-  /// Its creations, stamped writes and additions to sets.
+  /// Its creations and stamped writes.
   private var writes: Set<String> = []
+  /// What it changes with no stamp, as an edit by hand does: the new values by record and key.
+  private var plainEdits: [String: JSON] = [:]
 
   init(of commit: Commit, in objects: any ObjectStore) throws {
     self.commit = commit
@@ -66,13 +68,25 @@ private struct Doing {
     }
     for (id, (old, new)) in versions where old.flatMap({ new?.isIdentical(to: $0) }) != true {
       subjects.insert(id.description)
-      writes.formUnion(new?.writes(since: old) ?? [])
+      guard let new else { continue }
+      let own = new.writes(since: old)
+      writes.formUnion(own)
+      guard own.isEmpty, let before = old?.record.stored else { continue }
+      for member in new.record.stored.members where before[member.key] != member.value {
+        plainEdits["\(id) \(member.key)"] = member.value
+      }
     }
   }
 
-  /// A redaction can take an addition away with its attachment. New tasks are committed again if their push fails.
+  /// A commit that is taken for published is not carried, so any doubt means no.
   func isCopy(of original: Doing) -> Bool {
-    guard commit.author != original.commit.author else { return writes.isSubset(of: original.writes) }
-    return !writes.isEmpty && writes == original.writes && commit.author?.email == original.commit.author?.email
+    guard writes == original.writes, plainEdits.count == original.plainEdits.count,
+      original.plainEdits.allSatisfy({ key, value in
+        plainEdits[key].map { $0 == value || !Secret.all(in: value, markedIn: $0).isEmpty } == true
+      })
+    else { return false }
+    // New tasks are committed again, at another time, if their push fails.
+    return writes.isEmpty
+      ? commit.author == original.commit.author : commit.author?.email == original.commit.author?.email
   }
 }

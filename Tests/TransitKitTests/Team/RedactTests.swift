@@ -120,6 +120,40 @@ import TransitSystem
     #expect(try team.ann.task(1).name == "Bob has it" && team.bob.task(1).description == "It is [redacted]")
   }
 
+  @Test(arguments: [
+    ("edit 1 --unlabel old", "edit 1 --name Kept"), ("edit 1 --unlabel old", "edit 1 --unlabel other"),
+    ("attach 1 ../key.bin", "attach 1 code.txt"),
+  ])
+  func aChangeIsNotTakenForAnotherOfTheSameSecond(published: String, unpublished: String) throws {
+    let team = try Colleagues()
+    let bob = team.bob.at(0)
+    try bob.sh(
+      "printf 'hunter2secret\\0' > ../key.bin && transit attach 2 code.txt --name first.txt && echo more >> code.txt")
+    try bob.sh("transit edit 1 --label old --label other && transit comment 2 hunter2secret")
+    try bob.sh("transit \(published) && transit sync && transit \(unpublished)")
+    let before = try bob.task(1)
+    try team.ann.sh("transit redact hunter2secret --yes")
+    try bob.sh("transit sync --accept")
+    let after = try bob.task(1)
+    #expect(after.name == before.name && after.labels == before.labels)
+    #expect(try after.attachments == before.attachments.filter { $0.name != "key.bin" } && mentions(in: bob) == "0")
+  }
+
+  @Test(arguments: [true, false]) func anEditByHandIsKnownByItsValue(wasPushed: Bool) throws {
+    let team = try Colleagues()
+    let bob = team.bob.setting(["GIT_AUTHOR_DATE": "2030-01-01T00:00:00Z"])
+    let file = try bob.file(of: .task(1))
+    let rename = { (name: String) in
+      #"(cd .git/transit/shared/files && sed -i 's/^  "name": .*/  "name": "\#(name)",/' \#(file) && git commit -qam Edit)"#
+    }
+    let push = "git push -q ../remote.git refs/transit/tasks:refs/heads/transit-tasks"
+    try bob.sh("\(rename("It is hunter2secret")) && \(wasPushed ? push : "transit sync && " + rename("Kept"))")
+    try team.ann.sh("transit redact hunter2secret --yes")
+    try bob.sh("transit sync --accept")
+    #expect(
+      try bob.task(1).name == (wasPushed ? "It is [redacted]" : "Kept") && mentions(in: team.sandbox.remote) == "0")
+  }
+
   @Test func aPushByGitCountsAsPublished() throws {
     let team = try Colleagues()
     try team.bob.sh("transit edit 1 --label keep && transit sync && transit edit 1 -d 'It is hunter2secret'")
