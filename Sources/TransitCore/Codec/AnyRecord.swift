@@ -98,8 +98,20 @@ package enum AnyRecord: Sendable, Hashable {
 
   /// A name for each write that an earlier version lacks. With no earlier version, that is the record's creation.
   package func writes(since old: AnyRecord?) -> [String] {
-    guard let old else { return [id.description] }
+    // Two projects or milestones of one name have one id.
+    guard let old else { return ["\(id) \(record.stored["creationDate"]?.string ?? "")"] }
     return RecordFields(record).writes(since: RecordFields(old.record)).map { "\(id) \($0)" }
+  }
+
+  /// The record as a store of some format holds it, where it has been made from others.
+  ///
+  /// Earlier releases still share a store that has not been upgraded, and can read neither a stamp nor a clearing that lost.
+  package func made(from sources: [AnyRecord], inFormat format: Int) -> AnyRecord {
+    guard format < StoreFormat.version, sources.allSatisfy({ $0.record.stamps.isEmpty }) else { return self }
+    var plain = record
+    plain.stamps = Stamps()
+    plain.losers = plain.losers.texts
+    return AnyRecord(plain) ?? self
   }
 
   /// Whether it has the same values as another, and the same stamps.

@@ -31,19 +31,6 @@ package struct RecordMerge {
     return .task(try settlement.applied(to: task).stamped(since: task, at: .derived))
   }
 
-  /// The same in a store of some format. Earlier releases still share one that has not been upgraded, so there the result
-  /// has nothing that they cannot read: no stamp, and no clearing among the superseded values.
-  package static func merge(base: AnyRecord?, ours: AnyRecord, theirs: AnyRecord, inFormat format: Int) throws
-    -> AnyRecord
-  {
-    let merged = try merge(base: base, ours: ours, theirs: theirs)
-    guard format < StoreFormat.version, ours.record.stamps.isEmpty, theirs.record.stamps.isEmpty else { return merged }
-    var plain = merged.record
-    plain.stamps = Stamps()
-    plain.losers = plain.losers.texts
-    return AnyRecord(plain) ?? merged
-  }
-
   private init(base: (any StoredRecord)?, ours: any StoredRecord, theirs: any StoredRecord) {
     self.base = base.map { RecordFields($0) }
     self.ours = RecordFields(ours)

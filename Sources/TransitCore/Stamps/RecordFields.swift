@@ -67,12 +67,12 @@ struct RecordFields {
   /// Whether a field's stamp is that of the value above it.
   func isStamped(_ field: StoredField) -> Bool { stamp(of: field)?.digest == Tag(of: values[field]) }
 
-  /// A name for each stamped write that an earlier version lacks.
-  func writes(since earlier: RecordFields) -> [String] {
-    stamps.entries.keys.flatMap { field -> [String] in
-      guard !isSet(field) else { return self[set: field].writes(since: earlier[set: field]) }
+  /// The ids of the stamped writes and additions that an earlier version lacks.
+  func writes(since earlier: RecordFields) -> [Tag] {
+    stamps.entries.keys.flatMap { field -> [Tag] in
+      guard !isSet(field) else { return Array(self[set: field].additions(since: earlier[set: field])) }
       guard let stamp = stamp(of: field), !stamp.isImplied, stamp.id != earlier.stamp(of: field)?.id else { return [] }
-      return [stamp.id.description]
+      return [stamp.id]
     }
   }
 

@@ -16,14 +16,11 @@ struct StampedSet: Equatable {
 
   var items: Set<JSON> { Set(additions.map(\.item)) }
 
-  /// A name for each addition and removal that an earlier copy lacks. An item that a redaction has taken out keeps its addition's.
-  func writes(since earlier: StampedSet) -> [String] {
-    let removed = earlier.stampedAdditions.subtracting(stampedAdditions)
-    return namedAdditions.subtracting(earlier.namedAdditions).map(\.description) + removed.map { "-\($0)" }
+  /// The stamped additions that an earlier copy knows nothing of. One whose item a redaction has taken out still counts.
+  func additions(since earlier: StampedSet) -> Set<Tag> {
+    let stamped = additions.filter { $0.id != impliedID(of: $0.item) }.map(\.id)
+    return Set(stamped + removals.keys).subtracting(earlier.additions.map(\.id) + earlier.removals.keys)
   }
-
-  private var stampedAdditions: Set<Tag> { Set(additions.filter { $0.id != impliedID(of: $0.item) }.map(\.id)) }
-  private var namedAdditions: Set<Tag> { stampedAdditions.union(removals.keys) }
 
   /// Reads a field. What its stamp does not account for was there from the start, or is a hand edit.
   init(items: [JSON], stamp: String?) {

@@ -44,8 +44,8 @@ private struct Doing {
   private(set) var subjects: Set<String> = []
   /// Its creations and stamped writes.
   private var writes: Set<String> = []
-  /// What it changes with no stamp, as an edit by hand does: the new values by record and key.
-  private var plainEdits: [String: JSON] = [:]
+  /// The records that it changes, with their stored keys before and after.
+  private var records: [RecordID: (old: JSONObject, new: JSONObject)] = [:]
 
   init(of commit: Commit, in objects: any ObjectStore) throws {
     self.commit = commit
@@ -68,25 +68,23 @@ private struct Doing {
     }
     for (id, (old, new)) in versions where old.flatMap({ new?.isIdentical(to: $0) }) != true {
       subjects.insert(id.description)
-      guard let new else { continue }
-      let own = new.writes(since: old)
-      writes.formUnion(own)
-      guard own.isEmpty, let before = old?.record.stored else { continue }
-      for member in new.record.stored.members where before[member.key] != member.value {
-        plainEdits["\(id) \(member.key)"] = member.value
-      }
+      writes.formUnion(new?.writes(since: old) ?? [])
+      records[id] = (old?.record.stored ?? [:], new?.record.stored ?? [:])
     }
   }
 
   /// A commit that is taken for published is not carried, so any doubt means no.
   func isCopy(of original: Doing) -> Bool {
-    guard writes == original.writes, plainEdits.count == original.plainEdits.count,
-      original.plainEdits.allSatisfy({ key, value in
-        plainEdits[key].map { $0 == value || !Secret.all(in: value, markedIn: $0).isEmpty } == true
-      })
-    else { return false }
+    guard writes == original.writes else { return false }
     // New tasks are committed again, at another time, if their push fails.
-    return writes.isEmpty
-      ? commit.author == original.commit.author : commit.author?.email == original.commit.author?.email
+    guard writes.isEmpty else { return commit.author?.email == original.commit.author?.email }
+    // A removal from a set or an edit by hand has no id, and is known by the values that it leaves.
+    return commit.author == original.commit.author
+      && original.records.allSatisfy { id, record in
+        (record.old.members + record.new.members).map(\.key).allSatisfy { key in
+          let (value, copy) = (record.new[key] ?? .null, records[id]?.new[key] ?? .null)
+          return record.old[key] == record.new[key] || value == copy || !Secret.all(in: value, markedIn: copy).isEmpty
+        }
+      }
   }
 }

@@ -126,6 +126,7 @@ struct SharedBoardBranch: StoreBranch {
     let base = try objects.record(at: path, in: change.old?.blob)
     let edited = ours.stampingHandEdits(since: base, at: try store.momentOfWrite())
     let merged = try RecordMerge.merge(base: base?.id == ours.id ? base : nil, ours: edited, theirs: theirs)
+      .made(from: [ours, theirs], inFormat: store.location.format())
     overrides += merged.overrides(since: [ours, theirs])
     return try FittedRecord(merged, at: path).changes(replacing: working.bytes, at: path)
   }

@@ -10,6 +10,8 @@ struct UnpublishedChanges {
   private let loss: BoardLoss
   private let head: ObjectID
   private let moment: WriteMoment
+  /// That of the board that is written.
+  private let format: Int
   private let published: Records
   private let remote: Records
   /// What is known of the secrets that the remote has had taken out.
@@ -31,6 +33,8 @@ struct UnpublishedChanges {
     published = try Self.records(in: loss.seen, of: store.objects)
     remote = try Self.records(in: loss.tip, of: store.objects)
     let objects = try store.objects
+    let reader = StoreObjects(objects)
+    format = try reader.latestFormat(of: reader.store(of: head), reader.store(of: loss.tip ?? head))
     for (path, item) in try loss.redactedAttachments() {
       // Scrubbing notes what has become of one that held a secret. Any other was taken out whole.
       if try redaction.scrubbed(item, at: path, in: objects)?.path == path {
@@ -179,7 +183,8 @@ struct UnpublishedChanges {
         redaction.leaveOut(hash: attachment.hash)
       }
     }
-    let file = StoreFile(path: usualPath, bytes: try whole.record.checkedFile(for: usualPath))
+    let file = StoreFile(
+      path: usualPath, bytes: try whole.made(from: [], inFormat: format).record.checkedFile(for: usualPath))
     guard let kept = try redaction.scrubbed(file), let record = try kept.record() else { return }
     if kept.bytes != file.bytes { censored.append(record.title) }
     paths[record.id] = kept.path

@@ -22,6 +22,12 @@ final class StoreObjects {
     return store
   }
 
+  /// The later format of two `.transit` trees. One that does not say which it has counts as having this release's.
+  func latestFormat(of one: ObjectID?, _ other: ObjectID?) -> Int {
+    let formats = [one, other].map { (try? objects.verifyFormat(of: $0, named: "")) ?? StoreFormat.version }
+    return max(formats[0], formats[1])
+  }
+
   /// The file at a path from the root of the repository.
   func file(at path: String, in store: ObjectID?) throws -> Tree.Item? {
     var item = store.map(Tree.Item.folder)

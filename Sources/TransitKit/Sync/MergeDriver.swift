@@ -46,7 +46,8 @@ package struct MergeDriver {
       monitor.warn("Git paired \(ours.title) with a different record in \(path.printable). \(step: .resolve)")
       return false
     }
-    let merged = try RecordMerge.merge(base: base, ours: ours, theirs: theirs, inFormat: store.location.format())
+    let merged = try RecordMerge.merge(base: base, ours: ours, theirs: theirs)
+      .made(from: [ours, theirs], inFormat: store.location.format())
     // A change that is here already must leave the bytes alone, for git to see that and drop its commit.
     let bytes = merged.isIdentical(to: ours) ? ourFile : merged.record.file
     guard bytes.count <= Limits.fileBytes else {

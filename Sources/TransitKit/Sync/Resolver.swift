@@ -125,7 +125,8 @@ struct Resolver {
   }
 
   private func merge(base: AnyRecord?, ours: AnyRecord, theirs: AnyRecord) throws -> AnyRecord {
-    let merged = try RecordMerge.merge(base: base, ours: ours, theirs: theirs, inFormat: store.location.format())
+    let merged = try RecordMerge.merge(base: base, ours: ours, theirs: theirs)
+      .made(from: [ours, theirs], inFormat: store.location.format())
     monitor.report(merged.overrides(since: [ours, theirs]))
     return merged
   }

@@ -110,6 +110,27 @@ import TransitSystem
     #expect(try a.store.formatVersion() == 2 && a.sh("grep -cE '@(stamp|rivals|format)' \(file) || true") == "0")
   }
 
+  @Test(arguments: [true, false]) func aBoardFollowsItsRemoteWithNoStampBeforeTheUpgrade(wasRewound: Bool) throws {
+    let a = try cloneOfFullStore(mode: .shared)
+    let (file, start) = (try a.file(of: .task(1)), try a.remoteBoard)
+    func set(_ key: String, to value: String, committing: Bool) throws {
+      let edit = #"sed -i 's/^  "\#(key)": .*/  "\#(key)": "\#(value)",/' \#(file)"#
+      try a.sh("cd .git/transit/shared/files && \(edit) && \(committing ? "git commit -qam Edit" : ":")")
+    }
+    try set("name", to: "Theirs", committing: true)
+    try a.sh("git push -q origin refs/transit/tasks:refs/heads/transit-tasks")
+    try a.sh(wasRewound ? "transit sync" : "cd .git/transit/shared/files && git reset -q --hard HEAD^")
+    try set("type", to: "research", committing: wasRewound)
+    if wasRewound { try a.sh("git push -qf origin \(start):refs/heads/transit-tasks") }
+    try a.store.sync(
+      SyncOptions {
+        $0.isAutomatic = true
+        $0.onLoss = .accept
+      })
+    #expect(try a.task(1).type == .research && (a.task(1).name == "Theirs") != wasRewound)
+    #expect(try a.store.formatVersion() == 2 && !a.read(".git/transit/shared/files/" + file).contains("@stamp"))
+  }
+
   @Test func aRefreshUpgradesNoBoard() throws {
     let a = try cloneOfFullStore(mode: .shared)
     let file = try a.file(of: .task(1))

@@ -154,6 +154,26 @@ import TransitSystem
       try bob.task(1).name == (wasPushed ? "It is [redacted]" : "Kept") && mentions(in: team.sandbox.remote) == "0")
   }
 
+  @Test(arguments: ["", "--no-commit"]) func aRemovalOfWhatIsRedactedCountsAsPublished(option: String) throws {
+    let team = try Colleagues()
+    try team.bob.sh("printf 'hunter2secret\\0' | transit attach 1 - --name key.bin && transit sync")
+    try team.bob.sh("transit attach 1 --remove key.bin \(option) && transit edit 1 -d 'It is hunter2secret'")
+    try team.bob.sh("git push -q ../remote.git refs/transit/tasks:refs/heads/transit-tasks")
+    try team.ann.sh("transit redact hunter2secret --yes")
+    let redacted = try team.ann.remoteBoard
+    #expect(try !team.bob.sh("transit sync --accept 2>&1").contains("warning") && team.bob.remoteBoard == redacted)
+  }
+
+  @Test func aMilestoneIsNotTakenForItsNamesake() throws {
+    let team = try Colleagues()
+    let email = try team.bob.sh("git config user.email")
+    try team.ann.at(0).sh("GIT_AUTHOR_EMAIL=\(email) transit milestone add M && transit comment 1 hunter2secret")
+    try team.bob.at(9).sh("transit milestone add M --due 2031-03-01")
+    try team.ann.sh("transit sync && transit redact hunter2secret --yes")
+    try team.exchange()
+    #expect(try team.ann.json("milestone show M")["dueDate"] == "2031-03-01")
+  }
+
   @Test func aPushByGitCountsAsPublished() throws {
     let team = try Colleagues()
     try team.bob.sh("transit edit 1 --label keep && transit sync && transit edit 1 -d 'It is hunter2secret'")

@@ -53,9 +53,9 @@ final class Divergence {
   }
 
   func startMerge() throws -> StoreMerge {
-    let stores = try [ours, theirs].map(reader.store)
-    let formats = stores.map { (try? reader.objects.verifyFormat(of: $0, named: "")) ?? StoreFormat.version }
-    return try StoreMerge(into: stores[1], since: base, format: max(formats[0], formats[1]), reader: reader)
+    let store = try reader.store(of: theirs)
+    return try StoreMerge(
+      into: store, since: base, format: reader.latestFormat(of: store, reader.store(of: ours)), reader: reader)
   }
 
   func outcome(of merge: StoreMerge) throws -> Merge {
@@ -71,7 +71,9 @@ final class Divergence {
       let deeper = try repository.mergeBases(bases[index], Array(bases[..<index]))
       let base = try snapshot(of: deeper, in: repository, reader: reader)
       let next = try Snapshot(of: bases[index], in: reader.objects)
-      var merge = try StoreMerge(into: merged.store, since: base.store, reader: reader)
+      var merge = try StoreMerge(
+        into: merged.store, since: base.store, format: reader.latestFormat(of: merged.store, next.store), reader: reader
+      )
       try merge.apply(reader.objects.storeChanges(from: base.store, to: next.store))
       merged = Snapshot(store: merge.store, code: base.mergedCode(merged, next))
     }

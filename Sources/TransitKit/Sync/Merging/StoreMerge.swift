@@ -40,7 +40,7 @@ struct StoreMerge {
   ///   - base: That of the common ancestor.
   ///   - format: The later of the two stores' formats.
   ///   - reader: The objects.
-  init(into theirs: ObjectID?, since base: ObjectID?, format: Int = StoreFormat.version, reader: StoreObjects) throws {
+  init(into theirs: ObjectID?, since base: ObjectID?, format: Int, reader: StoreObjects) throws {
     self.format = format
     self.theirs = theirs
     self.reader = reader
@@ -139,7 +139,8 @@ struct StoreMerge {
       return .file(try objects.write(.blob, bytes))
     }
     if base == nil { hasJoinedAdditions = true }
-    let merged = try RecordMerge.merge(base: base?.record, ours: ourRecord, theirs: theirRecord, inFormat: format)
+    let merged = try RecordMerge.merge(base: base?.record, ours: ourRecord, theirs: theirRecord)
+      .made(from: [ourRecord, theirRecord], inFormat: format)
     if merged.isIdentical(to: theirRecord) { return theirs.item }
     contested.insert(path)
     let fitted = try FittedRecord(merged, at: path)
