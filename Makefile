@@ -64,6 +64,7 @@ $(VENV)/ready $(OLD_MCP_VENV)/ready:
 lint: $(VENV)/ready
 	@Scripts/need shellcheck eslint node-typescript
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
+	! grep -rnE --include='*.swift' '\\[A-Za-z]*\.[A-Za-z0-9.]+\?[.[]' $(SWIFT_FILES) || { echo 'Use a closure for this key path: see CONTRIBUTING.md.'; exit 1; }
 	shellcheck $(SHELL_FILES)
 	$(VENV)/bin/ruff check --no-cache --line-length 120 Tests/Integration Tests/Bench
 	$(VENV)/bin/ruff format --no-cache --line-length 120 --check Tests/Integration Tests/Bench

@@ -94,7 +94,7 @@ extension TaskField {
   }
 
   private func lines(_ old: [String], after change: FieldChange) throws(TransitError) -> FieldValue {
-    var lines = Set(old).subtracting(change.removed.compactMap(\.text?.trimmed))
+    var lines = Set(old).subtracting(change.removed.compactMap { $0.text?.trimmed })
     for case .text(let line) in change.added { lines.insert(try Limits.line(line, as: entry.noun)) }
     return FieldValue(lines)
   }
@@ -115,7 +115,7 @@ extension TaskField {
   /// The names under which `superseded` lists what a change writes.
   func supersededNames(writtenBy change: FieldChange) -> [String] {
     guard case .pairs = kind else { return [key] }
-    let names = change.added.compactMap(\.pair?.key) + change.removed.compactMap(\.text)
+    let names = change.added.compactMap { $0.pair?.key } + change.removed.compactMap(\.text)
     return names.map { "\(key).\($0.trimmed)" }
   }
 }

@@ -140,7 +140,7 @@ public struct TaskQuery: Sendable, Hashable {
     let inputs = self[field]
     let projects = try inputs.compactMap(\.project).map { try directory.find($0).id }
     let milestones = try inputs.compactMap(\.milestone).flatMap { try directory.milestones(fitting: $0).map(\.id) }
-    let sprints = try inputs.compactMap(\.text?.nonEmpty).map { try directory.findSprint($0, on: today).id }
+    let sprints = try inputs.compactMap { $0.text?.nonEmpty }.map { try directory.findSprint($0, on: today).id }
     let ids = Set(projects + milestones + sprints + (try inputs.compactMap(\.task).map(find)))
     let acceptsNone = inputs.contains(.text(""))
     return { task in

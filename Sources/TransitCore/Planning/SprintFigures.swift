@@ -112,7 +112,7 @@ public struct SprintDetail: Sendable, Hashable, Identifiable {
 extension [SprintDetail] {
   /// The mean of what the last three closed sprints got done; nil if none is closed.
   package var velocity: (tasks: Amount, estimate: Amount, sprints: Int)? {
-    let last = compactMap(\.sprint.result?.done).suffix(3)
+    let last = compactMap { $0.sprint.result?.done }.suffix(3)
     func mean(_ values: [Double]) -> Amount {
       Amount((values.reduce(0, +) / Double(last.count) * 10).rounded() / 10) ?? .zero
     }

@@ -19,7 +19,7 @@ final class CodeTrail {
 
   /// The commits that mention a task by its number or by an old name, newest first.
   func mentions(of task: TaskRecord) throws -> [HistoryEntry] {
-    try work(on: task, in: head).filter(\.isMentioning).compactMap(\.entry?.history).sorted { $0.date > $1.date }
+    try work(on: task, in: head).filter(\.isMentioning).compactMap { $0.entry?.history }.sorted { $0.date > $1.date }
   }
 
   func describe(_ task: TaskRecord, in background: inout TaskBackground) throws {

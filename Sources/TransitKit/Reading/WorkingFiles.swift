@@ -131,7 +131,7 @@ package final class WorkingFiles: TaskSource {
   /// Nil unless a running program keeps every listing.
   private func keptProgress(of parents: [TaskSummary]) throws -> [RecordID: TaskProgress]? {
     let listings = try index.listings()
-    let parts = listings.compactMap(\.decoded?.progress)
+    let parts = listings.compactMap { $0.decoded?.progress }
     guard parts.count == listings.count, overlay.files.isEmpty else { return nil }
     return parents.reduce(into: [:]) { progress, parent in
       let shares = parts.compactMap { $0[parent.id] }
