@@ -8,11 +8,11 @@ package enum AnyRecord: Sendable, Hashable {
 
   package init(_ kind: StorePath.Kind, reading reader: inout RecordReader) throws(ParseError) {
     switch kind {
-    case .task: self = .task(try TaskRecord(reading: &reader))
-    case .project: self = .project(try Project(reading: &reader))
-    case .milestone: self = .milestone(try Milestone(reading: &reader))
-    case .sprint: self = .sprint(try Sprint(reading: &reader))
-    case .comment: self = .comment(try TaskComment(reading: &reader))
+    case .task: self = .task(try TaskRecord(joining: &reader))
+    case .project: self = .project(try Project(joining: &reader))
+    case .milestone: self = .milestone(try Milestone(joining: &reader))
+    case .sprint: self = .sprint(try Sprint(joining: &reader))
+    case .comment: self = .comment(try TaskComment(joining: &reader))
     }
   }
 

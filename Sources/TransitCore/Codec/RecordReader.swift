@@ -1,8 +1,8 @@
 /// Takes typed values out of a stored object, leniently, and says on which line one is wrong.
 package struct RecordReader {
   private var members: [JSONObject.Member?]
-  private let all: [JSONObject.Member]
-  private let isInFileOrder: Bool
+  let all: [JSONObject.Member]
+  let isInFileOrder: Bool
   private var text: [UInt8]?
   private var losers = Losers()
   private var stamps = Stamps()
@@ -30,6 +30,9 @@ package struct RecordReader {
     self.init(object, isInFileOrder: true)
     self.text = text
   }
+
+  /// Whether a key or a stamp that has been taken came twice.
+  var repeatsAnything: Bool { !repeats.isEmpty || stamps.entries.count < stampOwners.count }
 
   /// The last value of a key that has not been taken.
   func peek(_ key: String) -> JSON? { members.last { $0?.key == key }??.value }

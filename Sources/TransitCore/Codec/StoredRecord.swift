@@ -42,7 +42,7 @@ extension StoredRecord {
   /// Reads a file leniently.
   package init(file bytes: [UInt8]) throws(ParseError) {
     var reader = try RecordReader(file: bytes)
-    try self.init(reading: &reader)
+    try self.init(joining: &reader)
   }
 
   package init(stored: JSONObject) throws(ParseError) {

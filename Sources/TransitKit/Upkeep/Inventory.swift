@@ -94,7 +94,7 @@ struct Inventory {
         let record = try AnyRecord(kind, reading: &reader)
         let repeats = reader.repeats.map {
           FileProblem(
-            path: path, line: $0.line, "\($0.key.quoted) occurs twice; \(step: .repair) to keep the last value")
+            path: path, line: $0.line, "\($0.key.quoted) occurs twice; \(step: .repair) to keep one")
         }
         let misfits = record.task.flatMap { format > 1 && $0.hasAllMarks ? $0.misfits : nil }
         let hasMisplacedKeys = misfits?.isEmpty == true

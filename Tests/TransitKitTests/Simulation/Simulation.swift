@@ -277,6 +277,7 @@ struct Simulation {
       for index in users.indices {
         time += 10
         try sync(by: index, &random)
+        try clone(index).sh("if transit check 2>&1 | grep -q 'occurs twice'; then transit doctor --fix; fi")
         try clone(index).sh("git push -q origin main")
         try notePush(by: index)
       }

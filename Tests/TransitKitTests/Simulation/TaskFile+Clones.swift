@@ -19,13 +19,20 @@ extension TaskFile {
           folders.append(path)
           continue
         }
-        let json = try JSON(parsing: Files.read(path) ?? [])
+        let json = try shown(in: Files.read(path) ?? [])
         let isComment = json["taskId"] != .null
         tasks[json["id"].string ?? ""] = TaskFile(
           isComment ? ["name": json["text"].array?.first ?? .null] : json, byLine: byLine)
       }
     }
     return tasks
+  }
+
+  /// Git's merge of lines can repeat keys. Such a file is judged by what Transit reads in it.
+  private static func shown(in bytes: [UInt8]) throws -> JSON {
+    let json = try JSON(parsing: bytes)
+    let keys = json.object?.members.map(\.key) ?? []
+    return Set(keys).count == keys.count ? json : try JSON(parsing: TaskRecord(file: bytes).file)
   }
 
   /// The options of `transit edit` that give a field a value.

@@ -1,0 +1,99 @@
+/// The copies of a record that one file holds where it repeats a field with a stamp.
+///
+/// Git's merge of lines can keep both of two blocks that were added at one place, as when two branches have upgraded a
+/// task and edited it. So does a person who settles a conflict by keeping both sides. Their order says nothing.
+struct RepeatedFields {
+  /// Each copy is read as a whole record, so this bounds the time that a file takes.
+  static let limit = 16
+
+  /// One key of the record or of its metadata.
+  private struct Line: Hashable {
+    let field: StoredField
+    let key: String
+    let isStamp: Bool
+  }
+
+  private let members: [JSONObject.Member]
+  private let isTask: Bool
+
+  init(in members: [JSONObject.Member], isTask: Bool) {
+    self.members = members
+    self.isTask = isTask
+  }
+
+  /// One copy for each time that such a field appears. There are none if no field with a stamp is repeated.
+  func copies() throws(ParseError) -> [[JSONObject.Member]] {
+    var lines: [StoredField: [Line]] = [:]
+    _ = members { line in
+      lines[line.field, default: []].append(line)
+      return true
+    }
+    let places = lines.filter { $1.contains(where: \.isStamp) && Set($1).count < $1.count }
+      .mapValues(Self.appearances)
+    let last = places.values.compactMap(\.last).max() ?? -1
+    guard last < Self.limit else {
+      let name = places.filter { $0.value.last == last }.map(\.key.name).min() ?? ""
+      throw ParseError(line: 1, "\(name.quoted) occurs more than \(Self.limit) times; keep one")
+    }
+    return (0..<last + 1).map { copy in
+      var next: [StoredField: Int] = [:]
+      return members { line in
+        guard let places = places[line.field], let last = places.last else { return true }
+        defer { next[line.field, default: 0] += 1 }
+        return places[next[line.field, default: 0]] == min(copy, last)
+      }
+    }
+  }
+
+  /// The appearance that each line of a field belongs to. A value comes before its stamp, and a removed key has no value.
+  private static func appearances(of lines: [Line]) -> [Int] {
+    var (number, current) = (0, Set<Line>())
+    return lines.map { line in
+      if current.contains(line) || (!line.isStamp && current.contains(where: \.isStamp)) {
+        (number, current) = (number + 1, [])
+      }
+      current.insert(line)
+      return number
+    }
+  }
+
+  /// The record's keys and those of its metadata, without some. They are asked about in the order of the file.
+  private func members(keeping isKept: (Line) -> Bool) -> [JSONObject.Member] {
+    members.compactMap { member in
+      if isTask, member.key == TaskField.metadata.key, let pairs = member.value.object?.members {
+        var kept = member
+        kept.value = .object(JSONObject(pairs.filter { isKept(Self.line(ofPair: $0)) }))
+        return kept
+      }
+      let key = Stamps.field(ofKey: member.key)
+      let field = isTask && RecordFields.statusKeys.contains(key) ? "status" : key
+      return isKept(Line(field: .key(field), key: member.key, isStamp: key != member.key)) ? member : nil
+    }
+  }
+
+  /// In metadata only an array is a stamp, whatever its key is called.
+  private static func line(ofPair pair: JSONObject.Member) -> Line {
+    let key = pair.value.array == nil ? pair.key : Stamps.field(ofKey: pair.key)
+    return Line(field: .metadata(key), key: pair.key, isStamp: key != pair.key)
+  }
+}
+
+extension StoredRecord {
+  /// Reads a record, as the merge of its copies if the file has several.
+  package init(joining reader: inout RecordReader) throws(ParseError) {
+    try self.init(reading: &reader)
+    guard !stamps.isEmpty, reader.repeatsAnything else { return }
+    let copies = try RepeatedFields(in: reader.all, isTask: self is TaskRecord).copies().map {
+      copy throws(ParseError) in
+      var copyReader = RecordReader(JSONObject(copy), isInFileOrder: reader.isInFileOrder)
+      copyReader.allowsStrays = reader.allowsStrays
+      return try Self(reading: &copyReader)
+    }
+    guard !copies.isEmpty else { return }
+    guard var joined = (try? AnyRecord.joining(copies.compactMap { AnyRecord($0) }))?.record as? Self else {
+      throw ParseError(line: reader.repeats.first?.line ?? 1, "the values of a repeated key do not merge; keep one")
+    }
+    joined.layout = layout
+    self = joined
+  }
+}
