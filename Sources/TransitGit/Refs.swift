@@ -60,9 +60,10 @@ extension Repository {
   }
 
   /// Points a ref at a commit, and logs that.
-  package func setRef(_ ref: String, to commit: ObjectID, reason: String) throws {
+  package func setRef(_ ref: String, to commit: ObjectID, ifAt old: ObjectID? = nil, reason: String) throws {
     try prepareToMove([ref])
-    try writingGit.output(["update-ref", "--create-reflog", "-m", reason, ref, "\(commit)"])
+    let values = [commit, old].compactMap { $0?.description }
+    try writingGit.output(["update-ref", "--create-reflog", "-m", reason, ref] + values)
   }
 
   /// Moves a ref if it is at `old` and not locked, and says whether it did.

@@ -27,12 +27,16 @@ struct RefListing {
     for refspec in refspecs.map(Refspec.init) {
       let found = refs.compactMap { name, id in refspec.destination(of: name).map { (name, Ref(name: $0, id: id)) } }
       guard !found.isEmpty || refspec.source.contains("*") else { return nil }
-      for (name, ref) in found where try transport.repository.objects.resolve(ref.name) != ref.id {
+      for (name, ref) in found {
+        let current = try transport.repository.objects.resolve(ref.name)
+        if current == ref.id { continue }
         let tracked =
           try name.hasPrefix("refs/heads/")
           ? transport.branch(String(name.trimmingPrefix("refs/heads/"))).trackedTip() : nil
         guard pushed.contains(ref.id) || tracked == ref.id else { return nil }
-        moves.append(ref)
+        // Another process may have fetched since the listing was made.
+        if let current, try transport.repository.isAncestor(ref.id, of: current) { return nil }
+        moves.append(Ref(name: ref.name, id: ref.id, expecting: current))
       }
     }
     return moves

@@ -33,14 +33,24 @@ package struct RemoteBranch {
   package func tip() throws -> ObjectID? {
     let tracked = try trackedTip()
     guard let fetched = try repository.objects.resolve(fetchedRef), fetched != tracked else { return tracked }
-    if let noted = Files.firstLine(of: try noteFile) { return ObjectID(noted) == tracked ? fetched : tracked }
-    guard let tracked else { return fetched }
-    return try repository.isAncestor(tracked, of: fetched) ? fetched : tracked
+    let note = Files.firstLine(of: try noteFile)
+    if let note, ObjectID(note) == tracked { return fetched }
+    guard let tracked else { return note == nil ? fetched : nil }
+    guard try repository.isAncestor(tracked, of: fetched) else { return tracked }
+    // A process that has only caught up with a part of what was fetched knows nothing newer. One that saw a rewind does.
+    let noted = try note.flatMap(repository.commit(withID:))
+    return try noted.map { try repository.isAncestor($0, of: tracked) } ?? true ? fetched : tracked
   }
 
   /// Notes that a local branch holds a commit which the remote's branch is at.
   package func follow(_ commit: ObjectID) throws {
     let old = try trackedTip()
+    // Another process of this clone may have got further since.
+    if old != commit, let known = try tip(), known != commit, try repository.isAncestor(commit, of: known),
+      try old.map({ try repository.isAncestor(commit, of: $0) }) ?? (trackingRef == nil)
+    {
+      return
+    }
     if let trackingRef, old != commit {
       // If the user's git has moved it meanwhile, theirs stands.
       guard try repository.updateRef(trackingRef, from: old, to: commit, reason: "transit: follow") else { return }
@@ -67,7 +77,8 @@ package struct RemoteBranch {
 
   func trackedTip() throws -> ObjectID? { try trackingRef.flatMap(repository.objects.resolve) }
 
-  /// Remembers where the remote-tracking ref was at a fetch. Once it is elsewhere, it is the fresher one.
+  /// Remembers where the remote-tracking ref was at a fetch. Once it is off the way from there to what was
+  /// fetched, it is the fresher one.
   func noteFetch(whileTrackedAt tracked: ObjectID?) throws {
     try write(tracked?.description ?? "none", to: noteFile)
   }

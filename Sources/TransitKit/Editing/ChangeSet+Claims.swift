@@ -166,7 +166,7 @@ extension ChangeSet {
     var task = try task(record.task)
     guard !task.status.isTerminal else {
       throw TransitError(
-        .preconditionFailed, "\(task.handle) became \(task.status.rawValue) while it was being claimed. Try again.")
+        .repositoryBusy, "\(task.handle) became \(task.status.rawValue) while it was being claimed. Try again.")
     }
     var edit = TaskEdit()
     edit.assignee = record.holder

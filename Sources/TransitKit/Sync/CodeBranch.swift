@@ -59,6 +59,12 @@ struct CodeBranch: StoreBranch {
     return BranchPlan(target: tip, landed: Set(ours))
   }
 
+  /// Whether a tip of the remote branch lacks commits that it is known to have had, and that this branch builds on.
+  func seemsRewritten(at tip: ObjectID) throws -> Bool {
+    guard let head = try store.objects.resolve(ref) else { return false }
+    return try RewriteDetector(ref, at: head, against: source, at: tip, in: store.git).wasRewrittenThere()
+  }
+
   /// Merging a rewritten branch would bring back the commits that someone took off it.
   private func refuseIfRewritten(_ tip: ObjectID, under head: ObjectID, bases: [ObjectID]) throws {
     let repository = try store.git

@@ -166,13 +166,23 @@ final class CodeBranchRoute: SyncRoute {
     throws -> ObjectID?
   {
     let transport = source.remote == outlet.remote ? outlet : try transport(to: source)
-    guard let tip = try sync.fetch(source, through: transport) else { return nil }
-    try afterFetch()
     let local = CodeBranch(
       writer: sync.writer, branch: branch, source: source, transport: transport, acceptsCode: !options.isAutomatic,
       keeping: keeping)
-    try sync.merging { try local.bringIn(tip) }
-    return tip
+    // A tip that another process of this clone has overtaken looks like a rewind. Only the same tip again proves one.
+    var refused: [(tip: ObjectID, error: TransitError)] = []
+    while let tip = try sync.fetch(source, through: transport) {
+      if let last = refused.last, last.tip == tip || refused.count == 20 { throw last.error }
+      try afterFetch()
+      do {
+        try sync.merging { try local.bringIn(tip) }
+        return tip
+      } catch let error as TransitError where error.code == .needsGit {
+        guard try local.seemsRewritten(at: tip) else { throw error }
+        refused.append((tip, error))
+      }
+    }
+    return nil
   }
 
   private func adviceAfterRefusal(_ head: ObjectID, tip: ObjectID) throws -> Message {

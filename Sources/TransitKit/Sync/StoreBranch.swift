@@ -44,9 +44,14 @@ extension StoreBranch {
         try start(at: tip)
         continue
       }
-      guard let arrival = try attempt(tip, from: head) else { continue }
-      try noteHeld(tip)
-      return arrival
+      do {
+        guard let arrival = try attempt(tip, from: head) else { continue }
+        try noteHeld(tip)
+        return arrival
+      } catch let error as TransitError where error.code == .needsGit {
+        // To a merge that began before it, another process's move looks like commits that were taken off the branch.
+        if try store.objects.resolve(ref) == head { throw error }
+      }
     }
     throw TransitError(.repositoryBusy, advising: "\(branch) kept moving during the merge. \(step: .sync) again.")
   }
