@@ -60,16 +60,18 @@ extension Repository {
   }
 
   /// Points a ref at a commit, and logs that.
-  package func setRef(_ ref: String, to commit: ObjectID, ifAt old: ObjectID? = nil, reason: String) throws {
+  package func setRef(_ ref: String, to commit: ObjectID, reason: String) throws {
     try prepareToMove([ref])
-    let values = [commit, old].compactMap { $0?.description }
-    try writingGit.output(["update-ref", "--create-reflog", "-m", reason, ref] + values)
+    try writingGit.output(["update-ref", "--create-reflog", "-m", reason, ref, "\(commit)"])
   }
 
   /// Moves a ref if it is at `old` and not locked, and says whether it did.
-  func updateRef(_ ref: String, from old: ObjectID?, to new: ObjectID, reason: String) throws -> Bool {
+  func updateRef(_ ref: String, from old: ObjectID?, to new: ObjectID, reason: String, startingLog: Bool = false) throws
+    -> Bool
+  {
     try prepareToMove([ref])
-    let arguments = ["update-ref", "-m", reason, ref, "\(new)", old?.description ?? ""]
+    let log = startingLog ? ["--create-reflog"] : []
+    let arguments = ["update-ref"] + log + ["-m", reason, ref, "\(new)", old?.description ?? ""]
     return try writingGit.process(arguments).run().succeeded
   }
 

@@ -31,9 +31,6 @@ package struct RecordReader {
     self.text = text
   }
 
-  /// Whether a key or a stamp that has been taken came twice.
-  var repeatsAnything: Bool { !repeats.isEmpty || stamps.entries.count < stampOwners.count }
-
   /// The last value of a key that has not been taken.
   func peek(_ key: String) -> JSON? { members.last { $0?.key == key }??.value }
 
@@ -115,7 +112,17 @@ package struct RecordReader {
       repeats.append((member.key, member.line))
       if earlier != value { lose(earlier, of: member.key) }
     }
+    if stamps.entries.count < stampOwners.count { noteRepeatedStamps() }
     return (losers.filter { !$0.value.isEmpty }.mapValues { Set($0).inOrder }, unknown, stamps)
+  }
+
+  /// A field whose value is repeated too is named only once.
+  private mutating func noteRepeatedStamps() {
+    let named = Set(repeats.map(\.key))
+    var seen: Set<StoredField> = []
+    for owner in stampOwners where !seen.insert(owner.field).inserted && !named.contains(owner.field.name) {
+      repeats.append((owner.field.name + "@stamp", owner.line))
+    }
   }
 
   private mutating func lose(_ value: JSON, of field: String) {

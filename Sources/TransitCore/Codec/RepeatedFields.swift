@@ -7,10 +7,12 @@ struct RepeatedFields {
   static let limit = 16
 
   /// One key of the record or of its metadata.
-  private struct Line: Hashable {
+  private struct Line {
     let field: StoredField
     let key: String
     let isStamp: Bool
+    /// Whether it is the stamp that a removed key of the metadata leaves.
+    var isRemoval = false
   }
 
   private let members: [JSONObject.Member]
@@ -28,32 +30,40 @@ struct RepeatedFields {
       lines[line.field, default: []].append(line)
       return true
     }
-    let places = lines.filter { $1.contains(where: \.isStamp) && Set($1).count < $1.count }
+    let repeated = lines.filter { $1.contains(where: \.isStamp) && Set($1.map(\.key)).count < $1.count }
       .mapValues(Self.appearances)
-    let last = places.values.compactMap(\.last).max() ?? -1
-    guard last < Self.limit else {
-      let name = places.filter { $0.value.last == last }.map(\.key.name).min() ?? ""
+    let count = repeated.values.map(\.count).max() ?? 0
+    guard count <= Self.limit else {
+      let name = repeated.filter { $1.count == count }.map(\.key.name).min() ?? ""
       throw ParseError(line: 1, "\(name.quoted) occurs more than \(Self.limit) times; keep one")
     }
-    return (0..<last + 1).map { copy in
+    return (0..<count).map { copy in
       var next: [StoredField: Int] = [:]
       return members { line in
-        guard let places = places[line.field], let last = places.last else { return true }
+        guard let appearances = repeated[line.field] else { return true }
         defer { next[line.field, default: 0] += 1 }
-        return places[next[line.field, default: 0]] == min(copy, last)
+        return appearances[min(copy, appearances.count - 1)][line.key] == next[line.field, default: 0]
       }
     }
   }
 
-  /// The appearance that each line of a field belongs to. A value comes before its stamp, and a removed key has no value.
-  private static func appearances(of lines: [Line]) -> [Int] {
-    var (number, current) = (0, Set<Line>())
-    return lines.map { line in
-      if current.contains(line) || (!line.isStamp && current.contains(where: \.isStamp)) {
-        (number, current) = (number + 1, [])
-      }
-      current.insert(line)
-      return number
+  /// For each time that a field appears, the position of each of its keys among the field's lines.
+  ///
+  /// A value comes before its stamp. Where both sides have the same lines of a value, git keeps them once, so an appearance
+  /// that lacks one takes the nearest above it, or else the first.
+  private static func appearances(of lines: [Line]) -> [[String: Int]] {
+    var appearances: [[String: Int]] = []
+    for (position, line) in lines.enumerated() {
+      let last = appearances.last
+      let isAfterStamp = !line.isStamp && last?.values.contains { lines[$0].isStamp } == true
+      if last == nil || last?[line.key] != nil || isAfterStamp { appearances.append([:]) }
+      appearances[appearances.count - 1][line.key] = position
+    }
+    var values = Dictionary(lines.indices.filter { !lines[$0].isStamp }.map { (lines[$0].key, $0) }) { first, _ in first
+    }
+    return appearances.map { own in
+      values.merge(own.filter { !lines[$1].isStamp }) { $1 }
+      return own.values.contains { lines[$0].isRemoval } ? own : own.merging(values) { own, _ in own }
     }
   }
 
@@ -74,7 +84,9 @@ struct RepeatedFields {
   /// In metadata only an array is a stamp, whatever its key is called.
   private static func line(ofPair pair: JSONObject.Member) -> Line {
     let key = pair.value.array == nil ? pair.key : Stamps.field(ofKey: pair.key)
-    return Line(field: .metadata(key), key: pair.key, isStamp: key != pair.key)
+    let stamp = pair.value.array?.first?.string?.pieces(separatedBy: "#").first.flatMap { Stamp(spelled: $0.trimmed) }
+    return Line(
+      field: .metadata(key), key: pair.key, isStamp: key != pair.key, isRemoval: stamp?.digest == Tag(of: nil as JSON?))
   }
 }
 
@@ -82,11 +94,10 @@ extension StoredRecord {
   /// Reads a record, as the merge of its copies if the file has several.
   package init(joining reader: inout RecordReader) throws(ParseError) {
     try self.init(reading: &reader)
-    guard !stamps.isEmpty, reader.repeatsAnything else { return }
+    guard !stamps.isEmpty, !reader.repeats.isEmpty, !reader.allowsStrays else { return }
     let copies = try RepeatedFields(in: reader.all, isTask: self is TaskRecord).copies().map {
       copy throws(ParseError) in
       var copyReader = RecordReader(JSONObject(copy), isInFileOrder: reader.isInFileOrder)
-      copyReader.allowsStrays = reader.allowsStrays
       return try Self(reading: &copyReader)
     }
     guard !copies.isEmpty else { return }

@@ -35,11 +35,14 @@ package struct RemoteBranch {
     guard let fetched = try repository.objects.resolve(fetchedRef), fetched != tracked else { return tracked }
     let note = Files.firstLine(of: try noteFile)
     if let note, ObjectID(note) == tracked { return fetched }
-    guard let tracked else { return note == nil ? fetched : nil }
+    guard let tracked, let trackingRef else { return note == nil ? fetched : nil }
     guard try repository.isAncestor(tracked, of: fetched) else { return tracked }
-    // A process that has only caught up with a part of what was fetched knows nothing newer. One that saw a rewind does.
-    let noted = try note.flatMap(repository.commit(withID:))
-    return try noted.map { try repository.isAncestor($0, of: tracked) } ?? true ? fetched : tracked
+    guard let note else { return fetched }
+    // A process that has only caught up with a part of what was fetched knows nothing newer. One that moved back saw a rewind.
+    let before =
+      try repository.reflog(of: trackingRef).first { $0.commit != tracked }?.commit
+      ?? repository.valueBeforeReflog(of: trackingRef) ?? repository.commit(withID: note)
+    return try before.map { try repository.isAncestor($0, of: tracked) } ?? true ? fetched : tracked
   }
 
   /// Notes that a local branch holds a commit which the remote's branch is at.
@@ -77,8 +80,7 @@ package struct RemoteBranch {
 
   func trackedTip() throws -> ObjectID? { try trackingRef.flatMap(repository.objects.resolve) }
 
-  /// Remembers where the remote-tracking ref was at a fetch. Once it is off the way from there to what was
-  /// fetched, it is the fresher one.
+  /// Remembers where the remote-tracking ref was at a fetch. While it is there, what was fetched is the fresher one.
   func noteFetch(whileTrackedAt tracked: ObjectID?) throws {
     try write(tracked?.description ?? "none", to: noteFile)
   }

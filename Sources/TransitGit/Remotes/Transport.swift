@@ -105,8 +105,8 @@ package final class Transport {
   /// Returns a ref that the remote lacks, in which case nothing was fetched.
   private func fetch(_ refspecs: [String], pruning: Bool = false) throws -> String? {
     if let moves = try listing.take()?.outcome(ofFetching: refspecs, through: self), !pruning,
-      moves.allSatisfy({
-        (try? repository.setRef($0.name, to: $0.id, ifAt: $0.expected, reason: "transit: fetch")) != nil
+      try moves.allSatisfy({
+        try repository.updateRef($0.name, from: $0.expected, to: $0.id, reason: "transit: fetch", startingLog: true)
       })
     {
       return nil

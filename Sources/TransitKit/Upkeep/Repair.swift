@@ -65,7 +65,7 @@ struct Repair {
   private static func rewriting(_ entry: Inventory.Entry) throws -> Repair {
     Repair(
       problem: "\(entry.file.path.printable) has a key twice.",
-      treatment: "Keep the last value, and the other as superseded.",
+      treatment: "Keep the value that shows, and any other as superseded.",
       changes: try FileChange.storing(entry.record.record, in: [entry.file], orAt: entry.file.path))
   }
 

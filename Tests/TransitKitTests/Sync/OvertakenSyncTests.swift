@@ -38,6 +38,15 @@ import TransitKit
     #expect(try a.json("next")["displayId"] == 2)
   }
 
+  @Test(arguments: ["transit sync", "transit claims && git pull -q"])
+  func aRewindThatGitHasSeenIsNotTakenForCatchingUp(update: String) throws {
+    let sandbox = try Sandbox()
+    let a = try sandbox.readyWork(2, in: .branch)
+    try sandbox.clone("b").sh("transit edit 2 --label theirs && transit done 1 && transit sync")
+    try a.sh(update + " && git reset -q --hard HEAD~ && git push -qf")
+    #expect(try a.numbers("list is:ready").sorted() == [1, 2])
+  }
+
   @Test func aTaskThatEndsWhileItIsClaimedIsWorthAnotherTry() throws {
     let a = try Sandbox().readyWork(2, in: .branch)
     let end = "sed -i 's/\"status\": .*/\"status\": \"done\",/' \(try a.file(of: .task(1)))"
