@@ -87,9 +87,15 @@ final class CodeBranchRoute: SyncRoute {
   func numbersTasks(round: Int) -> Bool { true }
 
   func publish(onto tip: ObjectID?) throws -> String? {
-    guard let tip, let branch = checkedOut, let (route, transport) = link,
+    guard var tip, let branch = checkedOut, let (route, transport) = link,
       let head = try store.objects.resolve("refs/heads/" + branch)
     else { return nil }
+    // What another process of this clone has brought in since is not ours to publish.
+    if let later = try route.target.tip(), later != tip, try store.git.isAncestor(tip, of: later),
+      try store.git.isAncestor(later, of: head)
+    {
+      tip = later
+    }
     let publisher = CodeFreePush(
       repository: try store.git, branch: branch, route: route, transport: transport, destination: options.destination)
     monitor.progress(.pushing)

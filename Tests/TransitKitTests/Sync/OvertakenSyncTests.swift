@@ -26,6 +26,14 @@ import TransitKit
     #expect(try clones.a.sh("git rev-parse HEAD origin/main").lines == [clones.remoteTip, clones.remoteTip])
   }
 
+  @Test func codeThatAnotherProcessHasBroughtInIsNotTakenForOurs() throws {
+    let clones = try TwoClones()
+    try clones.b.commit("code")
+    let script = "(cd ../b && git push -q) && git pull -q && transit edit 1 --label later"
+    #expect(try !store(of: clones.a, at: "merged", running: script).sync().hasUnpushedCode)
+    #expect(try clones.remoteTip == clones.a.sh("git rev-parse HEAD"))
+  }
+
   /// The second sync frees the claim, so that only the default branch shows that the task is done.
   @Test func aSyncThatIsOvertakenOffersNoFinishedTask() throws {
     let sandbox = try Sandbox()
