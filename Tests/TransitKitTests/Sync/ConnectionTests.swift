@@ -52,9 +52,11 @@ import TransitSystem
     let a = try publishing(metered(.shared))
     try a.sh("git config transit.pushInterval 100")
     let work = """
-      transit next --claim && for note in a b c; do transit comment 1 $note; done && transit move 1 ready-for-review && transit done 1
+      transit next --claim && for note in a b c; do transit comment 1 $note; done && transit move 1 ready-for-review
       """
-    #expect(try connections(of: work, in: a) == "fetch push push push")
+    #expect(try connections(of: work, in: a) == "fetch push push")
+    // The comments' publisher has ended by now. If it were still ending, it could take this write for its own.
+    #expect(try connections(of: "transit done 1", in: a) == "push")
     let b = try sandbox.clone("b").quiet
     #expect(try b.task(1).status == .done && b.notes(on: 1).sorted() == ["a", "b", "c"])
   }
