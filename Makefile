@@ -10,6 +10,13 @@ ASSETS := Sources/TransitWeb/Assets
 ESLINT := NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --no-eslintrc -f unix -c .ci/eslint.json
 # The tests start tens of thousands of processes. The optimised harness, and sandboxes in memory, make that quicker.
 QUICKLY = HARNESS="$(CURDIR)/$(RELEASE)/release/transit-harness" SANDBOXES="$$(Scripts/memory-folder)"
+ifdef OPTIMIZED
+TEST_SWIFT := TRANSIT_QUICK_TESTS=1 swift
+TEST_BUILD := -c release --scratch-path .build/quick -debug-info-format none -Xswiftc -enable-testing -Xswiftc -assert-config -Xswiftc Debug
+else
+TEST_SWIFT := swift
+endif
+TEST_PRODUCTS = $$(swift build --show-bin-path $(TEST_BUILD))
 VENV := .build/venv
 OLD_MCP_VENV := .build/venv-old-mcp
 EXAMPLES := .build/examples
@@ -34,13 +41,13 @@ test-packages: packages
 	@Scripts/need bubblewrap openssh-client procps strace taskwarrior jq
 
 test-build: test-packages
-	swift build --build-tests $(STRICT)
+	$(TEST_SWIFT) build --build-tests $(TEST_BUILD) $(STRICT)
 
 harness: build
 	$(BUILD_RELEASE) --product transit-harness
 
 test: test-build $(if $(OPTIMIZED),harness)
-	$(if $(OPTIMIZED),$(QUICKLY)) swift test --skip-build --disable-xctest
+	$(if $(OPTIMIZED),$(QUICKLY)) $(TEST_SWIFT) test --skip-build --disable-xctest $(TEST_BUILD)
 
 # All that the integration tests need besides the release build.
 integration-tools: dist-tools $(VENV)/ready $(OLD_MCP_VENV)/ready $(EXAMPLES)/ready
@@ -78,10 +85,10 @@ format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
 
 docs: test-build
-	.build/debug/transit __manual markdown > docs/commands.md
+	"$(TEST_PRODUCTS)/transit" __manual markdown > docs/commands.md
 
 api-docs: test-build
-	Scripts/api-docs .build/api-docs
+	Scripts/api-docs "$(TEST_PRODUCTS)" .build/api-docs
 
 bench: build $(VENV)/ready
 	@Scripts/need taskwarrior time chromium curl jq
@@ -95,7 +102,7 @@ soak: test-build harness
 	$(RELEASE)/release/transit-merge-soak $${SOAK_MERGES:-1000000}
 	SOAK_OPERATIONS=$${SOAK_OPERATIONS:-50000} SOAK_PLANNING=$${SOAK_PLANNING:-15000} SOAK_SHARED=$${SOAK_SHARED:-10000} \
 		SOAK_WORKFLOW=$${SOAK_WORKFLOW:-2000} SOAK_CLAIMS=$${SOAK_CLAIMS:-2000} FLEET_CLONES=8 FLEET_TASKS=200 RUN_TASKS=100 KILLS=300 RACE_MUTATIONS=500 CACHE_ROUNDS=700 $(QUICKLY) \
-		swift test --skip-build --disable-xctest --filter 'SimulationTests|FleetTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
+		$(TEST_SWIFT) test --skip-build --disable-xctest $(TEST_BUILD) --filter 'SimulationTests|FleetTests|killsAtRandom|mutationsRacing|answersAlwaysEqual'
 
 mutants:
 	Scripts/mutants

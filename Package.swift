@@ -97,3 +97,12 @@ let package = Package(
   ],
   targets: cLibraries + modules + [program] + (isFuzzing ? [fuzzer] : tests)
 )
+
+// `make test OPTIMIZED=1` builds the tests as a release, because whole modules compile more quickly than their files do.
+// Optimising repays its time only in the modules where the tests spend theirs.
+if Context.environment["TRANSIT_QUICK_TESTS"] != nil {
+  let optimised = ["TransitSystem", "TransitCore", "TransitMergeModel"]
+  for target in package.targets where target.type != .system && !optimised.contains(target.name) {
+    target.swiftSettings = [.unsafeFlags(["-Onone"])]
+  }
+}

@@ -33,6 +33,8 @@ final class Sandbox: Sendable {
     let config =
       "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n"
       + "[transit]\npushInterval = 0\n"
+      // Git would start a process after each commit, fetch and push, only to find nothing to pack.
+      + "[maintenance]\nauto = false\n[receive]\nautogc = false\n"
     try Files.write(config.bytes, to: root + "/.gitconfig")
     try Files.createFolder(root + "/bin")
     try systemCall("link", "transit") { symlink(Self.harness, root + "/bin/transit") }

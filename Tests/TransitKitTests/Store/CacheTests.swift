@@ -114,8 +114,8 @@ import TransitSystem
 
   @Test func housekeepingPacksLooseObjectsInTheBackground() throws {
     let a = try Sandbox().repository()
-    try a.sh(
-      "for n in $(seq 1500); do echo $n > f$n; done && git add . && git commit -qm loose && git config gc.auto 1")
+    try a.sh("for n in $(seq 1500); do echo $n > f$n; done && git add . && git commit -qm loose")
+    try a.sh("git config gc.auto 1 && git config --global --unset maintenance.auto")
     try a.store.write { for index in 1...250 { try $0.addTask("task \(index)") } }
     #expect(
       try Waiting.until(patience: .seconds(60)) {
