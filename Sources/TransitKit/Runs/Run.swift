@@ -123,9 +123,12 @@ package final class Run {
         return try launch(job)
       }
       idleSince = idleSince ?? start
-      let prospect = try store.prospect(of: query, options: claim, within: max(.zero, options.wait - idle))
-      // Beside the code, the last look must have come after a fetch.
-      isDrained = prospect == .none && (idle > .zero || !store.isBesideCode)
+      let left = max(.zero, options.wait - idle)
+      var prospect = try store.prospect(of: query, options: claim, within: left)
+      // Beside the code, the last claim must have been tried after a sync, or its reason for finding nothing is stale.
+      let isLast = running.isEmpty && (idle > .zero || !store.isBesideCode)
+      if prospect == .none, isLast { prospect = try store.prospectAfterSync(of: query, options: claim, within: left) }
+      isDrained = prospect == .none && isLast
       nextLook = Waiting.uptime + (prospect == .none && running.isEmpty ? .zero : TaskStore.pause(afterWaiting: idle))
     } catch {
       let error = TransitError(wrapping: error)

@@ -65,10 +65,12 @@ extension TaskStore {
     func look() throws -> Prospect {
       _ = watcher.watch(foldersToWatch())
       watcher.drain()
-      return try prospect(of: query, options: claim, within: left)
+      return try self.prospect(of: query, options: claim, within: left)
     }
     var pause = min(Self.pause(afterWaiting: waited), left)
-    switch try look() {
+    var prospect = try look()
+    if prospect == .none { prospect = try prospectAfterSync(of: query, options: claim, within: left) }
+    switch prospect {
     case .none: return false
     case .now: pause = min(pause, .milliseconds(200))
     case .later(let lapse):
@@ -103,6 +105,15 @@ extension TaskStore {
         !claim.passesOver.contains(task.id) && (claim.isForRun || book[task.id]?.isHeld(by: holder) != true)
       }
     }
+  }
+
+  /// The last look before giving up. A claim leaves the remote once its ending is published, so beside the code the
+  /// claims can be ahead of the files, and only a sync shows what that ending has freed.
+  package func prospectAfterSync(of query: TaskQuery, options claim: ClaimOptions, within time: Duration) throws
+    -> Prospect
+  {
+    try exchangeUnasked(publishing: false)
+    return try prospect(of: query, options: claim, within: time)
   }
 
   /// Beside the code, syncs as an open board does: if the settings allow, and never with code. Returns what stood in the way.

@@ -78,6 +78,16 @@ import TransitSystem
     #expect(try JSON(parsing: waiter.finish().output)["displayId"] == 2)
   }
 
+  /// The blocker's claim is gone from the remote, and the files of the one who waits still show it at work.
+  @Test(arguments: KindOfStore.allCases) func aWaitSeesAnEndingThatItsFilesLack(kind: KindOfStore) throws {
+    let a = try sandbox.readyWork(2, in: kind)
+    try a.sh("transit edit 2 --blocked-by 1 && transit claim 1 --as ann && transit sync")
+    let b = try sandbox.clone("b").quiet
+    try b.sh("transit list")
+    try a.sh("transit done 1 --as ann && transit sync")
+    #expect(try b.claimNext("--wait-for 10m --as bob") == 2)
+  }
+
   /// A wait of a day would outlast the test.
   @Test(arguments: [
     "ask 1 Why", "move 1 ready-for-review", "move 1 idea", "edit 1 --assignee ann", "edit 1 --defer 2099-01-01",
