@@ -24,7 +24,7 @@ INSTALLED := bin/transit bin/git-transit share/man/man1/transit.1 share/man/man1
 	share/bash-completion/completions/transit share/bash-completion/completions/git-transit \
 	share/zsh/site-functions/_transit share/fish/vendor_completions.d/transit.fish
 
-.PHONY: build packages test-packages test-build harness demo test integration-tools test-integration lint format docs api-docs \
+.PHONY: build packages test-packages test-build harness demo test examples integration-tools test-integration lint format docs api-docs \
 	bench soak mutants fuzz asan install uninstall dist-tools dist clean
 
 build: packages
@@ -49,12 +49,14 @@ harness: build
 test: test-build $(if $(OPTIMIZED),harness)
 	$(if $(OPTIMIZED),$(QUICKLY)) $(TEST_SWIFT) test --skip-build --disable-xctest $(TEST_BUILD)
 
-# All that the integration tests need besides the release build.
-integration-tools: dist-tools $(VENV)/ready $(OLD_MCP_VENV)/ready $(EXAMPLES)/ready
+examples: $(EXAMPLES)/ready
+
+# All that the integration tests need to fetch.
+integration-tools: dist-tools $(VENV)/ready $(OLD_MCP_VENV)/ready
 	@Scripts/need chromium fonts-dejavu-core jq zsh fish man-db curl systemd patchelf pipx ruby
 	@Scripts/fetch-servers .build/tools
 
-test-integration: integration-tools dist
+test-integration: integration-tools examples dist
 	$(VENV)/bin/pytest -q -p no:cacheprovider -n 4 --dist loadfile --durations=15 Tests/Integration
 
 $(EXAMPLES)/ready: Package.swift $(shell find Sources $(wildcard Examples/*/Sources Examples/*/Package.swift) -type f) | packages
