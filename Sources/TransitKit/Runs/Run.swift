@@ -116,6 +116,7 @@ package final class Run {
     do {
       _ = heldNotices.take()
       if idleSince != nil || lastContact == nil { try store.exchangeUnasked(publishing: false) }
+      let head = try store.head()
       let job = try claimNext()
       lastContact = Waiting.uptime
       if let job {
@@ -123,12 +124,10 @@ package final class Run {
         return try launch(job)
       }
       idleSince = idleSince ?? start
-      let left = max(.zero, options.wait - idle)
-      var prospect = try store.prospect(of: query, options: claim, within: left)
-      // Beside the code, the last claim must have been tried after a sync, or its reason for finding nothing is stale.
-      let isLast = running.isEmpty && (idle > .zero || !store.isBesideCode)
-      if prospect == .none, isLast { prospect = try store.prospectAfterSync(of: query, options: claim, within: left) }
-      isDrained = prospect == .none && isLast
+      let prospect = try store.prospect(of: query, options: claim, within: max(.zero, options.wait - idle))
+      // A run that has done something tells of the obstacle when it publishes.
+      isDrained =
+        try prospect == .none && running.isEmpty && store.isStill(at: head, warningOfObstacle: results.isEmpty)
       nextLook = Waiting.uptime + (prospect == .none && running.isEmpty ? .zero : TaskStore.pause(afterWaiting: idle))
     } catch {
       let error = TransitError(wrapping: error)

@@ -1,4 +1,5 @@
 import TransitCore
+import TransitGit
 import TransitSystem
 
 /// Waiting for work, and having work wait for a person.
@@ -36,6 +37,7 @@ extension TaskStore {
     for round in 0... {
       _ = held.take()
       if round > 0 { try store.exchangeUnasked(publishing: false) }
+      let head = try store.head()
       var failure: TransitError?
       do {
         if let value = try attempt(store) { return value }
@@ -45,6 +47,7 @@ extension TaskStore {
       let left = start + claim.wait - Waiting.uptime
       guard left > .zero,
         try store.pause(for: query, options: claim, after: Waiting.uptime - start, atMost: left, watcher)
+          || !store.isStill(at: head)
       else {
         return try failure.map { throw $0 }
       }
@@ -65,12 +68,10 @@ extension TaskStore {
     func look() throws -> Prospect {
       _ = watcher.watch(foldersToWatch())
       watcher.drain()
-      return try self.prospect(of: query, options: claim, within: left)
+      return try prospect(of: query, options: claim, within: left)
     }
     var pause = min(Self.pause(afterWaiting: waited), left)
-    var prospect = try look()
-    if prospect == .none { prospect = try prospectAfterSync(of: query, options: claim, within: left) }
-    switch prospect {
+    switch try look() {
     case .none: return false
     case .now: pause = min(pause, .milliseconds(200))
     case .later(let lapse):
@@ -107,13 +108,19 @@ extension TaskStore {
     }
   }
 
-  /// The last look before giving up. A claim leaves the remote once its ending is published, so beside the code the
-  /// claims can be ahead of the files, and only a sync shows what that ending has freed.
-  package func prospectAfterSync(of query: TaskQuery, options claim: ClaimOptions, within time: Duration) throws
-    -> Prospect
-  {
-    try exchangeUnasked(publishing: false)
-    return try prospect(of: query, options: claim, within: time)
+  /// The commit that the files are from.
+  func head() throws -> ObjectID? { try withParts { try $0.store.git.head() } }
+
+  /// Whether a look that began at a commit was the last word. Beside the code, claims and files arrive apart, so either
+  /// can be ahead of the other, and that look counts only if a sync after it brings nothing.
+  func isStill(at commit: ObjectID?, warningOfObstacle: Bool = true) throws -> Bool {
+    guard mode == .branch else { return true }
+    let obstacle = try exchangeUnasked(publishing: false)
+    guard try head() == commit else { return false }
+    if warningOfObstacle, let obstacle {
+      options.monitor.warn("The tasks here may be out of date. \(obstacle.message)")
+    }
+    return true
   }
 
   /// Beside the code, syncs as an open board does: if the settings allow, and never with code. Returns what stood in the way.

@@ -1,3 +1,4 @@
+import Synchronization
 import Testing
 import TransitKit
 import TransitSystem
@@ -86,6 +87,38 @@ import TransitSystem
     try b.sh("transit list")
     try a.sh("transit done 1 --as ann && transit sync")
     #expect(try b.claimNext("--wait-for 10m --as bob") == 2)
+  }
+
+  /// The first sync of the one who waits shows a task at work, whose claim was made after the claims were read.
+  @Test func aWaitSeesAClaimThatItsFilesAreAheadOf() throws {
+    let a = try sandbox.readyWork(3, in: .branch)
+    try a.sh("transit edit 2 --blocked-by 1 && transit edit 3 --blocked-by 2 && transit claim 1 && transit sync")
+    var store = try sandbox.clone("b").quiet.store
+    try a.sh("transit done 1 && transit sync")
+    let hasRun = Mutex(false)
+    store.options.checkpoint = { name in
+      guard name == "claims-fetched", !hasRun.withLock({ exchange(&$0, with: true) }) else { return }
+      try a.sh("transit claim 2 && transit sync")
+    }
+    var terms = ClaimOptions()
+    terms.wait = .seconds(600)
+    var rounds = 0
+    let won = try store.waiting(for: .ready(), options: terms) { store in
+      rounds += 1
+      if rounds == 3 { try a.sh("transit done 2 && transit sync") }
+      return try store.claimNextTask()
+    }
+    #expect(won?.number == 3)
+  }
+
+  @Test(arguments: ["next --claim --wait-for 10m", "run --wait-for 10m -- true"])
+  func aWaitThatOnlyCodeCouldEndSaysSo(command: String) throws {
+    let a = try sandbox.readyWork(2, in: .branch)
+    try a.sh("transit edit 2 --blocked-by 1 && transit claim 1 && transit sync")
+    let b = try sandbox.clone("b").quiet
+    try a.sh("touch code.c && git add code.c && git commit -qm Code && transit done 1 && git push -q && transit sync")
+    let told = try b.sh("transit \(command) 2>&1; test ! -e code.c")
+    #expect(told.contains("may be out of date. origin/main has new code") && told.contains("transit sync"), "\(told)")
   }
 
   /// A wait of a day would outlast the test.
