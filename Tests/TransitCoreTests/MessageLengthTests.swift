@@ -13,6 +13,11 @@ import TransitCore
     #expect(!hint.unicodeScalars.contains("\u{FFFD}"))
   }
 
+  @Test func aSuggestionReadsOnlyTheStartOfAWord() {
+    let word = "status" + String(repeating: "\u{301}", count: 100_000) + "andmuchmore"
+    #expect(Suggestion.nearest(to: word, among: ["label", "status"]) == "status")
+  }
+
   @Test func manyShortPiecesAreBoundedToo() {
     let message = Message(joining: Array(repeating: "Word.", count: 10_000))
     #expect(Notice(message).description.utf8.count <= Limits.messageBytes)

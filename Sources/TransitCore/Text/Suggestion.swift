@@ -6,10 +6,10 @@ package enum Suggestion {
   }
 
   package static func nearest(to word: String, among candidates: some Sequence<String>) -> String? {
-    let typed = Array(String(word.prefix(60)).looseKey)
+    let typed = letters(of: word)
     guard !typed.isEmpty else { return nil }
     let scored = candidates.map { candidate in
-      let known = Array(String(candidate.prefix(60)).looseKey)
+      let known = letters(of: candidate)
       let isPart = typed.count >= 3 && known.contains(typed)
       return (candidate: candidate, distance: min(distance(typed, known), isPart ? 1 : .max))
     }
@@ -17,6 +17,9 @@ package enum Suggestion {
       $0.distance < $1.distance
     }?.candidate
   }
+
+  /// Only the start counts. It is cut by scalars, because one character can hold any number of combining marks.
+  private static func letters(of word: String) -> [Character] { Array(String(word.unicodeScalars.prefix(60)).looseKey) }
 
   /// Edits between two words, counting a swap of neighbours as one.
   private static func distance(_ a: [Character], _ b: [Character]) -> Int {
